@@ -1,0 +1,1 @@
+"""Money, cards, house rules, events and the games. No I/O, no clock, no SQL."""

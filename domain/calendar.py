@@ -1,0 +1,120 @@
+"""Gaming days and times.
+
+A day is `2026-03-01`. A time is `2026-03-01T20:00:00-08:00`: the casino's local time with its
+offset, and with six decimals only when the second has a fraction.
+"""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from domain.problems import refusal
+
+BEGINNING = "0001-01-01"  # the posting day of openings: before any play
+FOREVER = "9999-12-31"
+YEARS = range(1970, 2200)
+
+
+def shift_day(day: str, days: int) -> str:
+    return (date.fromisoformat(day) + timedelta(days=days)).isoformat()
+
+
+def parse_day(day: str | date) -> str:
+    try:
+        parsed = date.fromisoformat(str(day).strip())
+    except ValueError:
+        parsed = None
+    if parsed is None or parsed.year not in YEARS:
+        raise refusal(f"'{day}' is not a day", "Write it as year-month-day, such as 2026-03-01.")
+    return parsed.isoformat()
+
+
+def utc_text(moment: datetime) -> str:
+    """A moment as text of one width, so that it sorts as time does."""
+    return moment.astimezone(UTC).isoformat(timespec="microseconds")[:-6] + "Z"
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """Gaming days, both ends included."""
+
+    first: str = BEGINNING
+    last: str = FOREVER
+
+    @classmethod
+    def of(
+        cls,
+        day: str | date | None = None,
+        first: str | date | None = None,
+        last: str | date | None = None,
+    ) -> "Period":
+        if day is not None:
+            if first is not None or last is not None:
+                raise refusal(
+                    "a day and a range were both given", "Give --day, or --from and --to."
+                )
+            first = last = day
+        period = cls(
+            BEGINNING if first is None else parse_day(first),
+            FOREVER if last is None else parse_day(last),
+        )
+        if period.first > period.last:
+            raise refusal(
+                f"the period starts on {period.first}, after it ends on {period.last}",
+                "Swap --from and --to.",
+            )
+        return period
+
+    def __str__(self) -> str:
+        if self.first == self.last:
+            return self.first
+        if self.first == BEGINNING:
+            return "all days" if self.last == FOREVER else f"up to {self.last}"
+        return f"from {self.first}" if self.last == FOREVER else f"{self.first} to {self.last}"
+
+
+@dataclass(frozen=True, slots=True)
+class Calendar:
+    """The casino's clock."""
+
+    zone: ZoneInfo
+    day_starts: time
+
+    def local_text(self, moment: datetime) -> str:
+        return moment.astimezone(self.zone).isoformat()
+
+    def gaming_day(self, moment: datetime) -> str:
+        # Instants are compared, so that a cut inside the repeated autumn hour happens once.
+        today = moment.astimezone(self.zone).date()
+        began = moment >= self._start(today)
+        return (today if began else today - timedelta(days=1)).isoformat()
+
+    def start_of(self, day: str) -> datetime:
+        return self._start(date.fromisoformat(day))
+
+    def end_of(self, day: str) -> datetime:
+        """The first instant that is no longer in the day."""
+        return self.start_of(shift_day(day, 1))
+
+    def parse_time(self, moment: str | datetime) -> datetime:
+        """An ISO time typed as an argument. A bare day means the start of that gaming day."""
+        text = str(moment).strip()
+        try:
+            parsed = datetime.fromisoformat(text)
+        except ValueError:
+            parsed = None
+        if parsed is None or parsed.year not in YEARS:
+            raise refusal(f"'{text}' is not a time", "Write it as '2026-03-01 20:00'.")
+        if len(text) <= len(FOREVER):
+            return self._start(parsed.date())
+        if parsed.tzinfo is None:
+            parsed = parsed.replace(tzinfo=self.zone)
+            if parsed.utcoffset() != parsed.replace(fold=1).utcoffset():
+                raise refusal(
+                    f"the clocks change at {text}, so it is not one moment",
+                    "Add the offset from UTC, such as -08:00.",
+                )
+        return parsed.astimezone(UTC)
+
+    def _start(self, day: date) -> datetime:
+        return datetime.combine(day, self.day_starts, self.zone).astimezone(UTC)

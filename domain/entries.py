@@ -1,0 +1,69 @@
+"""Entries as they arrive, normalised and not yet booked: hands, slips and counts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+HAND_ACTIONS = (
+    *("ante", "fee", "jackpot-bet", "deal", "bet", "fold", "fury", "discard", "draw"),
+    *("payout", "jackpot-payout", "end", "void"),
+)
+SLIP_ACTIONS = ("buy-in", "cash-out", "tip", "fill", "credit")
+COUNT_CELLS = ("opener", "closer", "drop", "fees", "jackpot")
+
+
+class Source(NamedTuple):
+    """The file that an entry came from. A feed has no digest."""
+
+    name: str
+    sha256: str | None
+
+
+class Row(NamedTuple):
+    """One action. Text that the action does not have is empty."""
+
+    at: str  # in the form that domain.calendar gives
+    action: str
+    player: str = ""  # tidied; `dealer` and `anon:…` in lower case
+    amount: int | None = None  # cents
+    cards: str = ""  # stored spellings, separated by one space
+    dealer: str = ""
+    ref: str = ""
+    note: str = ""
+    line: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    """The rows of one hand. The last is its `end` or `void`."""
+
+    source: Source
+    table: str  # as the house file spells it
+    day: str  # the gaming day of its first row
+    label: str  # the hand id
+    rows: list[Row]
+
+
+@dataclass(frozen=True, slots=True)
+class Slip:
+    """A row outside hands."""
+
+    source: Source
+    table: str  # empty for a cash-out
+    day: str
+    row: Row
+    repeat: int = 1  # with no ref: which repeat of this content it is in its file
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """What was physically counted at one table for one gaming day."""
+
+    source: Source
+    table: str
+    day: str
+    cells: Mapping[str, int]  # only those that were counted
+    line: int = 0
+
+
+Entry = Hand | Slip | Count

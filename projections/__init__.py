@@ -1,0 +1,1 @@
+"""Read models: folds from events to tables, and the queries over them."""

@@ -1,0 +1,1 @@
+"""The schema, triggers, roles and auditors' views, numbered for migration."""
