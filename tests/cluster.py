@@ -1,0 +1,265 @@
+"""A throwaway PostgreSQL cluster in a temporary folder, on a free loopback port."""
+
+import atexit
+import itertools
+import os
+import pwd
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import quote
+
+import psycopg
+from psycopg import sql as compose
+
+HOST = "127.0.0.1"
+PROGRAMS = ("initdb", "pg_ctl", "postgres", "pg_basebackup")
+INSTALL_FOLDERS = (
+    "usr/lib/postgresql/*/bin",  # Debian keeps the server's programs off the PATH
+    "opt/homebrew/opt/postgresql*/bin",
+    "usr/local/opt/postgresql*/bin",
+)
+NOT_DURABLE = {"fsync": "off", "synchronous_commit": "off", "full_page_writes": "off"}
+PATIENCE_SECONDS = 60
+
+
+class ClusterError(RuntimeError):
+    """A PostgreSQL program is missing or failed."""
+
+
+def find_programs():
+    """The folder that holds PostgreSQL's server programs, or None."""
+    for folder in _candidate_folders():
+        if all(os.access(folder / program, os.X_OK) for program in PROGRAMS):
+            return folder
+    return None
+
+
+def _candidate_folders():
+    if initdb := shutil.which("initdb"):
+        yield Path(initdb).resolve().parent
+    if pg_config := shutil.which("pg_config"):
+        answer = subprocess.run([pg_config, "--bindir"], capture_output=True, text=True)
+        if answer.returncode == 0:
+            yield Path(answer.stdout.strip())
+    for pattern in INSTALL_FOLDERS:
+        yield from sorted(Path("/").glob(pattern), reverse=True)
+
+
+def _unprivileged_account():
+    """PostgreSQL refuses to run as root. None means that we can run it as ourselves."""
+    if os.geteuid() != 0:
+        return None
+    try:
+        return pwd.getpwnam("postgres")
+    except KeyError:
+        return pwd.getpwnam("nobody")
+
+
+def _free_port():
+    with socket.socket() as probe:
+        probe.bind((HOST, 0))
+        return probe.getsockname()[1]
+
+
+class Cluster:
+    """Use as `with Cluster() as cluster:`. The port stays the same across stop and start."""
+
+    def __init__(self, durable=False):
+        self.programs = find_programs()
+        if self.programs is None:
+            raise ClusterError("PostgreSQL's server programs are not installed")
+        self.durable = durable
+        self.port = _free_port()
+        self._account = _unprivileged_account()
+        # Not under TMPDIR: a socket path must be short, and reachable by the server's account.
+        self.folder = Path(tempfile.mkdtemp(prefix="pitledger-pg-", dir="/tmp"))
+        self.socket_folder = self.folder
+        self.data_folder = self.folder / "data"
+        self.log_file = self.folder / "server.log"
+        self._database_numbers = itertools.count(1)
+        self._password_roles = set()
+        self._replicas = []
+        self._has_served = False
+        atexit.register(self.close)
+        if self._account:
+            os.chown(self.folder, self._account.pw_uid, self._account.pw_gid)
+
+    def __enter__(self):
+        try:
+            self.start()
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.close()
+
+    @property
+    def running(self):
+        return self.data_folder.exists() and self._pg_ctl("status", check=False).returncode == 0
+
+    def start(self):
+        """Start the server unless it is up, making the cluster the first time."""
+        if self.running:
+            return
+        if not self.data_folder.exists():
+            self._initialise()
+        # Another process may take a new port before we bind it; a published one must not move.
+        for _ in range(1 if self._has_served else 3):
+            if self._try_to_start():
+                self._has_served = True
+                return
+            if not self._has_served:
+                self.port = _free_port()
+        raise ClusterError(f"the server did not start:\n{self.log_file.read_text()[-2000:]}")
+
+    def stop(self, mode="fast"):
+        """Stop this server. `immediate` is a crash: the next start recovers from the WAL."""
+        if self.running:
+            self._pg_ctl("stop", "--mode", mode)
+
+    def close(self):
+        """Stop the server and its replicas, and delete their files."""
+        for replica in self._replicas:
+            replica.close()
+        self.stop("immediate")
+        shutil.rmtree(self.folder, ignore_errors=True)
+        atexit.unregister(self.close)
+
+    def url(self, database="postgres", user="postgres", password=None):
+        login = quote(user, safe="")
+        if password is not None:
+            login += ":" + quote(password, safe="")
+        return f"postgresql://{login}@{HOST}:{self.port}/{quote(database, safe='')}"
+
+    def execute(self, sql, database="postgres"):
+        """Run SQL as the superuser, and return the rows if there are any.
+
+        `database` is a name, or a URL from `new_database`.
+        """
+        target = database if "://" in database else self.url(database)
+        with psycopg.connect(target, autocommit=True) as connection:
+            cursor = connection.execute(sql)
+            return cursor.fetchall() if cursor.description else []
+
+    def new_database(self):
+        """The URL of a new, empty UTF-8 database."""
+        name = f"ledger_{self.port}_{next(self._database_numbers)}"
+        self.execute(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8'")
+        return self.url(name)
+
+    def require_password(self, role, password):
+        """Make a role log in with this password, by SCRAM. A missing role is created."""
+        if role == "postgres":
+            raise ValueError("the superuser stays trusted: the harness logs in with it")
+        lookup = compose.SQL("SELECT 1 FROM pg_roles WHERE rolname = {}").format(role)
+        statement = "ALTER" if self.execute(lookup) else "CREATE"
+        template = compose.SQL(statement + " ROLE {} LOGIN PASSWORD {}")
+        self.execute(template.format(compose.Identifier(role), password))
+        self._password_roles.add(role)
+        self._write_access_rules()
+        self._reload()
+
+    def replica(self):
+        """A running streaming standby, which is closed with this cluster at the latest."""
+        standby = Cluster(self.durable)
+        self._replicas.append(standby)
+        standby._password_roles = set(self._password_roles)
+        standby._run(
+            "pg_basebackup",
+            f"--dbname={self.url()}",
+            f"--pgdata={standby.data_folder}",
+            "--write-recovery-conf",
+            "--checkpoint=fast",
+            "--no-sync",
+        )
+        standby.start()
+        return standby
+
+    def wait_for_replicas(self):
+        """Return when every running standby shows all that was committed here."""
+        # A flushed commit of our own pushes out earlier ones that were asynchronous.
+        self.execute("SET synchronous_commit = on; SELECT pg_logical_emit_message(true, '', '')")
+        [(position,)] = self.execute("SELECT pg_current_wal_flush_lsn()::text")
+        query = f"SELECT NOT pg_is_in_recovery() OR pg_last_wal_replay_lsn() >= '{position}'"
+        for standby in self._replicas:
+            if standby.running:
+                standby._wait_until(query)
+
+    def promote(self):
+        """Turn this standby into a primary that takes writes."""
+        self._pg_ctl("promote")
+
+    def _initialise(self):
+        self._run(
+            "initdb",
+            f"--pgdata={self.data_folder}",
+            "--username=postgres",
+            "--auth=trust",
+            "--encoding=UTF8",
+            "--locale=C",
+            "--no-sync",
+        )
+        self._write_access_rules()
+
+    def _try_to_start(self):
+        settings = {
+            "port": self.port,
+            "listen_addresses": HOST,
+            "unix_socket_directories": self.socket_folder,
+            "password_encryption": "scram-sha-256",
+            **({} if self.durable else NOT_DURABLE),
+        }
+        options = " ".join(f"-c {name}={value}" for name, value in settings.items())
+        started = self._pg_ctl("start", "--log", self.log_file, "--options", options, check=False)
+        return started.returncode == 0
+
+    def _write_access_rules(self):
+        rules = [("all", f'"{role}"', "scram-sha-256") for role in sorted(self._password_roles)]
+        rules += [("all", "all", "trust"), ("replication", "postgres", "trust")]
+        (self.data_folder / "pg_hba.conf").write_text(
+            "".join(
+                f"local {database} {role} {method}\nhost {database} {role} {HOST}/32 {method}\n"
+                for database, role, method in rules
+            )
+        )
+
+    def _reload(self):
+        [(loaded,)] = self.execute("SELECT pg_conf_load_time()::text")
+        self._pg_ctl("reload")
+        # A reload is only a signal, so the next login could still meet the old rules.
+        self._wait_until(f"SELECT pg_conf_load_time() > '{loaded}'")
+
+    def _wait_until(self, query):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while self.execute(query) != [(True,)]:
+            if time.monotonic() > deadline:
+                raise ClusterError(f"gave up waiting for: {query}")
+            time.sleep(0.02)
+
+    def _pg_ctl(self, *arguments, check=True):
+        return self._run("pg_ctl", "--pgdata", self.data_folder, "--wait", *arguments, check=check)
+
+    def _run(self, program, *arguments, check=True):
+        identity = {}
+        if account := self._account:
+            identity = {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
+        # PG* variables could point a program at some other server.
+        environment = {name: value for name, value in os.environ.items() if name[:2] != "PG"}
+        result = subprocess.run(
+            [self.programs / program, *arguments],
+            cwd=self.folder,
+            env=environment | {"HOME": str(self.folder), "LC_ALL": "C"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            **identity,
+        )
+        if check and result.returncode != 0:
+            raise ClusterError(f"{program} failed:\n{result.stdout}{result.stderr}")
+        return result
