@@ -1,0 +1,1 @@
+"""Proof that the log was only appended to: a Merkle tree, and signed statements of its root."""
