@@ -1,0 +1,64 @@
+"""Reports as tables, JSON, CSV and workbooks. A format's module is imported only when used."""
+
+import sys
+from pathlib import Path
+from typing import Literal
+
+from domain.problems import refusal
+from ledger.files import file_error, whole_file
+from projections.report import Report
+
+Format = Literal["table", "json", "csv", "xlsx"]
+FORMATS: tuple[Format, ...] = ("table", "json", "csv", "xlsx")
+
+
+def report_bytes(report: Report, format: Format) -> bytes:  # noqa: A002 - named for the option
+    """The report as a file's content. Text is UTF-8, and a table is 80 columns wide."""
+    if format == "table":
+        from cli.render.table import table_text
+
+        return table_text(report).encode()
+    if format == "json":
+        from cli.render.json import rows_json
+
+        return rows_json(report).encode()
+    if format == "csv":
+        from cli.render.csv import rows_csv
+
+        return rows_csv(report).encode()
+    if format == "xlsx":
+        from cli.render.xlsx import workbook_bytes
+
+        return workbook_bytes(report)
+    raise refusal(f"'{format}' is not a report format", f"Use one of {', '.join(FORMATS)}.")
+
+
+def write_report(report: Report, format: Format, output: Path | None) -> None:  # noqa: A002
+    """Write to `output`, whole or not at all, or else to stdout."""
+    if output is not None:
+        content = report_bytes(report, format)
+        with whole_file(output) as stream:
+            stream.write(content)
+    elif format == "table":
+        from cli.render.screen import screen_of
+        from cli.render.table import table_text
+
+        _print(table_text(report, screen_of(sys.stdout)))
+    elif format == "xlsx" and sys.stdout.isatty():
+        raise refusal("a workbook cannot be shown in a terminal", "Add --output FILE.xlsx.")
+    else:
+        _print(report_bytes(report, format))
+
+
+def _print(content: str | bytes) -> None:
+    try:
+        if isinstance(content, str):
+            sys.stdout.write(content)
+        else:  # past the text layer, so that the locale cannot change a file's encoding
+            sys.stdout.flush()
+            sys.stdout.buffer.write(content)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise file_error(error, "standard output") from error

@@ -1,0 +1,41 @@
+"""JSON in pure ASCII, so that no terminal acts on it and every encoding can carry it."""
+
+import dataclasses
+import json
+from collections.abc import Mapping
+from datetime import date, time
+from decimal import Decimal
+from pathlib import PurePath
+
+from projections.report import Report
+
+
+def rows_json(report: Report) -> str:
+    """An array of flat objects, one a line."""
+    if not report.rows:
+        return "[]\n"
+    encode = json.JSONEncoder(default=_simplified).encode
+    names = [column.name for column in report.columns]
+    lines = (encode({name: row[name] for name in names}) for row in report.rows)
+    return "[\n  " + ",\n  ".join(lines) + "\n]\n"
+
+
+def json_text(value: object) -> str:
+    """Any summary on one line, with no line end. Decimals, paths and times become strings."""
+    return json.dumps(value, default=_simplified)
+
+
+def _simplified(value: object) -> object:
+    if isinstance(value, Decimal):
+        return f"{value:zf}"
+    if isinstance(value, PurePath):
+        return str(value)
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, Report):
+        return list(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    raise TypeError(f"{type(value).__name__} has no JSON form")

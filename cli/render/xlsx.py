@@ -1,0 +1,156 @@
+"""A workbook: the rows under a frozen header on the first sheet, title and notes on the second."""
+
+import io
+import re
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from xlsxwriter import Workbook
+from xlsxwriter.utility import xl_range
+
+from cli.render.text import plain, width_of
+from domain.problems import refusal
+from projections.report import Column, Report, Value
+
+MOST_ROWS = 1_048_576 - 2  # Excel's limit, less the header and the totals
+_MOST_ROWS_IN_MEMORY = 20_000  # a longer sheet is spooled through a temporary file
+_MOST_SHEET_NAME = 31
+_WIDEST_COLUMN = 66
+_FILTER_BUTTON_WIDTH = 3
+_FIRST_EXCEL_YEAR = 1900
+_NOTES_SHEET = "Notes"
+
+_MONEY = "#,##0.00"
+_NUMBER_FORMATS = {"money": _MONEY, "count": "#,##0", "percent": '0.00"%"'}
+
+
+class _Styles(dict[str, Any]):
+    """A workbook's cell formats by number format, each made once."""
+
+    def __init__(self, book: Any) -> None:
+        self._book = book
+
+    def __missing__(self, number_format: str) -> Any:
+        self[number_format] = self._book.add_format({"num_format": number_format})
+        return self[number_format]
+
+
+def workbook_bytes(report: Report) -> bytes:
+    if len(report) > MOST_ROWS:
+        raise refusal(
+            f"this report has {len(report):,} rows, and a worksheet holds {MOST_ROWS:,}",
+            "Choose a shorter period, or use --format csv.",
+        )
+    content = io.BytesIO()
+    mode = "constant_memory" if len(report) > _MOST_ROWS_IN_MEMORY else "in_memory"
+    with Workbook(content, {mode: True}) as book:
+        book.set_properties({"title": plain(report.title)})
+        sheet = book.add_worksheet(_sheet_name(report.title))
+        _write_header(book, sheet, report)
+        _write_rows(sheet, report, _Styles(book))
+        if report.rows and any(column.totalled for column in report.columns):
+            _write_totals(book, sheet, report)
+        _write_notes(book, report)
+    return content.getvalue()
+
+
+def _sheet_name(title: str) -> str:
+    """The title up to its first mark; the period that follows is on the notes sheet."""
+    name = re.split(r"[^A-Za-z0-9 -]", title)[0]
+    if len(name) > _MOST_SHEET_NAME:
+        name = name[: _MOST_SHEET_NAME + 1].rpartition(" ")[0]
+    name = name.strip()
+    is_taken = name.casefold() in ("", "history", _NOTES_SHEET.casefold())  # History is Excel's
+    return "Report" if is_taken else name
+
+
+def _write_header(book: Any, sheet: Any, report: Report) -> None:
+    totals = report.totals
+    for at, column in enumerate(report.columns):
+        values = [totals.get(column.name), *(row[column.name] for row in report.rows)]
+        needed = max(len(column.name) + _FILTER_BUTTON_WIDTH, *map(_shown_width, values))
+        sheet.set_column(at, at, min(needed + 2, _WIDEST_COLUMN))
+        look = {"bold": True, "bottom": 1, "bg_color": "#F2F2F2"}
+        if column.kind in _NUMBER_FORMATS:
+            look |= {"align": "right", "indent": 2}  # clear of the filter button
+        sheet.write_string(0, at, column.name, book.add_format(look))
+    sheet.freeze_panes(1, 1)
+    sheet.autofilter(0, 0, len(report), len(report.columns) - 1)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    sheet.repeat_rows(0)
+
+
+def _shown_width(value: Value) -> int:
+    if isinstance(value, str):
+        return width_of(plain(value))
+    return 0 if value is None else len(f"{value:,}")
+
+
+def _write_rows(sheet: Any, report: Report, styles: _Styles) -> None:
+    for line, row in enumerate(report.rows, 1):
+        for at, column in enumerate(report.columns):
+            value = row[column.name]
+            if isinstance(value, bool):
+                sheet.write_boolean(line, at, value)
+            elif isinstance(value, int | Decimal):
+                style = styles[_number_format(column, value)]
+                sheet.write_number(line, at, value or 0, style)  # never -0.00
+            elif value and (moment := _moment(column, value)):
+                style = styles[_moment_format(column, moment)]
+                sheet.write_datetime(line, at, moment.replace(tzinfo=None), style)
+            elif value:
+                sheet.write_string(line, at, _cell_text(value), styles["@"])
+
+
+def _cell_text(text: str) -> str:
+    # Some XlsxWriter versions pass <r>...</r> through as markup. A space after it prevents that.
+    is_like_markup = text.startswith("<r>") and text.endswith("</r>")
+    return plain(f"{text} " if is_like_markup else text)
+
+
+def _number_format(column: Column, value: int | Decimal) -> str:
+    return _NUMBER_FORMATS.get(column.kind) or (_MONEY if isinstance(value, Decimal) else "0")
+
+
+def _moment(column: Column, text: str) -> datetime | None:
+    if column.kind not in ("day", "time"):
+        return None
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return moment if moment.year > _FIRST_EXCEL_YEAR else None
+
+
+def _moment_format(column: Column, moment: datetime) -> str:
+    """Excel knows no time zones, so a cell holds the clock time and its format shows the offset."""
+    if column.kind == "day":
+        return "yyyy-mm-dd"
+    return "yyyy-mm-dd hh:mm:ss" + (f'" {moment:%z}"' if moment.tzinfo else "")
+
+
+def _write_totals(book: Any, sheet: Any, report: Report) -> None:
+    totals, line = report.totals, len(report) + 1
+    for at, column in enumerate(report.columns):
+        style = book.add_format({"bold": True, "top": 1})
+        if column.totalled:
+            total = totals[column.name]
+            style.set_num_format(_number_format(column, total))
+            # SUBTOTAL follows the filter; the stored value serves readers that do not calculate.
+            formula = f"=SUBTOTAL(109,{xl_range(1, at, line - 1, at)})"
+            sheet.write_formula(line, at, formula, style, total)
+        elif at == 0:
+            sheet.write_string(line, at, "Total", style)
+        else:
+            sheet.write_blank(line, at, None, style)
+
+
+def _write_notes(book: Any, report: Report) -> None:
+    sheet = book.add_worksheet(_NOTES_SHEET)
+    sheet.set_column(0, 0, 100)
+    sheet.write_string(0, 0, _cell_text(report.title), book.add_format({"bold": True}))
+    wrapped = book.add_format({"text_wrap": True, "valign": "top"})
+    for line, note in enumerate(report.notes, 1):
+        sheet.write_string(line, 0, _cell_text(note), wrapped)
