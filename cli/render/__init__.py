@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Literal
 
 from domain.problems import refusal
-from ledger.files import file_error, whole_file
 from projections.report import Report
 
 Format = Literal["table", "json", "csv", "xlsx"]
@@ -36,6 +35,8 @@ def report_bytes(report: Report, format: Format) -> bytes:  # noqa: A002 - named
 def write_report(report: Report, format: Format, output: Path | None) -> None:  # noqa: A002
     """Write to `output`, whole or not at all, or else to stdout."""
     if output is not None:
+        from ledger.files import whole_file
+
         content = report_bytes(report, format)
         with whole_file(output) as stream:
             stream.write(content)
@@ -61,4 +62,6 @@ def _print(content: str | bytes) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
+        from ledger.files import file_error
+
         raise file_error(error, "standard output") from error
