@@ -1,0 +1,113 @@
+"""Amounts as people write them, read into cents."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from domain.money import MOST_CENTS, dollars
+from domain.problems import Refused, refusal
+from ledger.reading.cells import Number, excerpt
+
+_CURRENCY = re.compile(r"\A(?:US\$|\$|USD)\s*|\s*(?:\$|USD)\Z", re.IGNORECASE)
+_TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_SIGNED = re.compile(r"\A\$?\s*[-+\u2212\u2013(].*[0-9]|[0-9]\s*[-\u2212]\Z")
+_MOST_DIGITS = 40
+_MARK_NAMES = {".": "point", ",": "comma"}
+
+
+def _form(mark: str, grouping: str) -> re.Pattern[str]:
+    gap = f"[{grouping} '\u2019\u00a0\u2009\u202f]"
+    grouped = f"[1-9][0-9]{{0,2}}(?P<gap>{gap})[0-9]{{3}}(?:(?P=gap)[0-9]{{3}})*"
+    return re.compile(f"(?P<whole>{grouped}|[0-9]*)(?:[{mark}](?P<fraction>[0-9]+))?")
+
+
+_FORMS = {".": _form(".", ","), ",": _form(",", ".")}
+
+
+def _bare(text: str) -> str:
+    return _CURRENCY.sub("", text.strip(), count=1)
+
+
+def mark_shown(text: str) -> str | None:
+    """The decimal mark that this amount proves, if it reads only one way."""
+    if isinstance(text, Number):
+        return None
+    bare = _bare(text)
+    fitting = [mark for mark, form in _FORMS.items() if form.fullmatch(bare)]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def shows_cents(text: str) -> bool:
+    return re.search(r"[.,][0-9]{2}\Z", _bare(text)) is not None
+
+
+class AmountReader:
+    """Reads one file's amounts. `look_ahead` gives all of them, where that is possible."""
+
+    def __init__(
+        self,
+        stated_mark: str | None,
+        notice: Callable[[str], None],
+        look_ahead: Callable[[], Iterable[str]] | None = None,
+    ) -> None:
+        self._stated_mark = stated_mark
+        self._notice = notice
+        self._look_ahead = look_ahead
+        self._marks_shown: set[str | None] = set()
+        self.trusts_file = True  # whether other amounts may settle one that reads two ways
+        self.met_amount_without_cents = False
+
+    def read(self, text: str) -> int | None:
+        if not text.strip():
+            return None
+        bare = _bare(text)
+        if _TWO_WAYS.fullmatch(bare):
+            mark = self._settled_mark(bare)
+        else:
+            shown = mark_shown(text)
+            self._marks_shown.add(shown)
+            mark = shown or "."
+            if mark == ",":
+                self._notice("read the comma as the decimal mark")
+        match = _FORMS[mark].fullmatch(bare)
+        if not bare or not match:
+            raise _not_an_amount(text.strip())
+        fraction = match["fraction"] or ""
+        self.met_amount_without_cents |= len(fraction) != 2
+        return _cents(match["whole"].replace(match["gap"] or " ", ""), fraction, text.strip())
+
+    def _settled_mark(self, bare: str) -> str:
+        if self._stated_mark:
+            return self._stated_mark
+        if self._look_ahead:
+            amounts, self._look_ahead = self._look_ahead(), None
+            self._marks_shown.update(map(mark_shown, amounts))
+        marks = [mark for mark in self._marks_shown if mark]
+        if len(marks) != 1 or not self.trusts_file:
+            raise refusal(
+                f"'{bare}' reads two ways, and the file does not settle its decimal mark",
+                "Give --decimal-mark . or --decimal-mark , or write the amount with its cents.",
+            )
+        self._notice(f"took the {_MARK_NAMES[marks[0]]} as the decimal mark, as other rows show")
+        return marks[0]
+
+
+def _cents(whole: str, fraction: str, text: str) -> int:
+    if fraction[2:].strip("0"):
+        raise refusal(f"'{excerpt(text)}' has a fraction of a cent", "Write whole cents.")
+    digits = (whole + fraction[:2].ljust(2, "0")).lstrip("0") or "0"
+    if len(digits) > _MOST_DIGITS or int(digits) > MOST_CENTS:
+        raise refusal(
+            f"'{excerpt(text)}' is over the limit of {dollars(MOST_CENTS):,}", "Check the amount."
+        )
+    return int(digits)
+
+
+def _not_an_amount(text: str) -> Refused:
+    if _SIGNED.search(text):
+        return refusal(
+            f"the amount '{excerpt(text)}' has a sign",
+            "Amounts have no sign: the action gives the direction.",
+        )
+    return refusal(
+        f"'{excerpt(text)}' is not an amount", "Write dollars and cents, such as 1250.50."
+    )

@@ -1,0 +1,137 @@
+"""The form in which every kind of file hands over its rows: cells of text."""
+
+import re
+from collections.abc import Callable, Iterator
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import TypeVar
+
+from domain.ids import ANONYMOUS, DEALER, MOST_ID_CHARACTERS, tidy
+from domain.problems import Refused, refusal
+from ledger.reading.limits import MOST_CELL_CHARACTERS
+
+RawRow = tuple[int, list[str], str]  # line number, cells, the line's text
+RawRows = Iterator[RawRow]
+Value = TypeVar("Value")
+
+NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+")
+_MOST_REMEMBERED = 20_000
+_LONGEST_REMEMBERED = 80
+
+
+class Number(str):
+    """A cell that was typed as a number. It says nothing of the file's decimal mark."""
+
+    __slots__ = ()
+
+
+class Unended(list[str]):
+    """The cells of a last line that has no line break, and so may have been cut."""
+
+
+class Broken(list[str]):
+    """A line that does not divide into cells. Its cells are good only for finding its hand."""
+
+    def __init__(self, cells: list[str], error: Refused) -> None:
+        super().__init__(cells)
+        self.error = error
+
+
+class Memo(dict[str, Value]):
+    """What each spelling reads as. A hit is one look-up, with no call."""
+
+    def __init__(self, read: Callable[[str], Value]) -> None:
+        self._read = read
+
+    def __missing__(self, text: str) -> Value:
+        value = self._read(text)
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        if len(text) <= _LONGEST_REMEMBERED:
+            self[text] = value
+        return value
+
+
+def printable(text: str) -> str:
+    """Text that any encoder or database takes."""
+    return NOT_TEXT.sub("\ufffd", text)
+
+
+def excerpt(text: str, most: int = 60) -> str:
+    return printable(text if len(text) <= most else f"{text[:most]}…")
+
+
+def name_key(text: str) -> str:
+    """The key of a column's or action's name, whatever its case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", tidy(text).casefold())
+
+
+def oversized_cell() -> Refused:
+    return refusal(
+        f"a cell is over the limit of {MOST_CELL_CHARACTERS:,} characters", "Shorten the cell."
+    )
+
+
+def read_note(text: str) -> str:
+    if NOT_TEXT.search(text):
+        raise refusal(
+            f"'{excerpt(text)}' holds a NUL or bytes that are not text in the file's encoding",
+            "Retype it, save the file as UTF-8, or name its encoding with --encoding.",
+        )
+    return text.strip()
+
+
+def read_id(text: str) -> str:
+    name = tidy(text)
+    if name.isalnum() and len(name) <= MOST_ID_CHARACTERS:
+        return name
+    read_note(name)
+    if len(name) > MOST_ID_CHARACTERS:
+        raise refusal(
+            f"the id '{excerpt(name)}' is over the limit of {MOST_ID_CHARACTERS} characters",
+            "Use a shorter id.",
+        )
+    if _SCIENTIFIC.fullmatch(name):
+        raise refusal(
+            f"a spreadsheet turned an id into {name}, and its digits are lost",
+            "Export it again with the column formatted as text.",
+        )
+    if "\ufffd" in name:
+        raise refusal(f"the id '{name}' has lost a character to a wrong encoding", "Retype it.")
+    return name
+
+
+def read_player(text: str) -> str:
+    name = read_id(text)
+    lowered = name.lower()
+    return lowered if lowered == DEALER or lowered.partition(":")[0] == ANONYMOUS else name
+
+
+def number_text(digits: str, is_amount: bool) -> Number:
+    """A typed number's digits, spelt so that they cannot be mistaken: never `1.000`."""
+    whole, _, fraction = digits.partition(".")
+    if fraction and not fraction.strip("0"):
+        return Number(whole)
+    return Number(f"{digits}0" if is_amount and len(fraction) == 3 else digits)
+
+
+def cell_text(value: object, is_amount: bool) -> str:
+    """A typed value from a workbook, JSON or Python, as the text that it stands for."""
+    if isinstance(value, Number):
+        return number_text(value, is_amount)
+    if isinstance(value, str):
+        return str.__str__(value)  # the text itself, even of an enum member
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        # A float holds 15 digits; any beyond them are noise from binary arithmetic.
+        return number_text(f"{value:.15g}", is_amount)
+    if isinstance(value, int | Decimal) and not isinstance(value, bool):
+        exact = Decimal(value)
+        is_modest = exact.is_finite() and abs(exact.adjusted()) <= MOST_ID_CHARACTERS
+        return number_text(format(exact, "f" if is_modest else ".4E"), is_amount)
+    if isinstance(value, datetime | date | time):
+        return value.isoformat()
+    kind = "true or false" if isinstance(value, bool) else f"a {type(value).__name__}"
+    raise refusal(f"a cell holds {kind}", "Give text, a number or a time.")

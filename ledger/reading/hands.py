@@ -1,0 +1,168 @@
+"""The hands that have begun and not ended, and which of them a bad row spoils."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from domain.entries import Hand, Row
+from domain.money import dollars
+from domain.problems import Problem, Refused, refusal
+from ledger.reading.cells import excerpt
+from ledger.reading.limits import MOST_HAND_ROWS, MOST_OPEN_HANDS
+from ledger.reading.sheet import Rejected, Sheet
+
+HandKey = tuple[str, str]  # the table's name, and the key of the hand id
+
+
+def row_cells(row: Row, table: str, label: str) -> dict[str, str]:
+    """A row as the clean form writes it."""
+    return {
+        "time": row.at,
+        "table": table,
+        "hand": label,
+        "action": row.action,
+        "player": row.player,
+        "amount": "" if row.amount is None else str(dollars(row.amount)),
+        "cards": row.cards,
+        "ref": row.ref,
+        "dealer": row.dealer,
+        "note": row.note,
+    }
+
+
+@dataclass(slots=True)
+class OpenHand:
+    key: HandKey
+    label: str
+    line: int  # of its first row
+    text: str
+    rows: list[Row] = field(default_factory=list)
+    bad_rows: list[tuple[int, dict[str, str]]] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    is_overlong: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.rows) + len(self.bad_rows)
+
+    def rejected(self) -> Rejected:
+        good = [(row.line, row_cells(row, self.key[0], self.label)) for row in self.rows]
+        rows = sorted(good + self.bad_rows, key=lambda numbered: numbered[0])
+        problems = sorted(self.problems, key=lambda problem: problem.line or 0)
+        return Rejected(problems, [cells for _, cells in rows], "play", [line for line, _ in rows])
+
+
+class OpenHands:
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        self.by_key: dict[HandKey, OpenHand] = {}
+        # Rows that lack a known table or a hand id, by what they do have.
+        self._strays: dict[HandKey, OpenHand] = {}
+        self._stray_tables: set[str] = set()  # unknown, yet with whole hands of their own
+
+    def begin(self, key: HandKey, label: str, line: int, text: str) -> OpenHand:
+        self._check_room(line, text)
+        hand = self.by_key[key] = OpenHand(key, label, line, text)
+        return hand
+
+    def add(self, hand: OpenHand, row: Row, text: str) -> None:
+        if self._has_room(hand, row.line, text):
+            hand.rows.append(row)
+
+    def add_bad(self, hand: OpenHand, cells: dict[str, str], problems: list[Problem]) -> None:
+        line = problems[0].line or 0
+        if self._has_room(hand, line, problems[0].text or ""):
+            hand.bad_rows.append((line, cells))
+            known = {problem.cause for problem in hand.problems}
+            # One mistake that runs through a hand, such as its table's name, is reported once.
+            hand.problems += [problem for problem in problems if problem.cause not in known]
+
+    def close(self, hand: OpenHand) -> Hand | Rejected:
+        if self._strays.get(hand.key) is hand:
+            del self._strays[hand.key]
+            if hand.size > 1 and len(self._stray_tables) < MOST_OPEN_HANDS:
+                self._stray_tables.add(hand.key[0])
+            return hand.rejected()
+        del self.by_key[hand.key]
+        if self._strays:
+            self._adopt_strays(hand)
+        if hand.size == 1 and not hand.problems and hand.rows[0].action == "end":
+            cause = f"{_name(hand)} ends here, but has no rows before its end"
+            remedy = (
+                "Delete a doubled end. If the file is sorted newest first, sort it oldest first."
+            )
+            self._blame(hand, refusal(cause, remedy), hand.line, hand.text)
+        if hand.problems:
+            return hand.rejected()
+        calendar = self._sheet.house.casino.calendar
+        day = calendar.gaming_day(datetime.fromisoformat(hand.rows[0].at))
+        return Hand(self._sheet.source, hand.key[0], day, hand.label, hand.rows)
+
+    def home_of_stray(self, key: HandKey, is_closing: bool, line: int, text: str) -> OpenHand:
+        """The hand of a row whose table or hand id is unusable."""
+        if key in self._strays:
+            return self._strays[key]
+        if is_closing or not key[1]:
+            homes = [hand for hand in self.by_key.values() if self._may_join(key, hand.key)]
+            if homes:
+                return homes[-1]
+        self._check_room(line, text)
+        stray = self._strays[key] = OpenHand(key, key[1], line, text)
+        return stray
+
+    def spoil_all(self, line: int, text: str) -> OpenHand | None:
+        """A line that names no hand may be part of any that is open. Gives the latest."""
+        *others, latest = self.by_key.values() or [None]
+        error = refusal(f"line {line} cannot be read, and may be part of this hand", "Mend it.")
+        for hand in others:
+            if hand and not hand.problems:
+                self._blame(hand, error, hand.line, hand.text)
+        return latest
+
+    def unfinished(self) -> Iterator[Rejected]:
+        for hand in self.by_key.values():
+            self._adopt_strays(hand)
+            # A bad last row is most likely the end itself, or the place of the cut.
+            last_good = hand.rows[-1].line if hand.rows else 0
+            if not hand.is_overlong and all(line < last_good for line, _ in hand.bad_rows):
+                cause = f"{_name(hand)} begins here and has no end; it stops at line {last_good}"
+                remedy = "The file may be cut off. Get the whole file, or add an end or void row."
+                self._blame(hand, refusal(cause, remedy), hand.line, hand.text)
+            yield hand.rejected()
+        yield from (stray.rejected() for stray in self._strays.values())
+
+    def _may_join(self, stray: HandKey, hand: HandKey) -> bool:
+        if not stray[1]:
+            return stray[0] == hand[0]
+        return stray[1] == hand[1] and stray[0] not in self._stray_tables
+
+    def _adopt_strays(self, hand: OpenHand) -> None:
+        """A lone row with a mistyped table, or rows with no hand id, spoil the hand they fit."""
+        for key, stray in list(self._strays.items()):
+            if (stray.size == 1 or not key[1]) and self._may_join(key, hand.key):
+                hand.bad_rows += stray.bad_rows
+                hand.problems += stray.problems
+                del self._strays[key]
+
+    def _has_room(self, hand: OpenHand, line: int, text: str) -> bool:
+        if hand.size >= MOST_HAND_ROWS and not hand.is_overlong:
+            hand.is_overlong = True
+            cause = f"{_name(hand)} is over the limit of {MOST_HAND_ROWS} rows in a hand"
+            remedy = "Give each hand its own id and end. Rows past the limit are not set aside."
+            self._blame(hand, refusal(cause, remedy), line, text)
+        return not hand.is_overlong
+
+    def _check_room(self, line: int, text: str) -> None:
+        if len(self.by_key) + len(self._strays) >= MOST_OPEN_HANDS:
+            error = refusal(
+                f"over the limit of {MOST_OPEN_HANDS:,} hands open at once",
+                "Close each hand with an end or void row, and sort the file by time.",
+            )
+            raise Refused(*self._sheet.problems(error, line, text))
+
+    def _blame(self, hand: OpenHand, error: Refused, line: int, text: str) -> None:
+        hand.problems += self._sheet.problems(error, line, text)
+
+
+def _name(hand: OpenHand) -> str:
+    return f"hand {excerpt(hand.label)} at {excerpt(hand.key[0])}"

@@ -1,0 +1,127 @@
+"""Rows that name their own cells: JSON Lines, and dicts from Python."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from domain.problems import Refused, refusal
+from ledger.reading.cells import Broken, Number, RawRows, cell_text, oversized_cell
+from ledger.reading.header import AMOUNT_COLUMNS, Header, Kind, kind_of, match_names, own_header
+from ledger.reading.limits import MOST_CELL_CHARACTERS, MOST_LINE_CHARACTERS
+from ledger.reading.lines import overlong_line
+from ledger.reading.sheet import Notices
+from ledger.reading.times import join_date_and_time
+
+_Names = tuple[str, ...]
+_Vendor = tuple[tuple[str, str], ...]
+_PAIR = re.compile(r'"([^"\\]{1,64})"\s*:\s*(?:"([^"\\]*)"|([0-9]+)\s*[,}])')
+# Objects come as tuples of pairs, so that a doubled key is seen; numbers keep their digits.
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=tuple, parse_float=Number, parse_int=Number, parse_constant=Number
+)
+
+
+@lru_cache(maxsize=256)
+def _kind(names: _Names, vendor: _Vendor) -> Kind:
+    return kind_of(names, dict(vendor))
+
+
+@lru_cache(maxsize=256)
+def _plan(names: _Names, kind: Kind, vendor: _Vendor) -> tuple[list[int], int | None, str]:
+    """Where each of our columns is among the values, where a date is, and what is ignored."""
+    header = match_names(names, kind, dict(vendor))
+    places = [header.places.get(column, len(names)) for column in own_header(kind).names]
+    return places, header.places.get("date"), ", ".join(header.ignored[:20])
+
+
+class Keyed:
+    """Puts named values in the order of our own header. The first row's names give the kind."""
+
+    def __init__(self, first: Iterable[str], vendor: Mapping[str, str], notices: Notices) -> None:
+        self._vendor = tuple(vendor.items())
+        self._notices = notices
+        self.header: Header = own_header(_kind(tuple(first), self._vendor))
+        self._is_amount = [column in AMOUNT_COLUMNS for column in self.header.names]
+
+    def cells(self, names: _Names, values: Iterable[object]) -> list[str]:
+        try:
+            places, date_place, ignored = _plan(names, self.header.kind, self._vendor)
+        except Refused as error:
+            return self._broken(dict(zip(names, values, strict=True)), error)
+        if ignored:
+            self._notices.add(f"ignored unknown columns: {ignored}")
+        padded = [*values, ""]
+        try:
+            cells = [
+                value if type(value := padded[place]) is str else cell_text(value, is_amount)
+                for place, is_amount in zip(places, self._is_amount, strict=True)
+            ]
+            if date_place is not None:
+                cells[0] = join_date_and_time(cell_text(padded[date_place], False), cells[0])
+            joined = "".join(cells)
+            if len(joined) > MOST_CELL_CHARACTERS and max(map(len, cells)) > MOST_CELL_CHARACTERS:
+                raise oversized_cell()
+            if not joined and any(padded):
+                raise refusal(
+                    "the row has none of the keys of a play log or a count sheet",
+                    "Name them as the columns are named, or map them under [columns].",
+                )
+        except Refused as error:
+            return Broken([_rough(padded[place]) for place in places], error)
+        return cells
+
+    def json_rows(self, lines: Iterable[tuple[int, str]]) -> RawRows:
+        for line, text in lines:
+            if not text.strip():
+                continue
+            try:
+                pairs = _parse(text)
+            except Refused as error:
+                yield line, self._broken(salvage(text), error), text
+            else:
+                if pairs:
+                    names, values = zip(*pairs, strict=True)
+                    yield line, self.cells(names, values), text
+
+    def _broken(self, found: Mapping[str, object], error: Refused) -> Broken:
+        try:
+            places = _plan(tuple(found), self.header.kind, self._vendor)[0]
+        except Refused:
+            return Broken([_rough(found.get(column)) for column in self.header.names], error)
+        padded = [*found.values(), ""]
+        return Broken([_rough(padded[place]) for place in places], error)
+
+
+def _rough(value: object) -> str:
+    try:
+        return cell_text(value, False)[:MOST_CELL_CHARACTERS]
+    except Refused:
+        return ""
+
+
+def salvage(text: str) -> dict[str, str]:
+    """The plain pairs of a line that may not be JSON."""
+    pairs = _PAIR.findall(text[:MOST_CELL_CHARACTERS])
+    return {name: string or number for name, string, number in pairs}
+
+
+def json_names(text: str) -> list[str]:
+    try:
+        return [name for name, _ in _parse(text)]
+    except Refused:
+        return list(salvage(text))
+
+
+def _parse(text: str) -> tuple[tuple[str, object], ...]:
+    if len(text) > MOST_LINE_CHARACTERS:
+        raise overlong_line()
+    try:
+        pairs = _DECODER.decode(text)
+    except (ValueError, RecursionError):
+        pairs = None
+    if not isinstance(pairs, tuple):
+        raise refusal(
+            "the line is not a JSON object, or is cut off", "Write one whole object on each line."
+        )
+    return pairs

@@ -1,0 +1,231 @@
+"""Rows of a play log, gathered into hands and slips."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from hashlib import blake2b
+from operator import itemgetter
+from typing import Any
+
+from domain.entries import SLIP_ACTIONS, Hand, Row, Slip
+from domain.ids import fold, label_key, serial_number
+from domain.money import dollars
+from domain.problems import Refused, refusal
+from ledger.reading.actions import CLOSING_ACTIONS, USUAL_SHAPES, checked_amount, read_action
+from ledger.reading.cards import read_cards
+from ledger.reading.cells import Memo, RawRows, read_id, read_note, read_player
+from ledger.reading.clock import MINUTES_AND_SECONDS
+from ledger.reading.hands import OpenHand, OpenHands
+from ledger.reading.header import PLAY_COLUMNS
+from ledger.reading.limits import MOST_HAND_ROWS
+from ledger.reading.sheet import Rejected, Sheet
+
+# These read alike in every file, so that a feed's many small calls share them.
+_IDS = Memo(read_id)
+_PLAYERS = Memo(read_player)
+_CARDS = Memo(read_cards)
+_LABEL_KEYS = Memo(lambda text: label_key(read_id(text)))
+
+
+class _Unusual(Exception):
+    """The row needs the careful reading."""
+
+
+class PlayReader:
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        self._hands = OpenHands(sheet)
+        self._repeats: Counter[bytes] = Counter()
+        self._actions = Memo(lambda text: read_action(text, sheet.house.casino.actions))
+        self._tables = Memo(lambda text: read_table(text, sheet))
+        self._readers: dict[str, Callable[[str], Any]] = {
+            "table": self._tables.__getitem__,
+            "hand": _IDS.__getitem__,
+            "action": self._actions.__getitem__,
+            "player": _PLAYERS.__getitem__,
+            "amount": sheet.amounts.__getitem__,
+            "cards": _CARDS.__getitem__,
+            "ref": read_id,
+            "dealer": _IDS.__getitem__,
+            "note": read_note,
+        }
+
+    def read(self, rows: RawRows) -> Iterator[Hand | Slip | Rejected]:
+        """Nearly every row is a sound step of an open hand, and is read here by look-ups alone.
+
+        This is the import's inner loop. All else goes to `_read_carefully`, which could read
+        these rows too, and to the same result.
+        """
+        sheet, places = self._sheet, self._sheet.header.places
+        width = len(sheet.header.names)
+        pick = itemgetter(*(places.get(column, width) for column in PLAY_COLUMNS))
+        usual_width = -1 if "date" in places else width
+        tables, actions, amounts = self._tables, self._actions, sheet.amounts
+        hands, hours, new_row = self._hands.by_key, sheet.clock.hours, tuple.__new__
+        for line, cells, text in rows:
+            try:
+                if len(cells) != usual_width or type(cells) is not list:
+                    raise _Unusual
+                when, table, label, action, player, written, cards, ref, dealer, note = pick(
+                    [*cells, ""]  # what absent columns pick
+                )
+                hand = hands[tables[table], _LABEL_KEYS[label]]
+                action, player = actions[action], _PLAYERS[player]
+                amount, cards = amounts[written], _CARDS[cards]
+                if (action, not player, amount is None, not cards) not in USUAL_SHAPES:
+                    amount = _step_amount(action, player, amount, cards)
+                if ref or note:
+                    sheet.check_shape(cells)
+                    ref, note = read_id(ref), read_note(note)
+                dealer = _IDS[dealer]
+                if hand.problems or len(hand.rows) >= MOST_HAND_ROWS:
+                    raise _Unusual
+                hour, within = hours.get(when[:13] + when[19:]), when[13:19]
+                if hour and within in MINUTES_AND_SECONDS:
+                    at = f"{hour[0]}{within}{hour[1]}"
+                else:
+                    at = sheet.clock.stored_time(when, table, line)
+            except (_Unusual, KeyError, Refused):
+                pass
+            else:
+                hand.rows.append(
+                    new_row(Row, (at, action, player, amount, cards, dealer, ref, note, line))
+                )
+                if action in CLOSING_ACTIONS:
+                    yield self._hands.close(hand)
+                continue
+            if entry := self._read_carefully(line, cells, text):
+                yield entry
+
+    def unfinished(self) -> Iterator[Rejected]:
+        return self._hands.unfinished()
+
+    def _read_carefully(
+        self, line: int, cells: list[str], text: str
+    ) -> Hand | Slip | Rejected | None:
+        if self._sheet.is_filler(cells):
+            return None
+        named = self._sheet.named_cells(cells)
+        try:
+            self._sheet.check_shape(cells)
+        except Refused as error:
+            # Its cells are not to be trusted, so that only mending can bring the row back.
+            kept = {column: named[column] for column in ("time", "table", "hand")}
+            values = self._read_cells(named, line)[0]
+            return self._set_aside(line, text, values, {**kept, "note": text}, [error])
+        values, errors = self._read_cells(named, line)
+        if not errors:
+            try:
+                row = self._row(values, line)
+            except Refused as error:
+                errors = [error]
+            else:
+                if row.action in SLIP_ACTIONS:
+                    return self._slip(row, values, named.get("repeat", ""))
+                return self._step(row, values, text)
+        totals = self._sheet.totals_error(cells) if "action" not in values else None
+        kept = {**named, **_normalised(values)}
+        return self._set_aside(line, text, values, kept, [totals] if totals else errors)
+
+    def _read_cells(self, named: dict[str, str], line: int) -> tuple[dict[str, Any], list[Refused]]:
+        values, errors = {}, []
+        for column in PLAY_COLUMNS:
+            try:
+                if column == "time":
+                    values[column] = self._sheet.clock.stored_time(
+                        named["time"], named["table"], line
+                    )
+                else:
+                    values[column] = self._readers[column](named.get(column, ""))
+            except Refused as error:
+                errors.append(error)
+        return values, errors
+
+    def _row(self, values: dict[str, Any], line: int) -> Row:
+        action, player, cards = values["action"], values["player"], values["cards"]
+        if not values["table"] and action != "cash-out":
+            raise refusal("the row has no table", "Fill in its table.")
+        if not values["hand"] and action not in SLIP_ACTIONS:
+            raise refusal("the row has no hand id", "Fill in the hand that it is part of.")
+        amount = checked_amount(action, player, values["amount"], cards)
+        rest = values["dealer"], values["ref"], values["note"]
+        return Row(values["time"], action, player, amount, cards, *rest, line)
+
+    def _step(self, row: Row, values: dict[str, Any], text: str) -> Hand | Rejected | None:
+        hand = self._hand(values["table"], values["hand"], row.line, text)
+        self._hands.add(hand, row, text)
+        return self._hands.close(hand) if row.action in CLOSING_ACTIONS else None
+
+    def _hand(self, table: str, label: str, line: int, text: str) -> OpenHand:
+        key = table, _LABEL_KEYS[label]
+        return self._hands.by_key.get(key) or self._hands.begin(key, label, line, text)
+
+    def _slip(self, row: Row, values: dict[str, Any], stated_repeat: str) -> Slip:
+        table = values["table"]
+        if values["hand"]:
+            self._sheet.notice(f"ignored the hand id on {row.action} rows")
+        if table and row.action == "cash-out":
+            self._sheet.notice("ignored the table on cash-out rows")
+            table = ""
+        repeat = 1
+        if not row.ref:
+            content = row.at, row.action, table, fold(row.player), row.amount, fold(row.dealer)
+            repeat = serial_number(stated_repeat.strip()) or self._count_repeat(content)
+        day = self._sheet.house.casino.calendar.gaming_day(datetime.fromisoformat(row.at))
+        return Slip(self._sheet.source, table, day, row, repeat)
+
+    def _count_repeat(self, content: object) -> int:
+        key = blake2b(ascii(content).encode(), digest_size=16).digest()  # smaller than the row
+        self._repeats[key] += 1
+        return self._repeats[key]
+
+    def _set_aside(
+        self,
+        line: int,
+        text: str,
+        values: dict[str, Any],
+        kept: dict[str, str],
+        errors: list[Refused],
+    ) -> Hand | Rejected | None:
+        if not values.keys() & {"time", "action"}:
+            errors = errors[:1]  # not a row at all, so that one message is enough
+        problems = [p for error in errors for p in self._sheet.problems(error, line, text)]
+        hand = self._home_of_bad_row(line, text, values, kept)
+        if hand is None:
+            repeat = self._count_repeat(kept)
+            return Rejected(problems, [{**kept, "repeat": str(repeat)} if repeat > 1 else kept])
+        self._hands.add_bad(hand, kept, problems)
+        return self._hands.close(hand) if values.get("action") in CLOSING_ACTIONS else None
+
+    def _home_of_bad_row(
+        self, line: int, text: str, values: dict[str, Any], kept: dict[str, str]
+    ) -> OpenHand | None:
+        """The hand that must not be booked without this row."""
+        action, table, label = values.get("action"), values.get("table"), values.get("hand")
+        if action in SLIP_ACTIONS:
+            return None
+        if table and label:
+            return self._hand(table, label, line, text)
+        if action or (label and "time" in values):
+            key = table or fold(kept["table"][:200]), _LABEL_KEYS[label or ""]
+            return self._hands.home_of_stray(key, action in CLOSING_ACTIONS, line, text)
+        is_whole = "action" in kept and "time" in values  # a slip, but for its action's name
+        return None if is_whole else self._hands.spoil_all(line, text)
+
+
+def read_table(text: str, sheet: Sheet) -> str:
+    name = read_id(text)
+    return sheet.house.table(name).name if name else ""
+
+
+def _step_amount(action: str, player: str, amount: int | None, cards: str) -> int | None:
+    if action in SLIP_ACTIONS:
+        raise _Unusual
+    return checked_amount(action, player, amount, cards)
+
+
+def _normalised(values: dict[str, Any]) -> dict[str, str]:
+    cells = dict(values)
+    if "amount" in cells:
+        cells["amount"] = "" if cells["amount"] is None else str(dollars(cells["amount"]))
+    return cells

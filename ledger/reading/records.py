@@ -1,0 +1,42 @@
+"""Rows handed over in Python, as dicts keyed like the columns."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+
+from domain.entries import Entry, Source
+from domain.house import House
+from domain.problems import refusal
+from ledger.reading.cells import Broken, RawRows
+from ledger.reading.input_file import reader_for
+from ledger.reading.keyed import Keyed
+from ledger.reading.options import ReadOptions
+from ledger.reading.sheet import Notices, Rejected, Sheet
+
+Record = Mapping[str, object]
+
+
+def read_records(
+    records: Iterable[Record], house: House, source: Source, options: ReadOptions
+) -> Iterator[Entry | Rejected]:
+    """A record's line is its number, from 1. In a list, later rows can settle earlier ones."""
+    rest = iter(records)
+    for first in rest:
+        names = map(str, first) if isinstance(first, Mapping) else ()
+        keyed = Keyed(names, house.casino.columns, Notices())
+        break
+    else:
+        return
+    reread = (lambda: _rows(keyed, records)) if isinstance(records, Sequence) else None
+    reader = reader_for(Sheet(keyed.header, source, house, options, Notices(), reread))
+    yield from reader.read(_rows(keyed, chain([first], rest)))
+    yield from reader.unfinished()
+
+
+def _rows(keyed: Keyed, records: Iterable[object]) -> RawRows:
+    for number, record in enumerate(records, start=1):
+        if isinstance(record, dict | Mapping):
+            cells = keyed.cells(tuple(map(str, record)), record.values())
+        else:
+            cause = f"the row is a {type(record).__name__}, not a dict"
+            cells = Broken([], refusal(cause, "Give a list of dicts, keyed like the columns."))
+        yield number, cells, ",".join(cells)

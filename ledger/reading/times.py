@@ -1,0 +1,216 @@
+"""Dates and times as people write them. Placing them on the casino's clock is clock.py's job."""
+
+import re
+from collections.abc import Callable, Iterable
+from datetime import UTC, date, datetime, time, timedelta, timezone
+from typing import NamedTuple
+
+from domain.calendar import YEARS
+from domain.problems import Refused, refusal
+from ledger.reading.cells import excerpt
+
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
+_MONTHS = {
+    name[:length]: number
+    for number, name in enumerate(_MONTH_NAMES.split(), start=1)
+    for length in (3, 4, None)
+}
+_ORDER_NAMES = {"mdy": "month first", "dmy": "day first"}
+_FLAGS = re.ASCII | re.IGNORECASE
+_ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:[0-5]\d)?", re.ASCII)
+_COMPACT = re.compile(r"\A(\d{8})T(\d\d)(\d\d)(\d\d)", re.ASCII)
+_TIME_OF_DAY = re.compile(
+    r"(?:\A|(?<=\d)T|,? (?:at )?)(?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?"
+    r" ?(?:(?P<half>[ap])\.? ?m\.?)? ?(?P<zone>[a-z]{1,5})?"
+    r" ?(?:(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>[0-5]\d))?)?\Z",
+    _FLAGS,
+)
+_WEEKDAY = re.compile(r"\A(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ", _FLAGS)
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_PLAIN_DATES = [
+    re.compile(form, _FLAGS)
+    for form in (
+        r"(?P<year>\d{4})[-/.](?P<month>\d\d?|[a-z]+)[-/.](?P<day>\d\d?)",
+        r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)",
+        rf"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?{_YEAR}",
+        rf"{_DAY}\.?[ /-]?(?P<month>[a-z]+)\.?,?[ /-]?{_YEAR}",
+        rf"(?P<month>[a-z]+)\.?[ /-]{_DAY},?[ /-]{_YEAR}",
+    )
+]
+_EITHER_ORDER = re.compile(rf"(\d\d?)[/-](\d\d?)[/-]{_YEAR}", _FLAGS)
+_SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?", re.ASCII)
+_LONGEST_TIME = 80
+
+
+class Written(NamedTuple):
+    """A time as its cell gives it: aware only if the cell has an offset."""
+
+    moment: datetime
+    zone_name: str = ""  # such as PST
+
+
+def _split(text: str) -> tuple[str, re.Match[str] | None]:
+    """The date's text, and the time of day after it."""
+    text = _COMPACT.sub(r"\1 \2:\3:\4", " ".join(text.split()))
+    clock = _TIME_OF_DAY.search(text) if len(text) <= _LONGEST_TIME else None
+    return _WEEKDAY.sub("", text[: clock.start()] if clock else text), clock
+
+
+def join_date_and_time(day: str, clock: str) -> str:
+    """One time from two columns. A time that has its own date needs no other."""
+    own_date, time_of_day = _split(clock)
+    if own_date or not time_of_day:
+        return clock if clock.strip() else day
+    return f"{_split(day)[0]} {clock.strip()}"
+
+
+def order_shown(text: str) -> str | None:
+    """The date order that this cell proves, if it reads only one way."""
+    match = _EITHER_ORDER.fullmatch(_split(text)[0])
+    if not match:
+        return None
+    first, second = int(match[1]), int(match[2])
+    if 1 <= first <= 12 < second <= 31:
+        return "mdy"
+    return "dmy" if 1 <= second <= 12 < first <= 31 else None
+
+
+class TimeReader:
+    """Reads one file's dates. `look_ahead` gives all of them, where that is possible."""
+
+    def __init__(
+        self,
+        stated_order: str | None,
+        notice: Callable[[str], None],
+        look_ahead: Callable[[], Iterable[str]] | None = None,
+    ) -> None:
+        self._stated_order = stated_order
+        self._notice = notice
+        self._look_ahead = look_ahead
+        self._orders_shown: set[str | None] = set()
+
+    def read(self, text: str) -> Written:
+        try:
+            if _ISO.fullmatch(text):
+                written = Written(datetime.fromisoformat(text))
+            else:
+                written = self._read_loosely(text)
+        except ValueError:
+            raise _unreadable(text, "time", "2026-03-01 20:00:00") from None
+        check_year(written.moment.year, text)
+        return written
+
+    def read_day(self, text: str) -> str:
+        day_text, clock = _split(text)
+        try:
+            day = self._date(day_text)
+            has_time = clock is not None and _time_of_day(clock) != time()
+        except ValueError:
+            raise _unreadable(text, "day", "2026-03-01") from None
+        if has_time:
+            raise refusal(
+                f"'{excerpt(text)}' is a time, not a gaming day",
+                "Write only the date on which the gaming day began.",
+            )
+        check_year(day.year, text)
+        return day.isoformat()
+
+    def _read_loosely(self, text: str) -> Written:
+        day_text, clock = _split(text)
+        if clock and not day_text:
+            raise refusal(f"'{excerpt(text.strip())}' has no date", "Add one, or a date column.")
+        day = self._date(day_text)
+        if not clock:
+            raise refusal(
+                f"'{excerpt(text)}' has no time of day", "Add one, such as 2026-03-01 20:00:00."
+            )
+        zone_name = (clock["zone"] or "").upper()
+        offset = _offset(clock, zone_name)
+        moment = datetime.combine(day, _time_of_day(clock), offset)
+        return Written(moment, "" if offset else zone_name)
+
+    def _date(self, text: str) -> date:
+        if match := _EITHER_ORDER.fullmatch(text):
+            month, day = int(match[1]), int(match[2])
+            if month != day and self._order(text, min(month, day), max(month, day)) == "dmy":
+                month, day = day, month
+            return date(self._year(match["year"]), month, day)
+        for form in _PLAIN_DATES:
+            if match := form.fullmatch(text):
+                month = _MONTHS.get(match["month"].lower()) or int(match["month"])
+                return date(self._year(match["year"]), month, int(match["day"]))
+        raise ValueError(text)
+
+    def _year(self, digits: str) -> int:
+        if len(digits) == 4:
+            return int(digits)
+        self._notice("read two-digit years as the date's last part, in 2000 to 2099")
+        return 2000 + int(digits)
+
+    def _order(self, text: str, lesser: int, greater: int) -> str:
+        if not 1 <= lesser <= 12 or greater > 31:
+            raise ValueError(text)
+        shown = order_shown(text)
+        if shown and self._stated_order not in (None, shown):
+            raise refusal(
+                f"'{text}' is not a date in the order {self._stated_order}",
+                f"Correct the date, or give --date-order {shown}.",
+            )
+        self._orders_shown.add(shown)
+        order = self._stated_order or shown or self._proven_order(text)
+        self._notice(f"read dates with the {_ORDER_NAMES[order]} (date order {order})")
+        return order
+
+    def _proven_order(self, text: str) -> str:
+        if self._look_ahead:
+            cells, self._look_ahead = self._look_ahead(), None
+            self._orders_shown.update(map(order_shown, cells))
+        orders = [order for order in self._orders_shown if order]
+        if len(orders) != 1:
+            raise refusal(
+                f"'{text}' may have the month or the day first, and the file does not settle it",
+                "Give --date-order mdy or dmy, or set date_order in the house file.",
+            )
+        return orders[0]
+
+
+def _time_of_day(clock: re.Match[str]) -> time:
+    hour = int(clock["hour"])
+    if clock["half"]:
+        if not 1 <= hour <= 12:
+            raise ValueError(hour)
+        hour = hour % 12 + (12 if clock["half"] in "pP" else 0)
+    microsecond = int((clock["fraction"] or "")[:6].ljust(6, "0"))
+    return time(hour, int(clock["minute"]), int(clock["second"] or 0), microsecond)
+
+
+def _offset(clock: re.Match[str], zone_name: str) -> timezone | None:
+    if not clock["sign"]:
+        return UTC if zone_name in ("Z", "UTC", "GMT") else None
+    if zone_name not in ("", "UTC", "GMT"):
+        raise ValueError(zone_name)
+    span = timedelta(hours=int(clock["hours"]), minutes=int(clock["minutes"] or 0))
+    return timezone(-span if clock["sign"] == "-" else span)
+
+
+def check_year(year: int, text: str) -> None:
+    if year not in YEARS:
+        raise refusal(
+            f"'{excerpt(text)}' is outside the years {YEARS[0]} to {YEARS[-1]}", "Check the year."
+        )
+
+
+def _unreadable(text: str, what: str, example: str) -> Refused:
+    text = text.strip()
+    if not text:
+        return refusal(f"the row has no {what}", f"Write one, such as {example}.")
+    if _SERIAL.fullmatch(text):
+        return refusal(
+            f"'{excerpt(text)}' looks like a spreadsheet's serial number, not a {what}",
+            "Format the column as dates and save the file again.",
+        )
+    return refusal(f"'{excerpt(text)}' is not a {what}", f"Write it as {example}.")
