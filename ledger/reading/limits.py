@@ -9,3 +9,4 @@ MOST_GZIP_RATIO = 200  # a play log packs about 12 to 1
 GZIP_ALLOWANCE_BYTES = 16_000_000  # unpacked before the ratio counts
 MOST_WORKBOOK_BYTES = 400_000_000  # unpacked
 MOST_SHEET_CELLS = 16_000_000  # in the rectangle from A1 to the farthest cell
+MOST_WORKBOOK_MEMORY_BYTES = 2_000_000_000

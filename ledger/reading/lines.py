@@ -35,8 +35,8 @@ def _encoding_of(head: bytes, stated: str | None) -> str | None:
         return {"utf-16": "utf-16-le", "utf-32": "utf-32-le"}.get(
             codecs.lookup(stated).name, stated
         )
-    zeros = tuple(byte == 0 for byte in head[:4])
-    return {(False, True) * 2: "utf-16-le", (True, False) * 2: "utf-16-be"}.get(zeros)
+    zeros = "".join("x" if byte else "0" for byte in head[:4])
+    return {"x0x0": "utf-16-le", "0x0x": "utf-16-be"}.get(zeros)
 
 
 class Lines:
