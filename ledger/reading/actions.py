@@ -1,11 +1,12 @@
 """The names of actions, and which cells each one takes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import product
 
 from domain.entries import HAND_ACTIONS, SLIP_ACTIONS
 from domain.ids import DEALER, tidy
-from domain.problems import refusal, suggestion
+from domain.problems import Refused, refusal, suggestion
 from ledger.reading.cells import excerpt, name_key
 
 ACTIONS = (*HAND_ACTIONS, *SLIP_ACTIONS)
@@ -34,12 +35,6 @@ _NEEDS: dict[str, tuple[str, ...]] = {
     "fold": ("player",),
     "fury": ("cards",),
 }
-# (action, no player, no amount, no cards) of the rows that need no closer look
-USUAL_SHAPES = frozenset(
-    (action, *lacks)
-    for action, lacks in product(HAND_ACTIONS, product((False, True), repeat=3))
-    if action != "draw" and lacks == tuple(cell not in _NEEDS[action] for cell in _CELLS)
-)
 
 
 def read_action(text: str, vendor_names: Mapping[str, str]) -> str:
@@ -89,3 +84,15 @@ def checked_amount(action: str, player: str, amount: int | None, cards: str) -> 
                 f"{subject} cannot have {what}", "Empty that cell, or correct the action."
             )
     return amount
+
+
+def _usual_shapes() -> Iterator[tuple[str, bool, bool, bool, bool]]:
+    samples = product(HAND_ACTIONS, (DEALER, "P1", ""), (1, None), ("A", ""))
+    for action, player, amount, cards in samples:
+        with suppress(Refused):
+            checked_amount(action, player, amount, cards)
+            yield action, player == DEALER, not player, amount is None, not cards
+
+
+# (action, by the dealer, no player, no amount, no cards) of every sound step of a hand
+USUAL_SHAPES = frozenset(_usual_shapes())

@@ -8,6 +8,7 @@ from domain.problems import Refused, refusal
 from ledger.reading.cells import Number, excerpt
 
 _CURRENCY = re.compile(r"\A(?:US\$|\$|USD)\s*|\s*(?:\$|USD)\Z", re.IGNORECASE)
+_CLEAN = re.compile(r"[0-9]{1,9}\.[0-9]{2}")
 _TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SIGNED = re.compile(r"\A\$?\s*[-+\u2212\u2013(].*[0-9]|[0-9]\s*[-\u2212]\Z")
 _MOST_DIGITS = 40
@@ -59,6 +60,9 @@ class AmountReader:
     def read(self, text: str) -> int | None:
         if not text.strip():
             return None
+        if _CLEAN.fullmatch(text) and not isinstance(text, Number):
+            self._marks_shown.add(".")
+            return int(text.replace(".", ""))
         bare = _bare(text)
         if _TWO_WAYS.fullmatch(bare):
             mark = self._settled_mark(bare)

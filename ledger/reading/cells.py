@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import date, datetime, time
 from decimal import Decimal
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from domain.ids import ANONYMOUS, DEALER, MOST_ID_CHARACTERS, tidy
 from domain.problems import Refused, refusal
@@ -16,6 +16,7 @@ Value = TypeVar("Value")
 
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+")
+_WHOLE_NUMBER = re.compile(r"([0-9]+)\.0")  # an id that passed through a float
 _MOST_REMEMBERED = 20_000
 _LONGEST_REMEMBERED = 80
 
@@ -38,18 +39,23 @@ class Broken(list[str]):
         self.error = error
 
 
-class Memo(dict[str, Value]):
-    """What each spelling reads as. A hit is one look-up, with no call."""
+class Memo(Generic[Value]):
+    """Remembers what each spelling reads as."""
 
     def __init__(self, read: Callable[[str], Value]) -> None:
         self._read = read
+        self.known: dict[str, Value] = {}  # a plain dict, which is far quicker than a subclass
 
-    def __missing__(self, text: str) -> Value:
+    def read(self, text: str) -> Value:
+        try:
+            return self.known[text]
+        except KeyError:
+            pass
         value = self._read(text)
-        if len(self) >= _MOST_REMEMBERED:
-            self.clear()
+        if len(self.known) >= _MOST_REMEMBERED:
+            self.known.clear()
         if len(text) <= _LONGEST_REMEMBERED:
-            self[text] = value
+            self.known[text] = value
         return value
 
 
@@ -97,6 +103,8 @@ def read_id(text: str) -> str:
             f"a spreadsheet turned an id into {name}, and its digits are lost",
             "Export it again with the column formatted as text.",
         )
+    if whole := _WHOLE_NUMBER.fullmatch(name):
+        return whole[1]
     if "\ufffd" in name:
         raise refusal(f"the id '{name}' has lost a character to a wrong encoding", "Retype it.")
     return name

@@ -3,17 +3,19 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
-from zoneinfo import ZoneInfo
+from functools import lru_cache
 
+from domain.calendar import Calendar
 from domain.ids import fold
 from domain.problems import Refused, refusal
-from ledger.reading.cells import excerpt
+from ledger.reading.cells import Memo, excerpt
 from ledger.reading.times import TimeReader, Written, check_year
 
 TimedRow = tuple[int, str, str]  # line, time, table
 _SIXTY = [f":{number:02}" for number in range(60)]
 MINUTES_AND_SECONDS = frozenset(minute + second for minute in _SIXTY for second in _SIXTY)
 _MOST_HOURS_REMEMBERED = 20_000
+_PLAIN_LENGTH = len("2026-03-01T20:00:00-08:00")
 _JITTER = timedelta(minutes=1)  # rows that are out of order by less than this prove nothing
 
 
@@ -38,6 +40,12 @@ class _RepeatedHour:
         return int(line >= self.steps_back[0]) if is_proven else None
 
 
+@lru_cache(maxsize=8)
+def _memory(calendar: Calendar) -> tuple[dict[str, tuple[str, str]], Memo[str]]:
+    """Stored hours and gaming days hold for every file, so that a feed's calls share them."""
+    return {}, Memo(lambda at: calendar.gaming_day(datetime.fromisoformat(at)))
+
+
 class Clock:
     """Turns one file's time cells into stored times.
 
@@ -47,20 +55,24 @@ class Clock:
 
     def __init__(
         self,
-        zone: ZoneInfo,
+        calendar: Calendar,
         times: TimeReader,
         notice: Callable[[str], None],
         look_ahead: Callable[[], Iterable[TimedRow]] | None = None,
     ) -> None:
-        self._zone = zone
+        self._calendar = calendar
+        self._zone = calendar.zone
         self._times = times
         self._notice = notice
         self._look_ahead = look_ahead
         self._repeated: dict[tuple[str, date], _RepeatedHour] = {}
         self._has_looked_ahead = False
-        self.hours: dict[str, tuple[str, str]] = {}
+        self.hours, self._days = _memory(calendar)
 
     def stored_time(self, text: str, table: str, line: int) -> str:
+        hour = self.hours.get(text[:13] + text[19:])
+        if hour and text[13:19] in MINUTES_AND_SECONDS:
+            return f"{hour[0]}{text[13:19]}{hour[1]}"
         written = self._times.read(text)
         if written.moment.tzinfo:
             local = written.moment.astimezone(self._zone)
@@ -71,9 +83,17 @@ class Clock:
         self._remember_hour(text, local, stored)
         return stored
 
+    def gaming_day(self, at: str) -> str:
+        # The last second of the hour stands for all of it, unless the day starts inside an hour.
+        starts = self._calendar.day_starts
+        is_on_the_hour = not (starts.minute or starts.second)
+        return self._days.read(
+            f"{at[:13]}:59:59{at[-6:]}" if is_on_the_hour and len(at) == _PLAIN_LENGTH else at
+        )
+
     def _remember_hour(self, text: str, local: datetime, stored: str) -> None:
         is_iso = text[13:19] == stored[13:19] and text[4:11:3] in ("-- ", "--T")
-        if not is_iso or local.microsecond:
+        if not is_iso or not text[:4].isdigit() or local.microsecond:
             return
         first, last = local.replace(minute=0, second=0), local.replace(minute=59, second=59)
         if first.replace(fold=0).utcoffset() == last.replace(fold=1).utcoffset():

@@ -55,7 +55,7 @@ class CountReader:
         text = kept.get(column, "")
         try:
             if column in COUNT_CELLS:
-                if (cents := self._sheet.amounts[text]) is not None:
+                if (cents := self._sheet.amounts.read(text)) is not None:
                     counted[column], kept[column] = cents, str(dollars(cents))
             elif column == "day":
                 kept[column] = self._sheet.times.read_day(text)

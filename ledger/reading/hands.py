@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
 
 from domain.entries import Hand, Row
+from domain.ids import DEALER
 from domain.money import dollars
 from domain.problems import Problem, Refused, refusal
 from ledger.reading.cells import excerpt
@@ -73,8 +73,8 @@ class OpenHands:
         line = problems[0].line or 0
         if self._has_room(hand, line, problems[0].text or ""):
             hand.bad_rows.append((line, cells))
-            known = {problem.cause for problem in hand.problems}
-            # One mistake that runs through a hand, such as its table's name, is reported once.
+            # A wrong table or hand id runs through a stray hand, and is one mistake.
+            known = {p.cause for p in hand.problems} if hand.key in self._strays else ()
             hand.problems += [problem for problem in problems if problem.cause not in known]
 
     def close(self, hand: OpenHand) -> Hand | Rejected:
@@ -94,8 +94,7 @@ class OpenHands:
             self._blame(hand, refusal(cause, remedy), hand.line, hand.text)
         if hand.problems:
             return hand.rejected()
-        calendar = self._sheet.house.casino.calendar
-        day = calendar.gaming_day(datetime.fromisoformat(hand.rows[0].at))
+        day = self._sheet.clock.gaming_day(hand.rows[0].at)
         return Hand(self._sheet.source, hand.key[0], day, hand.label, hand.rows)
 
     def home_of_stray(self, key: HandKey, is_closing: bool, line: int, text: str) -> OpenHand:
@@ -137,9 +136,13 @@ class OpenHands:
         return stray[1] == hand[1] and stray[0] not in self._stray_tables
 
     def _adopt_strays(self, hand: OpenHand) -> None:
-        """A lone row with a mistyped table, or rows with no hand id, spoil the hand they fit."""
-        for key, stray in list(self._strays.items()):
-            if (stray.size == 1 or not key[1]) and self._may_join(key, hand.key):
+        """Rows with a mistyped table, or with no hand id, spoil the hand that they fit."""
+        players = {row.player for row in hand.rows} - {"", DEALER}
+        for key in [key for key in self._strays if self._may_join(key, hand.key)]:
+            stray = self._strays[key]
+            # Several rows of other players are more likely a hand at a table not yet set up.
+            shares_players = any(cells.get("player") in players for _, cells in stray.bad_rows)
+            if stray.size == 1 or not key[1] or shares_players:
                 hand.bad_rows += stray.bad_rows
                 hand.problems += stray.problems
                 del self._strays[key]

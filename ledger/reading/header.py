@@ -144,11 +144,15 @@ def read_header(names: Sequence[str], vendor_names: Mapping[str, str]) -> Header
     missing = [column for column in _REQUIRED[kind] if column not in header.places]
     if missing:
         raise _lacking(header, missing)
-    # A misspelt optional column would be dropped with its money or cards.
-    for column in ("cards",) if kind == "play" else COUNT_CELLS:
+    check_spelling(header)
+    return header
+
+
+def check_spelling(header: Header) -> None:
+    """A misspelt optional column would be ignored, and its money or cards with it."""
+    for column in ("cards",) if header.kind == "play" else COUNT_CELLS:
         if column not in header.places and any(_is_slip_of(column, n) for n in header.ignored):
             raise _lacking(header, [column])
-    return header
 
 
 def _is_slip_of(column: str, name: str) -> bool:
@@ -157,7 +161,8 @@ def _is_slip_of(column: str, name: str) -> bool:
     def shortened(word: str) -> set[str]:
         return {word, *(word[:place] + word[place + 1 :] for place in range(len(word)))}
 
-    return bool(shortened(column) & shortened(name_key(name)))
+    key = name_key(name)
+    return key[:1] == column[0] and bool(shortened(column) & shortened(key))
 
 
 def _lacking(header: Header, missing: list[str]) -> Refused:

@@ -7,7 +7,15 @@ from functools import lru_cache
 
 from domain.problems import Refused, refusal
 from ledger.reading.cells import Broken, Number, RawRows, cell_text, oversized_cell
-from ledger.reading.header import AMOUNT_COLUMNS, Header, Kind, kind_of, match_names, own_header
+from ledger.reading.header import (
+    AMOUNT_COLUMNS,
+    Header,
+    Kind,
+    check_spelling,
+    kind_of,
+    match_names,
+    own_header,
+)
 from ledger.reading.limits import MOST_CELL_CHARACTERS, MOST_LINE_CHARACTERS
 from ledger.reading.lines import overlong_line
 from ledger.reading.sheet import Notices
@@ -31,6 +39,7 @@ def _kind(names: _Names, vendor: _Vendor) -> Kind:
 def _plan(names: _Names, kind: Kind, vendor: _Vendor) -> tuple[list[int], int | None, str]:
     """Where each of our columns is among the values, where a date is, and what is ignored."""
     header = match_names(names, kind, dict(vendor))
+    check_spelling(header)
     places = [header.places.get(column, len(names)) for column in own_header(kind).names]
     return places, header.places.get("date"), ", ".join(header.ignored[:20])
 

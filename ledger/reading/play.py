@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from datetime import datetime
 from hashlib import blake2b
 from operator import itemgetter
 from typing import Any
 
 from domain.entries import SLIP_ACTIONS, Hand, Row, Slip
-from domain.ids import fold, label_key, serial_number
+from domain.ids import DEALER, fold, label_key, serial_number
 from domain.money import dollars
 from domain.problems import Refused, refusal
 from ledger.reading.actions import CLOSING_ACTIONS, USUAL_SHAPES, checked_amount, read_action
@@ -24,7 +23,7 @@ from ledger.reading.sheet import Rejected, Sheet
 _IDS = Memo(read_id)
 _PLAYERS = Memo(read_player)
 _CARDS = Memo(read_cards)
-_LABEL_KEYS = Memo(lambda text: label_key(read_id(text)))
+_KEYS = Memo(lambda text: label_key(read_id(text)))
 
 
 class _Unusual(Exception):
@@ -39,58 +38,65 @@ class PlayReader:
         self._actions = Memo(lambda text: read_action(text, sheet.house.casino.actions))
         self._tables = Memo(lambda text: read_table(text, sheet))
         self._readers: dict[str, Callable[[str], Any]] = {
-            "table": self._tables.__getitem__,
-            "hand": _IDS.__getitem__,
-            "action": self._actions.__getitem__,
-            "player": _PLAYERS.__getitem__,
-            "amount": sheet.amounts.__getitem__,
-            "cards": _CARDS.__getitem__,
+            "table": self._tables.read,
+            "hand": _IDS.read,
+            "action": self._actions.read,
+            "player": _PLAYERS.read,
+            "amount": sheet.amounts.read,
+            "cards": _CARDS.read,
             "ref": read_id,
-            "dealer": _IDS.__getitem__,
+            "dealer": _IDS.read,
             "note": read_note,
         }
 
     def read(self, rows: RawRows) -> Iterator[Hand | Slip | Rejected]:
-        """Nearly every row is a sound step of an open hand, and is read here by look-ups alone.
+        """Nearly every row is a sound step of a hand, and is read here by look-ups alone.
 
-        This is the import's inner loop. All else goes to `_read_carefully`, which could read
-        these rows too, and to the same result.
+        This is the import's inner loop. A row with a new spelling, or anything else unusual,
+        goes to `_read_carefully`, which could read every row, and to the same result.
         """
         sheet, places = self._sheet, self._sheet.header.places
         width = len(sheet.header.names)
         pick = itemgetter(*(places.get(column, width) for column in PLAY_COLUMNS))
-        usual_width = -1 if "date" in places else width
-        tables, actions, amounts = self._tables, self._actions, sheet.amounts
+        absent, usual_width = [""], -1 if "date" in places else width
+        tables, actions, amounts = self._tables.known, self._actions.known, sheet.amounts.known
+        ids, players, label_keys, holdings = (m.known for m in (_IDS, _PLAYERS, _KEYS, _CARDS))
         hands, hours, new_row = self._hands.by_key, sheet.clock.hours, tuple.__new__
         for line, cells, text in rows:
             try:
                 if len(cells) != usual_width or type(cells) is not list:
                     raise _Unusual
                 when, table, label, action, player, written, cards, ref, dealer, note = pick(
-                    [*cells, ""]  # what absent columns pick
+                    cells + absent
                 )
-                hand = hands[tables[table], _LABEL_KEYS[label]]
-                action, player = actions[action], _PLAYERS[player]
-                amount, cards = amounts[written], _CARDS[cards]
-                if (action, not player, amount is None, not cards) not in USUAL_SHAPES:
-                    amount = _step_amount(action, player, amount, cards)
+                action = actions[action] if action in actions else self._actions.read(action)
+                player = players[player] if player in players else _PLAYERS.read(player)
+                amount = amounts[written] if written in amounts else sheet.amounts.read(written)
+                cards = cards and (holdings.get(cards) or _CARDS.read(cards))
+                shape = action, player == DEALER, not player, amount is None, not cards
+                if shape not in USUAL_SHAPES:
+                    raise _Unusual
                 if ref or note:
                     sheet.check_shape(cells)
                     ref, note = read_id(ref), read_note(note)
-                dealer = _IDS[dealer]
-                if hand.problems or len(hand.rows) >= MOST_HAND_ROWS:
-                    raise _Unusual
                 hour, within = hours.get(when[:13] + when[19:]), when[13:19]
                 if hour and within in MINUTES_AND_SECONDS:
                     at = f"{hour[0]}{within}{hour[1]}"
                 else:
                     at = sheet.clock.stored_time(when, table, line)
+                row = new_row(
+                    Row, (at, action, player, amount, cards, ids[dealer], ref, note, line)
+                )
+                try:
+                    hand = hands[tables[table], label_keys[label]]
+                except KeyError:
+                    hand = self._hand(self._tables.read(table), _IDS.read(label), line, text)
+                if hand.bad_rows or len(hand.rows) >= MOST_HAND_ROWS:
+                    raise _Unusual
             except (_Unusual, KeyError, Refused):
                 pass
             else:
-                hand.rows.append(
-                    new_row(Row, (at, action, player, amount, cards, dealer, ref, note, line))
-                )
+                hand.rows.append(row)
                 if action in CLOSING_ACTIONS:
                     yield self._hands.close(hand)
                 continue
@@ -128,15 +134,15 @@ class PlayReader:
         return self._set_aside(line, text, values, kept, [totals] if totals else errors)
 
     def _read_cells(self, named: dict[str, str], line: int) -> tuple[dict[str, Any], list[Refused]]:
-        values, errors = {}, []
-        for column in PLAY_COLUMNS:
+        values: dict[str, Any] = {}
+        errors = []
+        try:
+            values["time"] = self._sheet.clock.stored_time(named["time"], named["table"], line)
+        except Refused as error:
+            errors.append(error)
+        for column, read in self._readers.items():
             try:
-                if column == "time":
-                    values[column] = self._sheet.clock.stored_time(
-                        named["time"], named["table"], line
-                    )
-                else:
-                    values[column] = self._readers[column](named.get(column, ""))
+                values[column] = read(named.get(column, ""))
             except Refused as error:
                 errors.append(error)
         return values, errors
@@ -157,7 +163,9 @@ class PlayReader:
         return self._hands.close(hand) if row.action in CLOSING_ACTIONS else None
 
     def _hand(self, table: str, label: str, line: int, text: str) -> OpenHand:
-        key = table, _LABEL_KEYS[label]
+        if not table or not label:
+            raise _Unusual
+        key = table, _KEYS.read(label)
         return self._hands.by_key.get(key) or self._hands.begin(key, label, line, text)
 
     def _slip(self, row: Row, values: dict[str, Any], stated_repeat: str) -> Slip:
@@ -171,7 +179,7 @@ class PlayReader:
         if not row.ref:
             content = row.at, row.action, table, fold(row.player), row.amount, fold(row.dealer)
             repeat = serial_number(stated_repeat.strip()) or self._count_repeat(content)
-        day = self._sheet.house.casino.calendar.gaming_day(datetime.fromisoformat(row.at))
+        day = self._sheet.clock.gaming_day(row.at)
         return Slip(self._sheet.source, table, day, row, repeat)
 
     def _count_repeat(self, content: object) -> int:
@@ -207,7 +215,7 @@ class PlayReader:
         if table and label:
             return self._hand(table, label, line, text)
         if action or (label and "time" in values):
-            key = table or fold(kept["table"][:200]), _LABEL_KEYS[label or ""]
+            key = table or fold(kept["table"][:200]), _KEYS.read(label or "")
             return self._hands.home_of_stray(key, action in CLOSING_ACTIONS, line, text)
         is_whole = "action" in kept and "time" in values  # a slip, but for its action's name
         return None if is_whole else self._hands.spoil_all(line, text)
@@ -216,12 +224,6 @@ class PlayReader:
 def read_table(text: str, sheet: Sheet) -> str:
     name = read_id(text)
     return sheet.house.table(name).name if name else ""
-
-
-def _step_amount(action: str, player: str, amount: int | None, cards: str) -> int | None:
-    if action in SLIP_ACTIONS:
-        raise _Unusual
-    return checked_amount(action, player, amount, cards)
 
 
 def _normalised(values: dict[str, Any]) -> dict[str, str]:

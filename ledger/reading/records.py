@@ -16,18 +16,23 @@ Record = Mapping[str, object]
 
 
 def read_records(
-    records: Iterable[Record], house: House, source: Source, options: ReadOptions
+    records: Iterable[Record],
+    house: House,
+    source: Source,
+    options: ReadOptions,
+    notices: Notices | None = None,
 ) -> Iterator[Entry | Rejected]:
     """A record's line is its number, from 1. In a list, later rows can settle earlier ones."""
+    notices = Notices() if notices is None else notices
     rest = iter(records)
     for first in rest:
         names = map(str, first) if isinstance(first, Mapping) else ()
-        keyed = Keyed(names, house.casino.columns, Notices())
+        keyed = Keyed(names, house.casino.columns, notices)
         break
     else:
         return
     reread = (lambda: _rows(keyed, records)) if isinstance(records, Sequence) else None
-    reader = reader_for(Sheet(keyed.header, source, house, options, Notices(), reread))
+    reader = reader_for(Sheet(keyed.header, source, house, options, notices, reread))
     yield from reader.read(_rows(keyed, chain([first], rest)))
     yield from reader.unfinished()
 

@@ -78,8 +78,8 @@ class Sheet:
         self.amounts = Memo(self._amount_reader.read)
         order = options.date_order or house.casino.date_order
         self.times = TimeReader(order, self.notice, self._all_dates if reread else None)
-        zone = house.casino.calendar.zone
-        self.clock = Clock(zone, self.times, self.notice, self._all_times if reread else None)
+        calendar = house.casino.calendar
+        self.clock = Clock(calendar, self.times, self.notice, self._all_times if reread else None)
 
     def problems(self, error: Refused, line: int, text: str) -> list[Problem]:
         return located(error, self.source.name, line, text)

@@ -41,9 +41,10 @@ def open_text(
     for line, text in rest:
         if not text.strip(' ,;\t|"'):
             continue
-        if not titles and text.lstrip().startswith("{"):
+        if text.lstrip().startswith("{") and (not titles or json_names(text)):
             keyed = Keyed(json_names(text), vendor_names, notices)
-            return Opened(keyed.header, keyed.json_rows(chain([(line, text)], rest)))
+            # JSON Lines has no titles: any lines above are bad rows.
+            return Opened(keyed.header, keyed.json_rows(chain(titles, [(line, text)], rest)))
         if stated := stated_separator(text):
             separators = stated
             continue
