@@ -1,6 +1,6 @@
 """Entries as they arrive, normalised and not yet booked: hands, slips and counts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -67,3 +67,13 @@ class Count:
 
 
 Entry = Hand | Slip | Count
+
+
+def rows_in(entry: Entry) -> Sequence[Row]:
+    if isinstance(entry, Hand):
+        return entry.rows
+    return [entry.row] if isinstance(entry, Slip) else []
+
+
+def first_line(entry: Entry) -> int:
+    return entry.line if isinstance(entry, Count) else rows_in(entry)[0].line

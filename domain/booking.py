@@ -1,0 +1,45 @@
+"""A booking: one heading and the events under it, the unit in which the log grows."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from domain.accounts import Transfer
+from domain.events import Event, Heading
+from domain.postings import net_by_account, transfers_of
+
+
+class Booking(NamedTuple):
+    position: int  # of the heading, in the log
+    entry: str  # the id of the entry, which names its stream
+    version: int  # of the heading, in that stream
+    heading: Heading
+    events: Sequence[Event]  # those after the heading
+    transfers: Sequence[Transfer]
+    net: dict[str, int]  # the change in each account that it touches
+
+    @classmethod
+    def of(
+        cls, position: int, entry: str, version: int, heading: Heading, events: Sequence[Event]
+    ) -> "Booking":
+        transfers = transfers_of(events, heading.table)
+        return cls(position, entry, version, heading, events, transfers, net_by_account(transfers))
+
+    @property
+    def last_position(self) -> int:
+        return self.position + len(self.events)
+
+    @property
+    def is_late(self) -> bool:
+        """Whether this is a prior-period item: its gaming day had closed."""
+        return self.heading.posting_day != self.heading.day
+
+    def jackpot_changes(self) -> dict[str, int]:
+        """What it adds to each table's jackpot at its own place in play order."""
+        net = self.net
+        if self.is_late:  # what a count absorbed belongs at that count's place
+            net = net_by_account(move for move in self.transfers if move[0] != "absorbed")
+        return {
+            account.removeprefix("jackpot:"): cents
+            for account, cents in net.items()
+            if account.startswith("jackpot:")
+        }

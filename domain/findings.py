@@ -1,0 +1,43 @@
+"""Findings: what should have happened, beside what did."""
+
+from base64 import b32encode
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from hashlib import sha256
+from typing import NamedTuple
+
+from domain.events import FindingRaised
+from domain.ids import fold
+from domain.money import dollars
+
+
+class Finding(NamedTuple):
+    kind: str
+    player: str | None
+    expected: int | str  # cents, or text
+    actual: int | str
+    detail: str
+
+
+def wrong_amount(kind: str, player: str | None, what: str, expected: int, actual: int) -> Finding:
+    detail = f"{what} should be {dollars(expected)} and was {dollars(actual)}"
+    return Finding(kind, player, expected, actual, detail)
+
+
+def raise_findings(entry: str, findings: Iterable[Finding]) -> Iterator[FindingRaised]:
+    """Each with an id that depends on its hand and subject, not on when it was booked."""
+    repeats: Counter[str] = Counter()
+    for finding in findings:
+        subject = f"{entry}\0{finding.kind}\0{fold(finding.player or '')}"
+        repeats[subject] += 1
+        code = b32encode(sha256(f"{subject}\0{repeats[subject]}".encode()).digest())[:10]
+        yield FindingRaised(id=f"F{code.decode()}", **finding._asdict())
+
+
+def hand_gap(previous: int, number: int, reversed_numbers: Collection[int]) -> Finding | None:
+    """The gap between two neighbouring hands. A reversed hand's id is accounted for."""
+    missing = next((n for n in range(previous + 1, number) if n not in reversed_numbers), None)
+    if missing is None:
+        return None
+    detail = f"hand {missing} is not in the log, and the next one is {number}"
+    return Finding("hand-gap", None, str(missing), str(number), detail)

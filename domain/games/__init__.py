@@ -1,0 +1,6 @@
+"""The games. To add one, write its module and list it here."""
+
+from domain.games import china_dragon, dynamite
+from domain.games.game import Game
+
+GAMES: dict[str, Game] = {game.name: game for game in (china_dragon.GAME, dynamite.GAME)}

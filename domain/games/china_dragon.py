@@ -1,0 +1,193 @@
+"""China Dragon: players contest a pot with five-card totals, and the house takes a fee."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from domain.cards import JOKER
+from domain.entries import Row
+from domain.events import Verdict
+from domain.findings import Finding, wrong_amount
+from domain.games.game import Game, Ruling
+from domain.games.seats import Order, Seat, impossible_cards
+from domain.house import Settings
+from domain.money import dollars
+from domain.settings import Section
+
+DECK = {"A": 16, "2": 16, "3": 16, JOKER: 3}
+BET_ANTES = (1, 1, 2)  # bets 1 to 3, in antes
+_POINTS = {"A": 1, "2": 2, "3": 3, JOKER: 2}
+
+_STEPS = (
+    *("the ante and fee", "the first cards", "bet 1", "the Fury"),
+    *("bet 2", "the last two cards", "bet 3", "the payout"),
+)
+_FIRST_CARDS, _FURY, _LAST_CARDS = 1, 3, 5
+_BET_STEPS = (2, 4, 6)
+_FIXED_STEPS = {"ante": 0, "fee": 0, "payout": 7}
+
+
+class Rules(NamedTuple):
+    ante: int
+    fee: int
+    chip: int
+
+
+def read_rules(table: Section) -> Settings:
+    table.require("ante", "5")
+    ante = table.amount("ante", 0, positive=True)
+    fee = table.amount("fee", 50 if ante < 10_00 else 1_00)
+    return Rules(ante, fee, table.amount("chip", 50, positive=True))._asdict()
+
+
+def points(cards: Sequence[str], fury: str) -> int:
+    """A holding's total. The Fury's rank counts nothing, unless it is a joker."""
+    dead = None if fury[0] == JOKER else fury[0]
+    return sum([_POINTS[card[0]] for card in cards if card[0] != dead])
+
+
+def split_pot(pot: int, winners: int, chip: int) -> list[int]:
+    """Shares in seat order, in whole chips. Early seats get spare chips, the first any change."""
+    chips, small_change = divmod(pot, chip)
+    each, spare = divmod(chips, winners)
+    shares = [(each + (seat < spare)) * chip for seat in range(winners)]
+    shares[0] += small_change
+    return shares
+
+
+def rule(rows: Sequence[Row], seats: Mapping[str, Seat], settings: Settings) -> Ruling:
+    rules = Rules(**settings)
+    held, furies, findings = _follow(rows, seats)
+    contenders = _contenders(rows, seats)
+    showdown = contenders if len(contenders) > 1 else []
+    findings += impossible_cards(_card_faults(held, furies, showdown))
+    for player, seat in seats.items():
+        findings += seat.check("wrong-ante", "ante", rules.ante)
+        findings += seat.check("wrong-fee", "fee", rules.fee)
+        findings += _wrong_bets(seat, rules.ante, reached_showdown=player in showdown)
+
+    pot = sum([seat.total("ante") + seat.total("bet") for seat in seats.values()])
+    totals = _totals(held, furies, showdown)
+    winners, why = _winners(contenders, totals, furies, pot)
+    shares = {}
+    if winners:
+        shares = dict(zip(winners, split_pot(pot, len(winners), rules.chip), strict=True))
+    elif (paid := sum(seat.total("payout") for seat in seats.values())) != pot:
+        findings.append(wrong_amount("wrong-payout", None, "the payouts' total", pot, paid))
+
+    verdicts = []
+    due: int | None
+    for player in seats:
+        if player in shares:
+            outcome, due = "wins" if len(shares) == 1 else "splits", shares[player]
+        elif player in contenders:
+            outcome, due = ("loses", 0) if winners else ("unknown", None)
+        else:
+            outcome, due = "folded", 0
+        worth = str(totals[player]) if player in totals else None
+        verdicts.append(Verdict(player, " ".join(held[player]) or None, worth, outcome, due))
+    return Ruling(why, verdicts, findings)
+
+
+def _follow(
+    rows: Sequence[Row], seats: Mapping[str, Seat]
+) -> tuple[dict[str, list[str]], list[str], list[Finding]]:
+    """Play the rows through: each player's cards, the Fury cards, and what was out of order."""
+    order = Order(_STEPS)
+    held: dict[str, list[str]] = {player: [] for player in seats}
+    bets = dict.fromkeys(seats, 0)
+    furies: list[str] = []
+    for row in rows:
+        action, player = row.action, row.player
+        if action == "bet":
+            order.take(player, action, _BET_STEPS[min(bets[player], 2)])
+            bets[player] += 1
+        elif action == "deal":
+            order.take(player, action, _FIRST_CARDS if len(held[player]) < 3 else _LAST_CARDS)
+            held[player] += row.cards.split()
+        elif action == "fury":
+            if not furies:
+                order.pass_table_step(list(seats), _FURY)
+            furies += row.cards.split()
+        else:
+            order.take(player, action, _FIXED_STEPS.get(action))
+    return held, furies, order.findings
+
+
+def _contenders(rows: Sequence[Row], seats: Mapping[str, Seat]) -> list[str]:
+    staying = [player for player, seat in seats.items() if not seat.folded]
+    if staying:
+        return staying
+    # The last to fold had already won.
+    return list(dict.fromkeys(row.player for row in rows if row.action == "fold"))[-1:]
+
+
+def _card_faults(
+    held: Mapping[str, list[str]], furies: Sequence[str], showdown: Sequence[str]
+) -> list[str]:
+    seen = Counter([card[0] for cards in (*held.values(), furies) for card in cards])
+    faults = [
+        f"{count} of rank {rank}, and the deck has {DECK.get(rank, 'none')}"
+        for rank, count in seen.items()
+        if count > DECK.get(rank, 0)
+    ]
+    if len(furies) > 1:
+        faults.append(f"{len(furies)} Fury cards")
+    for player, cards in held.items():
+        if len(cards) not in ((0, 5) if player in showdown else (0, 3, 5)):
+            faults.append(f"{player} holds {len(cards)} cards")
+    return faults
+
+
+def _wrong_bets(seat: Seat, ante: int, *, reached_showdown: bool) -> list[Finding]:
+    placed = [row.amount or 0 for row in seat.rows if row.action == "bet"]
+    due = [ante * antes for antes in BET_ANTES[: None if reached_showdown else len(placed)]]
+    if placed == due:
+        return []
+    return [
+        wrong_amount("wrong-bet", seat.player, f"bet {number}", expected, actual)
+        for number, (expected, actual) in enumerate(zip_longest(due, placed, fillvalue=0), start=1)
+        if expected != actual
+    ]
+
+
+def _totals(
+    held: Mapping[str, list[str]], furies: Sequence[str], showdown: Sequence[str]
+) -> dict[str, int]:
+    """The total of each showdown holding that can be known."""
+    if len(furies) != 1 or furies[0][0] not in DECK:
+        return {}
+    return {
+        player: points(held[player], furies[0])
+        for player in showdown
+        if len(held[player]) == 5 and all(card[0] in DECK for card in held[player])
+    }
+
+
+def _winners(
+    contenders: list[str], totals: Mapping[str, int], furies: Sequence[str], pot: int
+) -> tuple[list[str], str]:
+    if len(contenders) == 1:
+        return contenders, f"{contenders[0]} is the last one in, and takes the {dollars(pot)} pot."
+    if len(totals) < len(contenders):
+        return [], f"The logged cards do not show who won the {dollars(pot)} pot."
+    best = max(totals.values())
+    winners = [player for player in contenders if totals[player] == best]
+    rank = furies[0][0]
+    fury = "A joker Fury kills nothing." if rank == JOKER else f"The Fury kills every {rank}."
+    if len(winners) == 1:
+        return winners, f"{fury} {winners[0]} is highest with {best}; the pot is {dollars(pot)}."
+    return winners, f"{fury} {len(winners)} tie at {best} and split {dollars(pot)} in whole chips."
+
+
+GAME = Game(
+    name="china-dragon",
+    title="China Dragon",
+    actions=frozenset({"ante", "fee", "deal", "bet", "fold", "fury", "payout"}),
+    dealer_actions=frozenset(),
+    player_counts=range(2, 8),
+    read_rules=read_rules,
+    rule=rule,
+    has_fee_box=True,
+)

@@ -1,0 +1,152 @@
+"""Turning a hand's rows into its events: the steps that every game shares."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from domain import events as ev
+from domain.entries import Row
+from domain.findings import Finding, raise_findings
+from domain.games import GAMES
+from domain.games.game import Game, Ruling
+from domain.games.seats import Seat
+from domain.house import Settings
+from domain.ids import DEALER
+from domain.jackpot import Claim, settle_claim
+from domain.postings import mirrors, transfers_of
+from domain.problems import Problem, Refused
+from domain.rows import events_of
+
+
+class RuledHand(NamedTuple):
+    """A hand with all settled but the jackpot, whose balance depends on the hands before it."""
+
+    events: list[ev.Event]
+    findings: list[Finding]
+    claim: Claim | None = None
+    to_jackpot: int | None = None  # its bets and draws; None if it did not play for one
+
+
+def rule_hand(rows: Sequence[Row], table: str, game_name: str, rules: Settings) -> RuledHand:
+    """Raises Refused, with the lines at fault, if the hand cannot be booked."""
+    game = GAMES[game_name]
+    play, last = rows[:-1], rows[-1]
+    seats = _seat_players(play, game)
+    events = events_of(rows)
+    if last.action == "void":
+        return RuledHand(events + mirrors(transfers_of(events, table), ev.StakeReturned), [])
+    if not seats:
+        remedy = "Add the hand's missing rows, or close it with void."
+        raise Refused(Problem("this hand ends and nobody anted", remedy, line=last.line))
+
+    ruling = game.rule(play, seats, rules)
+    findings = _player_count(len(seats), game) + ruling.findings
+    events.append(ev.HandRuled(why=ruling.why, verdicts=tuple(ruling.verdicts)))
+    left_in_pot = _total(seats, "ante") + _total(seats, "bet")
+    if any("payout" in seat.money for seat in seats.values()):
+        findings += _wrong_payouts(ruling, seats)
+        left_in_pot -= _total(seats, "payout")
+    else:
+        payouts = _derive_payouts(ruling, last)
+        events += payouts
+        left_in_pot -= sum(payout.amount for payout in payouts)
+    if left_in_pot:
+        events.append(ev.PotCleared(amount=left_in_pot))
+    to_jackpot = _total(seats, "jackpot-bet") + _total(seats, "draw") if game.has_jackpot else None
+    return RuledHand(events, findings, ruling.claim, to_jackpot)
+
+
+def settle_hand(entry: str, hand: RuledHand, ended_at: str, jackpot_before: int) -> list[ev.Event]:
+    """All of a hand's events, given what the jackpot held when it began."""
+    events, findings = list(hand.events), hand.findings
+    balance = jackpot_before + (hand.to_jackpot or 0)
+    if hand.claim:
+        derived = hand.claim.logged is None
+        awards, jackpot_findings, balance = settle_claim(hand.claim, balance)
+        findings = findings + jackpot_findings
+        events.append(ev.JackpotClaimed(winner=hand.claim.winner, derived=derived))
+        for party, award in awards.items():
+            if derived:
+                paid = ev.JackpotPaid(at=ended_at, player=party, amount=award.paid, derived=True)
+                events.append(paid)
+            if award.covered:
+                events.append(ev.JackpotCovered(player=party, amount=award.covered))
+    if hand.to_jackpot is not None and (balance or not hand.claim):
+        events.append(ev.JackpotCarriedOver(balance=balance))
+    if findings:
+        events += raise_findings(entry, findings)
+    return events
+
+
+def _seat_players(rows: Sequence[Row], game: Game) -> dict[str, Seat]:
+    """The players in the order of their antes, each with their own rows."""
+    seats = {row.player: Seat(row.player) for row in rows if row.action == "ante"}
+    seats.pop(DEALER, None)
+    problems: dict[str, Problem] = {}
+    for row in rows:
+        action, seat = row.action, seats.get(row.player)
+        if seat is None or action not in game.actions:
+            if problem := _misplaced(row, game):
+                problems.setdefault(problem.cause, problem)
+            continue
+        seat.rows.append(row)
+        if row.amount is not None:
+            seat.money[action] = seat.money.get(action, 0) + row.amount
+        elif action == "fold":
+            seat.folded = True
+    if problems:
+        raise Refused(*problems.values())
+    return seats
+
+
+def _misplaced(row: Row, game: Game) -> Problem | None:
+    """What is wrong with a row that no seated player could have made, if anything."""
+    if row.action not in game.actions:
+        cause = f"{game.title} has no action '{row.action}'"
+        remedy = f"Check the table, or use one of: {', '.join(sorted(game.actions))}."
+    elif row.player == DEALER and row.action not in game.dealer_actions:
+        cause = f"in {game.title} the dealer has no '{row.action}'"
+        remedy = "Name the player. 'dealer' is only the house's own hand."
+    elif row.player not in ("", DEALER):
+        cause = f"{row.player} has no ante in this hand"
+        remedy = "Correct the player's id, or add their ante row."
+    else:
+        return None
+    return Problem(cause, remedy, line=row.line)
+
+
+def _total(seats: Mapping[str, Seat], action: str) -> int:
+    return sum([seat.money.get(action, 0) for seat in seats.values()])
+
+
+def _player_count(players: int, game: Game) -> list[Finding]:
+    if players in game.player_counts:
+        return []
+    fewest, most = game.player_counts[0], game.player_counts[-1]
+    nearest = fewest if players < fewest else most
+    detail = f"{game.title} is for {fewest} to {most} players, and this hand had {players}"
+    return [Finding("player-count", None, str(nearest), str(players), detail)]
+
+
+def _wrong_payouts(ruling: Ruling, seats: Mapping[str, Seat]) -> list[Finding]:
+    return [
+        finding
+        for verdict in ruling.verdicts
+        if verdict.due is not None and verdict.player in seats
+        for finding in seats[verdict.player].check("wrong-payout", "payout", verdict.due)
+    ]
+
+
+def _derive_payouts(ruling: Ruling, last: Row) -> list[ev.PayoutMade]:
+    unsettled = [verdict.player for verdict in ruling.verdicts if verdict.due is None]
+    if unsettled:
+        cause = f"the hand has no payout row, and its cards do not settle {', '.join(unsettled)}"
+        for finding in ruling.findings:
+            if finding.kind == "impossible-cards":
+                cause += f" ({finding.actual})"
+        remedy = "Add the payout rows (a payout of 0 if everyone lost), or all of the cards."
+        raise Refused(Problem(cause, remedy, line=last.line))
+    return [
+        ev.PayoutMade(at=last.at, player=verdict.player, amount=verdict.due, derived=True)
+        for verdict in ruling.verdicts
+        if verdict.due
+    ]

@@ -1,0 +1,61 @@
+"""When two entries are the same one, and when they say the same thing."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+
+from domain.entries import COUNT_CELLS, Count, Entry, Hand, Row, Slip, rows_in
+from domain.ids import entry_id, fold, hand_entry_id, label_key
+from domain.money import dollars
+from domain.rows import dealer_of
+
+_FIELDS = ("time", "action", "player", "amount", "cards", "dealer", "ref")
+
+
+def digest(content: str) -> str:
+    """A versioned fingerprint of normalised content."""
+    return "1:" + sha256(content.encode()).hexdigest()[:32]
+
+
+def fingerprint(entry: Entry) -> str:
+    if isinstance(entry, Count):
+        return digest("\0".join(str(entry.cells.get(cell)) for cell in COUNT_CELLS))
+    rows = rows_in(entry)
+    usual = dealer_of(rows)
+    lines = [
+        f"{at}\0{action}\0{player}\0{amount}\0{cards}\0{dealer or usual}\0{ref and label_key(ref)}"
+        for at, action, player, amount, cards, dealer, ref, _, _ in rows
+    ]
+    # Folded whole, which is far quicker than folding each id.
+    return digest(fold.__wrapped__("\0".join((entry.table, *lines))))
+
+
+def identify(entry: Entry, content: str) -> str:
+    """The entry's id, given its fingerprint."""
+    match entry:
+        case Hand():
+            return hand_entry_id(entry.table, entry.day, entry.label)
+        case Count():
+            return entry_id("count", fold(entry.table), entry.day)
+        case Slip(row=row) if row.ref:
+            return entry_id(row.action, label_key(row.ref))
+        case Slip(row=row):
+            return entry_id(row.action, entry.day, f"{content[2:18]}-{entry.repeat}")
+
+
+def first_difference(booked: Sequence[Row], given: Sequence[Row]) -> tuple[int, str]:
+    """The line of the first row that differs from what was booked, and how it differs."""
+    usual_dealer = dealer_of(given)
+    for old, row in zip(booked, given, strict=False):
+        new = row._replace(dealer=row.dealer or usual_dealer)
+        for field, before, after in zip(_FIELDS, old, new, strict=False):
+            key = label_key if field == "ref" else fold
+            if key(str(before)) != key(str(after)):
+                return new.line, changed(field, before, after)
+    return given[-1].line, f"it has {len(given)} rows here and was booked with {len(booked)}"
+
+
+def changed(field: str, before: str | int | None, after: str | int | None) -> str:
+    def shown(value: str | int | None) -> str:
+        return str(dollars(value)) if isinstance(value, int) else value or "empty"
+
+    return f"{field} is {shown(after)} here and was booked as {shown(before)}"

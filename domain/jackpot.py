@@ -1,0 +1,56 @@
+"""Settling a claim on the jackpot. This alone depends on the order in which hands were played."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import NamedTuple
+
+from domain.calendar import utc_text
+from domain.findings import Finding, wrong_amount
+
+
+class Claim(NamedTuple):
+    """What a hand says about the jackpot, whatever its balance."""
+
+    winner: str | None
+    logged: Mapping[str, int] | None  # payouts by party; None if the award is to be derived
+
+
+class Award(NamedTuple):
+    paid: int = 0
+    covered: int = 0  # the part of it that the tray bore
+
+
+class Settlement(NamedTuple):
+    awards: Mapping[str, Award]
+    findings: list[Finding]
+    left: int
+
+
+def play_order(entry: str, day: str, at: str) -> str:
+    """Text that sorts a table's entries as they were played. In a tie, hand 9 precedes hand 10."""
+    return f"{day} {utc_text(datetime.fromisoformat(at))} {len(entry):04d}{entry}"
+
+
+def count_order(day: str) -> str:
+    """Where the day's count stands in play order: after all else that day."""
+    return f"{day}~"
+
+
+def settle_claim(claim: Claim, balance: int) -> Settlement:
+    """Pay a claim from a balance that includes this hand's own bets and draws."""
+    prize = max(balance, 0)  # a reversal can leave less than an adjustment took out
+    due = {claim.winner: prize} if claim.winner else {}
+    paid = due if claim.logged is None else claim.logged
+    awards: dict[str, Award] = {}
+    findings: list[Finding] = []
+    left = balance
+    for party in [*due, *sorted(paid.keys() - due.keys())]:
+        expected, actual = due.get(party, 0), paid.get(party, 0)
+        from_jackpot = min(actual, max(left, 0))
+        left -= from_jackpot
+        awards[party] = Award(actual, actual - from_jackpot)
+        if actual != expected:
+            findings.append(
+                wrong_amount("wrong-jackpot-payout", party, "the jackpot paid", expected, actual)
+            )
+    return Settlement(awards, findings, left)
