@@ -1,0 +1,76 @@
+"""Which gaming days are open, which are closed, and what their counts absorbed."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from domain.calendar import BEGINNING, FOREVER, Period, shift_day
+from projections.database import Database
+
+
+class Close(NamedTuple):
+    day: str
+    position: int
+    recorded_at: str
+    by: str
+    approved_by: str
+    reason: str | None
+    variance_threshold: int
+
+
+def closes_in(db: Database, period: Period) -> dict[str, Close]:
+    statement = "SELECT * FROM closes WHERE day BETWEEN ? AND ? ORDER BY day"
+    return {row[0]: Close._make(row) for row in db.rows(statement, period.first, period.last)}
+
+
+def first_open_day(db: Database) -> str:
+    """Every day before this one is closed, whether it was signed off or merely had no play."""
+    last_closed = db.value("SELECT MAX(day) FROM closes")
+    return shift_day(last_closed, 1) if last_closed else BEGINNING
+
+
+def days_with_entries(db: Database, period: Period) -> Iterator[str]:
+    """The gaming days that have an entry that still stands, found one index seek at a time."""
+    statement = (
+        "SELECT day FROM entries WHERE day >= ? AND day <= ? AND status <> 'reversed'"
+        " AND kind <> 'retirement' ORDER BY day LIMIT 1"
+    )
+    first = period.first
+    while day := db.value(statement, first, period.last):
+        yield day
+        first = shift_day(day, 1)
+
+
+def active_days(db: Database, period: Period) -> list[str]:
+    """The days that have entries or postings, or were signed off."""
+    posted = db.rows(
+        "SELECT DISTINCT span FROM account_totals WHERE grain = 'day' AND span BETWEEN ? AND ?"
+        " AND flow <> 'opening' AND cents <> 0",
+        *(period.first, period.last),
+    )
+    days = {day for (day,) in posted}
+    return sorted(days.union(days_with_entries(db, period), closes_in(db, period)))
+
+
+def open_days(db: Database) -> list[str]:
+    return active_days(db, Period(first_open_day(db), FOREVER))
+
+
+_ABSORBING_CHECKS = {
+    "tray": "(check_name = 'tray' OR check_name = 'opener' AND day > played)",
+    "jackpot": "check_name = 'jackpot'",
+    # A box is emptied every day, so only the day's own count can have held its contents.
+    "drop-box": "check_name = 'drop' AND day = played",
+    "fee-box": "check_name = 'fees' AND day = played",
+}
+COUNTED_PLACES = tuple(_ABSORBING_CHECKS)
+
+
+def absorbing_count(db: Database, table: str, place: str, day: str) -> str | None:
+    """The day of the first closed count of a place that was taken after play on `day`."""
+    counted_on: str | None = db.value(
+        "SELECT day FROM closed_checks, (SELECT CAST(? AS TEXT) AS played) AS entry"
+        " WHERE day >= ? AND table_name = ? AND counted IS NOT NULL"
+        f" AND {_ABSORBING_CHECKS[place]} ORDER BY day LIMIT 1",
+        *(day, day, table),
+    )
+    return counted_on

@@ -1,0 +1,205 @@
+"""Comparing each place with its count.
+
+Expected amounts run from the last count, leaving out what closing posts. So a shortage shows on
+one day only, whether or not that day has been closed.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from domain.accounts import places
+from domain.calendar import BEGINNING, Period, shift_day
+from domain.entries import COUNT_CELLS
+from domain.house import Table
+from domain.money import dollars
+from projections.books import Books
+from projections.database import Database, marks
+from projections.days import Close, active_days, closes_in, first_open_day
+from projections.findings import count_open_findings
+from projections.register import FLOOR_KINDS
+from projections.report import Column, Report, money, tabulate
+from projections.totals import account_change
+
+CHECKS = ("opener", "tray", "drop", "fees", "jackpot")
+_NOT_MOVEMENTS = ("opening", "over-short", "box-emptied")
+
+
+class Check(NamedTuple):
+    table: str
+    name: str
+    expected: int
+    counted: int | None
+
+    @property
+    def variance(self) -> int | None:
+        return None if self.counted is None else self.counted - self.expected
+
+    @property
+    def status(self) -> str:
+        if self.variance is None:
+            return "not-counted"
+        return "over" if self.variance > 0 else "short" if self.variance < 0 else "ok"
+
+    def needs_review(self, threshold: int) -> bool:
+        return self.variance is None or abs(self.variance) > threshold
+
+
+@dataclass(frozen=True, slots=True)
+class Reconciliation:
+    """One gaming day against its counts."""
+
+    day: str
+    open_findings: int
+    closed: bool
+    _checks: Sequence[Check]
+    _threshold: int
+
+    @property
+    def variances(self) -> int:
+        """How many counts are out by more than the house's threshold."""
+        return sum(abs(check.variance or 0) > self._threshold for check in self._checks)
+
+    @property
+    def not_counted(self) -> int:
+        return sum(check.counted is None for check in self._checks)
+
+    @property
+    def needs_person(self) -> bool:
+        return bool(self.variances or self.not_counted or self.open_findings)
+
+    @property
+    def summary(self) -> str:
+        counts = (
+            (self.variances, "variance", "variances"),
+            (self.not_counted, "place not counted", "places not counted"),
+            (self.open_findings, "open finding", "open findings"),
+        )
+        parts = [f"{count} {one if count == 1 else many}" for count, one, many in counts if count]
+        return ", ".join(parts) or ("balanced" if self._checks else "no play and no counts")
+
+    @property
+    def report(self) -> Report:
+        columns = (
+            *(Column("table"), Column("check")),
+            *(money("expected", totalled=False), money("counted", totalled=False)),
+            *(money("variance"), Column("status")),
+        )
+        notes = [f"{'Needs a person: ' if self.needs_person else 'Nothing to do: '}{self.summary}."]
+        if self._threshold:
+            notes.append(f"Variances of up to {dollars(self._threshold)} need no review.")
+        title = f"Reconciliation, {self.day}{' (closed)' if self.closed else ''}"
+        rows = ((*check, check.variance, check.status) for check in self._checks)
+        return tabulate(title, columns, rows, notes)
+
+
+def reconcile(books: Books, day: str) -> Reconciliation:
+    close = closes_in(books.db, Period(day, day)).get(day)
+    threshold = (close or books.house.casino.controls).variance_threshold
+    closed = day < first_open_day(books.db)
+    findings = count_open_findings(books.db, day)
+    return Reconciliation(day, findings, closed, day_checks(books, day), threshold)
+
+
+def day_checks(books: Books, day: str) -> list[Check]:
+    """A closed day's checks are those that were signed."""
+    if day >= first_open_day(books.db):
+        tables = books.house.tables.values()
+        return [check for table in tables for check in _table_checks(books.db, table, day)]
+    rows = books.db.rows(
+        "SELECT table_name, check_name, expected, counted FROM closed_checks WHERE day = ?", day
+    )
+    names = [table.name for table in books.house.tables.values()]
+    return sorted(
+        map(Check._make, rows), key=lambda it: (names.index(it.table), CHECKS.index(it.name))
+    )
+
+
+def _table_checks(db: Database, table: Table, day: str) -> list[Check]:
+    at, name = places(table.name), table.name
+    moved = {
+        account: _moved(db, account, day)
+        for account in (at.tray, at.drop_box, at.fee_box, at.jackpot)
+    }
+    if not any(moved.values()) and not _has_entries(db, name, day):
+        return []
+    counted: dict[str, int] = dict(
+        db.rows(
+            "SELECT cell, cents FROM counts"
+            f" WHERE table_name = ? AND cell IN ({marks(COUNT_CELLS)}) AND day = ?",
+            *(name, *COUNT_CELLS, day),
+        )
+    )
+    tray = _expected_at_end(db, at.tray, name, day, ("closer", "opener"), table.opening_tray)
+    opener = tray - moved[at.tray]
+    checks = [
+        Check(name, "opener", opener, counted.get("opener")),
+        Check(name, "tray", counted.get("opener", opener) + moved[at.tray], counted.get("closer")),
+        Check(name, "drop", moved[at.drop_box], counted.get("drop")),
+    ]
+    if table.has_fee_box:
+        checks.append(Check(name, "fees", moved[at.fee_box], counted.get("fees")))
+    if table.has_jackpot:
+        jackpot = _expected_at_end(db, at.jackpot, name, day, ("jackpot",), table.opening_jackpot)
+        checks.append(Check(name, "jackpot", jackpot, counted.get("jackpot")))
+    return checks
+
+
+def _has_entries(db: Database, table: str, day: str) -> bool:
+    statement = (
+        f"SELECT 1 FROM entries WHERE table_name = ? AND kind IN ({marks(FLOOR_KINDS)})"
+        " AND day = ? AND status <> 'reversed' LIMIT 1"
+    )
+    return db.value(statement, table, *FLOOR_KINDS, day) is not None
+
+
+def _moved(db: Database, account: str, day: str) -> int:
+    """What really entered a place during a day: no prior-period item, and nothing from closing."""
+    statement = (
+        "SELECT SUM(cents) FROM account_totals WHERE grain = 'day' AND span = ? AND account = ?"
+        f" AND late = 0 AND flow NOT IN ({marks(_NOT_MOVEMENTS)})"
+    )
+    return db.value(statement, day, account, *_NOT_MOVEMENTS) or 0
+
+
+def _expected_at_end(
+    db: Database, account: str, table: str, day: str, cells: Sequence[str], opening: int
+) -> int:
+    """A place's last count before this day, and all that has moved since, to this day's end."""
+    statement = (
+        "SELECT day, cell, cents FROM counts WHERE table_name = ? AND cell = ? AND day < ?"
+        " ORDER BY day DESC LIMIT 1"
+    )
+    latest = [row for cell in cells for row in db.rows(statement, table, cell, day)]
+    since, cents = BEGINNING, opening
+    if latest:
+        counted_on, cell, cents = max(latest, key=lambda row: row[0])  # a tie goes to the closer
+        since = shift_day(counted_on, 1)
+        if cell == "opener":
+            cents += _moved(db, account, counted_on)
+    return cents + account_change(db, account, Period(since, day), without=_NOT_MOVEMENTS)
+
+
+def days_report(books: Books, period: Period, *, only_open: bool = False) -> Report:
+    """Each day with activity: whether it is closed, who signed, and what stands in the way."""
+    closes = closes_in(books.db, period)
+    listed = (
+        Period(max(period.first, first_open_day(books.db)), period.last) if only_open else period
+    )
+
+    def signatures(close: Close | None) -> tuple[str | None, ...]:
+        return (close.by, close.approved_by, close.reason) if close else (None, None, None)
+
+    rows = (
+        (
+            *(it.day, "closed" if it.closed else "open"),
+            *(it.variances, it.not_counted, it.open_findings, *signatures(closes.get(it.day))),
+        )
+        for it in (reconcile(books, day) for day in active_days(books.db, listed))
+    )
+    columns = (
+        *(Column("day", "day"), Column("status")),
+        *(Column(name, "count") for name in ("variances", "not_counted", "open_findings")),
+        *(Column("closed_by"), Column("approved_by"), Column("reason", minor=True)),
+    )
+    return tabulate(f"Gaming days, {period}", columns, rows)
