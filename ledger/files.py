@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -41,7 +40,7 @@ def whole_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
 @contextmanager
 def _replacing(path: Path, mode: int) -> Iterator[BinaryIO]:
     _refuse_to_replace_a_database(path)
-    draft = path.with_name(f".{path.name[:200]}.{secrets.token_hex(4)}.part")
+    draft = path.with_name(f".{path.name[:200]}.{os.urandom(4).hex()}.part")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             yield stream

@@ -1,0 +1,7 @@
+"""Following a table's feed."""
+
+from ledger.api.session import Session
+
+
+class Feeding(Session):
+    pass

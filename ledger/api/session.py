@@ -1,0 +1,142 @@
+"""What all of the Ledger shares: the connection, the writer's name, and a view of the books."""
+
+import getpass
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from os import PathLike
+from typing import TYPE_CHECKING, Self, TypedDict
+
+from domain.calendar import FOREVER, Period, parse_day, utc_text
+from domain.house import House
+from domain.problems import refusal
+from ledger.booking.signoff import storable
+from ledger.results import Progress
+from ledger.store.connection import Head, connect
+from projections.books import Books
+from projections.house import load_house
+from projections.report import Report
+
+if TYPE_CHECKING:
+    from ledger.booking.desk import Desk
+
+FilePath = str | PathLike[str]
+Day = str | date
+Moment = int | str | datetime  # a log position, or a recording time
+_MOST_WAIT_SECONDS = 86_400
+
+
+class Scope(TypedDict, total=False):
+    """Which gaming days a report covers, and the moment whose knowledge it shows."""
+
+    day: Day | None
+    first: Day | None
+    last: Day | None
+    as_of: Moment | None
+
+
+def period_of(scope: Scope) -> Period:
+    if unknown := scope.keys() - Scope.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    return Period.of(scope.get("day"), scope.get("first"), scope.get("last"))
+
+
+class Session:
+    def __init__(
+        self,
+        target: FilePath = "pitledger.db",
+        *,
+        schema: str | None = None,
+        by: str | None = None,
+        wait: float = 60,
+        notify: Callable[[str], None] | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        """Nothing is opened until the first call.
+
+        `by` is recorded with each write, and defaults to the login name. A writer queues for up
+        to `wait` seconds. `notify` hears notices, and `progress` how far long work has come.
+        """
+        if not 0 <= wait <= _MOST_WAIT_SECONDS:
+            raise refusal(f"--wait cannot be {wait}", f"Give 0 to {_MOST_WAIT_SECONDS} seconds.")
+        self._db = connect(target, schema)
+        self._db.wait_seconds = wait
+        self._by = storable(_login_name() if by is None else by, "--by")
+        self._notify = self._db.notify = notify or (lambda notice: None)
+        self._progress: Progress = progress or (lambda done, total: None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._db.close()
+
+    @property
+    def position(self) -> int:
+        """The position of the last event in the log."""
+        with self._db.reading() as head:
+            return head.position
+
+    def _desk(self, *, keep: bool = True) -> "AbstractContextManager[Desk]":
+        from ledger.booking.desk import open_desk
+
+        return open_desk(self._db, self._by, keep=keep)
+
+    @contextmanager
+    def _books(self, as_of: Moment | None = None) -> Iterator[Books]:
+        with self._db.reading() as head, self._books_at(head, as_of) as books:
+            yield books
+
+    @contextmanager
+    def _books_at(self, head: Head, as_of: Moment | None) -> Iterator[Books]:
+        """The books of an open snapshot, or of an earlier moment in it."""
+        self._db.require_current_read_models(head)
+        house = load_house(self._db)
+        if house is None:
+            raise self._db.no_ledger()
+        position, recorded_at = limits_of(as_of, head, house)
+        if position > head.position:
+            self._notify(f"the log ends at position {head.position}")
+        if position >= head.position and recorded_at >= head.recorded_at:
+            yield Books(self._db, house, head.position)
+            return
+        from ledger.replay import books_as_of
+        from ledger.store.log import Log
+
+        log, position = Log(self._db, head), min(position, head.position)
+        with books_as_of(log, house, position, recorded_at, self._progress) as books:
+            yield books
+
+    def _report(self, draw: Callable[[Books, Period], Report], scope: Scope) -> Report:
+        period, as_of = period_of(scope), scope.get("as_of")
+        with self._books(as_of) as books:
+            report = draw(books, period)
+        if as_of is None:
+            return report
+        return replace(report, notes=[*report.notes, f"As known at position {books.position}."])
+
+
+def limits_of(as_of: Moment | None, head: Head, house: House) -> tuple[int, str]:
+    """The last position, and the last recording time, that a moment takes in."""
+    if as_of is None:
+        return head.position, head.recorded_at
+    text, calendar = str(as_of).strip(), house.casino.calendar
+    if text.isascii() and text.isdigit() and len(text) < 19:
+        return int(text), head.recorded_at
+    if len(text) < len(FOREVER) or not text[:4].isdigit():
+        remedy = "Give a log position such as 120, or a time such as '2026-03-03 09:00'."
+        raise refusal(f"'{text}' is neither a position nor a time", remedy)
+    if len(text) == len(FOREVER):  # what was known by the end of that gaming day
+        return head.position, utc_text(calendar.end_of(parse_day(text)) - timedelta(microseconds=1))
+    return head.position, utc_text(calendar.parse_time(text))
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"

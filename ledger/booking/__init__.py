@@ -1,0 +1,1 @@
+"""Everything that adds to the log. It all happens at a Desk, in one locked transaction."""

@@ -1,0 +1,112 @@
+"""Adjustments: real movements of chips that no play log shows."""
+
+from datetime import datetime, timedelta
+
+from domain import events as ev
+from domain.accounts import CAGE, TIPS, places, player_account, split_account
+from domain.identity import digest
+from domain.ids import (
+    ANONYMOUS,
+    MOST_ID_CHARACTERS,
+    entry_id,
+    fold,
+    is_anonymous,
+    label_key,
+)
+from domain.jackpot import play_order
+from domain.money import dollars
+from domain.problems import refusal, suggestion
+from ledger.booking.desk import Desk
+from ledger.booking.signoff import Signoff, storable
+from projections.register import Subject, look_up, spellings, was_ever_booked
+
+_TABLE_PLACES = ("tray", "jackpot", "fee-box", "drop-box", "over-short")
+_ACCOUNTS = "Use cage, tips, player:ID, or " + ", ".join(f"{it}:TABLE" for it in _TABLE_PLACES)
+
+
+def adjust(
+    desk: Desk, move: ev.ChipsMoved, ref: str, when: datetime | str | None, signoff: Signoff
+) -> tuple[str, str]:
+    """`when` is a moment, or a gaming day for after its last hand, or None for now."""
+    move = _checked(desk, move)
+    label = storable(ref, "--ref")
+    if len(label) > MOST_ID_CHARACTERS:
+        raise refusal("--ref is too long", f"Keep it to {MOST_ID_CHARACTERS} characters.")
+    subject = _subject(desk, move, label, when)
+    # The time is content only if it was given, so that a retry tomorrow is still a repeat.
+    content = digest(f"{move.source}\0{move.target}\0{move.amount}\0{when and subject.at}")
+    if known := look_up(desk.db, [subject.entry]).get(subject.entry):
+        if was_ever_booked(desk.db, subject.entry, content):
+            stands = known.status == "live" and known.fingerprint == content
+            state = "already booked" if stands else "reversed; to book it again, use a new --ref"
+            return f"{subject.entry} is {state}.", subject.entry
+        if known.status != "reversed":
+            raise refusal(
+                f"{subject.entry} is already booked with other accounts, amount or time",
+                f"Use a new --ref, or first run: pitledger reverse --entry '{subject.entry}'",
+            )
+    _seek_jackpots(desk, move, subject)
+    booking = desk.journal.append(ev.EntryBooked, subject, [move], signoff, fingerprint=content)
+    desk.jackpots.booked(booking)
+    summary = (
+        f"Moved {dollars(move.amount):,} from {move.source} to {move.target}"
+        f" on {booking.heading.posting_day}, as {subject.entry}."
+    )
+    return summary, subject.entry
+
+
+def _checked(desk: Desk, move: ev.ChipsMoved) -> ev.ChipsMoved:
+    source, target = _account(desk, move.source), _account(desk, move.target)
+    if source == target:
+        raise refusal(f"both accounts are {source}", "Name two different accounts.")
+    if not move.amount:
+        raise refusal("the amount is 0", "Give the value of the chips that moved.")
+    return ev.ChipsMoved(source=source, target=target, amount=move.amount)
+
+
+def _account(desk: Desk, name: str) -> str:
+    place, owner = split_account(name)
+    place = fold(place)
+    if place in (CAGE, TIPS) and not owner:
+        return place
+    if place == "player" and owner:
+        key = fold(owner)
+        player = ANONYMOUS if is_anonymous(key) else spellings(desk.db, [key]).get(key)
+        if player is None:
+            raise refusal(f"the ledger has no player {owner}", "Check pitledger balances players.")
+        return player_account(player)
+    if place not in _TABLE_PLACES or not owner:
+        near = suggestion(place, (CAGE, TIPS, "player", *_TABLE_PLACES)) if owner else ""
+        raise refusal(f"'{name}' is not an account{near}", f"{_ACCOUNTS}.")
+    table = desk.house.table(owner)
+    if not {"jackpot": table.has_jackpot, "fee-box": table.has_fee_box}.get(place, True):
+        raise refusal(f"table {table.name} has no {place}", "Check the table's name.")
+    if table.retired_on and place != "over-short":
+        raise refusal(f"table {table.name} is retired", "Reverse its retirement first.")
+    account: str = getattr(places(table.name), place.replace("-", "_"))
+    return account
+
+
+def _subject(desk: Desk, move: ev.ChipsMoved, label: str, when: datetime | str | None) -> Subject:
+    calendar = desk.house.casino.calendar
+    if isinstance(when, str):
+        moment = calendar.end_of(when) - timedelta(microseconds=1)
+    else:
+        moment = when or desk.journal.now
+    ends = (split_account(account) for account in (move.target, move.source))
+    table = next((owner for place, owner in ends if place in _TABLE_PLACES), None)
+    entry, day = entry_id("adjustment", label_key(label)), calendar.gaming_day(moment)
+    return Subject(entry, "adjustment", day, table, label, calendar.local_text(moment))
+
+
+def _seek_jackpots(desk: Desk, move: ev.ChipsMoved, subject: Subject) -> None:
+    for account in (move.source, move.target):
+        place, table = split_account(account)
+        if place != "jackpot":
+            continue
+        held = desk.jackpots.seek(table, play_order(subject.entry, subject.day, subject.at or ""))
+        if account == move.source and move.amount > held:
+            raise refusal(
+                f"{account} held only {dollars(held):,} on {subject.day}",
+                "Check the amount and the day against pitledger balances jackpots.",
+            )

@@ -1,0 +1,91 @@
+"""Signing a gaming day off."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from domain import events as ev
+from domain.accounts import places, split_account
+from domain.calendar import Period, shift_day
+from domain.ids import entry_id, fold
+from domain.jackpot import count_order
+from domain.money import dollars
+from domain.problems import refusal
+from ledger.booking.desk import Desk
+from ledger.booking.signoff import Signoff
+from projections.days import closes_in, days_with_entries
+from projections.reconciliation import Check, day_checks, reconcile
+from projections.register import Subject
+
+
+def close_day(desk: Desk, day: str, signoff: Signoff, *, accept_variances: bool) -> tuple[str, str]:
+    entry = entry_id("close", day)
+    if day < desk.journal.first_open_day:
+        _refuse_other_signatures(desk, day, signoff)
+        return f"{day} is already closed.", entry
+    _refuse_out_of_turn(desk, day)
+    state = reconcile(desk.books, day)
+    if state.needs_person and not accept_variances:
+        raise refusal(
+            f"{day} cannot be closed with {state.summary}",
+            f"See pitledger reconcile --day {day}. Mend what can be mended, or sign for it"
+            " with --accept-variances and a --reason.",
+        )
+    checks = day_checks(desk.books, day)
+    events: list[ev.Event] = [
+        ev.CountChecked(table=table, check=name, expected=expected, counted=counted)
+        for table, name, expected, counted in checks
+    ]
+    events += _settle_places(checks)
+    events.append(
+        ev.DayClosed(
+            variance_threshold=desk.house.casino.controls.variance_threshold,
+            open_findings=state.open_findings,
+            accepted_variances=state.needs_person,
+        )
+    )
+    for check in checks:
+        if check.name == "jackpot" and check.variance:
+            desk.jackpots.seek(check.table, count_order(day))
+    booking = desk.journal.append(ev.EntryBooked, Subject(entry, "close", day), events, signoff)
+    desk.jackpots.booked(booking)
+    posted = [event.amount for event in events if isinstance(event, ev.OverShortPosted)]
+    over_short = f" Posted {dollars(sum(posted)):,} to over/short." if posted else ""
+    return f"Closed {day}.{over_short}", entry
+
+
+def _refuse_other_signatures(desk: Desk, day: str, signoff: Signoff) -> None:
+    close = closes_in(desk.db, Period(day, day)).get(day)
+    if close and fold(close.approved_by) != fold(signoff.approved_by or ""):
+        raise refusal(
+            f"{day} is already closed, by {close.by} with the approval of {close.approved_by}",
+            "A day is signed once. Later entries for it book as prior-period items.",
+        )
+
+
+def _refuse_out_of_turn(desk: Desk, day: str) -> None:
+    if day > desk.today:
+        raise refusal(f"{day} has not begun", "Check the date: a close cannot be undone.")
+    before = Period(desk.journal.first_open_day, shift_day(day, -1))
+    if earlier := next(days_with_entries(desk.db, before), None):
+        raise refusal(
+            f"{earlier} is still open, and days close in order",
+            f"Close {earlier} first. pitledger days lists the open ones.",
+        )
+
+
+def _settle_places(checks: Sequence[Check]) -> Iterator[ev.Event]:
+    """Bring each counted place to its count, and send the boxes to the cage.
+
+    Earlier days are closed, so the variances of a place add up to its counted less its book.
+    """
+    variances: Counter[str] = Counter()
+    boxes = {}
+    for check in checks:
+        at = places(check.table)
+        others = {"drop": at.drop_box, "fees": at.fee_box, "jackpot": at.jackpot}
+        account = others.get(check.name, at.tray)
+        variances[account] += check.variance or 0
+        if split_account(account)[0].endswith("-box"):
+            boxes[account] = check.expected + (check.variance or 0)
+    yield from (ev.OverShortPosted(account=it, amount=n) for it, n in variances.items() if n)
+    yield from (ev.BoxEmptied(account=it, amount=n) for it, n in boxes.items() if n)

@@ -1,0 +1,43 @@
+"""One writer's transaction, with what must be kept in step as entries come and go."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ledger.booking.gaps import Gaps
+from ledger.booking.jackpots import Jackpots
+from ledger.booking.journal import Journal
+from ledger.results import Outcome
+from ledger.store.connection import Connection
+from projections.books import Books
+from projections.house import load_house
+
+
+class Desk:
+    def __init__(self, journal: Journal) -> None:
+        house = load_house(journal.db)
+        if house is None:
+            raise journal.db.no_ledger()
+        self.journal = journal
+        self.db = journal.db
+        self.house = house
+        self.books = Books(journal.db, house, journal.log.position)  # good until the first append
+        self.jackpots = Jackpots(journal)
+        self.gaps = Gaps(journal)
+
+    @property
+    def today(self) -> str:
+        return self.house.casino.calendar.gaming_day(self.journal.now)
+
+    def outcome(self, summary: str, entry: str | None = None) -> Outcome:
+        return Outcome(summary, entry, self.journal.events_added, len(self.jackpots.restated))
+
+
+@contextmanager
+def open_desk(db: Connection, by: str, *, keep: bool = True) -> Iterator[Desk]:
+    """Restatements and gap findings join the same transaction, as the block ends."""
+    with db.writing(keep=keep) as head:
+        desk = Desk(Journal(db, head, by))
+        yield desk
+        desk.jackpots.finish()
+        desk.gaps.finish()
+        desk.journal.finish()

@@ -1,0 +1,93 @@
+"""An import: files or rows in, all or nothing, unless bad entries are to be set aside."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from domain.entries import Entry, rows_in
+from domain.house import House
+from domain.problems import Problem, ProblemList, Refused, refusal
+from ledger.booking.intake import Intake
+from ledger.reading import InputFile, ReadOptions, Rejected, Rejects
+from ledger.results import Progress
+
+_MOST_ENTRIES_A_CHUNK = 500
+_MOST_ROWS_A_CHUNK = 15_000
+
+
+class Importer:
+    """Sends entries to an Intake in chunks, and gathers whatever is wrong with them."""
+
+    def __init__(self, intake: Intake, rejects: Rejects | None = None) -> None:
+        self._intake = intake
+        self._rejects = rejects
+        self.problems = ProblemList()
+        self.notices: list[str] = []
+
+    def take_files(
+        self, paths: Sequence[Path | str], house: House, options: ReadOptions, progress: Progress
+    ) -> None:
+        """Raises Refused with every problem of every file, once all have been read."""
+        with ExitStack() as cleanup:
+            files = [cleanup.enter_context(it) for it in self._open(paths, house, options)]
+            files.sort(key=lambda it: it.first_time.timestamp() if it.first_time else float("inf"))
+            done, total = 0, sum(file.size_bytes for file in files)
+            for file in files:
+                try:
+                    for chunk in _chunks(file.entries()):
+                        self._take_chunk(chunk)
+                        progress(done + file.bytes_read, total)
+                except Refused as error:
+                    self.problems.extend(error.problems, error.unlisted)
+                done += file.size_bytes
+                self.notices += [f"{file.source.name}: {notice}" for notice in file.notices]
+        self.problems.refuse_if_any()
+
+    def take_entries(self, entries: Iterable[Entry | Rejected]) -> None:
+        for chunk in _chunks(entries):
+            self._take_chunk(chunk)
+        self.problems.refuse_if_any()
+
+    def _open(
+        self, paths: Sequence[Path | str], house: House, options: ReadOptions
+    ) -> Iterator[InputFile]:
+        for path in paths:
+            try:
+                yield InputFile(path, house, options)
+            except Refused as error:
+                self.problems.extend(error.problems, error.unlisted)
+
+    def _take_chunk(self, chunk: Sequence[Entry | Rejected]) -> None:
+        failures: list[tuple[Entry | Rejected, list[Problem]]] = [
+            (entry, entry.problems) for entry in chunk if isinstance(entry, Rejected)
+        ]
+        failures += self._intake.take([it for it in chunk if not isinstance(it, Rejected)])
+        for entry, problems in sorted(failures, key=lambda failure: failure[1][0].line or 0):
+            if self._rejects is None:
+                self.problems.extend(problems)
+            else:
+                self._rejects.add(entry, problems)
+
+
+def _chunks(entries: Iterable[Entry | Rejected]) -> Iterator[list[Entry | Rejected]]:
+    chunk: list[Entry | Rejected] = []
+    rows = 0
+    try:
+        for entry in entries:
+            chunk.append(entry)
+            rows += len(entry.rows if isinstance(entry, Rejected) else rows_in(entry))
+            if len(chunk) >= _MOST_ENTRIES_A_CHUNK or rows >= _MOST_ROWS_A_CHUNK:
+                yield chunk
+                chunk, rows = [], 0
+    except Refused:
+        yield chunk  # so that the errors before the file broke off are listed too
+        raise
+    yield chunk
+
+
+def check_rejects_path(rejects: Path, inputs: Sequence[Path | str]) -> None:
+    if rejects.resolve() in (Path(path).resolve() for path in inputs):
+        raise refusal(
+            f"--rejects would write over {rejects.name}, which is being imported",
+            "Give --rejects another name.",
+        )

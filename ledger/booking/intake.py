@@ -1,0 +1,206 @@
+"""Booking hands, slips and counts: each once, whatever file brings it and however often."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from domain import events as ev
+from domain.booking import Booking
+from domain.entries import Count, Entry, Hand, Row, Slip, first_line, rows_in
+from domain.hands import rule_hand, settle_hand
+from domain.identity import changed, fingerprint, first_difference, identify
+from domain.ids import DEALER
+from domain.jackpot import play_order
+from domain.problems import Problem, Refused, refusal
+from domain.rows import dealer_of, events_of, rows_of
+from ledger.booking.desk import Desk
+from ledger.booking.roster import Roster
+from ledger.booking.signoff import UNSIGNED, Signoff
+from ledger.results import ImportResult
+from projections.register import Registered, Subject, look_up, was_ever_booked
+
+
+class Intake:
+    def __init__(self, desk: Desk, *, rebook: bool = False, signoff: Signoff = UNSIGNED) -> None:
+        self._desk = desk
+        self._journal = desk.journal
+        self._rebook = rebook
+        self._signoff = signoff
+        self._roster = Roster(desk.db)
+        self._known: dict[str, Registered] = {}
+        self._result = ImportResult()
+        self._stayed_reversed = 0
+        self._late_counts = 0
+
+    def take(self, entries: Sequence[Entry]) -> Iterator[tuple[Entry, list[Problem]]]:
+        """Book a few hundred entries, and yield each one that cannot be booked, with why."""
+        if not entries:
+            return
+        entries = self._roster.respell(entries)
+        contents = [fingerprint(entry) for entry in entries]
+        ids = list(map(identify, entries, contents))
+        self._journal.flush()
+        self._known = look_up(self._desk.db, ids)
+        for entry, entry_id, content in zip(entries, ids, contents, strict=True):
+            try:
+                if isinstance(entry, Count):
+                    self._take_count(entry, entry_id, content)
+                else:
+                    self._take_play(entry, entry_id, content)
+            except Refused as error:
+                file, line = entry.source.name, first_line(entry)
+                yield entry, [replace(it, file=file, line=it.line or line) for it in error.problems]
+
+    def result(self) -> ImportResult:
+        """Complete once the desk has closed."""
+        notices = []
+        if self._stayed_reversed:
+            notices.append(
+                f"skipped {self._stayed_reversed} that had been reversed;"
+                " only import --rebook brings a reversed entry back"
+            )
+        if self._late_counts:
+            notices.append(
+                f"{self._late_counts} of the counts came after their day had closed;"
+                " they are on record, and change no figure"
+            )
+        return replace(
+            self._result,
+            events=self._journal.events_added,
+            findings=len(self._journal.new_findings),
+            restated=len(self._desk.jackpots.restated),
+            notices=notices,
+        )
+
+    def _take_play(self, entry: Hand | Slip, entry_id: str, content: str) -> None:
+        rows = rows_in(entry)
+        known, was_reversed = self._known.get(entry_id), False
+        if known:
+            stands = known.status != "reversed"
+            if stands and known.fingerprint == content:
+                self._result.duplicates += 1
+                return
+            self._journal.flush()
+            was_reversed = was_ever_booked(self._desk.db, entry_id, content)
+            if was_reversed and not self._rebook:
+                self._skip_reversed()
+                return
+            if stands:
+                raise self._conflict(entry, rows, known.subject)
+        self._refuse_if_retired(entry)
+        kind, label = ("hand", entry.label) if isinstance(entry, Hand) else _slip_names(entry)
+        subject = Subject(entry_id, kind, entry.day, entry.table or None, label, rows[0].at)
+        if isinstance(entry, Hand):
+            events = self._rule(entry, subject)
+            self._desk.jackpots.booked(self._book(entry, subject, events, content, was_reversed))
+            self._desk.gaps.touch(subject)
+            self._result.hands += 1
+        else:
+            self._book(entry, subject, events_of(rows), content, was_reversed)
+            self._result.slips += 1
+
+    def _rule(self, hand: Hand, subject: Subject) -> list[ev.Event]:
+        table, began = self._desk.house.table(hand.table), hand.rows[0].at
+        rules = table.rules_at(datetime.fromisoformat(began))
+        ruled = rule_hand(hand.rows, table.name, table.game, rules)
+        jackpot = 0
+        if table.has_jackpot:
+            order = play_order(subject.entry, hand.day, began)
+            jackpot = self._desk.jackpots.seek(table.name, order)
+        events = settle_hand(subject.entry, ruled, hand.rows[-1].at, jackpot)
+        if ruled.findings or ruled.claim:
+            raised = (event.id for event in events if type(event) is ev.FindingRaised)
+            self._journal.new_findings.update(raised)
+        return events
+
+    def _take_count(self, count: Count, entry_id: str, content: str) -> None:
+        history = self._journal.log.history(entry_id) if entry_id in self._known else []
+        *reversed_versions, standing = _count_versions(history)
+        new_cells = {cell: cents for cell, cents in count.cells.items() if cell not in standing}
+        stands = bool(history) and self._known[entry_id].status != "reversed"
+        if stands and count.cells.items() <= standing.items():
+            self._result.duplicates += 1
+            return
+        was_reversed = any(count.cells.items() <= cells.items() for cells in reversed_versions)
+        if was_reversed and not self._rebook:
+            self._skip_reversed()
+            return
+        for cell, cents in count.cells.items():
+            if standing.get(cell, cents) != cents:
+                raise _already_booked(entry_id, changed(cell, standing[cell], cents))
+        self._refuse_if_retired(count)
+        subject = Subject(entry_id, "count", count.day, count.table)
+        booking = self._book(count, subject, [ev.TableCounted(**new_cells)], content, was_reversed)
+        self._result.counts += 1
+        self._late_counts += booking.is_late
+
+    def _book(
+        self, entry: Entry, subject: Subject, events: list[ev.Event], content: str, rebooked: bool
+    ) -> Booking:
+        booking = self._journal.append(
+            ev.EntryBooked,
+            subject,
+            events,
+            self._signoff,
+            is_new=subject.entry not in self._known,
+            dealer=dealer_of(rows_in(entry)) or None,
+            fingerprint=content,
+            file=entry.source.name,
+            file_sha256=entry.source.sha256,
+            line=first_line(entry),
+            rebooked=rebooked or None,
+        )
+        self._known[subject.entry] = Registered(subject, "live", content)
+        self._result.late += booking.is_late
+        return booking
+
+    def _skip_reversed(self) -> None:
+        self._result.duplicates += 1
+        self._stayed_reversed += 1
+
+    def _refuse_if_retired(self, entry: Entry) -> None:
+        retired_on = self._desk.house.table(entry.table).retired_on if entry.table else None
+        if retired_on and entry.day > retired_on:
+            raise refusal(
+                f"table {entry.table} was retired on {retired_on}",
+                "Correct the table, or reverse its retirement.",
+            )
+
+    def _conflict(self, entry: Hand | Slip, rows: Sequence[Row], booked: Subject) -> Refused:
+        history = self._journal.log.history(booked.entry)
+        *_, booking = (it for it in history if isinstance(it.heading, ev.EntryBooked))
+        heading = booking.heading
+        assert isinstance(heading, ev.EntryBooked)
+        line, difference = first_difference(rows_of(booking.events, heading.dealer), rows)
+        if entry.table != (booked.table or ""):
+            difference = changed("table", booked.table, entry.table)
+        origin = f"{heading.file}, line {heading.line}"
+        return _already_booked(booked.entry, f"{difference} ({origin})", line)
+
+
+def _already_booked(entry_id: str, difference: str, line: int | None = None) -> Refused:
+    return Refused(
+        Problem(
+            f"{entry_id} is already booked with other content: {difference}",
+            "If the books are wrong, reverse the entry and import this again:"
+            f" pitledger reverse --entry '{entry_id}'. If not, correct this row or its id.",
+            line=line,
+        )
+    )
+
+
+def _slip_names(slip: Slip) -> tuple[str, str | None]:
+    if slip.row.player == DEALER:
+        raise refusal(f"the dealer cannot make a {slip.row.action}", "Name the player.")
+    return slip.row.action, slip.row.ref or None
+
+
+def _count_versions(history: Sequence[Booking]) -> list[dict[str, int]]:
+    """The cells of each reversed version of a count, and last of the one that stands."""
+    versions: list[dict[str, int]] = [{}]
+    for booking in history:
+        if isinstance(booking.heading, ev.EntryReversed):
+            versions.append({})
+        else:
+            versions[-1] |= booking.events[0].model_dump(exclude_none=True)
+    return versions

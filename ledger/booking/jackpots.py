@@ -1,0 +1,102 @@
+"""Keeping jackpots in play order, whatever order their hands arrive in.
+
+Each table has a cursor: a place in play order, and the balance there. Every award before the
+cursor is right. Moving it forward restates any award that has become wrong, and finishing moves
+it to the end. Hands that arrive in order are always at the end already, and cost no query.
+"""
+
+from dataclasses import dataclass
+
+from domain import events as ev
+from domain.accounts import places
+from domain.booking import Booking
+from domain.calendar import Period
+from domain.findings import raise_findings
+from domain.jackpot import Award, settle_claim
+from ledger.booking.journal import Journal
+from projections import jackpots as steps
+from projections.findings import findings_of
+from projections.register import subject_of
+from projections.totals import account_change
+
+_END = "~"
+_STEPS_A_PAGE = 5000
+
+
+@dataclass(slots=True)
+class _Cursor:
+    table: str
+    order: str
+    balance: int  # with every step up to and including `order`
+    next_order: str | None = None  # of the first stored step after it
+
+
+class Jackpots:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._db = journal.db
+        self._cursors: dict[str, _Cursor] = {}
+        self.restated: set[str] = set()
+
+    def seek(self, table: str, order: str) -> int:
+        """The balance at a place in play order. Call it before booking anything there."""
+        cursor = self._cursors.get(table) or self._start(table)
+        if order < cursor.order:
+            self._journal.flush()
+            cursor.balance -= steps.change_between(self._db, table, order, cursor.order)
+            cursor.next_order = steps.next_step(self._db, table, order)
+        elif cursor.next_order is not None and cursor.next_order <= order:
+            self._walk(cursor, order)
+        cursor.order = order
+        return cursor.balance
+
+    def booked(self, booking: Booking) -> None:
+        """Take in a booking made at the place last sought."""
+        for table, cents in booking.jackpot_changes().items():
+            self._cursors[table].balance += cents
+
+    def finish(self) -> None:
+        for table in self._cursors:
+            self.seek(table, _END)
+
+    def _start(self, table: str) -> _Cursor:
+        balance = account_change(self._db, places(table).jackpot, Period())
+        cursor = self._cursors[table] = _Cursor(table, steps.last_step(self._db, table), balance)
+        return cursor
+
+    def _walk(self, cursor: _Cursor, until: str) -> None:
+        self._journal.flush()
+        while page := steps.steps_between(
+            self._db, cursor.table, cursor.order, until, _STEPS_A_PAGE
+        ):
+            for step in page:
+                cursor.balance += step.cents
+                if step.counted is not None:
+                    cursor.balance = step.counted
+                elif step.is_claimed:
+                    cursor.balance = self._restate(step.entry, cursor.balance)
+            cursor.order = page[-1].order
+        cursor.next_order = steps.next_step(self._db, cursor.table, until)
+
+    def _restate(self, entry: str, left_as_booked: int) -> int:
+        """Settle a hand's claim again, amend the hand if that differs, and say what is left."""
+        claim, booked = steps.claim_and_awards(self._db, entry)
+        balance = left_as_booked + sum(award.paid - award.covered for award in booked.values())
+        awards, findings, left = settle_claim(claim, balance)
+        events: list[ev.Event] = [
+            ev.JackpotRestated(
+                player=party,
+                amount=award.paid - old.paid,
+                covered=award.covered - old.covered,
+                balance=balance,
+            )
+            for party, award in awards.items()
+            if award != (old := booked.get(party, Award()))
+        ]
+        stored = [it for it in findings_of(self._db, entry) if it.kind == "wrong-jackpot-payout"]
+        events += self._journal.finding_changes(stored, list(raise_findings(entry, findings)))
+        if events:
+            subject = subject_of(self._db, entry)
+            self._journal.append(ev.EntryAmended, subject, events, purpose="restatement")
+            self.restated.add(entry)
+        return left

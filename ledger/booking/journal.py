@@ -1,0 +1,100 @@
+"""Appending bookings: each gets its heading, joins the log and reaches the read models."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from domain import events as ev
+from domain.accounts import split_account
+from domain.booking import Booking
+from domain.calendar import utc_text
+from domain.postings import net_by_account, transfers_of
+from ledger.booking.signoff import UNSIGNED, Signoff
+from ledger.store.connection import Connection, Head
+from ledger.store.log import Log
+from projections.days import COUNTED_PLACES, absorbing_count, first_open_day
+from projections.findings import StoredFinding
+from projections.folds.projector import Projector
+from projections.register import Subject
+
+
+class Journal:
+    def __init__(self, db: Connection, head: Head, by: str) -> None:
+        db.require_current_read_models(head)
+        self.db = db
+        self.by = by
+        self.now = datetime.now(UTC)
+        self.recorded_at = max(utc_text(self.now), head.recorded_at)  # the clock may step back
+        self.first_open_day = first_open_day(db)
+        self.log = Log(db, head)
+        self.log.require_whole_tail()
+        self.new_findings: set[str] = set()
+        self._projector = Projector(db)
+
+    @property
+    def events_added(self) -> int:
+        return self.log.position - self.log.head.position
+
+    def append(
+        self,
+        heading_type: type[ev.Heading],
+        subject: Subject,
+        events: Sequence[ev.Event],
+        signoff: Signoff = UNSIGNED,
+        *,
+        is_new: bool = False,
+        **details: Any,
+    ) -> Booking:
+        """`is_new` promises that the entry's stream is empty, which saves looking."""
+        posting_day = max(subject.day, self.first_open_day)
+        if posting_day != subject.day:
+            events = [*events, *self._absorb(subject, events)]
+        heading = heading_type(
+            kind=subject.kind,
+            size=len(events) + 1,
+            table=subject.table,
+            label=subject.label,
+            at=subject.at,
+            day=subject.day,
+            posting_day=posting_day,
+            recorded_at=self.recorded_at,
+            by=self.by,
+            approved_by=signoff.approved_by,
+            reason=signoff.reason,
+            **details,
+        )
+        version = 1 if is_new else self.log.version(subject.entry) + 1
+        booking = Booking.of(self.log.position + 1, subject.entry, version, heading, events)
+        self.log.append(subject.entry, version, (heading, *events))
+        self._projector.apply(booking)
+        return booking
+
+    def finding_changes(
+        self, stored: Sequence[StoredFinding], due: Sequence[ev.FindingRaised]
+    ) -> list[ev.Event]:
+        """The events that turn some stored findings into those that are now due."""
+        standing = {it.id: (it.expected, it.actual) for it in stored if it.status != "withdrawn"}
+        raised = [it for it in due if standing.get(it.id) != (it.expected, it.actual)]
+        gone = sorted(standing.keys() - {it.id for it in due})
+        self.new_findings.update(it.id for it in raised if it.id not in standing)
+        self.new_findings.difference_update(gone)
+        return [*raised, *(ev.FindingWithdrawn(id=finding) for finding in gone)]
+
+    def flush(self) -> None:
+        """Let queries see what has been appended. Totals alone wait for the end."""
+        self._projector.flush()
+
+    def finish(self) -> None:
+        self.log.finish(self.recorded_at)
+        self._projector.finish()
+
+    def _absorb(self, subject: Subject, events: Sequence[ev.Event]) -> Iterator[ev.Event]:
+        """Keep a late entry out of places whose closed counts already held it."""
+        for account, cents in net_by_account(transfers_of(events, subject.table)).items():
+            place, table = split_account(account)
+            if not cents or place not in COUNTED_PLACES:
+                continue
+            if counted_on := absorbing_count(self.db, table, place, subject.day):
+                yield ev.LegAbsorbed(account=account, amount=cents, counted_on=counted_on)
+            elif place.endswith("-box"):  # it went to the cage uncounted, with the rest
+                yield ev.BoxEmptied(account=account, amount=cents)

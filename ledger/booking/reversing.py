@@ -1,0 +1,78 @@
+"""Undoing an entry by booking its mirror."""
+
+from collections.abc import Sequence
+
+from domain import events as ev
+from domain.booking import Booking
+from domain.ids import DEALER, entry_id, fold, label_key
+from domain.jackpot import play_order
+from domain.postings import mirrors
+from domain.problems import refusal
+from ledger.booking.desk import Desk
+from ledger.booking.signoff import Signoff
+from projections.findings import findings_of
+from projections.register import Registered, Subject, look_up
+
+# What closed counts absorbed is worked out afresh for the mirror, since more days may have closed.
+_NOT_MIRRORED = ("absorbed", "box-emptied")
+
+
+def reverse(desk: Desk, name: str, signoff: Signoff) -> tuple[str, str]:
+    """Returns a summary, and the entry's id."""
+    subject, status, _ = _find(desk, name)
+    history = desk.journal.log.history(subject.entry)
+    reversals = [it.heading for it in history if isinstance(it.heading, ev.EntryReversed)]
+    if status == "reversed":
+        return f"{subject.entry} is already reversed.", subject.entry
+    if any(Signoff(it.reason, it.approved_by) == signoff for it in reversals):
+        # A retry must not undo the corrected entry that has been imported since.
+        summary = (
+            f"This reversal of {subject.entry} was already made, and the entry was booked again"
+            " since. To reverse it once more, give a new reason."
+        )
+        return summary, subject.entry
+    standing = _since_last_reversal(history)
+    if subject.kind == "count" and subject.day < desk.journal.first_open_day:
+        raise refusal(
+            f"{subject.day} is closed, so its counts can no longer change",
+            "Record any chips that were found or lost since with pitledger adjust.",
+        )
+    booking = _book_mirror(desk, subject, standing, signoff)
+    late = f" as a prior-period item on {booking.heading.posting_day}" if booking.is_late else ""
+    return f"Reversed {subject.entry}{late}.", subject.entry
+
+
+def _find(desk: Desk, name: str) -> Registered:
+    kind, _, label = name.strip().partition("/")
+    spellings = [fold(name), entry_id(fold(kind), label_key(label))]
+    found = look_up(desk.db, spellings)
+    if not found:
+        raise refusal(
+            f"there is no entry {name} that can be reversed",
+            "List the entries and their ids with: pitledger entries --day DAY",
+        )
+    return next(found[spelling] for spelling in spellings if spelling in found)
+
+
+def _since_last_reversal(history: Sequence[Booking]) -> Sequence[Booking]:
+    ends = [n for n, it in enumerate(history, start=1) if isinstance(it.heading, ev.EntryReversed)]
+    return history[max(ends, default=0) :]
+
+
+def _book_mirror(
+    desk: Desk, subject: Subject, standing: Sequence[Booking], signoff: Signoff
+) -> Booking:
+    transfers = [it for booking in standing for it in booking.transfers]
+    events = mirrors((it for it in transfers if it[0] not in _NOT_MIRRORED), ev.PostingReversed)
+    for event in standing[0].events:
+        if isinstance(event, ev.HandRuled):
+            players = tuple(it.player for it in event.verdicts if it.player != DEALER)
+            events.append(ev.HandReversed(players=players))
+    events += desk.journal.finding_changes(findings_of(desk.db, subject.entry), [])
+    for table in {table for booking in standing for table in booking.jackpot_changes()}:
+        desk.jackpots.seek(table, play_order(subject.entry, subject.day, subject.at or ""))
+    booking = desk.journal.append(ev.EntryReversed, subject, events, signoff)
+    desk.jackpots.booked(booking)
+    if subject.kind == "hand":
+        desk.gaps.touch(subject)
+    return booking

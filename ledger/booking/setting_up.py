@@ -1,0 +1,121 @@
+"""Recording how a house file differs from what the ledger knows."""
+
+from dataclasses import asdict
+from datetime import datetime
+
+from domain import events as ev
+from domain.calendar import BEGINNING
+from domain.house import House, Table
+from domain.ids import entry_id, fold
+from domain.money import dollars
+from domain.settings import Fault
+from ledger.booking.journal import Journal
+from ledger.booking.signoff import UNSIGNED, Signoff
+from ledger.house_file import HouseFile
+from projections.house import load_house
+from projections.register import Subject, has_entries, latest_hand_at
+
+
+class HouseSetup:
+    def __init__(
+        self,
+        journal: Journal,
+        file: HouseFile,
+        applies_from: datetime | None,
+        signoff: Signoff = UNSIGNED,
+    ) -> None:
+        self._journal = journal
+        self._file = file
+        self._signoff = signoff
+        self._is_dated = applies_from is not None
+        self._from = applies_from or journal.now.replace(microsecond=0)
+        self._calendar = file.house.casino.calendar
+        self._faults: list[Fault] = []
+        self._done: list[str] = []
+
+    def record(self) -> str:
+        """Append what changed, and say what that was."""
+        known = load_house(self._journal.db)
+        self._casino(known)
+        for key, table in self._file.house.tables.items():
+            if known and key in known.tables:
+                self._change_table(known.tables[key], table)
+            else:
+                self._open_table(table)
+        self._file.refuse(self._faults)
+        return "\n".join(self._done) or "Nothing has changed."
+
+    def _casino(self, known: House | None) -> None:
+        casino = self._file.house.casino
+        if known and known.casino == casino:
+            return
+        for key in ("timezone", "day_starts") if known and has_entries(self._journal.db) else ():
+            was = known and getattr(known.casino, key)
+            if was != getattr(casino, key):
+                cause = f"casino.{key} cannot change once anything is booked"
+                self._faults.append(Fault(("casino", key), cause, f'Put it back to "{was}".'))
+        today = self._calendar.gaming_day(self._journal.now)
+        subject = Subject("casino", "casino", self._open_day(today if known else BEGINNING))
+        self._book(subject, ev.CasinoConfigured(settings=asdict(casino)))
+        self._done.append(f"{'Changed the settings of' if known else 'Set up'} {casino.name}.")
+
+    def _open_table(self, table: Table) -> None:
+        opened = ev.TableOpened(
+            game=table.game,
+            has_fee_box=table.has_fee_box,
+            has_jackpot=table.has_jackpot,
+            opening_tray=table.opening_tray,
+            opening_jackpot=table.opening_jackpot,
+            rules=dict(table.first_rules),
+        )
+        self._book(_about(table, self._open_day(BEGINNING)), opened)
+        self._done.append(f"Added table {table.name} ({table.game}).")
+
+    def _change_table(self, known: Table, table: Table) -> None:
+        for key in ("game", "opening_tray", "opening_jackpot"):
+            was = getattr(known, key)
+            if was != getattr(table, key):
+                self._faults.append(
+                    Fault(
+                        ("tables", table.name, key),
+                        f"the {key} of table {known.name} can never change",
+                        f"Put it back to {dollars(was) if isinstance(was, int) else was}."
+                        " A new game needs a new table, and chips move by pitledger adjust.",
+                    )
+                )
+                return
+        rules = table.first_rules
+        replaced = [known.latest_rules]
+        if self._is_dated:  # it overrides whatever was to apply from then on
+            later = (it.applies_from for it in known.changes if it.applies_from > self._from)
+            replaced = [known.rules_at(moment) for moment in (self._from, *later)]
+        keys = [key for key in rules if any(old.get(key) != rules[key] for old in replaced)]
+        if keys and self._may_change(known, table.name):
+            at, day = self._calendar.local_text(self._from), self._calendar.gaming_day(self._from)
+            self._book(_about(known, day, at), ev.RulesChanged(rules=dict(rules)))
+            self._done.append(f"Changed {', '.join(keys)} at table {known.name} from {at}.")
+
+    def _may_change(self, table: Table, section: str) -> bool:
+        day = self._calendar.gaming_day(self._from)
+        latest = latest_hand_at(self._journal.db, table.name)
+        if day < self._journal.first_open_day:
+            obstacle = f"{day} is closed"
+        elif latest and latest >= self._from:
+            obstacle = f"its latest hand began at {self._calendar.local_text(latest)}"
+        else:
+            return True
+        start = self._calendar.local_text(self._from)
+        cause = f"the rules of table {table.name} cannot change from {start}: {obstacle}"
+        self._faults.append(Fault(("tables", section), cause, "Give --from a later time."))
+        return False
+
+    def _open_day(self, day: str) -> str:
+        return max(day, self._journal.first_open_day)
+
+    def _book(self, subject: Subject, event: ev.Event) -> None:
+        name = self._file.name.encode(errors="replace").decode()
+        self._journal.append(ev.EntryBooked, subject, [event], self._signoff, file=name)
+
+
+def _about(table: Table, day: str, at: str | None = None) -> Subject:
+    return Subject(entry_id("table", fold(table.name)), "table", day, table.name, at=at)

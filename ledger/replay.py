@@ -1,0 +1,57 @@
+"""Replaying the log into read models: the ledger's own, or a scratch copy for a past moment."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import takewhile
+
+from domain.booking import Booking
+from domain.house import House
+from ledger.results import Progress
+from ledger.store.connection import Connection
+from ledger.store.log import Log, bookings_in, log_damage
+from ledger.store.sqlite import scratch_read_models
+from projections.books import Books
+from projections.database import READ_MODELS, Database
+from projections.folds.projector import Projector
+from projections.house import load_house
+
+
+def replay(bookings: Iterable[Booking], into: Database, total: int, progress: Progress) -> int:
+    """Empty the read models and fill them again. Returns the position reached."""
+    projector = Projector(into)
+    projector.start_over()
+    reached = 0
+    for booking in bookings:
+        if booking.position != reached + 1:
+            raise log_damage(reached + 1, "the event is missing")
+        projector.apply(booking)
+        reached = booking.last_position
+        progress(reached, total)
+    projector.finish()
+    return reached
+
+
+def rebuild(db: Connection, progress: Progress) -> int:
+    with db.writing() as head:
+        if not db.table_names().issuperset(READ_MODELS):
+            db.install("read_models")
+        log = Log(db, head)
+        log.require_whole_tail()
+        reached = replay(bookings_in(log.pages()), db, head.position, progress)
+        if reached != head.position:
+            raise log_damage(reached + 1, "the booking that starts here is not whole")
+    return reached
+
+
+@contextmanager
+def books_as_of(
+    log: Log, today: House, position: int, recorded_at: str, progress: Progress
+) -> Iterator[Books]:
+    """The books after the last whole booking that is within both a position and a time."""
+    bookings = takewhile(
+        lambda booking: booking.heading.recorded_at <= recorded_at,
+        bookings_in(log.pages(until=position)),
+    )
+    with scratch_read_models() as scratch:
+        reached = replay(bookings, scratch, position, progress)
+        yield Books(scratch, load_house(scratch) or House(today.casino, {}), reached)

@@ -1,0 +1,164 @@
+"""The event log, inside one transaction: appending with positions and hashes, and reading back."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import sha256
+from typing import cast
+
+from domain.booking import Booking
+from domain.events import Event, Heading
+from domain.problems import Damaged, Problem
+from ledger.proofs.merkle import Frontier
+from ledger.store.application import EVENTS_TABLE, PitLedger, StoredRow
+from ledger.store.connection import Connection, Head
+from ledger.store.mapper import TOPICS, Streamed, decoder, encode
+
+PAGE_EVENTS = 10_000
+
+
+def leaf(position: int, entry: str, version: int, topic: str, state: bytes) -> bytes:
+    """The bytes that the Merkle tree covers for one event. No part holds a tab or a line break."""
+    return f"{position}\t{entry}\t{version}\t{topic}\t".encode() + state
+
+
+def log_damage(position: int, cause: str, entry: object = None) -> Damaged:
+    where = f"position {position}" + (f" (entry {entry})" if entry else "")
+    remedy = "Keep this copy as evidence, and restore the ledger from an archive or a backup."
+    return Damaged(Problem(f"the log is damaged at {where}: {cause}", remedy))
+
+
+class Log:
+    def __init__(self, db: Connection, head: Head) -> None:
+        self.db = db
+        self.head = head  # as the transaction found it
+        self.position = head.position
+        self.application = PitLedger(db)
+        self._frontier: Frontier | None = None
+        self._unflushed: list[StoredRow] = []
+        self._unflushed_versions: dict[str, int] = {}
+
+    def append(self, entry: str, version: int, events: Iterable[Event]) -> None:
+        """Add events to an entry's stream, the first of them at this version."""
+        position, rows = self.position, self._unflushed
+        for event in events:
+            position += 1
+            topic, state = TOPICS[type(event)], encode(event)
+            digest = sha256(b"\0" + leaf(position, entry, version, topic, state)).digest()
+            rows.append((position, entry, version, topic, state, digest))
+            version += 1
+        self.position = position
+        self._unflushed_versions[entry] = version - 1
+        if len(rows) >= PAGE_EVENTS:
+            self.flush()
+
+    def append_rows(self, rows: Sequence[StoredRow]) -> None:
+        """Add rows that already have their positions and hashes, as a restore does."""
+        self._unflushed += rows
+        self.position += len(rows)
+        self.flush()
+
+    def flush(self) -> None:
+        if self._unflushed:
+            self.application.recorder.insert_rows(self._unflushed)
+            if nodes := self.frontier.extend([row[5] for row in self._unflushed]):
+                self.db.insert("tree_nodes", nodes)
+            self._unflushed.clear()
+            self._unflushed_versions.clear()
+
+    def finish(self, recorded_at: str) -> None:
+        self.flush()
+        if self.position != self.head.position:
+            statement = "UPDATE log_head SET position = ?, frontier = ?, recorded_at = ?"
+            self.db.execute(statement, self.position, self.frontier.packed, recorded_at)
+
+    @property
+    def frontier(self) -> Frontier:
+        """The tree over what has been flushed, as the head records it."""
+        if self._frontier is None:
+            try:
+                self._frontier = Frontier(self.head.position, self.head.frontier)
+            except ValueError:
+                raise log_damage(self.head.position, "its head does not fit its length") from None
+        return self._frontier
+
+    def require_whole_tail(self) -> None:
+        """Refuse to build on a log that has been cut short or added to behind our back."""
+        last = self.db.value(f"SELECT MAX(notification_id) FROM {EVENTS_TABLE}") or 0
+        if last != self.head.position:
+            cause = f"it should end at {self.head.position} and ends at {last}"
+            raise log_damage(min(last, self.head.position) + 1, cause)
+
+    def version(self, entry: str) -> int:
+        """The version of the last event in an entry's stream; 0 if there is none."""
+        if entry in self._unflushed_versions:
+            return self._unflushed_versions[entry]
+        last = self.application.recorder.select_events(entry, desc=True, limit=1)
+        return last[0].originator_version if last else 0
+
+    def history(self, entry: str) -> list[Booking]:
+        """Every booking in one entry's stream."""
+        self.flush()
+        rows = self.db.rows(
+            f"SELECT notification_id FROM {EVENTS_TABLE}"
+            " WHERE originator_id = ? ORDER BY originator_version",
+            entry,
+        )
+        try:
+            stream = [cast(Streamed, it).event for it in self.application.events.get(entry)]
+        except (KeyError, ValueError):
+            raise log_damage(rows[0][0], "an event of this entry cannot be read", entry) from None
+        bookings, start = [], 0
+        while start < len(stream):
+            heading, position = _heading(stream[start], rows[start][0], entry), rows[start][0]
+            events = stream[start + 1 : start + heading.size]
+            bookings.append(Booking.of(position, entry, start + 1, heading, events))
+            start += heading.size
+        return bookings
+
+    def pages(self, after: int = 0, until: int | None = None) -> Iterator[list[StoredRow]]:
+        """Stored rows in order, a page at a time, unchecked."""
+        until = self.head.position if until is None else until
+        while page := self.application.recorder.select_rows(after, until, PAGE_EVENTS):
+            yield page
+            after = page[-1][0]
+
+
+def bookings_in(pages: Iterable[list[StoredRow]]) -> Iterator[Booking]:
+    """Decode stored rows that start at a heading. A booking that the rows cut short is left out."""
+    rows: list[StoredRow] = []
+    events: list[Event] = []
+    for page in pages:
+        rows += page
+        events += _decode(page)
+        start = 0
+        while start < len(rows):
+            position, entry, version = rows[start][:3]
+            heading = _heading(events[start], position, entry)
+            end = start + heading.size
+            if end > len(rows):
+                break
+            if rows[end - 1][:3] != (
+                position + heading.size - 1,
+                entry,
+                version + heading.size - 1,
+            ):
+                raise log_damage(position, "the booking that starts here is not whole", entry)
+            yield Booking.of(position, entry, version, heading, events[start + 1 : end])
+            start = end
+        del rows[:start], events[:start]
+
+
+def _heading(event: Event, position: int, entry: str) -> Heading:
+    if not isinstance(event, Heading) or event.size < 1:
+        raise log_damage(position, "a booking should start here", entry)
+    return event
+
+
+def _decode(page: Sequence[StoredRow]) -> list[Event]:
+    events: list[Event] = []
+    try:
+        for row in page:
+            events.append(decoder(row[3])(row[4]))  # noqa: PERF401 (its length locates a failure)
+    except (KeyError, ValueError):
+        position, entry, _, topic, *_ = page[len(events)]
+        raise log_damage(position, f"the event cannot be read as {topic}", entry) from None
+    return events

@@ -1,0 +1,40 @@
+"""The library's SQLite recorder, borrowing our transaction in place of its own pool."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
+
+from ledger.store.application import EVENTS_TABLE, BulkRecorder
+from ledger.store.connection import Connection
+from ledger.store.sqlite import SQLiteConnection
+
+
+class _Borrowed(SQLiteDatastore):
+    def __init__(self, db: SQLiteConnection) -> None:
+        self._db = db
+        self.originator_id_type = "text"
+
+    @contextmanager
+    def transaction(self, *, commit: bool) -> Iterator[Any]:
+        with closing(self._db.driver.cursor()) as cursor:
+            cursor.row_factory = _named
+            yield cursor
+
+    def close(self) -> None:
+        """The connection is not ours to close."""
+
+
+def _named(cursor: sqlite3.Cursor, row: tuple[Any, ...]) -> dict[str | int, Any]:
+    # The library asks for `rowid`, which SQLite answers under our column's name.
+    names = (column[0] for column in cursor.description)
+    return {0: row[0], "rowid": row[0], **dict(zip(names, row, strict=True))}
+
+
+class SQLiteBulkRecorder(BulkRecorder, SQLiteApplicationRecorder):
+    def __init__(self, db: Connection) -> None:
+        assert isinstance(db, SQLiteConnection)
+        self.db = db
+        super().__init__(_Borrowed(db), EVENTS_TABLE)
