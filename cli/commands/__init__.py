@@ -1,0 +1,1 @@
+"""The commands, a topic to a module. cli.root lists them."""

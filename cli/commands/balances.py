@@ -1,0 +1,126 @@
+"""The everyday reports."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+import click
+
+from cli.options import (
+    as_of_option,
+    command,
+    finding_filters,
+    open_ledger,
+    report_options,
+    scope_options,
+)
+from cli.output import NEEDS_PERSON, notice, show_report
+from cli.render import Format
+from projections.findings import STATUSES
+from projections.register import FLOOR_KINDS
+
+
+@command("balances")
+@click.argument("of", type=click.Choice(["players", "tables", "jackpots"]))
+@scope_options
+@report_options
+def balances(
+    of: Literal["players", "tables", "jackpots"],
+    form: Format | None,
+    output: Path | None,
+    **scope: Any,
+) -> None:
+    """Show player, table or jackpot balances.
+
+    Flows cover the period, and balances stand at its end.
+
+    \b
+    Example:
+      pitledger balances tables --day 2026-03-01
+    """
+    with open_ledger() as ledger:
+        report = ledger.balances(of, **scope)
+    show_report(report, form, output)
+
+
+@command("findings")
+@scope_options
+@finding_filters
+@click.option(
+    "--status",
+    "statuses",
+    type=click.Choice([*STATUSES, "all"]),
+    multiple=True,
+    default=["open", "resolved"],
+    help="Default: open and resolved.",
+)
+@report_options
+def findings(
+    statuses: tuple[str, ...], form: Format | None, output: Path | None, **filters: Any
+) -> None:
+    """List the hands that broke a rule.
+
+    \b
+    Example:
+      pitledger findings --day 2026-03-01 --status open
+    """
+    with open_ledger() as ledger:
+        report = ledger.findings(statuses=STATUSES if "all" in statuses else statuses, **filters)
+    show_report(report, form, output)
+
+
+@command("reconcile")
+@click.option("--day", metavar="DAY", required=True, help="The gaming day, such as 2026-03-01.")
+@as_of_option
+@report_options
+@click.pass_context
+def reconcile(
+    context: click.Context, day: str, as_of: str | None, form: Format | None, output: Path | None
+) -> None:
+    """Compare a day's books with its counts.
+
+    Exits 1 if there is a variance, a missing count or an open finding.
+
+    \b
+    Example:
+      pitledger reconcile --day 2026-03-02
+    """
+    with open_ledger() as ledger:
+        result = ledger.reconcile(day, as_of=as_of)
+    show_report(result.report, form, output)
+    if result.needs_person:
+        if output or form not in (None, "table"):  # the table says so itself
+            notice(f"{result.day} needs a person: {result.summary}")
+        context.exit(NEEDS_PERSON)
+
+
+@command("days")
+@scope_options
+@click.option("--open", "only_open", is_flag=True, help="Leave closed days out.")
+@report_options
+def days(only_open: bool, form: Format | None, output: Path | None, **scope: Any) -> None:
+    """List the gaming days, open and closed.
+
+    \b
+    Example:
+      pitledger days --open
+    """
+    with open_ledger() as ledger:
+        report = ledger.days(only_open=only_open, **scope)
+    show_report(report, form, output)
+
+
+@command("entries")
+@scope_options
+@click.option("--table", metavar="TABLE", help="Only this table's.")
+@click.option("--kind", type=click.Choice([*FLOOR_KINDS, "adjustment", "retirement"]))
+@report_options
+def entries(form: Format | None, output: Path | None, **filters: Any) -> None:
+    """List hands, slips, counts and adjustments with their ids.
+
+    \b
+    Example:
+      pitledger entries --day 2026-03-01 --kind buy-in
+    """
+    with open_ledger() as ledger:
+        report = ledger.entries(**filters)
+    show_report(report, form, output)

@@ -1,0 +1,137 @@
+"""Commands that set a ledger up and fill it."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+import click
+
+from cli.options import PATH, by_option, command, open_ledger, signoff_options, summary_option
+from cli.output import NEEDS_PERSON, counted, notice, say, say_json, show_outcome
+from domain.problems import refusal
+from ledger import ImportResult
+
+
+@command("template")
+@click.argument("folder", type=PATH, default=".")
+@click.option("--format", "form", type=click.Choice(["csv", "xlsx"]), default="csv")
+def template(folder: Path, form: Literal["csv", "xlsx"]) -> None:
+    """Write an empty play log, count sheet and house file.
+
+    \b
+    Example:
+      pitledger template blank --format xlsx
+    """
+    from ledger.reading.templates import write_templates
+
+    for path in write_templates(folder, form):
+        say(f"Wrote {path}")
+
+
+@command("setup")
+@click.argument("house_file", type=PATH)
+@click.option("--from", "applies_from", metavar="TIME", help="When new rules start. Default: now.")
+@signoff_options(required=False)
+@summary_option
+def setup(house_file: Path, form: str, **details: Any) -> None:
+    """Create the ledger, or record changes to the house file.
+
+    \b
+    Example:
+      pitledger setup house.toml --from '2026-04-01 06:00'
+    """
+    with open_ledger() as ledger:
+        outcome = ledger.setup(house_file, **details)
+    show_outcome(outcome, form)
+
+
+@command("import")
+@click.argument("files", type=PATH, nargs=-1, required=True)
+@click.option("--dry-run", is_flag=True, help="Check everything, and store nothing.")
+@click.option("--keep-going", is_flag=True, help="Book what can be booked. Needs --rejects.")
+@click.option("--rejects", type=PATH, metavar="FILE", help="Where to put the rows set aside.")
+@click.option(
+    "--follow", is_flag=True, help="Commit each hand of a pipe or growing file as it ends."
+)
+@click.option("--rebook", is_flag=True, help="Bring back entries that were reversed.")
+@click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settles 1.000 and 1,000.")
+@click.option("--date-order", type=click.Choice(["mdy", "dmy"]), help="Settles 03/01/2026.")
+@click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")
+@click.option("--sheet", metavar="NAME", help="The workbook's sheet to read.")
+@signoff_options(required=False)
+@summary_option
+@click.pass_context
+def import_(
+    context: click.Context,
+    /,
+    files: tuple[Path, ...],
+    keep_going: bool,
+    follow: bool,
+    form: str,
+    **options: Any,
+) -> None:
+    """Book play logs and count sheets, all or nothing.
+
+    Files are CSV, TSV, xlsx or JSON Lines, gzipped or not; - is standard input. Entries that are
+    already booked are skipped, so importing a file again is harmless.
+
+    \b
+    Example:
+      pitledger import play.csv counts.csv
+    """
+    if follow:
+        from cli.commands.feed import follow_feed
+
+        result = follow_feed(files, **options)
+    elif keep_going != (options["rejects"] is not None):
+        raise refusal(
+            "--keep-going and --rejects go together",
+            "Give both, such as: --keep-going --rejects rejects.csv",
+        )
+    else:
+        with open_ledger("Importing") as ledger:
+            result = ledger.import_files(files, **options)
+    for text in result.notices:
+        notice(text)
+    if form == "json":
+        say_json(result)
+    else:
+        _tell_import(result)
+    if result.rejected:
+        context.exit(NEEDS_PERSON)
+
+
+def _tell_import(result: ImportResult) -> None:
+    kinds = ((result.hands, "hand"), (result.slips, "slip"), (result.counts, "count"))
+    booked = ", ".join(counted(number, kind) for number, kind in kinds if number)
+    if result.dry_run:
+        say("Dry run: nothing was stored. Without --dry-run, this would happen:")
+    say(f"Booked {booked} ({counted(result.events, 'event')})." if booked else "Nothing new.")
+    if result.duplicates:
+        say(f"Skipped {counted(result.duplicates, 'duplicate')}.")
+    if result.late:
+        say(f"Posted {counted(result.late, 'entry', 'entries')} for closed days as prior-period.")
+    if result.restated:
+        say(f"Restated {counted(result.restated, 'later jackpot award')}.")
+    if result.findings:
+        say(f"Raised {counted(result.findings, 'finding')}. See: pitledger findings")
+    if result.rejected:
+        where = f" in {' and '.join(result.rejects_files)}" if result.rejects_files else ""
+        say(f"Set {counted(result.rejected, 'entry', 'entries')} aside{where}, to mend and import.")
+
+
+@command("rebuild")
+@by_option
+@summary_option
+def rebuild(form: str) -> None:
+    """Throw the balances away and replay the log.
+
+    \b
+    Example:
+      pitledger rebuild
+    """
+    with open_ledger("Rebuilding") as ledger:
+        events = ledger.rebuild()
+    if form == "json":
+        say_json({"events": events})
+    else:
+        say(f"Rebuilt the balances from {counted(events, 'event')}.")

@@ -1,0 +1,144 @@
+"""Commands that put the books right and sign them off."""
+
+from typing import Any
+
+import click
+
+from cli.options import (
+    by_option,
+    command,
+    finding_filters,
+    open_ledger,
+    period_options,
+    signoff_options,
+    summary_option,
+)
+from cli.output import show_outcome
+from domain.problems import refusal
+
+
+@command("reverse")
+@click.argument("table", required=False)
+@click.argument("hand", required=False)
+@click.option("--day", metavar="DAY", help="The hand's gaming day.")
+@click.option("--entry", metavar="ID", help="Any entry, as pitledger entries lists it.")
+@signoff_options()
+@summary_option
+def reverse(
+    table: str | None,
+    hand: str | None,
+    day: str | None,
+    entry: str | None,
+    form: str,
+    **signoff: str,
+) -> None:
+    """Undo a hand, or any entry, by booking its mirror.
+
+    A corrected entry may then be imported.
+
+    \b
+    Examples:
+      pitledger reverse CD1 3 --day 2026-03-01 --reason 'test hand' --approved-by Lee
+      pitledger reverse --entry buy-in/B2 --reason mistyped --approved-by Lee
+    """
+    with open_ledger() as ledger:
+        if entry and not (table or day):
+            outcome = ledger.reverse(entry, **signoff)
+        elif table and hand and day and not entry:
+            outcome = ledger.reverse_hand(table, hand, day, **signoff)
+        else:
+            raise refusal("it is not clear what to reverse", "Give TABLE HAND --day D, or --entry.")
+    show_outcome(outcome, form)
+
+
+@command("adjust")
+@click.argument("source", metavar="FROM")
+@click.argument("target", metavar="TO")
+@click.argument("amount")
+@click.option("--ref", required=True, help="The slip's number. One ref books once.")
+@click.option("--day", metavar="DAY", help="After this gaming day's last hand.")
+@click.option("--at", metavar="TIME", help="At this time. Default: now.")
+@signoff_options()
+@summary_option
+def adjust(source: str, target: str, amount: str, form: str, **details: Any) -> None:
+    """Record a real movement of chips between two accounts.
+
+    The accounts are cage, tips, player:ID, tray:TABLE, jackpot:TABLE, fee-box:TABLE,
+    drop-box:TABLE and over-short:TABLE.
+
+    \b
+    Example:
+      pitledger adjust player:P1 tray:DY1 10 --ref A1 --day 2026-03-02 \\
+        --reason 'overpayment repaid' --approved-by Lee
+    """
+    with open_ledger() as ledger:
+        outcome = ledger.adjust(source, target, amount, **details)
+    show_outcome(outcome, form)
+
+
+@command("resolve")
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@period_options
+@finding_filters
+@click.option("--reason", required=True, help="Why. It is kept for good.")
+@click.option("--approved-by", metavar="NAME", help="A second person.")
+@by_option
+@summary_option
+def resolve(
+    ids: tuple[str, ...], reason: str, approved_by: str | None, form: str, **filters: Any
+) -> None:
+    """Close findings, by id or by filter.
+
+    \b
+    Example:
+      pitledger resolve --day 2026-03-01 --kind wrong-payout --reason 'P1 repaid'
+    """
+    if bool(ids) == any(value is not None for value in filters.values()):
+        raise refusal(
+            "it is not clear which findings to resolve",
+            "Give their ids, or filters such as --day and --kind, but not both.",
+        )
+    with open_ledger() as ledger:
+        if ids:
+            outcome = ledger.resolve(ids, reason=reason, approved_by=approved_by)
+        else:
+            outcome = ledger.resolve_matching(reason=reason, approved_by=approved_by, **filters)
+    show_outcome(outcome, form)
+
+
+@command("retire")
+@click.argument("table")
+@signoff_options()
+@summary_option
+def retire(table: str, form: str, **signoff: str) -> None:
+    """Take a table out of use, once it holds no chips.
+
+    \b
+    Example:
+      pitledger retire CD1 --reason 'floor refit' --approved-by Lee
+    """
+    with open_ledger() as ledger:
+        outcome = ledger.retire(table, **signoff)
+    show_outcome(outcome, form)
+
+
+@command("close-day")
+@click.argument("day")
+@click.option("--approved-by", metavar="NAME", required=True, help="A second person.")
+@click.option("--accept-variances", is_flag=True, help="Close it though it needs a person.")
+@click.option("--reason", help="Why the variances are accepted.")
+@by_option
+@summary_option
+def close_day(day: str, form: str, **details: Any) -> None:
+    """Sign a gaming day off, so that its figures never change.
+
+    Posts its variances to over/short and empties its boxes to the cage. Days close in order.
+
+    \b
+    Example:
+      pitledger close-day 2026-03-01 --approved-by Lee \\
+        --accept-variances --reason 'fee box recounted, still short'
+    """
+    with open_ledger() as ledger:
+        outcome = ledger.close_day(day, **details)
+    show_outcome(outcome, form)

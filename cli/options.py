@@ -1,0 +1,114 @@
+"""The options that many commands share, and the Ledger that they describe."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from cli.output import notice
+from cli.render import FORMATS
+from cli.render.progress import progress_bar
+from ledger import Ledger
+from projections.findings import KINDS
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+Decorator = Callable[[_Function], _Function]
+
+PATH = click.Path(path_type=Path, readable=False)  # the ledger explains a bad path better
+_SETTINGS = "pitledger.settings"
+
+
+def _together(*decorators: Decorator[Any]) -> Decorator[Any]:
+    def apply(function: Any) -> Any:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+def _setting(name: str, **attributes: Any) -> Decorator[Any]:
+    """An option for open_ledger, which the command's own function never sees."""
+
+    def keep(context: click.Context, _: click.Parameter, value: object) -> None:
+        if value is not None:
+            context.meta.setdefault(_SETTINGS, {})[name] = value
+
+    return click.option(f"--{name}", expose_value=False, callback=keep, **attributes)
+
+
+def connection_options(*, hidden: bool) -> Decorator[Any]:
+    db_help = "A SQLite file or a postgresql:// URL. Default: PITLEDGER_DB, else pitledger.db."
+    schema_help = "This casino's schema on a PostgreSQL server. Default: PITLEDGER_SCHEMA."
+    wait_help = "How long to queue behind another writer. Default: 60."
+    return _together(
+        _setting("db", metavar="TARGET", help=db_help, hidden=hidden),
+        _setting("schema", metavar="NAME", help=schema_help, hidden=hidden),
+        _setting("wait", metavar="SECONDS", type=float, help=wait_help, hidden=hidden),
+    )
+
+
+def command(name: str) -> Callable[[Callable[..., Any]], click.Command]:
+    """A command that also takes --db, --schema and --wait after its own name."""
+    return lambda function: click.command(name)(connection_options(hidden=True)(function))
+
+
+early_by_option = _setting("by", hidden=True)  # before the command's name
+by_option = _setting("by", metavar="NAME", help="Who is recording this. Default: your login name.")
+as_of_option = click.option(
+    "--as-of", metavar="N|TIME", help="What the ledger knew at this log position or recording time."
+)
+period_options = _together(
+    click.option("--day", metavar="DAY", help="One gaming day, such as 2026-03-01."),
+    click.option("--from", "first", metavar="DAY", help="The first gaming day."),
+    click.option("--to", "last", metavar="DAY", help="The last gaming day."),
+)
+scope_options = _together(period_options, as_of_option)
+finding_filters = _together(
+    click.option("--table", metavar="TABLE", help="Only this table's."),
+    click.option("--hand", metavar="HAND", help="Only this hand's."),
+    click.option("--kind", metavar="KIND", type=click.Choice(KINDS), help="Such as wrong-payout."),
+    click.option("--player", metavar="ID", help="Only this player's."),
+)
+output_option = click.option("--output", type=PATH, metavar="FILE", help="Write to this file.")
+report_options = _together(
+    click.option(
+        "--format",
+        "form",
+        type=click.Choice(FORMATS),
+        help="Default: as the name of --output ends, else table.",
+    ),
+    output_option,
+)
+summary_option = click.option(
+    "--format", "form", type=click.Choice(["table", "json"]), default="table", help="For scripts."
+)
+
+
+def signoff_options(*, required: bool = True) -> Decorator[Any]:
+    return _together(
+        click.option("--reason", required=required, help="Why. It is kept for good."),
+        click.option("--approved-by", metavar="NAME", required=required, help="A second person."),
+        by_option,
+    )
+
+
+def ledger_settings() -> dict[str, Any]:
+    """What --db, --schema, --wait and --by were given as."""
+    return dict(click.get_current_context().meta.get(_SETTINGS, {}))
+
+
+@contextmanager
+def open_ledger(work: str = "Replaying") -> Iterator[Ledger]:
+    """`work` labels the progress bar, should there be time for one."""
+    settings = ledger_settings()
+    target = settings.pop("db", None) or os.environ.get("PITLEDGER_DB") or "pitledger.db"
+    settings.setdefault("schema", os.environ.get("PITLEDGER_SCHEMA") or None)
+    with (
+        progress_bar(work) as progress,
+        Ledger(target, notify=notice, progress=progress, **settings) as ledger,
+    ):
+        yield ledger

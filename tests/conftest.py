@@ -1,0 +1,81 @@
+"""Fixtures for every test: an empty database of each kind, the example casino, and the CLI."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from ledger import Ledger
+from tests.cluster import Cluster, find_programs
+from tests.support import EXAMPLE, run_cli
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"a skip is a failure in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _own_environment(monkeypatch):
+    """No test may reach the developer's own ledger or server."""
+    for name in list(os.environ):
+        if name.startswith(("PITLEDGER_", "PG")):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def postgres_programs():
+    programs = find_programs()
+    if programs is None:
+        pytest.skip("PostgreSQL's server programs (initdb, pg_ctl) are not installed")
+    return programs
+
+
+@pytest.fixture(scope="session")
+def cluster(postgres_programs):
+    with Cluster(durable=False) as running:
+        yield running
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def new_target(request, tmp_path_factory):
+    """Makes places for ledgers, on each kind of database in turn."""
+    if request.param == "sqlite":
+        return lambda: str(tmp_path_factory.mktemp("ledger") / "pitledger.db")
+    return request.getfixturevalue("cluster").new_database
+
+
+@pytest.fixture
+def target(new_target):
+    return new_target()
+
+
+@pytest.fixture
+def ledger(target):
+    """The example's house, with nothing booked."""
+    with Ledger(target, by="Ana") as opened:
+        opened.setup(EXAMPLE / "house.toml")
+        yield opened
+
+
+@pytest.fixture
+def example(ledger):
+    """The example's house, with its play and counts booked."""
+    ledger.import_files([EXAMPLE / "play.csv", EXAMPLE / "counts.csv"])
+    return ledger
+
+
+@pytest.fixture
+def cli(target, tmp_path, monkeypatch):
+    """Runs a command line against `target`, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments: run_cli("--db", target, *arguments)

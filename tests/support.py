@@ -1,0 +1,78 @@
+"""Small helpers that many tests share."""
+
+import io
+import json
+import sqlite3
+import sys
+from contextlib import closing, redirect_stderr, redirect_stdout
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from cli.main import run
+from cli.render.json import rows_json
+
+ROOT = Path(__file__).parent.parent
+EXAMPLE = ROOT / "example"
+PITLEDGER = [sys.executable, "-c", "from cli.main import main; main()"]  # as its own process
+SIGNED = {"reason": "checked on tape", "approved_by": "Lee"}
+
+
+class Ran(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def run_cli(*arguments):
+    """Run a command line in this process."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    with redirect_stdout(out), redirect_stderr(err):
+        code = run([str(argument) for argument in arguments])
+    return Ran(code, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
+
+
+def as_json(report):
+    """A report's rows as --format json gives them."""
+    return json.loads(rows_json(report))
+
+
+def run_sql(target, statement):
+    """Run a statement behind the ledger's back, on either database, and return any rows."""
+    if target.startswith("postgresql://"):
+        import psycopg
+
+        connection = psycopg.connect(target, autocommit=True)
+    else:
+        connection = sqlite3.connect(target, isolation_level=None)
+    with closing(connection):
+        cursor = connection.execute(statement)
+        return cursor.fetchall() if cursor.description else []
+
+
+def hand(table, number, began, script):
+    """A hand's rows from a script such as 'ante P1 5; deal P1 [A 2 3]; end', a second apart."""
+    rows = []
+    for second, step in enumerate(filter(str.strip, script.replace("\n", ";").split(";"))):
+        words, _, cards = step.partition("[")
+        action, player, amount = [*words.split(), "", ""][:3]
+        rows.append(
+            {
+                "time": str(datetime.fromisoformat(began) + timedelta(seconds=second)),
+                **{"table": table, "hand": str(number), "action": action, "player": player},
+                "amount": amount,
+                "cards": cards.strip("] "),
+            }
+        )
+    return rows
+
+
+def slip(time, action, amount, table="", player="", ref=""):
+    return {
+        **{"time": time, "table": table, "hand": "", "action": action, "player": player},
+        **{"amount": amount, "ref": ref},
+    }
