@@ -12,12 +12,12 @@ from domain.money import dollars
 from domain.problems import Refused, refusal
 from ledger.reading.actions import CLOSING_ACTIONS, USUAL_SHAPES, checked_amount, read_action
 from ledger.reading.cards import read_cards
-from ledger.reading.cells import Memo, RawRows, read_id, read_note, read_player
+from ledger.reading.cells import Memo, RawRows, Unended, read_id, read_note, read_player
 from ledger.reading.clock import MINUTES_AND_SECONDS
 from ledger.reading.hands import OpenHand, OpenHands
 from ledger.reading.header import PLAY_COLUMNS
 from ledger.reading.limits import MOST_HAND_ROWS
-from ledger.reading.sheet import Rejected, Sheet
+from ledger.reading.sheet import Rejected, Sheet, cut_line
 
 # These read alike in every file, so that a feed's many small calls share them.
 _IDS = Memo(read_id)
@@ -114,6 +114,8 @@ class PlayReader:
         named = self._sheet.named_cells(cells)
         try:
             self._sheet.check_shape(cells)
+            if isinstance(cells, Unended):
+                self._check_last_dealer(named)
         except Refused as error:
             # Its cells are not to be trusted, so that only mending can bring the row back.
             kept = {column: named[column] for column in ("time", "table", "hand")}
@@ -132,6 +134,16 @@ class PlayReader:
         totals = self._sheet.totals_error(cells) if "action" not in values else None
         kept = {**named, **_normalised(values)}
         return self._set_aside(line, text, values, kept, [totals] if totals else errors)
+
+    def _check_last_dealer(self, named: dict[str, str]) -> None:
+        """A file that stops at D, in a hand dealt by D9, was cut."""
+        header, dealer = self._sheet.header, named.get("dealer", "").strip()
+        if dealer and header.places["dealer"] == len(header.names) - 1:
+            table = self._tables.known.get(named["table"], "")
+            hand = self._hands.by_key.get((table, label_key(named["hand"])))
+            dealers = {row.dealer for row in hand.rows} if hand else set()
+            if dealer not in dealers and any(name.startswith(dealer) for name in dealers):
+                raise cut_line()
 
     def _read_cells(self, named: dict[str, str], line: int) -> tuple[dict[str, Any], list[Refused]]:
         values: dict[str, Any] = {}

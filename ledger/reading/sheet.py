@@ -8,7 +8,7 @@ from domain.entries import Source
 from domain.house import House
 from domain.problems import Problem, Refused, refusal
 from ledger.reading.amounts import AmountReader, shows_cents
-from ledger.reading.cells import Broken, Memo, RawRows, Unended, excerpt
+from ledger.reading.cells import Broken, Memo, RawRows, Unended, excerpt, printable
 from ledger.reading.clock import Clock, TimedRow
 from ledger.reading.header import Header, Kind
 from ledger.reading.options import ReadOptions
@@ -37,6 +37,7 @@ class Notices(list[str]):
     """What was assumed about a file, each thing once."""
 
     def add(self, notice: str) -> None:
+        notice = printable(notice)
         if notice not in self and len(self) < _MOST_NOTICES:
             self.append(notice)
 
@@ -48,6 +49,13 @@ def located(error: Refused, file: str, line: int | None = None, text: str = "") 
         replace(problem, file=file, line=problem.line or line, text=problem.text or shown)
         for problem in error.problems
     ]
+
+
+def cut_line() -> Refused:
+    return refusal(
+        "the line seems to be cut off",
+        "Get the whole file. If the line is whole, give it all its cells and a line break.",
+    )
 
 
 class Sheet:
@@ -108,10 +116,7 @@ class Sheet:
             )
         is_short = len(cells) < width
         if (is_short or isinstance(cells, Unended)) and self._seems_cut(cells, is_short):
-            raise refusal(
-                "the line seems to be cut off",
-                "Get the whole file. If the line is whole, give it all its cells and a line break.",
-            )
+            raise cut_line()
         if is_short:
             self._met_short_row = True
             self.notice("read the missing cells at the end of short rows as empty")

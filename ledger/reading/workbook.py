@@ -28,6 +28,7 @@ from ledger.reading.sheet import Notices, located
 from ledger.reading.text import Opened, describe, is_row_above_header, row_above_header
 
 _TypedRow = tuple[int, list[object]]
+_PARSER_OUT_OF_ROOM = (b"memory allocation", b"limit exceeded")
 _SPLIT_IT = "Split it, or save the sheet as CSV, which has no such limit."
 
 
@@ -60,6 +61,8 @@ class Workbook:
         while (offset := self._spool.tell()) < size_bytes:
             self._batches.setdefault(pickle.load(self._spool)[0], []).append(offset)
         self._log = self._choose(sheet, vendor_names)
+        rows = self._rows(self._log.name)
+        self._has_times_of_day = any(type(v) is datetime for _, values in rows for v in values)
         notices.add(f"read the sheet '{excerpt(self._log.name)}'")
         describe(self._log.header, self._log.title_lines, notices)
 
@@ -68,6 +71,8 @@ class Workbook:
         typed = islice(
             self._rows(self._log.name, reports_progress), self._log.title_lines + 1, None
         )
+        if self._has_times_of_day:
+            typed = ((line, [*map(_at_midnight, values)]) for line, values in typed)
         amounts, used = set(header.amount_places), set(header.places.values())
         rows = (_text_row(line, values, len(header.names), amounts, used) for line, values in typed)
         return Opened(header, unescaped_rows(rows) if header.is_of_rejects else rows)
@@ -143,11 +148,14 @@ def _text_row(
     return line, cells, text
 
 
+def _at_midnight(value: object) -> object:
+    """The parser gives midnight as a bare date. Among other times, that is what it means."""
+    return datetime.combine(value, time()) if type(value) is date else value
+
+
 def _text(value: object, is_amount: bool) -> str:
     if isinstance(value, datetime):
         return value.isoformat(" ")
-    if isinstance(value, date):  # how the parser gives midnight
-        return datetime.combine(value, time()).isoformat(" ")
     if isinstance(value, bool | timedelta):
         return str(value).upper()
     return "#ERROR" if value is None else cell_text(value, is_amount)
@@ -162,7 +170,8 @@ def _unpack(content: Content, spool: IO[bytes]) -> None:
         # -P keeps this folder's modules from standing in for the standard library's.
         command = [sys.executable, "-P", unpack_workbook.__file__, *limits]
         done = subprocess.run(command, stdin=stream, stdout=spool, stderr=subprocess.PIPE)
-    if done.returncode == unpack_workbook.TOO_LARGE or b"memory allocation" in done.stderr:
+    ran_out = any(words in done.stderr for words in _PARSER_OUT_OF_ROOM)
+    if ran_out or done.returncode == unpack_workbook.TOO_LARGE:
         raise refusal(
             f"the workbook is over the limit of {MOST_SHEET_CELLS:,} cells a sheet, from A1 to "
             f"the farthest in use, or of {MOST_WORKBOOK_MEMORY_BYTES / 1e9:g} GB of memory",
