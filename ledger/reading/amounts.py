@@ -7,7 +7,7 @@ from domain.money import MOST_CENTS, dollars
 from domain.problems import Refused, refusal
 from ledger.reading.cells import Number, excerpt
 
-_CURRENCY = re.compile(r"\A(?:US\$|\$|USD)\s*|\s*(?:\$|USD)\Z", re.IGNORECASE)
+_CURRENCY = re.compile(r"\A(?:US\$|\$|USD)|(?:\$|USD)\Z", re.IGNORECASE)
 _CLEAN = re.compile(r"[0-9]{1,9}\.[0-9]{2}")
 _TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SIGNED = re.compile(r"\A\$?\s*[-+\u2212\u2013(].*[0-9]|[0-9]\s*[-\u2212]\Z")
@@ -25,7 +25,7 @@ _FORMS = {".": _form(".", ","), ",": _form(",", ".")}
 
 
 def _bare(text: str) -> str:
-    return _CURRENCY.sub("", text.strip(), count=1)
+    return _CURRENCY.sub("", text.strip(), count=1).strip()
 
 
 def mark_shown(text: str) -> str | None:

@@ -29,14 +29,15 @@ _STORED_CARD = f"(?:[{RANKS}][{SUITS}]?|{JOKER})"
 _STORED = re.compile(f"(?:{_STORED_CARD}(?: {_STORED_CARD})*)?")
 _BETWEEN_CARDS = re.compile(r"[\s,;/|\u2013-]+")
 # "of" in "ace of spades", and the selectors that make a suit's sign an emoji
-_WITHIN_CARD = re.compile(r"\s+of\s+|[\ufe0e\ufe0f]", re.IGNORECASE)
+_WITHIN_CARD = re.compile(r" of |[\ufe0e\ufe0f]", re.IGNORECASE)
 _DATE = re.compile(r"[0-9]{4}|[0-9]:[0-9]")
 
 
 def read_cards(text: str) -> str:
     if _STORED.fullmatch(text):
         return text
-    words = [word for word in _BETWEEN_CARDS.split(_WITHIN_CARD.sub("", text)) if word]
+    joined = _WITHIN_CARD.sub("", " ".join(text.split()))
+    words = [word for word in _BETWEEN_CARDS.split(joined) if word]
     unknown = [word for word in words if word.lower() not in _CARDS]
     if unknown and _DATE.search(text):
         raise refusal(

@@ -25,13 +25,11 @@ class _RepeatedHour:
 
     latest: datetime
     steps_back: list[int] = field(default_factory=list)  # the lines where the time fell
-    is_interrupted: bool = False  # a row of another hour came after the latest
     is_in_order: bool = True
 
     def see(self, line: int, wall: datetime) -> None:
         if wall <= self.latest - _JITTER:
             self.steps_back.append(line)
-        self.is_in_order &= not self.is_interrupted
         self.latest = wall
 
     def fold_at(self, line: int) -> int | None:
@@ -149,7 +147,7 @@ class Clock:
         return hour
 
     def _survey(self, rows: Iterable[TimedRow]) -> None:
-        current: dict[str, _RepeatedHour] = {}
+        previous: dict[str, tuple[datetime, _RepeatedHour | None]] = {}  # by table
         for line, text, table in rows:
             try:
                 wall = self._times.read(text).moment
@@ -157,7 +155,11 @@ class Clock:
                 continue  # reported when the row is read
             if wall.tzinfo:
                 wall = wall.astimezone(self._zone).replace(tzinfo=None, fold=0)
-            if self._readings(wall)[2] > timedelta():
-                current[fold(table)] = self._see(wall, fold(table), line)
-            elif fold(table) in current:
-                current.pop(fold(table)).is_interrupted = True
+            is_repeated = self._readings(wall)[2] > timedelta()
+            hour = self._see(wall, fold(table), line) if is_repeated else None
+            wall_before, hour_before = previous.get(fold(table), (wall, None))
+            # Falling into the hour or out of it shows that the rows are not in time order.
+            if hour is not hour_before and wall < wall_before:
+                for touched in filter(None, (hour, hour_before)):
+                    touched.is_in_order = False
+            previous[fold(table)] = wall, hour

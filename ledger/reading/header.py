@@ -7,6 +7,7 @@ from typing import Literal
 from domain.entries import COUNT_CELLS
 from domain.problems import Refused, refusal, suggestion
 from ledger.reading.cells import excerpt, name_key
+from ledger.reading.limits import MOST_COLUMNS
 
 Kind = Literal["play", "count"]
 PLAY_COLUMNS = (
@@ -135,6 +136,8 @@ def match_names(names: Sequence[str], kind: Kind, vendor_names: Mapping[str, str
 
 def read_header(names: Sequence[str], vendor_names: Mapping[str, str]) -> Header | None:
     """None for a line that is nothing like a header. One that is nearly right is refused."""
+    if len(names) > MOST_COLUMNS:
+        return None
     kind = kind_of(names, vendor_names)
     if len(_claims(names, kind, vendor_names)) < _LEAST_NAMES_IN_A_HEADER:
         return None

@@ -2,6 +2,7 @@
 
 MOST_LINE_CHARACTERS = 1_000_000
 MOST_CELL_CHARACTERS = 10_000
+MOST_COLUMNS = 16_384  # as many as a spreadsheet has
 MOST_HAND_ROWS = 500
 MOST_OPEN_HANDS = 10_000
 MOST_TITLE_LINES = 100  # that are not empty, above the header

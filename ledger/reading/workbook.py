@@ -68,7 +68,7 @@ class Workbook:
 
     def open(self, reports_progress: bool) -> Opened:
         header = self._log.header
-        typed = islice(
+        typed: Iterator[_TypedRow] = islice(
             self._rows(self._log.name, reports_progress), self._log.title_lines + 1, None
         )
         if self._has_times_of_day:

@@ -84,9 +84,10 @@ def test_the_order_of_rows_places_the_repeated_hour(read):
         autumn("00:59", "01:10", "01:50", "02:00"),
         autumn("01:50", "01:30", "01:10"),
         autumn("01:50", "03:00", "01:10"),
+        autumn("02:10", "01:50", "01:10"),
         autumn("01:50") + autumn("01:10", table="DY1"),
     ],
-    ids=["no step back", "two steps back", "not in order", "another table"],
+    ids=["no step back", "two steps back", "not in order", "newest first", "another table"],
 )
 def test_an_unproven_repeated_hour_asks_for_an_offset(read, lines):
     problems = read.problems(log(*lines))
