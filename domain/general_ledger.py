@@ -6,7 +6,9 @@ revenue, expense or equity that explains it.
 """
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from domain.accounts import (
     ADJUSTMENT_FLOWS,
@@ -35,7 +37,9 @@ _OWED = {
 }
 _FEES, _WIN = "Revenue:Fees", "Revenue:Win"
 _SEED, _ADJUSTMENTS = "Expenses:JackpotSeed", "Expenses:Adjustments"
-_POOL_VARIANCE = "Liabilities:JackpotOverShort"  # what a short jackpot is still owed
+# A jackpot pays what was counted, so its pool bears its over/short, and this takes that back out
+# of the house's. Making a shortage good is a seed, and so an expense once.
+_POOL_VARIANCE = "Expenses:JackpotOverShort"
 
 GENERAL_LEDGER_ACCOUNTS = tuple(
     sorted(
@@ -49,6 +53,8 @@ GENERAL_LEDGER_ACCOUNTS = tuple(
 _ACCOUNT_NAME = re.compile(
     r"(Assets|Liabilities|Equity|Revenue|Income|Expenses)(:[A-Z0-9][A-Za-z0-9-]*)+"
 )
+_ROOTS = ("Assets", "Liabilities", "Equity", "Revenue", "Income", "Expenses")
+_WORD = re.compile(r"[A-Za-z0-9]+")
 
 
 def debits(account: str, flow: str, cents: int) -> Iterator[tuple[str, str, int]]:
@@ -91,3 +97,30 @@ def account_name_fault(name: str) -> str | None:
         "Start with Assets, Liabilities, Equity, Revenue, Income or Expenses, and join"
         " capitalised words or numbers with colons, such as Income:4010-Collection."
     )
+
+
+def account_name(ours: str, table: str, mapping: Mapping[str, str]) -> str:
+    """An account as the house's general ledger calls it, with a sub-account for a table."""
+    name = mapping.get(ours, ours)
+    return f"{name}:{_sub_account(table)}" if table else name
+
+
+def chart_order(name: str) -> tuple[int, str]:
+    """Sorts accounts as a balance sheet and an income statement list them."""
+    return _ROOTS.index(name.partition(":")[0]), name
+
+
+@lru_cache(maxsize=4096)
+def _sub_account(table: str) -> str:
+    """A valid name that no other table gets, and that does not depend on the other tables.
+
+    Tables differ by more than letter case, so a capital is safe. Any greater change adds a digest
+    of the name after two hyphens, which an unchanged name never has.
+    """
+    letters = unicodedata.normalize("NFKD", table)
+    name = "-".join(_WORD.findall("".join(it for it in letters if not unicodedata.combining(it))))
+    if name != table:
+        from hashlib import sha256
+
+        name = f"{name or 'Table'}--{sha256(table.encode()).hexdigest()[:8]}"
+    return name[0].upper() + name[1:]
