@@ -2,15 +2,19 @@
 
 import io
 import json
+import re
 import sqlite3
 import sys
-from contextlib import closing, redirect_stderr, redirect_stdout
+from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+
 from cli.main import run
 from cli.render.json import rows_json
+from ledger import Refused
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "example"
@@ -63,7 +67,10 @@ def hand(table, number, began, script):
         rows.append(
             {
                 "time": str(datetime.fromisoformat(began) + timedelta(seconds=second)),
-                **{"table": table, "hand": str(number), "action": action, "player": player},
+                "table": table,
+                "hand": str(number),
+                "action": action,
+                "player": player,
                 "amount": amount,
                 "cards": cards.strip("] "),
             }
@@ -73,6 +80,35 @@ def hand(table, number, began, script):
 
 def slip(time, action, amount, table="", player="", ref=""):
     return {
-        **{"time": time, "table": table, "hand": "", "action": action, "player": player},
-        **{"amount": amount, "ref": ref},
+        "time": time,
+        "table": table,
+        "hand": "",
+        "action": action,
+        "player": player,
+        "amount": amount,
+        "ref": ref,
     }
+
+
+def figures(report, *columns):
+    """Some columns of a report, as text, by the value in its first column."""
+    return {
+        next(iter(row.values())): " ".join(str(row[column]) for column in columns)
+        for row in as_json(report)
+    }
+
+
+def variances(ledger, day):
+    """The checks of a day that are over or short, as {'CD1 fees': '-0.50'}."""
+    rows = as_json(ledger.reconcile(day).report)
+    off = (row for row in rows if row["status"] in ("over", "short"))
+    return {f"{row['table']} {row['check']}": row["variance"] for row in off}
+
+
+@contextmanager
+def refused(ledger, cause):
+    """Expect a refusal that says this, and that stores nothing."""
+    before = ledger.position
+    with pytest.raises(Refused, match=re.escape(cause)):
+        yield
+    assert ledger.position == before

@@ -199,10 +199,11 @@ def _hand_gaps(entries, reversed_entries):
         if entry.hand and entry.hand.isdecimal():
             numbered[entry.day, entry.table][int(entry.hand)] = entry
     for (day, table), hands in numbered.items():
-        for before, after in pairwise(sorted(hands)):
-            if after > before + 1 and hands[after] not in reversed_entries:
+        standing = [number for number in sorted(hands) if hands[number] not in reversed_entries]
+        for before, after in pairwise(standing):
+            if missing := set(range(before, after)) - hands.keys():
                 hand = hands[after].hand
-                yield day, table, hand, "hand-gap", None, str(before + 1), hand
+                yield day, table, hand, "hand-gap", None, str(min(missing)), hand
 
 
 def _pooled(player):

@@ -1,0 +1,59 @@
+"""Booking a model floor, and holding a ledger to the model."""
+
+from decimal import Decimal
+
+from ledger import Ledger
+from projections.database import READ_MODELS
+from tests.model.books import comparable
+from tests.support import as_json, run_sql
+
+
+def open_floor(target, floor, folder):
+    house = folder / "house.toml"
+    house.write_text(floor.house_toml)
+    ledger = Ledger(target, by="Ana")
+    ledger.setup(house)
+    return ledger
+
+
+def import_text(ledger, folder, text, **options):
+    path = folder / "file.csv"
+    path.write_text(text)
+    return ledger.import_files(path, **options)
+
+
+def assert_balances_match(ledger, model, first=None, last=None):
+    for name in ("players", "tables", "jackpots"):
+        expected = getattr(model, name)(first, last)
+        rows = as_json(ledger.balances(name, first=first, last=last))
+        rows.sort(key=lambda row: next(iter(row.values())))
+        assert len(rows) == len(expected)
+        assert [{key: row[key] for key in expected[0]} for row in rows] == expected
+
+
+def assert_books_match(ledger, model):
+    assert_balances_match(ledger, model)
+    assert comparable(as_json(ledger.findings())) == model.findings()
+
+
+def assert_money_is_conserved(ledger, target):
+    players, tables, jackpots = (
+        ledger.balances(it).totals for it in ("players", "tables", "jackpots")
+    )
+    growth = jackpots["contributed"] - jackpots["paid"] - jackpots["house_won"]
+    assert players["net"] + tables["fees"] + tables["win"] + growth == Decimal(0)
+    assert run_sql(target, "SELECT * FROM postings WHERE account LIKE 'pot:%'") == []
+    unbalanced = "SELECT position FROM postings GROUP BY position HAVING SUM(cents) <> 0"
+    assert run_sql(target, unbalanced) == []
+
+
+def assert_rebuild_changes_nothing(ledger, target):
+    def contents():
+        return {
+            table: run_sql(target, f"SELECT * FROM {table} ORDER BY {', '.join(key)}")
+            for table, key in READ_MODELS.items()
+        }
+
+    live = contents()
+    ledger.rebuild()
+    assert contents() == live
