@@ -11,6 +11,7 @@ from domain.calendar import Period, shift_day
 from domain.house import Controls, Table
 from domain.ids import fold
 from domain.money import percent
+from domain.problems import refusal
 from projections.books import Books
 from projections.house import tables_in
 from projections.report import Column, Report, Value, money, tabulate
@@ -57,6 +58,8 @@ def revenue_report(
     books: Books, period: Period, *, per: Literal["table", "game"] = "table"
 ) -> Report:
     """The notes name every table and game whose hold is out, whichever the rows are."""
+    if per not in ("table", "game"):
+        raise refusal(f"revenue is not kept per '{per}'", "Use table or game.")
     last = last_day_of(books.db, period)
     tables, games = _lines(books, period, last) if last else ([], [])
     notes = [f"Month and year run to {last}. Hold is revenue over drop."] if last else []

@@ -1,0 +1,113 @@
+"""Jackpot awards as they stood at a period's end.
+
+The read models hold only an award's latest amount. A closed day must keep the amount that it was
+closed with, so they serve to find the hands, and each hand's own bookings give the figures.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from domain import events as ev
+from domain.booking import Booking
+from domain.calendar import Period
+from domain.ids import DEALER
+from projections.books import Books
+
+History = Callable[[str], Sequence[Booking]]  # an entry's bookings, as far as the books reach
+
+# A hand with a second booking may have had an award that was since reversed or restated.
+_HANDS_WITH_AWARDS = """
+    SELECT DISTINCT entry FROM bookings AS hand
+    WHERE posting_day BETWEEN ? AND ? AND kind = 'hand'
+    AND table_name IN (SELECT table_name FROM house_tables WHERE has_jackpot = 1)
+    AND (
+        EXISTS (SELECT 1 FROM jackpot_awards WHERE entry = hand.entry AND paid >= ?)
+        OR EXISTS (SELECT 1 FROM bookings WHERE entry = hand.entry AND position <> hand.position)
+    )
+"""
+
+
+class PlayerAward(NamedTuple):
+    day: str  # the hand's gaming day
+    paid_at: str
+    table: str
+    player: str
+    hand: str
+    entry: str
+    dealer: str | None
+    wager: int  # the player's jackpot bet
+    cents: int  # at the period's end
+    was: int  # at its start
+    posting_day: str  # of the latest change
+
+    @property
+    def status(self) -> str:
+        if not self.cents:
+            return "reversed"
+        if self.was:
+            return "restated"
+        return "paid" if self.posting_day == self.day else "prior-period"
+
+
+def hands_with_awards(books: Books, period: Period, least_cents: int = 0) -> list[str]:
+    """Every hand that had an award of this much posted in a period, and a few that did not."""
+    rows = books.db.rows(_HANDS_WITH_AWARDS, period.first, period.last, least_cents)
+    return [entry for (entry,) in rows]
+
+
+def player_awards(
+    books: Books, period: Period, history: History, least_cents: int
+) -> list[PlayerAward]:
+    """The awards that a period made or changed, if they are or were of at least this much."""
+    return sorted(
+        award
+        for entry in hands_with_awards(books, period, least_cents)
+        for award in _awards_of(history(entry), period)
+        if max(award.cents, award.was) >= least_cents
+    )
+
+
+def _awards_of(bookings: Sequence[Booking], period: Period) -> Iterator[PlayerAward]:
+    standing: Counter[str] = Counter()
+    at_start: Counter[str] = Counter()
+    played = bookings[0]
+    latest: dict[str, tuple[Booking, str]] = {}  # the hand as played, and when it last changed
+    for booking in bookings:
+        posting_day = booking.heading.posting_day
+        if posting_day > period.last:
+            break
+        if isinstance(booking.heading, ev.EntryBooked):
+            played = booking
+        for player, cents in _changes(booking, standing):
+            standing[player] += cents
+            at_start[player] += cents if posting_day < period.first else 0
+            latest[player] = played, posting_day
+    for player, (played, posting_day) in latest.items():
+        if player != DEALER and standing[player] != at_start[player]:
+            amounts = (standing[player], at_start[player])
+            yield _award(played, player, *amounts, posting_day)
+
+
+def _changes(booking: Booking, standing: Counter[str]) -> list[tuple[str, int]]:
+    if isinstance(booking.heading, ev.EntryReversed):
+        return [(player, -cents) for player, cents in standing.items() if cents]
+    if ev.HandVoided in map(type, booking.events):
+        return []
+    awards = (it for it in booking.events if isinstance(it, ev.JackpotPaid | ev.JackpotRestated))
+    return [(award.player, award.amount) for award in awards]
+
+
+def _award(played: Booking, player: str, cents: int, was: int, posting_day: str) -> PlayerAward:
+    heading = played.heading
+    assert isinstance(heading, ev.EntryBooked)
+    paid_at, wager = heading.at or "", 0
+    for event in played.events:
+        if isinstance(event, ev.JackpotPaid) and event.player == player:
+            paid_at = event.at
+        elif isinstance(event, ev.JackpotBetPlaced) and event.player == player:
+            wager += event.amount
+    return PlayerAward(
+        *(heading.day, paid_at, heading.table or "", player, heading.label or "", played.entry),
+        *(heading.dealer, wager, cents, was, posting_day),
+    )

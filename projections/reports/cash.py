@@ -1,0 +1,43 @@
+"""The cash worklist: what each person paid in, and took out, in one gaming day."""
+
+from domain.calendar import Period
+from domain.ids import ANONYMOUS, fold
+from domain.money import dollars
+from projections.books import Books
+from projections.report import Column, Report, money, tabulate
+
+# By the slip's own gaming day, whenever it was posted. An unrated player's slips stay apart.
+_TOTALS = """
+    SELECT day, player, kind, SUM(cents), COUNT(*), MAX(cents), MIN(entry) FROM entries
+    WHERE day BETWEEN ? AND ? AND kind IN ('buy-in', 'cash-out') AND status = 'live'
+    GROUP BY day, player, kind,
+        CASE WHEN player = 'anon' OR substr(player, 1, 5) = 'anon:' THEN entry ELSE '' END
+    HAVING SUM(cents) >= ?
+"""
+_DIRECTIONS = {"buy-in": "in", "cash-out": "out"}
+_COLUMNS = (
+    *(Column("day", "day"), Column("player"), Column("direction"), money("amount", totalled=False)),
+    *(Column("slips", "count"), Column("needs"), money("largest", totalled=False, minor=True)),
+    Column("entry", minor=True),
+)
+
+
+def cash_report(books: Books, period: Period) -> Report:
+    controls = books.house.casino.controls
+    least = min(controls.cash_log, controls.currency_report + 1)
+    found = books.db.rows(_TOTALS, period.first, period.last, least)
+    found.sort(key=lambda row: (row[0], fold(row[1]), row[2], row[-1]))
+    rows = (
+        (
+            *(day, player, _DIRECTIONS[kind], cents, slips),
+            "currency-report" if cents > controls.currency_report else "log",
+            *(largest, entry if slips == 1 else None),
+        )
+        for day, player, kind, cents, slips, largest, entry in found
+    )
+    note = (
+        f"A currency report is for more than {dollars(controls.currency_report):,}, and the log"
+        f" for {dollars(controls.cash_log):,} or more, in or out, a person a gaming day."
+        f" Slips of {ANONYMOUS} are judged one by one."
+    )
+    return tabulate(f"Cash worklist, {period}", _COLUMNS, rows, [note])

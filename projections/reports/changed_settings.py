@@ -1,0 +1,42 @@
+"""How a table's rules, or the casino's settings, differ from those before, in words."""
+
+import json
+from collections.abc import Iterator, Mapping
+
+from domain.house import Settings
+from domain.money import dollars
+from projections.database import Database
+
+_WHOLE_NUMBERS = ("paytable", "dealer_keeps", "w2g_multiple")  # all others are in hundredths
+
+
+def changed_rules(db: Database, table: str, position: int) -> str:
+    versions = db.rows(
+        "SELECT rules FROM rule_changes WHERE table_name = ? AND position <= ?"
+        " ORDER BY position DESC LIMIT 2",
+        *(table, position),
+    )
+    versions += db.rows("SELECT rules FROM house_tables WHERE table_name = ?", table)
+    new, old = (json.loads(rules) for (rules,) in versions[:2])
+    return "; ".join(_differences(old, new)) or "the same rules, from a new time"
+
+
+def changed_casino(db: Database, position: int) -> str:
+    query = "SELECT settings FROM casino WHERE position <= ? ORDER BY position DESC LIMIT 2"
+    new, old = (json.loads(settings) for (settings,) in db.rows(query, position))
+    return "; ".join(_differences(old, new))
+
+
+def _differences(old: Settings, new: Settings, path: tuple[str, ...] = ()) -> Iterator[str]:
+    for key in dict.fromkeys((*new, *old)):
+        was, now, at = old.get(key), new.get(key), (*path, key)
+        if isinstance(was, Mapping) and isinstance(now, Mapping):
+            yield from _differences(was, now, at)
+        elif was != now:
+            yield f"{'.'.join(at)} from {_shown(was, at)} to {_shown(now, at)}"
+
+
+def _shown(value: object, path: tuple[str, ...]) -> str:
+    if type(value) is int and not any(key in _WHOLE_NUMBERS for key in path):
+        return f"{dollars(value):,}"
+    return "unset" if value is None else str(value)

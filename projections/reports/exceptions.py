@@ -1,0 +1,122 @@
+"""The exception report: all that was posted in a period other than by the routine."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from domain import events as ev
+from domain.accounts import WAGER_FLOWS
+from domain.booking import Booking
+from domain.calendar import Period
+from domain.money import dollars
+from projections.books import Books
+from projections.report import Column, Report, Value, money, tabulate
+from projections.reports.awards import History
+from projections.reports.changed_settings import changed_casino, changed_rules
+from projections.reports.daily import after_openings
+from projections.reports.slip_gaps import slip_gaps
+
+# `entries` tells only whether a hand's latest version is void, so earlier versions are read too.
+_UNUSUAL = """
+    SELECT position, entry FROM bookings
+    WHERE posting_day BETWEEN ? AND ? AND act <> 'hand-gap' AND (
+        act <> 'booked' OR day <> posting_day
+        OR kind IN ('adjustment', 'casino', 'table', 'retirement', 'close')
+        OR kind = 'hand' AND NOT EXISTS (
+            SELECT 1 FROM entries
+            WHERE entry = bookings.entry AND position = bookings.position AND status = 'live'
+        )
+    )
+    ORDER BY posting_day, position
+"""
+_COLUMNS = (
+    *(Column("day", "day"), Column("kind"), Column("table"), Column("detail")),
+    *(money("amount", totalled=False), Column("approved_by"), Column("by", minor=True)),
+    *(Column("reason", minor=True), Column("entry", minor=True)),
+    *(Column("gaming_day", "day", minor=True), Column("position", "count", minor=True)),
+)
+_Exception = tuple[str, str, int | None]  # kind, detail and cents
+
+
+def exceptions_report(books: Books, period: Period, history: History) -> Report:
+    rows = [*_booked_rows(books, period, lru_cache(maxsize=256)(history))]
+    rows += (
+        (day, "slip-gap", None, detail, None, None, None, None, None, day, None)
+        for day, detail in sorted(slip_gaps(books.db, period))
+    )
+    rows.sort(key=lambda row: str(row[0]))
+    return tabulate(f"Exceptions, {period}", _COLUMNS, rows)
+
+
+def _booked_rows(books: Books, period: Period, history: History) -> Iterator[Sequence[Value]]:
+    for position, entry in books.db.rows(_UNUSUAL, after_openings(period).first, period.last):
+        bookings = [it for it in history(entry) if it.position <= position]
+        heading = bookings[-1].heading
+        for kind, detail, cents in _exceptions(books, bookings):
+            yield (
+                *(heading.posting_day, kind, heading.table),
+                f"{detail}: {heading.reason}" if heading.reason else detail,
+                *(cents, heading.approved_by, heading.by, heading.reason),
+                *(entry, heading.day, position),
+            )
+
+
+def _exceptions(books: Books, bookings: Sequence[Booking]) -> Iterator[_Exception]:
+    """What is unusual in the last of an entry's bookings."""
+    booking = bookings[-1]
+    heading = booking.heading
+    if isinstance(heading, ev.EntryAmended):
+        yield from _amendments(booking)
+    elif isinstance(heading, ev.EntryReversed):
+        *_, undone = (it for it in bookings if isinstance(it.heading, ev.EntryBooked))
+        yield "reversal", _named(booking), _size(undone)
+    elif heading.kind in ("casino", "table", "retirement", "close"):
+        yield from _of_the_house(books, booking)
+    elif isinstance(move := booking.events[0], ev.ChipsMoved):
+        ref = _named(booking).removeprefix("adjustment ")
+        yield "adjustment", f"{ref}, {move.source} to {move.target}", move.amount
+    else:
+        unusual = {
+            "void": ev.HandVoided in map(type, booking.events),
+            "rebooking": isinstance(heading, ev.EntryBooked) and heading.rebooked,
+            "late-entry": booking.is_late,
+        }
+        yield from ((kind, _named(booking), _size(booking)) for kind, it in unusual.items() if it)
+
+
+def _amendments(booking: Booking) -> Iterator[_Exception]:
+    for event in booking.events:
+        if isinstance(event, ev.JackpotRestated):
+            cover = f", the tray's share by {dollars(event.covered):,}" if event.covered else ""
+            detail = f"award to {event.player} in {_named(booking)}{cover}"
+            yield "restatement", detail, event.amount
+        elif isinstance(event, ev.FindingResolved):
+            yield "resolution", f"finding {event.id} in {_named(booking)}", None
+
+
+def _of_the_house(books: Books, booking: Booking) -> Iterator[_Exception]:
+    heading, last = booking.heading, booking.events[-1]
+    if isinstance(last, ev.CasinoConfigured):
+        yield "rule-change", changed_casino(books.db, booking.position), None
+    elif isinstance(last, ev.RulesChanged):
+        yield "rule-change", changed_rules(books.db, heading.table or "", booking.position), None
+    elif isinstance(last, ev.TableOpened):
+        yield "new-table", last.game, last.opening_tray
+    elif isinstance(last, ev.TableRetired):
+        yield "retirement", "taken out of use", None
+    elif isinstance(last, ev.DayClosed) and last.accepted_variances:
+        posted = sum(it.amount for it in booking.events if isinstance(it, ev.OverShortPosted))
+        yield "variance", "accepted at the close", posted
+
+
+def _named(booking: Booking) -> str:
+    heading = booking.heading
+    words = (heading.kind, heading.label, f"of {heading.day}" if booking.is_late else None)
+    return " ".join(filter(None, words))
+
+
+def _size(booking: Booking) -> int | None:
+    """A slip's or an adjustment's amount, or all that was wagered in a hand."""
+    if booking.heading.kind == "hand":
+        stakes = (cents for flow, _, _, cents in booking.transfers if flow in WAGER_FLOWS)
+        return sum(cents for cents in stakes if cents > 0)  # a void's returns are negative
+    return getattr(booking.events[0], "amount", None)

@@ -1,0 +1,151 @@
+"""Each jackpot from its opening to its closing balance, with a reason for every decrease."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from domain import events as ev
+from domain.accounts import ADJUSTMENT_FLOWS, PLAYER, places, split_account
+from domain.booking import Booking
+from domain.calendar import BEGINNING, Period
+from domain.jackpot import play_order
+from domain.money import dollars
+from projections.books import Books
+from projections.days import closes_in
+from projections.house import tables_in
+from projections.report import Column, Report, Value, money, tabulate
+from projections.reports.awards import History, hands_with_awards
+from projections.reports.daily import before, totals_by_day
+from projections.totals import Flows, up_to
+
+_FIRST, _IN_PLAY_ORDER, _LAST = "1", "2", "3"  # where in its day a line goes
+# Lines that are a day's totals, by flow and lateness: the order, the movement and the reason.
+_BETS = {
+    0: (_FIRST, "contributions", "jackpot bets and draws"),
+    1: (_FIRST, "prior-period", "bets of closed days"),
+}
+_TOTALLED = {
+    **{(flow, late): line for flow in ("jackpot-bet", "draw") for late, line in _BETS.items()},
+    ("opening", 0): ("", "opening", "carried in with the table"),
+    ("absorbed", 1): (_LAST, "over-short", "a closed count already held these late items"),
+    ("over-short", 0): (_LAST, "over-short", "brought to its count"),
+}
+# Lines for single entries, by flow: the movement, and what it says about the other account.
+_ITEMISED = {
+    "jackpot-award": ("award", "won by {other} in hand {label}"),
+    "jackpot-to-house": ("dealer-win", "won by the house in hand {label}"),
+    "jackpot-cover": ("tray-cover", "the tray's share of the payout in hand {label}"),
+    "seed": ("seed", "from {other}"),
+    "adjustment": ("adjustment", "{direction} {other}"),
+}
+_COLUMNS = (
+    *(Column("table"), Column("day", "day"), Column("movement"), money("amount", totalled=False)),
+    *(money("balance", totalled=False), Column("reason"), Column("player", minor=True)),
+    *(Column("approved_by", minor=True), Column("entry", minor=True)),
+)
+
+
+class _Line(NamedTuple):
+    day: str
+    order: str
+    movement: str
+    cents: int
+    reason: str
+    player: str | None = None
+    approved_by: str | None = None
+    entry: str | None = None
+
+
+def roll_forward(books: Books, period: Period, history: History) -> Report:
+    lines: dict[str, list[_Line]] = defaultdict(list)
+    for account, line in chain(_totalled(books, period), _itemised(books, period, history)):
+        lines[account].append(line)
+    opening, closing = Flows(books.db, before(period)), Flows(books.db, up_to(period.last))
+    rows: list[Sequence[Value]] = []
+    notes = []
+    for table in tables_in(books.house, period):
+        if table.has_jackpot:
+            pool = places(table.name).jackpot
+            rows += _rows(table.name, opening.into(pool), lines[pool], period)
+            if seeded := closing.into(pool, "seed"):
+                notes.append(f"House seed put into {table.name} to date: {dollars(seeded):,}.")
+    return tabulate(f"Jackpot roll-forward, {period}", _COLUMNS, rows, notes)
+
+
+def _rows(
+    table: str, balance: int, lines: list[_Line], period: Period
+) -> Iterator[Sequence[Value]]:
+    first = None if period.first == BEGINNING else period.first
+    yield (table, first, "opening", None, balance, None, None, None, None)
+    for day, _, movement, cents, *details in sorted(lines, key=lambda line: line[:5]):
+        balance += cents
+        yield (table, day, movement, cents, balance, *details)
+
+
+def _totalled(books: Books, period: Period) -> Iterator[tuple[str, _Line]]:
+    closes = closes_in(books.db, period)
+    sums: Counter[tuple[str, str, tuple[str, str, str]]] = Counter()
+    for day, totals in totals_by_day(books.db, period):
+        for account, flow, late, cents in totals:
+            if split_account(account)[0] == "jackpot" and (flow, late) in _TOTALLED:
+                sums[account, day, _TOTALLED[flow, late]] += cents
+    for (account, day, kind), cents in sums.items():
+        line = _Line(day, *kind[:2], cents, kind[2])
+        if kind == _TOTALLED["over-short", 0]:
+            close = closes[day]
+            reason = f"{line.reason}: {close.reason}" if close.reason else line.reason
+            line = line._replace(reason=reason, approved_by=close.approved_by)
+        if cents:
+            yield account, line
+
+
+def _itemised(books: Books, period: Period, history: History) -> Iterator[tuple[str, _Line]]:
+    adjustments = books.db.rows(
+        "SELECT DISTINCT entry FROM bookings"
+        " WHERE posting_day BETWEEN ? AND ? AND kind = 'adjustment'",
+        *(period.first, period.last),
+    )
+    for entry in (*hands_with_awards(books, period), *(entry for (entry,) in adjustments)):
+        # What was restated or reversed on the day of its posting is shown net.
+        sums: Counter[tuple[str, str, str, str]] = Counter()
+        telling: dict[tuple[str, str, str, str], Booking] = {}
+        for booking in history(entry):
+            day = booking.heading.posting_day
+            if period.first <= day <= period.last:
+                for account, flow, other, cents in _jackpot_legs(booking):
+                    key = (account, day, flow, other)
+                    if not sums[key]:
+                        telling[key] = booking
+                    sums[key] += cents
+        for key, cents in sums.items():
+            if cents:
+                yield key[0], _line(telling[key], *key[2:], cents)
+
+
+def _jackpot_legs(booking: Booking) -> Iterator[tuple[str, str, str, int]]:
+    """(jackpot, flow, the other account, what the jackpot gained)."""
+    for flow, source, target, cents in booking.transfers:
+        for account, other, gained in ((source, target, -cents), (target, source, cents)):
+            if flow in _ITEMISED and split_account(account)[0] == "jackpot":
+                yield account, flow, other, gained
+
+
+def _line(booking: Booking, flow: str, other: str, cents: int) -> _Line:
+    heading = booking.heading
+    movement, wording = _ITEMISED[flow]
+    player = other.removeprefix(PLAYER) if other.startswith(PLAYER) else None
+    is_reversal = isinstance(heading, ev.EntryReversed)
+    direction = "from" if (cents > 0) != is_reversal else "to"
+    reason = wording.format(other=player or other, label=heading.label, direction=direction)
+    if booking.is_late:
+        reason += f" on {heading.day}"
+    if booking.is_late and not isinstance(heading, ev.EntryBooked):
+        reason += ", reversed" if is_reversal else ", restated"
+    if heading.reason and (is_reversal or flow in ADJUSTMENT_FLOWS):
+        reason += f": {heading.reason}"
+    # A hand's increases come first, so that the tray's cover precedes the award that needed it.
+    played = play_order(booking.entry, heading.day, heading.at or "")
+    order = f"{_IN_PLAY_ORDER} {played} {int(cents < 0)}"
+    signed = (heading.approved_by, booking.entry)
+    return _Line(heading.posting_day, order, movement, cents, reason, player, *signed)

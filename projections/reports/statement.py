@@ -1,0 +1,122 @@
+"""One account's statement: an opening line, then each posting with the balance that it left."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from domain.accounts import PLAYER, places, player_account
+from domain.calendar import BEGINNING, Period
+from domain.ids import ANONYMOUS, fold, is_anonymous
+from domain.problems import refusal
+from projections.balances import PLAYER_BALANCE
+from projections.books import Books
+from projections.register import spellings
+from projections.report import Column, Report, Value, money, tabulate
+from projections.reports.daily import after_openings, before
+from projections.totals import account_change, spans
+
+_COLUMNS = (
+    *(Column("day", "day"), Column("item"), money("amount"), money("balance", totalled=False)),
+    *(Column("time", "time", minor=True), Column("entry", minor=True)),
+    *(Column("reason", minor=True), Column("position", "count", minor=True)),
+)
+_ITEMS = {"close": "over/short at the close", "table": "carried in with the table"}
+_ACTS = {"reversed": "reversed", "rebooked": "rebooked", "restatement": "jackpot restated"}
+
+
+class _Posting(NamedTuple):
+    posting_day: str
+    position: int
+    cents: int
+    entry: str
+    act: str
+    kind: str
+    table: str | None
+    label: str | None
+    day: str
+    played_at: str | None
+    reason: str | None
+
+    @property
+    def order(self) -> tuple[str, datetime, int]:
+        """Play order within the day, whatever order the files came in."""
+        untimed = datetime.min if self.kind == "table" else datetime.max  # noqa: DTZ901 (zoned below)
+        at = datetime.fromisoformat(self.played_at) if self.played_at else None
+        return self.posting_day, at or untimed.replace(tzinfo=UTC), self.position
+
+
+def statement(
+    books: Books,
+    period: Period,
+    *,
+    player: str | None = None,
+    table: str | None = None,
+    jackpot: str | None = None,
+) -> Report:
+    """Of a player's chips, a table's tray or a table's jackpot."""
+    if sum(name is not None for name in (player, table, jackpot)) != 1:
+        remedy = "Give one of --player, --table and --jackpot."
+        raise refusal("a statement is of one account", remedy)
+    if player is not None:
+        name = _spelling(books, player)
+        subject, account = f"player {name}", player_account(name)
+        opening = _player_balance(books, name, before(period))
+    else:
+        subject, account = _place(books, table, jackpot)
+        opening = account_change(books.db, account, before(period))
+    rows = _rows(books, period, account, opening)
+    return tabulate(f"Statement of {subject}, {period}", _COLUMNS, rows)
+
+
+def _spelling(books: Books, player: str) -> str:
+    key = fold(player)
+    if is_anonymous(key) and key != ANONYMOUS:
+        raise refusal(f"{player} is not one person from hand to hand", "Give --player anon.")
+    name = spellings(books.db, [key]).get(key)
+    if name is None:
+        raise refusal(f"the ledger has no player {player}", "Check pitledger balances players.")
+    return name
+
+
+def _place(books: Books, table: str | None, jackpot: str | None) -> tuple[str, str]:
+    found = books.house.table(table or jackpot or "")
+    if jackpot is None:
+        return f"the tray at {found.name}", places(found.name).tray
+    if not found.has_jackpot:
+        raise refusal(f"table {found.name} has no jackpot", "For its tray, give --table.")
+    return f"the jackpot at {found.name}", places(found.name).jackpot
+
+
+def _player_balance(books: Books, player: str, period: Period) -> int:
+    query = (
+        f"SELECT SUM({PLAYER_BALANCE}) FROM player_totals"
+        " WHERE player = ? AND grain = ? AND span BETWEEN ? AND ?"
+    )
+    return sum(books.db.value(query, player, *span) or 0 for span in spans(period))
+
+
+def _rows(books: Books, period: Period, account: str, balance: int) -> Iterator[Sequence[Value]]:
+    first = None if period.first == BEGINNING else period.first
+    yield (first, "opening balance", None, balance, None, None, None, None)
+    found = books.db.rows(
+        "SELECT postings.posting_day, postings.position, cents, entry, act, kind, table_name,"
+        " label, day, played_at, reason"
+        " FROM postings JOIN bookings ON bookings.position = postings.position"
+        " WHERE account = ? AND postings.posting_day BETWEEN ? AND ?",
+        *(account, after_openings(period).first, period.last),
+    )
+    names_table = account.startswith(PLAYER)
+    for it in sorted(map(_Posting._make, found), key=lambda posting: posting.order):
+        balance += it.cents
+        details = (it.played_at, it.entry, it.reason, it.position)
+        yield (it.posting_day, _item(it, names_table=names_table), it.cents, balance, *details)
+
+
+def _item(posting: _Posting, *, names_table: bool) -> str:
+    words = [_ITEMS.get(posting.kind, posting.kind), posting.label]
+    if names_table and posting.table:
+        words.append(f"at {posting.table}")
+    if posting.day != posting.posting_day:
+        words.append(f"of {posting.day}")
+    item = " ".join(filter(None, words))
+    return f"{item}, {_ACTS[posting.act]}" if posting.act in _ACTS else item
