@@ -1,61 +1,87 @@
-"""The entry point: runs a command, and turns however it ends into a message and an exit code."""
+"""The entry point: runs a command, and turns however it ends into a message and an exit code.
+
+The rest of the program is imported inside `run`, so that an early Ctrl-C ends as cleanly as any.
+"""
 
 import gc
+import io
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
-import click
-
-from cli.root import pitledger
-from domain.problems import LedgerError, Problem, refusal
+if TYPE_CHECKING:
+    from domain.problems import LedgerError
 
 _INTERNAL_ERROR = 70
 _SIGNAL_BASE = 128  # a shell's convention: 130 for Ctrl-C, 141 for a closed pipe, 143 for SIGTERM
 _SIGPIPE = 13
+_STOPS = [it for it in signal.Signals if it.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_PASSWORD = r"(postgres\w*:/+[^\s:/@]*:)\S+(?=@)|(\bpassword=)\S+"
 
 
-class _Terminated(BaseException):
-    """SIGTERM, as an exception, so that the transaction and any half-written file are undone."""
+class _Stopped(KeyboardInterrupt):
+    """A signal, as an exception, so that the transaction and any half-written file are undone."""
 
 
 def main() -> NoReturn:
     gc.set_threshold(200_000)  # imports and replays make millions of objects, and no cycles
-    signal.signal(signal.SIGTERM, _terminate)
-    code = run(sys.argv[1:])
+    _prepare_streams()
     try:
-        sys.stdout.flush()
-    except OSError:  # Python would try again at exit, and complain
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _on_stop_signals(_stop)
+        code = run(sys.argv[1:])
+        _on_stop_signals(signal.SIG_DFL)
+    except KeyboardInterrupt as stop:
+        code = _stopped(stop)
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again at exit, and complain
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(code)
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit code."""
     try:
-        with pitledger.make_context("pitledger", list(arguments)) as context:
-            pitledger.invoke(context)
+        code = _invoke(arguments)
         sys.stdout.flush()
-    except click.exceptions.Exit as leaving:
-        return leaving.exit_code
     except BrokenPipeError:
         return _SIGNAL_BASE + _SIGPIPE
-    except (KeyboardInterrupt, _Terminated) as stop:
-        _tell("stopped: nothing is half stored, and the command is safe to run again")
-        return _SIGNAL_BASE + (signal.SIGTERM if isinstance(stop, _Terminated) else signal.SIGINT)
+    except KeyboardInterrupt as stop:
+        return _stopped(stop)
     except Exception as error:  # noqa: BLE001 (no traceback reaches a user)
         from cli.render.problems import describe
 
+        if behind := _stop_behind(error):
+            return _stopped(behind)
         explained = _explained(error)
         _tell(describe(explained))
         return explained.exit_code
+    return code
+
+
+def _invoke(arguments: Sequence[str]) -> int:
+    import click
+
+    from cli.root import pitledger
+
+    try:
+        with pitledger.make_context("pitledger", list(arguments)) as context:
+            pitledger.invoke(context)
+    except click.exceptions.Exit as leaving:
+        return leaving.exit_code
     return 0
 
 
-def _explained(error: Exception) -> LedgerError:
+def _explained(error: Exception) -> "LedgerError":
+    import click
+
+    from domain.problems import LedgerError, Problem, refusal
+
     if isinstance(error, LedgerError):
         return error
     if isinstance(error, click.ClickException):
@@ -78,9 +104,43 @@ def _explained(error: Exception) -> LedgerError:
 
 
 def _tell(text: str) -> None:
+    # A URL typed in the wrong place is quoted back as an unknown command or a missing file.
+    text = re.sub(_PASSWORD, r"\1\2***", text)
     with suppress(OSError):
-        click.echo(text, err=True)
+        sys.stderr.write(f"{text}\n")
+        sys.stderr.flush()
 
 
-def _terminate(*_: object) -> NoReturn:
-    raise _Terminated
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the caller
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115 (for the whole run)
+    out = sys.stdout
+    if isinstance(out.buffer, io.RawIOBase):
+        # Under PYTHONUNBUFFERED, what a full disk cuts from a write is dropped without an error.
+        buffer = io.BufferedWriter(io.FileIO(out.fileno(), "w", closefd=False))
+        sys.stdout = io.TextIOWrapper(buffer, out.encoding, out.errors, line_buffering=True)
+
+
+def _on_stop_signals(handler: "signal._HANDLER") -> None:
+    for number in _STOPS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, handler)
+
+
+def _stop(number: int, _: object) -> NoReturn:
+    _on_stop_signals(signal.SIG_DFL)  # a second one does not wait for the clearing up
+    raise _Stopped(number)
+
+
+def _stop_behind(error: BaseException | None) -> KeyboardInterrupt | None:
+    """Libraries that are stopped in mid-step may raise an error of their own over the signal."""
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__ or error.__context__
+    return error
+
+
+def _stopped(stop: KeyboardInterrupt) -> int:
+    _tell("stopped: nothing is half stored, and the command is safe to run again")
+    number: int = stop.args[0] if isinstance(stop, _Stopped) else signal.SIGINT
+    return _SIGNAL_BASE + number

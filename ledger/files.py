@@ -3,7 +3,7 @@
 import errno
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -25,11 +25,11 @@ def file_error(error: OSError, path: Path | str | None = None) -> LedgerError:
 def whole_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """Write beside `path`, then durably rename into place. A private file is its owner's only."""
     try:
-        if path.exists() and not path.is_file():  # a pipe or device cannot be renamed over
-            with path.open("wb") as stream:
+        if _is_stream(path):
+            with path.open("ab") as stream:
                 yield stream
         else:
-            with _replacing(path.resolve(), 0o600 if private else 0o666) as stream:
+            with _replacing(Path(os.path.realpath(path)), 0o600 if private else 0o666) as stream:
                 yield stream
     except BrokenPipeError:
         raise
@@ -37,10 +37,19 @@ def whole_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
         raise file_error(error, path) from error
 
 
+def _is_stream(path: Path) -> bool:
+    """A pipe or device cannot be renamed over. Nor may the file that stdout was sent to."""
+    is_inherited = str(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/"))
+    return is_inherited or (path.exists() and not path.is_file())
+
+
 @contextmanager
 def _replacing(path: Path, mode: int) -> Iterator[BinaryIO]:
     _refuse_to_replace_a_database(path)
-    draft = path.with_name(f".{path.name[:200]}.{os.urandom(4).hex()}.part")
+    stem = os.fsdecode(os.fsencode(path.name)[:200])
+    draft = path.with_name(f".{stem}.{os.urandom(4).hex()}.part")
+    with suppress(FileNotFoundError):
+        mode &= path.stat().st_mode  # a file that was kept from others stays so
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             yield stream
@@ -49,7 +58,8 @@ def _replacing(path: Path, mode: int) -> Iterator[BinaryIO]:
         draft.replace(path)
         sync_folder(path.parent)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def _refuse_to_replace_a_database(path: Path) -> None:
@@ -66,9 +76,31 @@ def _starts_with(path: Path, magic: bytes) -> bool:
 
 
 def sync_folder(folder: Path) -> None:
-    if os.name == "posix":
+    """Make a new name in this folder outlast a power cut, wherever the system allows it."""
+    try:
         handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
+    except PermissionError:  # Windows, or a drop folder that cannot be listed
+        return
+    try:
+        os.fsync(handle)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # as some network shares answer
+            raise
+    finally:
+        os.close(handle)
+
+
+def try_to_lock_folder(folder: Path, holder: ExitStack) -> bool:
+    """False if another holds the lock. It lasts until `holder` closes, or the process ends."""
+    try:
+        import fcntl
+
+        handle = os.open(folder, os.O_RDONLY)
+        holder.callback(os.close, handle)
+        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        holder.close()
+        return False
+    except (ImportError, OSError):  # where nobody can take it, nobody holds it
+        pass
+    return True

@@ -12,10 +12,12 @@ from typing import Any, ClassVar, NamedTuple
 
 import sql
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
-from projections.database import LAYOUT, Record
+from projections.database import LAYOUT, READ_MODELS, Record
 
 FORMAT_VERSION = 1
 _LOCK_ATTEMPT_SECONDS = 0.25  # short, so that Ctrl-C is felt while waiting
+_LIBPQ_TARGET = r"postgres(ql)?://|(\w+\s*=.*\s)?(host|hostaddr|dbname|service|user|password)\s*="
+_OTHER_ADDRESS = r"(?i)^[\w+]{2,}:/|://|:[^\\].*@|password\s*="
 
 
 class Head(NamedTuple):
@@ -37,6 +39,8 @@ class Connection(ABC):
 
     def __init__(self) -> None:
         self._one_thread = RLock()
+        self._is_busy = False
+        self._snapshot: Head | None = None
 
     @abstractmethod
     def rows(self, statement: str, *parameters: object) -> list[Record]: ...
@@ -79,9 +83,18 @@ class Connection(ABC):
         rows = self.rows(statement, *parameters)
         return rows[0][0] if rows else None
 
-    def reading(self) -> AbstractContextManager[Head]:
+    @contextmanager
+    def reading(self) -> Iterator[Head]:
         """One snapshot, which neither blocks a writer nor waits for one."""
-        return self._transaction(self._begin_reading, commit=False)
+        with self._one_thread:
+            if self._snapshot is not None:  # a call made while looping over another's results
+                yield self._snapshot
+                return
+            with self._transaction(self._begin_reading, commit=False) as self._snapshot:
+                try:
+                    yield self._snapshot
+                finally:
+                    self._snapshot = None
 
     def writing(self, *, creating: bool = False, keep: bool = True) -> AbstractContextManager[Head]:
         """The only writer, until it commits durably or rolls back."""
@@ -98,6 +111,12 @@ class Connection(ABC):
             if script.suffixes[:-1] in ([], [f".{self.dialect}"]):
                 self.run_script(script.read_text(encoding="utf-8"))
 
+    def restore_read_models(self) -> None:
+        """Make any that were dropped, empty, with the views and grants that went with them."""
+        if not self.table_names().issuperset(READ_MODELS):
+            for pattern in ("read_models", "views.*", "grants.*"):
+                self.install(pattern)
+
     def no_ledger(self) -> Refused:
         remedy = "Check --db, or create the ledger with: pitledger setup house.toml"
         return Refused(Problem("there is no ledger here", remedy, self.name))
@@ -107,12 +126,16 @@ class Connection(ABC):
         try:
             yield
         except self.driver_error as error:
-            raise self._explain(error) from None
+            raise _interruption_behind(error) or self._explain(error) from None
 
     @contextmanager
     def _transaction(self, begin: Callable[[], None], *, commit: bool) -> Iterator[Head]:
         with self._one_thread, self.explaining():
+            if self._is_busy:
+                remedy = "Let that call finish first, or open a second Ledger."
+                raise refusal("this Ledger is in the middle of another call", remedy)
             try:
+                self._is_busy = True
                 begin()
                 yield self._head()
                 self._end(commit=commit)
@@ -120,6 +143,8 @@ class Connection(ABC):
                 with suppress(self.driver_error):
                     self._end(commit=False)
                 raise
+            finally:
+                self._is_busy = False
 
     def _queue(self, *, creating: bool) -> None:
         deadline, notify = monotonic() + self.wait_seconds, self.notify
@@ -159,14 +184,22 @@ class Connection(ABC):
         return Damaged(Problem(cause, remedy, self.name))
 
 
+def _interruption_behind(error: BaseException | None) -> KeyboardInterrupt | None:
+    """A driver that is stopped in mid-statement may fail in its own clearing up."""
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__context__
+    return error
+
+
 def connect(target: str | PathLike[str], schema: str | None = None) -> Connection:
     """A connection for a SQLite path, or for a libpq URL or connection string."""
     text = fspath(target)
-    if re.match(r"postgres(ql)?://|(\w+=\S*\s+)*(host|dbname|service|user|password)=", text):
+    if re.match(_LIBPQ_TARGET, text):
         from ledger.store.postgres import PostgresConnection
 
         return PostgresConnection(text, schema)
-    if re.match(r"[\w+]{2,}:/", text):  # not repeated, since it may hold a password
+    if not Path(text).is_absolute() and re.search(_OTHER_ADDRESS, text):
+        # The text is not repeated, since it may hold a password.
         raise refusal("--db is a kind of URL that is not known", "Give a file or postgresql://…")
     if schema:
         raise refusal("a SQLite ledger has no schemas", "Leave --schema out, and use a file each.")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import Any
+from zlib import crc32
 
 import psycopg
 from psycopg import errors
@@ -19,8 +20,16 @@ from ledger.store.connection import Connection
 from projections.database import Record
 
 _CONNECT_SECONDS = "10"
-_CREATION_LOCK = 0x7069746C65646772  # "pitledgr"
+_CREATION_LOCK = 0x7069746C << 32  # "pitl", with room for a checksum of the schema's name
 _MOST_NAME_BYTES = 63
+# Both ends notice a dead peer within two minutes, so that its lock does not stay for hours.
+_KEEPALIVES = {"keepalives_idle": "60", "keepalives_interval": "10", "keepalives_count": "6"}
+_PREPARE_SESSION = (
+    "SELECT set_config('jit', 'off', false),"
+    + "".join(f" set_config('tcp_{key}', '{it}', false)," for key, it in _KEEPALIVES.items())
+    + " CASE current_setting('synchronous_commit')"
+    " WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END"
+)
 
 
 class PostgresConnection(Connection):
@@ -30,8 +39,8 @@ class PostgresConnection(Connection):
     def __init__(self, target: str, schema: str | None) -> None:
         super().__init__()
         self._settings = _parse(target)
-        if schema and len(schema.encode(errors="replace")) > _MOST_NAME_BYTES:
-            raise refusal("the schema's name is too long", f"Keep it to {_MOST_NAME_BYTES} bytes.")
+        if schema:
+            _check_schema_name(schema)
         self._schema = schema
         self._driver: psycopg.Connection[Any] | None = None
         self._cursor_numbers = count()
@@ -89,16 +98,27 @@ class PostgresConnection(Connection):
                 self.close()
             else:
                 return
-        self._driver = psycopg.connect(autocommit=True, **self._settings)
+        try:
+            self._connect()
+        except BaseException:
+            self.close()  # half prepared, it might be looking at another schema
+            raise
+        self.driver.execute(statement)
+
+    def _connect(self) -> None:
+        try:
+            self._driver = psycopg.connect(autocommit=True, **self._settings)
+        except UnicodeError:  # a host's name that cannot even be looked up
+            raise _unreadable() from None
         self._driver.adapters.register_loader("numeric", IntLoader)  # sums of cents
+        self._driver.execute(_PREPARE_SESSION)
         if self._schema:
             self._driver.execute(SQL("SET search_path = {}").format(Identifier(self._schema)))
-        self._driver.execute(
-            "SELECT set_config('jit', 'off', false),"
-            " CASE current_setting('synchronous_commit')"
-            " WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END"
-        )
-        self._driver.execute(statement)
+            # The search path passes over a forbidden schema in silence, as if it were empty.
+            forbidden = "SELECT NOT has_schema_privilege(oid, 'USAGE') FROM pg_namespace"
+            if self.value(f"{forbidden} WHERE nspname = ?", self._schema):
+                remedy = "Connect as one of this casino's roles, or check --schema."
+                raise Refused(Problem("permission denied for this schema", remedy, self.name))
 
     def _begin_reading(self) -> None:
         self._begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -118,7 +138,11 @@ class PostgresConnection(Connection):
         return True
 
     def _prepare_schema(self) -> None:
-        self.execute("SELECT pg_advisory_xact_lock(?)", _CREATION_LOCK)
+        if (encoding := self.value("SHOW server_encoding")) not in ("UTF8", "SQL_ASCII"):
+            cause = f"the database is in {encoding}, which cannot hold every name"
+            raise Refused(Problem(cause, "Create one with: createdb -E UTF8", self.name))
+        name = self._schema or self.value("SELECT current_schema()") or ""
+        self.execute("SELECT pg_advisory_xact_lock(?)", _CREATION_LOCK | crc32(name.encode()))
         exists = "SELECT 1 FROM pg_namespace WHERE nspname = ?"
         if self._schema and not self.value(exists, self._schema):
             self.driver.execute(SQL("CREATE SCHEMA {}").format(Identifier(self._schema)))
@@ -128,6 +152,7 @@ class PostgresConnection(Connection):
             return
         status = self._driver.info.transaction_status
         if commit:
+            assert status != TransactionStatus.INERROR, "COMMIT would roll back, and not say so"
             self.execute("COMMIT")
         elif status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
             self._driver.rollback()
@@ -139,12 +164,12 @@ class PostgresConnection(Connection):
         if isinstance(error, errors.UndefinedTable) and '"log_head"' in cause:
             return self.no_ledger()
         if isinstance(error, errors.InsufficientPrivilege | errors.InvalidSchemaName):
-            remedy = "Connect as a role that may do this: the owner, or a clerk for booking."
+            remedy = "Connect as a role that may do this: the owner for setup, a clerk for booking."
             return Refused(Problem(cause, remedy, self.name))
         if isinstance(error, errors.ReadOnlySqlTransaction):
             remedy = "Connect to the primary server, as a role that may write."
             return Refused(Problem(f"this connection is read-only: {cause}", remedy, self.name))
-        if isinstance(error, psycopg.OperationalError | psycopg.InterfaceError) or not self._driver:
+        if _is_passing(error) or not self._driver:
             remedy = "Check the server, its disk and your login, then run the command again."
             return Unavailable(Problem(cause, remedy, self.name))
         return self._damaged(cause)
@@ -159,22 +184,46 @@ def _native(statement: str) -> str:
     return statement.replace("%", "%%").replace("?", "%s")
 
 
-def _parse(target: str) -> dict[str, Any]:
-    # libpq's own complaints quote the URL, and it reads the tail of a password with a bare
-    # @ or / as the host or database. Either would put a password on the screen.
-    unreadable = refusal(
+def _is_passing(error: psycopg.Error) -> bool:
+    """Whether the trouble is with the server rather than with what it holds."""
+    if isinstance(error, errors.DataCorrupted | errors.IndexCorrupted):
+        return False
+    # A quota or a file-size limit comes as an internal error, and so does an idle time-out.
+    passing = psycopg.OperationalError | psycopg.InterfaceError | psycopg.InternalError
+    return isinstance(error, passing)
+
+
+def _check_schema_name(schema: str) -> None:
+    if not schema.isprintable():
+        raise refusal("the schema's name holds a character that is not text", "Type it again.")
+    if len(schema.encode()) > _MOST_NAME_BYTES:
+        raise refusal("the schema's name is too long", f"Keep it to {_MOST_NAME_BYTES} bytes.")
+    if schema.startswith("pg_") or schema in ("$user", "information_schema"):
+        raise refusal(f"PostgreSQL keeps the name {schema} for itself", "Give --schema another.")
+
+
+def _unreadable() -> Refused:
+    return refusal(
         "the PostgreSQL address cannot be read",
         "Write postgresql://user@host:port/database. Keep the password in ~/.pgpass,"
         " or percent-encode its special characters.",
     )
+
+
+def _parse(target: str) -> dict[str, Any]:
+    # libpq's own complaints quote the URL, and it reads the tail of a password with a bare
+    # @ or / as the host or database. Either would put a password on the screen.
     try:
         settings: dict[str, Any] = conninfo_to_dict(target)
     except (psycopg.Error, UnicodeError):
-        raise unreadable from None
-    if any("@" in settings.get(key, "")[1:] for key in ("host", "port", "dbname")):
-        raise unreadable
-    if not re.fullmatch(r"[\d,]*", settings.get("port", "")):
-        raise unreadable
+        raise _unreadable() from None
+    host, port, dbname = (settings.get(key, "") for key in ("host", "port", "dbname"))
+    # A host that starts with @ is an abstract socket.
+    if "@" in host[1:] + dbname or not re.fullmatch(r"[\d,]*", port):
+        raise _unreadable()
+    if re.search(r"password\s*=", f"{settings.get('user')} {host} {dbname}", re.IGNORECASE):
+        raise _unreadable()  # a wrong separator came before it
     if "PGCONNECT_TIMEOUT" not in os.environ:
         settings.setdefault("connect_timeout", _CONNECT_SECONDS)
-    return {"fallback_application_name": "pitledger", **settings, "client_encoding": "utf8"}
+    defaults = {"fallback_application_name": "pitledger", **_KEEPALIVES}
+    return {**defaults, **settings, "client_encoding": "utf8"}

@@ -2,8 +2,9 @@
 
 import os
 import sqlite3
+import stat
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from time import sleep
@@ -26,6 +27,9 @@ class SQLiteConnection(Connection):
         self.path = path.absolute()
         self.name = str(path)
         self._driver: sqlite3.Connection | None = None
+        self._unlocked_stamp: tuple[int, ...] | None = None  # of a file being read without locks
+        self._creation = ExitStack()  # holds the folder while a file that we made is still empty
+        self._is_new = False
 
     @property
     def driver(self) -> sqlite3.Connection:
@@ -74,17 +78,22 @@ class SQLiteConnection(Connection):
             self._driver = None
 
     def _open(self) -> sqlite3.Connection:
-        if not os.path.isfile(self.path):  # noqa: PTH113 (Path.is_file raises if access is denied)
-            raise self.no_ledger()
-        real = self.path.resolve()
-        # Nobody can keep a write-ahead log in a folder that is read-only, as an auditor's copy is.
-        frozen = not os.access(real.parent, os.W_OK) and not Path(f"{real}-wal").exists()
-        mode = "ro&immutable=1" if frozen else "rw" if os.access(real, os.W_OK) else "ro"
+        self._require_file()
+        real, stamp = self.path.resolve(), self._stamp()
+        if os.access(real, os.W_OK) and os.access(real.parent, os.W_OK):
+            mode = "rw"
+        elif Path(f"{real}-wal").exists():
+            mode = "ro"
+        else:
+            # SQLite's locks need files beside the ledger. This reader either cannot make them, or
+            # would leave ones that lock the owner out. So it takes none, and checks afterwards.
+            mode, self._unlocked_stamp = "ro&immutable=1", stamp
         driver = sqlite3.connect(
             f"{real.as_uri()}?mode={mode}", uri=True, isolation_level=None, check_same_thread=False
         )
         try:
             driver.execute("PRAGMA synchronous = FULL")
+            driver.execute("PRAGMA fullfsync = ON")  # on macOS, a plain fsync stops at the drive
             driver.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
             driver.execute("PRAGMA journal_size_limit = 16777216")
         except sqlite3.Error:
@@ -92,15 +101,45 @@ class SQLiteConnection(Connection):
             raise
         return driver
 
+    def _require_file(self) -> None:
+        try:
+            mode = self.path.stat().st_mode
+        except (FileNotFoundError, NotADirectoryError):
+            raise self.no_ledger() from None
+        except OSError as error:
+            raise self._file_error(error) from None
+        if not stat.S_ISREG(mode):
+            cause = (
+                f"this is a {'folder' if stat.S_ISDIR(mode) else 'device or pipe'}, not a ledger"
+            )
+            raise Refused(Problem(cause, "Give --db a file, such as pitledger.db.", self.name))
+        if not os.access(self.path, os.R_OK):
+            remedy = "Use the account that owns the file, or ask its owner for a copy."
+            raise Refused(Problem("permission denied", remedy, self.name))
+
+    def _stamp(self) -> tuple[int, ...]:
+        with suppress(OSError):
+            status = self.path.stat()
+            return status.st_ino, status.st_size, status.st_mtime_ns
+        return ()
+
+    def _file_error(self, error: OSError) -> LedgerError:
+        from ledger.files import file_error
+
+        return file_error(error, self.name)
+
     def _begin_reading(self) -> None:
         self.execute(f"PRAGMA busy_timeout = {int(min(self.wait_seconds, 3600) * 1000)}")
         self.execute("BEGIN")
 
     def _try_to_begin_writing(self, seconds: float, *, creating: bool) -> bool:
+        if creating and not self._is_new and not self._create_file():
+            sleep(min(seconds, 0.02))
+            return False
         try:
-            if creating:
-                self._create_file()
             self.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
+            if creating and not self.table_names():
+                self.execute("PRAGMA journal_mode = WAL")
             self.execute("BEGIN IMMEDIATE")
         except sqlite3.OperationalError as error:
             if not error.sqlite_errorname.startswith(_BUSY):
@@ -109,21 +148,64 @@ class SQLiteConnection(Connection):
             return False
         return True
 
-    def _create_file(self) -> None:
-        from ledger.files import file_error, sync_folder
+    def _create_file(self) -> bool:
+        """Make the file unless it exists. False while another is being made in that folder.
 
+        Creators take turns, so that one who fails can remove a file that no other has opened.
+        """
+        from ledger.files import sync_folder, try_to_lock_folder
+
+        real = Path(os.path.realpath(self.path))
         try:
-            with suppress(FileExistsError):
-                os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-                sync_folder(self.path.parent)
+            if not try_to_lock_folder(real.parent, self._creation):
+                return False
+            if not real.exists():
+                os.close(os.open(real, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+                self._is_new = True
+                sync_folder(real.parent)
+            elif real.is_file() and not real.stat().st_size:
+                with suppress(PermissionError):
+                    real.chmod(0o600)
         except OSError as error:
-            raise file_error(error, self.name) from error
-        if not self.table_names():
-            self.execute("PRAGMA journal_mode = WAL")
+            raise self._file_error(error) from None
+        if not self._is_new:
+            self._creation.close()
+        return True
 
     def _end(self, *, commit: bool) -> None:
-        if self._driver is not None and self._driver.in_transaction:
-            self.execute("COMMIT" if commit else "ROLLBACK")
+        if commit:
+            self._commit()
+        elif self._is_new:
+            self._remove_new_file()
+        elif self._unlocked_stamp is not None:
+            self._finish_unlocked_read()
+        elif self._driver is not None and self._driver.in_transaction:
+            self.execute("ROLLBACK")
+        self._creation.close()
+
+    def _commit(self) -> None:
+        was_new, self._is_new = self._is_new, False  # a Ctrl-C just after must not remove it
+        try:
+            self.execute("COMMIT")
+        except sqlite3.Error:
+            self._is_new = was_new
+            raise
+
+    def _remove_new_file(self) -> None:
+        self._is_new = False
+        self.close()
+        real = self.path.resolve()
+        for suffix in ("", "-wal", "-shm", "-journal"):
+            with suppress(OSError):
+                Path(f"{real}{suffix}").unlink()
+
+    def _finish_unlocked_read(self) -> None:
+        stamp, self._unlocked_stamp = self._unlocked_stamp, None
+        self.close()  # it would go on trusting the pages that it has read
+        if stamp != self._stamp():
+            cause = "the ledger was written to while you were reading it without a lock"
+            remedy = "Run the command again, or read a copy."
+            raise Unavailable(Problem(cause, remedy, self.name))
 
     def _explain(self, error: sqlite3.Error) -> LedgerError:
         code = getattr(error, "sqlite_errorname", "")
@@ -141,7 +223,13 @@ class SQLiteConnection(Connection):
         return self._damaged(str(error))
 
     def _has_events(self) -> bool:
-        return "pitledger_events" in self.table_names()
+        try:
+            return "pitledger_events" in self.table_names()
+        except sqlite3.Error:
+            return False
+        finally:
+            self._unlocked_stamp = None
+            self.close()
 
 
 class _Scratch(SQLiteConnection):
