@@ -1,0 +1,1 @@
+"""Simulated play: a floor of tables, dealt from real decks, with mistakes planted on request."""

@@ -1,0 +1,91 @@
+"""Where a table's chips and cash physically are, and what counting them finds."""
+
+from random import Random
+
+from domain.ids import DEALER
+from ledger.simulation.plan import Opening
+from ledger.simulation.round import Step
+from projections.reconciliation import Check
+
+_PAR_ANTES = 400  # the least that a tray is kept near
+_SLIP_UNIT = 100_00
+_VARIANCES = (-100_00, -25_00, -25_00, -20_00, -5_00, -5_00, 5_00, 25_00)
+_PLACE_OF = {
+    **dict.fromkeys(("ante", "bet", "payout"), "tray"),
+    **dict.fromkeys(("jackpot-bet", "draw", "jackpot-payout"), "jackpot"),
+    "fee": "fees",
+}
+
+
+def round_up(cents: int, unit: int) -> int:
+    return -(-cents // unit) * unit
+
+
+class Takings:
+    """What one hand moved."""
+
+    def __init__(self, steps: list[Step]) -> None:
+        self.places = places = {"tray": 0, "jackpot": 0, "fees": 0}
+        self.staked: dict[str, int] = {}
+        self.won: dict[str, int] = {}
+        for step in steps:
+            if cents := step.cents:
+                is_paid = step.action.endswith("payout")
+                party = self.won if is_paid else self.staked
+                party[step.player] = party.get(step.player, 0) + cents
+                places[_PLACE_OF[step.action]] += -cents if is_paid else cents
+        places["tray"] += self.won.pop(DEALER, 0)
+
+
+class Chips:
+    def __init__(self, opening: Opening) -> None:
+        self._table = table = opening.table
+        self._par = round_up(
+            max(table.opening_tray, _PAR_ANTES * table.latest_rules["ante"]), _SLIP_UNIT
+        )
+        self._jackpot_unposted = opening.jackpot_unposted
+        self._opener = self.tray = opening.tray
+        self.jackpot = opening.jackpot
+        self._drop = self._fees = 0
+
+    def restock(self, about_to_leave: int) -> int:
+        """Bring the tray back near par if it needs it: by a fill, or a credit if negative."""
+        left = self.tray - max(about_to_leave, 0)
+        if self._par // 3 <= left <= 2 * self._par:
+            return 0
+        cents = round_up(self._par - left, _SLIP_UNIT)
+        self.tray += cents
+        return cents
+
+    def sell(self, cents: int) -> None:
+        self.tray -= cents
+        self._drop += cents
+
+    def take(self, takings: Takings) -> None:
+        self.tray += takings.places["tray"]
+        self.jackpot += takings.places["jackpot"]
+        self._fees += takings.places["fees"]
+
+    def count(self, rng: Random, variance_rate: float, *, is_last_day: bool) -> list[Check]:
+        """End the day. Chips that go missing stay missing, so a variance shows on one day only."""
+        expected = {"opener": self._opener, "tray": self.tray, "drop": self._drop}
+        if self._table.has_fee_box:
+            expected["fees"] = self._fees
+        if self._table.has_jackpot:
+            expected["jackpot"] = self.jackpot + self._jackpot_unposted
+        counted = dict(expected)
+        if rng.random() < variance_rate:
+            # A jackpot that is out changes its later awards once the day is closed.
+            place = rng.choice([it for it in expected if it != "jackpot" or is_last_day])
+            cents = rng.choice(_VARIANCES)
+            cents = cents if min(expected[place], self.tray) + cents >= 0 else -cents
+            counted[place] += cents
+            if place == "opener":
+                counted["tray"] = expected["tray"] = self.tray + cents
+        counted = {place: max(cents, 0) for place, cents in counted.items()}
+        if self._opener < 0:  # books that had run below nothing; no count can agree with them
+            counted["tray"] = expected["tray"] = self.tray + counted["opener"] - self._opener
+        self._opener = self.tray = counted["tray"]
+        self._jackpot_unposted = counted.get("jackpot", 0) - self.jackpot
+        self._drop = self._fees = 0
+        return [Check(self._table.name, it, expected[it], counted[it]) for it in expected]

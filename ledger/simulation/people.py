@@ -1,0 +1,55 @@
+"""The floor's players and dealers."""
+
+from dataclasses import dataclass
+from random import Random
+
+_REGULARS_A_TABLE = 20
+_UNRATED_SHARE = 0.15
+_BOLDNESS = (1, 1, 1, 1, 1, 2, 2, 3, 5)
+_HANDS_A_VISIT = (8, 90)
+_DEALER_STAYS_SECONDS = 30 * 60
+
+
+@dataclass(slots=True)
+class Visit:
+    """One player's time at one table."""
+
+    player: str
+    boldness: int  # the minimums that they like to ante
+    hands_left: int
+    chips: int = 0
+    tip: int = 0  # what they will leave for their last win
+
+
+class People:
+    def __init__(self, rng: Random, tables: int) -> None:
+        self._rng = rng
+        self._away = [f"P{number + 101}" for number in range(tables * _REGULARS_A_TABLE)]
+        self._boldness = {player: rng.choice(_BOLDNESS) for player in self._away}
+        # There are more dealers than tables, because some are on a break.
+        self._dealers = [f"D{number + 1}" for number in range(tables + tables // 3 + 2)]
+        self.crooked_dealer = rng.choice(self._dealers)
+        self.accomplice = rng.choice(self._away)
+
+    def dealer_at(self, table: int, moment: float) -> str:
+        return self._dealers[(table + int(moment // _DEALER_STAYS_SECONDS)) % len(self._dealers)]
+
+    def arrival(self, seated: list[Visit]) -> Visit:
+        rng = self._rng
+        if rng.random() >= _UNRATED_SHARE:
+            # Those who left last are at the back, and may still be on their way to the cage.
+            return self._visit_of(self._away[rng.randrange(len(self._away) // 2)])
+        taken = {visit.player for visit in seated}
+        names = (f"anon:{number + 1}" for number in range(len(seated) + 1))
+        return Visit(next(it for it in names if it not in taken), 1, rng.randint(*_HANDS_A_VISIT))
+
+    def accomplice_if_free(self) -> Visit | None:
+        return self._visit_of(self.accomplice) if self.accomplice in self._away else None
+
+    def leave(self, visit: Visit) -> None:
+        if visit.player in self._boldness:
+            self._away.append(visit.player)
+
+    def _visit_of(self, regular: str) -> Visit:
+        self._away.remove(regular)
+        return Visit(regular, self._boldness[regular], self._rng.randint(*_HANDS_A_VISIT))

@@ -1,0 +1,126 @@
+"""What to simulate, checked against the ledger that it is for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from domain.accounts import places
+from domain.calendar import YEARS, Calendar, Period, parse_day, shift_day
+from domain.house import Table
+from domain.problems import refusal
+from ledger.simulation.games import ROUNDS
+from ledger.simulation.round import STYLES
+from ledger.simulation.schedule import HANDS_A_DAY
+from projections.books import Books
+from projections.days import first_open_day
+from projections.reconciliation import _expected_at_end
+from projections.totals import account_change
+
+FIRST_DAY_OF_AN_EMPTY_LEDGER = "2026-01-01"
+NUMBERED_SLIPS = ("fill", "credit")
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    hands: int
+    seed: int
+    start: str | date | None
+    days: int | None
+    style: str
+    mistakes: float
+    variances: float
+    collusion: float
+
+    def __post_init__(self) -> None:
+        if self.hands < 1:
+            raise refusal(f"--hands cannot be {self.hands}", "Give 1 or more.")
+        if self.days is not None and not 1 <= self.days <= self.hands:
+            raise refusal(
+                f"--days cannot be {self.days}", f"Give 1 to {self.hands}, the number of hands."
+            )
+        if self.style not in STYLES:
+            raise refusal(f"there is no style '{self.style}'", f"Use {', '.join(STYLES)}.")
+        for name in ("mistakes", "variances", "collusion"):
+            if not 0 <= (rate := getattr(self, name)) <= 1:
+                raise refusal(
+                    f"--{name} cannot be {rate}", "Give a rate from 0 to 1, such as 0.01."
+                )
+        if self.collusion and self.style != "full":
+            raise refusal(
+                "an overpaid player shows only where both cards and payouts are logged",
+                "Use --style full with --collusion.",
+            )
+
+
+class Opening(NamedTuple):
+    """A table as the simulation finds it."""
+
+    table: Table
+    tray: int  # what the next count should find
+    jackpot: int  # in the books, which is what a winner is due
+    jackpot_unposted: int  # how far its last count was out, on a day that is still open
+
+
+class Plan(NamedTuple):
+    request: Request
+    calendar: Calendar
+    first_day: str
+    days: int
+    openings: Sequence[Opening]
+    last_serials: dict[str, int]  # of the ledger's numbered slips, by action
+
+
+def plan_for(books: Books, request: Request) -> Plan:
+    tables = _tables_in_play(books)
+    first_day = _first_day(books, request.start)
+    days = request.days or -(-request.hands // (len(tables) * HANDS_A_DAY))
+    if days > (date(YEARS[-1], 12, 31) - date.fromisoformat(first_day)).days:
+        raise refusal(
+            f"{days:,} days from {first_day} would pass the year {YEARS[-1]}", "Give fewer --days."
+        )
+    highest = "SELECT MAX(number) FROM entries WHERE table_name = ? AND kind = ?"
+    serials = {
+        action: max(
+            books.db.value(highest, it.name, action) or 0 for it in books.house.tables.values()
+        )
+        for action in NUMBERED_SLIPS
+    }
+    openings = [_opening(books, table, first_day) for table in tables]
+    return Plan(request, books.house.casino.calendar, first_day, days, openings, serials)
+
+
+def _tables_in_play(books: Books) -> list[Table]:
+    tables = [table for table in books.house.tables.values() if table.retired_on is None]
+    if not tables:
+        raise refusal("the ledger has no table in play", "Add one to the house file and run setup.")
+    for table in tables:
+        if table.game not in ROUNDS:
+            raise refusal(
+                f"table {table.name} plays {table.game}, which has no simulator",
+                f"Simulate on a ledger whose tables play {' or '.join(ROUNDS)}.",
+            )
+    return tables
+
+
+def _first_day(books: Books, start: str | date | None) -> str:
+    # Reversed entries count too: their hand ids and refs are taken.
+    last_entry = books.db.value("SELECT MAX(day) FROM entries")
+    earliest = max(first_open_day(books.db), shift_day(last_entry, 1) if last_entry else "")
+    if start is None:
+        return earliest if int(earliest[:4]) in YEARS else FIRST_DAY_OF_AN_EMPTY_LEDGER
+    day = parse_day(start)
+    if day < earliest:
+        raise refusal(
+            f"play cannot start on {day}: the ledger already reaches {shift_day(earliest, -1)}",
+            f"Start on {earliest} or later, or leave --start out.",
+        )
+    return day
+
+
+def _opening(books: Books, table: Table, day: str) -> Opening:
+    db, name, at = books.db, table.name, places(table.name)
+    tray = _expected_at_end(db, at.tray, name, day, ("closer", "opener"), table.opening_tray)
+    counted = _expected_at_end(db, at.jackpot, name, day, ("jackpot",), table.opening_jackpot)
+    jackpot = account_change(db, at.jackpot, Period())
+    return Opening(table, tray, jackpot, counted - jackpot)

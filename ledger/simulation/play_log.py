@@ -1,0 +1,104 @@
+"""Writing the play log: every table's rows, merged in time order, in bounded memory."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from functools import lru_cache
+from operator import itemgetter
+from typing import BinaryIO
+from zoneinfo import ZoneInfo
+
+from domain.money import dollars
+from ledger.simulation.round import Step
+
+_HEADER = b"time,table,hand,action,player,amount,cards,ref,dealer\n"
+_ROWS_A_WRITE = 5000
+_SECOND = itemgetter(0)
+_SECONDS = [f"{second:02d}" for second in range(60)]
+
+
+@lru_cache(maxsize=4096)
+def _amount(cents: int | None) -> str:
+    return "" if cents is None else str(dollars(cents))
+
+
+def _cell(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
+
+
+def _minute_stamps(minute: int, zone: ZoneInfo) -> list[str]:
+    """Each second of a minute in local time, with its offset only in the repeated autumn hour."""
+    local = datetime.fromtimestamp(minute * 60, zone)
+    text = local.isoformat(" ")
+    is_repeated = local.utcoffset() != local.replace(fold=1 - local.fold).utcoffset()
+    prefix, offset = text[:17], text[19:] if is_repeated else ""
+    return [prefix + second + offset for second in _SECONDS]
+
+
+class PlayLog:
+    def __init__(self, stream: BinaryIO, zone: ZoneInfo, last_serials: Mapping[str, int]) -> None:
+        self.rows = 0
+        self._stream = stream
+        self._zone = zone
+        self._serials = dict(last_serials)
+        self._day = ""
+        self._slips_today: Counter[str] = Counter()
+        self._pending: list[tuple[int, str]] = []  # each row's second, and the rest of its line
+        stream.write(_HEADER)
+
+    def begin_day(self, day: str) -> None:
+        self._day = day.replace("-", "")
+        self._slips_today.clear()
+
+    def hand(
+        self,
+        table: str,
+        number: int,
+        dealer: str,
+        steps: Sequence[Step],
+        begins: float,
+        ends: float,
+    ) -> None:
+        hand, pause = f",{_cell(table)},{number}", (ends - begins) / len(steps)
+        self._pending += [
+            (
+                int(begins + index * pause),
+                f"{hand},{it.action},{it.player},{_amount(it.cents)},{it.cards},,{dealer}\n",
+            )
+            for index, it in enumerate(steps)
+        ]
+
+    def slip(self, moment: float, action: str, table: str, player: str, cents: int) -> None:
+        line = f",{_cell(table)},,{action},{player},{_amount(cents)},,{self._ref(action)},\n"
+        self._pending.append((int(moment), line))
+
+    def _ref(self, action: str) -> str:
+        """Numbered slips go on from the ledger's last. The rest carry a day that it has not had."""
+        if action in self._serials:
+            self._serials[action] += 1
+            return str(self._serials[action])
+        self._slips_today[action] += 1
+        return f"{action[0].upper()}{self._day}-{self._slips_today[action]}"
+
+    def reached(self, moment: float) -> None:
+        """No row will be added before this moment."""
+        if len(self._pending) >= _ROWS_A_WRITE:
+            self._pending.sort(key=_SECOND)  # stable, so a table's rows keep their order
+            self._write(bisect_left(self._pending, int(moment), key=_SECOND))
+
+    def finish(self) -> None:
+        self._pending.sort(key=_SECOND)
+        self._write(len(self._pending))
+
+    def _write(self, count: int) -> None:
+        parts: list[str] = []
+        minute, stamps = None, [""]
+        for second, line in self._pending[:count]:
+            if second // 60 != minute:
+                minute = second // 60
+                stamps = _minute_stamps(minute, self._zone)
+            parts += stamps[second % 60], line
+        self._stream.write("".join(parts).encode())
+        del self._pending[:count]
+        self.rows += count

@@ -1,0 +1,88 @@
+"""The files of a simulation: the play log, the count sheet, and the list of what was planted."""
+
+import csv
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from domain.entries import COUNT_CELLS
+from domain.money import dollars
+from domain.problems import Problem, Refused
+from ledger.files import whole_file
+from ledger.simulation.plan import Plan
+from ledger.simulation.play_log import PlayLog
+from ledger.simulation.round import Planted
+from projections.reconciliation import Check
+
+_COUNT_COLUMNS = ("day", "table", *COUNT_CELLS)
+_PLANTED_COLUMNS = (
+    *("day", "table", "hand", "kind", "player", "expected", "actual"),
+    *("check", "counted", "variance", "status"),
+)
+
+
+class _Sheet:
+    """A CSV file that may not have been asked for. Whole numbers in its rows are cents."""
+
+    def __init__(self, stream: BinaryIO | None, columns: Sequence[str]) -> None:
+        self._stream = stream
+        self._columns = columns
+        self.add({column: column for column in columns})
+
+    def add(self, row: Mapping[str, str | int | None]) -> None:
+        if self._stream:
+            cells = (
+                dollars(it) if isinstance(it, int) else it for it in map(row.get, self._columns)
+            )
+            line = io.StringIO()
+            csv.writer(line, lineterminator="\n").writerow(cells)
+            self._stream.write(line.getvalue().encode())
+
+
+class Sheets:
+    def __init__(self, log: PlayLog, counts: BinaryIO | None, planted: BinaryIO | None) -> None:
+        self.log = log
+        self.mistakes = self.variances = 0
+        self._counts = _Sheet(counts, _COUNT_COLUMNS)
+        self._planted = _Sheet(planted, _PLANTED_COLUMNS)
+        self._day = ""
+
+    def begin_day(self, day: str) -> None:
+        self._day = day
+        self.log.begin_day(day)
+
+    def mistake(self, table: str, hand: int, planted: Planted) -> None:
+        self.mistakes += 1
+        self._planted.add(
+            {"day": self._day, "table": table, "hand": str(hand), **planted._asdict()}
+        )
+
+    def count(self, checks: Sequence[Check]) -> None:
+        where = {"day": self._day, "table": checks[0].table}
+        cells = {"closer" if it.name == "tray" else it.name: it.counted for it in checks}
+        self._counts.add({**where, **cells})
+        for check in checks:
+            if check.variance:
+                self.variances += 1
+                named = {"kind": "variance", "check": check.name, "status": check.status}
+                self._planted.add({**where, **named, **check._asdict(), "variance": check.variance})
+
+
+@contextmanager
+def open_sheets(
+    plan: Plan, output: Path, counts: Path | None, planted: Path | None
+) -> Iterator[Sheets]:
+    """No file is put in place until the whole simulation has run."""
+    paths = [path.resolve() for path in (output, counts, planted) if path]
+    for path in paths:
+        if paths.count(path) > 1:
+            cause = "this name is given for two of the files"
+            raise Refused(Problem(cause, "Give each file its own name.", path.name))
+    with ExitStack() as files:
+        others = [files.enter_context(whole_file(it)) if it else None for it in (counts, planted)]
+        # Opened last, so that a full disk is reported against the largest file.
+        stream = files.enter_context(whole_file(output))
+        log = PlayLog(stream, plan.calendar.zone, plan.last_serials)
+        yield Sheets(log, *others)
