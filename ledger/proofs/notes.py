@@ -97,7 +97,12 @@ def open_checkpoint(note: str, public_key_path: Path) -> Checkpoint:
         raise Damaged(Problem(cause, "Check that this is the signer's public key."))
     if not all(_verifies(key, signature, text) for signature in by_this_key):
         raise _untrustworthy("the checkpoint does not match its signature")
-    checkpoint = _parse_checkpoint(text)
+    return claimed_checkpoint(note)
+
+
+def claimed_checkpoint(note: str) -> Checkpoint:
+    """What a note says, with its signatures unchecked."""
+    checkpoint = _parse_checkpoint(_split_note(note)[0])
     if checkpoint is None:
         raise _untrustworthy("the signed text is not an origin, a size and a root")
     return checkpoint

@@ -1,0 +1,90 @@
+"""Signing the log's root, and holding the log to roots that were signed before."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from domain.problems import Damaged, Problem, Refused
+from ledger.audit.hashes import RESTORE, Since, range_damage, rehash
+from ledger.files import file_error
+from ledger.proofs.merkle import EMPTY_ROOT
+from ledger.proofs.notes import (
+    MOST_NOTE_CHARACTERS,
+    Checkpoint,
+    claimed_checkpoint,
+    open_checkpoint,
+    sign,
+)
+from ledger.proofs.tree import origin_of, stored_root
+from ledger.results import Progress
+from ledger.store.log import Log
+
+Signed = tuple[Path, Checkpoint]
+
+
+def sign_log(log: Log, key: Path, progress: Progress, since: Since | None = None) -> str:
+    """A signed note of the log's root, which is first worked out again from the events."""
+    sign(Checkpoint("trial", 0, EMPTY_ROOT), key)  # so that a bad key is met before the long part
+    root = rehash(log, progress, since)
+    return sign(Checkpoint(origin_of(log.db), log.head.position, root), key)
+
+
+def read_note(path: Path) -> str:
+    try:
+        with path.open("rb") as stream:
+            content = stream.read(MOST_NOTE_CHARACTERS + 1)
+    except OSError as error:
+        raise file_error(error, path) from error
+    return content.decode(errors="surrogateescape")  # which no well-formed note holds
+
+
+def read_checkpoint(path: Path, public_key: Path) -> Signed:
+    try:
+        return path, open_checkpoint(read_note(path), public_key)
+    except Damaged as error:
+        raise in_file(error, path) from None
+
+
+def note_of_log(log: Log, path: Path) -> str:
+    """A signed note that the log extends. Whoever relies on it checks its signature."""
+    note = read_note(path)
+    try:
+        checkpoint = claimed_checkpoint(note)
+    except Damaged as error:
+        raise in_file(error, path) from None
+    require_extension(log, [(path, checkpoint)])
+    return note
+
+
+def in_file(error: Damaged, path: Path) -> Damaged:
+    return Damaged(*(replace(problem, file=str(path)) for problem in error.problems))
+
+
+def require_extension(log: Log, checkpoints: Sequence[Signed]) -> None:
+    """Hold the stored hashes to each checkpoint. The oldest that fails bounds the damage."""
+    agreed = 0
+    for path, checkpoint in sorted(checkpoints, key=lambda signed: signed[1].size):
+        size, end = checkpoint.size, log.head.position
+        if size <= end and stored_root(log.db, size) == checkpoint.root:
+            agreed = size
+            continue
+        if checkpoint.origin != origin_of(log.db):
+            cause = (
+                "the log differs from this checkpoint's at position 1:"
+                " it is another ledger, or was rewritten from its first event"
+            )
+            raise Damaged(Problem(cause, f"Check --db. If it is right: {RESTORE}", str(path)))
+        if size > end:
+            cause = (
+                f"the log is damaged at position {end + 1}: it ends at {end}, and {path} was"
+                f" signed at {size}, so it has been cut short or is an older copy"
+            )
+            raise Damaged(Problem(cause, RESTORE))
+        cause = f"it was rewritten, and no longer gives the root that {path} signed"
+        raise range_damage(log.db, min(agreed + 1, size), size, cause)
+
+
+def refuse_to_replace_a_key(output: Path) -> None:
+    if output.suffix in (".key", ".pub") and output.exists():
+        cause = "this looks like a key, and a key is never overwritten"
+        raise Refused(Problem(cause, "Choose another name.", str(output)))

@@ -1,0 +1,164 @@
+"""Reading the log while working every hash out again from the stored bytes."""
+
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from typing import Any
+
+from domain.problems import Damaged, Problem
+from ledger.proofs.merkle import HASH_BYTES, STORED_HEIGHT, Frontier, Node
+from ledger.proofs.tree import peaks_of, positions, stored_frontier
+from ledger.results import Progress
+from ledger.store.application import EVENTS_TABLE, StoredRow
+from ledger.store.connection import Connection, Head
+from ledger.store.log import Log, leaf, log_damage
+
+RESTORE = "Keep this copy as evidence, and restore the ledger from an archive or a backup."
+Since = tuple[int, str]  # a position, and the root there in hex
+_ROW_TYPES = [int, str, int, str, bytes, bytes]
+
+
+def open_log(db: Connection, head: Head) -> Log:
+    if missing := {EVENTS_TABLE, "tree_nodes"} - db.table_names():
+        raise log_damage(1, f"the table {min(missing)} is gone")
+    return Log(db, head)
+
+
+def rehash(log: Log, progress: Progress, since: Since | None = None) -> bytes:
+    """The log's root, once its bytes have been shown to give it."""
+    for _ in rehashed_pages(log, progress, since):
+        pass
+    return log.frontier.root
+
+
+def rehashed_pages(
+    log: Log, progress: Progress, since: Since | None = None
+) -> Iterator[list[StoredRow]]:
+    """Pages that agree with their leaf hashes and the tree. The head is checked after the last."""
+    frontier = _starting_frontier(log, since)
+    start = frontier.size
+    _refuse_rows_before_the_first(log.db)
+    for page in _readable_pages(log, start):
+        first = frontier.size + 1
+        _compare_nodes(log.db, frontier.extend(leaf_hashes(page, first)))
+        yield page
+        progress(frontier.size - start, log.head.position - start)
+    _compare_head(log, frontier)
+    if not start:
+        _refuse_surplus(log.db, frontier.size)
+
+
+def leaf_hashes(page: Sequence[StoredRow], first: int) -> list[bytes]:
+    """Each row's hash, provided that the rows run on from `first` and are as they were hashed."""
+    try:
+        hashes = [  # `leaf` is inlined, because this runs once for every event
+            sha256(f"\0{position}\t{entry}\t{version:d}\t{topic}\t".encode() + state).digest()
+            for position, entry, version, topic, state, _ in page
+        ]
+    except (TypeError, ValueError):
+        hashes = []
+    in_order = [row[0] for row in page] == list(range(first, first + len(page)))
+    if not (hashes and in_order and hashes == [row[5] for row in page]):
+        for position, row in enumerate(page, first):
+            _check_row(row, position, page[position - first - 1] if position > first else None)
+    return hashes
+
+
+def _check_row(row: Any, position: int, previous: StoredRow | None) -> None:
+    if [*map(type, row)] != _ROW_TYPES:
+        entry = row[1] if isinstance(row[1], str) else None
+        raise log_damage(position, "a stored value is missing or of the wrong type", entry)
+    if row[0] < position:
+        raise log_damage(row[0], "two events have this position", row[1])
+    if row[0] > position:
+        is_inside = previous is not None and previous[1] == row[1]
+        what = "the event is" if row[0] == position + 1 else f"events up to {row[0] - 1} are"
+        neighbour = "" if is_inside else f", before {row[1]}"
+        raise log_damage(position, f"{what} missing{neighbour}", row[1] if is_inside else None)
+    if sha256(b"\0" + leaf(*row[:5])).digest() != row[5]:
+        raise log_damage(position, "the event is not what was hashed here", row[1])
+
+
+def _readable_pages(log: Log, after: int) -> Iterator[list[StoredRow]]:
+    try:
+        for page in log.pages(after):
+            yield page
+            after += len(page)
+    except log.db.driver_error as error:
+        if "decode" not in str(error):
+            raise
+        # SQLite will store text that is not UTF-8, and its driver then gives up the whole page.
+        try:
+            while rows := log.application.recorder.select_rows(after, log.head.position, 1):
+                yield rows
+                after += 1
+        except log.db.driver_error:
+            raise log_damage(after + 1, "a stored value is not text") from None
+
+
+def _starting_frontier(log: Log, since: Since | None) -> Frontier:
+    if since is None:
+        return Frontier()
+    position, root = since
+    if position > log.head.position:
+        cause = f"it ends at {log.head.position}, and had reached {position} when last verified"
+        raise log_damage(log.head.position + 1, cause)
+    frontier = stored_frontier(log.db, position)
+    if frontier.root.hex() != root.lower():
+        cause = "it no longer has the root that it had when last verified"
+        raise range_damage(log.db, 1, position, cause)
+    return frontier
+
+
+def _compare_nodes(db: Connection, nodes: Sequence[Node]) -> None:
+    """The lowest nodes come first, so the narrowest range is the one reported."""
+    for height in dict.fromkeys(node[0] for node in nodes):
+        level = [node for node in nodes if node[0] == height]
+        statement = (
+            "SELECT number, hash FROM tree_nodes WHERE height = ? AND number BETWEEN ? AND ?"
+        )
+        stored = dict(db.rows(statement, height, level[0][1], level[-1][1]))
+        for _, index, digest in level:
+            if stored.get(index) != digest:
+                raise _node_damage(db, height, index, "the tree")
+
+
+def _compare_head(log: Log, frontier: Frontier) -> None:
+    db, head, size = log.db, log.head, frontier.size
+    if size != head.position:
+        cause = f"it should end at {head.position} and ends at {size}"
+        raise log_damage(size + 1, cause)
+    beyond = f"SELECT * FROM {EVENTS_TABLE} WHERE notification_id > ? ORDER BY 1 LIMIT 1"
+    for position, entry, *_ in db.rows(beyond, size):
+        raise log_damage(position, f"the event was added after the log's end at {size}", entry)
+    stored, computed = log.frontier.packed, frontier.packed
+    for number, (height, index) in enumerate(peaks_of(size)):
+        peak = slice(number * HASH_BYTES, (number + 1) * HASH_BYTES)
+        if stored[peak] != computed[peak]:
+            raise _node_damage(db, height, index, "the log's head")
+
+
+def _refuse_rows_before_the_first(db: Connection) -> None:
+    statement = f"SELECT * FROM {EVENTS_TABLE} WHERE notification_id < 1 ORDER BY 1 LIMIT 1"
+    for position, entry, *_ in db.rows(statement):
+        raise log_damage(position, "the event was added before the log's start", entry)
+
+
+def _refuse_surplus(db: Connection, size: int) -> None:
+    """Reading by position passes over a row with none, and over a node with no events under it."""
+    nodes = sum(size >> height for height in range(STORED_HEIGHT, size.bit_length()))
+    for table, due in ((EVENTS_TABLE, size), ("tree_nodes", nodes)):
+        if (held := db.value(f"SELECT COUNT(*) FROM {table}")) != due:
+            raise log_damage(size + 1, f"{table} has {held} rows, and a log this long has {due}")
+
+
+def _node_damage(db: Connection, height: int, index: int, holder: str) -> Damaged:
+    cause = f"the events do not give the hash that {holder} holds for them"
+    return range_damage(db, (index << height) + 1, (index + 1) << height, cause)
+
+
+def range_damage(db: Connection, first: int, last: int, cause: str) -> Damaged:
+    statement = f"SELECT originator_id FROM {EVENTS_TABLE} WHERE notification_id = ?"
+    start, end = db.value(statement, first), db.value(statement, last)
+    entries = f"entry {start}" if start == end else f"entries {start} to {end}"
+    where = f"{positions(first, last)} ({entries})"
+    return Damaged(Problem(f"the log is damaged at {where}: {cause}", RESTORE))

@@ -1,0 +1,90 @@
+"""Ruling on stored hands again, to show where today's code would book them otherwise."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from domain import events as ev
+from domain.booking import Booking
+from domain.games import GAMES
+from domain.hands import rule_hand, settle_hand
+from domain.house import House
+from domain.money import dollars
+from domain.postings import net_by_account, transfers_of
+from domain.problems import Refused, refusal
+from domain.rows import rows_of
+from projections.report import Column, Report, Value
+
+MOST_LISTED = 10_000
+_COLUMNS = (Column("position", "count"), *map(Column, ("entry", "what", "booked", "today")))
+_Difference = tuple[str, Value, Value]  # what, as booked, and as ruled today
+
+
+class Reruling:
+    def __init__(self) -> None:
+        self.hands = 0
+        self._rows: list[dict[str, Value]] = []
+        self._unlisted = 0
+
+    def take(self, booking: Booking, house: House) -> None:
+        """`house` is as the ledger knew it when this was booked."""
+        heading = booking.heading
+        if heading.kind != "hand" or not isinstance(heading, ev.EntryBooked):
+            return
+        self.hands += 1
+        for what, booked, today in _differences(booking, heading, house):
+            if len(self._rows) < MOST_LISTED:
+                where: dict[str, Value] = {"position": booking.position, "entry": booking.entry}
+                self._rows.append(where | {"what": what, "booked": booked, "today": today})
+            else:
+                self._unlisted += 1
+
+    @property
+    def report(self) -> Report:
+        notes = [f"And {self._unlisted:,} more."] if self._unlisted else []
+        return Report("Hands that would be ruled otherwise today", _COLUMNS, self._rows, notes)
+
+
+def _differences(booking: Booking, heading: ev.EntryBooked, house: House) -> Iterator[_Difference]:
+    try:
+        today = _rule_again(booking, heading, house)
+    except Refused as error:
+        yield "the hand", "accepted", f"refused: {error.problems[0].cause}"
+        return
+    # These follow from the day being closed, not from the ruling.
+    booked = [it for it in booking.events if type(it) not in (ev.LegAbsorbed, ev.BoxEmptied)]
+    old_net, new_net = (net_by_account(transfers_of(it, heading.table)) for it in (booked, today))
+    for account in {**old_net, **new_net}:
+        old, new = old_net.get(account, 0), new_net.get(account, 0)
+        if old != new:
+            yield account, dollars(old), dollars(new)
+    old_findings, new_findings = _findings(booked), _findings(today)
+    yield from ((it, "raised", None) for it in (old_findings - new_findings).elements())
+    yield from ((it, None, "raised") for it in (new_findings - old_findings).elements())
+
+
+def _rule_again(booking: Booking, heading: ev.EntryBooked, house: House) -> list[ev.Event]:
+    table, rows = house.table(heading.table or ""), rows_of(booking.events, heading.dealer)
+    if table.game not in GAMES or not rows:
+        raise refusal(f"it is not a hand of {' or '.join(GAMES)}", "Upgrade pitledger.")
+    try:
+        rules = table.rules_at(datetime.fromisoformat(rows[0].at))
+        ruled = rule_hand(rows, table.name, table.game, rules)
+    except (LookupError, TypeError, ValueError):  # stored cards and rules are not validated again
+        raise refusal("its cards, times or rules cannot be read", "Run verify.") from None
+    # The jackpot as then known: what the hand left, less what the hand did to it.
+    left = sum(it.balance for it in booking.events if type(it) is ev.JackpotCarriedOver)
+    jackpot = left - booking.jackpot_changes().get(table.name, 0)
+    return settle_hand(booking.entry, ruled, rows[-1].at, jackpot)
+
+
+def _findings(events: Sequence[ev.Event]) -> Counter[str]:
+    """Each by its kind, player and amounts. Its text is only wording."""
+    return Counter(_summary(event) for event in events if type(event) is ev.FindingRaised)
+
+
+def _summary(finding: ev.FindingRaised) -> str:
+    summary = f"{finding.kind} of {finding.player}" if finding.player else finding.kind
+    if isinstance(finding.expected, int) and isinstance(finding.actual, int):
+        summary += f" ({dollars(finding.actual)} for {dollars(finding.expected)})"
+    return summary

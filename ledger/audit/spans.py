@@ -1,0 +1,60 @@
+"""Reading chosen bookings, without the rest of the log."""
+
+from collections.abc import Iterable, Iterator
+
+from ledger.store.application import StoredRow
+from ledger.store.log import PAGE_EVENTS, Log, log_damage
+from projections.database import Database, Record
+
+Span = tuple[int, int]  # the first position and the last
+
+
+def spans_of(bookings: Iterable[Record]) -> Iterator[Span]:
+    """(position, size) pairs in order, with neighbours joined into spans of about a page."""
+    first = last = 0
+    for position, size in bookings:
+        if first and (position != last + 1 or last - first >= PAGE_EVENTS):
+            yield first, last
+            first = 0
+        first, last = first or position, position + size - 1
+    if first:
+        yield first, last
+
+
+def notified_rows(log: Log, span: Span) -> list[StoredRow]:
+    """A span from the library's notification log, which carries no hashes."""
+    first, last = span
+    notification_log = log.application.notification_log
+    rows: list[StoredRow] = []
+    for start in range(first, last + 1, PAGE_EVENTS):
+        rows += [
+            (it.id, str(it.originator_id), it.originator_version, it.topic, it.state, b"")
+            for it in notification_log.select(start=start, limit=PAGE_EVENTS, stop=last)
+        ]
+    require_span(rows, span)
+    return rows
+
+
+def require_span(rows: list[StoredRow], span: Span) -> None:
+    first, last = span
+    if len(rows) != last - first + 1:
+        held = {row[0] for row in rows}
+        missing = next((it for it in range(first, last + 1) if it not in held), first)
+        raise log_damage(missing, "the event is missing")
+
+
+def last_whole_position(db: Database, position: int, recorded_at: str) -> int:
+    """The end of the last booking within a position and a time. Times never decrease: bisect."""
+    statement = (
+        "SELECT position + size - 1, recorded_at FROM bookings WHERE position <= ?"
+        " ORDER BY position DESC LIMIT 1"
+    )
+    reached, low, high = 0, 1, position
+    while low <= high:
+        middle = (low + high) // 2
+        rows = db.rows(statement, middle)
+        if rows and rows[0][0] <= position and rows[0][1] <= recorded_at:
+            reached, low = rows[0][0], max(rows[0][0], middle) + 1
+        else:
+            high = middle - 1
+    return reached

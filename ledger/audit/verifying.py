@@ -1,0 +1,113 @@
+"""One pass over the log that checks its hashes, its bookings and everything drawn from it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import sql
+from domain.booking import Booking
+from domain.problems import Damaged, Problem
+from ledger.audit.checkpoints import Signed, require_extension
+from ledger.audit.hashes import Since, leaf_hashes, open_log, rehashed_pages
+from ledger.audit.inspection import Inspection
+from ledger.audit.read_models import background_of, compare_read_models, missing_read_models
+from ledger.audit.reruling import Reruling
+from ledger.audit.results import Verification
+from ledger.audit.spans import require_span, spans_of
+from ledger.results import Progress
+from ledger.store.connection import Connection
+from ledger.store.log import Log, bookings_in, log_damage
+from ledger.store.sqlite import scratch_read_models
+from projections.house import load_house
+
+_TRIGGERS = {
+    "sqlite": "SELECT name FROM sqlite_master WHERE type = 'trigger'",
+    "postgresql": "SELECT tgname FROM pg_trigger WHERE tgenabled IN ('O', 'A')"
+    " AND tgrelid IN (to_regclass('pitledger_events'), to_regclass('tree_nodes'))",
+}
+
+
+def verify(
+    db: Connection,
+    checkpoints: Sequence[Signed],
+    progress: Progress,
+    *,
+    rerule: bool,
+    since: Since | None,
+) -> Verification:
+    after = since[0] if since else 0
+    reruling = Reruling()
+    with db.reading() as head, scratch_read_models() as scratch:
+        log = open_log(db, head)
+        notices = _missing_triggers(db)
+        inspection = Inspection(scratch, into=scratch)
+        # Here, the ledger's own errors must be put into words before the scratch copy claims them.
+        with db.explaining():
+            if after:
+                _raise_any(missing_read_models(db, log_is_whole=False))
+                inspection.recall(_background(log, after))
+            bookings = inspection.take(rehashed_pages(log, progress, since), after)
+            _run(bookings, inspection, scratch, reruling if rerule else None)
+            _check_end(log, inspection)
+            require_extension(log, checkpoints)
+            _raise_any(missing_read_models(db, log_is_whole=True))
+            _raise_any(compare_read_models(db, scratch, after))
+    return Verification(
+        position=head.position,
+        root=log.frontier.root.hex(),
+        events=head.position - after,
+        checkpoints=tuple(sorted({checkpoint.size for _, checkpoint in checkpoints})),
+        hands_reruled=reruling.hands,
+        differences=reruling.report,
+        notices=notices,
+    )
+
+
+def _run(
+    bookings: Iterator[Booking],
+    inspection: Inspection,
+    scratch: Connection,
+    reruling: Reruling | None,
+) -> None:
+    house = None
+    for booking in bookings:
+        if reruling is None:
+            continue
+        if house is None or booking.heading.kind == "table":
+            inspection.projector.flush()
+            house = load_house(scratch)
+        if house is not None:
+            reruling.take(booking, house)
+
+
+def _background(log: Log, after: int) -> Iterator[Booking]:
+    for first, last in spans_of(background_of(log.db, after)):
+        rows = [row for page in log.pages(first - 1, last) for row in page]
+        require_span(rows, (first, last))
+        leaf_hashes(rows, first)
+        yield from bookings_in([rows])
+
+
+def _check_end(log: Log, inspection: Inspection) -> None:
+    if not log.head.position:
+        raise log_damage(1, "it has no events, and a ledger begins with the casino's settings")
+    if inspection.recorded_at != log.head.recorded_at:
+        cause = f"its head says {log.head.recorded_at}, and the last booking was not recorded then"
+        raise log_damage(log.head.position, cause)
+
+
+def _raise_any(problems: Sequence[Problem]) -> None:
+    if problems:
+        raise Damaged(*problems)
+
+
+def _missing_triggers(db: Connection) -> tuple[str, ...]:
+    [script] = Path(sql.__file__).parent.glob(f"*_append_only.{db.dialect}.sql")
+    due = re.findall(r"CREATE TRIGGER (\w+)", script.read_text(encoding="utf-8"))
+    present = {name for (name,) in db.rows(_TRIGGERS[db.dialect])}
+    if missing := [name for name in due if name not in present]:
+        return (
+            f"the database no longer refuses edits to the log: {', '.join(missing)} dropped or"
+            f" disabled; find out who did that, and create them again from sql/{script.name}",
+        )
+    return ()
