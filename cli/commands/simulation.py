@@ -5,8 +5,10 @@ from typing import Any
 
 import click
 
-from cli.options import PATH, command, open_ledger, summary_option
-from cli.output import counted, say, say_json
+from cli.options import PATH, command, open_ledger, report_options, summary_option
+from cli.output import counted, say, say_json, show_report
+from cli.render import FORMATS, Format
+from projections.report import Column, Report, Value
 
 _RATE: dict[str, Any] = {"type": float, "default": 0, "metavar": "RATE"}
 
@@ -57,3 +59,38 @@ def simulate(output: Path, form: str, **options: Any) -> None:
         say(f"Planted {mistakes} and {counted(result.variances, 'variance')}.")
     if result.colluding_dealer:
         say(f"Dealer {result.colluding_dealer} is set to overpay {result.colluding_player}.")
+
+
+@command("odds")
+@click.argument("table")
+@report_options
+def odds(table: str, form: Format | None, output: Path | None) -> None:
+    """Work out what a table's rules are worth to the house.
+
+    For Dynamite: the exact edge against one player's best play, the chance of each result, and
+    how often the jackpot is won. For China Dragon: the fees by number of players.
+
+    \b
+    Example:
+      pitledger odds DY1
+    """
+    with open_ledger() as ledger:
+        report = ledger.odds(table)
+    named = output.suffix.lower().removeprefix(".") if output else None
+    if len(report) == 1 and (form or (named if named in FORMATS else "table")) == "table":
+        report = _upright(report)
+    show_report(report, form, output)
+
+
+def _upright(report: Report) -> Report:
+    """One wide row as a line for each figure, which is easier on the eye."""
+    [row] = report.rows
+    lines: list[dict[str, Value]] = [
+        {
+            "figure": column.name.removesuffix("_percent").replace("_", " "),
+            "value": f"{row[column.name]:,}{'%' if column.kind == 'percent' else ''}",
+        }
+        for column in report.columns
+        if column.kind != "text"
+    ]
+    return Report(report.title, (Column("figure"), Column("value", "count")), lines, report.notes)

@@ -6,6 +6,7 @@ from typing import Literal
 from domain.problems import refusal
 from ledger.api.session import Day, FilePath, Session
 from ledger.simulation.result import Simulation
+from projections.report import Column, Report, tabulate
 
 
 class Simulating(Session):
@@ -41,3 +42,14 @@ class Simulating(Session):
         extras = (None if path is None else Path(path) for path in (counts, planted))
         with open_sheets(plan, Path(output), *extras) as sheets:
             return run_floor(plan, sheets, self._progress)
+
+    def odds(self, table: str) -> Report:
+        """What a table's latest rules are worth to the house."""
+        from domain.odds import worth_of
+
+        with self._books() as books:
+            found = books.house.table(table)
+        worth = worth_of(found.name, found.game, found.latest_rules)
+        columns = [Column("table"), *(Column(it.name, it.kind) for it in worth.rows[0])]
+        rows = ([found.name, *(figure.value for figure in row)] for row in worth.rows)
+        return tabulate(f"Odds, {found.name}", columns, rows, worth.notes)
