@@ -1,7 +1,95 @@
 """The log itself, one hand's story, and what changed between two moments."""
 
-from ledger.api.session import Session
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Unpack
+
+from domain.calendar import Period, parse_day
+from domain.ids import hand_entry_id
+from domain.problems import refusal
+from ledger.api.session import Day, Moment, Scope, Session, limits_of, period_of
+from ledger.audit.results import HandStory
+from projections.books import Books
+from projections.report import Report, Value
+
+if TYPE_CHECKING:
+    from ledger.store.log import Log
 
 
 class History(Session):
-    pass
+    def events(
+        self,
+        *,
+        table: str | None = None,
+        player: str | None = None,
+        hand: str | int | None = None,
+        types: str | Iterable[str] = (),
+        **scope: Unpack[Scope],
+    ) -> Iterator[Mapping[str, Value]]:
+        """The log in order, a flat row an event, read as it is iterated.
+
+        It ends where the log did at the call. Other calls may be made on the way.
+        """
+        from ledger.audit.listing import Selection, list_events
+
+        names = [types] if isinstance(types, str) else list(types)
+        label = None if hand is None else str(hand)
+        selection = Selection(period_of(scope), table, label, player, names)
+        with self._history(scope.get("as_of")) as (_, books, until):
+            return list_events(self._db, books, selection, until)
+
+    def hand(
+        self, table: str, hand: str | int, day: Day, *, as_of: Moment | None = None
+    ) -> HandStory:
+        """One hand: its play, its ruling, its postings and all that has happened to it since."""
+        from ledger.audit.story import tell_hand
+
+        with self._history(as_of) as (log, books, until):
+            entry = hand_entry_id(books.house.table(table).name, parse_day(day), str(hand))
+            return tell_hand(log, entry, until)
+
+    def changes(
+        self,
+        since: Moment,
+        until: Moment | None = None,
+        *,
+        day: Day | None = None,
+        first: Day | None = None,
+        last: Day | None = None,
+    ) -> Report:
+        """The period's figures that differ between two moments, with the bookings responsible."""
+        from ledger.store.log import bookings_in
+        from projections.changes import changes_report, figures_of
+
+        period = Period.of(day, first, last)
+        with self._history(until) as (log, today, end):
+            start = self._position_at(since, log, today)
+            if start > end:
+                cause = f"--since is at position {start}, after --until at {end}"
+                raise refusal(cause, "Swap them.")
+            figures = []
+            for position in (start, end):
+                with self._books_at(log.head, position) as books:
+                    figures.append(figures_of(books, period))
+            between = bookings_in(log.pages(start, end))
+            return changes_report(figures[0], figures[1], between, period)
+
+    @contextmanager
+    def _history(self, as_of: Moment | None) -> "Iterator[tuple[Log, Books, int]]":
+        """The log, today's books, and the position of a moment, which needs no replay."""
+        from ledger.store.log import Log
+
+        with self._db.reading() as head, self._books_at(head, None) as books:
+            log = Log(self._db, head)
+            yield log, books, self._position_at(as_of, log, books)
+
+    def _position_at(self, moment: Moment | None, log: "Log", books: Books) -> int:
+        from ledger.audit.spans import last_whole_position
+
+        end = log.head.position
+        if moment is None:
+            return end
+        position, recorded_at = limits_of(moment, log.head, books.house)
+        if position > end:
+            self._notify(f"the log ends at position {end}")
+        return last_whole_position(books.db, min(position, end), recorded_at)

@@ -116,7 +116,7 @@ def _compare_nodes(db: Connection, nodes: Sequence[Node]) -> None:
         statement = (
             "SELECT number, hash FROM tree_nodes WHERE height = ? AND number BETWEEN ? AND ?"
         )
-        stored = dict(db.rows(statement, height, level[0][1], level[-1][1]))
+        stored: dict[int, bytes] = dict(db.rows(statement, height, level[0][1], level[-1][1]))
         for _, index, digest in level:
             if stored.get(index) != digest:
                 raise _node_damage(db, height, index, "the tree")

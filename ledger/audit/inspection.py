@@ -100,7 +100,7 @@ class Inspection:
     def _check_versions(self, batch: Sequence[Booking]) -> None:
         entries = [booking.entry for booking in batch]
         statement = f"SELECT * FROM stream_ends WHERE entry IN ({marks(entries)})"
-        ends = dict(self._scratch.rows(statement, *entries))
+        ends: dict[str, int] = dict(self._scratch.rows(statement, *entries))
         for booking in batch:
             due = ends.get(booking.entry, 0) + 1
             if booking.version != due:

@@ -16,7 +16,7 @@ def compare_read_models(db: Connection, scratch: Connection, after: int) -> list
     """The first difference in each read model: in all of it, or in what is new after a position."""
     scopes = _touched_after(after) if after else dict.fromkeys(READ_MODELS, "1 = 1")
     remedy = _VERIFY if after else _REBUILD
-    problems = []
+    problems: list[Problem] = []
     for table, scope in scopes.items():
         key = READ_MODELS[table]
         columns = [it for (it,) in scratch.rows("SELECT name FROM pragma_table_info(?)", table)]
@@ -39,9 +39,8 @@ def compare_read_models(db: Connection, scratch: Connection, after: int) -> list
 
 def missing_read_models(db: Connection, *, log_is_whole: bool) -> list[Problem]:
     present, remedy = db.table_names(), _REBUILD if log_is_whole else _VERIFY
-    return [
-        Problem(f"the read model {it} is gone", remedy) for it in READ_MODELS if it not in present
-    ]
+    missing = (table for table in READ_MODELS if table not in present)
+    return [Problem(f"the read model {table} is gone", remedy) for table in missing]
 
 
 def background_of(db: Connection, after: int) -> Iterator[Record]:
@@ -110,8 +109,8 @@ def _difference(
 ) -> str | None:
     for wanted, found in zip_longest(due, stored, fillvalue=()):
         if wanted != found:
-            named = (dict(zip(columns, row, strict=False)) for row in (wanted, found))
-            return _described(*named, key=key)
+            replayed, kept = (dict(zip(columns, row, strict=False)) for row in (wanted, found))
+            return _described(replayed, kept, key)
     return None
 
 

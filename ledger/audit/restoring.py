@@ -68,9 +68,8 @@ def _require_same_log(db: Connection, head: Head, root: bytes, progress: Progres
         if log.frontier.root == root and rehash(log, progress) == root:
             return
     remedy = "Give --db a new file or an empty database: restore never overwrites."
-    raise Refused(
-        Problem(f"this ledger is not empty: it has {head.position:,} events", remedy, db.name)
-    )
+    cause = f"this ledger is not empty: it has {head.position:,} events"
+    raise Refused(Problem(cause, remedy, db.name))
 
 
 @contextmanager

@@ -39,7 +39,8 @@ def _rows(chapter: Chapter) -> Iterator[dict[str, Value]]:
     if chapter.why:
         yield {"part": "ruling", "note": chapter.why}
     yield from ({"part": "verdict", **asdict(verdict)} for verdict in chapter.verdicts)
-    yield from ({"part": "remark", "note": remark} for remark in chapter.remarks)
+    for remark in chapter.remarks:
+        yield {"part": "remark", "note": remark}
     yield from ({"part": "posting", **asdict(posting)} for posting in chapter.postings)
     for finding in map(asdict, chapter.findings):
         yield {"part": "finding", "note": finding.pop("detail"), **finding}

@@ -106,8 +106,9 @@ def _missing_triggers(db: Connection) -> tuple[str, ...]:
     due = re.findall(r"CREATE TRIGGER (\w+)", script.read_text(encoding="utf-8"))
     present = {name for (name,) in db.rows(_TRIGGERS[db.dialect])}
     if missing := [name for name in due if name not in present]:
-        return (
+        notice = (
             f"the database no longer refuses edits to the log: {', '.join(missing)} dropped or"
-            f" disabled; find out who did that, and create them again from sql/{script.name}",
+            f" disabled; find out who did that, and create them again from sql/{script.name}"
         )
+        return (notice,)
     return ()

@@ -1,0 +1,211 @@
+"""Proving that nothing was altered, and carrying the log or one hand elsewhere."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from cli.options import PATH, command, open_ledger, summary_option
+from cli.output import NEEDS_PERSON, counted, notice, say, say_json, show_report
+from ledger import Damaged, Ledger
+from ledger.audit.results import LogState, Receipt, Verification
+
+
+@command("verify")
+@click.option(
+    "--checkpoint",
+    "checkpoints",
+    type=PATH,
+    metavar="FILE",
+    multiple=True,
+    help="Show that the log extends this signed one. Repeatable.",
+)
+@click.option("--key", type=PATH, metavar="NAME.pub", help="The checkpoints' public key.")
+@click.option("--rerule", is_flag=True, help="Rule on every hand again, with today's code.")
+@summary_option
+@click.pass_context
+def verify(
+    context: click.Context, checkpoints: tuple[Path, ...], key: Path | None, rerule: bool, form: str
+) -> None:
+    """Check the log, and every stored figure against it.
+
+    Changes nothing. Exits 3 and says where the first damage is, or 1 if --rerule finds a
+    difference. Only a checkpoint can expose a log that was rewritten together with its hashes.
+
+    \b
+    Example:
+      pitledger verify --rerule
+    """
+    with _failure_as_json(form), open_ledger("Verifying") as ledger:
+        result = ledger.verify(checkpoint=checkpoints, key=key, rerule=rerule)
+    for text in result.notices:
+        notice(text)
+    if form == "json":
+        say_json({"verified": True, **_fields(result), "problems": []})
+    else:
+        _tell_verification(result, rerule=rerule)
+    if result.differences:
+        context.exit(NEEDS_PERSON)
+
+
+@command("keygen")
+@click.argument("name", type=PATH)
+def keygen(name: Path) -> None:
+    """Make a pair of keys for signing checkpoints.
+
+    \b
+    Example:
+      pitledger keygen auditor
+    """
+    private, public = Ledger.keygen(name)
+    say(f"Wrote {private}, which signs. Keep it from whoever runs the database.")
+    say(f"Wrote {public}, which checks. Give it to anyone.")
+
+
+@command("checkpoint")
+@click.option("--key", type=PATH, metavar="NAME.key", required=True, help="The private key.")
+@click.option("--output", type=PATH, metavar="FILE", required=True, help="Write to this file.")
+@summary_option
+def checkpoint(key: Path, output: Path, form: str) -> None:
+    """Sign the log as it stands, to hold it to that later.
+
+    Keep the file where the database's administrator cannot reach it.
+
+    \b
+    Example:
+      pitledger keygen night
+      pitledger checkpoint --key night.key --output night.checkpoint
+    """
+    with open_ledger("Hashing") as ledger:
+        state = ledger.checkpoint(key, output)
+    _tell_state(state, form, f"Signed {counted(state.position, 'event')} in {output}.")
+
+
+@command("receipt")
+@click.argument("table")
+@click.argument("hand")
+@click.option("--day", metavar="DAY", required=True, help="The gaming day, such as 2026-03-01.")
+@click.option("--checkpoint", type=PATH, metavar="FILE", help="Prove it under this checkpoint,")
+@click.option("--key", type=PATH, metavar="NAME.key", help="or sign a new one with this key.")
+@click.option("--output", type=PATH, metavar="FILE", required=True, help="Write to this file.")
+def receipt(
+    table: str, hand: str, day: str, checkpoint: Path | None, key: Path | None, output: Path
+) -> None:
+    """Write proof of one hand that discloses no other.
+
+    \b
+    Example:
+      pitledger keygen pit
+      pitledger receipt DY1 4 --day 2026-03-01 --key pit.key --output 4.json
+    """
+    with open_ledger("Hashing") as ledger:
+        made = ledger.receipt(table, hand, day, output, checkpoint=checkpoint, key=key)
+    say(f"Wrote {output}: {counted(made.events, 'event')} of {made.story.entry},")
+    say(f"proved under the checkpoint at position {made.position}.")
+
+
+@command("check-receipt")
+@click.argument("file", type=PATH)
+@click.option("--key", type=PATH, metavar="NAME.pub", required=True, help="The public key.")
+@summary_option
+def check_receipt(file: Path, key: Path, form: str) -> None:
+    """Check a receipt and show its hand, with no database.
+
+    \b
+    Example:
+      pitledger keygen cage
+      pitledger receipt DY1 4 --day 2026-03-01 --key cage.key --output 4.json
+      pitledger check-receipt 4.json --key cage.pub
+    """
+    with _failure_as_json(form):
+        proved = Ledger.check_receipt(file, key)
+    if form == "json":
+        say_json({"verified": True, **_fields(proved), "problems": []})
+    else:
+        _tell_receipt(proved)
+
+
+@command("archive")
+@click.argument("file", type=PATH)
+@summary_option
+def archive(file: Path, form: str) -> None:
+    """Write the whole log to one portable file.
+
+    \b
+    Example:
+      pitledger archive ledger.gz
+    """
+    with open_ledger("Archiving") as ledger:
+        state = ledger.archive(file)
+    _tell_state(state, form, f"Archived {counted(state.events, 'event')} in {file}.")
+
+
+@command("restore")
+@click.argument("file", type=PATH)
+@summary_option
+def restore(file: Path, form: str) -> None:
+    """Create a ledger from an archive.
+
+    The archive is verified before anything is kept. A ledger that is not empty is refused.
+
+    \b
+    Example:
+      pitledger archive copy.gz
+      pitledger restore copy.gz --db copy.db
+    """
+    with open_ledger("Restoring") as ledger:
+        state = ledger.restore(file)
+    done = f"Restored {counted(state.events, 'event')} from {file}."
+    _tell_state(state, form, done if state.events else "This ledger already holds that archive.")
+
+
+@contextmanager
+def _failure_as_json(form: str) -> Iterator[None]:
+    """A script that asked for JSON gets it when the check fails, too."""
+    try:
+        yield
+    except Damaged as error:
+        if form == "json":
+            problems = [{"cause": str(it), "remedy": it.remedy} for it in error.problems]
+            say_json({"verified": False, "problems": problems})
+        raise
+
+
+def _fields(result: Verification | Receipt) -> dict[str, object]:
+    return {name: getattr(result, name) for name in result.__dataclass_fields__}
+
+
+def _tell_state(state: LogState, form: str, summary: str) -> None:
+    if form == "json":
+        say_json(state)
+    else:
+        say(summary)
+        say(f"Root {state.root}")
+
+
+def _tell_verification(result: Verification, *, rerule: bool) -> None:
+    say(f"Verified {counted(result.events, 'event')}, and every stored figure against them.")
+    say(f"Root {result.root}")
+    for position in result.checkpoints:
+        say(f"The log extends the checkpoint signed at position {position}.")
+    if not result.checkpoints:
+        say("No checkpoint was given, so a rewrite of the whole log would not show.")
+    if rerule:
+        outcome = "some differ" if result.differences else "no difference"
+        say(f"Ruled on {counted(result.hands_reruled, 'hand')} again: {outcome}.")
+    if result.differences:
+        say()
+        show_report(result.differences, "table", None)
+
+
+def _tell_receipt(proved: Receipt) -> None:
+    from cli.render.screen import screen_of
+    from cli.render.story import story_text
+
+    say(f"The receipt is genuine: its {proved.events:,} events are in the log that this key signed")
+    say(f"at position {proved.position}, {proved.origin}.")
+    say("It cannot show that the hand was not reversed or restated afterwards.")
+    say()
+    sys.stdout.write(story_text(proved.story, screen_of(sys.stdout)))

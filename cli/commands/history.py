@@ -1,0 +1,124 @@
+"""The log itself, one hand's story, and what changed between two moments."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cli.options import (
+    as_of_option,
+    command,
+    open_ledger,
+    output_option,
+    period_options,
+    report_options,
+    scope_options,
+)
+from cli.output import show_report
+from cli.render import FORMATS, Format
+from cli.render.screen import Screen, screen_of
+from domain.problems import refusal
+
+_EVENT_FORMATS = (*FORMATS, "jsonl")
+
+
+@command("hand")
+@click.argument("table")
+@click.argument("label", metavar="HAND")
+@click.option("--day", metavar="DAY", required=True, help="The gaming day, such as 2026-03-01.")
+@as_of_option
+@report_options
+def hand(
+    table: str, label: str, day: str, as_of: str | None, form: Format | None, output: Path | None
+) -> None:
+    """Tell one hand, step by step.
+
+    Shows who recorded it and from where, each action, the ruling and why, the postings, and any
+    finding, restatement or reversal.
+
+    \b
+    Example:
+      pitledger hand DY1 3 --day 2026-03-01
+    """
+    from cli.render.story import story_text
+
+    with open_ledger() as ledger:
+        story = ledger.hand(table, label, day, as_of=as_of)
+    if _format_of(form, output) in ("table", "jsonl"):
+        screen = _screen_for(output)
+        _write([story_text(story, screen).encode(screen.encoding)], output)
+    else:
+        show_report(story.report, form, output)
+
+
+@command("events")
+@scope_options
+@click.option("--table", metavar="TABLE", help="Only this table's.")
+@click.option("--hand", metavar="HAND", help="Only those of hands with this id.")
+@click.option("--player", metavar="ID", help="Only those that name this player.")
+@click.option("--type", "types", metavar="TYPE", multiple=True, help="Such as BetPlaced.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(_EVENT_FORMATS),
+    help="Default: as the name of --output ends, else table.",
+)
+@output_option
+def events(form: str | None, output: Path | None, **filters: Any) -> None:
+    """List the events in the log.
+
+    A late entry shows under its gaming day, and under the day on which it was posted.
+
+    \b
+    Example:
+      pitledger events --table DY1 --hand 4 --day 2026-03-01
+    """
+    from cli.render.events import event_chunks
+
+    form = _format_of(form, output)
+    if form == "xlsx" and output is None and sys.stdout.isatty():
+        raise refusal("a workbook cannot be shown in a terminal", "Add --output FILE.xlsx.")
+    with open_ledger() as ledger:
+        _write(event_chunks(ledger.events(**filters), form, _screen_for(output)), output)
+
+
+@command("changes")
+@click.option("--since", metavar="N|TIME", required=True, help="A log position or recording time.")
+@click.option("--until", metavar="N|TIME", help="Likewise. Default: now.")
+@period_options
+@report_options
+def changes(form: Format | None, output: Path | None, **scope: Any) -> None:
+    """Show which figures changed between two moments, and why.
+
+    Compares the player, table and jackpot balances and the findings of a period, and names the
+    bookings behind each difference.
+
+    \b
+    Example:
+      pitledger changes --since 187 --day 2026-03-02
+    """
+    with open_ledger() as ledger:
+        report = ledger.changes(**scope)
+    show_report(report, form, output)
+
+
+def _format_of(form: str | None, output: Path | None) -> str:
+    suffix = output.suffix.lower()[1:] if output else None
+    return form or (suffix if suffix and suffix in _EVENT_FORMATS else "table")
+
+
+def _screen_for(output: Path | None) -> Screen:
+    return Screen() if output else screen_of(sys.stdout)
+
+
+def _write(chunks: Iterable[bytes], output: Path | None) -> None:
+    from ledger.files import whole_file
+
+    if output is None:
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(chunks)
+    else:
+        with whole_file(output) as stream:
+            stream.writelines(chunks)

@@ -1,0 +1,142 @@
+"""The log in each format, written as it is read, so that its length costs no memory."""
+
+import csv
+import io
+import json
+import pickle
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from functools import lru_cache
+from itertools import islice
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from cli.render.screen import Screen
+from cli.render.text import csv_text, wrap
+from domain.problems import refusal
+from projections.report import Column, Report, Value, money
+
+Row = Mapping[str, Value]
+COLUMNS = (
+    *(Column("position", "count"), Column("type"), Column("time", "time")),
+    *(*map(Column, ("table", "hand", "player")), money("amount", totalled=False)),
+    *(Column("cards"), Column("detail"), Column("day", "day"), Column("posting_day", "day")),
+    *(Column("entry"), Column("version", "count"), Column("recorded_at", "time"), Column("by")),
+)
+_ROWS_A_CHUNK = 2000
+_TYPE_WIDTH = 18
+_NARROWEST_TEXT = 24
+
+
+def event_chunks(rows: Iterable[Row], form: str, screen: Screen) -> Iterator[bytes]:
+    if form == "xlsx":
+        yield _workbook(rows)
+        return
+    text = {"json": _json, "jsonl": _jsonl, "csv": _csv}.get(form)
+    pieces = text(rows) if text else _table(rows, screen)
+    for chunk in _chunks(pieces):
+        yield "".join(chunk).encode("utf-8" if text else screen.encoding)
+
+
+def _chunks(items: Iterable[Any]) -> Iterator[list[Any]]:
+    remaining = iter(items)
+    while chunk := list(islice(remaining, _ROWS_A_CHUNK)):
+        yield chunk
+
+
+def _jsonl(rows: Iterable[Row]) -> Iterator[str]:
+    encode = json.JSONEncoder(default=str, check_circular=False).encode
+    return (encode(row) + "\n" for row in rows)
+
+
+def _json(rows: Iterable[Row]) -> Iterator[str]:
+    lead = "[\n  "
+    for line in _jsonl(rows):
+        yield lead + line[:-1]
+        lead = ",\n  "
+    yield "[]\n" if lead.startswith("[") else "\n]\n"
+
+
+def _csv(rows: Iterable[Row]) -> Iterator[str]:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    yield ",".join(column.name for column in COLUMNS) + "\n"
+    for row in rows:
+        writer.writerow([_csv_cell(it) if type(it) is str else it for it in row.values()])
+        yield text.getvalue()
+        text.seek(0)
+        text.truncate()
+
+
+_csv_cell = lru_cache(maxsize=1024)(csv_text)  # most cells repeat down a booking
+
+
+def _table(rows: Iterable[Row], screen: Screen) -> Iterator[str]:
+    """Each run of one entry's events under its id, since there is no room for it on every line."""
+    entry = None
+    for row in rows:
+        if row["entry"] != entry:
+            yield ("\n" if entry else "") + screen.bold(screen.showable(str(row["entry"]))) + "\n"
+            entry = row["entry"]
+        lead = f"{row['position']:>8}  {row['type']:<{_TYPE_WIDTH}}  "
+        room = max(screen.width - len(lead), _NARROWEST_TEXT)
+        for line in wrap(screen.showable(_gist(row)), room):
+            yield (lead + line).rstrip() + "\n"
+            lead = " " * len(lead)
+    if entry is None:
+        yield "No events match.\n"
+
+
+def _gist(row: Row) -> str:
+    amount, time = row["amount"], row["time"]
+    parts = [
+        time and str(time)[11:19],
+        row["player"],
+        f"{amount:,f}" if isinstance(amount, Decimal) else None,
+        row["cards"],
+        row["detail"],
+    ]
+    if str(row["type"]).startswith("Entry"):
+        parts = [f"by {row['by']} at {str(row['recorded_at'])[:19]}Z;", _without_digests(row)]
+    return "  ".join(str(part) for part in parts if part)
+
+
+def _without_digests(heading: Row) -> str:
+    """They are too long to read, and every other format has them."""
+    return re.sub(r"; (fingerprint=1:|file_sha256=)[0-9a-f]{32,64}", "", str(heading["detail"]))
+
+
+def _workbook(rows: Iterable[Row]) -> bytes:
+    from cli.render.xlsx import MOST_ROWS, workbook_bytes
+
+    with TemporaryFile() as file:
+        spooled = _Spool(islice(rows, MOST_ROWS + 1), file)
+        if len(spooled) > MOST_ROWS:
+            cause = f"there are more events than the {MOST_ROWS:,} that a worksheet holds"
+            raise refusal(cause, "Choose a shorter period, or use --format csv.")
+        return workbook_bytes(Report("Events", COLUMNS, spooled))
+
+
+class _Spool(Sequence[Row]):
+    """Rows kept in a nameless temporary file, since a workbook reads them more than once."""
+
+    def __init__(self, rows: Iterable[Row], file: IO[bytes]) -> None:
+        self._file = file
+        self._starts = []
+        self._length = 0
+        for chunk in _chunks(rows):
+            self._starts.append(file.tell())
+            self._length += len(chunk)
+            pickle.dump(chunk, file)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[Row]:
+        for start in self._starts:
+            self._file.seek(start)
+            yield from pickle.load(self._file)
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(self)[index]

@@ -1,0 +1,162 @@
+"""A hand's story as text for people."""
+
+from collections.abc import Collection, Iterator, Sequence
+from decimal import Decimal
+
+from cli.render.screen import Screen
+from cli.render.text import width_of, wrap
+from domain.ids import DEALER
+from ledger.audit.results import Chapter, HandStory, SeatVerdict, Step
+
+_VERBS = {
+    "ante": "antes",
+    "fee": "pays the fee",
+    "jackpot-bet": "bets on the jackpot",
+    "deal": "is dealt",
+    "bet": "bets",
+    "fold": "folds",
+    "fury": "the Fury is",
+    "discard": "throws",
+    "draw": "draws",
+    "payout": "is paid",
+    "jackpot-payout": "takes the jackpot",
+    "end": "the hand ends",
+    "void": "the hand is void",
+}
+_HEADINGS = {
+    "booked": "Booked",
+    "rebooked": "Booked again",
+    "reversed": "Reversed",
+    "restatement": "Jackpot restated",
+    "hand-gap": "Hand numbers checked",
+    "resolution": "Finding resolved",
+}
+_STATES = {"live": "", "void": " (void)", "reversed": " (reversed)"}
+_INDENT = "  "
+_Cell = str | Decimal | None
+
+
+def story_text(story: HandStory, screen: Screen) -> str:
+    page = _Page(screen)
+    title = f"Hand {story.hand} at {story.table}, gaming day {story.day}{_STATES[story.status]}"
+    page.heading(title)
+    page.prose(f"{story.entry}, as known at position {story.position}", indent="")
+    for chapter in story.chapters:
+        _record(page, chapter, story.day)
+        if chapter.steps:
+            _play(page, chapter)
+        _consequences(page, chapter)
+    return "\n".join(page.lines) + "\n"
+
+
+class _Page:
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self.lines: list[str] = []
+
+    def heading(self, text: str) -> None:
+        self.gap()
+        self.lines += map(self._screen.bold, wrap(self._screen.showable(text), self._screen.width))
+
+    def gap(self) -> None:
+        if self.lines:
+            self.lines.append("")
+
+    def prose(self, text: str, indent: str = _INDENT) -> None:
+        lines = wrap(self._screen.showable(text), self._screen.width - len(indent))
+        self.lines += [indent + line for line in lines]
+
+    def aligned(self, rows: Sequence[Sequence[_Cell]], right: Collection[int]) -> list[str]:
+        """Rows as lines, with the columns numbered in `right` set to the right."""
+        cells = [[self._shown(cell) for cell in row] for row in rows]
+        widths = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
+
+        def padded(row: Sequence[str]) -> Iterator[str]:
+            for at, (cell, width) in enumerate(zip(row, widths, strict=True)):
+                if width:
+                    room = " " * (width - width_of(cell))
+                    yield room + cell if at in right else cell + room
+
+        return [(_INDENT + "  ".join(padded(row))).rstrip() for row in cells]
+
+    def _shown(self, cell: _Cell) -> str:
+        return f"{cell:z,f}" if isinstance(cell, Decimal) else self._screen.showable(cell or "")
+
+
+def _record(page: _Page, chapter: Chapter, day: str) -> None:
+    page.heading(f"{_HEADINGS[chapter.act]} at position {chapter.position}")
+    when = f"{chapter.recorded_at[:10]} {chapter.recorded_at[11:19]} UTC"
+    approval = f", approved by {chapter.approved_by}" if chapter.approved_by else ""
+    page.prose(f"Recorded by {chapter.by} at {when}{approval}")
+    if chapter.reason:
+        page.prose(f"Reason: {chapter.reason}")
+    if chapter.file:
+        page.prose(f"From {chapter.file}" + (f", line {chapter.line}" if chapter.line else ""))
+    if chapter.file_sha256:
+        page.prose(f"SHA-256 {chapter.file_sha256}")
+    if chapter.posting_day != day:
+        page.prose(f"Posted on {chapter.posting_day}, because {day} had closed")
+
+
+def _play(page: _Page, chapter: Chapter) -> None:
+    began = chapter.steps[0].time
+    dealer = f", dealt by {chapter.dealer}" if chapter.dealer else ""
+    page.heading(f"The play, from {began[:10]} {began[11:19]} (UTC{_offset(began)}){dealer}")
+    lines = page.aligned([_step(step) for step in chapter.steps], right={3})
+    for step, line in zip(chapter.steps, lines, strict=True):
+        page.lines.append(line)
+        if step.note:
+            page.prose(f"Note: {step.note}", indent=" " * len("  00:00:00  "))
+    if chapter.why:
+        page.heading("The ruling")
+        page.prose(chapter.why)
+        page.gap()
+        header = ("player", "cards", "worth", "outcome", "due", "paid")
+        page.lines += page.aligned([header, *map(_verdict, chapter.verdicts)], right={4, 5})
+
+
+def _offset(time: str) -> str:
+    return time[19:].lstrip(".0123456789")
+
+
+def _step(step: Step) -> Sequence[_Cell]:
+    what = " ".join(filter(None, (_VERBS.get(step.action, step.action), step.cards)))
+    if step.derived:
+        return None, step.player, what, step.amount, "worked out, not logged"
+    return step.time[11:19], step.player, what, step.amount, None
+
+
+def _verdict(verdict: SeatVerdict) -> Sequence[_Cell]:
+    hand = (verdict.player, verdict.cards or "-", verdict.worth or "-", verdict.outcome)
+    if verdict.player == DEALER:
+        return *hand, None, None
+    return *hand, "?" if verdict.due is None else verdict.due, verdict.paid
+
+
+def _consequences(page: _Page, chapter: Chapter) -> None:
+    """A later booking is short, so it has no headings of its own."""
+
+    def section(heading: str) -> None:
+        if chapter.steps:
+            page.heading(heading)
+        else:
+            page.gap()
+
+    if chapter.remarks:
+        page.gap()
+    for remark in chapter.remarks:
+        page.prose(remark)
+    if chapter.findings:
+        section("Findings")
+    for finding in chapter.findings:
+        player = f", {finding.player}" if finding.player else ""
+        page.prose(f"{finding.id} {finding.status}: {finding.kind}{player}")
+        page.prose(finding.detail, indent=_INDENT * 2)
+    if chapter.postings:
+        section("The postings")
+        rows = [(it.flow, it.source, "->", it.target, it.amount) for it in chapter.postings]
+        page.lines += page.aligned(rows, right={4})
+    net = [(account, f"{gain:+,f}") for account, gain in sorted(chapter.net) if gain]
+    if net and chapter.steps:
+        page.heading("In all")
+        page.lines += page.aligned(net, right={1})

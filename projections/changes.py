@@ -1,0 +1,229 @@
+"""Which figures differ between two views of the books, and which bookings made them differ."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+from domain import events as ev
+from domain.accounts import (
+    ADJUSTMENT_FLOWS,
+    OVER_SHORT_FLOWS,
+    WAGER_FLOWS,
+    WIN_FLOWS,
+    player_account,
+)
+from domain.booking import Booking
+from domain.calendar import Period
+from domain.ids import fold
+from domain.money import dollars
+from projections import balances
+from projections.books import Books
+from projections.findings import STATUSES, findings_report, select_findings
+from projections.report import Column, Report, Value
+from projections.totals import up_to
+
+MOST_NAMED = 20  # bookings, for each figure
+MOST_DESCRIBED = 40  # bookings, under the table
+_WON_FLOWS = ("payout", "jackpot-award")
+_HAND, _FINDING = "hand", "finding"  # as flows and places of their own, though no money moves
+_Rows = Mapping[str, Mapping[str, Value]]
+
+
+class _Source(NamedTuple):
+    """What feeds a figure."""
+
+    place: str
+    flows: Sequence[str] = ()  # none means all
+    is_standing: bool = False  # whether days before the period count too
+
+
+_SOURCES: Mapping[str, Mapping[str, _Source]] = {
+    "players": {
+        "hands": _Source("player", [_HAND]),
+        "wagered": _Source("player", WAGER_FLOWS),
+        "fees": _Source("player", ["fee"]),
+        "won": _Source("player", _WON_FLOWS),
+        "net": _Source("player", [*WAGER_FLOWS, *_WON_FLOWS, "fee"]),
+        "buy_ins": _Source("player", ["buy-in"]),
+        "cash_outs": _Source("player", ["cash-out"]),
+        "tips": _Source("player", ["tip"]),
+        "adjustments": _Source("player", ADJUSTMENT_FLOWS),
+        "balance": _Source("player", is_standing=True),
+    },
+    "tables": {
+        "hands": _Source("pot", [_HAND]),
+        "fees": _Source("fee-box", ["fee"]),
+        "win": _Source("tray", WIN_FLOWS),
+        "drop": _Source("drop-box", ["buy-in"]),
+        "fills": _Source("tray", ["fill"]),
+        "credits": _Source("tray", ["credit"]),
+        "adjustments": _Source("tray", ADJUSTMENT_FLOWS),
+        "over_short": _Source("over-short"),
+        "tray": _Source("tray", is_standing=True),
+    },
+    "jackpots": {
+        "opening": _Source("jackpot", ["opening"], is_standing=True),
+        "contributed": _Source("jackpot", ["jackpot-bet", "draw"]),
+        "paid": _Source("jackpot", ["jackpot-award", "jackpot-cover"]),
+        "house_won": _Source("jackpot", ["jackpot-to-house"]),
+        "adjustments": _Source("jackpot", ADJUSTMENT_FLOWS),
+        "over_short": _Source("jackpot", OVER_SHORT_FLOWS),
+        "balance": _Source("jackpot", is_standing=True),
+    },
+    "findings": dict.fromkeys(("status", "expected", "actual"), _Source(_FINDING, (), True)),
+}
+_COLUMNS = (
+    *map(Column, ("report", "subject", "figure", "before", "after", "change")),
+    *(Column("positions"), Column("entries", minor=True), Column("bookings", "count", minor=True)),
+)
+
+
+class Figures(NamedTuple):
+    """A period's reports at one moment, each by subject."""
+
+    position: int
+    reports: Mapping[str, _Rows]
+    player_balances: _Rows  # for those too who were not active in the period
+
+
+@dataclass(slots=True)
+class _Change:
+    report: str
+    subject: str
+    figure: str
+    before: Value
+    after: Value
+    bookings: int = 0
+    named: dict[int, str] = field(default_factory=dict)  # the first ones' entries, by position
+
+
+def figures_of(books: Books, period: Period) -> Figures:
+    def by(column: str, report: Report) -> _Rows:
+        return {str(row[column]): row for row in report}
+
+    found = select_findings(books, period, statuses=STATUSES)
+    reports = {
+        "players": by("player", balances.players(books, period)),
+        "tables": by("table", balances.tables(books, period)),
+        "jackpots": by("table", balances.jackpots(books, period)),
+        "findings": by("id", findings_report(found, period)),
+    }
+    everyone = by("player", balances.players(books, up_to(period.last)))
+    return Figures(books.position, reports, everyone)
+
+
+def changes_report(
+    before: Figures, after: Figures, between: Iterable[Booking], period: Period
+) -> Report:
+    """`between` holds the bookings made after the first moment, up to the second."""
+    changes = list(_changes(before, after))
+    described = _attribute(changes, between, period) if changes else []
+    notes = described[:MOST_DESCRIBED]
+    if len(described) > MOST_DESCRIBED:
+        notes.append("And more. pitledger events lists every booking.")
+    title = f"Changes, {period}, from position {before.position} to {after.position}"
+    return Report(title, _COLUMNS, [_row(change) for change in changes], notes)
+
+
+def _changes(before: Figures, after: Figures) -> Iterator[_Change]:
+    for report, sources in _SOURCES.items():
+        for subject in sorted({*before.reports[report], *after.reports[report]}, key=fold):
+            for figure in sources:
+                old, new = (_figure(it, report, subject, figure) for it in (before, after))
+                if old != new:
+                    yield _Change(report, subject, figure, old, new)
+
+
+def _figure(figures: Figures, report: str, subject: str, figure: str) -> Value:
+    is_player_balance = (report, figure) == ("players", "balance")
+    rows = figures.player_balances if is_player_balance else figures.reports[report]
+    if subject in rows:
+        return rows[subject][figure]
+    if report == "findings":
+        return None
+    return 0 if figure == "hands" else dollars(0)
+
+
+def _attribute(changes: Sequence[_Change], between: Iterable[Booking], period: Period) -> list[str]:
+    """Credit each change with the bookings that moved its figure, and describe the first ones."""
+    by_account = defaultdict(list)
+    for change in changes:
+        source = _SOURCES[change.report][change.figure]
+        by_account[f"{source.place}:{change.subject}"].append((change, source))
+    described: list[str] = []
+    for booking in between:
+        day = booking.heading.posting_day
+        moved = [
+            change
+            for account, flows in _movements(booking).items()
+            for change, source in by_account.get(account, ())
+            if _moves(source, flows, day, period)
+        ]
+        for change in moved:
+            change.bookings += 1
+            if len(change.named) < MOST_NAMED:
+                change.named[booking.position] = booking.entry
+        if moved and len(described) <= MOST_DESCRIBED:
+            described.append(_describe(booking))
+    return described
+
+
+def _moves(source: _Source, flows: Mapping[str, int], day: str, period: Period) -> bool:
+    is_earlier = day < period.first
+    if source.place == _FINDING:  # it stays with its own day, whenever it is changed
+        return True
+    if day > period.last or (is_earlier and not source.is_standing):
+        return False
+    counted = source.flows if source.flows and not is_earlier else flows.keys() - {_HAND}
+    return sum(flows.get(flow, 0) for flow in counted) != 0
+
+
+def _movements(booking: Booking) -> Mapping[str, Mapping[str, int]]:
+    """What each flow of a booking added to each account."""
+    moved: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+    for flow, source, target, cents in booking.transfers:
+        moved[source][flow] -= cents
+        moved[target][flow] += cents
+    for event in booking.events:
+        if type(event) is ev.HandRuled or type(event) is ev.HandReversed:
+            for account in (f"pot:{booking.heading.table}", *map(player_account, _seats(event))):
+                moved[account][_HAND] = 1
+        elif type(event) in (ev.FindingRaised, ev.FindingResolved, ev.FindingWithdrawn):
+            moved[f"{_FINDING}:{vars(event)['id']}"][_FINDING] = 1
+    return moved
+
+
+def _seats(event: ev.HandRuled | ev.HandReversed) -> Sequence[str]:
+    if isinstance(event, ev.HandReversed):
+        return event.players
+    return [verdict.player for verdict in event.verdicts]
+
+
+def _describe(booking: Booking) -> str:
+    heading = booking.heading
+    act = "reversed" if isinstance(heading, ev.EntryReversed) else "booked"
+    if isinstance(heading, ev.EntryAmended):
+        act = f"amended ({heading.purpose})"
+    reason = f": {heading.reason}" if heading.reason else ""
+    return f"{booking.position}: {booking.entry} {act} by {heading.by}{reason}"
+
+
+def _row(change: _Change) -> dict[str, Value]:
+    before, after = change.before, change.after
+    difference: Value = None
+    if isinstance(before, int | Decimal) and isinstance(after, int | Decimal):
+        difference = after - before
+    more = ["..."] if change.bookings > len(change.named) else []
+    return {
+        "report": change.report,
+        "subject": change.subject,
+        "figure": change.figure,
+        "before": before,
+        "after": after,
+        "change": difference,
+        "positions": " ".join([*map(str, change.named), *more]),
+        "entries": " ".join([*dict.fromkeys(change.named.values()), *more]),
+        "bookings": change.bookings,
+    }
