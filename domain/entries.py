@@ -1,8 +1,9 @@
 """Entries as they arrive, normalised and not yet booked: hands, slips and counts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import repeat
+from typing import Any, NamedTuple
 
 HAND_ACTIONS = (
     *("ante", "fee", "jackpot-bet", "deal", "bet", "fold", "fury", "discard", "draw"),
@@ -42,6 +43,15 @@ class Hand:
     day: str  # the gaming day of its first row
     label: str  # the hand id
     rows: list[Row]
+
+    def __reduce__(self) -> tuple[Callable[..., "Hand"], tuple[object, ...]]:
+        # Plain tuples pass between processes several times faster than named ones.
+        fields = (self.source, self.table, self.day, self.label)
+        return _unpickle_hand, (fields, list(map(tuple, self.rows)))
+
+
+def _unpickle_hand(fields: tuple[Source, str, str, str], rows: list[tuple[Any, ...]]) -> Hand:
+    return Hand(*fields, list(map(tuple.__new__, repeat(Row), rows)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from typing import NamedTuple
 
 from domain.entries import COUNT_CELLS, Count, Entry, Hand, Row, Slip, rows_in
 from domain.ids import entry_id, fold, hand_entry_id, label_key
@@ -9,6 +10,12 @@ from domain.money import dollars
 from domain.rows import dealer_of
 
 _FIELDS = ("time", "action", "player", "amount", "cards", "dealer", "ref")
+
+
+class Identified(NamedTuple):
+    entry: Entry
+    id: str
+    fingerprint: str
 
 
 def digest(content: str) -> str:
@@ -29,8 +36,12 @@ def fingerprint(entry: Entry) -> str:
     return digest(fold.__wrapped__("\0".join((entry.table, *lines))))
 
 
-def identify(entry: Entry, content: str) -> str:
-    """The entry's id, given its fingerprint."""
+def identify(entry: Entry) -> Identified:
+    content = fingerprint(entry)
+    return Identified(entry, _id(entry, content), content)
+
+
+def _id(entry: Entry, content: str) -> str:
     match entry:
         case Hand():
             return hand_entry_id(entry.table, entry.day, entry.label)

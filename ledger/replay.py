@@ -11,7 +11,7 @@ from ledger.store.connection import Connection
 from ledger.store.log import Log, bookings_in, log_damage
 from ledger.store.sqlite import scratch_read_models
 from projections.books import Books
-from projections.database import READ_MODELS, Database
+from projections.database import Database
 from projections.folds.projector import Projector
 from projections.house import load_house
 
@@ -33,8 +33,7 @@ def replay(bookings: Iterable[Booking], into: Database, total: int, progress: Pr
 
 def rebuild(db: Connection, progress: Progress) -> int:
     with db.writing() as head:
-        if not db.table_names().issuperset(READ_MODELS):
-            db.install("read_models")
+        db.restore_read_models()
         log = Log(db, head)
         log.require_whole_tail()
         reached = replay(bookings_in(log.pages()), db, head.position, progress)

@@ -130,7 +130,7 @@ def _table_checks(db: Database, table: Table, day: str) -> list[Check]:
             *(name, *COUNT_CELLS, day),
         )
     )
-    tray = _expected_at_end(db, at.tray, name, day, ("closer", "opener"), table.opening_tray)
+    tray = expected_at_end(db, at.tray, name, day, ("closer", "opener"), table.opening_tray)
     opener = tray - moved[at.tray]
     checks = [
         Check(name, "opener", opener, counted.get("opener")),
@@ -140,7 +140,7 @@ def _table_checks(db: Database, table: Table, day: str) -> list[Check]:
     if table.has_fee_box:
         checks.append(Check(name, "fees", moved[at.fee_box], counted.get("fees")))
     if table.has_jackpot:
-        jackpot = _expected_at_end(db, at.jackpot, name, day, ("jackpot",), table.opening_jackpot)
+        jackpot = expected_at_end(db, at.jackpot, name, day, ("jackpot",), table.opening_jackpot)
         checks.append(Check(name, "jackpot", jackpot, counted.get("jackpot")))
     return checks
 
@@ -162,7 +162,7 @@ def _moved(db: Database, account: str, day: str) -> int:
     return db.value(statement, day, account, *_NOT_MOVEMENTS) or 0
 
 
-def _expected_at_end(
+def expected_at_end(
     db: Database, account: str, table: str, day: str, cells: Sequence[str], opening: int
 ) -> int:
     """A place's last count before this day, and all that has moved since, to this day's end."""

@@ -7,7 +7,9 @@ CREATE TABLE pitledger_events (
     state              BLOB NOT NULL,       -- JSON, exactly as hashed
     leaf_hash          BLOB NOT NULL
 );
-CREATE UNIQUE INDEX pitledger_events_stream ON pitledger_events (originator_id, originator_version);
+-- Only headings are indexed by stream. The rest of a booking follows its heading in the log.
+CREATE UNIQUE INDEX pitledger_events_headings ON pitledger_events (originator_id, originator_version)
+WHERE topic LIKE 'Entry%';
 
 -- The roots of complete subtrees, so that a proof reads few leaves.
 CREATE TABLE tree_nodes (

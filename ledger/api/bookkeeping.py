@@ -84,13 +84,16 @@ class Bookkeeping(Session):
         from domain.entries import Source
         from ledger.booking.importing import Importer
         from ledger.booking.intake import Intake
-        from ledger.reading import ReadOptions, read_records
+        from ledger.reading import Notices, ReadOptions, read_records
 
-        origin = Source(storable(source, "source"), None)
+        origin, notices = Source(storable(source, "source"), None), Notices()
         with self._desk() as desk:
             intake = Intake(desk)
-            Importer(intake).take_entries(read_records(rows, desk.house, origin, ReadOptions()))
-        return intake.result()
+            entries = read_records(rows, desk.house, origin, ReadOptions(), notices)
+            Importer(intake).take_entries(entries)
+        result = intake.result()
+        result.notices += notices
+        return result
 
     def rebuild(self) -> int:
         """Throw the read models away and replay the log. Returns the number of events."""

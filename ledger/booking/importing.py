@@ -3,16 +3,31 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 from domain.entries import Entry, rows_in
 from domain.house import House
+from domain.identity import Identified, identify
 from domain.problems import Problem, ProblemList, Refused, refusal
 from ledger.booking.intake import Intake
 from ledger.reading import InputFile, ReadOptions, Rejected, Rejects
 from ledger.results import Progress
+from ledger.second_core import ahead
 
 _MOST_ENTRIES_A_CHUNK = 500
-_MOST_ROWS_A_CHUNK = 15_000
+_MOST_ROWS_A_CHUNK = 10_000
+_BYTES_WORTH_A_SECOND_CORE = 500_000
+
+_Chunk = list[Identified | Rejected]
+
+
+class _Read(NamedTuple):
+    """A stretch of reading."""
+
+    bytes_done: int
+    chunk: _Chunk
+    notices: Sequence[str] = ()
+    broke_off: Sequence[Problem] = ()  # why a file could be read no further
 
 
 class Importer:
@@ -31,16 +46,13 @@ class Importer:
         with ExitStack() as cleanup:
             files = [cleanup.enter_context(it) for it in self._open(paths, house, options)]
             files.sort(key=lambda it: it.first_time.timestamp() if it.first_time else float("inf"))
-            done, total = 0, sum(file.size_bytes for file in files)
-            for file in files:
-                try:
-                    for chunk in _chunks(file.entries()):
-                        self._take_chunk(chunk)
-                        progress(done + file.bytes_read, total)
-                except Refused as error:
-                    self.problems.extend(error.problems, error.unlisted)
-                done += file.size_bytes
-                self.notices += [f"{file.source.name}: {notice}" for notice in file.notices]
+            total = sum(file.size_bytes for file in files)
+            reading = ahead(_read(files), worthwhile=total > _BYTES_WORTH_A_SECOND_CORE)
+            for read in cleanup.enter_context(reading):
+                self._take_chunk(read.chunk)
+                self.problems.extend(read.broke_off)
+                self.notices += read.notices
+                progress(read.bytes_done, total)
         self.problems.refuse_if_any()
 
     def take_entries(self, entries: Iterable[Entry | Rejected]) -> None:
@@ -57,11 +69,12 @@ class Importer:
             except Refused as error:
                 self.problems.extend(error.problems, error.unlisted)
 
-    def _take_chunk(self, chunk: Sequence[Entry | Rejected]) -> None:
+    def _take_chunk(self, chunk: _Chunk) -> None:
         failures: list[tuple[Entry | Rejected, list[Problem]]] = [
             (entry, entry.problems) for entry in chunk if isinstance(entry, Rejected)
         ]
-        failures += self._intake.take([it for it in chunk if not isinstance(it, Rejected)])
+        readable = [it for it in chunk if isinstance(it, Identified)]
+        failures += self._intake.take_identified(readable)
         for entry, problems in sorted(failures, key=lambda failure: failure[1][0].line or 0):
             if self._rejects is None:
                 self.problems.extend(problems)
@@ -69,12 +82,25 @@ class Importer:
                 self._rejects.add(entry, problems)
 
 
-def _chunks(entries: Iterable[Entry | Rejected]) -> Iterator[list[Entry | Rejected]]:
-    chunk: list[Entry | Rejected] = []
+def _read(files: Sequence[InputFile]) -> Iterator[_Read]:
+    done = 0
+    for file in files:
+        broke_off: Sequence[Problem] = ()
+        try:
+            for chunk in _chunks(file.entries()):
+                yield _Read(done + file.bytes_read, chunk)
+        except Refused as error:
+            broke_off = error.problems
+        done += file.size_bytes
+        yield _Read(done, [], [f"{file.source.name}: {it}" for it in file.notices], broke_off)
+
+
+def _chunks(entries: Iterable[Entry | Rejected]) -> Iterator[_Chunk]:
+    chunk: _Chunk = []
     rows = 0
     try:
         for entry in entries:
-            chunk.append(entry)
+            chunk.append(entry if isinstance(entry, Rejected) else identify(entry))
             rows += len(entry.rows if isinstance(entry, Rejected) else rows_in(entry))
             if len(chunk) >= _MOST_ENTRIES_A_CHUNK or rows >= _MOST_ROWS_A_CHUNK:
                 yield chunk

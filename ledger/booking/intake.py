@@ -8,7 +8,7 @@ from domain import events as ev
 from domain.booking import Booking
 from domain.entries import Count, Entry, Hand, Row, Slip, first_line, rows_in
 from domain.hands import rule_hand, settle_hand
-from domain.identity import changed, fingerprint, first_difference, identify
+from domain.identity import Identified, changed, first_difference, identify
 from domain.ids import DEALER
 from domain.jackpot import play_order
 from domain.problems import Problem, Refused, refusal
@@ -34,14 +34,15 @@ class Intake:
 
     def take(self, entries: Sequence[Entry]) -> Iterator[tuple[Entry, list[Problem]]]:
         """Book a few hundred entries, and yield each one that cannot be booked, with why."""
-        if not entries:
+        return self.take_identified(list(map(identify, entries)))
+
+    def take_identified(self, chunk: Sequence[Identified]) -> Iterator[tuple[Entry, list[Problem]]]:
+        if not chunk:
             return
-        entries = self._roster.respell(entries)
-        contents = [fingerprint(entry) for entry in entries]
-        ids = list(map(identify, entries, contents))
         self._journal.flush()
-        self._known = look_up(self._desk.db, ids)
-        for entry, entry_id, content in zip(entries, ids, contents, strict=True):
+        self._known = look_up(self._desk.db, [it.id for it in chunk])
+        entries = self._roster.respell([it.entry for it in chunk])
+        for entry, (_, entry_id, content) in zip(entries, chunk, strict=True):
             try:
                 if isinstance(entry, Count):
                     self._take_count(entry, entry_id, content)

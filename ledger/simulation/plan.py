@@ -14,7 +14,7 @@ from ledger.simulation.round import STYLES
 from ledger.simulation.schedule import HANDS_A_DAY
 from projections.books import Books
 from projections.days import first_open_day
-from projections.reconciliation import _expected_at_end
+from projections.reconciliation import expected_at_end
 from projections.totals import account_change
 
 FIRST_DAY_OF_AN_EMPTY_LEDGER = "2026-01-01"
@@ -120,7 +120,7 @@ def _first_day(books: Books, start: str | date | None) -> str:
 
 def _opening(books: Books, table: Table, day: str) -> Opening:
     db, name, at = books.db, table.name, places(table.name)
-    tray = _expected_at_end(db, at.tray, name, day, ("closer", "opener"), table.opening_tray)
-    counted = _expected_at_end(db, at.jackpot, name, day, ("jackpot",), table.opening_jackpot)
+    tray = expected_at_end(db, at.tray, name, day, ("closer", "opener"), table.opening_tray)
+    counted = expected_at_end(db, at.jackpot, name, day, ("jackpot",), table.opening_jackpot)
     jackpot = account_change(db, at.jackpot, Period())
     return Opening(table, tray, jackpot, counted - jackpot)

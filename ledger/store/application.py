@@ -38,6 +38,14 @@ class BulkRecorder(ApplicationRecorder):
             *(after, until, limit),
         )
 
+    def heading_positions(self, entry: str) -> list[int]:
+        rows = self.db.rows(
+            f"SELECT notification_id FROM {EVENTS_TABLE}"
+            " WHERE originator_id = ? AND topic LIKE 'Entry%' ORDER BY originator_version",
+            entry,
+        )
+        return [position for (position,) in rows]
+
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> NoReturn:
         raise ProgrammingError("append through Log, which gives out positions and hashes")
 

@@ -10,7 +10,7 @@ from domain.problems import Damaged, Problem
 from ledger.proofs.merkle import Frontier
 from ledger.store.application import EVENTS_TABLE, PitLedger, StoredRow
 from ledger.store.connection import Connection, Head
-from ledger.store.mapper import TOPICS, Streamed, decoder, encode
+from ledger.store.mapper import ENCODERS, Streamed, decoder
 
 PAGE_EVENTS = 10_000
 
@@ -38,12 +38,13 @@ class Log:
 
     def append(self, entry: str, version: int, events: Iterable[Event]) -> None:
         """Add events to an entry's stream, the first of them at this version."""
-        position, rows = self.position, self._unflushed
-        for event in events:
+        position, rows, stream = self.position, self._unflushed, entry.encode()
+        for event in events:  # the import's inner loop, so leaf() and leaf_hash() are written out
             position += 1
-            topic, state = TOPICS[type(event)], encode(event)
-            digest = sha256(b"\0" + leaf(position, entry, version, topic, state)).digest()
-            rows.append((position, entry, version, topic, state, digest))
+            topic, topic_bytes, to_json = ENCODERS[type(event)]
+            state = to_json(event, exclude_none=True)
+            hashed = b"\0%d\t%b\t%d\t%b\t%b" % (position, stream, version, topic_bytes, state)
+            rows.append((position, entry, version, topic, state, sha256(hashed).digest()))
             version += 1
         self.position = position
         self._unflushed_versions[entry] = version - 1
@@ -91,28 +92,33 @@ class Log:
         """The version of the last event in an entry's stream; 0 if there is none."""
         if entry in self._unflushed_versions:
             return self._unflushed_versions[entry]
-        last = self.application.recorder.select_events(entry, desc=True, limit=1)
-        return last[0].originator_version if last else 0
+        positions = self.application.recorder.heading_positions(entry)
+        if not positions:
+            return 0
+        last = self._booking_at(positions[-1], entry)
+        return last.version + len(last.events)
 
     def history(self, entry: str) -> list[Booking]:
         """Every booking in one entry's stream."""
         self.flush()
-        rows = self.db.rows(
-            f"SELECT notification_id FROM {EVENTS_TABLE}"
-            " WHERE originator_id = ? ORDER BY originator_version",
-            entry,
-        )
+        positions = self.application.recorder.heading_positions(entry)
+        return [self._booking_at(position, entry) for position in positions]
+
+    def _booking_at(self, position: int, entry: str) -> Booking:
+        [first] = self._streamed(position, 1, entry)
+        heading = _heading(first.event, position, entry)
+        events = [it.event for it in self._streamed(position + 1, heading.size - 1, entry)]
+        return Booking.of(position, entry, first.originator_version, heading, events)
+
+    def _streamed(self, start: int, count: int, entry: str) -> list[Streamed]:
         try:
-            stream = [cast(Streamed, it).event for it in self.application.events.get(entry)]
+            stored = self.application.notification_log.select(start, count, start + count - 1)
+            events = [cast(Streamed, self.application.mapper.to_domain_event(it)) for it in stored]
         except (KeyError, ValueError):
-            raise log_damage(rows[0][0], "an event of this entry cannot be read", entry) from None
-        bookings, start = [], 0
-        while start < len(stream):
-            heading, position = _heading(stream[start], rows[start][0], entry), rows[start][0]
-            events = stream[start + 1 : start + heading.size]
-            bookings.append(Booking.of(position, entry, start + 1, heading, events))
-            start += heading.size
-        return bookings
+            raise log_damage(start, "an event here or just after cannot be read", entry) from None
+        if [it.originator_id for it in events] != [entry] * count:
+            raise log_damage(start, "the booking here is not whole", entry)
+        return events
 
     def pages(self, after: int = 0, until: int | None = None) -> Iterator[list[StoredRow]]:
         """Stored rows in order, a page at a time, unchecked."""

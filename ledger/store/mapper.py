@@ -13,8 +13,20 @@ TOPICS = {kind: f"{kind.__name__}/{kind.schema_version}" for kind in EVENT_TYPES
 _TYPES = {topic: kind for kind, topic in TOPICS.items()}
 
 
+class _Encoders(dict[type[Event], tuple[str, bytes, Callable[..., bytes]]]):
+    """Each type's topic, as text and as bytes, and its serialiser, built on first use."""
+
+    def __missing__(self, kind: type[Event]) -> tuple[str, bytes, Callable[..., bytes]]:
+        kind.model_rebuild()
+        self[kind] = TOPICS[kind], TOPICS[kind].encode(), kind.__pydantic_serializer__.to_json
+        return self[kind]
+
+
+ENCODERS = _Encoders()
+
+
 def encode(event: Event) -> bytes:
-    return event.__pydantic_serializer__.to_json(event, exclude_none=True)
+    return ENCODERS[type(event)][2](event, exclude_none=True)
 
 
 @cache

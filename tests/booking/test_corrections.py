@@ -103,7 +103,7 @@ def test_a_repaid_overpayment_reaches_the_player_and_the_trays_check(example):
 
 
 @pytest.mark.parametrize(
-    ("source", "target", "amount", "cause"),
+    ("giver", "taker", "amount", "cause"),
     [
         ("cage", "cage", "5", "both accounts are cage"),
         ("cage", "trey:CD1", "5", "did you mean tray?"),
@@ -116,9 +116,9 @@ def test_a_repaid_overpayment_reaches_the_player_and_the_trays_check(example):
         ("cage", "tray:CD1", "1.005", "not an amount"),
     ],
 )
-def test_refused_adjustments(example, source, target, amount, cause):
+def test_refused_adjustments(example, giver, taker, amount, cause):
     with refused(example, cause):
-        example.adjust(source, target, amount, ref="A1", **SIGNED)
+        example.adjust(giver, taker, amount, ref="A1", **SIGNED)
 
 
 @pytest.mark.parametrize(
