@@ -1,0 +1,144 @@
+"""The geometry of each chart, which templates/charts.html draws as SVG."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from cli.html.scales import Scale, Tick, spread
+from cli.html.wording import figure, percentage, short_day
+from ledger.audit_page.jackpots import JackpotHistory, Level
+from ledger.audit_page.takings import Takings
+
+WIDTH, HEIGHT = 480, 200
+LEFT, RIGHT, TOP, BOTTOM = 56, 462, 22, 174
+_MOST_DAY_LABELS = 6
+_WIDEST_BAR = 44
+_MOST_LABELLED_BARS = 5  # more than this, and their amounts would run into each other
+
+
+class Bar(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    negative: bool
+    title: str
+
+
+class Mark(NamedTuple):
+    x: float
+    y: float
+    title: str
+    hollow: bool = False
+
+
+class Label(NamedTuple):
+    x: float
+    y: float
+    text: str
+    anchor: str = "middle"
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    y_ticks: Sequence[Tick]
+    x_ticks: Sequence[Tick]
+    zero: float
+    bars: Sequence[Bar] = ()
+    line: Sequence[tuple[float, float]] = ()
+    marks: Sequence[Mark] = ()
+    labels: Sequence[Label] = ()
+
+
+def bars(spans: Sequence[Takings], measure: str) -> Chart:
+    """One measure by day or by month. Every bar is labelled if they are few, else the longest."""
+    values: list[Decimal] = [getattr(span, measure) for span in spans]
+    scale, centres = Scale.over(values, BOTTOM, TOP), _centres(len(spans))
+    width, zero = round(min((RIGHT - LEFT) / len(spans) * 0.72, _WIDEST_BAR), 1), scale.at(0)
+    drawn = [
+        Bar(
+            x=round(x - width / 2, 1),
+            y=min(scale.at(value), zero),
+            width=width,
+            height=round(abs(scale.at(value) - zero), 1),
+            negative=value < 0,
+            title=f"{short_day(span.name)}: {figure(value)}",
+        )
+        for span, value, x in zip(spans, values, centres, strict=True)
+    ]
+    few = len(spans) <= _MOST_LABELLED_BARS
+    labelled = range(len(spans)) if few else [values.index(max(values))]
+    labels = [_label(centres[it], drawn[it].y, figure(values[it]), centred=few) for it in labelled]
+    return Chart(scale.ticks(), _span_ticks(spans), zero, bars=drawn, labels=labels)
+
+
+def hold(spans: Sequence[Takings], so_far: Sequence[Decimal | None]) -> Chart:
+    """Each day's or month's hold as a ring, and the hold of the period so far as a line."""
+    scale = Scale.over([*(span.hold for span in spans), *so_far], BOTTOM, TOP)
+    centres = _centres(len(spans))
+    marks = [
+        Mark(x, scale.at(span.hold), f"{short_day(span.name)}: {percentage(span.hold)}", True)
+        for span, x in zip(spans, centres, strict=True)
+        if span.hold is not None
+    ]
+    line = [(x, scale.at(it)) for x, it in zip(centres, so_far, strict=True) if it is not None]
+    return Chart(scale.ticks("%"), _span_ticks(spans), scale.at(0), line=line, marks=marks)
+
+
+def jackpot(history: JackpotHistory) -> Chart:
+    levels = history.levels
+    scale = Scale.over((level.balance for level in levels), BOTTOM, TOP)
+
+    def x(step: int) -> float:
+        return round(LEFT + (RIGHT - LEFT) * step / levels[-1].step, 1)
+
+    marks = [
+        Mark(x(hit.step), scale.at(hit.amount), f"Paid {figure(hit.amount)}", hit.to_house)
+        for hit in history.marked
+    ]
+    labels = [_label(it.x, it.y - 4, figure(history.marked[0].amount)) for it in marks[:1]]
+    ticks = [Tick(x(step), text) for step, text in _moments(levels)]
+    line = [(x(level.step), scale.at(level.balance)) for level in levels]
+    return Chart(scale.ticks(), ticks, scale.at(0), line=line, marks=marks, labels=labels)
+
+
+def gauge(rows: Sequence[Takings], measure: str) -> Scale:
+    """The scale, in percent of a cell's width, of the bars down one column of a table."""
+    values = [0.0, *(float(getattr(row, measure) or 0) for row in rows)]
+    return Scale(min(values), max(*values, min(values) + 1), 1, 0, 100)
+
+
+def _centres(count: int) -> list[float]:
+    return [round(LEFT + (RIGHT - LEFT) * (place + 0.5) / count, 1) for place in range(count)]
+
+
+def _span_ticks(spans: Sequence[Takings]) -> list[Tick]:
+    centres = _centres(len(spans))
+    most = _MOST_DAY_LABELS if spans[0].name[7:] else _MOST_DAY_LABELS - 1  # a month's is longer
+    return [Tick(centres[it], short_day(spans[it].name)) for it in spread(len(spans), most)]
+
+
+def _label(x: float, y: float, text: str, *, centred: bool = False) -> Label:
+    """Above a point, and pulled in from the chart's sides."""
+    anchor = "start" if x < LEFT + 36 else "end" if x > RIGHT - 36 else "middle"
+    return Label(x, round(y - 6, 1), text, "middle" if centred else anchor)
+
+
+def _moments(levels: Sequence[Level]) -> list[tuple[int, str]]:
+    """Labels at a few steps: clock times in one day, else days or months, each at its start."""
+    first, last = levels[0], levels[-1]
+
+    def text(level: Level) -> str:
+        if first.day == last.day:
+            return level.time[11:16] if level.time else "count"
+        return short_day(level.day if first.day[:4] == last.day[:4] else level.day[:7])
+
+    starts: dict[str, int] = {}
+    for level in levels:
+        starts.setdefault(text(level), level.step)
+    labels: list[tuple[int, str]] = []
+    for label, step in starts.items():
+        if not labels or (step - labels[-1][0]) * (_MOST_DAY_LABELS - 1) >= last.step:
+            labels.append((step, label))
+    return labels

@@ -1,0 +1,115 @@
+"""How figures, days and cards are written on the page."""
+
+from collections.abc import Callable
+from datetime import date, datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from cli.output import counted
+from cli.render.text import plain
+from domain.calendar import BEGINNING, FOREVER, Period
+from domain.cards import JOKER
+
+MINUS = "\N{MINUS SIGN}"
+UNKNOWN = "\N{EN DASH}"
+_MONTHS = (  # not the locale's: the rest of the page is in English
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+_SUITS = {"c": ("♣", "clubs"), "d": ("♦", "diamonds"), "h": ("♥", "hearts"), "s": ("♠", "spades")}
+_HEADINGS = {"p_value": "p-value", "mistake_percent": "Mistake rate", "over_short": "Over/short"}
+
+
+class Face(NamedTuple):
+    rank: str
+    pip: str
+    suit: str
+
+
+def harmless(value: object) -> object:
+    """Escaping stops markup. This also shows characters that would hide or reorder text."""
+    return plain(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def figure(value: object) -> str:
+    """Any value of a report. Text is left as it is, even if it looks like a number."""
+    if value is None:
+        return UNKNOWN
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | Decimal):
+        return f"{value:,}".replace("-", MINUS)
+    return str(value)
+
+
+def cell(value: object, kind: str) -> str:
+    if kind == "percent" and isinstance(value, Decimal):
+        return percentage(value)
+    return moment(value) if kind == "time" and isinstance(value, str) else figure(value)
+
+
+def sentence(text: str, player: str | None) -> str:
+    """With a capital and a full stop. An id that opens it keeps its spelling."""
+    is_named = player is not None and text.startswith((f"{player} ", f"{player}'"))
+    return f"{text}." if is_named else f"{text[:1].upper()}{text[1:]}."
+
+
+def signed(amount: Decimal) -> str:
+    return f"+{amount:,}" if amount > 0 else figure(amount)
+
+
+def percentage(value: Decimal | None) -> str:
+    return UNKNOWN if value is None else f"{figure(value)}%"
+
+
+def heading(name: str) -> str:
+    words = name.removesuffix("_percent").replace("_", " ").replace("-", " ").capitalize()
+    return _HEADINGS.get(name) or words
+
+
+def long_day(day: str) -> str:
+    """A day, or a month given as its first seven characters."""
+    month = f"{_MONTHS[int(day[5:7]) - 1]} {day[:4]}"
+    return f"{int(day[8:])} {month}" if day[8:] else month
+
+
+def short_day(day: str) -> str:
+    month = _MONTHS[int(day[5:7]) - 1][:3]
+    return f"{int(day[8:])} {month}" if day[8:] else f"{month} {day[:4]}"
+
+
+def weekday(day: str) -> str:
+    return "MTWTFSS"[date.fromisoformat(day).weekday()]
+
+
+def long_period(period: Period) -> str:
+    first, last = period.first, period.last
+    if first == BEGINNING:
+        return "All days" if last == FOREVER else f"Up to {long_day(last)}"
+    if last == FOREVER:
+        return f"From {long_day(first)}"
+    if first == last:
+        return long_day(first)
+    return f"{int(first[8:]) if first[:7] == last[:7] else long_day(first)} to {long_day(last)}"
+
+
+def moment(time: str) -> str:
+    parsed = datetime.fromisoformat(time)
+    return f"{parsed:%Y-%m-%d %H:%M} {parsed.tzname()}".replace("UTC-", f"UTC{MINUS}")
+
+
+def face(card: str) -> Face:
+    if card[0] == JOKER:
+        return Face("★", "joker", "joker")
+    return Face(card[0].replace("T", "10"), *_SUITS.get(card[1:], ("", "")))
+
+
+FILTERS: dict[str, Callable[..., object]] = {
+    function.__name__: function
+    for function in (
+        *(cell, counted, face, figure, heading, long_day, long_period),
+        *(moment, percentage, sentence, short_day, signed, weekday),
+    )
+}

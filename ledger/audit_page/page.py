@@ -1,0 +1,181 @@
+"""The whole audit page, drawn from one view of the books."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+from domain.accounts import places
+from domain.calendar import BEGINNING, FOREVER, Period
+from domain.house import Casino
+from domain.money import dollars
+from ledger.audit_page.counts import Counts, draw_counts
+from ledger.audit_page.findings import Findings, draw_findings
+from ledger.audit_page.jackpots import JackpotHistory, draw_jackpots
+from ledger.audit_page.takings import Revenue, draw_revenue
+from ledger.proofs.tree import stored_root
+from ledger.store.log import Log
+from projections import balances
+from projections.books import Books
+from projections.days import active_days, closes_in
+from projections.dealers import review_dealers
+from projections.house import tables_in
+from projections.report import Column, Report, tabulate
+from projections.reports.master import master_report
+from projections.reports.revenue import revenue_report
+from projections.reports.trial_balance import trial_balance
+from projections.totals import Flows, up_to
+
+MOST_DAYS_LISTED = 31  # in the master game report and the sign-offs
+FEWEST_PAIRS_LISTED = 5  # and all that are flagged
+
+
+class Source(NamedTuple):
+    """The log as far as the page takes it in."""
+
+    position: int
+    root: str  # in hex
+    recorded_at: str | None  # of its last booking, in local time
+    later_events: int  # that --as-of leaves out
+
+
+class Balance(NamedTuple):
+    debits: Decimal
+    credits: Decimal
+    in_pots: Decimal  # every pot is empty between hands
+
+    @property
+    def holds(self) -> bool:
+        return self.debits == self.credits and not self.in_pots
+
+
+@dataclass(frozen=True, slots=True)
+class AuditPage:
+    """It holds no clock time of its own, so the same log always gives the same page."""
+
+    casino: Casino
+    period: Period  # an open end is narrowed to the days that have anything
+    source: Source
+    balance: Balance
+    trial_balance: Report
+    counts: Counts
+    revenue: Revenue
+    hold_alerts: Report
+    jackpots: Report
+    jackpot_histories: Sequence[JackpotHistory]
+    jackpots_paid: Report
+    master: Report
+    dealers: Report
+    pairs: Report
+    flagged_pairs: int
+    findings: Findings
+    closes: Report
+
+    @property
+    def needs_person(self) -> bool:
+        unsigned = self.counts.unsigned.checks
+        return bool(unsigned or self.findings.open or self.flagged_pairs) or not self.balance.holds
+
+
+def draw_page(books: Books, log: Log, period: Period) -> AuditPage:
+    """`log` is the ledger's own, even where `books` is a replay of part of it."""
+    days, tables = active_days(books.db, period), tables_in(books.house, period)
+    trial, review = trial_balance(books, period), review_dealers(books, period)
+    histories, jackpots_paid = draw_jackpots(books, period, tables)
+    return AuditPage(
+        casino=books.house.casino,
+        period=_narrowed(period, days),
+        source=_source(books, log),
+        balance=_balance(books, period, trial),
+        trial_balance=trial,
+        counts=draw_counts(books, period, days),
+        revenue=draw_revenue(books, period, tables, days),
+        hold_alerts=_hold_alerts(books, period),
+        jackpots=balances.jackpots(books, period),
+        jackpot_histories=histories,
+        jackpots_paid=jackpots_paid,
+        master=_master(books, period, days),
+        dealers=review.by_dealer,
+        pairs=_least_likely(review.by_pair, max(len(review.flagged), FEWEST_PAIRS_LISTED)),
+        flagged_pairs=len(review.flagged),
+        findings=draw_findings(books, log, period),
+        closes=_closes(books, period),
+    )
+
+
+def _narrowed(period: Period, days: Sequence[str]) -> Period:
+    if not days:
+        return period
+    first = days[0] if period.first == BEGINNING else period.first
+    return Period(first, days[-1] if period.last == FOREVER else period.last)
+
+
+def _source(books: Books, log: Log) -> Source:
+    last = books.db.value("SELECT recorded_at FROM bookings ORDER BY position DESC LIMIT 1")
+    return Source(
+        position=books.position,
+        root=stored_root(log.db, books.position).hex(),
+        recorded_at=_local(books, last) if last else None,
+        later_events=log.head.position - books.position,
+    )
+
+
+def _local(books: Books, time: str) -> str:
+    return books.house.casino.calendar.local_text(datetime.fromisoformat(time))
+
+
+def _balance(books: Books, period: Period, trial: Report) -> Balance:
+    standing, totals = Flows(books.db, up_to(period.last)), trial.totals
+    pots = (standing.into(places(table.name).pot) for table in books.house.tables.values())
+    in_pots = dollars(sum(map(abs, pots)))
+    return Balance(Decimal(totals["debit"]), Decimal(totals["credit"]), in_pots)
+
+
+def _hold_alerts(books: Books, period: Period) -> Report:
+    both = (*revenue_report(books, period), *revenue_report(books, period, per="game"))
+    columns = (
+        Column("table_or_game"),
+        *(Column(f"{it}_hold", "percent") for it in ("month", "base")),
+    )
+    rows = (
+        (row.get("table") or row["game"], row["month_hold"], row["base_hold"])
+        for row in both
+        if row["alert"]
+    )
+    return tabulate("Hold alerts", columns, rows)
+
+
+def _master(books: Books, period: Period, days: Sequence[str]) -> Report:
+    if len(days) <= MOST_DAYS_LISTED:
+        return master_report(books, period)
+    report = master_report(books, Period(days[-MOST_DAYS_LISTED], period.last))
+    note = (
+        f"Shortened to the last {MOST_DAYS_LISTED} of {len(days):,} gaming days, and so are its"
+        " totals. `pitledger report master` has them all."
+    )
+    return replace(report, notes=[note, *report.notes])
+
+
+def _least_likely(pairs: Report, most: int) -> Report:
+    note = (
+        f"Shortened to {most} of {len(pairs):,}. `pitledger report dealers --pairs` has them all."
+    )
+    return replace(pairs, rows=pairs.rows[:most], notes=[note] if len(pairs) > most else [])
+
+
+def _closes(books: Books, period: Period) -> Report:
+    closes = list(closes_in(books.db, period).values())
+    columns = (
+        *(Column("day", "day"), Column("closed_by"), Column("approved_by")),
+        *(Column("recorded", "time"), Column("reason"), Column("log_position", "count")),
+    )
+    rows = (
+        (it.day, it.by, it.approved_by, _local(books, it.recorded_at), it.reason, it.position)
+        for it in closes[-MOST_DAYS_LISTED:]
+    )
+    note = (
+        f"Shortened to the last {MOST_DAYS_LISTED} of {len(closes):,}."
+        " `pitledger days` has them all."
+    )
+    return tabulate("Sign-offs", columns, rows, [note] if len(closes) > MOST_DAYS_LISTED else [])
