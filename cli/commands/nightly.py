@@ -1,0 +1,129 @@
+"""The whole night's job in one command."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cli.options import PATH, by_option, command, open_ledger, summary_option
+from cli.output import counted, notice, say, say_json
+from cli.render import FORMATS, Format, report_bytes
+from domain.problems import LedgerError
+from ledger.nightly.results import Night, NightFile
+
+if TYPE_CHECKING:
+    from ledger.audit_page.page import AuditPage
+
+_VERDICTS = {
+    0: "Nothing needs a person.",
+    1: "A person is needed.",
+    3: "Stopped: the ledger fails verification.",
+    4: "Stopped: the database or the disk is unavailable. Running this again is harmless.",
+}
+
+
+@command("nightly")
+@click.option("--inbox", type=PATH, metavar="DIR", help="Where files arrive. Default: inbox.")
+@click.option("--reports", type=PATH, metavar="DIR", default="reports", help="Default: reports.")
+@click.option(
+    "--report-format",
+    "report_forms",
+    type=click.Choice(FORMATS),
+    multiple=True,
+    default=["csv"],
+    help="Of the reports' files; may be repeated. Default: csv.",
+)
+@click.option("--close", is_flag=True, help="Close the days that are clean. Needs --approved-by.")
+@click.option("--approved-by", metavar="NAME", help="A second person, who answers for the closes.")
+@click.option("--key", type=PATH, metavar="PRIVATE", help="Sign a checkpoint with this key.")
+@click.option(
+    "--settle",
+    type=float,
+    metavar="SECONDS",
+    default=2,
+    help="How long a new file must stand still. Default: 2.",
+)
+@by_option
+@summary_option
+@click.pass_context
+def nightly(
+    context: click.Context, /, report_forms: tuple[Format, ...], form: str, **options: Any
+) -> None:
+    """Import, verify, reconcile and report in one run.
+
+    It catches up on missed nights, never changes the inbox, and is harmless to repeat. Exits 1 if
+    a file is refused, or a finished day has a variance, a missing count or an open finding.
+
+    \b
+    Example:
+      pitledger nightly --reports reports --close --approved-by Lee
+    """
+    formats = {
+        "txt" if it == "table" else it: partial(report_bytes, format=it) for it in report_forms
+    }
+    with open_ledger("Working") as ledger:
+        night = ledger.nightly(formats=formats, page=_page_bytes, **options)
+    _tell_troubles(night)
+    if form == "json":
+        say_json(night)
+    else:
+        for line in _summary(night, options["reports"]):
+            say(line)
+    context.exit(night.exit_code)
+
+
+def _page_bytes(page: "AuditPage") -> bytes:
+    from cli.html import page_bytes
+
+    return page_bytes(page)
+
+
+def _tell_troubles(night: Night) -> None:
+    from cli.render.problems import describe
+
+    for file in night.files:
+        for text in file.booked.notices if file.booked else ():
+            notice(text)
+    for text in night.notices:
+        notice(text)
+    errors = [LedgerError(*file.problems, unlisted=file.unlisted) for file in night.files]
+    for error in (*errors, LedgerError(*night.problems)):
+        if error.problems:
+            click.echo(describe(error), err=True)
+
+
+def _summary(night: Night, reports: Path) -> Iterator[str]:
+    yield from (f"{file.name}: {_fate(file)}" for file in night.files)
+    if night.known_files:
+        yield f"Skipped {counted(night.known_files, 'file')} imported before."
+    if night.position is not None:
+        yield f"Verified {counted(night.verified, 'new event')}, up to position {night.position}."
+    for day in night.days:
+        yield f"{day.day}: {day.summary}; {'closed' if day.closed else 'open'}."
+    if days := night.reported:
+        which = days[0] if len(days) == 1 else f"{len(days)} days, {days[0]} to {days[-1]},"
+        yield f"Wrote the reports of {which} in {reports}."
+    if night.checkpoint:
+        yield f"Signed {night.checkpoint}."
+    yield _VERDICTS[night.exit_code]
+
+
+def _fate(file: NightFile) -> str:
+    if file.status == "growing":
+        return "still being written, so left for next time."
+    if file.booked is None:
+        errors = counted(len(file.problems) + file.unlisted, "error")
+        return f"refused with {errors}; none of it was booked."
+    it = file.booked
+    kinds = ((it.hands, "hand"), (it.slips, "slip"), (it.counts, "count"))
+    booked = ", ".join(counted(number, kind) for number, kind in kinds if number)
+    also = (
+        (it.duplicates, f"skipped {counted(it.duplicates, 'duplicate')}"),
+        (it.late, f"{it.late:,} for closed days"),
+        (it.restated, f"restated {counted(it.restated, 'jackpot award')}"),
+        (it.findings, f"raised {counted(it.findings, 'finding')}"),
+    )
+    parts = [f"booked {booked}" if booked else "nothing new", *(text for n, text in also if n)]
+    return "; ".join(parts) + "."

@@ -1,0 +1,1 @@
+"""The night's job: import the inbox, verify, reconcile, close, write reports and sign."""

@@ -1,0 +1,48 @@
+"""What a night's run gives back."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from domain.problems import Problem
+from ledger.results import ImportResult
+
+
+@dataclass(frozen=True, slots=True)
+class NightFile:
+    """A file in the inbox that was new, or had changed."""
+
+    name: str
+    status: Literal["imported", "refused", "growing"]
+    booked: ImportResult | None = None
+    problems: tuple[Problem, ...] = ()  # why it was refused
+    unlisted: int = 0  # how many more problems it has
+
+
+@dataclass(frozen=True, slots=True)
+class NightDay:
+    """A finished gaming day that was open when the run began."""
+
+    day: str
+    closed: bool  # by this run
+    needs_person: bool
+    variances: int
+    not_counted: int
+    open_findings: int
+    summary: str
+
+
+@dataclass(slots=True)
+class Night:
+    """All that one run did, as far as it got."""
+
+    exit_code: int = 0  # 1 if a person is needed; 3 or 4 if an error of that code stopped it
+    files: list[NightFile] = field(default_factory=list)
+    known_files: int = 0  # skipped, because an earlier run imported them
+    verified: int = 0  # events checked
+    position: int | None = None  # to which the log is verified
+    root: str | None = None  # there, in hex
+    days: list[NightDay] = field(default_factory=list)
+    reported: list[str] = field(default_factory=list)  # the days whose reports were written
+    checkpoint: str | None = None
+    problems: list[Problem] = field(default_factory=list)  # other than a file's
+    notices: list[str] = field(default_factory=list)

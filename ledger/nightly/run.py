@@ -1,0 +1,147 @@
+"""The steps of one night, in order. Each is harmless to repeat, so a run may die anywhere."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
+from ledger.files import file_error
+from ledger.nightly.inbox import Inbox
+from ledger.nightly.memory import Memory, recall
+from ledger.nightly.results import Night, NightDay
+from ledger.nightly.shelf import Formats, PageRenderer, Shelf, make_folder
+from ledger.proofs.tree import origin_of
+from projections.books import Books
+from projections.days import open_days
+
+if TYPE_CHECKING:
+    from ledger.api import Ledger
+
+_USUAL_INBOX = Path("inbox")
+_MOST_SETTLE_SECONDS = 600
+_NEEDS_PERSON = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    inbox: Path | None  # None for the usual one, which need not exist
+    reports: Path
+    approved_by: str | None  # who signs for clean days; None leaves them open
+    key: Path | None
+    settle_seconds: float
+    formats: Formats
+    page: PageRenderer | None
+
+    def check(self) -> None:
+        """Refuse now, while nothing has been stored, what would fail later."""
+        if not 0 <= self.settle_seconds <= _MOST_SETTLE_SECONDS:
+            remedy = f"Give 0 to {_MOST_SETTLE_SECONDS} seconds."
+            raise refusal(f"--settle cannot be {self.settle_seconds:g}", remedy)
+        if self.inbox is not None and not self.inbox.is_dir():
+            remedy = "Check --inbox, and that its disk or share is mounted."
+            raise Refused(Problem("there is no such folder", remedy, str(self.inbox)))
+        if self.key is not None:
+            from ledger.proofs.merkle import EMPTY_ROOT
+            from ledger.proofs.notes import Checkpoint, sign
+
+            sign(Checkpoint("trial", 0, EMPTY_ROOT), self.key)
+
+
+class NightRun:
+    def __init__(
+        self, ledger: "Ledger", books: Callable[[], AbstractContextManager[Books]], plan: Plan
+    ) -> None:
+        self._ledger = ledger
+        self._books = books
+        self._plan = plan
+        self._night = Night()
+
+    def run(self) -> Night:
+        night = self._night
+        try:
+            self._steps()
+        except (LedgerError, OSError) as error:
+            stop = file_error(error) if isinstance(error, OSError) else error
+            night.problems += stop.problems
+            # A refusal's own code would promise that nothing was stored.
+            is_grave = isinstance(stop, Damaged | Unavailable)
+            night.exit_code = stop.exit_code if is_grave else _NEEDS_PERSON
+        else:
+            refused = any(file.status == "refused" for file in night.files)
+            if refused or night.problems or any(day.needs_person for day in night.days):
+                night.exit_code = _NEEDS_PERSON
+        return night
+
+    def _steps(self) -> None:
+        plan, night = self._plan, self._night
+        with self._books() as books:
+            memory, origin = recall(plan.reports, books, night), origin_of(books.db)
+            inbox = Inbox(plan.inbox or _USUAL_INBOX, books.house, night)
+            today = books.house.casino.calendar.gaming_day(datetime.now(UTC))
+        if plan.inbox or _USUAL_INBOX.is_dir():
+            inbox.take(memory.files, plan.settle_seconds, self._ledger.import_files)
+        else:
+            night.notices.append(f"there is no folder {_USUAL_INBOX} here, so nothing was imported")
+        verified = self._verify(memory.since)  # before anything is signed or reported
+        self._reconcile(today, inbox.incomplete_from)
+        if any(day.closed for day in night.days):
+            verified = self._verify(verified)
+        self._write_reports(memory, today)
+        if plan.key:
+            self._sign(plan.key, verified)
+        Memory(origin, *verified, today, inbox.imported).save(plan.reports)
+
+    def _verify(self, since: tuple[int, str] | None) -> tuple[int, str]:
+        night, passed = self._night, self._ledger.verify(since=since)
+        night.verified += passed.events
+        night.position, night.root = passed.position, passed.root
+        night.notices += [notice for notice in passed.notices if notice not in night.notices]
+        return passed.position, passed.root
+
+    def _reconcile(self, today: str, incomplete_from: str) -> None:
+        with self._books() as books:
+            finished = [day for day in open_days(books.db) if day < today]
+        # Nothing is signed while the log's own history is in doubt.
+        approver = None if self._night.problems else self._plan.approved_by
+        for day in finished:
+            state = self._ledger.reconcile(day)
+            if state.needs_person or not (approver and self._close(day, approver, incomplete_from)):
+                approver = None  # days close in order
+            counts = (state.variances, state.not_counted, state.open_findings)
+            self._night.days.append(
+                NightDay(day, approver is not None, state.needs_person, *counts, state.summary)
+            )
+
+    def _close(self, day: str, approved_by: str, incomplete_from: str) -> bool:
+        if day >= incomplete_from:  # a close cannot be undone
+            self._night.notices.append(
+                f"{day} stays open: a file that was not imported may hold some of its entries"
+            )
+            return False
+        try:
+            self._ledger.close_day(day, approved_by=approved_by)
+        except Refused as error:  # somebody else has booked or signed meanwhile
+            self._night.problems += error.problems
+            return False
+        return True
+
+    def _write_reports(self, memory: Memory, today: str) -> None:
+        plan = self._plan
+        shelf = Shelf(self._ledger, plan.reports, plan.formats, plan.page)
+        with self._books() as books:
+            days = shelf.days_due(books, memory, today)
+        for day in days:
+            if worklists := shelf.write(day):
+                self._night.notices.append(f"{day} has items on: {', '.join(worklists)}")
+            self._night.reported.append(day)
+
+    def _sign(self, key: Path, verified: tuple[int, str]) -> None:
+        """Named for what it signs, so that no checkpoint ever replaces a different one."""
+        folder = make_folder(self._plan.reports / "checkpoints")
+        draft = folder / ".draft"
+        signed = self._ledger.checkpoint(key, draft, since=verified)
+        name = f"{signed.position:012d}-{signed.root[:8]}.checkpoint"
+        self._night.checkpoint = str(draft.replace(folder / name))
