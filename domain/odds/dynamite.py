@@ -60,7 +60,9 @@ def expectation(rules: Rules) -> Expectation:
             figures = {
                 "edge": 3 * OUTCOMES - _return(draw, rules),
                 "cards": (3 - len(draw.kept)) * OUTCOMES,
-                "tie": draw.ties, "both": draw.dynamite_ties, **draw.wins,
+                "tie": draw.ties,
+                "both": draw.dynamite_ties,
+                **draw.wins,
             }
         for name, figure in figures.items():
             ways[name] += start.ways * figure
@@ -106,14 +108,14 @@ def _figures(hand: Expectation, rules: Rules) -> list[Figure]:
 
 def _notes(hand: Expectation, rules: Rules) -> list[str]:
     odds = ", ".join(f"{tier.replace('_', ' ')} {rules.paytable[tier]}:1" for tier in PAYTABLE)
-    return [
-        *(["These rules lose the house money."] if hand.house_edge < 0 else []),
-        f"Paytable: {odds}.",
+    method = (
         "Exact, for one player who folds and draws as well as can be. The edge is a share of the"
         " ante, won on the ante and play bet. The player's total cost adds the"
         f" {dollars(rules.jackpot_bet)} jackpot bet and cards at {dollars(rules.card_price)},"
-        " which go to the jackpot. Its prize is in neither figure.",
-    ]
+        " which go to the jackpot. Its prize is in neither figure."
+    )
+    warning = ["These rules lose the house money."] if hand.house_edge < 0 else []
+    return [*warning, f"Paytable: {odds}.", method]
 
 
 def house_loss(settings: Settings) -> Decimal | None:

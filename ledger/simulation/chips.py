@@ -48,12 +48,14 @@ class Chips:
         self.jackpot = opening.jackpot
         self._drop = self._fees = 0
 
-    def restock(self, about_to_leave: int) -> int:
-        """Bring the tray back near par if it needs it: by a fill, or a credit if negative."""
-        left = self.tray - max(about_to_leave, 0)
-        if self._par // 3 <= left <= 2 * self._par:
-            return 0
-        cents = round_up(self._par - left, _SLIP_UNIT)
+    def restock(self, about_to_leave: int, *, is_opening: bool) -> int:
+        """The fill that the tray needs; or, if negative, the credit. A day opens near par."""
+        left, par = self.tray - about_to_leave, self._par
+        cents = 0
+        if left < par // 3:
+            cents = round_up(par + par // 2 - left, _SLIP_UNIT)
+        elif left > (par if is_opening else 2 * par):
+            cents = round_up(par - left, _SLIP_UNIT)
         self.tray += cents
         return cents
 

@@ -121,7 +121,8 @@ class SimulatedTable:
                 wanted = hand.antes[visit.player] * self._rng.choice(_BUY_IN_ANTES)
                 buy_ins.append((visit, round_up(max(wanted, needed), _BANKNOTE)))
         sold = sum([cents for _, cents in buy_ins])
-        if restocked := self.chips.restock(sold + max(-takings.places["tray"], 0)):
+        leaving = sold + max(-takings.places["tray"], 0)
+        if restocked := self.chips.restock(leaving, is_opening=self._hand == 1):
             log.slip(moment, "fill" if restocked > 0 else "credit", table, "", abs(restocked))
         for visit, cents in buy_ins:
             log.slip(moment, "buy-in", table, visit.player, cents)

@@ -52,7 +52,7 @@ def _rows(cards, advice, rules):
 
 
 def play(rules, hands, seed):
-    """For each of the odds' percentages: its mean over the hands, and that mean's standard error."""
+    """Each of the odds' percentages as a mean over the hands, with its standard error."""
     advice = {start.dealt: draw for start, draw in best_play(rules)}
     rng, settings, seen = Random(seed), rules._asdict(), Counter()
     for _ in range(hands):
