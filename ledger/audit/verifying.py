@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import sql
 from domain.booking import Booking
-from domain.problems import Damaged, Problem
+from domain.problems import Damaged, Problem, Refused
 from ledger.audit.checkpoints import Signed, require_extension
 from ledger.audit.hashes import Since, leaf_hashes, open_log, rehashed_pages
 from ledger.audit.inspection import Inspection
@@ -15,7 +16,8 @@ from ledger.audit.reruling import Reruling
 from ledger.audit.results import Verification
 from ledger.audit.spans import require_span, spans_of
 from ledger.results import Progress
-from ledger.store.connection import Connection
+from ledger.store.application import EVENTS_TABLE
+from ledger.store.connection import Connection, Head
 from ledger.store.log import Log, bookings_in, log_damage
 from ledger.store.sqlite import scratch_read_models
 from projections.house import load_house
@@ -37,7 +39,7 @@ def verify(
 ) -> Verification:
     after = since[0] if since else 0
     reruling = Reruling()
-    with db.reading() as head, scratch_read_models() as scratch:
+    with _reading(db) as head, scratch_read_models() as scratch:
         log = open_log(db, head)
         notices = _missing_triggers(db)
         inspection = Inspection(scratch, into=scratch)
@@ -61,6 +63,20 @@ def verify(
         differences=reruling.report,
         notices=notices,
     )
+
+
+@contextmanager
+def _reading(db: Connection) -> Iterator[Head]:
+    """A server with no head looks like one with no ledger, unless the events are still there."""
+    try:
+        with db.reading() as head:
+            yield head
+    except Refused as error:
+        if db.dialect == "postgresql" and error.problems == db.no_ledger().problems:
+            with db.explaining():
+                if EVENTS_TABLE in db.table_names():
+                    raise log_damage(1, "the table log_head is gone") from None
+        raise
 
 
 def _run(

@@ -1,0 +1,142 @@
+"""A verifier written from docs/events.md alone. It must import nothing from the product."""
+
+import gzip
+import json
+from base64 import b64decode
+from collections import Counter
+from hashlib import sha256
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+SELECT_EVENTS = (
+    "SELECT notification_id, originator_id, originator_version, topic, state"
+    " FROM pitledger_events ORDER BY 1"
+)
+HEADINGS = ("EntryBooked/1", "EntryReversed/1", "EntryAmended/1")
+PLAIN_POSTINGS = {
+    "AntePlaced": [("player", "pot")],
+    "FeeCollected": [("player", "fee-box")],
+    "JackpotBetPlaced": [("player", "jackpot")],
+    "BetPlaced": [("player", "pot")],
+    "CardsBought": [("player", "jackpot")],
+    "PayoutMade": [("pot", "player")],
+    "JackpotPaid": [("jackpot", "winner")],
+    "ChipsBought": [("patrons", "drop-box"), ("tray", "player")],
+    "ChipsCashed": [("player", "patrons")],
+    "TipGiven": [("player", "tips")],
+    "TrayFilled": [("cage", "tray")],
+    "TrayCredited": [("tray", "cage")],
+    "PotCleared": [("pot", "tray")],
+    "JackpotCovered": [("tray", "jackpot")],
+    "JackpotRestated": [("jackpot", "winner"), ("tray", "jackpot", "covered")],
+    "StakeReturned": [("TARGET", "SOURCE")],
+    "PostingReversed": [("TARGET", "SOURCE")],
+    "ChipsMoved": [("SOURCE", "TARGET")],
+    "OverShortPosted": [("over-short", "ACCOUNT")],
+    "BoxEmptied": [("ACCOUNT", "cage")],
+    "LegAbsorbed": [("ACCOUNT", "over-short")],
+    "TableOpened": [("opening", "tray", "opening_tray"), ("opening", "jackpot", "opening_jackpot")],
+}
+
+
+def leaves_of_rows(rows):
+    return [b"\t".join([*(str(part).encode() for part in row[:4]), row[4]]) for row in rows]
+
+
+def parts(leaf):
+    position, entry, version, topic, state = leaf.decode().split("\t")
+    return int(position), entry, int(version), topic, json.loads(state)
+
+
+def split(count):
+    return 1 << ((count - 1).bit_length() - 1)
+
+
+def root(leaves):
+    if len(leaves) == 1:
+        return sha256(b"\0" + leaves[0]).digest()
+    half = split(len(leaves))
+    return sha256(b"\1" + root(leaves[:half]) + root(leaves[half:])).digest()
+
+
+def climb(leaf, index, size, proof):
+    if size == 1:
+        assert not proof
+        return root([leaf])
+    half, (*inner, other) = split(size), proof
+    if index < half:
+        return sha256(b"\1" + climb(leaf, index, half, inner) + other).digest()
+    return sha256(b"\1" + other + climb(leaf, index - half, size - half, inner)).digest()
+
+
+def open_checkpoint(note, key_line):
+    name, key_id, key = key_line.strip().split("+", 2)
+    key = b64decode(key)
+    assert key[0] == 1
+    assert sha256(name.encode() + b"\n" + key).hexdigest()[:8] == key_id
+    text, signature_line = note.split("\n\n")
+    mark, signer, signature = signature_line.split()
+    signature = b64decode(signature)
+    assert (mark, signer, signature[:4].hex()) == ("\u2014", name, key_id)
+    Ed25519PublicKey.from_public_bytes(key[1:]).verify(signature[4:], f"{text}\n".encode())
+    origin, size, signed_root = text.split("\n")
+    return origin, int(size), b64decode(signed_root)
+
+
+def extends(leaves, note, key_line):
+    origin, size, signed_root = open_checkpoint(note, key_line)
+    is_same_log = origin == f"pitledger/{root(leaves[:1]).hex()[:32]}"
+    return is_same_log and size <= len(leaves) and root(leaves[:size]) == signed_root
+
+
+def read_archive(content):
+    header, *leaves, trailer, nothing = gzip.decompress(content).split(b"\n")
+    assert (header, nothing) == (b"pitledger-archive 1", b"")
+    assert trailer.decode() == f"end {len(leaves)} {root(leaves).hex()}"
+    return leaves
+
+
+def read_receipt(text, key_line):
+    receipt = json.loads(text)
+    assert (receipt.pop("format"), receipt.pop("version")) == ("pitledger-receipt", 1)
+    _, size, signed_root = open_checkpoint(receipt.pop("checkpoint"), key_line)
+    events = []
+    for proved in receipt.pop("events"):
+        leaf, proof = proved["leaf"].encode(), [b64decode(it) for it in proved["proof"]]
+        events.append(parts(leaf))
+        assert climb(leaf, events[-1][0] - 1, size, proof) == signed_root
+    assert not receipt
+    assert [it[1:3] for it in events] == [(events[0][1], n + 1) for n in range(len(events))]
+    assert sum(it[4]["size"] for it in events if it[3] in HEADINGS) == len(events)
+    return events
+
+
+def balances(leaves):
+    """Each account's cents, having checked the order of the log and that pots empty."""
+    accounts, versions, left, heading = Counter(), Counter(), 0, {"recorded_at": ""}
+    for due, (position, entry, version, topic, fields) in enumerate(map(parts, leaves), 1):
+        versions[entry] += 1
+        assert (position, version, topic in HEADINGS) == (due, versions[entry], not left)
+        if not left:
+            assert fields["recorded_at"] >= heading["recorded_at"]
+            heading, left = fields, fields["size"]
+        for source, target, *named in PLAIN_POSTINGS.get(topic.removesuffix("/1"), ()):
+            cents = fields[named[0] if named else "amount"]
+            accounts[account(source, fields, heading)] -= cents
+            accounts[account(target, fields, heading)] += cents
+        left -= 1
+        assert left or not accounts[f"pot:{heading.get('table')}"]
+    assert not left
+    return accounts
+
+
+def account(name, fields, heading):
+    if name == "winner":
+        name = "tray" if fields["player"] == "dealer" else "player"
+    if name == "player":
+        return "player:" + ("anon" if fields["player"].startswith("anon:") else fields["player"])
+    if name.isupper():
+        return fields[name.lower()]
+    if name == "over-short":
+        return "over-short:" + fields["account"].partition(":")[2]
+    return name if name in ("cage", "tips", "patrons", "opening") else f"{name}:{heading['table']}"
