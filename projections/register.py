@@ -102,14 +102,14 @@ def entries_report(
     filters = {"table_name": table and books.house.table(table).name, "kind": kind}
     given = {column: value for column, value in filters.items() if value}
     rows = books.db.rows(
-        "SELECT entry, played_at, table_name, player, cents, status, kind, day, position"
+        "SELECT entry, day, table_name, player, cents, status, played_at, kind, position"
         " FROM entries WHERE day BETWEEN ? AND ?"
         f"{''.join(f' AND {column} = ?' for column in given)} ORDER BY day, played_at, entry",
         *(period.first, period.last, *given.values()),
     )
     columns = (
-        *(Column("entry"), Column("time", "time"), Column("table"), Column("player")),
-        *(money("amount", totalled=False), Column("status"), Column("kind", minor=True)),
-        *(Column("day", "day", minor=True), Column("position", "count", minor=True)),
+        *(Column("entry"), Column("day", "day"), Column("table"), Column("player")),
+        *(money("amount", totalled=False), Column("status"), Column("time", "time", minor=True)),
+        *(Column("kind", minor=True), Column("position", "count", minor=True)),
     )
     return tabulate(f"Entries, {period}", columns, rows)

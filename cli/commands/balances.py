@@ -1,5 +1,6 @@
 """The everyday reports."""
 
+import sys
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,6 +16,7 @@ from cli.options import (
 )
 from cli.output import NEEDS_PERSON, notice, show_report
 from cli.render import Format
+from cli.render.screen import screen_of
 from projections.findings import STATUSES
 from projections.register import FLOOR_KINDS
 
@@ -65,7 +67,12 @@ def findings(
     """
     with open_ledger() as ledger:
         report = ledger.findings(statuses=STATUSES if "all" in statuses else statuses, **filters)
-    show_report(report, form, output)
+    if output is None and form in (None, "table"):
+        from cli.render.findings import findings_text
+
+        click.echo(findings_text(report, screen_of(sys.stdout)), nl=False)
+    else:
+        show_report(report, form, output)
 
 
 @command("reconcile")

@@ -38,7 +38,7 @@ def reverse(
 
     \b
     Examples:
-      pitledger reverse CD1 3 --day 2026-03-01 --reason 'test hand' --approved-by Lee
+      pitledger reverse CD1 3 --day 2026-03-01 --reason test --approved-by Lee
       pitledger reverse --entry buy-in/B2 --reason mistyped --approved-by Lee
     """
     with open_ledger() as ledger:

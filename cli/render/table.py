@@ -14,6 +14,7 @@ from domain.ids import MOST_ID_CHARACTERS
 from projections.report import Column, Report, Value
 
 UNKNOWN = "-"
+_NOTHING = frozenset({UNKNOWN, "", "0", "0.00"})  # a column of these is not missed
 _NARROWEST_PROSE = 24
 _GAP = " " * GAP
 _FILE = Screen()
@@ -30,8 +31,7 @@ def table_text(report: Report, screen: Screen = _FILE) -> str:
     if report.rows:
         panels, left_out = arrange(_strips(report, screen), screen.width)
         blocks += [list(_panel_lines(panel, screen)) for panel in panels]
-        if left_out:
-            names = ", ".join(strip.heading for strip in left_out)
+        if names := ", ".join(it.heading for it in left_out if not _NOTHING.issuperset(it.cells)):
             notes.append(f"Left out to fit: {names}. Use --format csv to see every column.")
     else:
         blocks.append(["Nothing to report."])

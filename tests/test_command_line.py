@@ -1,0 +1,74 @@
+"""What every command shares: finding the ledger, usage errors, formats and safe text."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support import EXAMPLE, hand, run_cli
+
+
+def test_the_ledger_is_db_then_the_variable_then_the_default(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    house = EXAMPLE / "house.toml"
+    run_cli("setup", house)
+    monkeypatch.setenv("PITLEDGER_DB", "variable.db")
+    run_cli("setup", house)
+    run_cli("--db", "before.db", "setup", house)
+    run_cli("setup", house, "--db", "after.db")
+    assert {path.stem for path in tmp_path.iterdir()} == {
+        "pitledger",
+        "variable",
+        "before",
+        "after",
+    }
+
+
+@pytest.mark.parametrize("command", ["balances players", "import x.csv", "rebuild", "verify"])
+def test_no_other_command_creates_a_ledger(cli, target, command):
+    ran = cli(*command.split())
+    assert (ran.code, "there is no ledger here" in ran.err) == (2, True)
+    assert not Path(target).exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("balance players", "did you mean balances?"),
+        ("balances people", "See: pitledger balances --help"),
+        ("balances players --day 1/3/26", "'1/3/26' is not a day"),
+        ("balances players --day 2026-03-01 --to 2026-03-02", "a day and a range"),
+        ("balances players --from 2026-03-02 --to 2026-03-01", "Swap --from and --to"),
+        ("balances players --as-of yesterday", "neither a position nor a time"),
+        ("balances players --output nowhere/x.csv", "no such file or directory"),
+        ("balances players --wait nan", "--wait cannot be nan"),
+        ("findings --table DY2", "did you mean DY1?"),
+        ("reverse DY1 1 --reason r --approved-by Lee", "not clear what to reverse"),
+        ("reverse DY1 1 --day 2026-03-01", "missing option '--reason'"),
+        ("resolve --reason r", "not clear which findings"),
+    ],
+)
+def test_bad_usage_is_refused_in_the_usual_shape(example, cli, command, message):
+    ran = cli(*command.split())
+    assert (ran.code, ran.out) == (2, "")
+    assert ran.err.startswith("error: ")
+    assert message in ran.err
+
+
+def test_the_output_files_name_chooses_its_format(example, cli):
+    assert cli("balances", "jackpots", "--output", "j.CSV") == (0, "", "")
+    assert Path("j.CSV").read_text("utf-8-sig").splitlines()[1].startswith("DY1,250.00,16.00,")
+
+
+def test_the_writers_name_is_recorded(example, cli):
+    cli("resolve", "--table", "DY1", "--reason", "seen", "--by", "Kim")
+    assert "Resolved by Kim: seen" in cli("findings").out
+
+
+@pytest.mark.parametrize("command", ["findings", "balances players", "entries", "events"])
+def test_an_escape_in_an_id_never_reaches_the_terminal(ledger, cli, command):
+    rows = hand("CD1", "7\x1b[2J", "2026-03-01 20:00", "ante P 5; end")
+    rows[0]["player"] = "P\x1b]0;x\x07\nQ"
+    ledger.book(rows)
+    ran = cli(*command.split())
+    assert "\\x1b" in ran.out or "%1b" in ran.out
+    assert not {"\x1b", "\x07"} & set(ran.out)
