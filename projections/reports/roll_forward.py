@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from domain import events as ev
@@ -20,13 +20,10 @@ from projections.reports.daily import before, totals_by_day
 from projections.totals import Flows, up_to
 
 _FIRST, _IN_PLAY_ORDER, _LAST = "1", "2", "3"  # where in its day a line goes
+_BETS = "contributions"
 # Lines that are a day's totals, by flow and lateness: the order, the movement and the reason.
-_BETS = {
-    0: (_FIRST, "contributions", "jackpot bets and draws"),
-    1: (_FIRST, "prior-period", "bets of closed days"),
-}
 _TOTALLED = {
-    **{(flow, late): line for flow in ("jackpot-bet", "draw") for late, line in _BETS.items()},
+    **{(it, 1): (_FIRST, "prior-period", "bets of closed days") for it in ("jackpot-bet", "draw")},
     ("opening", 0): ("", "opening", "carried in with the table"),
     ("absorbed", 1): (_LAST, "over-short", "a closed count already held these late items"),
     ("over-short", 0): (_LAST, "over-short", "brought to its count"),
@@ -34,11 +31,17 @@ _TOTALLED = {
 # Lines for single entries, by flow: the movement, and what it says about the other account.
 _ITEMISED = {
     "jackpot-award": ("award", "won by {other} in hand {label}"),
-    "jackpot-to-house": ("dealer-win", "won by the house in hand {label}"),
+    "jackpot-to-house": ("dealer-win", "to the house in hand {label}"),
     "jackpot-cover": ("tray-cover", "the tray's share of the payout in hand {label}"),
     "seed": ("seed", "from {other}"),
     "adjustment": ("adjustment", "{direction} {other}"),
 }
+_HANDS = """
+    SELECT day, entry, played_at, cents
+    FROM postings JOIN bookings ON bookings.position = postings.position
+    WHERE account = ? AND postings.posting_day BETWEEN ? AND ?
+    AND kind = 'hand' AND day = postings.posting_day
+"""
 _COLUMNS = (
     *(Column("table"), Column("day", "day"), Column("movement"), money("amount", totalled=False)),
     *(money("balance", totalled=False), Column("reason"), Column("player", minor=True)),
@@ -67,7 +70,8 @@ def roll_forward(books: Books, period: Period, history: History) -> Report:
     for table in tables_in(books.house, period):
         if table.has_jackpot:
             pool = places(table.name).jackpot
-            rows += _rows(table.name, opening.into(pool), lines[pool], period)
+            found = [*lines[pool], *_hands(books, period, pool)]
+            rows += _rows(table.name, opening.into(pool), found, period)
             if seeded := closing.into(pool, "seed"):
                 notes.append(f"House seed put into {table.name} to date: {dollars(seeded):,}.")
     return tabulate(f"Jackpot roll-forward, {period}", _COLUMNS, rows, notes)
@@ -78,9 +82,28 @@ def _rows(
 ) -> Iterator[Sequence[Value]]:
     first = None if period.first == BEGINNING else period.first
     yield (table, first, "opening", None, balance, None, None, None, None)
-    for day, _, movement, cents, *details in sorted(lines, key=lambda line: line[:5]):
+    for day, _, movement, cents, *details in _merged(sorted(lines, key=lambda line: line[:5])):
         balance += cents
         yield (table, day, movement, cents, balance, *details)
+
+
+def _merged(lines: Sequence[_Line]) -> Iterator[_Line]:
+    """Each run of a day's contributions becomes one line."""
+    for (day, movement), run in groupby(lines, key=lambda line: (line.day, line.movement)):
+        if movement != _BETS:
+            yield from run
+        elif cents := sum(line.cents for line in run):
+            yield _Line(day, "", _BETS, cents, "jackpot bets and draws")
+
+
+def _hands(books: Books, period: Period, pool: str) -> Iterator[_Line]:
+    """What each hand added, net of its awards. `_itemised` adds those back, to leave the bets."""
+    for day, entry, played_at, cents in books.db.rows(_HANDS, pool, period.first, period.last):
+        yield _Line(day, _place_in_day(entry, day, played_at), _BETS, cents, "")
+
+
+def _place_in_day(entry: str, day: str, played_at: str | None) -> str:
+    return f"{_IN_PLAY_ORDER} {play_order(entry, day, played_at or '')}"
 
 
 def _totalled(books: Books, period: Period) -> Iterator[tuple[str, _Line]]:
@@ -120,7 +143,7 @@ def _itemised(books: Books, period: Period, history: History) -> Iterator[tuple[
                     sums[key] += cents
         for key, cents in sums.items():
             if cents:
-                yield key[0], _line(telling[key], *key[2:], cents)
+                yield from ((key[0], line) for line in _lines(telling[key], *key[2:], cents))
 
 
 def _jackpot_legs(booking: Booking) -> Iterator[tuple[str, str, str, int]]:
@@ -131,7 +154,7 @@ def _jackpot_legs(booking: Booking) -> Iterator[tuple[str, str, str, int]]:
                 yield account, flow, other, gained
 
 
-def _line(booking: Booking, flow: str, other: str, cents: int) -> _Line:
+def _lines(booking: Booking, flow: str, other: str, cents: int) -> Iterator[_Line]:
     heading = booking.heading
     movement, wording = _ITEMISED[flow]
     player = other.removeprefix(PLAYER) if other.startswith(PLAYER) else None
@@ -144,8 +167,9 @@ def _line(booking: Booking, flow: str, other: str, cents: int) -> _Line:
         reason += ", reversed" if is_reversal else ", restated"
     if heading.reason and (is_reversal or flow in ADJUSTMENT_FLOWS):
         reason += f": {heading.reason}"
+    place = _place_in_day(booking.entry, heading.day, heading.at)
+    if heading.kind == "hand" and not booking.is_late:
+        yield _Line(heading.day, place, _BETS, -cents, "")
     # A hand's increases come first, so that the tray's cover precedes the award that needed it.
-    played = play_order(booking.entry, heading.day, heading.at or "")
-    order = f"{_IN_PLAY_ORDER} {played} {int(cents < 0)}"
-    signed = (heading.approved_by, booking.entry)
-    return _Line(heading.posting_day, order, movement, cents, reason, player, *signed)
+    order, signed = f"{place} {int(cents < 0)}", (heading.approved_by, booking.entry)
+    yield _Line(heading.posting_day, order, movement, cents, reason, player, *signed)

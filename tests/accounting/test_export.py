@@ -86,6 +86,8 @@ def check_against_balances(ledger, accounts, **scope):
         assert accounts.get(f"Expenses:OverShort:{name}", 0) == -row["over_short"]
     for row in ledger.balances("jackpots", **scope):
         assert accounts.get(f"Liabilities:Jackpot:{row['table']}", 0) == -row["balance"]
+    rolled = {row["table"]: row["balance"] for row in ledger.report("jackpots", **scope)}
+    assert rolled == {row["table"]: row["balance"] for row in ledger.balances("jackpots", **scope)}
     assert accounts["Liabilities:Players"] == -ledger.balances("players", **scope).totals["balance"]
 
 
@@ -121,8 +123,6 @@ def test_a_random_floor(set_up, cli):
     ledger.close_day(floor.entries[0].day, accept_variances=True, **SIGNED)
     ledger.book(row for entry in floor.entries[1::2] for row in entry.rows)
     check_against_balances(ledger, exported(cli))
-    closing = {row["table"]: row["balance"] for row in ledger.report("jackpots")}
-    assert closing == {row["table"]: row["balance"] for row in ledger.balances("jackpots")}
 
 
 def test_a_short_jackpot_made_good_is_an_expense_once(room):

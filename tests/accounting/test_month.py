@@ -141,9 +141,9 @@ def check_jackpot(room):
         ("2026-03-01", "contributions", "4.00", "704.00"),
         ("2026-03-01", "award", "-704.00", "0.00"),
         ("2026-03-10", "contributions", "1.00", "1.00"),
+        ("2026-03-11", "prior-period", "-1.00", "0.00"),
+        ("2026-03-11", "award", "1.00", "1.00"),
         ("2026-03-11", "contributions", "1.00", "2.00"),
-        ("2026-03-11", "prior-period", "-1.00", "1.00"),
-        ("2026-03-11", "award", "1.00", "2.00"),
     ]
     names = "day player amount was status"
     assert columns(room.report("jackpot-payouts", day="2026-03-01"), names) == [
