@@ -4,11 +4,14 @@ import atexit
 import itertools
 import os
 import pwd
+import resource
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
@@ -23,6 +26,8 @@ INSTALL_FOLDERS = (
     "usr/local/opt/postgresql*/bin",
 )
 NOT_DURABLE = {"fsync": "off", "synchronous_commit": "off", "full_page_writes": "off"}
+# After a crash, one flush of the file system in place of thousands, a file at a time.
+QUICK_RECOVERY = {"recovery_init_sync_method": "syncfs"} if sys.platform == "linux" else {}
 PATIENCE_SECONDS = 60
 
 
@@ -195,6 +200,29 @@ class Cluster:
         """Turn this standby into a primary that takes writes."""
         self._pg_ctl("promote")
 
+    @contextmanager
+    def log_limited_to(self, spare_bytes):
+        """Run under a file-size limit that lets the write-ahead log grow by this much."""
+        self.execute("SELECT pg_switch_wal()")
+        self.stop()
+        self.start()
+        [(used, pid)] = self.execute(
+            "SELECT (pg_walfile_name_offset(pg_current_wal_insert_lsn())).file_offset,"
+            " split_part(pg_read_file('postmaster.pid'), E'\\n', 1)::int"
+        )
+        try:
+            self._limit_files(pid, used + spare_bytes)  # each new session inherits it
+            yield
+        finally:
+            self._pg_ctl("stop", "--mode", "immediate", check=False)  # it may have given up
+            self.start()
+
+    def _limit_files(self, pid, size):
+        if self._account:  # only a process's own account is sure to be allowed
+            self._run(shutil.which("prlimit"), f"--pid={pid}", f"--fsize={size}")
+        else:
+            resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, size))
+
     def _initialise(self):
         self._run(
             "initdb",
@@ -213,7 +241,7 @@ class Cluster:
             "listen_addresses": HOST,
             "unix_socket_directories": self.socket_folder,
             "password_encryption": "scram-sha-256",
-            **({} if self.durable else NOT_DURABLE),
+            **(QUICK_RECOVERY if self.durable else NOT_DURABLE),
         }
         options = " ".join(f"-c {name}={value}" for name, value in settings.items())
         started = self._pg_ctl("start", "--log", self.log_file, "--options", options, check=False)

@@ -161,8 +161,8 @@ class PostgresConnection(Connection):
 
     def _explain(self, error: psycopg.Error) -> LedgerError:
         cause = self._cause(error)
-        if isinstance(error, errors.UndefinedTable) and '"log_head"' in cause:
-            return self.no_ledger()
+        if self._driver and isinstance(error, errors.UndefinedTable) and '"log_head"' in cause:
+            return self._damaged(cause) if self._has_events() else self.no_ledger()
         if isinstance(error, errors.InsufficientPrivilege | errors.InvalidSchemaName):
             remedy = "Connect as a role that may do this: the owner for setup, a clerk for booking."
             return Refused(Problem(cause, remedy, self.name))
@@ -173,6 +173,12 @@ class PostgresConnection(Connection):
             remedy = "Check the server, its disk and your login, then run the command again."
             return Unavailable(Problem(cause, remedy, self.name))
         return self._damaged(cause)
+
+    def _has_events(self) -> bool:
+        try:
+            return "pitledger_events" in self.table_names()
+        except psycopg.Error:
+            return False
 
     def _cause(self, error: psycopg.Error) -> str:
         message = error.diag.message_primary or str(error).partition("\n")[0]
@@ -194,8 +200,9 @@ def _is_passing(error: psycopg.Error) -> bool:
 
 
 def _check_schema_name(schema: str) -> None:
-    if not schema.isprintable():
-        raise refusal("the schema's name holds a character that is not text", "Type it again.")
+    # The eventsourcing library puts the name in statements where a % marks a parameter.
+    if "%" in schema or not schema.isprintable():
+        raise refusal("the schema's name holds a % or an unprintable character", "Choose another.")
     if len(schema.encode()) > _MOST_NAME_BYTES:
         raise refusal("the schema's name is too long", f"Keep it to {_MOST_NAME_BYTES} bytes.")
     if schema.startswith("pg_") or schema in ("$user", "information_schema"):

@@ -1,0 +1,57 @@
+"""The long fault run: `python -m tests.faults`. It stops at the first wrong book."""
+
+import argparse
+import os
+import tempfile
+import time
+
+from tests.cluster import Cluster
+from tests.faults.drills import Drills
+
+# Each drill, its heading, and how many times it runs on SQLite and on PostgreSQL.
+PLAN = (
+    ("kills", "Killed", 200, 200),
+    ("signals", "Ctrl-C or SIGTERM", 24, 24),
+    ("writers", "8 writers at once", 2, 2),
+    ("size_limits", "File-size limit", 12, 6),
+    ("server_crashes", "Server stopped, immediate", 0, 6),
+    ("cut_commits", "Connection cut at commit", 0, 12),
+    ("failovers", "Replica promoted", 0, 1),
+)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.faults", description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--database", choices=["SQLite", "PostgreSQL"], help="default: both")
+    parser.add_argument("--drill", choices=[row[0] for row in PLAN], help="default: all")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the number of faults")
+    options = parser.parse_args()
+    for name in [name for name in os.environ if name.startswith("PG")]:
+        del os.environ[name]  # they could point at somebody's own server
+    print("| Database | Fault | Times | What came of it | Seconds |\n|---|---|--:|---|--:|")
+    if options.database != "PostgreSQL":
+        _run_drills("SQLite", None, options)
+    if options.database != "SQLite":
+        with Cluster(durable=True) as cluster:
+            _run_drills("PostgreSQL", cluster, options)
+    print(f"\nSeed {options.seed}: the books matched the model after every fault and every retry.")
+
+
+def _run_drills(database, cluster, options):
+    with tempfile.TemporaryDirectory() as folder:
+        drills = Drills(options.seed, folder, cluster)
+        for drill, heading, *usual in PLAN:
+            times = round(usual[cluster is not None] * options.scale)
+            if times and options.drill in (None, drill):
+                began = time.monotonic()
+                tally = getattr(drills, drill)(times)
+                figures = "; ".join(f"{what}: {n}" for what, n in sorted(tally.items()))
+                seconds = time.monotonic() - began
+                print(
+                    f"| {database} | {heading} | {times} | {figures} | {seconds:.0f} |", flush=True
+                )
+
+
+if __name__ == "__main__":
+    main()

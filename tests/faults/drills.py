@@ -1,0 +1,194 @@
+"""The faults. Each drill checks the books against the model after every one, and counts."""
+
+import random
+import signal
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import count, cycle, islice
+from pathlib import Path
+
+from ledger import Ledger
+from tests.faults.casino import COMMANDS, DAYS, Casino, State, Step
+from tests.faults.victim import AFTER, BEFORE, DURING, Blow, Victim, run_victim
+from tests.faults.wire import cut_at_commit
+
+WRITERS = 8
+UNAVAILABLE = 4
+_AIMS = (BEFORE, BEFORE, DURING, DURING, AFTER)
+
+
+class Drills:
+    """`cluster` is None for SQLite. Each drill gives a Counter of what came of its faults."""
+
+    def __init__(self, seed, folder, cluster=None, hands=120):
+        self._rng, self._folder, self._cluster = random.Random(seed), folder, cluster
+        self._hands = hands
+        self._numbers = count()
+        self._seconds = {}  # how long each phase of each command took last time
+
+    def kills(self, times):
+        tally = Counter()
+        for casino, step in self._steps(times):
+            ended = self._run(casino, step, blow=self._aim("kill", step, self._rng.choice(_AIMS)))
+            assert ended.code == -signal.SIGALRM, ended
+            is_done = casino.settle(
+                step,
+                may_be_undone=ended.phase != AFTER and not ended.out,
+                may_be_done=ended.phase != BEFORE,
+            )
+            tally[f"{ended.phase} the commit"] += 1
+            if ended.phase == DURING and step.adds != State():
+                tally["during, and stored" if is_done else "during, and not stored"] += 1
+            self._retry(casino, step)
+        return tally
+
+    def signals(self, times):
+        tally = Counter()
+        for casino, step in self._steps(times):
+            stop = self._rng.choice([signal.SIGINT, signal.SIGTERM])
+            ended = self._run(casino, step, blow=self._aim(stop.name, step))
+            assert ended.code == 128 + stop, ended
+            assert ended.err.startswith("stopped:"), ended
+            assert ended.err.count("\n") == 1, ended
+            casino.settle(step, may_be_undone=True, may_be_done=False)
+            tally[f"exit {ended.code}"] += 1
+            self._retry(casino, step)
+        return tally
+
+    def writers(self, times):
+        tally = Counter()
+        for _ in range(times):
+            casino = self._casino()
+            shifts = [self._shift(casino, writer) for writer in range(WRITERS)]
+            with ThreadPoolExecutor(WRITERS) as pool, Ledger(casino.target) as reader:
+                jobs = [pool.submit(self._work, casino, shift) for shift in shifts]
+                while wait(jobs, timeout=0.5).not_done:
+                    reader.verify()  # one snapshot, whatever is half done meanwhile
+                    tally["verified meanwhile"] += 1
+            for job in jobs:
+                tally += job.result()
+            for shift in shifts:
+                for step in shift:
+                    casino.state |= step.adds
+            casino.check()
+        return tally
+
+    def size_limits(self, times):
+        """The limit is on whoever writes the database's files: the command, or the server."""
+        tally = Counter()
+        for casino, step in self._steps(times, ["import"]):
+            if self._cluster:
+                with self._cluster.log_limited_to(self._rng.randint(8_000, 60_000)):
+                    ended = self._run(casino, step)
+            else:
+                ended = self._run(casino, step, file_size_limit=self._rng.randint(20_000, 90_000))
+            tally += self._recover(casino, step, ended, may_be_done=False)
+        return tally
+
+    def server_crashes(self, times):
+        tally = Counter()
+        for casino, step in self._steps(times, ["import"]):
+            with self._paused(casino, step) as victim:
+                self._cluster.stop("immediate")
+                ended = victim.finish()
+            self._cluster.start()
+            tally += self._recover(casino, step, ended, may_be_done=False)
+        return tally
+
+    def cut_commits(self, times):
+        tally, deliveries = Counter(), cycle([True, False])
+        for casino, step in self._steps(times, COMMANDS[:3]):
+            delivered = next(deliveries)
+            with cut_at_commit(self._cluster, casino.target, delivered=delivered) as relayed:
+                ended = run_victim("--db", relayed, *step.arguments)
+            tally += self._recover(casino, step, ended, may_be_done=delivered)
+        return tally
+
+    def failovers(self, times):
+        """A replica serves the books and refuses writes, then takes over from a dead primary."""
+        tally = Counter()
+        for _ in range(times):
+            casino, replica = self._casino(), self._cluster.replica()
+            copy = casino.target.replace(f":{self._cluster.port}/", f":{replica.port}/")
+            for command in COMMANDS:
+                self._retry(casino, casino.step(command))
+                self._cluster.wait_for_replicas()
+                casino.check(copy)
+                tally["checks on the replica"] += 1
+            step = casino.step("import")
+            refused = run_victim("--db", copy, *step.arguments)
+            assert (refused.code, "read-only" in refused.err) == (2, True), refused
+            with self._paused(casino, step) as victim:
+                self._cluster.stop("immediate")
+                ended = victim.finish()
+            replica.promote()
+            casino.target = copy
+            tally += self._recover(casino, step, ended, may_be_done=False)
+            replica.close()
+            self._cluster.start()
+        return tally
+
+    def _casino(self):
+        folder = Path(self._folder, f"casino-{next(self._numbers)}")
+        folder.mkdir()
+        target = self._cluster.new_database() if self._cluster else str(folder / "pitledger.db")
+        return Casino(self._rng, target, folder, self._hands)
+
+    def _steps(self, times, commands=COMMANDS):
+        """Commands in turn, on a new casino whenever the last has played all of its days."""
+        for number, command in enumerate(islice(cycle(commands), times)):
+            if number % (len(commands) * DAYS) == 0:
+                casino = self._casino()
+            yield casino, casino.step(command)
+
+    def _shift(self, casino, writer):
+        """One writer's commands. Each entry is in two writers' files, or more."""
+        entries, steps, own = casino.floor.entries, [], State()
+        mine = [it for place, it in enumerate(entries) if (place - writer) % WRITERS < 2]
+        self._rng.shuffle(mine)
+        for part in (mine[::2], mine[1::2]):
+            steps.append(casino.importing({*part, *self._rng.sample(entries, 10)}))
+            for command in ("reverse", "close-day"):
+                own |= steps[-1].adds
+                steps.append(casino.step(command, own))
+        if writer % 4 == 0:
+            steps.insert(3, casino.step("rebuild"))
+        if writer % 4 == 1:
+            (_, path), adds, _ = steps[0]
+            steps[0] = Step(("import", "--follow", "-"), adds, stdin=path)
+        return steps
+
+    def _work(self, casino, shift):
+        tally = Counter()
+        for step in shift:
+            ended = self._run(casino, step)
+            assert ended.code == 0, ended
+            tally.update({"commands": 1, "said they were waiting": "waiting up to" in ended.err})
+        return tally
+
+    def _aim(self, kind, step, phase=BEFORE):
+        usual_seconds = self._seconds.get((step.arguments[0], phase), 0)
+        return Blow(kind, phase, self._rng.random() * usual_seconds)
+
+    def _paused(self, casino, step):
+        victim = Victim("--db", casino.target, *step.arguments, blow=self._aim("pause", step))
+        victim.wait_for_pause()
+        return victim
+
+    def _run(self, casino, step, **faults):
+        return run_victim("--db", casino.target, *step.arguments, stdin=step.stdin, **faults)
+
+    def _recover(self, casino, step, ended, *, may_be_done):
+        assert ended.code == UNAVAILABLE, ended
+        assert ended.err.startswith("error:"), ended
+        is_done = casino.settle(step, may_be_undone=not may_be_done, may_be_done=may_be_done)
+        self._retry(casino, step)
+        return Counter(["exit 4, and stored" if is_done else "exit 4, and not stored"])
+
+    def _retry(self, casino, step):
+        has_work = casino.state | step.adds != casino.state or step.adds == State()
+        ended = self._run(casino, step)
+        assert ended.code == 0, ended
+        casino.settle(step, may_be_undone=False, may_be_done=True)
+        if has_work:
+            self._seconds |= {(step.arguments[0], it): n for it, n in ended.seconds.items()}

@@ -1,0 +1,71 @@
+"""The short fault run. Each drill fails by itself on a wrong book; these say that it struck."""
+
+import random
+
+import pytest
+
+from tests.cluster import Cluster
+from tests.faults.casino import Casino
+from tests.faults.drills import Drills
+from tests.faults.victim import PHASES, run_victim
+
+HANDS = 60
+
+
+@pytest.fixture(scope="module")
+def durable_cluster(postgres_programs):
+    """These tests' own, since they crash it."""
+    with Cluster(durable=True) as running:
+        yield running
+
+
+@pytest.fixture
+def on_server(durable_cluster, tmp_path):
+    durable_cluster.start()
+    return Drills(7, tmp_path, durable_cluster, HANDS)
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def drills(request, tmp_path):
+    if request.param == "sqlite":
+        return Drills(7, tmp_path, hands=HANDS)
+    return request.getfixturevalue("on_server")
+
+
+def test_a_killed_command_stores_all_or_nothing_and_a_retry_completes(drills):
+    tally = drills.kills(8)
+    assert sum(tally[f"{phase} the commit"] for phase in PHASES) == 8
+
+
+def test_a_signal_ends_a_command_cleanly_wherever_it_lands(drills):
+    assert drills.signals(5).total() == 5
+
+
+def test_eight_writers_book_each_entry_once(drills):
+    assert drills.writers(1)["commands"] == 50
+
+
+def test_a_file_size_limit_is_exit_4_and_a_retry_completes(drills):
+    assert drills.size_limits(1) == {"exit 4, and not stored": 1}
+
+
+def test_a_server_crash_keeps_what_was_acknowledged(on_server):
+    assert on_server.server_crashes(2) == {"exit 4, and not stored": 2}
+
+
+def test_a_connection_cut_at_commit_is_exit_4_whichever_way_it_went(on_server):
+    assert on_server.cut_commits(2) == {"exit 4, and stored": 1, "exit 4, and not stored": 1}
+
+
+def test_a_replica_serves_reports_and_verifies_after_promotion(on_server):
+    assert on_server.failovers(1) == {"checks on the replica": 4, "exit 4, and not stored": 1}
+
+
+def test_the_check_notices_a_lost_or_partial_import(tmp_path):
+    casino = Casino(random.Random(7), str(tmp_path / "pitledger.db"), tmp_path, HANDS)
+    whole, part = (casino.importing(casino.floor.entries[:n]) for n in (20, 19))
+    with pytest.raises(AssertionError, match="acknowledged entry is lost"):
+        casino.settle(whole, may_be_undone=False, may_be_done=True)
+    run_victim("--db", casino.target, *part.arguments)
+    with pytest.raises(AssertionError, match="partial"):
+        casino.settle(whole, may_be_undone=True, may_be_done=True)
