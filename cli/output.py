@@ -38,6 +38,8 @@ def show_report(report: Report, form: Format | None, output: Path | None) -> Non
 
 
 def show_outcome(outcome: Outcome, form: str) -> None:
+    for warning in outcome.warnings:
+        say(f"warning: {warning}", err=True)
     if form == "json":
         say_json(outcome)
         return

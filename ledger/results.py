@@ -14,6 +14,7 @@ class Outcome:
     entry: str | None = None
     events: int = 0  # 0 if it had been done already
     restated: int = 0  # later jackpot awards that it changed
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)

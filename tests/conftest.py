@@ -50,8 +50,12 @@ def cluster(postgres_programs):
 def new_target(request, tmp_path_factory):
     """Makes places for ledgers, on each kind of database in turn."""
     if request.param == "sqlite":
-        return lambda: str(tmp_path_factory.mktemp("ledger") / "pitledger.db")
-    return request.getfixturevalue("cluster").new_database
+        yield lambda: str(tmp_path_factory.mktemp("ledger") / "pitledger.db")
+        return
+    cluster, made = request.getfixturevalue("cluster"), []
+    yield lambda: made.append(cluster.new_database()) or made[-1]
+    for url in made:  # quick while its files are still only in memory
+        cluster.execute(f"DROP DATABASE IF EXISTS {url.rpartition('/')[2]} WITH (FORCE)")
 
 
 @pytest.fixture

@@ -22,6 +22,7 @@ class Bookkeeping(Session):
         approved_by: str | None = None,
     ) -> Outcome:
         """Create the ledger, or record how the house file differs from it."""
+        from domain.odds import paytable_warning
         from ledger.booking.journal import Journal
         from ledger.booking.setting_up import HouseSetup
         from ledger.house_file import load_house_file
@@ -34,7 +35,10 @@ class Bookkeeping(Session):
             journal = Journal(self._db, head, self._by)
             summary = HouseSetup(journal, file, moment, signoff).record()
             journal.finish()
-        return Outcome(summary, events=journal.events_added)
+        # Outside the lock, because unusual rules take seconds to work out.
+        tables = file.house.tables.values() if journal.events_added else ()
+        warnings = (paytable_warning(it.name, it.game, it.first_rules) for it in tables)
+        return Outcome(summary, events=journal.events_added, warnings=tuple(filter(None, warnings)))
 
     def import_files(
         self,

@@ -115,3 +115,10 @@ def test_every_fault_is_listed_at_once(tmp_path, edited):
     house = edited("ante = 5", "anty = 5\nfee = -1")
     ran = run_cli("--db", tmp_path / "new.db", "setup", house)
     assert (ran.code, ran.out, ran.err.count("error: house.toml, line")) == (2, "", 3)
+
+
+@pytest.mark.parametrize(("paytable", "warns"), [("other = 1", True), ("dynamite = 6", False)])
+def test_setup_warns_of_a_paytable_that_loses_the_house_money(tmp_path, edited, paytable, warns):
+    house = edited("max_ante = 100", f"paytable = {{ {paytable} }}")
+    ran = run_cli("--db", tmp_path / "new.db", "setup", house)
+    assert (ran.code, "warning: DY1's rules lose the house" in ran.err) == (0, warns)
