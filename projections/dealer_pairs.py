@@ -35,7 +35,7 @@ class Pair(NamedTuple):
     of_overpayments: int  # all of this dealer's
     by_chance: float  # how many of them this player could expect
     cents: int
-    p_value: float  # corrected for the number of pairs
+    p_value: float  # times the number of pairs, so it can pass 1
 
     @property
     def flagged(self) -> bool:
@@ -104,7 +104,7 @@ def _if_beyond_share(
     groups = [(slips[game], games[game].share(player)) for game in sorted(slips)]
     by_chance = sum(tries * share for tries, share in groups)
     if times >= 2 and times > by_chance:
-        p_value = min(chance_of_at_least(times, groups) * tested, 1.0)
+        p_value = chance_of_at_least(times, groups) * tested
         hands = sum(game.seats[player] for game in games.values())
         cents = sum(it.cents for it in theirs)
         yield Pair(dealer, player, hands, times, slips.total(), by_chance, cents, p_value)

@@ -36,13 +36,13 @@ class DealerReview:
     _test: PairTest
 
     @property
-    def flagged(self) -> list[Pair]:
+    def _flagged(self) -> list[Pair]:
         return [pair for pair in self._test.pairs if pair.flagged]
 
     @property
     def by_dealer(self) -> Report:
         favoured = defaultdict(list)
-        for pair in self.flagged:
+        for pair in self._flagged:
             favoured[pair.dealer].append(pair.player)
         columns = (
             Column("dealer"),
@@ -61,7 +61,7 @@ class DealerReview:
             )
             for key, it in sorted(self._records.items(), key=lambda it: (not it[0], it[0]))
         )
-        notes = [*map(self._accusation, self.flagged), self._method()]
+        notes = [*map(self._accusation, self._flagged), self._method()]
         if _NOT_LOGGED in self._records:
             notes.append("The row with no dealer holds the hands whose log names none.")
         return tabulate(f"Dealers, {self._period}", columns, rows, notes)
@@ -71,13 +71,13 @@ class DealerReview:
         columns = (
             *(Column("dealer"), Column("player"), Column("hands", "count")),
             *(Column("times", "count"), Column("out_of", "count"), Column("by_chance")),
-            *(money("overpaid"), Column("p_value"), Column("flagged", "flag")),
+            *(money("overpaid", totalled=False), Column("p_value"), Column("flagged", "flag")),
         )
         rows = (
             (
                 *(self._records[it.dealer].name, it.player, it.hands, it.overpayments),
                 *(it.of_overpayments, Decimal(f"{it.by_chance:.2f}"), it.cents),
-                *(f"{max(it.p_value, _SMALLEST_P_VALUE):.2g}", it.flagged),
+                *(f"{min(max(it.p_value, _SMALLEST_P_VALUE), 1):.2g}", it.flagged),
             )
             for it in self._test.pairs
         )
@@ -96,13 +96,15 @@ class DealerReview:
     def _method(self) -> str:
         tested = self._test.tested
         if not tested:
-            return "No named dealer overpaid with a named player seated, so no pair was tested."
+            return (
+                "No pair was tested: that takes an overpayment, a named dealer and a rated player."
+            )
         return (
             "The test sets each player's share of a dealer's overpayments against their share of"
             " that dealer's seats, game by game: an exact one-sided binomial test, with"
             f" Bonferroni's correction for {tested:,} pair{'s' * (tested != 1)}. False alarms: if"
             f" overpayments fall at random, at most {FALSE_ALARM_RATE:.0%} of reports flag anyone."
-            f"{'' if self.flagged else ' No pair is flagged.'}"
+            f"{'' if self._flagged else ' No pair is flagged.'}"
         )
 
 

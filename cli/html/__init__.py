@@ -66,5 +66,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(wording.FILTERS)
+    environment.tests["shortened"] = lambda note: note.startswith("Shortened")
     environment.globals["charts"] = charts
     return environment

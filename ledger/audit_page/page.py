@@ -28,7 +28,6 @@ from projections.reports.trial_balance import trial_balance
 from projections.totals import Flows, up_to
 
 MOST_DAYS_LISTED = 31  # in the master game report and the sign-offs
-FEWEST_PAIRS_LISTED = 5  # and all that are flagged
 
 
 class Source(NamedTuple):
@@ -67,8 +66,7 @@ class AuditPage:
     jackpots_paid: Report
     master: Report
     dealers: Report
-    pairs: Report
-    flagged_pairs: int
+    flagged_pairs: Report
     findings: Findings
     closes: Report
 
@@ -97,8 +95,7 @@ def draw_page(books: Books, log: Log, period: Period) -> AuditPage:
         jackpots_paid=jackpots_paid,
         master=_master(books, period, days),
         dealers=review.by_dealer,
-        pairs=_least_likely(review.by_pair, max(len(review.flagged), FEWEST_PAIRS_LISTED)),
-        flagged_pairs=len(review.flagged),
+        flagged_pairs=_only_flagged(review.by_pair),
         findings=draw_findings(books, log, period),
         closes=_closes(books, period),
     )
@@ -151,17 +148,15 @@ def _master(books: Books, period: Period, days: Sequence[str]) -> Report:
         return master_report(books, period)
     report = master_report(books, Period(days[-MOST_DAYS_LISTED], period.last))
     note = (
-        f"Shortened to the last {MOST_DAYS_LISTED} of {len(days):,} gaming days, and so are its"
-        " totals. `pitledger report master` has them all."
+        f"Shortened to the last {MOST_DAYS_LISTED} of {len(days):,} gaming days, which its"
+        " totals cover. `pitledger report master` has them all."
     )
     return replace(report, notes=[note, *report.notes])
 
 
-def _least_likely(pairs: Report, most: int) -> Report:
-    note = (
-        f"Shortened to {most} of {len(pairs):,}. `pitledger report dealers --pairs` has them all."
-    )
-    return replace(pairs, rows=pairs.rows[:most], notes=[note] if len(pairs) > most else [])
+def _only_flagged(pairs: Report) -> Report:
+    """The page goes to outsiders, so it casts no doubt on a player whom chance explains."""
+    return replace(pairs, rows=[row for row in pairs if row["flagged"]], notes=())
 
 
 def _closes(books: Books, period: Period) -> Report:

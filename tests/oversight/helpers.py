@@ -1,0 +1,32 @@
+"""Small floors, written hand by hand, and a way to read the page without a browser."""
+
+import html
+import re
+from datetime import datetime, timedelta
+
+from cli.html import page_bytes
+from tests.model.log import COLUMNS, write_csv
+from tests.support import hand
+
+
+def book(ledger, folder, rows):
+    play = folder / "rows.csv"
+    play.write_text(write_csv(COLUMNS, rows), encoding="utf-8")
+    return ledger.import_files([play])
+
+
+def dealt(number, dealer, script, table="DY1", day="2026-03-01"):
+    began = datetime.fromisoformat(f"{day} 07:00") + timedelta(seconds=40 * number)
+    return [{**row, "dealer": dealer} for row in hand(table, number, str(began), script)]
+
+
+def all_fold(players, overpaid=None, amount=5):
+    """A Dynamite hand in which everyone folds, so that any payout is an overpayment."""
+    seats = "".join(f"jackpot-bet {it} 1; ante {it} 5; fold {it}; " for it in players)
+    return f"{seats} payout {overpaid or players[0]} {amount if overpaid else 0}; end"
+
+
+def page_text(ledger, **scope):
+    """The words of the page's body, on one line."""
+    body = page_bytes(ledger.audit_page(**scope)).decode().partition("<main>")[2]
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", body.partition("</main>")[0])).split())
