@@ -9,8 +9,7 @@ import click
 
 from cli.options import PATH, command, open_ledger, summary_option
 from cli.output import NEEDS_PERSON, counted, notice, say, say_json, show_report
-from ledger import Damaged, Ledger
-from ledger.audit.results import LogState, Receipt, Verification
+from ledger import Damaged, Ledger, LogState, Receipt, Verification
 
 
 @command("verify")

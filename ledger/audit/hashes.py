@@ -1,20 +1,19 @@
 """Reading the log while working every hash out again from the stored bytes."""
 
-from collections.abc import Iterator, Sequence
-from hashlib import sha256
-from typing import Any
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 
 from domain.problems import Damaged, Problem
+from ledger.audit.leaves import hashed_pages
 from ledger.proofs.merkle import HASH_BYTES, STORED_HEIGHT, Frontier, Node
 from ledger.proofs.tree import peaks_of, positions, stored_frontier
 from ledger.results import Progress
 from ledger.store.application import EVENTS_TABLE, StoredRow
 from ledger.store.connection import Connection, Head
-from ledger.store.log import Log, leaf, log_damage
+from ledger.store.log import PAGE_EVENTS, Log, log_damage
 
 RESTORE = "Keep this copy as evidence, and restore the ledger from an archive or a backup."
 Since = tuple[int, str]  # a position, and the root there in hex
-_ROW_TYPES = [int, str, int, str, bytes, bytes]
 
 
 def open_log(db: Connection, head: Head) -> Log:
@@ -32,50 +31,22 @@ def rehash(log: Log, progress: Progress, since: Since | None = None) -> bytes:
 
 def rehashed_pages(
     log: Log, progress: Progress, since: Since | None = None
-) -> Iterator[list[StoredRow]]:
+) -> Generator[list[StoredRow], None, None]:
     """Pages that agree with their leaf hashes and the tree. The head is checked after the last."""
     frontier = _starting_frontier(log, since)
     start = frontier.size
     _refuse_rows_before_the_first(log.db)
-    for page in _readable_pages(log, start):
-        first = frontier.size + 1
-        _compare_nodes(log.db, frontier.extend(leaf_hashes(page, first)))
-        yield page
-        progress(frontier.size - start, log.head.position - start)
+    total = log.head.position - start
+    hashed = hashed_pages(_readable_pages(log, start), frontier, is_long=total > PAGE_EVENTS)
+    with closing(hashed):
+        for page, nodes, grown in hashed:
+            _compare_nodes(log.db, nodes)
+            yield page
+            frontier = grown
+            progress(frontier.size - start, total)
     _compare_head(log, frontier)
     if not start:
         _refuse_surplus(log.db, frontier.size)
-
-
-def leaf_hashes(page: Sequence[StoredRow], first: int) -> list[bytes]:
-    """Each row's hash, provided that the rows run on from `first` and are as they were hashed."""
-    try:
-        hashes = [  # `leaf` is inlined, because this runs once for every event
-            sha256(f"\0{position}\t{entry}\t{version:d}\t{topic}\t".encode() + state).digest()
-            for position, entry, version, topic, state, _ in page
-        ]
-    except (TypeError, ValueError):
-        hashes = []
-    in_order = [row[0] for row in page] == list(range(first, first + len(page)))
-    if not (hashes and in_order and hashes == [row[5] for row in page]):
-        for position, row in enumerate(page, first):
-            _check_row(row, position, page[position - first - 1] if position > first else None)
-    return hashes
-
-
-def _check_row(row: Any, position: int, previous: StoredRow | None) -> None:
-    if [*map(type, row)] != _ROW_TYPES:
-        entry = row[1] if isinstance(row[1], str) else None
-        raise log_damage(position, "a stored value is missing or of the wrong type", entry)
-    if row[0] < position:
-        raise log_damage(row[0], "two events have this position", row[1])
-    if row[0] > position:
-        is_inside = previous is not None and previous[1] == row[1]
-        what = "the event is" if row[0] == position + 1 else f"events up to {row[0] - 1} are"
-        neighbour = "" if is_inside else f", before {row[1]}"
-        raise log_damage(position, f"{what} missing{neighbour}", row[1] if is_inside else None)
-    if sha256(b"\0" + leaf(*row[:5])).digest() != row[5]:
-        raise log_damage(position, "the event is not what was hashed here", row[1])
 
 
 def _readable_pages(log: Log, after: int) -> Iterator[list[StoredRow]]:

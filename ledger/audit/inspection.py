@@ -19,6 +19,8 @@ from projections.database import marks
 from projections.folds.projector import Projector
 
 _BOOKINGS_A_BATCH = 200
+_MOST_BOOKING_EVENTS = 100_000  # the longest real one is a close, at under ten events a table
+_NOT_WHOLE = "the booking that starts here is not whole"
 _HEADINGS = frozenset(kind for kind in ev.EVENT_TYPES if issubclass(kind, ev.Heading))
 _HEADING_TOPICS = frozenset(TOPICS[kind] for kind in _HEADINGS)
 _RECORDING_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z", re.ASCII)
@@ -50,7 +52,7 @@ class Inspection:
     def take(self, pages: Iterable[list[StoredRow]], after: int = 0) -> Iterator[Booking]:
         """Check and replay the log from `after` to the end of the pages, booking by booking."""
         self.position = self._replayed_to = after
-        for batch in _batches(bookings_in(self._in_step(pages))):
+        for batch in _batches(self._bookings_in(pages)):
             self._check_versions(batch)
             with self._replaying(batch[-1].last_position):
                 for booking in batch:
@@ -60,9 +62,23 @@ class Inspection:
                     yield booking
                 self.projector.flush()
         if self.position != self._last_row:
-            raise log_damage(self.position + 1, "the booking that starts here is not whole")
+            raise log_damage(self.position + 1, _NOT_WHOLE)
         with self._replaying(self.position):
             self.projector.finish()
+
+    def _bookings_in(self, pages: Iterable[list[StoredRow]]) -> Iterator[Booking]:
+        """A forged size must not make us hold the whole log while we wait for a booking's end."""
+        whole_to = self.position
+
+        def bounded() -> Iterator[list[StoredRow]]:
+            for page in self._in_step(pages):
+                if page[0][0] - whole_to > _MOST_BOOKING_EVENTS:
+                    raise log_damage(whole_to + 1, _NOT_WHOLE)
+                yield page
+
+        for booking in bookings_in(bounded()):
+            whole_to = booking.last_position
+            yield booking
 
     def _in_step(self, pages: Iterable[list[StoredRow]]) -> Iterator[list[StoredRow]]:
         """Only a heading may begin a stream or break into another."""
@@ -87,7 +103,7 @@ class Inspection:
         if booking.position == 1 and ev.CasinoConfigured not in map(type, booking.events):
             return "the log does not begin with the casino's settings"
         if not _HEADINGS.isdisjoint(map(type, booking.events)):
-            return "the booking that starts here is not whole"
+            return _NOT_WHOLE
         if recorded_at != self.recorded_at and not _RECORDING_TIME.fullmatch(recorded_at):
             return f"'{recorded_at}' is not a recording time"
         if recorded_at < self.recorded_at:

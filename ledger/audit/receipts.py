@@ -11,7 +11,8 @@ from domain.events import EntryBooked
 from domain.problems import Damaged, Problem, Refused
 from ledger.audit.archives import row_of
 from ledger.audit.checkpoints import in_file
-from ledger.audit.hashes import leaf_hashes, range_damage
+from ledger.audit.hashes import range_damage
+from ledger.audit.leaves import leaf_hashes
 from ledger.audit.results import Receipt
 from ledger.audit.story import bookings_of_hand, story_of
 from ledger.files import file_error, whole_file

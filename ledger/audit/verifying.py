@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import sql
 from domain.booking import Booking
 from domain.problems import Damaged, Problem, Refused
 from ledger.audit.checkpoints import Signed, require_extension
-from ledger.audit.hashes import Since, leaf_hashes, open_log, rehashed_pages
+from ledger.audit.hashes import Since, open_log, rehashed_pages
 from ledger.audit.inspection import Inspection
+from ledger.audit.leaves import leaf_hashes
 from ledger.audit.read_models import background_of, compare_read_models, missing_read_models
 from ledger.audit.reruling import Reruling
 from ledger.audit.results import Verification
@@ -48,8 +49,9 @@ def verify(
             if after:
                 _raise_any(missing_read_models(db, log_is_whole=False))
                 inspection.recall(_background(log, after))
-            bookings = inspection.take(rehashed_pages(log, progress, since), after)
-            _run(bookings, inspection, scratch, reruling if rerule else None)
+            with closing(rehashed_pages(log, progress, since)) as pages:
+                bookings = inspection.take(pages, after)
+                _run(bookings, inspection, scratch, reruling if rerule else None)
             _check_end(log, inspection)
             require_extension(log, checkpoints)
             _raise_any(missing_read_models(db, log_is_whole=True))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from ledger import Ledger
+from ledger import Damaged, Ledger
 from ledger.audit.archives import MOST_LINE_BYTES
 from tests.audit import outsider
 from tests.audit.tampering import archive_of, drop_triggers, edit_state, edited, leaves_in
@@ -72,7 +72,7 @@ def test_a_damaged_archive_is_refused_and_leaves_no_ledger(everything_archived, 
 
 
 @pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
-def test_a_log_of_several_pages_survives_the_trip(ledger, tmp_path):
+def test_a_log_of_several_pages_survives_the_trip(ledger, target, tmp_path):
     slips = ({"time": "2026-03-01 20:00", "table": "CD1", "action": "fill"},) * 5100
     ledger.book({**it, "amount": "1", "ref": f"F{n}"} for n, it in enumerate(slips))
     state = ledger.archive(tmp_path / "long.gz")
@@ -81,3 +81,7 @@ def test_a_log_of_several_pages_survives_the_trip(ledger, tmp_path):
         assert copy.verify().root == state.root
         assert [row["position"] for row in copy.events()] == list(range(1, 10207))
         assert sum(1 for _ in copy.events(table="CD1", types="TrayFilled")) == 5100
+    drop_triggers(target)
+    edit_state(target, 10100, b":100", b":900")
+    with pytest.raises(Damaged, match=r"position 10100 \(entry fill/f5046\)"):
+        ledger.verify()
