@@ -29,6 +29,7 @@ NOT_DURABLE = {"fsync": "off", "synchronous_commit": "off", "full_page_writes": 
 # After a crash, one flush of the file system in place of thousands, a file at a time.
 QUICK_RECOVERY = {"recovery_init_sync_method": "syncfs"} if sys.platform == "linux" else {}
 PATIENCE_SECONDS = 60
+ROOMY_BYTES = 7 << 30
 
 
 class ClusterError(RuntimeError):
@@ -64,6 +65,13 @@ def _unprivileged_account():
         return pwd.getpwnam("nobody")
 
 
+def _home(durable):
+    """Memory, if it is roomy: making and deleting databases on a busy disk is very slow."""
+    memory = Path("/dev/shm")
+    is_roomy = os.access(memory, os.W_OK) and shutil.disk_usage(memory).free > ROOMY_BYTES
+    return memory if is_roomy and not durable else "/tmp"
+
+
 def _free_port():
     with socket.socket() as probe:
         probe.bind((HOST, 0))
@@ -81,7 +89,7 @@ class Cluster:
         self.port = _free_port()
         self._account = _unprivileged_account()
         # Not under TMPDIR: a socket path must be short, and reachable by the server's account.
-        self.folder = Path(tempfile.mkdtemp(prefix="pitledger-pg-", dir="/tmp"))
+        self.folder = Path(tempfile.mkdtemp(prefix="pitledger-pg-", dir=_home(durable)))
         self.socket_folder = self.folder
         self.data_folder = self.folder / "data"
         self.log_file = self.folder / "server.log"

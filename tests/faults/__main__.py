@@ -24,7 +24,7 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.faults", description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--database", choices=["SQLite", "PostgreSQL"], help="default: both")
-    parser.add_argument("--drill", choices=[row[0] for row in PLAN], help="default: all")
+    parser.add_argument("--drill", nargs="+", choices=[row[0] for row in PLAN], help="default: all")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of faults")
     options = parser.parse_args()
     for name in [name for name in os.environ if name.startswith("PG")]:
@@ -39,18 +39,15 @@ def main():
 
 
 def _run_drills(database, cluster, options):
-    with tempfile.TemporaryDirectory() as folder:
-        drills = Drills(options.seed, folder, cluster)
-        for drill, heading, *usual in PLAN:
-            times = round(usual[cluster is not None] * options.scale)
-            if times and options.drill in (None, drill):
-                began = time.monotonic()
-                tally = getattr(drills, drill)(times)
-                figures = "; ".join(f"{what}: {n}" for what, n in sorted(tally.items()))
-                seconds = time.monotonic() - began
-                print(
-                    f"| {database} | {heading} | {times} | {figures} | {seconds:.0f} |", flush=True
-                )
+    for drill, heading, *usual in PLAN:
+        times = round(usual[cluster is not None] * options.scale)
+        if times and drill in (options.drill or [drill]):
+            began = time.monotonic()
+            with tempfile.TemporaryDirectory() as folder:
+                tally = getattr(Drills(options.seed, folder, cluster), drill)(times)
+            figures = "; ".join(f"{what}: {n}" for what, n in sorted(tally.items()))
+            seconds = time.monotonic() - began
+            print(f"| {database} | {heading} | {times} | {figures} | {seconds:.0f} |", flush=True)
 
 
 if __name__ == "__main__":

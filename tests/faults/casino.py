@@ -58,22 +58,26 @@ class Casino:
         path.write_text(self.floor.csv_text(entries))
         return Step(("import", path), State(booked=frozenset(entries)))
 
-    def settle(self, step, *, may_be_undone, may_be_done, target=None):
+    def settle(self, step, *, may_be_undone, may_be_done):
         """Check that the ledger holds all of a step or none of it. True if all."""
+        if self.target.startswith("postgresql://"):
+            # The server may still be carrying out a dead client's COMMIT. Let it finish.
+            run_sql(self.target, "SELECT 1 FROM log_head FOR UPDATE")
         after = self.state | step.adds
-        is_done = self._headings(target or self.target) == after.headings
+        is_done = self._headings(self.target) == after.headings
         if after != self.state:
             assert may_be_done or not is_done, "a command that never committed has left entries"
             assert may_be_undone or is_done, "an acknowledged entry is lost"
         if is_done:
             self.state = after
-        self.check(target)
+        self.check()
         return is_done
 
     def check(self, target=None):
         """The log holds each entry once and has no gap, and the books are the model's."""
         target, state = target or self.target, self.state
-        assert self._headings(target) == state.headings, "an entry is lost, doubled or partial"
+        found = self._headings(target)
+        assert found == state.headings, f"lost, doubled or partial: {found} for {state.headings}"
         [(events, last)] = run_sql(
             target, "SELECT COUNT(*), MAX(notification_id) FROM pitledger_events"
         )

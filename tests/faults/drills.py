@@ -14,7 +14,7 @@ from tests.faults.wire import cut_at_commit
 
 WRITERS = 8
 UNAVAILABLE = 4
-_AIMS = (BEFORE, BEFORE, DURING, DURING, AFTER)
+_AIMS = (*[BEFORE] * 5, *[DURING] * 3, AFTER)
 
 
 class Drills:
@@ -24,7 +24,7 @@ class Drills:
         self._rng, self._folder, self._cluster = random.Random(seed), folder, cluster
         self._hands = hands
         self._numbers = count()
-        self._seconds = {}  # how long each phase of each command took last time
+        self._seconds = {}  # how long each phase of each command has lately taken
 
     def kills(self, times):
         tally = Counter()
@@ -190,5 +190,7 @@ class Drills:
         ended = self._run(casino, step)
         assert ended.code == 0, ended
         casino.settle(step, may_be_undone=False, may_be_done=True)
-        if has_work:
-            self._seconds |= {(step.arguments[0], it): n for it, n in ended.seconds.items()}
+        for phase, seconds in ended.seconds.items() if has_work else ():
+            key = step.arguments[0], phase
+            # One slow run on a busy machine must not carry the next blows past their phase.
+            self._seconds[key] = min(seconds, 1.3 * self._seconds.get(key, seconds))

@@ -13,16 +13,16 @@ HANDS = 60
 
 
 @pytest.fixture(scope="module")
-def durable_cluster(postgres_programs):
+def own_cluster(postgres_programs):
     """These tests' own, since they crash it."""
-    with Cluster(durable=True) as running:
+    with Cluster() as running:
         yield running
 
 
 @pytest.fixture
-def on_server(durable_cluster, tmp_path):
-    durable_cluster.start()
-    return Drills(7, tmp_path, durable_cluster, HANDS)
+def on_server(own_cluster, tmp_path):
+    own_cluster.start()
+    return Drills(7, tmp_path, own_cluster, HANDS)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
