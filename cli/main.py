@@ -30,6 +30,7 @@ class _Stopped(KeyboardInterrupt):
 def main() -> NoReturn:
     gc.set_threshold(200_000)  # imports and replays make millions of objects, and no cycles
     _prepare_streams()
+    sys.unraisablehook = _unraisable
     try:
         _on_stop_signals(_stop)
         code = run(sys.argv[1:])
@@ -131,6 +132,13 @@ def _on_stop_signals(handler: "signal._HANDLER") -> None:
 def _stop(number: int, _: object) -> NoReturn:
     _on_stop_signals(signal.SIG_DFL)  # a second one does not wait for the clearing up
     raise _Stopped(number)
+
+
+def _unraisable(lost: "sys.UnraisableHookArgs") -> None:
+    """A signal that lands in a finaliser cannot unwind. The database rolls back by itself."""
+    if isinstance(lost.exc_value, KeyboardInterrupt):
+        os._exit(_stopped(lost.exc_value))
+    sys.__unraisablehook__(lost)
 
 
 def _stop_behind(error: BaseException | None) -> KeyboardInterrupt | None:

@@ -1,5 +1,6 @@
 """PostgreSQL: one schema a casino, reached with whatever libpq understands."""
 
+import logging
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -30,6 +31,9 @@ _PREPARE_SESSION = (
     + " CASE current_setting('synchronous_commit')"
     " WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END"
 )
+
+# With no handler, Python prints the driver's warnings about clearing up after an interruption.
+logging.getLogger("psycopg").addHandler(logging.NullHandler())
 
 
 class PostgresConnection(Connection):
