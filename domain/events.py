@@ -11,7 +11,9 @@ from pydantic import BaseModel, ConfigDict, JsonValue
 
 class Event(BaseModel):
     # Validators are built on first use, since most commands need few of them.
-    model_config = ConfigDict(frozen=True, strict=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(
+        frozen=True, strict=True, extra="forbid", defer_build=True, cache_strings="keys"
+    )
     schema_version: ClassVar[int] = 1
 
 

@@ -1,6 +1,7 @@
 """Turning a hand's rows into its events: the steps that every game shares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from domain import events as ev
@@ -9,9 +10,9 @@ from domain.findings import Finding, raise_findings
 from domain.games import GAMES
 from domain.games.game import Game, Ruling
 from domain.games.seats import Seat
-from domain.house import Settings
+from domain.house import Settings, Table
 from domain.ids import DEALER
-from domain.jackpot import Claim, settle_claim
+from domain.jackpot import Award, Claim, settle_claim
 from domain.postings import mirrors, transfers_of
 from domain.problems import Problem, Refused
 from domain.rows import events_of
@@ -20,61 +21,75 @@ from domain.rows import events_of
 class RuledHand(NamedTuple):
     """A hand with all settled but the jackpot, whose balance depends on the hands before it."""
 
-    events: list[ev.Event]
-    findings: list[Finding]
-    claim: Claim | None = None
+    ruling: Ruling | None = None  # None for a void
+    is_derived: bool = False  # whether the payouts are what was due, since none were logged
+    left_in_pot: int = 0
     to_jackpot: int | None = None  # its bets and draws; None if it did not play for one
 
 
-def rule_hand(rows: Sequence[Row], table: str, game_name: str, rules: Settings) -> RuledHand:
+def rule_at_table(rows: Sequence[Row], table: Table) -> RuledHand:
+    return rule_hand(rows, table.game, table.rules_at(datetime.fromisoformat(rows[0].at)))
+
+
+def rule_hand(rows: Sequence[Row], game_name: str, rules: Settings) -> RuledHand:
     """Raises Refused, with the lines at fault, if the hand cannot be booked."""
     game = GAMES[game_name]
     play, last = rows[:-1], rows[-1]
     seats = _seat_players(play, game)
-    events = events_of(rows)
     if last.action == "void":
-        return RuledHand(events + mirrors(transfers_of(events, table), ev.StakeReturned), [])
+        return RuledHand()
     if not seats:
         remedy = "Add the hand's missing rows, or close it with void."
         raise Refused(Problem("this hand ends and nobody anted", remedy, line=last.line))
 
     ruling = game.rule(play, seats, rules)
-    findings = _player_count(len(seats), game) + ruling.findings
-    events.append(ev.HandRuled(why=ruling.why, verdicts=tuple(ruling.verdicts)))
-    left_in_pot = _total(seats, "ante") + _total(seats, "bet")
-    if any("payout" in seat.money for seat in seats.values()):
-        findings += _wrong_payouts(ruling, seats)
-        left_in_pot -= _total(seats, "payout")
+    ruling.findings.extend(_player_count(len(seats), game))
+    is_derived = not any("payout" in seat.money for seat in seats.values())
+    if is_derived:
+        paid = _total_due(ruling, last)
     else:
-        payouts = _derive_payouts(ruling, last)
-        events += payouts
-        left_in_pot -= sum(payout.amount for payout in payouts)
-    if left_in_pot:
-        events.append(ev.PotCleared(amount=left_in_pot))
+        paid = _total(seats, "payout")
+        ruling.findings.extend(_wrong_payouts(ruling, seats))
+    left_in_pot = _total(seats, "ante") + _total(seats, "bet") - paid
     to_jackpot = _total(seats, "jackpot-bet") + _total(seats, "draw") if game.has_jackpot else None
-    return RuledHand(events, findings, ruling.claim, to_jackpot)
+    return RuledHand(ruling, is_derived, left_in_pot, to_jackpot)
 
 
-def settle_hand(entry: str, hand: RuledHand, ended_at: str, jackpot_before: int) -> list[ev.Event]:
+def settle_hand(
+    entry: str, table: str, rows: Sequence[Row], hand: RuledHand, jackpot_before: int
+) -> list[ev.Event]:
     """All of a hand's events, given what the jackpot held when it began."""
-    events, findings = list(hand.events), hand.findings
-    balance = jackpot_before + (hand.to_jackpot or 0)
-    if hand.claim:
-        derived = hand.claim.logged is None
-        awards, jackpot_findings, balance = settle_claim(hand.claim, balance)
+    events, ruling, ended_at = events_of(rows), hand.ruling, rows[-1].at
+    if ruling is None:
+        return events + mirrors(transfers_of(events, table), ev.StakeReturned)
+    events.append(ev.HandRuled(why=ruling.why, verdicts=tuple(ruling.verdicts)))
+    if hand.is_derived:
+        events += [
+            ev.PayoutMade(at=ended_at, player=verdict.player, amount=verdict.due, derived=True)
+            for verdict in ruling.verdicts
+            if verdict.due
+        ]
+    if hand.left_in_pot:
+        events.append(ev.PotCleared(amount=hand.left_in_pot))
+    findings, balance = ruling.findings, jackpot_before + (hand.to_jackpot or 0)
+    if ruling.claim:
+        awards, jackpot_findings, balance = settle_claim(ruling.claim, balance)
         findings = findings + jackpot_findings
-        events.append(ev.JackpotClaimed(winner=hand.claim.winner, derived=derived))
-        for party, award in awards.items():
-            if derived:
-                paid = ev.JackpotPaid(at=ended_at, player=party, amount=award.paid, derived=True)
-                events.append(paid)
-            if award.covered:
-                events.append(ev.JackpotCovered(player=party, amount=award.covered))
-    if hand.to_jackpot is not None and (balance or not hand.claim):
+        events += _award_events(ruling.claim, awards, ended_at)
+    if hand.to_jackpot is not None and (balance or not ruling.claim):
         events.append(ev.JackpotCarriedOver(balance=balance))
     if findings:
         events += raise_findings(entry, findings)
     return events
+
+
+def _award_events(claim: Claim, awards: Mapping[str, Award], at: str) -> Iterator[ev.Event]:
+    yield ev.JackpotClaimed(winner=claim.winner, derived=claim.logged is None)
+    for party, award in awards.items():
+        if claim.logged is None:
+            yield ev.JackpotPaid(at=at, player=party, amount=award.paid, derived=True)
+        if award.covered:
+            yield ev.JackpotCovered(player=party, amount=award.covered)
 
 
 def _seat_players(rows: Sequence[Row], game: Game) -> dict[str, Seat]:
@@ -136,7 +151,7 @@ def _wrong_payouts(ruling: Ruling, seats: Mapping[str, Seat]) -> list[Finding]:
     ]
 
 
-def _derive_payouts(ruling: Ruling, last: Row) -> list[ev.PayoutMade]:
+def _total_due(ruling: Ruling, last: Row) -> int:
     unsettled = [verdict.player for verdict in ruling.verdicts if verdict.due is None]
     if unsettled:
         cause = f"the hand has no payout row, and its cards do not settle {', '.join(unsettled)}"
@@ -145,8 +160,4 @@ def _derive_payouts(ruling: Ruling, last: Row) -> list[ev.PayoutMade]:
                 cause += f" ({finding.actual})"
         remedy = "Add the payout rows (a payout of 0 if everyone lost), or all of the cards."
         raise Refused(Problem(cause, remedy, line=last.line))
-    return [
-        ev.PayoutMade(at=last.at, player=verdict.player, amount=verdict.due, derived=True)
-        for verdict in ruling.verdicts
-        if verdict.due
-    ]
+    return sum(verdict.due or 0 for verdict in ruling.verdicts)

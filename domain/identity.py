@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
-from typing import NamedTuple
 
 from domain.entries import COUNT_CELLS, Count, Entry, Hand, Row, Slip, rows_in
 from domain.ids import entry_id, fold, hand_entry_id, label_key
@@ -10,12 +9,6 @@ from domain.money import dollars
 from domain.rows import dealer_of
 
 _FIELDS = ("time", "action", "player", "amount", "cards", "dealer", "ref")
-
-
-class Identified(NamedTuple):
-    entry: Entry
-    id: str
-    fingerprint: str
 
 
 def digest(content: str) -> str:
@@ -36,9 +29,10 @@ def fingerprint(entry: Entry) -> str:
     return digest(fold.__wrapped__("\0".join((entry.table, *lines))))
 
 
-def identify(entry: Entry) -> Identified:
+def identify(entry: Entry) -> tuple[str, str]:
+    """The entry's id and its fingerprint."""
     content = fingerprint(entry)
-    return Identified(entry, _id(entry, content), content)
+    return _id(entry, content), content
 
 
 def _id(entry: Entry, content: str) -> str:

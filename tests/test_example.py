@@ -20,8 +20,12 @@ def test_reconcile_needs_a_person_on_the_first_day_only(example, cli):
     assert first.code == 1
     assert [row for row in first.json if row["status"] != "ok"] == [
         {
-            **{"table": "CD1", "check": "fees", "expected": "4.50", "counted": "4.00"},
-            **{"variance": "-0.50", "status": "short"},
+            "table": "CD1",
+            "check": "fees",
+            "expected": "4.50",
+            "counted": "4.00",
+            "variance": "-0.50",
+            "status": "short",
         }
     ]
     assert cli("reconcile", "--day", "2026-03-02").code == 0

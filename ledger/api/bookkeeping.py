@@ -73,7 +73,7 @@ class Bookkeeping(Session):
         with self._desk(keep=not dry_run) as desk, set_aside or nullcontext():
             intake = Intake(desk, rebook=rebook, signoff=signoff)
             importer = Importer(intake, set_aside)
-            importer.take_files(files, desk.house, options, self._progress)
+            importer.take_files(files, desk.books, options, self._progress)
         result = intake.result()
         return replace(
             result,

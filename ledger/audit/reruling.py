@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 
 from domain import events as ev
 from domain.booking import Booking
 from domain.games import GAMES
-from domain.hands import rule_hand, settle_hand
+from domain.hands import rule_at_table, settle_hand
 from domain.house import House
 from domain.money import dollars
 from domain.postings import net_by_account, transfers_of
@@ -68,14 +67,13 @@ def _rule_again(booking: Booking, heading: ev.EntryBooked, house: House) -> list
     if table.game not in GAMES or not rows:
         raise refusal(f"it is not a hand of {' or '.join(GAMES)}", "Upgrade pitledger.")
     try:
-        rules = table.rules_at(datetime.fromisoformat(rows[0].at))
-        ruled = rule_hand(rows, table.name, table.game, rules)
+        ruled = rule_at_table(rows, table)
     except (LookupError, TypeError, ValueError):  # stored cards and rules are not validated again
         raise refusal("its cards, times or rules cannot be read", "Run verify.") from None
     # The jackpot as then known: what the hand left, less what the hand did to it.
     left = sum(it.balance for it in booking.events if type(it) is ev.JackpotCarriedOver)
     jackpot = left - booking.jackpot_changes().get(table.name, 0)
-    return settle_hand(booking.entry, ruled, rows[-1].at, jackpot)
+    return settle_hand(booking.entry, table.name, rows, ruled, jackpot)
 
 
 def _findings(events: Sequence[ev.Event]) -> Counter[str]:

@@ -1,24 +1,26 @@
 """An import: files or rows in, all or nothing, unless bad entries are to be set aside."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from domain.entries import Entry, rows_in
+from domain.entries import Entry, Hand, rows_in
 from domain.house import House
-from domain.identity import Identified, identify
 from domain.problems import Problem, ProblemList, Refused, refusal
 from ledger.booking.intake import Intake
+from ledger.booking.preparing import Prepared, prepare_and_rule
 from ledger.reading import InputFile, ReadOptions, Rejected, Rejects
 from ledger.results import Progress
 from ledger.second_core import ahead
+from projections.books import Books
+from projections.register import last_day_at
 
 _MOST_ENTRIES_A_CHUNK = 500
-_MOST_ROWS_A_CHUNK = 10_000
+_MOST_ROWS_A_CHUNK = 4_000
 _BYTES_WORTH_A_SECOND_CORE = 500_000
 
-_Chunk = list[Identified | Rejected]
+_Chunk = list[Entry | Prepared | Rejected]
 
 
 class _Read(NamedTuple):
@@ -40,15 +42,19 @@ class Importer:
         self.notices: list[str] = []
 
     def take_files(
-        self, paths: Sequence[Path | str], house: House, options: ReadOptions, progress: Progress
+        self, paths: Sequence[Path | str], books: Books, options: ReadOptions, progress: Progress
     ) -> None:
         """Raises Refused with every problem of every file, once all have been read."""
+        house = books.house
+        booked_to = {
+            it.name: last_day_at(books.db, it.name, ["hand"]) or "" for it in house.tables.values()
+        }
         with ExitStack() as cleanup:
             files = [cleanup.enter_context(it) for it in self._open(paths, house, options)]
             files.sort(key=lambda it: it.first_time.timestamp() if it.first_time else float("inf"))
             total = sum(file.size_bytes for file in files)
-            reading = ahead(_read(files), worthwhile=total > _BYTES_WORTH_A_SECOND_CORE)
-            for read in cleanup.enter_context(reading):
+            reading, is_large = _read(files, house, booked_to), total > _BYTES_WORTH_A_SECOND_CORE
+            for read in cleanup.enter_context(ahead(reading, worthwhile=is_large)):
                 self._take_chunk(read.chunk)
                 self.problems.extend(read.broke_off)
                 self.notices += read.notices
@@ -73,8 +79,7 @@ class Importer:
         failures: list[tuple[Entry | Rejected, list[Problem]]] = [
             (entry, entry.problems) for entry in chunk if isinstance(entry, Rejected)
         ]
-        readable = [it for it in chunk if isinstance(it, Identified)]
-        failures += self._intake.take_identified(readable)
+        failures += self._intake.take([it for it in chunk if not isinstance(it, Rejected)])
         for entry, problems in sorted(failures, key=lambda failure: failure[1][0].line or 0):
             if self._rejects is None:
                 self.problems.extend(problems)
@@ -82,13 +87,22 @@ class Importer:
                 self._rejects.add(entry, problems)
 
 
-def _read(files: Sequence[InputFile]) -> Iterator[_Read]:
+def _read(
+    files: Sequence[InputFile], house: House, booked_to: Mapping[str, str]
+) -> Iterator[_Read]:
+    """Hands after a table's last booked day are ruled on as well. The rest may be duplicates."""
+
+    def ready(entry: Entry | Prepared | Rejected) -> Entry | Prepared | Rejected:
+        if isinstance(entry, Hand) and entry.day > booked_to[entry.table]:
+            return prepare_and_rule(entry, house)
+        return entry
+
     done = 0
     for file in files:
         broke_off: Sequence[Problem] = ()
         try:
             for chunk in _chunks(file.entries()):
-                yield _Read(done + file.bytes_read, chunk)
+                yield _Read(done + file.bytes_read, list(map(ready, chunk)))
         except Refused as error:
             broke_off = error.problems
         done += file.size_bytes
@@ -100,7 +114,7 @@ def _chunks(entries: Iterable[Entry | Rejected]) -> Iterator[_Chunk]:
     rows = 0
     try:
         for entry in entries:
-            chunk.append(entry if isinstance(entry, Rejected) else identify(entry))
+            chunk.append(entry)
             rows += len(entry.rows if isinstance(entry, Rejected) else rows_in(entry))
             if len(chunk) >= _MOST_ENTRIES_A_CHUNK or rows >= _MOST_ROWS_A_CHUNK:
                 yield chunk

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
 
 from domain import events as ev
 from domain.booking import Booking
 from domain.entries import Count, Entry, Hand, Row, Slip, first_line, rows_in
-from domain.hands import rule_hand, settle_hand
-from domain.identity import Identified, changed, first_difference, identify
+from domain.hands import RuledHand, rule_at_table, settle_hand
+from domain.identity import changed, first_difference
 from domain.ids import DEALER
 from domain.jackpot import play_order
 from domain.problems import Problem, Refused, refusal
 from domain.rows import dealer_of, events_of, rows_of
 from ledger.booking.desk import Desk
+from ledger.booking.preparing import Prepared, prepare
 from ledger.booking.roster import Roster
 from ledger.booking.signoff import UNSIGNED, Signoff
 from ledger.results import ImportResult
@@ -32,22 +32,20 @@ class Intake:
         self._stayed_reversed = 0
         self._late_counts = 0
 
-    def take(self, entries: Sequence[Entry]) -> Iterator[tuple[Entry, list[Problem]]]:
+    def take(self, entries: Sequence[Entry | Prepared]) -> Iterator[tuple[Entry, list[Problem]]]:
         """Book a few hundred entries, and yield each one that cannot be booked, with why."""
-        return self.take_identified(list(map(identify, entries)))
-
-    def take_identified(self, chunk: Sequence[Identified]) -> Iterator[tuple[Entry, list[Problem]]]:
-        if not chunk:
+        if not entries:
             return
+        chunk = [it if isinstance(it, Prepared) else prepare(it) for it in entries]
         self._journal.flush()
         self._known = look_up(self._desk.db, [it.id for it in chunk])
-        entries = self._roster.respell([it.entry for it in chunk])
-        for entry, (_, entry_id, content) in zip(entries, chunk, strict=True):
+        for prepared in self._roster.respell(chunk):
+            entry = prepared.entry
             try:
                 if isinstance(entry, Count):
-                    self._take_count(entry, entry_id, content)
+                    self._take_count(entry, prepared.id, prepared.fingerprint)
                 else:
-                    self._take_play(entry, entry_id, content)
+                    self._take_play(entry, *prepared[1:])
             except Refused as error:
                 file, line = entry.source.name, first_line(entry)
                 yield entry, [replace(it, file=file, line=it.line or line) for it in error.problems]
@@ -73,7 +71,9 @@ class Intake:
             notices=notices,
         )
 
-    def _take_play(self, entry: Hand | Slip, entry_id: str, content: str) -> None:
+    def _take_play(
+        self, entry: Hand | Slip, entry_id: str, content: str, ruled: RuledHand | None
+    ) -> None:
         rows = rows_in(entry)
         known, was_reversed = self._known.get(entry_id), False
         if known:
@@ -92,7 +92,7 @@ class Intake:
         kind, label = ("hand", entry.label) if isinstance(entry, Hand) else _slip_names(entry)
         subject = Subject(entry_id, kind, entry.day, entry.table or None, label, rows[0].at)
         if isinstance(entry, Hand):
-            events = self._rule(entry, subject)
+            events = self._settle(entry, subject, ruled)
             self._desk.jackpots.booked(self._book(entry, subject, events, content, was_reversed))
             self._desk.gaps.touch(subject)
             self._result.hands += 1
@@ -100,16 +100,15 @@ class Intake:
             self._book(entry, subject, events_of(rows), content, was_reversed)
             self._result.slips += 1
 
-    def _rule(self, hand: Hand, subject: Subject) -> list[ev.Event]:
-        table, began = self._desk.house.table(hand.table), hand.rows[0].at
-        rules = table.rules_at(datetime.fromisoformat(began))
-        ruled = rule_hand(hand.rows, table.name, table.game, rules)
+    def _settle(self, hand: Hand, subject: Subject, ruled: RuledHand | None) -> list[ev.Event]:
+        table = self._desk.house.table(hand.table)
+        ruled = ruled or rule_at_table(hand.rows, table)
         jackpot = 0
         if table.has_jackpot:
-            order = play_order(subject.entry, hand.day, began)
+            order = play_order(subject.entry, hand.day, hand.rows[0].at)
             jackpot = self._desk.jackpots.seek(table.name, order)
-        events = settle_hand(subject.entry, ruled, hand.rows[-1].at, jackpot)
-        if ruled.findings or ruled.claim:
+        events = settle_hand(subject.entry, table.name, hand.rows, ruled, jackpot)
+        if type(events[-1]) is ev.FindingRaised:  # findings come last
             raised = (event.id for event in events if type(event) is ev.FindingRaised)
             self._journal.new_findings.update(raised)
         return events

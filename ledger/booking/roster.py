@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from domain.entries import Entry, Hand, Slip, rows_in
+from domain.entries import Count, Hand, rows_in
 from domain.ids import DEALER, fold, is_anonymous
+from ledger.booking.preparing import Prepared
 from projections.database import Database
 from projections.register import spellings
 
@@ -17,16 +18,10 @@ class Roster:
         self._by_folded = {"": "", DEALER: DEALER}
         self._usual = set(self._by_folded)
 
-    def spell(self, name: str) -> str:
-        self._meet([name])
-        return self._by_folded[fold(name)]
-
-    def respell(self, entries: Sequence[Entry]) -> Sequence[Entry]:
-        names = dict.fromkeys([row.player for entry in entries for row in rows_in(entry)])
+    def respell(self, chunk: Sequence[Prepared]) -> Sequence[Prepared]:
+        names = dict.fromkeys([row.player for it in chunk for row in rows_in(it.entry)])
         self._meet([name for name in names if name not in self._usual])
-        if self._usual.issuperset(names):
-            return entries
-        return [self._respelled(entry) for entry in entries]
+        return chunk if self._usual.issuperset(names) else list(map(self._respelled, chunk))
 
     def _meet(self, names: Sequence[str]) -> None:
         strangers = {fold(name): name for name in reversed(names)}  # the first spelling wins
@@ -39,8 +34,12 @@ class Roster:
                 self._by_folded[folded] = name
                 self._usual.add(name)
 
-    def _respelled(self, entry: Entry) -> Entry:
+    def _respelled(self, prepared: Prepared) -> Prepared:
+        entry = prepared.entry
+        if isinstance(entry, Count) or all(row.player in self._usual for row in rows_in(entry)):
+            return prepared
         rows = [row._replace(player=self._by_folded[fold(row.player)]) for row in rows_in(entry)]
-        if isinstance(entry, Hand):
-            return replace(entry, rows=rows)
-        return replace(entry, row=rows[0]) if isinstance(entry, Slip) else entry
+        entry = (
+            replace(entry, rows=rows) if isinstance(entry, Hand) else replace(entry, row=rows[0])
+        )
+        return prepared._replace(entry=entry, ruled=None)  # the ruling had the other spellings

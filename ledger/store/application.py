@@ -31,6 +31,9 @@ class BulkRecorder(ApplicationRecorder):
     def insert_rows(self, rows: Sequence[StoredRow]) -> None:
         self.db.insert(EVENTS_TABLE, rows)
 
+    def finish(self) -> None:
+        """Called once, after a transaction's last insert."""
+
     def select_rows(self, after: int, until: int, limit: int) -> list[StoredRow]:
         return self.db.rows(
             f"SELECT * FROM {EVENTS_TABLE} WHERE notification_id > ? AND notification_id <= ?"

@@ -12,7 +12,7 @@ from ledger.store.application import EVENTS_TABLE, PitLedger, StoredRow
 from ledger.store.connection import Connection, Head
 from ledger.store.mapper import ENCODERS, Streamed, decoder
 
-PAGE_EVENTS = 10_000
+PAGE_EVENTS = 2_000  # few enough to stay in the processor's cache
 
 
 def leaf(position: int, entry: str, version: int, topic: str, state: bytes) -> bytes:
@@ -67,6 +67,7 @@ class Log:
 
     def finish(self, recorded_at: str) -> None:
         self.flush()
+        self.application.recorder.finish()
         if self.position != self.head.position:
             statement = "UPDATE log_head SET position = ?, frontier = ?, recorded_at = ?"
             self.db.execute(statement, self.position, self.frontier.packed, recorded_at)

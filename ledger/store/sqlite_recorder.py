@@ -15,7 +15,7 @@ from ledger.store.sqlite import SQLiteConnection
 # never use, so a bulk insert lifts it inside its transaction, where nobody can see it gone.
 _GUARD = "events_refuse_replace"
 _GUARD_TEXT = "SELECT sql FROM sqlite_master WHERE type = 'trigger' AND name = ?"
-_BULK_ROWS = 2000
+_BULK_ROWS = 1000
 
 
 class _Borrowed(SQLiteDatastore):
@@ -43,6 +43,7 @@ class SQLiteBulkRecorder(BulkRecorder, SQLiteApplicationRecorder):
     def __init__(self, db: Connection) -> None:
         assert isinstance(db, SQLiteConnection)
         self.db = db
+        self._lifted: str | None = None  # the statement that puts the guard back
         super().__init__(_Borrowed(db), EVENTS_TABLE)
 
     def insert_rows(self, rows: Sequence[StoredRow]) -> None:
@@ -50,9 +51,12 @@ class SQLiteBulkRecorder(BulkRecorder, SQLiteApplicationRecorder):
         records = [
             (a, b, c, d, bytearray(state), bytearray(leaf)) for a, b, c, d, state, leaf in rows
         ]
-        guard = self.db.value(_GUARD_TEXT, _GUARD) if len(rows) >= _BULK_ROWS else None
-        if guard:
-            self.db.execute(f"DROP TRIGGER {_GUARD}")
+        if len(rows) >= _BULK_ROWS and self._lifted is None:
+            self._lifted = self.db.value(_GUARD_TEXT, _GUARD) or ""
+            self.db.execute(f"DROP TRIGGER IF EXISTS {_GUARD}")
         self.db.insert(EVENTS_TABLE, records)
-        if guard:
-            self.db.execute(guard)
+
+    def finish(self) -> None:
+        if self._lifted:
+            self.db.execute(self._lifted)
+        self._lifted = None

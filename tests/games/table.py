@@ -35,8 +35,8 @@ def play(game, script, jackpot=0, **settings):
         )
         for line, row in enumerate(hand("T", 1, "2026-03-01 20:00", script), start=1)
     ]
-    ruled = rule_hand(rows, "T", game, rules(game, **settings))
-    events = settle_hand("hand/t/2026-03-01/1", ruled, rows[-1].at, jackpot * 100)
+    ruled = rule_hand(rows, game, rules(game, **settings))
+    events = settle_hand("hand/t/2026-03-01/1", "T", rows, ruled, jackpot * 100)
     transfers = transfers_of(events, "T")
     won = net_by_account(it for it in transfers if it[0] in ("payout", "jackpot-award"))
     return Played(

@@ -8,7 +8,6 @@ from collections import Counter
 from math import sqrt
 from random import Random
 
-from domain import events as ev
 from domain.entries import Row
 from domain.games.dynamite import PAYTABLE, Rules
 from domain.hands import rule_hand
@@ -56,8 +55,8 @@ def play(rules, hands, seed):
     advice = {start.dealt: draw for start, draw in best_play(rules)}
     rng, settings, seen = Random(seed), rules._asdict(), Counter()
     for _ in range(hands):
-        hand = rule_hand(_rows(rng.sample(DECK, 12), advice, rules), "T", "dynamite", settings)
-        assert not hand.findings
+        hand = rule_hand(_rows(rng.sample(DECK, 12), advice, rules), "dynamite", settings)
+        assert not hand.ruling.findings
         seen.update(_figures(hand, rules).items())
     sums, squares = Counter(), Counter()
     for (name, value), times in seen.items():
@@ -67,9 +66,8 @@ def play(rules, hands, seed):
 
 
 def _figures(hand, rules):
-    won = sum(event.amount for event in hand.events if isinstance(event, ev.PotCleared))
-    verdict = next(it for it in hand.events if isinstance(it, ev.HandRuled)).verdicts[0]
-    _, _, worth, outcome, _ = verdict
+    won, claim = hand.left_in_pot, hand.ruling.claim
+    _, _, worth, outcome, _ = hand.ruling.verdicts[0]
     tiers = {
         "Dynamite": "dynamite",
         "4-high": "four_high",
@@ -83,8 +81,8 @@ def _figures(hand, rules):
         "player_total_cost": (won + hand.to_jackpot) / rules.ante,
         results.get(word, word): 1,
     }
-    if hand.claim:
-        figures["jackpot_to_house" if hand.claim.winner == "dealer" else "jackpot_to_player"] = 1
+    if claim:
+        figures["jackpot_to_house" if claim.winner == "dealer" else "jackpot_to_player"] = 1
     return figures
 
 
