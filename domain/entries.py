@@ -1,9 +1,10 @@
 """Entries as they arrive, normalised and not yet booked: hands, slips and counts."""
 
+import marshal
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 HAND_ACTIONS = (
     *("ante", "fee", "jackpot-bet", "deal", "bet", "fold", "fury", "discard", "draw"),
@@ -45,13 +46,13 @@ class Hand:
     rows: list[Row]
 
     def __reduce__(self) -> tuple[Callable[..., "Hand"], tuple[object, ...]]:
-        # Plain tuples pass between processes several times faster than named ones.
+        # Marshalled tuples pass between processes several times faster than pickled rows.
         fields = (self.source, self.table, self.day, self.label)
-        return _unpickle_hand, (fields, list(map(tuple, self.rows)))
+        return _unpickle_hand, (fields, marshal.dumps(list(map(tuple, self.rows))))
 
 
-def _unpickle_hand(fields: tuple[Source, str, str, str], rows: list[tuple[Any, ...]]) -> Hand:
-    return Hand(*fields, list(map(tuple.__new__, repeat(Row), rows)))
+def _unpickle_hand(fields: tuple[Source, str, str, str], rows: bytes) -> Hand:
+    return Hand(*fields, list(map(tuple.__new__, repeat(Row), marshal.loads(rows))))
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,12 +15,12 @@ from domain.ids import DEALER
 from domain.jackpot import Award, Claim, settle_claim
 from domain.postings import mirrors, transfers_of
 from domain.problems import Problem, Refused
-from domain.rows import events_of
 
 
 class RuledHand(NamedTuple):
     """A hand with all settled but the jackpot, whose balance depends on the hands before it."""
 
+    ended_at: str
     ruling: Ruling | None = None  # None for a void
     is_derived: bool = False  # whether the payouts are what was due, since none were logged
     left_in_pot: int = 0
@@ -37,7 +37,7 @@ def rule_hand(rows: Sequence[Row], game_name: str, rules: Settings) -> RuledHand
     play, last = rows[:-1], rows[-1]
     seats = _seat_players(play, game)
     if last.action == "void":
-        return RuledHand()
+        return RuledHand(last.at)
     if not seats:
         remedy = "Add the hand's missing rows, or close it with void."
         raise Refused(Problem("this hand ends and nobody anted", remedy, line=last.line))
@@ -52,14 +52,14 @@ def rule_hand(rows: Sequence[Row], game_name: str, rules: Settings) -> RuledHand
         ruling.findings.extend(_wrong_payouts(ruling, seats))
     left_in_pot = _total(seats, "ante") + _total(seats, "bet") - paid
     to_jackpot = _total(seats, "jackpot-bet") + _total(seats, "draw") if game.has_jackpot else None
-    return RuledHand(ruling, is_derived, left_in_pot, to_jackpot)
+    return RuledHand(last.at, ruling, is_derived, left_in_pot, to_jackpot)
 
 
 def settle_hand(
-    entry: str, table: str, rows: Sequence[Row], hand: RuledHand, jackpot_before: int
+    entry: str, table: str, played: Sequence[ev.Event], hand: RuledHand, jackpot_before: int
 ) -> list[ev.Event]:
-    """All of a hand's events, given what the jackpot held when it began."""
-    events, ruling, ended_at = events_of(rows), hand.ruling, rows[-1].at
+    """All of a hand's events, given those of its rows and what the jackpot held when it began."""
+    events, ruling, ended_at = list(played), hand.ruling, hand.ended_at
     if ruling is None:
         return events + mirrors(transfers_of(events, table), ev.StakeReturned)
     events.append(ev.HandRuled(why=ruling.why, verdicts=tuple(ruling.verdicts)))

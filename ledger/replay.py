@@ -36,7 +36,7 @@ def rebuild(db: Connection, progress: Progress) -> int:
         db.restore_read_models()
         log = Log(db, head)
         log.require_whole_tail()
-        reached = replay(bookings_in(log.pages()), db, head.position, progress)
+        reached = replay(bookings_in(log.pages(), for_sums=True), db, head.position, progress)
         if reached != head.position:
             raise log_damage(reached + 1, "the booking that starts here is not whole")
     return reached
@@ -49,7 +49,7 @@ def books_as_of(
     """The books after the last whole booking that is within both a position and a time."""
     bookings = takewhile(
         lambda booking: booking.heading.recorded_at <= recorded_at,
-        bookings_in(log.pages(until=position)),
+        bookings_in(log.pages(until=position), for_sums=True),
     )
     with scratch_read_models() as scratch:
         reached = replay(bookings, scratch, position, progress)

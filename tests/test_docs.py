@@ -80,7 +80,7 @@ def test_the_example_house_file_sets_up(tmp_path):
     assert run_cli("--db", tmp_path / "new.db", "setup", house).code == 0
 
 
-@pytest.mark.parametrize(("name", "command"), every_command())
+@pytest.mark.parametrize(("name", "command"), list(every_command()))
 def test_each_command_has_an_example_that_parses(name, command):
     shown = run_cli(*name.split(), "--help")
     assert shown.code == 0

@@ -29,7 +29,8 @@ _RECORDING_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z", re.ASCII
 class Inspection:
     """Checks bookings and feeds them to read models. Streams' ends are kept in `scratch`."""
 
-    def __init__(self, scratch: Connection, into: Connection) -> None:
+    def __init__(self, scratch: Connection, into: Connection, *, for_sums: bool = True) -> None:
+        self._for_sums = for_sums
         self._scratch = scratch
         self._into = into
         self.projector = Projector(into)
@@ -76,7 +77,7 @@ class Inspection:
                     raise log_damage(whole_to + 1, _NOT_WHOLE)
                 yield page
 
-        for booking in bookings_in(bounded()):
+        for booking in bookings_in(bounded(), for_sums=self._for_sums):
             whole_to = booking.last_position
             yield booking
 

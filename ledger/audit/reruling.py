@@ -11,7 +11,7 @@ from domain.house import House
 from domain.money import dollars
 from domain.postings import net_by_account, transfers_of
 from domain.problems import Refused, refusal
-from domain.rows import rows_of
+from domain.rows import events_of, rows_of
 from projections.report import Column, Report, Value
 
 MOST_LISTED = 10_000
@@ -73,7 +73,7 @@ def _rule_again(booking: Booking, heading: ev.EntryBooked, house: House) -> list
     # The jackpot as then known: what the hand left, less what the hand did to it.
     left = sum(it.balance for it in booking.events if type(it) is ev.JackpotCarriedOver)
     jackpot = left - booking.jackpot_changes().get(table.name, 0)
-    return settle_hand(booking.entry, table.name, rows, ruled, jackpot)
+    return settle_hand(booking.entry, table.name, events_of(rows), ruled, jackpot)
 
 
 def _findings(events: Sequence[ev.Event]) -> Counter[str]:

@@ -43,7 +43,7 @@ def verify(
     with _reading(db) as head, scratch_read_models() as scratch:
         log = open_log(db, head)
         notices = _missing_triggers(db)
-        inspection = Inspection(scratch, into=scratch)
+        inspection = Inspection(scratch, into=scratch, for_sums=not rerule)
         # Here, the ledger's own errors must be put into words before the scratch copy claims them.
         with db.explaining():
             if after:

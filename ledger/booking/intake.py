@@ -11,12 +11,14 @@ from domain.identity import changed, first_difference
 from domain.ids import DEALER
 from domain.jackpot import play_order
 from domain.problems import Problem, Refused, refusal
-from domain.rows import dealer_of, events_of, rows_of
+from domain.rows import dealer_of, rows_of
 from ledger.booking.desk import Desk
 from ledger.booking.preparing import Prepared, prepare
 from ledger.booking.roster import Roster
 from ledger.booking.signoff import UNSIGNED, Signoff
 from ledger.results import ImportResult
+from ledger.store.mapper import Encoded
+from ledger.store.twins import encode_rows
 from projections.register import Registered, Subject, look_up, was_ever_booked
 
 
@@ -91,23 +93,27 @@ class Intake:
         self._refuse_if_retired(entry)
         kind, label = ("hand", entry.label) if isinstance(entry, Hand) else _slip_names(entry)
         subject = Subject(entry_id, kind, entry.day, entry.table or None, label, rows[0].at)
+        events, states = encode_rows(rows)
         if isinstance(entry, Hand):
-            events = self._settle(entry, subject, ruled)
-            self._desk.jackpots.booked(self._book(entry, subject, events, content, was_reversed))
+            events = self._settle(entry, subject, events, ruled)
+            booking = self._book(entry, subject, events, content, was_reversed, states)
+            self._desk.jackpots.booked(booking)
             self._desk.gaps.touch(subject)
             self._result.hands += 1
         else:
-            self._book(entry, subject, events_of(rows), content, was_reversed)
+            self._book(entry, subject, events, content, was_reversed, states)
             self._result.slips += 1
 
-    def _settle(self, hand: Hand, subject: Subject, ruled: RuledHand | None) -> list[ev.Event]:
+    def _settle(
+        self, hand: Hand, subject: Subject, played: list[ev.Event], ruled: RuledHand | None
+    ) -> list[ev.Event]:
         table = self._desk.house.table(hand.table)
         ruled = ruled or rule_at_table(hand.rows, table)
         jackpot = 0
         if table.has_jackpot:
             order = play_order(subject.entry, hand.day, hand.rows[0].at)
             jackpot = self._desk.jackpots.seek(table.name, order)
-        events = settle_hand(subject.entry, table.name, hand.rows, ruled, jackpot)
+        events = settle_hand(subject.entry, table.name, played, ruled, jackpot)
         if type(events[-1]) is ev.FindingRaised:  # findings come last
             raised = (event.id for event in events if type(event) is ev.FindingRaised)
             self._journal.new_findings.update(raised)
@@ -135,7 +141,13 @@ class Intake:
         self._late_counts += booking.is_late
 
     def _book(
-        self, entry: Entry, subject: Subject, events: list[ev.Event], content: str, rebooked: bool
+        self,
+        entry: Entry,
+        subject: Subject,
+        events: list[ev.Event],
+        content: str,
+        rebooked: bool,
+        states: Sequence[Encoded] = (),
     ) -> Booking:
         booking = self._journal.append(
             ev.EntryBooked,
@@ -143,6 +155,7 @@ class Intake:
             events,
             self._signoff,
             is_new=subject.entry not in self._known,
+            states=states,
             dealer=dealer_of(rows_in(entry)) or None,
             fingerprint=content,
             file=entry.source.name,

@@ -12,6 +12,7 @@ from domain.postings import net_by_account, transfers_of
 from ledger.booking.signoff import UNSIGNED, Signoff
 from ledger.store.connection import Connection, Head
 from ledger.store.log import Log
+from ledger.store.mapper import Encoded, encoded
 from projections.days import COUNTED_PLACES, absorbing_count, first_open_day
 from projections.findings import StoredFinding
 from projections.folds.projector import Projector
@@ -43,9 +44,13 @@ class Journal:
         signoff: Signoff = UNSIGNED,
         *,
         is_new: bool = False,
+        states: Sequence[Encoded] = (),
         **details: Any,
     ) -> Booking:
-        """`is_new` promises that the entry's stream is empty, which saves looking."""
+        """`is_new` promises that the entry's stream is empty, which saves looking.
+
+        `states` are stored for the first events, which are then only their stand-ins.
+        """
         posting_day = max(subject.day, self.first_open_day)
         if posting_day != subject.day:
             events = [*events, *self._absorb(subject, events)]
@@ -65,7 +70,8 @@ class Journal:
         )
         version = 1 if is_new else self.log.version(subject.entry) + 1
         booking = Booking.of(self.log.position + 1, subject.entry, version, heading, events)
-        self.log.append(subject.entry, version, (heading, *events))
+        rest = map(encoded, events[len(states) :])
+        self.log.append(subject.entry, version, (encoded(heading), *states, *rest))
         self._projector.apply(booking)
         return booking
 

@@ -10,7 +10,8 @@ from domain.problems import Damaged, Problem
 from ledger.proofs.merkle import Frontier
 from ledger.store.application import EVENTS_TABLE, PitLedger, StoredRow
 from ledger.store.connection import Connection, Head
-from ledger.store.mapper import ENCODERS, Streamed, decoder
+from ledger.store.mapper import Encoded, Streamed, decoder
+from ledger.store.twins import TwinDecoder
 
 PAGE_EVENTS = 2_000  # few enough to stay in the processor's cache
 
@@ -36,15 +37,15 @@ class Log:
         self._unflushed: list[StoredRow] = []
         self._unflushed_versions: dict[str, int] = {}
 
-    def append(self, entry: str, version: int, events: Iterable[Event]) -> None:
+    def append(self, entry: str, version: int, events: Iterable[Encoded]) -> None:
         """Add events to an entry's stream, the first of them at this version."""
-        position, rows, stream = self.position, self._unflushed, entry.encode()
-        for event in events:  # the import's inner loop, so leaf() and leaf_hash() are written out
+        position, rows = self.position, self._unflushed
+        for topic, state in events:  # the import's inner loop, so the leaf's hash is written out
             position += 1
-            topic, topic_bytes, to_json = ENCODERS[type(event)]
-            state = to_json(event, exclude_none=True)
-            hashed = b"\0%d\t%b\t%d\t%b\t%b" % (position, stream, version, topic_bytes, state)
-            rows.append((position, entry, version, topic, state, sha256(hashed).digest()))
+            digest = sha256(
+                f"\0{position}\t{entry}\t{version}\t{topic}\t".encode() + state
+            ).digest()
+            rows.append((position, entry, version, topic, state, digest))
             version += 1
         self.position = position
         self._unflushed_versions[entry] = version - 1
@@ -129,13 +130,20 @@ class Log:
             after = page[-1][0]
 
 
-def bookings_in(pages: Iterable[list[StoredRow]]) -> Iterator[Booking]:
-    """Decode stored rows that start at a heading. A booking that the rows cut short is left out."""
+def bookings_in(pages: Iterable[list[StoredRow]], *, for_sums: bool = False) -> Iterator[Booking]:
+    """Decode stored rows that start at a heading. A booking that the rows cut short is left out.
+
+    `for_sums` is quicker, and leaves the times of all but headings unfit to be read.
+    """
+    decode = TwinDecoder() if for_sums else _decode
     rows: list[StoredRow] = []
     events: list[Event] = []
     for page in pages:
         rows += page
-        events += _decode(page)
+        try:
+            events += decode(page)
+        except (AttributeError, KeyError, TypeError, ValueError):
+            events += _decode(page)  # which says where
         start = 0
         while start < len(rows):
             position, entry, version = rows[start][:3]
@@ -165,7 +173,7 @@ def _decode(page: Sequence[StoredRow]) -> list[Event]:
     try:
         for row in page:
             events.append(decoder(row[3])(row[4]))  # noqa: PERF401 (its length locates a failure)
-    except (KeyError, ValueError):
+    except (KeyError, TypeError, ValueError):
         position, entry, _, topic, *_ = page[len(events)]
         raise log_damage(position, f"the event cannot be read as {topic}", entry) from None
     return events

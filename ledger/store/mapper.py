@@ -13,20 +13,15 @@ TOPICS = {kind: f"{kind.__name__}/{kind.schema_version}" for kind in EVENT_TYPES
 _TYPES = {topic: kind for kind, topic in TOPICS.items()}
 
 
-class _Encoders(dict[type[Event], tuple[str, bytes, Callable[..., bytes]]]):
-    """Each type's topic, as text and as bytes, and its serialiser, built on first use."""
-
-    def __missing__(self, kind: type[Event]) -> tuple[str, bytes, Callable[..., bytes]]:
-        kind.model_rebuild()
-        self[kind] = TOPICS[kind], TOPICS[kind].encode(), kind.__pydantic_serializer__.to_json
-        return self[kind]
-
-
-ENCODERS = _Encoders()
+Encoded = tuple[str, bytes]  # topic and state
 
 
 def encode(event: Event) -> bytes:
-    return ENCODERS[type(event)][2](event, exclude_none=True)
+    return event.__pydantic_serializer__.to_json(event, exclude_none=True)
+
+
+def encoded(event: Event) -> Encoded:
+    return TOPICS[type(event)], encode(event)
 
 
 @cache
@@ -48,7 +43,7 @@ class Streamed(NamedTuple):
 class EventMapper(Mapper[str]):
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
         entry, version, event = domain_event
-        return StoredEvent(entry, version, TOPICS[type(event)], encode(event))
+        return StoredEvent(entry, version, *encoded(event))
 
     def to_domain_event(self, stored_event: StoredEvent) -> DomainEventProtocol[str]:
         event = decoder(stored_event.topic)(stored_event.state)

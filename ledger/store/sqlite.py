@@ -5,6 +5,7 @@ import sqlite3
 import stat
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from time import sleep
@@ -14,7 +15,7 @@ from ledger.store.connection import Connection
 from projections.database import Record, marks
 
 _CACHE_KIB = 32_000
-_ROWS_A_STATEMENT = 200
+_ROWS_A_STATEMENT = (250, 16, 1)  # few sizes, so that each stays prepared
 _BUSY = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_PROTOCOL")
 
 
@@ -51,14 +52,16 @@ class SQLiteConnection(Connection):
 
     def insert(self, table: str, records: Sequence[Record]) -> None:
         # Many rows to a statement is about twice as quick as executemany.
-        row = f"({marks(records[0])})"
-        whole = len(records) - len(records) % _ROWS_A_STATEMENT
-        if whole:
-            statement = f"INSERT OR FAIL INTO {table} VALUES {','.join([row] * _ROWS_A_STATEMENT)}"
-            for start in range(0, whole, _ROWS_A_STATEMENT):
-                values = chain.from_iterable(records[start : start + _ROWS_A_STATEMENT])
-                self.driver.execute(statement, tuple(values))
-        self.driver.executemany(f"INSERT OR FAIL INTO {table} VALUES {row}", records[whole:])
+        width, row = len(records[0]), f"({marks(records[0])})"
+        blobs = [column for column, value in enumerate(records[0]) if type(value) is bytes]
+        start = 0
+        for size in _ROWS_A_STATEMENT:
+            while len(records) - start >= size:
+                values = list(chain.from_iterable(records[start : start + size]))
+                for column in blobs:  # sqlite3 binds bytes only after a slow search for an adapter
+                    values[column::width] = map(bytearray, values[column::width])
+                self.driver.execute(_insertion(table, row, size), values)
+                start += size
 
     def run_script(self, script: str) -> None:
         # Not executescript, which would commit first.
@@ -230,6 +233,11 @@ class SQLiteConnection(Connection):
         finally:
             self._unlocked_stamp = None
             self.close()
+
+
+@cache
+def _insertion(table: str, row: str, rows: int) -> str:
+    return f"INSERT OR FAIL INTO {table} VALUES {','.join([row] * rows)}"
 
 
 class _Scratch(SQLiteConnection):

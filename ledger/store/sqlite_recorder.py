@@ -47,14 +47,10 @@ class SQLiteBulkRecorder(BulkRecorder, SQLiteApplicationRecorder):
         super().__init__(_Borrowed(db), EVENTS_TABLE)
 
     def insert_rows(self, rows: Sequence[StoredRow]) -> None:
-        # sqlite3 binds a bytearray directly, and bytes only after a slow search for an adapter.
-        records = [
-            (a, b, c, d, bytearray(state), bytearray(leaf)) for a, b, c, d, state, leaf in rows
-        ]
         if len(rows) >= _BULK_ROWS and self._lifted is None:
             self._lifted = self.db.value(_GUARD_TEXT, _GUARD) or ""
             self.db.execute(f"DROP TRIGGER IF EXISTS {_GUARD}")
-        self.db.insert(EVENTS_TABLE, records)
+        super().insert_rows(rows)
 
     def finish(self) -> None:
         if self._lifted:

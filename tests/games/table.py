@@ -8,6 +8,7 @@ from domain.games import GAMES
 from domain.hands import rule_hand, settle_hand
 from domain.money import dollars, parse_cents
 from domain.postings import net_by_account, transfers_of
+from domain.rows import events_of
 from domain.settings import Section
 from tests.support import hand
 
@@ -36,7 +37,7 @@ def play(game, script, jackpot=0, **settings):
         for line, row in enumerate(hand("T", 1, "2026-03-01 20:00", script), start=1)
     ]
     ruled = rule_hand(rows, game, rules(game, **settings))
-    events = settle_hand("hand/t/2026-03-01/1", "T", rows, ruled, jackpot * 100)
+    events = settle_hand("hand/t/2026-03-01/1", "T", events_of(rows), ruled, jackpot * 100)
     transfers = transfers_of(events, "T")
     won = net_by_account(it for it in transfers if it[0] in ("payout", "jackpot-award"))
     return Played(
