@@ -43,7 +43,11 @@ def _can_fork() -> bool:
 
 
 def _fork(items: Iterator[object]) -> tuple[int, BinaryIO] | None:
+    from fcntl import F_SETPIPE_SZ, fcntl
+
     reading, writing = os.pipe()
+    with suppress(OSError):  # room for a few items, so that neither side waits on each one
+        fcntl(writing, F_SETPIPE_SZ, 1 << 20)
     try:
         child = os.fork()
     except OSError:  # short of memory or of processes, and one core will do

@@ -2,13 +2,15 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import lru_cache
 
 from domain.calendar import Period
 from domain.house import Casino, House, RuleChange, Table
 from domain.ids import fold
-from projections.database import Database
+from projections.database import Database, Record
 
 
 def load_house(db: Database) -> House | None:
@@ -16,15 +18,19 @@ def load_house(db: Database) -> House | None:
     settings = db.value("SELECT settings FROM casino ORDER BY position DESC LIMIT 1")
     if settings is None:
         return None
+    changes = db.rows("SELECT table_name, applies_from, rules FROM rule_changes ORDER BY position")
+    return _house(settings, tuple(db.rows("SELECT * FROM house_tables")), tuple(changes))
+
+
+@lru_cache(maxsize=8)  # a feed asks for every hand
+def _house(settings: str, table_rows: Sequence[Record], change_rows: Sequence[Record]) -> House:
     changes = defaultdict(list)
-    for name, applies_from, rules in db.rows(
-        "SELECT table_name, applies_from, rules FROM rule_changes ORDER BY position"
-    ):
+    for name, applies_from, rules in change_rows:
         changes[name].append(RuleChange(datetime.fromisoformat(applies_from), json.loads(rules)))
     tables = {}
-    for name, game, rules, fee_box, jackpot, *rest in db.rows("SELECT * FROM house_tables"):
+    for name, game, rules, fee_box, jackpot, *rest in table_rows:
         table = Table(name, game, json.loads(rules), bool(fee_box), bool(jackpot), *rest)
-        tables[fold(name)] = replace(table, changes=tuple(changes[name])) if changes else table
+        tables[fold(name)] = replace(table, changes=tuple(changes[name]))
     return House(Casino.from_settings(json.loads(settings)), dict(sorted(tables.items())))
 
 

@@ -58,3 +58,4 @@ def test_a_large_import_gives_the_models_books(target, tmp_path):
         for command in (["import", log], ["rebuild"], ["verify"]):
             subprocess.run([*PITLEDGER, "--db", target, *command], check=True, capture_output=True)
         assert_books_match(ledger, books(floor))
+        assert ledger.verify().notices == ()  # every trigger is in place after a bulk insert

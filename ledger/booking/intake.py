@@ -19,7 +19,7 @@ from ledger.booking.signoff import UNSIGNED, Signoff
 from ledger.results import ImportResult
 from ledger.store.mapper import Encoded
 from ledger.store.twins import encode_rows
-from projections.register import Registered, Subject, look_up, was_ever_booked
+from projections.register import Registered, Subject, was_ever_booked
 
 
 class Intake:
@@ -39,8 +39,7 @@ class Intake:
         if not entries:
             return
         chunk = [it if isinstance(it, Prepared) else prepare(it) for it in entries]
-        self._journal.flush()
-        self._known = look_up(self._desk.db, [it.id for it in chunk])
+        self._known = self._journal.look_up([it.id for it in chunk])
         for prepared in self._roster.respell(chunk):
             entry = prepared.entry
             try:

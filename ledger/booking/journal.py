@@ -16,7 +16,7 @@ from ledger.store.mapper import Encoded, encoded
 from projections.days import COUNTED_PLACES, absorbing_count, first_open_day
 from projections.findings import StoredFinding
 from projections.folds.projector import Projector
-from projections.register import Subject
+from projections.register import Registered, Subject, look_up
 
 
 class Journal:
@@ -89,6 +89,11 @@ class Journal:
     def flush(self) -> None:
         """Let queries see what has been appended. Totals alone wait for the end."""
         self._projector.flush()
+
+    def look_up(self, entries: Sequence[str]) -> dict[str, Registered]:
+        """Those of these entries that have been booked, in this transaction too."""
+        self._projector.flush_entries()
+        return look_up(self.db, entries)
 
     def finish(self) -> None:
         self.log.finish(self.recorded_at)

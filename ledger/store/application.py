@@ -31,8 +31,9 @@ class BulkRecorder(ApplicationRecorder):
     def insert_rows(self, rows: Sequence[StoredRow]) -> None:
         self.db.insert(EVENTS_TABLE, rows)
 
-    def finish(self) -> None:
-        """Called once, after a transaction's last insert."""
+    def make_way_for_bulk(self) -> list[str]:
+        """Speed the transaction's inserts up, and return the statements that must end it."""
+        return []
 
     def select_rows(self, after: int, until: int, limit: int) -> list[StoredRow]:
         return self.db.rows(

@@ -34,6 +34,7 @@ class Connection(ABC):
     dialect: ClassVar[str]
     driver_error: ClassVar[type[Exception]]
     name: str  # safe to print
+    application: Any = None  # the eventsourcing application on it, made when first needed
     wait_seconds: float = 60
     notify: Callable[[str], None] | None = None
 

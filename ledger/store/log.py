@@ -32,7 +32,9 @@ class Log:
         self.db = db
         self.head = head  # as the transaction found it
         self.position = head.position
-        self.application = PitLedger(db)
+        db.application = db.application or PitLedger(db)
+        self.application: PitLedger = db.application
+        self._after_bulk: list[str] | None = None
         self._frontier: Frontier | None = None
         self._unflushed: list[StoredRow] = []
         self._unflushed_versions: dict[str, int] = {}
@@ -59,6 +61,8 @@ class Log:
         self.flush()
 
     def flush(self) -> None:
+        if len(self._unflushed) >= PAGE_EVENTS and self._after_bulk is None:
+            self._after_bulk = self.application.recorder.make_way_for_bulk()
         if self._unflushed:
             self.application.recorder.insert_rows(self._unflushed)
             if nodes := self.frontier.extend([row[5] for row in self._unflushed]):
@@ -68,7 +72,8 @@ class Log:
 
     def finish(self, recorded_at: str) -> None:
         self.flush()
-        self.application.recorder.finish()
+        for statement in self._after_bulk or ():
+            self.db.execute(statement)
         if self.position != self.head.position:
             statement = "UPDATE log_head SET position = ?, frontier = ?, recorded_at = ?"
             self.db.execute(statement, self.position, self.frontier.packed, recorded_at)

@@ -98,7 +98,8 @@ class SQLiteConnection(Connection):
             driver.execute("PRAGMA synchronous = FULL")
             driver.execute("PRAGMA fullfsync = ON")  # on macOS, a plain fsync stops at the drive
             driver.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-            driver.execute("PRAGMA journal_size_limit = 16777216")
+            driver.execute("PRAGMA wal_autocheckpoint = 4000")  # a hand changes some 40 pages
+            driver.execute("PRAGMA journal_size_limit = 20000000")
         except sqlite3.Error:
             driver.close()
             raise

@@ -1,21 +1,17 @@
 """The library's SQLite recorder, borrowing our transaction in place of its own pool."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
 
-from ledger.store.application import EVENTS_TABLE, BulkRecorder, StoredRow
+from ledger.store.application import EVENTS_TABLE, BulkRecorder
 from ledger.store.connection import Connection
 from ledger.store.sqlite import SQLiteConnection
 
-# Any insert trigger doubles the cost of a row. This one only stops INSERT OR REPLACE, which we
-# never use, so a bulk insert lifts it inside its transaction, where nobody can see it gone.
-_GUARD = "events_refuse_replace"
-_GUARD_TEXT = "SELECT sql FROM sqlite_master WHERE type = 'trigger' AND name = ?"
-_BULK_ROWS = 1000
+_REPLACE_GUARD = "events_refuse_replace"
 
 
 class _Borrowed(SQLiteDatastore):
@@ -43,16 +39,14 @@ class SQLiteBulkRecorder(BulkRecorder, SQLiteApplicationRecorder):
     def __init__(self, db: Connection) -> None:
         assert isinstance(db, SQLiteConnection)
         self.db = db
-        self._lifted: str | None = None  # the statement that puts the guard back
         super().__init__(_Borrowed(db), EVENTS_TABLE)
 
-    def insert_rows(self, rows: Sequence[StoredRow]) -> None:
-        if len(rows) >= _BULK_ROWS and self._lifted is None:
-            self._lifted = self.db.value(_GUARD_TEXT, _GUARD) or ""
-            self.db.execute(f"DROP TRIGGER IF EXISTS {_GUARD}")
-        super().insert_rows(rows)
+    def make_way_for_bulk(self) -> list[str]:
+        """Any insert trigger doubles the cost of a row.
 
-    def finish(self) -> None:
-        if self._lifted:
-            self.db.execute(self._lifted)
-        self._lifted = None
+        This one only stops INSERT OR REPLACE, which we never use. It is lifted inside the
+        transaction, so nobody else ever sees it gone.
+        """
+        guards = self.db.rows("SELECT sql FROM sqlite_master WHERE name = ?", _REPLACE_GUARD)
+        self.db.execute(f"DROP TRIGGER IF EXISTS {_REPLACE_GUARD}")
+        return [statement for (statement,) in guards]

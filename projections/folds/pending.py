@@ -1,12 +1,15 @@
 """Changes to read models, held back so that they reach the database in bulk."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from domain.booking import Booking
 from domain.events import Event
 from projections.database import Database, Record
+
+# posting day, table, players, and 1, or -1 for a reversal
+PlayedHand = tuple[str, str | None, Sequence[str], int]
 
 
 class Pending:
@@ -14,6 +17,7 @@ class Pending:
 
     def __init__(self) -> None:
         self._batches: dict[str, list[tuple[str | None, list[Record]]]] = defaultdict(list)
+        self.hands: list[PlayedHand] = []  # for the totals
 
     def inserts(self, table: str) -> list[Record]:
         """The list to which new rows of this table are added."""
@@ -22,14 +26,17 @@ class Pending:
     def change(self, table: str, statement: str, *parameters: object) -> None:
         self._batch(table, statement).append(parameters)
 
-    def flush(self, db: Database) -> None:
-        for table, batches in self._batches.items():
-            for statement, records in batches:
+    def flush(self, db: Database, only: str | None = None) -> None:
+        for table in [only] if only else list(self._batches):
+            for statement, records in self._batches.pop(table, ()):
                 if statement:
                     db.execute_many(statement, records)
                 elif records:
                     db.insert(table, records)
-        self._batches.clear()
+
+    def take_hands(self) -> list[PlayedHand]:
+        hands, self.hands = self.hands, []
+        return hands
 
     def _batch(self, table: str, statement: str | None) -> list[Record]:
         batches = self._batches[table]

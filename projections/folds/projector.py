@@ -5,12 +5,22 @@ from collections import defaultdict
 from domain import events as ev
 from domain.booking import Booking
 from projections.database import LAYOUT, READ_MODELS, Database
-from projections.folds import days, findings, house, jackpots, register
-from projections.folds.pending import Fold, Folds, Pending
-from projections.folds.totals import Totals
+from projections.folds import days, findings, house, jackpots, register, totals
+from projections.folds.pending import Fold, Pending
 
 _MOST_PENDING_EVENTS = 20_000
 _MOST_PENDING_TOTALS = 50_000
+
+
+def _folds_by_type() -> dict[type[ev.Event], list[Fold]]:
+    by_type = defaultdict(list)
+    for model in (register, house, findings, jackpots, days, totals):
+        for event_type, fold in model.FOLDS.items():
+            by_type[event_type].append(fold)
+    return dict(by_type)
+
+
+_FOLDS = _folds_by_type()
 
 
 class Projector:
@@ -18,17 +28,8 @@ class Projector:
         self._db = db
         self._pending = Pending()
         self._pending_events = 0
-        self._totals = Totals()
+        self._totals = totals.Totals()
         self._position: int | None = None
-        hands: Folds = {
-            ev.HandRuled: self._totals.hand_ruled,
-            ev.HandReversed: self._totals.hand_reversed,
-        }
-        self._folds: dict[type[ev.Event], list[Fold]] = defaultdict(list)
-        models = (register, house, findings, jackpots, days)
-        for folds in (*(model.FOLDS for model in models), hands):
-            for event_type, fold in folds.items():
-                self._folds[event_type].append(fold)
 
     def start_over(self) -> None:
         # DELETE rather than TRUNCATE, which would block readers on PostgreSQL.
@@ -37,7 +38,7 @@ class Projector:
         self._db.execute("INSERT INTO projected VALUES (?, 0)", LAYOUT)
 
     def apply(self, booking: Booking) -> None:
-        folds, pending = self._folds, self._pending
+        folds, pending = _FOLDS, self._pending
         for event in (booking.heading, *booking.events):
             if type(event) in folds:
                 for fold in folds[type(event)]:
@@ -48,11 +49,15 @@ class Projector:
         if self._pending_events >= _MOST_PENDING_EVENTS:
             self.flush()
 
+    def flush_entries(self) -> None:
+        """Bring the entries alone up to date."""
+        self._pending.flush(self._db, only="entries")
+
     def flush(self) -> None:
         """Bring everything but the totals up to date."""
         self._pending.flush(self._db)
         self._pending_events = 0
-        self._totals.condense()
+        self._totals.condense(self._pending.take_hands())
         if len(self._totals) >= _MOST_PENDING_TOTALS:
             self._totals.flush(self._db)
 

@@ -1,6 +1,6 @@
 """Totals by day and by month, for players, tables and accounts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from domain import events as ev
@@ -8,7 +8,7 @@ from domain.accounts import ADJUSTMENT_FLOWS, PLAYER, WAGER_FLOWS, Transfer, pla
 from domain.booking import Booking
 from domain.ids import DEALER, fold
 from projections.database import READ_MODELS, Database, Record, marks
-from projections.folds.pending import Pending
+from projections.folds.pending import Folds, Pending, PlayedHand
 from projections.totals import ALL_PLAYERS, PLAYER_COLUMNS
 
 # For each flow, the player's column, and the sign with which money reaching the player counts.
@@ -42,14 +42,12 @@ class Totals:
     def add(self, booking: Booking) -> None:
         self._transfers[booking.heading.posting_day, booking.is_late] += booking.transfers
 
-    def hand_ruled(self, event: ev.HandRuled, booking: Booking, _: Pending) -> None:
-        self._count_hand(booking, [verdict[0] for verdict in event.verdicts], 1)
-
-    def hand_reversed(self, event: ev.HandReversed, booking: Booking, _: Pending) -> None:
-        self._count_hand(booking, event.players, -1)
-
-    def condense(self) -> None:
-        """Reduce the transfers held so far to sums."""
+    def condense(self, hands: Iterable[PlayedHand]) -> None:
+        """Reduce these hands, and the transfers held so far, to sums."""
+        for day, table, players, change in hands:
+            self._tables[day, table][0] += change
+            for player in players:
+                self._players[day, player_account(player)][0] += change
         for (day, late), transfers in self._transfers.items():
             for (flow, account), cents in _by_flow_and_account(transfers).items():
                 is_player = account.startswith(PLAYER)
@@ -61,7 +59,7 @@ class Totals:
         self._transfers.clear()
 
     def flush(self, db: Database) -> None:
-        self.condense()
+        """Store what has been condensed."""
         players: _Sums = {
             (day, account.removeprefix(PLAYER)): sums
             for (day, account), sums in self._players.items()
@@ -74,19 +72,24 @@ class Totals:
         for sums in (self._players, self._tables, self._accounts):
             sums.clear()
 
-    def _count_hand(self, booking: Booking, players: Iterable[str], change: int) -> None:
-        day = booking.heading.posting_day
-        self._tables[day, booking.heading.table][0] += change
-        for player in players:
-            if player != DEALER:
-                self._players[day, player_account(player)][0] += change
+
+def _hand_ruled(event: ev.HandRuled, booking: Booking, pending: Pending) -> None:
+    players = [verdict[0] for verdict in event.verdicts if verdict[0] != DEALER]
+    pending.hands.append((booking.heading.posting_day, booking.heading.table, players, 1))
+
+
+def _hand_reversed(event: ev.HandReversed, booking: Booking, pending: Pending) -> None:
+    pending.hands.append((booking.heading.posting_day, booking.heading.table, event.players, -1))
+
+
+FOLDS: Folds = {ev.HandRuled: _hand_ruled, ev.HandReversed: _hand_reversed}
 
 
 def _by_flow_and_account(transfers: Iterable[Transfer]) -> Mapping[tuple[str, str], int]:
     sums: dict[tuple[str, str], int] = defaultdict(int)
-    for flow, source, target, cents in transfers:
-        sums[flow, source] -= cents
-        sums[flow, target] += cents
+    for (flow, source, target, cents), times in Counter(transfers).items():
+        sums[flow, source] -= cents * times
+        sums[flow, target] += cents * times
     return sums
 
 
