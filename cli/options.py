@@ -11,6 +11,7 @@ import click
 from cli.output import notice
 from cli.render import FORMATS
 from cli.render.progress import progress_bar
+from domain.problems import refusal
 from ledger import Ledger
 from projections.findings import KINDS
 
@@ -105,7 +106,9 @@ def ledger_settings() -> dict[str, Any]:
 def open_ledger(work: str = "Replaying") -> Iterator[Ledger]:
     """`work` labels the progress bar, should there be time for one."""
     settings = ledger_settings()
-    target = settings.pop("db", None) or os.environ.get("PITLEDGER_DB") or "pitledger.db"
+    target = settings.pop("db", os.environ.get("PITLEDGER_DB") or "pitledger.db")
+    if not target:  # as when a script's variable is not set
+        raise refusal("--db is empty", "Give a file or a postgresql:// URL, or leave --db out.")
     settings.setdefault("schema", os.environ.get("PITLEDGER_SCHEMA") or None)
     with (
         progress_bar(work) as progress,

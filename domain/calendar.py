@@ -25,7 +25,8 @@ def parse_day(day: str | date) -> str:
     except ValueError:
         parsed = None
     if parsed is None or parsed.year not in YEARS:
-        raise refusal(f"'{day}' is not a day", "Write it as year-month-day, such as 2026-03-01.")
+        remedy = f"Write year-month-day, such as 2026-03-01, in {YEARS[0]} to {YEARS[-1]}."
+        raise refusal(f"'{day}' is not a day", remedy)
     return parsed.isoformat()
 
 
@@ -53,10 +54,10 @@ class Period:
                 raise refusal(
                     "a day and a range were both given", "Give --day, or --from and --to."
                 )
-            first = last = day
+            first = last = parse_day(day)
         period = cls(
-            BEGINNING if first is None else parse_day(first),
-            FOREVER if last is None else parse_day(last),
+            BEGINNING if first is None or str(first) == BEGINNING else parse_day(first),
+            FOREVER if last is None or str(last) == FOREVER else parse_day(last),
         )
         if period.first > period.last:
             raise refusal(

@@ -30,7 +30,7 @@ def raise_findings(entry: str, findings: Iterable[Finding]) -> Iterator[FindingR
     for finding in findings:
         subject = f"{entry}\0{finding.kind}\0{fold(finding.player or '')}"
         repeats[subject] += 1
-        code = b32encode(sha256(f"{subject}\0{repeats[subject]}".encode()).digest())[:10]
+        code = b32encode(sha256(f"{subject}\0{repeats[subject]}".encode()).digest())[:13]  # 65 bits
         yield FindingRaised(id=f"F{code.decode()}", **finding._asdict())
 
 

@@ -1,7 +1,7 @@
 """Turning a hand's rows into its events: the steps that every game shares."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from domain import events as ev
@@ -16,6 +16,8 @@ from domain.jackpot import Award, Claim, settle_claim
 from domain.postings import mirrors, transfers_of
 from domain.problems import Problem, Refused
 
+_MOST_HOURS_A_HAND = 12
+
 
 class RuledHand(NamedTuple):
     """A hand with all settled but the jackpot, whose balance depends on the hands before it."""
@@ -28,16 +30,25 @@ class RuledHand(NamedTuple):
 
 
 def rule_at_table(rows: Sequence[Row], table: Table) -> RuledHand:
-    return rule_hand(rows, table.game, table.rules_at(datetime.fromisoformat(rows[0].at)))
+    began, ended = datetime.fromisoformat(rows[0].at), datetime.fromisoformat(rows[-1].at)
+    if abs(ended - began) > timedelta(hours=_MOST_HOURS_A_HAND):
+        # Ids restart daily, so a lost `end` would join two days' hands into one.
+        cause = (
+            f"this hand ends over {_MOST_HOURS_A_HAND} hours from its start, on line {rows[0].line}"
+        )
+        remedy = "If they are two hands with one id, add the first one's end. Else mend the time."
+        raise Refused(Problem(cause, remedy, line=rows[-1].line))
+    return rule_hand(rows, table.game, table.rules_at(began))
 
 
 def rule_hand(rows: Sequence[Row], game_name: str, rules: Settings) -> RuledHand:
     """Raises Refused, with the lines at fault, if the hand cannot be booked."""
     game = GAMES[game_name]
     play, last = rows[:-1], rows[-1]
-    seats = _seat_players(play, game)
-    if last.action == "void":
+    if last.action == "void":  # which may be called before a player has got as far as their ante
+        _seat_players(play, game, ("ante", "jackpot-bet", "fee"))
         return RuledHand(last.at)
+    seats = _seat_players(play, game, ("ante",))
     if not seats:
         remedy = "Add the hand's missing rows, or close it with void."
         raise Refused(Problem("this hand ends and nobody anted", remedy, line=last.line))
@@ -92,9 +103,9 @@ def _award_events(claim: Claim, awards: Mapping[str, Award], at: str) -> Iterato
             yield ev.JackpotCovered(player=party, amount=award.covered)
 
 
-def _seat_players(rows: Sequence[Row], game: Game) -> dict[str, Seat]:
+def _seat_players(rows: Sequence[Row], game: Game, seating: Sequence[str]) -> dict[str, Seat]:
     """The players in the order of their antes, each with their own rows."""
-    seats = {row.player: Seat(row.player) for row in rows if row.action == "ante"}
+    seats = {row.player: Seat(row.player) for row in rows if row.action in seating}
     seats.pop(DEALER, None)
     problems: dict[str, Problem] = {}
     for row in rows:

@@ -45,7 +45,7 @@ def read_house(document: Mapping[str, Any]) -> tuple[House, list[Fault]]:
 def _casino(root: Section) -> Casino:
     section = root.section("casino")
     casino = Casino(
-        section.text("name", "Casino"),
+        section.text("name") or "Casino",
         _timezone(section),
         _day_starts(section),
         section.choice("date_order", ("mdy", "dmy")) or None,

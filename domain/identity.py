@@ -56,11 +56,11 @@ def first_difference(booked: Sequence[Row], given: Sequence[Row]) -> tuple[int, 
             key = label_key if field == "ref" else fold
             if key(str(before)) != key(str(after)):
                 return new.line, changed(field, before, after)
-    return given[-1].line, f"it has {len(given)} rows here and was booked with {len(booked)}"
+    return given[-1].line, f"it has {len(given)} rows here and had {len(booked)}"
 
 
 def changed(field: str, before: str | int | None, after: str | int | None) -> str:
     def shown(value: str | int | None) -> str:
         return str(dollars(value)) if isinstance(value, int) else value or "empty"
 
-    return f"{field} is {shown(after)} here and was booked as {shown(before)}"
+    return f"{field} is {shown(after)} here and was {shown(before)}"

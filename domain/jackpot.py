@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from domain.calendar import utc_text
 from domain.findings import Finding, wrong_amount
+from domain.ids import fold
 
 
 class Claim(NamedTuple):
@@ -18,6 +19,11 @@ class Claim(NamedTuple):
 class Award(NamedTuple):
     paid: int = 0
     covered: int = 0  # the part of it that the tray bore
+
+    @property
+    def taken(self) -> int:
+        """What left the jackpot."""
+        return self.paid - self.covered
 
 
 class Settlement(NamedTuple):
@@ -44,7 +50,7 @@ def settle_claim(claim: Claim, balance: int) -> Settlement:
     awards: dict[str, Award] = {}
     findings: list[Finding] = []
     left = balance
-    for party in [*due, *sorted(paid.keys() - due.keys())]:
+    for party in [*due, *sorted(paid.keys() - due.keys(), key=fold)]:
         expected, actual = due.get(party, 0), paid.get(party, 0)
         from_jackpot = min(actual, max(left, 0))
         left -= from_jackpot

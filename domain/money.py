@@ -23,7 +23,10 @@ def percent(part: int, whole: int) -> Decimal | None:
 
 def parse_cents(amount: str | int | Decimal) -> int:
     """An amount typed as an argument or a setting. Files have a more forgiving reader."""
-    match = _PLAIN_AMOUNT.fullmatch(str(amount).strip())
+    text = str(amount).strip()
+    if isinstance(amount, Decimal) and amount.is_finite() and abs(amount.adjusted()) < 30:
+        text = re.sub(r"(\.[0-9]{2})0+$", r"\1", f"{amount:f}")  # 1E+2 and 12.500 are amounts
+    match = _PLAIN_AMOUNT.fullmatch(text)
     if not match:
         raise refusal(
             f"'{amount}' is not an amount",

@@ -79,6 +79,13 @@ class ProblemList:
             raise Refused(*self.listed, unlisted=self.unlisted)
 
 
+def one_of(word: str, known: Sequence[str]) -> str:
+    if word not in known:
+        cause = f"'{word}' is not one of the choices{suggestion(word, known)}"
+        raise refusal(cause, f"Use one of: {', '.join(known)}.")
+    return word
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """'; did you mean X?' for a near miss, else nothing."""
     from difflib import get_close_matches

@@ -62,8 +62,8 @@ class Section:
 
     def choice(self, key: str, choices: Sequence[str], default: str = "") -> str:
         value = self.text(key, default)
-        if key not in self.values or value in choices:
-            return value
+        if key not in self.values or value.lower() in choices:
+            return value.lower()
         self.fault(
             key, f"cannot be '{value}'{suggestion(value, choices)}", f"Use {' or '.join(choices)}."
         )

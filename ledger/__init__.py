@@ -7,9 +7,10 @@ from ledger.nightly.results import Night, NightDay, NightFile
 from ledger.results import ImportResult, Outcome
 from ledger.simulation.result import Simulation
 from projections.reconciliation import Reconciliation
-from projections.report import Report
+from projections.report import Column, Report
 
 __all__ = [
+    "Column",
     "Damaged",
     "HandStory",
     "ImportResult",

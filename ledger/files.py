@@ -45,7 +45,7 @@ def _is_stream(path: Path) -> bool:
 
 @contextmanager
 def _replacing(path: Path, mode: int) -> Iterator[BinaryIO]:
-    _refuse_to_replace_a_database(path)
+    _refuse_to_replace_the_irreplaceable(path)
     stem = os.fsdecode(os.fsencode(path.name)[:200])
     draft = path.with_name(f".{stem}.{os.urandom(4).hex()}.part")
     with suppress(FileNotFoundError):
@@ -62,11 +62,14 @@ def _replacing(path: Path, mode: int) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def _refuse_to_replace_a_database(path: Path) -> None:
+def _refuse_to_replace_the_irreplaceable(path: Path) -> None:
     # Known by its companion first: closing any handle on an open SQLite file drops its locks.
     is_open = path.with_name(f"{path.name}-shm").exists()
     if path.is_file() and (is_open or _starts_with(path, b"SQLite format 3\0")):
         cause = "this file is a database, and writing here would destroy it"
+        raise Refused(Problem(cause, "Choose another name.", path.name))
+    if path.is_file() and (path.suffix in (".key", ".pub") or _starts_with(path, b"PRIVATE+KEY+")):
+        cause = "this looks like a key, and a key is never overwritten"
         raise Refused(Problem(cause, "Choose another name.", path.name))
 
 

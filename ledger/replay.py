@@ -1,11 +1,12 @@
 """Replaying the log into read models: the ledger's own, or a scratch copy for a past moment."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import takewhile
 
 from domain.booking import Booking
 from domain.house import House
+from ledger.audit.hashes import open_log, rehashed_pages
 from ledger.results import Progress
 from ledger.store.connection import Connection
 from ledger.store.log import Log, bookings_in, log_damage
@@ -32,11 +33,11 @@ def replay(bookings: Iterable[Booking], into: Database, total: int, progress: Pr
 
 
 def rebuild(db: Connection, progress: Progress) -> int:
+    """The hashes are checked on the way, so that an altered event cannot reach the balances."""
     with db.writing() as head:
         db.restore_read_models()
-        log = Log(db, head)
-        log.require_whole_tail()
-        reached = replay(bookings_in(log.pages(), for_sums=True), db, head.position, progress)
+        with closing(rehashed_pages(open_log(db, head), progress)) as pages:
+            reached = replay(bookings_in(pages, for_sums=True), db, head.position, lambda *_: None)
         if reached != head.position:
             raise log_damage(reached + 1, "the booking that starts here is not whole")
     return reached

@@ -51,4 +51,4 @@ class Database(Protocol):
 
 def marks(values: Sequence[object]) -> str:
     """The parameter marks for `IN (…)` or `VALUES (…)`."""
-    return ",".join("?" * len(values))
+    return ",".join("?" * len(values)) or "NULL"

@@ -47,8 +47,19 @@ def active_days(db: Database, period: Period) -> list[str]:
         " AND flow <> 'opening' AND cents <> 0",
         *(period.first, period.last),
     )
+    posted += db.rows(
+        "SELECT DISTINCT posting_day FROM findings WHERE posting_day BETWEEN ? AND ?"
+        " AND status = 'open'",
+        *(period.first, period.last),
+    )
     days = {day for (day,) in posted}
     return sorted(days.union(days_with_entries(db, period), closes_in(db, period)))
+
+
+def last_position_before(db: Database, day: str) -> int:
+    """Where the log stood before anything was posted on this day or a later one."""
+    statement = "SELECT MIN(position + 0) FROM bookings WHERE posting_day >= ?"
+    return int(db.value(statement, day) or 1) - 1
 
 
 def open_days(db: Database) -> list[str]:

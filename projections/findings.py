@@ -6,6 +6,7 @@ from typing import NamedTuple
 from domain.calendar import Period
 from domain.ids import fold, label_key
 from domain.money import dollars
+from domain.problems import one_of
 from projections.books import Books
 from projections.database import Database, marks
 from projections.report import Column, Report, Value, tabulate
@@ -39,7 +40,8 @@ def findings_where(db: Database, condition: str, *parameters: object) -> list[St
     rows = db.rows(
         "SELECT id, entry, day, table_name, hand, kind, player, expected_cents, actual_cents,"
         " expected_text, actual_text, detail, status, resolved_by, reason"
-        f" FROM findings WHERE {condition} ORDER BY day, table_name, play_order, kind, id",
+        f" FROM findings WHERE {condition} ORDER BY day, table_name, play_order, kind,"
+        " COALESCE(player, ''), detail, id",
         *parameters,
     )
     return [
@@ -56,13 +58,17 @@ def select_findings(
     books: Books,
     period: Period,
     *,
-    statuses: Sequence[str] = ("open", "resolved"),
+    statuses: str | Sequence[str] = ("open", "resolved"),
     table: str | None = None,
     kind: str | None = None,
     player: str | None = None,
-    hand: str | None = None,
+    hand: str | int | None = None,
 ) -> list[StoredFinding]:
     """A prior-period hand's findings belong to its own day and to the day that it was posted on."""
+    statuses = [
+        one_of(it, STATUSES) for it in ([statuses] if isinstance(statuses, str) else statuses)
+    ]
+    kind = kind and one_of(kind, KINDS)
     days = (period.first, period.last) * 2
     found = findings_where(
         books.db, f"{_IN_PERIOD} AND status IN ({marks(statuses)})", *days, *statuses
@@ -74,13 +80,20 @@ def select_findings(
         if (table is None or finding.table == table_name)
         and (kind is None or finding.kind == kind)
         and (player is None or fold(finding.player or "") == fold(player))
-        and (hand is None or label_key(finding.hand) == label_key(hand))
+        and (hand is None or label_key(finding.hand) == label_key(str(hand)))
     ]
 
 
 def count_open_findings(db: Database, day: str) -> int:
     statement = f"SELECT COUNT(*) FROM findings WHERE {_IN_PERIOD} AND status = 'open'"
     return int(db.value(statement, day, day, day, day))
+
+
+def first_open_finding(db: Database, period: Period) -> str | None:
+    """The first day of a period on which a finding that is still open was posted."""
+    statement = "SELECT MIN(posting_day) FROM findings WHERE posting_day BETWEEN ? AND ?"
+    day: str | None = db.value(f"{statement} AND status = 'open'", period.first, period.last)
+    return day
 
 
 def findings_report(found: Sequence[StoredFinding], period: Period) -> Report:

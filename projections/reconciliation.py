@@ -4,7 +4,7 @@ Expected amounts run from the last count, leaving out what closing posts. So a s
 one day only, whether or not that day has been closed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,11 +17,13 @@ from projections.books import Books
 from projections.database import Database, marks
 from projections.days import Close, active_days, closes_in, first_open_day
 from projections.findings import count_open_findings
+from projections.pending_awards import pending_changes
 from projections.register import FLOOR_KINDS
 from projections.report import Column, Report, money, tabulate
-from projections.totals import account_change
+from projections.totals import account_change, up_to
 
 CHECKS = ("opener", "tray", "drop", "fees", "jackpot")
+_TRAY_CELLS = ("closer", "opener")
 _NOT_MOVEMENTS = ("opening", "over-short", "box-emptied")
 
 
@@ -54,6 +56,7 @@ class Reconciliation:
     closed: bool
     _checks: Sequence[Check]
     _threshold: int
+    _close: Close | None
 
     @property
     def variances(self) -> int:
@@ -86,6 +89,8 @@ class Reconciliation:
             *(money("variance"), Column("status")),
         )
         notes = [f"{'Needs a person: ' if self.needs_person else 'Nothing to do: '}{self.summary}."]
+        if self._close and self._close.reason:
+            notes.append(f"Signed by {self._close.approved_by} at the close: {self._close.reason}")
         if self._threshold:
             notes.append(f"Variances of up to {dollars(self._threshold)} need no review.")
         title = f"Reconciliation, {self.day}{' (closed)' if self.closed else ''}"
@@ -98,14 +103,14 @@ def reconcile(books: Books, day: str) -> Reconciliation:
     threshold = (close or books.house.casino.controls).variance_threshold
     closed = day < first_open_day(books.db)
     findings = count_open_findings(books.db, day)
-    return Reconciliation(day, findings, closed, day_checks(books, day), threshold)
+    return Reconciliation(day, findings, closed, day_checks(books, day), threshold, close)
 
 
 def day_checks(books: Books, day: str) -> list[Check]:
     """A closed day's checks are those that were signed."""
     if day >= first_open_day(books.db):
         tables = books.house.tables.values()
-        return [check for table in tables for check in _table_checks(books.db, table, day)]
+        return [check for table in tables for check in table_checks(books.db, table, day)]
     rows = books.db.rows(
         "SELECT table_name, check_name, expected, counted FROM closed_checks WHERE day = ?", day
     )
@@ -115,7 +120,7 @@ def day_checks(books: Books, day: str) -> list[Check]:
     )
 
 
-def _table_checks(db: Database, table: Table, day: str) -> list[Check]:
+def table_checks(db: Database, table: Table, day: str) -> list[Check]:
     at, name = places(table.name), table.name
     moved = {
         account: _moved(db, account, day)
@@ -130,7 +135,15 @@ def _table_checks(db: Database, table: Table, day: str) -> list[Check]:
             *(name, *COUNT_CELLS, day),
         )
     )
-    tray = expected_at_end(db, at.tray, name, day, ("closer", "opener"), table.opening_tray)
+    tray_since, tray = _from_last_count(db, at.tray, name, day, _TRAY_CELLS, table.opening_tray)
+    jackpot = 0
+    if table.has_jackpot:
+        opening = table.opening_jackpot
+        jackpot_since, jackpot = _from_last_count(db, at.jackpot, name, day, ("jackpot",), opening)
+        pending = pending_changes(db, name, min(tray_since, jackpot_since), day)
+        tray += _sum_since(pending, at.tray, tray_since)
+        jackpot += _sum_since(pending, at.jackpot, jackpot_since)
+        moved[at.tray] += pending[at.tray, day]
     opener = tray - moved[at.tray]
     checks = [
         Check(name, "opener", opener, counted.get("opener")),
@@ -140,9 +153,12 @@ def _table_checks(db: Database, table: Table, day: str) -> list[Check]:
     if table.has_fee_box:
         checks.append(Check(name, "fees", moved[at.fee_box], counted.get("fees")))
     if table.has_jackpot:
-        jackpot = expected_at_end(db, at.jackpot, name, day, ("jackpot",), table.opening_jackpot)
         checks.append(Check(name, "jackpot", jackpot, counted.get("jackpot")))
     return checks
+
+
+def _sum_since(changes: Mapping[tuple[str, str], int], account: str, since: str) -> int:
+    return sum(cents for (it, day), cents in changes.items() if it == account and day >= since)
 
 
 def _has_entries(db: Database, table: str, day: str) -> bool:
@@ -166,18 +182,26 @@ def expected_at_end(
     db: Database, account: str, table: str, day: str, cells: Sequence[str], opening: int
 ) -> int:
     """A place's last count before this day, and all that has moved since, to this day's end."""
+    return _from_last_count(db, account, table, day, cells, opening)[1]
+
+
+def _from_last_count(
+    db: Database, account: str, table: str, day: str, cells: Sequence[str], opening: int
+) -> tuple[str, int]:
+    """The first day whose play came after the last count, and the amount expected from it."""
     statement = (
         "SELECT day, cell, cents FROM counts WHERE table_name = ? AND cell = ? AND day < ?"
         " ORDER BY day DESC LIMIT 1"
     )
     latest = [row for cell in cells for row in db.rows(statement, table, cell, day)]
-    since, cents = BEGINNING, opening
-    if latest:
-        counted_on, cell, cents = max(latest, key=lambda row: row[0])  # a tie goes to the closer
-        since = shift_day(counted_on, 1)
-        if cell == "opener":
-            cents += _moved(db, account, counted_on)
-    return cents + account_change(db, account, Period(since, day), without=_NOT_MOVEMENTS)
+    if not latest:
+        return BEGINNING, opening + account_change(db, account, up_to(day), without=_NOT_MOVEMENTS)
+    counted_on, cell, cents = max(latest, key=lambda row: row[0])  # a tie goes to the closer
+    next_day = shift_day(counted_on, 1)
+    cents += account_change(db, account, Period(next_day, day), without=_NOT_MOVEMENTS)
+    if cell == "opener":
+        return counted_on, cents + _moved(db, account, counted_on)
+    return next_day, cents
 
 
 def days_report(books: Books, period: Period, *, only_open: bool = False) -> Report:

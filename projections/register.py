@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from domain.calendar import Period
 from domain.entries import SLIP_ACTIONS
+from domain.problems import one_of
 from projections.books import Books
 from projections.database import Database, Record, marks
 from projections.report import Column, Report, money, tabulate
 
 FLOOR_KINDS = ("hand", *SLIP_ACTIONS, "count")  # the entries that files bring
+ENTRY_KINDS = (*FLOOR_KINDS, "adjustment", "retirement")
 
 
 class Subject(NamedTuple):
@@ -99,12 +101,16 @@ def entries_report(
     books: Books, period: Period, *, table: str | None = None, kind: str | None = None
 ) -> Report:
     """Entries with the ids that `reverse --entry` takes."""
-    filters = {"table_name": table and books.house.table(table).name, "kind": kind}
+    filters = {
+        "table_name": table and books.house.table(table).name,
+        "kind": kind and one_of(kind, ENTRY_KINDS),
+    }
     given = {column: value for column, value in filters.items() if value}
     rows = books.db.rows(
         "SELECT entry, day, table_name, player, cents, status, played_at, kind, position"
         " FROM entries WHERE day BETWEEN ? AND ?"
-        f"{''.join(f' AND {column} = ?' for column in given)} ORDER BY day, played_at, entry",
+        f"{''.join(f' AND {column} = ?' for column in given)} "
+        " ORDER BY day, COALESCE(played_at, '~'), entry",
         *(period.first, period.last, *given.values()),
     )
     columns = (

@@ -41,6 +41,7 @@ def test_no_other_command_creates_a_ledger(cli, target, command):
         ("balances players --as-of yesterday", "neither a position nor a time"),
         ("balances players --output nowhere/x.csv", "no such file or directory"),
         ("balances players --wait nan", "--wait cannot be nan"),
+        ("balances players --db=", "--db is empty"),
         ("findings --table DY2", "did you mean DY1?"),
         ("reverse DY1 1 --reason r --approved-by Lee", "not clear what to reverse"),
         ("reverse DY1 1 --day 2026-03-01", "missing option '--reason'"),
@@ -57,6 +58,20 @@ def test_bad_usage_is_refused_in_the_usual_shape(example, cli, command, message)
 def test_the_output_files_name_chooses_its_format(example, cli):
     assert cli("balances", "jackpots", "--output", "j.CSV") == (0, "", "")
     assert Path("j.CSV").read_text("utf-8-sig").splitlines()[1].startswith("DY1,250.00,16.00,")
+
+
+def test_no_report_is_written_over_a_key(example, cli):
+    cli("keygen", "audit")
+    key = Path("audit.key").rename("renamed").read_bytes()
+    assert cli("balances", "players", "--output", "renamed").code == 2
+    assert Path("renamed").read_bytes() == key
+
+
+def test_a_checkpoint_survives_being_mailed(example, cli):
+    cli("keygen", "audit")
+    cli("checkpoint", "--key", "audit.key", "--output", "signed")
+    Path("mailed").write_text(Path("signed").read_text("utf-8") + "\n", "utf-8-sig", newline="\r\n")
+    assert cli("verify", "--checkpoint", "mailed", "--key", "audit.pub").code == 0
 
 
 def test_the_writers_name_is_recorded(example, cli):

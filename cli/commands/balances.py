@@ -18,7 +18,7 @@ from cli.output import NEEDS_PERSON, notice, show_report
 from cli.render import Format
 from cli.render.screen import screen_of
 from projections.findings import STATUSES
-from projections.register import FLOOR_KINDS
+from projections.register import ENTRY_KINDS
 
 
 @command("balances")
@@ -50,14 +50,15 @@ def balances(
 @click.option(
     "--status",
     "statuses",
-    type=click.Choice([*STATUSES, "all"]),
+    type=click.Choice(STATUSES),
     multiple=True,
     default=["open", "resolved"],
     help="Default: open and resolved.",
 )
+@click.option("--all", "every", is_flag=True, help="Withdrawn ones too.")
 @report_options
 def findings(
-    statuses: tuple[str, ...], form: Format | None, output: Path | None, **filters: Any
+    statuses: tuple[str, ...], every: bool, form: Format | None, output: Path | None, **filters: Any
 ) -> None:
     """List the hands that broke a rule.
 
@@ -66,7 +67,7 @@ def findings(
       pitledger findings --day 2026-03-01 --status open
     """
     with open_ledger() as ledger:
-        report = ledger.findings(statuses=STATUSES if "all" in statuses else statuses, **filters)
+        report = ledger.findings(statuses=STATUSES if every else statuses, **filters)
     if output is None and form in (None, "table"):
         from cli.render.findings import findings_text
 
@@ -119,7 +120,7 @@ def days(only_open: bool, form: Format | None, output: Path | None, **scope: Any
 @command("entries")
 @scope_options
 @click.option("--table", metavar="TABLE", help="Only this table's.")
-@click.option("--kind", type=click.Choice([*FLOOR_KINDS, "adjustment", "retirement"]))
+@click.option("--kind", type=click.Choice(ENTRY_KINDS))
 @report_options
 def entries(form: Format | None, output: Path | None, **filters: Any) -> None:
     """List hands, slips, counts and adjustments with their ids.

@@ -103,7 +103,7 @@ def _summary(night: Night, reports: Path) -> Iterator[str]:
     for day in night.days:
         yield f"{day.day}: {day.summary}; {'closed' if day.closed else 'open'}."
     if days := night.reported:
-        which = days[0] if len(days) == 1 else f"{len(days)} days, {days[0]} to {days[-1]},"
+        which = days[0] if len(days) == 1 else f"{len(days)} days between {days[0]} and {days[-1]}"
         yield f"Wrote the reports of {which} in {reports}."
     if night.checkpoint:
         yield f"Signed {night.checkpoint}."

@@ -47,11 +47,10 @@ class Auditing(Session):
         self, key: FilePath, output: FilePath, *, since: tuple[int, str] | None = None
     ) -> LogState:
         """Sign the log's root, having hashed its events again: all, or those after `since`."""
-        from ledger.audit.checkpoints import refuse_to_replace_a_key, sign_log
+        from ledger.audit.checkpoints import sign_log
         from ledger.audit.hashes import open_log
         from ledger.files import whole_file
 
-        refuse_to_replace_a_key(Path(output))
         with self._db.reading() as head:
             log = open_log(self._db, head)
             note = sign_log(log, Path(key), self._progress, _checked(since))
@@ -78,7 +77,6 @@ class Auditing(Session):
         if (checkpoint is None) == (key is None):
             remedy = "Give --checkpoint FILE, or --key NAME.key to sign a new one."
             raise refusal("a receipt needs one checkpoint", remedy)
-        checkpoints.refuse_to_replace_a_key(Path(output))
         with self._db.reading() as head, self._books_at(head, None) as books:
             entry = hand_entry_id(books.house.table(table).name, parse_day(day), str(hand))
             log = open_log(self._db, head)
@@ -103,10 +101,8 @@ class Auditing(Session):
     def archive(self, output: FilePath) -> LogState:
         """Write the whole log to one compressed file, for its owner only."""
         from ledger.audit.archives import write_archive
-        from ledger.audit.checkpoints import refuse_to_replace_a_key
         from ledger.audit.hashes import open_log
 
-        refuse_to_replace_a_key(Path(output))
         with self._db.reading() as head:
             return write_archive(open_log(self._db, head), Path(output), self._progress)
 

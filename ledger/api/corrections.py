@@ -36,7 +36,7 @@ class Corrections(Session):
         target: str,
         amount: Decimal | str | int,
         *,
-        ref: str,
+        ref: str | int,
         reason: str,
         approved_by: str,
         day: Day | None = None,
@@ -52,7 +52,7 @@ class Corrections(Session):
         move = ChipsMoved(source=source, target=target, amount=parse_cents(amount))
         with self._desk() as desk:
             moment = None if at is None else desk.house.casino.calendar.parse_time(at)
-            done = adjust(desk, move, ref, moment if day is None else parse_day(day), signoff)
+            done = adjust(desk, move, str(ref), moment if day is None else parse_day(day), signoff)
         return desk.outcome(*done)
 
     def resolve(
@@ -78,7 +78,7 @@ class Corrections(Session):
         table: str | None = None,
         kind: str | None = None,
         player: str | None = None,
-        hand: str | None = None,
+        hand: str | int | None = None,
     ) -> Outcome:
         """Close every open finding that passes the filters."""
         from ledger.booking.resolving import resolve

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Literal, Unpack
 
 from domain.calendar import Period, parse_day
-from domain.problems import refusal
+from domain.problems import one_of
 from ledger.api.session import Day, Moment, Scope, Session
 from projections import balances
 from projections.books import Books
@@ -22,18 +22,16 @@ class Reporting(Session):
         self, of: Literal["players", "tables", "jackpots"], **scope: Unpack[Scope]
     ) -> Report:
         """Flows over the period, and balances at its end."""
-        if of not in _BALANCES:
-            raise refusal(f"there are no balances of '{of}'", f"Use {', '.join(_BALANCES)}.")
-        return self._report(_BALANCES[of], scope)
+        return self._report(_BALANCES[one_of(of, list(_BALANCES))], scope)
 
     def findings(
         self,
         *,
-        statuses: Sequence[str] = ("open", "resolved"),
+        statuses: str | Sequence[str] = ("open", "resolved"),
         table: str | None = None,
         kind: str | None = None,
         player: str | None = None,
-        hand: str | None = None,
+        hand: str | int | None = None,
         **scope: Unpack[Scope],
     ) -> Report:
         """Broken rules, each with what was expected and what happened."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from domain.problems import Damaged, Problem, Refused
+from domain.problems import Damaged, Problem
 from ledger.audit.hashes import RESTORE, Since, range_damage, rehash
 from ledger.files import file_error
 from ledger.proofs.merkle import EMPTY_ROOT
@@ -35,7 +35,9 @@ def read_note(path: Path) -> str:
             content = stream.read(MOST_NOTE_CHARACTERS + 1)
     except OSError as error:
         raise file_error(error, path) from error
-    return content.decode(errors="surrogateescape")  # which no well-formed note holds
+    # Mail and editors add a byte-order mark, carriage returns and blank lines. No note holds those.
+    text = content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+    return text.strip() + "\n"
 
 
 def read_checkpoint(path: Path, public_key: Path) -> Signed:
@@ -82,9 +84,3 @@ def require_extension(log: Log, checkpoints: Sequence[Signed]) -> None:
             raise Damaged(Problem(cause, RESTORE))
         cause = f"it was rewritten, and no longer gives the root that {path} signed"
         raise range_damage(log.db, min(agreed + 1, size), size, cause)
-
-
-def refuse_to_replace_a_key(output: Path) -> None:
-    if output.suffix in (".key", ".pub") and output.exists():
-        cause = "this looks like a key, and a key is never overwritten"
-        raise Refused(Problem(cause, "Choose another name.", str(output)))

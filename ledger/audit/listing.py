@@ -10,6 +10,7 @@ from domain.accounts import PLAYER, player_account
 from domain.calendar import Period
 from domain.ids import ANONYMOUS, DEALER, fold, is_anonymous, label_key
 from domain.problems import refusal, suggestion
+from domain.rows import ACTION_OF_EVENT
 from ledger.audit.event_rows import Wanted, event_rows
 from ledger.audit.spans import Span, notified_rows, require_span, spans_of
 from ledger.store.application import StoredRow
@@ -112,7 +113,7 @@ def _earliest(books: Books, period: Period) -> str:
 
 
 def _wanted(selection: Selection) -> Wanted | None:
-    types = frozenset(map(_type_named, selection.types))
+    types = frozenset(chain.from_iterable(map(_types_named, selection.types)))
     player = None if selection.player is None else fold(selection.player)
 
     def wanted(event: ev.Event) -> bool:
@@ -123,13 +124,16 @@ def _wanted(selection: Selection) -> Wanted | None:
     return wanted if types or player is not None else None
 
 
-def _type_named(name: str) -> type[ev.Event]:
+def _types_named(name: str) -> list[type[ev.Event]]:
+    """An event type by its own name, or those of a play log's action."""
+    if of_action := [kind for kind, action in ACTION_OF_EVENT.items() if action == fold(name)]:
+        return of_action
     key = name.strip().casefold().replace("-", "").replace("_", "")
     if key not in _TYPES:
         names = sorted(kind.__name__ for kind in ev.EVENT_TYPES)
         cause = f"there is no event type '{name}'{suggestion(name, names)}"
         raise refusal(cause, f"Use one of: {', '.join(names)}.")
-    return _TYPES[key]
+    return [_TYPES[key]]
 
 
 def _is(name: str, player: str) -> bool:

@@ -1,7 +1,7 @@
-"""Ruling on stored hands again, to show where today's code would book them otherwise."""
+"""Ruling on stored hands and closes again, to show where today's code would book them otherwise."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from domain import events as ev
 from domain.booking import Booking
@@ -12,6 +12,9 @@ from domain.money import dollars
 from domain.postings import net_by_account, transfers_of
 from domain.problems import Refused, refusal
 from domain.rows import events_of, rows_of
+from projections.database import Database
+from projections.findings import count_open_findings
+from projections.reconciliation import Check, table_checks
 from projections.report import Column, Report, Value
 
 MOST_LISTED = 10_000
@@ -31,7 +34,25 @@ class Reruling:
         if heading.kind != "hand" or not isinstance(heading, ev.EntryBooked):
             return
         self.hands += 1
-        for what, booked, today in _differences(booking, heading, house):
+        self._list(booking, _differences(booking, heading, house))
+
+    def take_close(self, booking: Booking, db: Database, house: House) -> None:
+        """Hold what was signed to the books as they then stood, which `db` has just reached."""
+        day = booking.heading.day
+        checks = (it for table in house.tables.values() for it in table_checks(db, table, day))
+        today = _figures(checks) | {"open findings": count_open_findings(db, day)}
+        signed = _figures(
+            Check(it.table, it.check, it.expected, it.counted)
+            for it in booking.events
+            if isinstance(it, ev.CountChecked)
+        )
+        closed = (it for it in booking.events if isinstance(it, ev.DayClosed))
+        signed["open findings"] = sum(it.open_findings for it in closed)
+        figures = ((what, signed.get(what), today.get(what)) for what in signed | today)
+        self._list(booking, (it for it in figures if it[1] != it[2]))
+
+    def _list(self, booking: Booking, differences: Iterable[_Difference]) -> None:
+        for what, booked, today in differences:
             if len(self._rows) < MOST_LISTED:
                 where: dict[str, Value] = {"position": booking.position, "entry": booking.entry}
                 self._rows.append(where | {"what": what, "booked": booked, "today": today})
@@ -41,7 +62,16 @@ class Reruling:
     @property
     def report(self) -> Report:
         notes = [f"And {self._unlisted:,} more."] if self._unlisted else []
-        return Report("Hands that would be ruled otherwise today", _COLUMNS, self._rows, notes)
+        return Report("What would be booked otherwise today", _COLUMNS, self._rows, notes)
+
+
+def _figures(checks: Iterable[Check]) -> dict[str, Value]:
+    return {
+        f"{check.table} {check.name}, {side}": dollars(cents)
+        for check in checks
+        for side, cents in (("expected", check.expected), ("counted", check.counted))
+        if cents is not None
+    }
 
 
 def _differences(booking: Booking, heading: ev.EntryBooked, house: House) -> Iterator[_Difference]:

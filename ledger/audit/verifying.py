@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import sql
 from domain.booking import Booking
-from domain.problems import Damaged, Problem, Refused
+from domain.problems import Damaged, Problem
 from ledger.audit.checkpoints import Signed, require_extension
 from ledger.audit.hashes import Since, open_log, rehashed_pages
 from ledger.audit.inspection import Inspection
@@ -17,8 +17,7 @@ from ledger.audit.reruling import Reruling
 from ledger.audit.results import Verification
 from ledger.audit.spans import require_span, spans_of
 from ledger.results import Progress
-from ledger.store.application import EVENTS_TABLE
-from ledger.store.connection import Connection, Head
+from ledger.store.connection import Connection
 from ledger.store.log import Log, bookings_in, log_damage
 from ledger.store.sqlite import scratch_read_models
 from projections.house import load_house
@@ -40,7 +39,7 @@ def verify(
 ) -> Verification:
     after = since[0] if since else 0
     reruling = Reruling()
-    with _reading(db) as head, scratch_read_models() as scratch:
+    with db.reading() as head, scratch_read_models() as scratch:
         log = open_log(db, head)
         notices = _missing_triggers(db)
         inspection = Inspection(scratch, into=scratch, for_sums=not rerule)
@@ -67,20 +66,6 @@ def verify(
     )
 
 
-@contextmanager
-def _reading(db: Connection) -> Iterator[Head]:
-    """A server with no head looks like one with no ledger, unless the events are still there."""
-    try:
-        with db.reading() as head:
-            yield head
-    except Refused as error:
-        if db.dialect == "postgresql" and error.problems == db.no_ledger().problems:
-            with db.explaining():
-                if EVENTS_TABLE in db.table_names():
-                    raise log_damage(1, "the table log_head is gone") from None
-        raise
-
-
 def _run(
     bookings: Iterator[Booking],
     inspection: Inspection,
@@ -94,7 +79,10 @@ def _run(
         if house is None or booking.heading.kind == "table":
             inspection.projector.flush()
             house = load_house(scratch)
-        if house is not None:
+        if house is not None and booking.heading.kind == "close":
+            inspection.projector.finish()
+            reruling.take_close(booking, scratch, house)
+        elif house is not None:
             reruling.take(booking, house)
 
 

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from domain import events as ev
 from domain.accounts import CAGE, TIPS, places, player_account, split_account
+from domain.calendar import Period
 from domain.identity import digest
 from domain.ids import (
     ANONYMOUS,
@@ -18,7 +19,9 @@ from domain.money import dollars
 from domain.problems import refusal, suggestion
 from ledger.booking.desk import Desk
 from ledger.booking.signoff import Signoff, storable
+from projections.days import COUNTED_PLACES
 from projections.register import Subject, look_up, spellings, was_ever_booked
+from projections.totals import account_change
 
 _TABLE_PLACES = ("tray", "jackpot", "fee-box", "drop-box", "over-short")
 _ACCOUNTS = "Use cage, tips, player:ID, or " + ", ".join(f"{it}:TABLE" for it in _TABLE_PLACES)
@@ -45,9 +48,20 @@ def adjust(
                 f"{subject.entry} is already booked with other accounts, amount or time",
                 f"Use a new --ref, or first run: pitledger reverse --entry '{subject.entry}'",
             )
+    _refuse_the_impossible(desk, move, subject)
     _seek_jackpots(desk, move, subject)
+    if split_account(move.source)[0] in ("tray", "fee-box", "drop-box"):
+        left = account_change(desk.db, move.source, Period()) - move.amount
+        if left < 0:  # not refused, since its fill may be yet to come
+            desk.warnings.append(f"{move.source} now stands at {dollars(left):,}; check the amount")
     booking = desk.journal.append(ev.EntryBooked, subject, [move], signoff, fingerprint=content)
     desk.jackpots.booked(booking)
+    desk.warnings += [
+        f"the closed count of {it.counted_on} already showed this in {it.account}, so that side"
+        " went to over/short. If the chips moved after it, reverse this and give an open day"
+        for it in booking.events
+        if isinstance(it, ev.LegAbsorbed)
+    ]
     summary = (
         f"Moved {dollars(move.amount):,} from {move.source} to {move.target}"
         f" on {booking.heading.posting_day}, as {subject.entry}."
@@ -81,8 +95,6 @@ def _account(desk: Desk, name: str) -> str:
     table = desk.house.table(owner)
     if not {"jackpot": table.has_jackpot, "fee-box": table.has_fee_box}.get(place, True):
         raise refusal(f"table {table.name} has no {place}", "Check the table's name.")
-    if table.retired_on and place != "over-short":
-        raise refusal(f"table {table.name} is retired", "Reverse its retirement first.")
     account: str = getattr(places(table.name), place.replace("-", "_"))
     return account
 
@@ -91,12 +103,22 @@ def _subject(desk: Desk, move: ev.ChipsMoved, label: str, when: datetime | str |
     calendar = desk.house.casino.calendar
     if isinstance(when, str):
         moment = calendar.end_of(when) - timedelta(microseconds=1)
+    elif when is None and desk.today < desk.journal.first_open_day:
+        moment = calendar.start_of(desk.journal.first_open_day)  # today's count did not hold them
     else:
         moment = when or desk.journal.now
     ends = (split_account(account) for account in (move.target, move.source))
     table = next((owner for place, owner in ends if place in _TABLE_PLACES), None)
     entry, day = entry_id("adjustment", label_key(label)), calendar.gaming_day(moment)
     return Subject(entry, "adjustment", day, table, label, calendar.local_text(moment))
+
+
+def _refuse_the_impossible(desk: Desk, move: ev.ChipsMoved, subject: Subject) -> None:
+    if subject.day > max(desk.today, desk.journal.first_open_day):
+        raise refusal(f"{subject.day} has not begun", "Give the day on which the chips moved.")
+    for place, owner in map(split_account, (move.source, move.target)):
+        if place in COUNTED_PLACES and desk.house.table(owner).retired_on:
+            raise refusal(f"table {owner} is retired", "Reverse its retirement first.")
 
 
 def _seek_jackpots(desk: Desk, move: ev.ChipsMoved, subject: Subject) -> None:

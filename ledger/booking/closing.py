@@ -9,10 +9,12 @@ from domain.calendar import Period, shift_day
 from domain.ids import entry_id, fold
 from domain.jackpot import count_order
 from domain.money import dollars
-from domain.problems import refusal
+from domain.problems import Damaged, Problem, refusal
+from ledger.booking.counts import count_versions
 from ledger.booking.desk import Desk
 from ledger.booking.signoff import Signoff
 from projections.days import closes_in, days_with_entries
+from projections.findings import first_open_finding
 from projections.reconciliation import Check, day_checks, reconcile
 from projections.register import Subject
 
@@ -31,6 +33,9 @@ def close_day(desk: Desk, day: str, signoff: Signoff, *, accept_variances: bool)
             " with --accept-variances and a --reason.",
         )
     checks = day_checks(desk.books, day)
+    _require_counts_as_logged(desk, day, checks)
+    if day == desk.today:
+        desk.warnings.append(f"{day} has not ended; any more play in it will be prior-period")
     events: list[ev.Event] = [
         ev.CountChecked(table=table, check=name, expected=expected, counted=counted)
         for table, name, expected, counted in checks
@@ -66,11 +71,27 @@ def _refuse_out_of_turn(desk: Desk, day: str) -> None:
     if day > desk.today:
         raise refusal(f"{day} has not begun", "Check the date: a close cannot be undone.")
     before = Period(desk.journal.first_open_day, shift_day(day, -1))
-    if earlier := next(days_with_entries(desk.db, before), None):
+    # A day with no play need not be signed, unless a late hand has posted an open finding to it.
+    waiting = next(days_with_entries(desk.db, before), None), first_open_finding(desk.db, before)
+    if earlier := min(filter(None, waiting), default=None):
         raise refusal(
             f"{earlier} is still open, and days close in order",
             f"Close {earlier} first. pitledger days lists the open ones.",
         )
+
+
+def _require_counts_as_logged(desk: Desk, day: str, checks: Sequence[Check]) -> None:
+    """What is signed is permanent, so it must not come from a read model that was edited."""
+    for table in desk.house.tables.values():
+        history = desk.journal.log.history(entry_id("count", fold(table.name), day))
+        signed = {
+            "closer" if it.name == "tray" else it.name: it.counted
+            for it in checks
+            if it.table == table.name and it.counted is not None
+        }
+        if signed != count_versions(history)[-1]:
+            cause = f"the stored count of {table.name} for {day} is not the one in the log"
+            raise Damaged(Problem(cause, "Run verify, and then rebuild."))
 
 
 def _settle_places(checks: Sequence[Check]) -> Iterator[ev.Event]:

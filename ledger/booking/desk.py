@@ -23,13 +23,15 @@ class Desk:
         self.books = Books(journal.db, house, journal.log.position)  # good until the first append
         self.jackpots = Jackpots(journal)
         self.gaps = Gaps(journal)
+        self.warnings: list[str] = []
 
     @property
     def today(self) -> str:
         return self.house.casino.calendar.gaming_day(self.journal.now)
 
     def outcome(self, summary: str, entry: str | None = None) -> Outcome:
-        return Outcome(summary, entry, self.journal.events_added, len(self.jackpots.restated))
+        events, restated = self.journal.events_added, len(self.jackpots.restated)
+        return Outcome(summary, entry, events, restated, tuple(self.warnings))
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Booking hands, slips and counts: each once, whatever file brings it and however often."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from domain.ids import DEALER
 from domain.jackpot import play_order
 from domain.problems import Problem, Refused, refusal
 from domain.rows import dealer_of, rows_of
+from ledger.booking.counts import cells_of, count_versions
 from ledger.booking.desk import Desk
 from ledger.booking.preparing import Prepared, prepare
 from ledger.booking.roster import Roster
@@ -33,6 +35,7 @@ class Intake:
         self._result = ImportResult()
         self._stayed_reversed = 0
         self._late_counts = 0
+        self._latest_day = ""
 
     def take(self, entries: Sequence[Entry | Prepared]) -> Iterator[tuple[Entry, list[Problem]]]:
         """Book a few hundred entries, and yield each one that cannot be booked, with why."""
@@ -56,9 +59,11 @@ class Intake:
         notices = []
         if self._stayed_reversed:
             notices.append(
-                f"skipped {self._stayed_reversed} that had been reversed;"
+                f"{self._stayed_reversed} of the duplicates had been reversed;"
                 " only import --rebook brings a reversed entry back"
             )
+        if self._latest_day > self._desk.today:
+            notices.append(f"{self._latest_day} has entries and has not begun; check their dates")
         if self._late_counts:
             notices.append(
                 f"{self._late_counts} of the counts came after their day had closed;"
@@ -120,19 +125,21 @@ class Intake:
 
     def _take_count(self, count: Count, entry_id: str, content: str) -> None:
         history = self._journal.log.history(entry_id) if entry_id in self._known else []
-        *reversed_versions, standing = _count_versions(history)
+        *reversed_versions, standing = count_versions(history)
         new_cells = {cell: cents for cell, cents in count.cells.items() if cell not in standing}
         stands = bool(history) and self._known[entry_id].status != "reversed"
         if stands and count.cells.items() <= standing.items():
             self._result.duplicates += 1
             return
-        was_reversed = any(count.cells.items() <= cells.items() for cells in reversed_versions)
+        sheets = (getattr(booking.heading, "fingerprint", None) for booking in history)
+        was_reversed = count.cells in reversed_versions or content in sheets
         if was_reversed and not self._rebook:
             self._skip_reversed()
             return
         for cell, cents in count.cells.items():
             if standing.get(cell, cents) != cents:
-                raise _already_booked(entry_id, changed(cell, standing[cell], cents))
+                *_, source = (it for it in history if cell in cells_of(it))
+                raise self._clash(source, changed(cell, standing[cell], cents))
         self._refuse_if_retired(count)
         subject = Subject(entry_id, "count", count.day, count.table)
         booking = self._book(count, subject, [ev.TableCounted(**new_cells)], content, was_reversed)
@@ -164,6 +171,7 @@ class Intake:
         )
         self._known[subject.entry] = Registered(subject, "live", content)
         self._result.late += booking.is_late
+        self._latest_day = max(self._latest_day, subject.day)
         return booking
 
     def _skip_reversed(self) -> None:
@@ -186,33 +194,26 @@ class Intake:
         line, difference = first_difference(rows_of(booking.events, heading.dealer), rows)
         if entry.table != (booked.table or ""):
             difference = changed("table", booked.table, entry.table)
-        origin = f"{heading.file}, line {heading.line}"
-        return _already_booked(booked.entry, f"{difference} ({origin})", line)
+        return self._clash(booking, difference, line)
 
-
-def _already_booked(entry_id: str, difference: str, line: int | None = None) -> Refused:
-    return Refused(
-        Problem(
-            f"{entry_id} is already booked with other content: {difference}",
+    def _clash(self, earlier: Booking, difference: str, line: int | None = None) -> Refused:
+        heading, entry = earlier.heading, earlier.entry
+        assert isinstance(heading, ev.EntryBooked)
+        detail = f"{difference} at {heading.file}, line {heading.line}"
+        if earlier.position > self._journal.log.head.position:
+            cause = f"{entry} comes twice in this import, with other content: {detail}"
+            return Refused(Problem(cause, "Remove one, or give it an id of its own.", line=line))
+        cause = f"{entry} is already booked with other content: {detail}"
+        remedy = (
             "If the books are wrong, reverse the entry and import this again:"
-            f" pitledger reverse --entry '{entry_id}'. If not, correct this row or its id.",
-            line=line,
+            f" pitledger reverse --entry {shlex.quote(entry)}. If not, correct this row or its id."
         )
-    )
+        if heading.kind == "count" and heading.day < self._journal.first_open_day:
+            remedy = f"{heading.day} is closed, so its count stands. Leave this row out."
+        return Refused(Problem(cause, remedy, line=line))
 
 
 def _slip_names(slip: Slip) -> tuple[str, str | None]:
     if slip.row.player == DEALER:
         raise refusal(f"the dealer cannot make a {slip.row.action}", "Name the player.")
     return slip.row.action, slip.row.ref or None
-
-
-def _count_versions(history: Sequence[Booking]) -> list[dict[str, int]]:
-    """The cells of each reversed version of a count, and last of the one that stands."""
-    versions: list[dict[str, int]] = [{}]
-    for booking in history:
-        if isinstance(booking.heading, ev.EntryReversed):
-            versions.append({})
-        else:
-            versions[-1] |= booking.events[0].model_dump(exclude_none=True)
-    return versions

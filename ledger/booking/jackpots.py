@@ -3,6 +3,9 @@
 Each table has a cursor: a place in play order, and the balance there. Every award before the
 cursor is right. Moving it forward restates any award that has become wrong, and finishing moves
 it to the end. Hands that arrive in order are always at the end already, and cost no query.
+
+If hands jump back and forth, restating at every pass would store the same award many times. So
+from the second jump back the cursor only adds up, and the finish goes over that stretch once.
 """
 
 from dataclasses import dataclass
@@ -29,6 +32,8 @@ class _Cursor:
     order: str
     balance: int  # with every step up to and including `order`
     next_order: str | None = None  # of the first stored step after it
+    jumps_back: int = 0
+    unsettled_after: str = _END  # the earliest place sought since it began only adding up
 
 
 class Jackpots:
@@ -42,12 +47,13 @@ class Jackpots:
         """The balance at a place in play order. Call it before booking anything there."""
         cursor = self._cursors.get(table) or self._start(table)
         if order < cursor.order:
-            self._journal.flush()
-            cursor.balance -= steps.change_between(self._db, table, order, cursor.order)
-            cursor.next_order = steps.next_step(self._db, table, order)
+            cursor.jumps_back += 1
+            self._jump(cursor, order)
         elif cursor.next_order is not None and cursor.next_order <= order:
-            self._walk(cursor, order)
+            (self._walk if cursor.jumps_back < 2 else self._jump)(cursor, order)
         cursor.order = order
+        if cursor.jumps_back >= 2:
+            cursor.unsettled_after = min(cursor.unsettled_after, order)
         return cursor.balance
 
     def booked(self, booking: Booking) -> None:
@@ -56,13 +62,22 @@ class Jackpots:
             self._cursors[table].balance += cents
 
     def finish(self) -> None:
-        for table in self._cursors:
-            self.seek(table, _END)
+        for cursor in self._cursors.values():
+            if cursor.unsettled_after < cursor.order:
+                self._jump(cursor, cursor.unsettled_after)
+            if cursor.next_order is not None:
+                self._walk(cursor, _END)
 
     def _start(self, table: str) -> _Cursor:
         balance = account_change(self._db, places(table).jackpot, Period())
         cursor = self._cursors[table] = _Cursor(table, steps.last_step(self._db, table), balance)
         return cursor
+
+    def _jump(self, cursor: _Cursor, order: str) -> None:
+        self._journal.flush()
+        change = steps.change_between(self._db, cursor.table, *sorted((order, cursor.order)))
+        cursor.balance += change if order > cursor.order else -change
+        cursor.order, cursor.next_order = order, steps.next_step(self._db, cursor.table, order)
 
     def _walk(self, cursor: _Cursor, until: str) -> None:
         self._journal.flush()
@@ -81,7 +96,7 @@ class Jackpots:
     def _restate(self, entry: str, left_as_booked: int) -> int:
         """Settle a hand's claim again, amend the hand if that differs, and say what is left."""
         claim, booked = steps.claim_and_awards(self._db, entry)
-        balance = left_as_booked + sum(award.paid - award.covered for award in booked.values())
+        balance = left_as_booked + sum(award.taken for award in booked.values())
         awards, findings, left = settle_claim(claim, balance)
         events: list[ev.Event] = [
             ev.JackpotRestated(

@@ -1,6 +1,6 @@
 """Closing findings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from domain import events as ev
@@ -29,10 +29,27 @@ def findings_named(desk: Desk, ids: Sequence[str]) -> list[StoredFinding]:
 
 def resolve(desk: Desk, findings: Sequence[StoredFinding], signoff: Signoff) -> str:
     still_open = sorted((it for it in findings if it.status == "open"), key=lambda it: it.entry)
+    resolved = 0
     for entry, of_hand in groupby(still_open, key=lambda it: it.entry):
-        events = [ev.FindingResolved(id=finding.id) for finding in of_hand]
-        subject = subject_of(desk.db, entry)
-        desk.journal.append(ev.EntryAmended, subject, events, signoff, purpose="resolution")
-    if not still_open:
+        repeats = set(_resolved_before(desk, entry, signoff))
+        if events := [ev.FindingResolved(id=it.id) for it in of_hand if it.id not in repeats]:
+            subject = subject_of(desk.db, entry)
+            desk.journal.append(ev.EntryAmended, subject, events, signoff, purpose="resolution")
+            resolved += len(events)
+    if resolved < len(still_open):
+        desk.warnings.append(
+            f"left {len(still_open) - resolved} open that changed after being resolved for this"
+            " same reason; look at the new figures, and give a new reason"
+        )
+    if not resolved:
         return "Already resolved." if findings else "No open finding matches."
-    return f"Resolved {len(still_open)} finding{'s' * (len(still_open) > 1)}."
+    return f"Resolved {resolved} finding{'s' * (resolved > 1)}."
+
+
+def _resolved_before(desk: Desk, entry: str, signoff: Signoff) -> Iterator[str]:
+    """A retry must not sign for figures that were restated after anyone looked."""
+    for booking in reversed(desk.journal.log.history(entry)):
+        if isinstance(booking.heading, ev.EntryReversed):
+            return  # earlier ones were about another version of the hand
+        if Signoff(booking.heading.reason, booking.heading.approved_by) == signoff:
+            yield from (it.id for it in booking.events if isinstance(it, ev.FindingResolved))

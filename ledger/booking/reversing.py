@@ -24,14 +24,15 @@ def reverse(desk: Desk, name: str, signoff: Signoff) -> tuple[str, str]:
     reversals = [it.heading for it in history if isinstance(it.heading, ev.EntryReversed)]
     if status == "reversed":
         return f"{subject.entry} is already reversed.", subject.entry
-    if any(Signoff(it.reason, it.approved_by) == signoff for it in reversals):
+    standing = _since_last_reversal(history)
+    is_repeat = any(Signoff(it.reason, it.approved_by) == signoff for it in reversals)
+    if is_repeat and not getattr(standing[0].heading, "rebooked", None):
         # A retry must not undo the corrected entry that has been imported since.
         summary = (
-            f"This reversal of {subject.entry} was already made, and the entry was booked again"
-            " since. To reverse it once more, give a new reason."
+            f"{subject.entry} was already reversed for this reason.\n"
+            "It was corrected since. To reverse the correction, give a new reason."
         )
         return summary, subject.entry
-    standing = _since_last_reversal(history)
     if subject.kind == "count" and subject.day < desk.journal.first_open_day:
         raise refusal(
             f"{subject.day} is closed, so its counts can no longer change",

@@ -67,7 +67,9 @@ class Inbox:
             if _may_be_input(path) and (version := self._version(path.name)):
                 versions[path.name] = version
             else:
-                self._night.notices.append(f"left {source_name(path)} alone: it is no finished log")
+                self._night.notices.append(
+                    f"left {source_name(path)} alone: it is not a finished log"
+                )
         return versions
 
     def _version(self, name: str) -> str | None:

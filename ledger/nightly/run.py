@@ -13,9 +13,10 @@ from ledger.nightly.inbox import Inbox
 from ledger.nightly.memory import Memory, recall
 from ledger.nightly.results import Night, NightDay
 from ledger.nightly.shelf import Formats, PageRenderer, Shelf, make_folder
-from ledger.proofs.tree import origin_of
+from ledger.proofs.tree import origin_of, stored_root
 from projections.books import Books
-from projections.days import open_days
+from projections.days import last_position_before, open_days
+from projections.reconciliation import day_checks
 
 if TYPE_CHECKING:
     from ledger.api import Ledger
@@ -98,7 +99,8 @@ class NightRun:
         night, passed = self._night, self._ledger.verify(since=since)
         night.verified += passed.events
         night.position, night.root = passed.position, passed.root
-        night.notices += [notice for notice in passed.notices if notice not in night.notices]
+        problems = (Problem(it, "No day is closed until then.") for it in passed.notices)
+        night.problems += [problem for problem in problems if problem not in night.problems]
         return passed.position, passed.root
 
     def _reconcile(self, today: str, incomplete_from: str) -> None:
@@ -121,6 +123,16 @@ class NightRun:
                 f"{day} stays open: a file that was not imported may hold some of its entries"
             )
             return False
+        with self._books() as books:
+            is_latest = day == open_days(books.db)[-1]
+            if is_latest and not day_checks(books, day):
+                self._night.notices.append(f"{day} stays open: no table's log or count has come")
+                return False
+            # A close is for good, so what earlier runs verified of its day is checked once more.
+            before = None if self._night.days else last_position_before(books.db, day)
+            since = (before, stored_root(books.db, before).hex()) if before else None
+        if not self._night.days:
+            self._ledger.verify(since=since)
         try:
             self._ledger.close_day(day, approved_by=approved_by)
         except Refused as error:  # somebody else has booked or signed meanwhile

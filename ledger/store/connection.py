@@ -128,6 +128,10 @@ class Connection(ABC):
             yield
         except self.driver_error as error:
             raise _interruption_behind(error) or self._explain(error) from None
+        except UnicodeEncodeError:
+            raise refusal(
+                "an argument holds a character that is not text", "Type it again."
+            ) from None
 
     @contextmanager
     def _transaction(self, begin: Callable[[], None], *, commit: bool) -> Iterator[Head]:

@@ -170,6 +170,8 @@ class PostgresConnection(Connection):
         if isinstance(error, errors.InsufficientPrivilege | errors.InvalidSchemaName):
             remedy = "Connect as a role that may do this: the owner for setup, a clerk for booking."
             return Refused(Problem(cause, remedy, self.name))
+        if isinstance(error, psycopg.DataError) and "NUL" in cause:
+            return refusal("an argument holds a character that is not text", "Type it again.")
         if isinstance(error, errors.ReadOnlySqlTransaction):
             remedy = "Connect to the primary server, as a role that may write."
             return Refused(Problem(f"this connection is read-only: {cause}", remedy, self.name))

@@ -15,8 +15,8 @@ def _counted(event: ev.TableCounted, booking: Booking, pending: Pending) -> None
         )
 
 
-def _reversed(heading: ev.EntryReversed, booking: Booking, pending: Pending) -> None:
-    if heading.kind == "count" and not booking.is_late:
+def _reversed(heading: ev.EntryReversed, _: Booking, pending: Pending) -> None:
+    if heading.kind == "count":
         statement = "DELETE FROM counts WHERE table_name = ? AND day = ?"
         pending.change("counts", statement, heading.table, heading.day)
 

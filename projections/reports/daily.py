@@ -53,6 +53,6 @@ def last_day_of(db: Database, period: Period) -> str | None:
     """A period's last day; for one with no end, the latest on which anything was posted."""
     if period.last != FOREVER:
         return period.last
-    latest = db.value("SELECT MAX(span) FROM account_totals WHERE grain = 'day'") or BEGINNING
-    day = max(latest, period.first)
+    posted = "SELECT span FROM account_totals WHERE grain = 'day' AND cents <> 0"
+    day = max(db.value(f"{posted} ORDER BY span DESC LIMIT 1") or BEGINNING, period.first)
     return None if day == BEGINNING else day

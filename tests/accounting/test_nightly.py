@@ -68,7 +68,7 @@ def test_the_example_from_the_command_line(ledger, cli, inbox):
         f"Verified {ledger.position} new events, up to position {ledger.position}.",
         "2026-03-01: 1 variance, 1 open finding; open.",
         "2026-03-02: balanced; open.",
-        "Wrote the reports of 2 days, 2026-03-01 to 2026-03-02, in reports.",
+        "Wrote the reports of 2 days between 2026-03-01 and 2026-03-02 in reports.",
         "A person is needed.",
     ]
     written = {path.name for path in Path("reports/2026-03-01").iterdir()}

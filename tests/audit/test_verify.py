@@ -324,3 +324,12 @@ def test_verify_only_reads(example, target):
         assert example.verify(rerule=True).position == 212
         example.close()
         assert Path(target).read_bytes() == before
+
+
+def test_rebuild_keeps_an_altered_event_out_of_the_balances(example, target, cli):
+    before = cli("balances", "players").out
+    drop_triggers(target)
+    run_sql(target, "UPDATE pitledger_events SET topic = 'TipGiven/1' WHERE notification_id = 8")
+    rebuilt = cli("rebuild")
+    assert (rebuilt.code, "position 8" in rebuilt.err) == (3, True)
+    assert cli("balances", "players").out == before

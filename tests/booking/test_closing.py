@@ -2,6 +2,7 @@
 
 import pytest
 
+from ledger import Damaged
 from tests.support import SIGNED, as_json, figures, hand, refused, run_sql, slip, variances
 
 FIRST, SECOND, THIRD = "2026-03-01", "2026-03-02", "2026-03-03"
@@ -98,6 +99,79 @@ def test_closing_a_short_jackpot_restates_the_next_derived_award(ledger):
     close(ledger, FIRST)
     columns = ("paid", "over_short", "balance")
     assert figures(ledger.balances("jackpots"), *columns) == {"DY1": "241.00 -10.00 0.00"}
+
+
+@pytest.mark.parametrize(
+    ("jackpot", "play", "closer"),
+    [
+        (240, "deal P1 [A 2 3]; deal dealer [2 3 4]; bet P1 10", 4945),
+        (240, "deal dealer [A 2 3]; fold P1", 5246),
+        (240, "bet P1 10; payout P1 70; jackpot-payout P1 251", 4935),
+        (260, "bet P1 10; payout P1 70; jackpot-payout P1 261", 4945),
+    ],
+)
+@pytest.mark.parametrize("counted_on", [SECOND, THIRD])
+def test_a_miscounted_jackpot_that_is_then_won_shows_on_one_day(
+    ledger, jackpot, play, closer, counted_on
+):
+    ledger.book(count(FIRST, "DY1", closer=5000, jackpot=jackpot))
+    ledger.book(hand("DY1", 1, f"{SECOND} 20:00", f"jackpot-bet P1 1; ante P1 5; {play}; end"))
+    ledger.book(count(counted_on, "DY1", closer=closer, jackpot=0))
+    for closed in ([], [FIRST], [SECOND, THIRD]):
+        close(ledger, *closed)
+        shown = [variances(ledger, day) for day in (FIRST, SECOND, THIRD)]
+        assert shown == [{"DY1 jackpot": f"{jackpot - 250}.00"}, {}, {}]
+
+
+def test_chips_moved_after_an_early_close_are_not_taken_for_counted(ledger):
+    today = ledger.adjust("cage", "tray:CD1", 1, ref="A1", **SIGNED).summary.split()[7].rstrip(",")
+    ledger.book(count(today, "DY1", jackpot=250))
+    close(ledger, today)
+    assert ledger.adjust("cage", "jackpot:DY1", 500, ref="S1", **SIGNED).warnings == ()
+    assert figures(ledger.balances("jackpots"), "balance") == {"DY1": "750.00"}
+    [warning] = ledger.adjust("cage", "jackpot:DY1", 5, ref="S2", day=today, **SIGNED).warnings
+    assert "went to over/short" in warning
+
+
+def test_a_day_is_not_signed_from_an_edited_count(example, target):
+    run_sql(target, "UPDATE counts SET cents = 450 WHERE cell = 'fees'")
+    with pytest.raises(Damaged, match="not the one in the log"):
+        close(example, FIRST)
+
+
+def test_ruling_again_exposes_a_day_signed_from_edited_figures(example, target):
+    run_sql(target, "UPDATE account_totals SET cents = 400 WHERE account = 'fee-box:CD1'")
+    run_sql(target, "DELETE FROM findings")
+    example.close_day(FIRST, approved_by="Lee")
+    example.rebuild()
+    assert [
+        (it["what"], it["booked"], it["today"])
+        for it in as_json(example.verify(rerule=True).differences)
+    ] == [
+        ("CD1 fees, expected", "4.00", "4.50"),
+        ("open findings", 0, 1),
+    ]
+
+
+def test_nightly_verifies_a_day_again_before_closing_it(example, target, tmp_path):
+    assert example.nightly(reports=tmp_path / "reports").exit_code == 1
+    run_sql(target, "UPDATE account_totals SET cents = 400 WHERE account = 'fee-box:CD1'")
+    run_sql(target, "DELETE FROM findings")
+    night = example.nightly(reports=tmp_path / "reports", close=True, approved_by="Lee")
+    assert (night.exit_code, example.reconcile(FIRST).closed) == (3, False)
+
+
+def test_nightly_leaves_a_day_open_until_a_table_has_reported(ledger, tmp_path):
+    ledger.book([slip(f"{FIRST} 12:00", "cash-out", "5", player="P1")])
+    night = ledger.nightly(reports=tmp_path / "reports", close=True, approved_by="Lee")
+    assert [day.closed for day in night.days] == [False]
+
+
+def test_a_late_finding_is_signed_for_even_on_a_day_with_no_play(example):
+    close(example, FIRST, SECOND)
+    example.book(hand("CD1", 5, f"{FIRST} 22:00", "ante P1 5; ante P2 5; fold P1; end"))
+    with refused(example, f"{THIRD} is still open"):
+        example.close_day("2026-03-04", approved_by="Lee")
 
 
 def test_a_closed_days_counts_cannot_change(example):

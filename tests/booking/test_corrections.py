@@ -1,5 +1,7 @@
 """Late hands, reversals, adjustments, resolutions and retirements, on the example casino."""
 
+from decimal import Decimal
+
 import pytest
 
 from tests.support import EXAMPLE, SIGNED, figures, hand, refused, slip, variances
@@ -37,6 +39,30 @@ def test_a_logged_award_stands_while_its_finding_and_the_trays_share_are_restate
     assert figures(ledger.balances("players"), "won") == {"P1": "322.00"}
 
 
+def test_a_retried_resolution_does_not_sign_for_restated_figures(ledger):
+    won = "jackpot-bet P1 1; ante P1 5; bet P1 10; payout P1 70; jackpot-payout P1 300; end"
+    ledger.book(hand("DY1", 2, f"{DAY} 21:00", won))
+    [finding] = ledger.findings(hand=2, statuses="open")
+    ledger.resolve(finding["id"], reason="seen")
+    ledger.book(hand("DY1", 1, f"{DAY} 20:00", FOLDED))
+    assert ledger.resolve(finding["id"], reason="seen").events == 0
+    assert open_findings(ledger) == [("2", "wrong-jackpot-payout", "252.00", "300.00")]
+    assert ledger.resolve(finding["id"], reason="seen again").events
+
+
+def test_a_rebooked_entry_is_reversed_again_for_the_same_reason(example):
+    for _ in range(2):
+        example.import_files(EXAMPLE / "play.csv", rebook=True)
+        assert example.reverse("fill/F1", **SIGNED).events
+
+
+def test_an_adjustment_may_overdraw_a_tray_with_a_warning_but_not_be_in_the_future(example):
+    outcome = example.adjust("tray:CD1", "cage", Decimal("2E+3"), ref=8, **SIGNED)
+    assert "now stands at -500.00" in outcome.warnings[0]
+    with refused(example, "2162-03-01 has not begun"):
+        example.adjust("cage", "tray:CD1", Decimal("12.500"), ref=9, day="2162-03-01", **SIGNED)
+
+
 def test_gaps_follow_the_hands_that_stand(ledger):
     def play(*numbers):
         for number in numbers:
@@ -53,7 +79,7 @@ def test_gaps_follow_the_hands_that_stand(ledger):
 
 def test_a_mistyped_buy_in_is_reversed_and_corrected_and_stays_so(example):
     right = slip(f"{DAY} 19:55:30", "buy-in", "10", "CD1", "P2", "B2")
-    with refused(example, "amount is 10.00 here and was booked as 100.00 (play.csv, line 3)"):
+    with refused(example, "amount is 10.00 here and was 100.00 at play.csv, line 3"):
         example.book([right])
     assert example.reverse(" Buy-In/B2", **SIGNED).events
     assert example.reverse("buy-in/b2", **SIGNED).events == 0
@@ -74,11 +100,11 @@ def test_a_count_is_filled_in_by_later_sheets_and_changed_only_by_reversal(ledge
     assert count(opener=2000).counts == count(closer=1990).counts == 1
     assert count(opener=2000, closer=1990).duplicates == 1
     assert variances(ledger, DAY) == {"CD1 tray": "-10.00"}
-    with refused(ledger, "closer is 2000.00 here and was booked as 1990.00"):
+    with refused(ledger, "closer is 2000.00 here and was 1990.00"):
         count(closer=2000)
     ledger.reverse(f"count/CD1/{DAY}", **SIGNED)
     assert count(opener=2000, closer=1990).events == 0
-    assert count(opener=2000, closer=2000).counts == 1
+    assert count(opener=2000, drop=0).counts == count(opener=2000, closer=2000).counts == 1
     assert count(closer=1990).duplicates == 1
     assert variances(ledger, DAY) == {}
 
@@ -156,6 +182,7 @@ def test_a_table_retires_once_empty_and_then_takes_no_play(example):
         example.adjust(account, "cage", amount, ref=ref, day="2026-03-03", **SIGNED)
     assert example.retire("DY1", **SIGNED).events
     assert example.retire("DY1", **SIGNED).events == 0
+    assert example.adjust(account, "cage", amount, ref=ref, day="2026-03-03", **SIGNED).events == 0
     later = hand("DY1", 1, "2026-03-04 20:00", FOLDED)
     with refused(example, "table DY1 was retired on 2026-03-03"):
         example.book(later)

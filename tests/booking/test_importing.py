@@ -71,12 +71,12 @@ def test_rejects_need_a_file_of_their_own(ledger, cli, options):
         (
             "CD1,3,payout,P1,15.00",
             "CD1,3,payout,P2,15.00",
-            "player is P2 here and was booked as P1",
+            "player is P2 here and was P1",
         ),
         ("3 3 3", "3 3 2", "cards is 3 3 2 here"),
         ("20:06:14,CD1,3,end,,,,,D7", "20:06:15,CD1,3,end,,,,,D7", "time is"),
         ("20:06:14,CD1,3,end,,,,,D7", "20:06:14,CD1,3,end,,,,,D8", "dealer is D8 here"),
-        ("DY1,,fill", "CD1,,fill", "table is CD1 here and was booked as DY1"),
+        ("DY1,,fill", "CD1,,fill", "table is CD1 here and was DY1"),
     ],
 )
 def test_a_conflict_names_the_field(example, cli, old, new, message):
@@ -89,7 +89,7 @@ def test_two_versions_of_a_hand_in_one_import_conflict(ledger):
     rows = hand("CD1", 1, began, FOLDS.format("A", "B")) + hand(
         "CD1", 1, began, FOLDS.format("A", "C")
     )
-    with refused(ledger, "player is C here and was booked as B"):
+    with refused(ledger, "comes twice in this import, with other content: player is C here"):
         ledger.book(rows)
 
 
@@ -131,6 +131,17 @@ def test_a_hand_across_the_cut_belongs_to_the_day_it_began(ledger):
     ledger.book(hand("CD1", 1, "2026-03-02 06:01:00", FOLDS.format("A", "B")))
     for day in (DAY, "2026-03-02"):
         assert figures(ledger.balances("tables", day=day), "hands", "fees")["CD1"] == "1 1.00"
+
+
+def test_a_lost_end_does_not_join_two_days_hands(ledger):
+    first = hand("CD1", 1, f"{DAY} 20:00", FOLDS.format("A", "B"))[:-1]
+    with refused(ledger, "line 11: this hand ends over 12 hours from its start, on line 1"):
+        ledger.book(first + hand("CD1", 1, "2026-03-02 19:00", FOLDS.format("C", "D")))
+
+
+def test_an_entry_from_the_future_gets_a_notice(ledger):
+    [notice] = ledger.book([slip("2162-03-01 20:00", "fill", "1", "CD1")]).notices
+    assert notice.startswith("2162-03-01 has entries and has not begun")
 
 
 def test_stale_read_models_are_refused_until_rebuilt(example, cli, target):

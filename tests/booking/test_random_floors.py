@@ -79,6 +79,10 @@ def test_any_order_of_hands_in_one_call_gives_the_same_books(new_target, tmp_pat
         result = ledger.book([row for entry in shuffled for row in entry.rows])
         assert_books_match(ledger, books(floor))
         assert result.findings == len(books(floor).findings())
+        restated = [
+            it["entry"] for it in ledger.report("exceptions") if it["kind"] == "restatement"
+        ]
+        assert len(restated) <= 2 * len(set(restated))  # not once for every pass over them
 
 
 @quick
@@ -134,4 +138,5 @@ def test_late_entries_clear_over_short_and_never_move_a_closed_day(
         ledger.close_day(last_day, accept_variances=True, **SIGNED)
         boxes = "SELECT SUM(cents) FROM postings WHERE account LIKE '%-box:%' GROUP BY account"
         assert set(run_sql(target, boxes)) <= {(0,)}
+        assert len(ledger.verify(rerule=True).differences) == 0
         assert_rebuild_changes_nothing(ledger, target)

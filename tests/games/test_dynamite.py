@@ -71,6 +71,7 @@ def test_default_card_price(ante, price):
             {},
             {"P1": 155, "tray": -55, "jackpot": -100},
         ),
+        ("jackpot-bet P1 1; void", {}, {}),
         (f"{ONE} draw P1 2; jackpot-payout P1 50; void", {}, {}),
     ],
 )

@@ -112,7 +112,7 @@ def test_bad_hands_are_set_aside_once_however_often_the_feed_restarts(tmp_path):
             ran = finish(feed, text)
         assert ran.code == 1
         assert "stdin, line 2: " in ran.err
-        assert "already booked with other content" in ran.err
+        assert "with other content" in ran.err
         assert "Set 2 entries aside" in ran.out
         with rejects.open() as rows:
             assert [row["hand"] for row in csv.DictReader(rows)] == ["1"] * 4 + ["2"] * 4

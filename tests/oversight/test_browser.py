@@ -186,7 +186,7 @@ def test_paper_has_page_numbers_repeated_headers_and_signatures(casino, visit, t
     printed = subprocess.check_output(["pdftotext", "-layout", tmp_path / "audit.pdf", "-"])
     sheets = printed.decode().split("\f")[:-1]
     assert all(f"Page {n} of {len(sheets)}" in sheet for n, sheet in enumerate(sheets, 1))
-    with_findings = [sheet for sheet in sheets if re.search(r"\bF[A-Z2-7]{10}\b", sheet)]
+    with_findings = [sheet for sheet in sheets if re.search(r"\bF[A-Z2-7]{13}\b", sheet)]
     assert len(with_findings) > 1
     assert all(re.search(r"Expected +Actual", sheet) for sheet in with_findings)
     assert sheets[-1].count("Signature ") == 3
