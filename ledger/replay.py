@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from itertools import takewhile
 
 from domain.booking import Booking
 from domain.house import House
@@ -44,14 +43,9 @@ def rebuild(db: Connection, progress: Progress) -> int:
 
 
 @contextmanager
-def books_as_of(
-    log: Log, today: House, position: int, recorded_at: str, progress: Progress
-) -> Iterator[Books]:
-    """The books after the last whole booking that is within both a position and a time."""
-    bookings = takewhile(
-        lambda booking: booking.heading.recorded_at <= recorded_at,
-        bookings_in(log.pages(until=position), for_sums=True),
-    )
+def books_as_of(log: Log, today: House, position: int, progress: Progress) -> Iterator[Books]:
+    """The books as they stood when a booking ended at this position."""
+    bookings = bookings_in(log.pages(until=position), for_sums=True)
     with scratch_read_models() as scratch:
         reached = replay(bookings, scratch, position, progress)
         yield Books(scratch, load_house(scratch) or House(today.casino, {}), reached)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 from domain.calendar import Period, parse_day
 from domain.ids import hand_entry_id
 from domain.problems import refusal
-from ledger.api.session import Day, Moment, Scope, Session, limits_of, period_of
+from ledger.api.session import Day, Moment, Scope, Session, period_of
 from ledger.audit.results import HandStory
 from projections.books import Books
 from projections.report import Report, Value
@@ -63,7 +63,7 @@ class History(Session):
 
         period = Period.of(day, first, last)
         with self._history(until) as (log, today, end):
-            start = self._position_at(since, log, today)
+            start = self._position_at(since, log.head, today)
             if start > end:
                 cause = f"--since is at position {start}, after --until at {end}"
                 raise refusal(cause, "Swap them.")
@@ -81,15 +81,4 @@ class History(Session):
 
         with self._db.reading() as head, self._books_at(head, None) as books:
             log = Log(self._db, head)
-            yield log, books, self._position_at(as_of, log, books)
-
-    def _position_at(self, moment: Moment | None, log: "Log", books: Books) -> int:
-        from ledger.audit.spans import last_whole_position
-
-        end = log.head.position
-        if moment is None:
-            return end
-        position, recorded_at = limits_of(moment, log.head, books.house)
-        if position > end:
-            self._notify(f"the log ends at position {end}")
-        return last_whole_position(books.db, min(position, end), recorded_at)
+            yield log, books, self._position_at(as_of, head, books)

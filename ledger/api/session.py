@@ -16,6 +16,7 @@ from ledger.results import Progress
 from ledger.store.connection import Head, connect
 from projections.books import Books
 from projections.house import load_house
+from projections.moments import position_at
 from projections.report import Report
 
 if TYPE_CHECKING:
@@ -98,18 +99,29 @@ class Session:
         house = load_house(self._db)
         if house is None:
             raise self._db.no_ledger()
-        position, recorded_at = limits_of(as_of, head, house)
-        if position > head.position:
-            self._notify(f"the log ends at position {head.position}")
-        if position >= head.position and recorded_at >= head.recorded_at:
-            yield Books(self._db, house, head.position)
+        today = Books(self._db, house, head.position)
+        position = self._position_at(as_of, head, today)
+        if position == head.position:
+            yield today
             return
         from ledger.replay import books_as_of
         from ledger.store.log import Log
 
-        log, position = Log(self._db, head), min(position, head.position)
-        with books_as_of(log, house, position, recorded_at, self._progress) as books:
+        with books_as_of(Log(self._db, head), house, position, self._progress) as books:
             yield books
+
+    def _position_at(self, moment: Moment | None, head: Head, today: Books) -> int:
+        if moment is None:
+            return head.position
+        position, recorded_at = _limits_of(moment, head, today.house)
+        if position > head.position:
+            self._notify(f"the log ends at position {head.position}")
+        if position >= head.position and recorded_at >= head.recorded_at:
+            return head.position
+        reached = position_at(today, position, recorded_at)
+        if position and not reached:
+            self._notify(f"nothing had been recorded by {moment}")
+        return reached
 
     def _report(self, draw: Callable[[Books, Period], Report], scope: Scope) -> Report:
         period, as_of = period_of(scope), scope.get("as_of")
@@ -120,11 +132,11 @@ class Session:
         return replace(report, notes=[*report.notes, f"As known at position {books.position}."])
 
 
-def limits_of(as_of: Moment | None, head: Head, house: House) -> tuple[int, str]:
+def _limits_of(as_of: Moment, head: Head, house: House) -> tuple[int, str]:
     """The last position, and the last recording time, that a moment takes in."""
-    if as_of is None:
-        return head.position, head.recorded_at
     text, calendar = str(as_of).strip(), house.casino.calendar
+    if text.lower() == "now":
+        return head.position, head.recorded_at
     if text.isascii() and text.isdigit() and len(text) < 19:
         return int(text), head.recorded_at
     if len(text) < len(FOREVER) or not text[:4].isdigit():

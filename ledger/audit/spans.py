@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ledger.store.application import StoredRow
 from ledger.store.log import PAGE_EVENTS, Log, log_damage
-from projections.database import Database, Record
+from projections.database import Record
 
 Span = tuple[int, int]  # the first position and the last
 
@@ -41,20 +41,3 @@ def require_span(rows: list[StoredRow], span: Span) -> None:
         held = {row[0] for row in rows}
         missing = next((it for it in range(first, last + 1) if it not in held), first)
         raise log_damage(missing, "the event is missing")
-
-
-def last_whole_position(db: Database, position: int, recorded_at: str) -> int:
-    """The end of the last booking within a position and a time. Times never decrease: bisect."""
-    statement = (
-        "SELECT position + size - 1, recorded_at FROM bookings WHERE position <= ?"
-        " ORDER BY position DESC LIMIT 1"
-    )
-    reached, low, high = 0, 1, position
-    while low <= high:
-        middle = (low + high) // 2
-        rows = db.rows(statement, middle)
-        if rows and rows[0][0] <= position and rows[0][1] <= recorded_at:
-            reached, low = rows[0][0], max(rows[0][0], middle) + 1
-        else:
-            high = middle - 1
-    return reached

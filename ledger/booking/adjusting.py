@@ -62,8 +62,9 @@ def adjust(
         for it in booking.events
         if isinstance(it, ev.LegAbsorbed)
     ]
+    late = " as a prior-period item" if booking.is_late else ""
     summary = (
-        f"Moved {dollars(move.amount):,} from {move.source} to {move.target}"
+        f"Moved {dollars(move.amount):,} from {move.source} to {move.target}{late}"
         f" on {booking.heading.posting_day}, as {subject.entry}."
     )
     return summary, subject.entry

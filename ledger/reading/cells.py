@@ -17,6 +17,7 @@ Value = TypeVar("Value")
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+")
 _WHOLE_NUMBER = re.compile(r"([0-9]+)\.0")  # an id that passed through a float
+_BINARY_NOISE = 1e-7
 _MOST_REMEMBERED = 20_000
 _LONGEST_REMEMBERED = 80
 
@@ -133,7 +134,9 @@ def cell_text(value: object, is_amount: bool) -> str:
     if value is None:
         return ""
     if isinstance(value, float):
-        # A float holds 15 digits; any beyond them are noise from binary arithmetic.
+        # A float holds 15 digits, and fewer after a subtraction such as =1004.6-1000.
+        if is_amount and abs(value - round(value, 2)) < _BINARY_NOISE:
+            value = round(value, 2) + 0  # adding 0 drops the sign of -0.0
         return number_text(f"{value:.15g}", is_amount)
     if isinstance(value, int | Decimal) and not isinstance(value, bool):
         exact = Decimal(value)

@@ -125,7 +125,10 @@ class OpenHands:
             last_good = hand.rows[-1].line if hand.rows else 0
             if not hand.is_overlong and all(line < last_good for line, _ in hand.bad_rows):
                 cause = f"{_name(hand)} begins here and has no end; it stops at line {last_good}"
-                remedy = "The file may be cut off. Get the whole file, or add an end or void row."
+                remedy = (
+                    "The file may be cut off. Get the whole file, join it to the one that"
+                    " continues it, or add an end or void row."
+                )
                 self._blame(hand, refusal(cause, remedy), hand.line, hand.text)
             yield hand.rejected()
         yield from (stray.rejected() for stray in self._strays.values())

@@ -30,6 +30,7 @@ def test_typed_cells_on_a_later_sheet(read, date_1904):
         NAMES,
         [EVENING, "CD1", 1001.0, "ante", 42, 5.1],
         [EVENING, "CD1", "1001", "fee", "42", ("=0.1+0.2", 0.1 + 0.2)],
+        [EVENING, "CD1", "1001", "bet", "42", ("=1004.6-1000", 1004.6 - 1000)],
         [MIDNIGHT, "CD1", 1001, "end"],
     ]
     indented = [[], *(["", *cells] for cells in rows)]
@@ -38,7 +39,8 @@ def test_typed_cells_on_a_later_sheet(read, date_1904):
     assert [(row.at, row.player, row.amount, row.line) for row in hand.rows] == [
         ("2026-03-01T20:00:02-08:00", "42", 510, 3),
         ("2026-03-01T20:00:02-08:00", "42", 30, 4),
-        ("2026-03-02T00:00:00-08:00", "", None, 5),
+        ("2026-03-01T20:00:02-08:00", "42", 460, 5),
+        ("2026-03-02T00:00:00-08:00", "", None, 6),
     ]
 
 
