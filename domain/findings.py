@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
-from domain.events import FindingRaised
 from domain.ids import fold
 from domain.money import dollars
 
@@ -24,14 +23,14 @@ def wrong_amount(kind: str, player: str | None, what: str, expected: int, actual
     return Finding(kind, player, expected, actual, detail)
 
 
-def raise_findings(entry: str, findings: Iterable[Finding]) -> Iterator[FindingRaised]:
+def finding_ids(entry: str, findings: Iterable[Finding]) -> Iterator[tuple[str, Finding]]:
     """Each with an id that depends on its hand and subject, not on when it was booked."""
     repeats: Counter[str] = Counter()
     for finding in findings:
         subject = f"{entry}\0{finding.kind}\0{fold(finding.player or '')}"
         repeats[subject] += 1
         code = b32encode(sha256(f"{subject}\0{repeats[subject]}".encode()).digest())[:13]  # 65 bits
-        yield FindingRaised(id=f"F{code.decode()}", **finding._asdict())
+        yield f"F{code.decode()}", finding
 
 
 def hand_gap(previous: int, number: int, reversed_numbers: Collection[int]) -> Finding | None:

@@ -1,12 +1,12 @@
 """Turning a hand's rows into its events: the steps that every game shares."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from domain import events as ev
 from domain.entries import Row
-from domain.findings import Finding, raise_findings
+from domain.findings import Finding, finding_ids
 from domain.games import GAMES
 from domain.games.game import Game, Ruling
 from domain.games.seats import Seat
@@ -101,6 +101,10 @@ def _award_events(claim: Claim, awards: Mapping[str, Award], at: str) -> Iterato
             yield ev.JackpotPaid(at=at, player=party, amount=award.paid, derived=True)
         if award.covered:
             yield ev.JackpotCovered(player=party, amount=award.covered)
+
+
+def raise_findings(entry: str, findings: Iterable[Finding]) -> list[ev.FindingRaised]:
+    return [ev.FindingRaised(id=code, **it._asdict()) for code, it in finding_ids(entry, findings)]
 
 
 def _seat_players(rows: Sequence[Row], game: Game, seating: Sequence[str]) -> dict[str, Seat]:

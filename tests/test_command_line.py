@@ -1,10 +1,12 @@
 """What every command shares: finding the ledger, usage errors, formats and safe text."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support import EXAMPLE, hand, run_cli
+from tests.support import EXAMPLE, PITLEDGER, hand, run_cli
 
 
 def test_the_ledger_is_db_then_the_variable_then_the_default(tmp_path, monkeypatch):
@@ -87,3 +89,14 @@ def test_an_escape_in_an_id_never_reaches_the_terminal(ledger, cli, command):
     ran = cli(*command.split())
     assert "\\x1b" in ran.out or "%1b" in ran.out
     assert not {"\x1b", "\x07"} & set(ran.out)
+
+
+@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("command", ["balances players", "reconcile --day 2026-03-01", "findings"])
+def test_everyday_reports_load_no_heavy_library(example, target, command):
+    program = [sys.executable, "-X", "importtime", *PITLEDGER[1:]]
+    ran = subprocess.run([*program, "--db", target, *command.split()], capture_output=True)
+    loaded = {line.split()[-1] for line in ran.stderr.decode().splitlines()}
+    assert b"DY1" in ran.stdout or b"P1" in ran.stdout
+    assert "click" in loaded
+    assert not loaded & {"cryptography", "eventsourcing", "jinja2", "psycopg", "pydantic", "rich"}

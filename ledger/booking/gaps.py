@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from domain import events as ev
-from domain.findings import hand_gap, raise_findings
+from domain.findings import hand_gap
+from domain.hands import raise_findings
 from domain.ids import serial_number
 from ledger.booking.journal import Journal
 from projections.findings import findings_where
@@ -44,7 +45,7 @@ class Gaps:
             gap = None if previous is None else hand_gap(previous, number, reversed_numbers)
             previous = number
             if number >= lowest and (gap or entry in stored):
-                due = list(raise_findings(entry, [gap] if gap else []))
+                due = raise_findings(entry, [gap] if gap else [])
                 if events := self._journal.finding_changes(stored[entry], due):
                     subject = subject_of(db, entry)
                     self._journal.append(ev.EntryAmended, subject, events, purpose="hand-gap")

@@ -14,7 +14,7 @@ from domain import events as ev
 from domain.accounts import places
 from domain.booking import Booking
 from domain.calendar import Period
-from domain.findings import raise_findings
+from domain.hands import raise_findings
 from domain.jackpot import Award, settle_claim
 from ledger.booking.journal import Journal
 from projections import jackpots as steps
@@ -109,7 +109,7 @@ class Jackpots:
             if award != (old := booked.get(party, Award()))
         ]
         stored = [it for it in findings_of(self._db, entry) if it.kind == "wrong-jackpot-payout"]
-        events += self._journal.finding_changes(stored, list(raise_findings(entry, findings)))
+        events += self._journal.finding_changes(stored, raise_findings(entry, findings))
         if events:
             subject = subject_of(self._db, entry)
             self._journal.append(ev.EntryAmended, subject, events, purpose="restatement")
