@@ -30,8 +30,19 @@ READ_MODELS: dict[str, tuple[str, ...]] = {
 }
 
 
-class Database(Protocol):
-    """An open transaction. Statements mark their parameters with `?` and run on both databases."""
+class Writable(Protocol):
+    """All that a fold needs. Statements mark parameters with `?` and run on both databases."""
+
+    def execute(self, statement: str, *parameters: object) -> None: ...
+
+    def execute_many(self, statement: str, records: Sequence[Record]) -> None: ...
+
+    def insert(self, table: str, records: Sequence[Record]) -> None:
+        """Whole rows, by the database's fastest route."""
+
+
+class Database(Writable, Protocol):
+    """An open transaction."""
 
     def rows(self, statement: str, *parameters: object) -> list[Record]: ...
 
@@ -40,13 +51,6 @@ class Database(Protocol):
 
     def stream(self, statement: str, *parameters: object) -> Iterator[Record]:
         """Rows in bounded memory."""
-
-    def execute(self, statement: str, *parameters: object) -> None: ...
-
-    def execute_many(self, statement: str, records: Sequence[Record]) -> None: ...
-
-    def insert(self, table: str, records: Sequence[Record]) -> None:
-        """Whole rows, by the database's fastest route."""
 
 
 def marks(values: Sequence[object]) -> str:

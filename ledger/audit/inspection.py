@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from typing import NamedTuple
 
 from domain import events as ev
 from domain.booking import Booking
@@ -11,10 +12,13 @@ from domain.money import dollars
 from domain.problems import Damaged, Problem
 from ledger.audit.hashes import RESTORE
 from ledger.proofs.tree import positions
+from ledger.second_core import through
 from ledger.store.application import StoredRow
 from ledger.store.connection import Connection
+from ledger.store.held_writes import HeldWrites, Write, make_writes
 from ledger.store.log import bookings_in, log_damage
 from ledger.store.mapper import TOPICS
+from ledger.store.sqlite import scratch_read_models
 from projections.database import marks
 from projections.folds.projector import Projector
 
@@ -29,7 +33,9 @@ _RECORDING_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z", re.ASCII
 class Inspection:
     """Checks bookings and feeds them to read models. Streams' ends are kept in `scratch`."""
 
-    def __init__(self, scratch: Connection, into: Connection, *, for_sums: bool = True) -> None:
+    def __init__(
+        self, scratch: Connection, into: Connection | HeldWrites, *, for_sums: bool = True
+    ) -> None:
         self._for_sums = for_sums
         self._scratch = scratch
         self._into = into
@@ -37,7 +43,7 @@ class Inspection:
         self.position = 0  # of the last event taken
         self.recorded_at = ""
         self._last_row = 0  # the position of the last row read, which may be in mid-booking
-        self._replayed_to = 0  # the read models are known to have taken everything up to here
+        self.replayed_to = 0  # the read models are known to have taken everything up to here
         scratch.execute("CREATE TABLE stream_ends (entry TEXT PRIMARY KEY, version) WITHOUT ROWID")
         self.projector.start_over()
 
@@ -52,7 +58,7 @@ class Inspection:
 
     def take(self, pages: Iterable[list[StoredRow]], after: int = 0) -> Iterator[Booking]:
         """Check and replay the log from `after` to the end of the pages, booking by booking."""
-        self.position = self._replayed_to = after
+        self.position = self.replayed_to = after
         for batch in _batches(self._bookings_in(pages)):
             self._check_versions(batch)
             with self._replaying(batch[-1].last_position):
@@ -131,18 +137,53 @@ class Inspection:
 
     @contextmanager
     def _replaying(self, until: int) -> Iterator[None]:
-        """Events that are well formed one by one can still make no sense together."""
-        try:
-            with self._into.explaining():
-                yield
-        except (Damaged, LookupError, ValueError, TypeError, OverflowError) as error:
-            if isinstance(error, Damaged) and error.problems[0].file is None:
-                raise  # it is located already, and did not come from the database
-            reason = error.problems[0].cause if isinstance(error, Damaged) else repr(error)
-            where = positions(min(self._replayed_to + 1, until), until)
-            cause = f"the log is damaged at {where}: the events cannot be replayed ({reason})"
-            raise Damaged(Problem(cause, RESTORE)) from None
-        self._replayed_to = until
+        with _located(self._into, self.replayed_to, until):
+            yield
+        self.replayed_to = until
+
+
+def inspect_whole_log(pages: Iterator[list[StoredRow]], into: Connection, *, is_long: bool) -> str:
+    """An Inspection from the start, on a second core. Returns the last recording time."""
+    recorded_at = ""
+    with through(_stretches, pages, worthwhile=is_long) as stretches:
+        for stretch in stretches:
+            with _located(into, stretch.after, stretch.until):
+                make_writes(stretch.writes, into)
+            recorded_at = stretch.recorded_at
+    return recorded_at
+
+
+class _Stretch(NamedTuple):
+    after: int
+    until: int
+    recorded_at: str
+    writes: list[Write]
+
+
+def _stretches(pages: Iterator[list[StoredRow]]) -> Iterator[_Stretch]:
+    held, after = HeldWrites(), 0
+    with scratch_read_models() as scratch:
+        inspection = Inspection(scratch, into=held)
+        for _ in inspection.take(pages):
+            if held:
+                yield _Stretch(after, inspection.position, inspection.recorded_at, held.take())
+                after = inspection.replayed_to
+        yield _Stretch(after, inspection.position, inspection.recorded_at, held.take())
+
+
+@contextmanager
+def _located(into: Connection | HeldWrites, after: int, until: int) -> Iterator[None]:
+    """Events that are well formed one by one can still make no sense together."""
+    try:
+        with into.explaining():
+            yield
+    except (Damaged, LookupError, ValueError, TypeError, OverflowError) as error:
+        if isinstance(error, Damaged) and error.problems[0].file is None:
+            raise  # it is located already, and did not come from the database
+        reason = error.problems[0].cause if isinstance(error, Damaged) else repr(error)
+        where = positions(min(after + 1, until), until)
+        cause = f"the log is damaged at {where}: the events cannot be replayed ({reason})"
+        raise Damaged(Problem(cause, RESTORE)) from None
 
 
 def _batches(bookings: Iterable[Booking]) -> Iterator[list[Booking]]:

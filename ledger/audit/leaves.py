@@ -1,15 +1,12 @@
-"""Hashing stored rows again. A long log is hashed on a second core, a page ahead of its reader."""
+"""Hashing stored rows again. A long log is hashed on a second core, ahead of its reader."""
 
-import io
-import os
-import pickle
+from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import suppress
 from hashlib import sha256
-from typing import Any, BinaryIO
+from typing import Any
 
 from ledger.proofs.merkle import Frontier, Node
-from ledger.second_core import ahead
+from ledger.second_core import through
 from ledger.store.application import StoredRow
 from ledger.store.log import leaf, log_damage
 
@@ -54,53 +51,17 @@ def hashed_pages(
     pages: Iterator[list[StoredRow]], frontier: Frontier, *, is_long: bool
 ) -> Generator[Hashed, None, None]:
     """No page is given out before its hashes have been checked."""
-    reading, writing = os.pipe()
-    with os.fdopen(reading, "rb") as requests, os.fdopen(writing, "wb", buffering=0) as sender:
-        answers = _answers(requests, sender, frontier)
-        with ahead(answers, worthwhile=is_long) as received:
-            if received is answers:  # there is no second core to be had
-                for page in pages:
-                    yield page, _extend(frontier, page), frontier
-            else:
-                requests.close()
-                yield from _a_page_ahead(pages, sender, received)
+    unanswered: deque[list[StoredRow]] = deque()
 
+    def asked() -> Iterator[list[StoredRow]]:
+        for page in pages:
+            unanswered.append(page)
+            yield page
 
-def _extend(frontier: Frontier, page: Sequence[StoredRow]) -> list[Node]:
-    return frontier.extend(leaf_hashes(page, frontier.size + 1))
+    def extend(received: Iterator[list[StoredRow]]) -> Iterator[tuple[list[Node], Frontier]]:
+        for page in received:
+            yield frontier.extend(leaf_hashes(page, frontier.size + 1)), frontier
 
-
-def _answers(
-    requests: BinaryIO, sender: BinaryIO, frontier: Frontier
-) -> Iterator[tuple[list[Node], Frontier]]:
-    """The other process's work. It never touches the database."""
-    sender.close()  # so that the parent's death ends the requests
-    while True:
-        yield _extend(frontier, pickle.load(requests)), frontier
-
-
-def _a_page_ahead(
-    pages: Iterator[list[StoredRow]],
-    sender: BinaryIO,
-    answers: Iterator[tuple[list[Node], Frontier]],
-) -> Iterator[Hashed]:
-    def send(page: list[StoredRow] | None) -> None:
-        unsent = memoryview(_pickled(page) if page else b"")
-        with suppress(BrokenPipeError):  # waiting for the answer then says what happened
-            while unsent:
-                unsent = unsent[sender.write(unsent) :]
-
-    send(page := next(pages, None))
-    while page:
-        nodes, frontier = next(answers)
-        send(following := next(pages, None))
-        yield page, nodes, frontier
-        page = following
-
-
-def _pickled(page: list[StoredRow]) -> bytes:
-    content = io.BytesIO()
-    pickler = pickle.Pickler(content, pickle.HIGHEST_PROTOCOL)
-    pickler.fast = True  # rows share nothing, and looking for repeats would triple the time
-    pickler.dump(page)
-    return content.getvalue()
+    with through(extend, asked(), worthwhile=is_long) as answers:
+        for nodes, grown in answers:
+            yield unanswered.popleft(), nodes, grown

@@ -1,7 +1,7 @@
 """One pass over the log that checks its hashes, its bookings and everything drawn from it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -10,15 +10,16 @@ from domain.booking import Booking
 from domain.problems import Damaged, Problem
 from ledger.audit.checkpoints import Signed, require_extension
 from ledger.audit.hashes import Since, open_log, rehashed_pages
-from ledger.audit.inspection import Inspection
+from ledger.audit.inspection import Inspection, inspect_whole_log
 from ledger.audit.leaves import leaf_hashes
 from ledger.audit.read_models import background_of, compare_read_models, missing_read_models
 from ledger.audit.reruling import Reruling
 from ledger.audit.results import Verification
 from ledger.audit.spans import require_span, spans_of
 from ledger.results import Progress
+from ledger.store.application import StoredRow
 from ledger.store.connection import Connection
-from ledger.store.log import Log, bookings_in, log_damage
+from ledger.store.log import PAGE_EVENTS, Log, bookings_in, log_damage
 from ledger.store.sqlite import scratch_read_models
 from projections.house import load_house
 
@@ -42,16 +43,13 @@ def verify(
     with db.reading() as head, scratch_read_models() as scratch:
         log = open_log(db, head)
         notices = _missing_triggers(db)
-        inspection = Inspection(scratch, into=scratch, for_sums=not rerule)
         # Here, the ledger's own errors must be put into words before the scratch copy claims them.
-        with db.explaining():
-            if after:
-                _raise_any(missing_read_models(db, log_is_whole=False))
-                inspection.recall(_background(log, after))
-            with closing(rehashed_pages(log, progress, since)) as pages:
-                bookings = inspection.take(pages, after)
-                _run(bookings, inspection, scratch, reruling if rerule else None)
-            _check_end(log, inspection)
+        with db.explaining(), closing(_pages(log, progress, since)) as pages:
+            if after or rerule:
+                recorded_at = _inspect(log, pages, after, scratch, reruling if rerule else None)
+            else:
+                recorded_at = inspect_whole_log(pages, scratch, is_long=head.position > PAGE_EVENTS)
+            _check_end(log, recorded_at)
             require_extension(log, checkpoints)
             _raise_any(missing_read_models(db, log_is_whole=True))
             _raise_any(compare_read_models(db, scratch, after))
@@ -66,14 +64,27 @@ def verify(
     )
 
 
-def _run(
-    bookings: Iterator[Booking],
-    inspection: Inspection,
+def _pages(
+    log: Log, progress: Progress, since: Since | None
+) -> Generator[list[StoredRow], None, None]:
+    with log.db.explaining():
+        yield from rehashed_pages(log, progress, since)
+
+
+def _inspect(
+    log: Log,
+    pages: Iterator[list[StoredRow]],
+    after: int,
     scratch: Connection,
     reruling: Reruling | None,
-) -> None:
+) -> str:
+    """In this process, for work that reads the books as it goes. Gives the last recording time."""
+    inspection = Inspection(scratch, into=scratch, for_sums=reruling is None)
+    if after:
+        _raise_any(missing_read_models(log.db, log_is_whole=False))
+        inspection.recall(_background(log, after))
     house = None
-    for booking in bookings:
+    for booking in inspection.take(pages, after):
         if reruling is None:
             continue
         if house is None or booking.heading.kind == "table":
@@ -84,6 +95,7 @@ def _run(
             reruling.take_close(booking, scratch, house)
         elif house is not None:
             reruling.take(booking, house)
+    return inspection.recorded_at
 
 
 def _background(log: Log, after: int) -> Iterator[Booking]:
@@ -94,10 +106,10 @@ def _background(log: Log, after: int) -> Iterator[Booking]:
         yield from bookings_in([rows])
 
 
-def _check_end(log: Log, inspection: Inspection) -> None:
+def _check_end(log: Log, recorded_at: str) -> None:
     if not log.head.position:
         raise log_damage(1, "it has no events, and a ledger begins with the casino's settings")
-    if inspection.recorded_at != log.head.recorded_at:
+    if recorded_at != log.head.recorded_at:
         cause = f"its head says {log.head.recorded_at}, and the last booking was not recorded then"
         raise log_damage(log.head.position, cause)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from domain.booking import Booking
 from domain.events import Event
-from projections.database import Database, Record
+from projections.database import Record, Writable
 
 # posting day, table, players, and 1, or -1 for a reversal
 PlayedHand = tuple[str, str | None, Sequence[str], int]
@@ -26,7 +26,7 @@ class Pending:
     def change(self, table: str, statement: str, *parameters: object) -> None:
         self._batch(table, statement).append(parameters)
 
-    def flush(self, db: Database, only: str | None = None) -> None:
+    def flush(self, db: Writable, only: str | None = None) -> None:
         for table in [only] if only else list(self._batches):
             for statement, records in self._batches.pop(table, ()):
                 if statement:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from domain import events as ev
 from domain.booking import Booking
-from projections.database import LAYOUT, READ_MODELS, Database
+from projections.database import LAYOUT, READ_MODELS, Writable
 from projections.folds import days, findings, house, jackpots, register, totals
 from projections.folds.pending import Fold, Pending
 
@@ -24,7 +24,7 @@ _FOLDS = _folds_by_type()
 
 
 class Projector:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Writable) -> None:
         self._db = db
         self._pending = Pending()
         self._pending_events = 0

@@ -7,7 +7,7 @@ from domain import events as ev
 from domain.accounts import ADJUSTMENT_FLOWS, PLAYER, WAGER_FLOWS, Transfer, player_account
 from domain.booking import Booking
 from domain.ids import DEALER, fold
-from projections.database import READ_MODELS, Database, Record, marks
+from projections.database import READ_MODELS, Record, Writable, marks
 from projections.folds.pending import Folds, Pending, PlayedHand
 from projections.totals import ALL_PLAYERS, PLAYER_COLUMNS
 
@@ -58,7 +58,7 @@ class Totals:
                 self._accounts[day, pooled, flow, int(late)][0] += cents
         self._transfers.clear()
 
-    def flush(self, db: Database) -> None:
+    def flush(self, db: Writable) -> None:
         """Store what has been condensed."""
         players: _Sums = {
             (day, account.removeprefix(PLAYER)): sums
@@ -93,7 +93,7 @@ def _by_flow_and_account(transfers: Iterable[Transfer]) -> Mapping[tuple[str, st
     return sums
 
 
-def _add_to(db: Database, table: str, columns: Sequence[str], by_day: _Sums) -> None:
+def _add_to(db: Writable, table: str, columns: Sequence[str], by_day: _Sums) -> None:
     key = READ_MODELS[table]
     additions = ", ".join(f"{column} = {table}.{column} + excluded.{column}" for column in columns)
     statement = (
