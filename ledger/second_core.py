@@ -7,9 +7,9 @@ import pickle
 import select
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, BinaryIO, NoReturn, TypeVar
 
 from domain.problems import Problem, Unavailable
@@ -56,9 +56,10 @@ def through(
 
 
 def _can_fork() -> bool:
-    # Another thread could hold a lock that the child would then wait on for ever.
-    alone = threading.active_count() == 1
-    return sys.platform == "linux" and alone and len(os.sched_getaffinity(0)) > 1
+    # Another thread could hold a lock that the child would then wait on for ever. The kernel is
+    # asked, because `threading` does not know of a library's native threads.
+    threads = len(list(Path("/proc/self/task").glob("*")))
+    return sys.platform == "linux" and threads == 1 and len(os.sched_getaffinity(0)) > 1
 
 
 def _fork(work: Callable[[Any], Iterator[object]]) -> tuple[int, BinaryIO, BinaryIO] | None:

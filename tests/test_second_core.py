@@ -68,6 +68,16 @@ def test_a_helper_that_dies_is_reported():
     assert lines == ["a helper process was ended early"]
 
 
+def test_nothing_is_forked_beside_a_thread_that_threading_does_not_know():
+    lines = run_alone("""
+        import _thread, time
+        _thread.start_new_thread(time.sleep, (60,))
+        with ahead(os.getpid() for _ in "x") as items:
+            print(list(items) == [os.getpid()])
+    """)
+    assert lines == ["True"]
+
+
 def test_no_process_is_left_when_the_consumer_stops_early():
     lines = run_alone("""
         import itertools
