@@ -57,7 +57,7 @@ def command(name: str) -> Callable[[Callable[..., Any]], click.Command]:
     return lambda function: click.command(name)(connection_options(hidden=True)(function))
 
 
-early_by_option = _setting("by", hidden=True)  # before the command's name
+hidden_by_option = _setting("by", hidden=True)
 by_option = _setting("by", metavar="NAME", help="Who is recording this. Default: your login name.")
 as_of_option = click.option(
     "--as-of", metavar="N|TIME", help="What the ledger knew at this log position or recording time."

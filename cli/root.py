@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cli.options import connection_options, early_by_option
+from cli.options import connection_options, hidden_by_option
 from domain.problems import suggestion
 
 # Help headings, each with its commands as `name: module in cli.commands`.
@@ -81,7 +81,7 @@ def help_if_alone(context: click.Context) -> None:
     " 3 the ledger fails verification; 4 the database is unreachable, full or busy.",
 )
 @connection_options(hidden=False)
-@early_by_option
+@hidden_by_option
 @click.version_option(package_name="pitledger", message="pitledger %(version)s")
 @click.pass_context
 def pitledger(context: click.Context) -> None:

@@ -31,3 +31,4 @@ class ImportResult:
     rejects_files: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     dry_run: bool = False
+    late_variances: int = 0  # in counts that came after their day had closed

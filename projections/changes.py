@@ -16,6 +16,7 @@ from domain.accounts import (
 )
 from domain.booking import Booking
 from domain.calendar import Period
+from domain.entries import COUNT_CELLS
 from domain.ids import fold
 from domain.money import dollars
 from projections import balances
@@ -27,7 +28,7 @@ from projections.totals import up_to
 MOST_NAMED = 20  # bookings, for each figure
 MOST_DESCRIBED = 40  # bookings, under the table
 _WON_FLOWS = ("payout", "jackpot-award")
-_HAND, _FINDING = "hand", "finding"  # as flows and places of their own, though no money moves
+_HAND, _FINDING, _COUNT = "hand", "finding", "count"  # as flows and places, though no money moves
 _Rows = Mapping[str, Mapping[str, Value]]
 
 
@@ -72,6 +73,7 @@ _SOURCES: Mapping[str, Mapping[str, _Source]] = {
         "over_short": _Source("jackpot", OVER_SHORT_FLOWS),
         "balance": _Source("jackpot", is_standing=True),
     },
+    "counts": dict.fromkeys(COUNT_CELLS, _Source(_COUNT)),
     "findings": dict.fromkeys(("status", "expected", "actual"), _Source(_FINDING, (), True)),
 }
 _COLUMNS = (
@@ -108,10 +110,19 @@ def figures_of(books: Books, period: Period) -> Figures:
         "players": by("player", balances.players(books, period)),
         "tables": by("table", balances.tables(books, period)),
         "jackpots": by("table", balances.jackpots(books, period)),
+        "counts": _counts(books, period),
         "findings": by("id", findings_report(found, period)),
     }
     everyone = by("player", balances.players(books, up_to(period.last)))
     return Figures(books.position, reports, everyone)
+
+
+def _counts(books: Books, period: Period) -> _Rows:
+    counts: dict[str, dict[str, Value]] = {}
+    statement = "SELECT table_name, day, cell, cents FROM counts WHERE day BETWEEN ? AND ?"
+    for table, day, cell, cents in books.db.rows(statement, period.first, period.last):
+        counts.setdefault(f"{table} {day}", dict.fromkeys(COUNT_CELLS))[cell] = dollars(cents)
+    return counts
 
 
 def changes_report(
@@ -141,7 +152,7 @@ def _figure(figures: Figures, report: str, subject: str, figure: str) -> Value:
     rows = figures.player_balances if is_player_balance else figures.reports[report]
     if subject in rows:
         return rows[subject][figure]
-    if report == "findings":
+    if report in ("counts", "findings"):
         return None
     return 0 if figure == "hands" else dollars(0)
 
@@ -186,6 +197,8 @@ def _movements(booking: Booking) -> Mapping[str, Mapping[str, int]]:
     for flow, source, target, cents in booking.transfers:
         moved[source][flow] -= cents
         moved[target][flow] += cents
+    if booking.heading.kind == "count" and not booking.is_late:
+        moved[f"{_COUNT}:{booking.heading.table} {booking.heading.day}"][_COUNT] = 1
     for event in booking.events:
         if type(event) is ev.HandRuled or type(event) is ev.HandReversed:
             for account in (f"pot:{booking.heading.table}", *map(player_account, _seats(event))):

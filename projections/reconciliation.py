@@ -57,6 +57,7 @@ class Reconciliation:
     _checks: Sequence[Check]
     _threshold: int
     _close: Close | None
+    _to_be_restated: Sequence[str]  # tables
 
     @property
     def variances(self) -> int:
@@ -79,6 +80,8 @@ class Reconciliation:
             (self.open_findings, "open finding", "open findings"),
         )
         parts = [f"{count} {one if count == 1 else many}" for count, one, many in counts if count]
+        if not parts and any(check.variance for check in self._checks):
+            return "within the variance threshold"
         return ", ".join(parts) or ("balanced" if self._checks else "no play and no counts")
 
     @property
@@ -93,6 +96,11 @@ class Reconciliation:
             notes.append(f"Signed by {self._close.approved_by} at the close: {self._close.reason}")
         if self._threshold:
             notes.append(f"Variances of up to {dollars(self._threshold)} need no review.")
+        notes += (
+            f"{table}'s jackpot was miscounted on an open day, and won since. What is expected"
+            " allows for the restatement that closing that day will book."
+            for table in self._to_be_restated
+        )
         title = f"Reconciliation, {self.day}{' (closed)' if self.closed else ''}"
         rows = ((*check, check.variance, check.status) for check in self._checks)
         return tabulate(title, columns, rows, notes)
@@ -103,7 +111,10 @@ def reconcile(books: Books, day: str) -> Reconciliation:
     threshold = (close or books.house.casino.controls).variance_threshold
     closed = day < first_open_day(books.db)
     findings = count_open_findings(books.db, day)
-    return Reconciliation(day, findings, closed, day_checks(books, day), threshold, close)
+    checks = day_checks(books, day)
+    jackpots = [it.table for it in checks if it.name == "jackpot" and not closed]
+    pending = [it for it in jackpots if any(pending_changes(books.db, it, day, day).values())]
+    return Reconciliation(day, findings, closed, checks, threshold, close, pending)
 
 
 def day_checks(books: Books, day: str) -> list[Check]:
@@ -123,7 +134,7 @@ def day_checks(books: Books, day: str) -> list[Check]:
 def table_checks(db: Database, table: Table, day: str) -> list[Check]:
     at, name = places(table.name), table.name
     moved = {
-        account: _moved(db, account, day)
+        account: moved_on(db, account, day)
         for account in (at.tray, at.drop_box, at.fee_box, at.jackpot)
     }
     if not any(moved.values()) and not _has_entries(db, name, day):
@@ -169,7 +180,7 @@ def _has_entries(db: Database, table: str, day: str) -> bool:
     return db.value(statement, table, *FLOOR_KINDS, day) is not None
 
 
-def _moved(db: Database, account: str, day: str) -> int:
+def moved_on(db: Database, account: str, day: str) -> int:
     """What really entered a place during a day: no prior-period item, and nothing from closing."""
     statement = (
         "SELECT SUM(cents) FROM account_totals WHERE grain = 'day' AND span = ? AND account = ?"
@@ -200,7 +211,7 @@ def _from_last_count(
     next_day = shift_day(counted_on, 1)
     cents += account_change(db, account, Period(next_day, day), without=_NOT_MOVEMENTS)
     if cell == "opener":
-        return counted_on, cents + _moved(db, account, counted_on)
+        return counted_on, cents + moved_on(db, account, counted_on)
     return next_day, cents
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from cli.options import PATH, command, open_ledger, summary_option
+from cli.options import PATH, command, hidden_by_option, open_ledger, summary_option
 from cli.output import NEEDS_PERSON, counted, notice, say, say_json, show_report
 from ledger import Damaged, Ledger, LogState, Receipt, Verification
 
@@ -143,6 +143,7 @@ def archive(file: Path, form: str) -> None:
 
 @command("restore")
 @click.argument("file", type=PATH)
+@hidden_by_option  # taken like any writer's, though an archive is restored as it was recorded
 @summary_option
 def restore(file: Path, form: str) -> None:
     """Create a ledger from an archive.

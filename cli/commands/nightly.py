@@ -122,6 +122,7 @@ def _fate(file: NightFile) -> str:
     also = (
         (it.duplicates, f"skipped {counted(it.duplicates, 'duplicate')}"),
         (it.late, f"{it.late:,} for closed days"),
+        (it.late_variances, f"{counted(it.late_variances, 'variance')} in those"),
         (it.restated, f"restated {counted(it.restated, 'jackpot award')}"),
         (it.findings, f"raised {counted(it.findings, 'finding')}"),
     )

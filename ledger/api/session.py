@@ -16,7 +16,7 @@ from ledger.results import Progress
 from ledger.store.connection import Head, connect
 from projections.books import Books
 from projections.house import load_house
-from projections.moments import position_at
+from projections.moments import position_at, restated_by
 from projections.report import Report
 
 if TYPE_CHECKING:
@@ -121,6 +121,11 @@ class Session:
         reached = position_at(today, position, recorded_at)
         if position and not reached:
             self._notify(f"nothing had been recorded by {moment}")
+        if end := restated_by(today, reached):
+            self._notify(
+                f"position {reached} is inside a write that goes on to restate a jackpot;"
+                f" the books were next whole at {end}"
+            )
         return reached
 
     def _report(self, draw: Callable[[Books, Period], Report], scope: Scope) -> Report:

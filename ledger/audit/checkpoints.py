@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from domain.problems import Damaged, Problem
-from ledger.audit.hashes import RESTORE, Since, range_damage, rehash
+from ledger.audit.hashes import Since, range_damage, rehash
 from ledger.files import file_error
 from ledger.proofs.merkle import EMPTY_ROOT
 from ledger.proofs.notes import (
@@ -17,6 +17,7 @@ from ledger.proofs.notes import (
 )
 from ledger.proofs.tree import origin_of, stored_root
 from ledger.results import Progress
+from ledger.store.connection import RESTORE
 from ledger.store.log import Log
 
 Signed = tuple[Path, Checkpoint]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from domain import events as ev
+from domain.accounts import split_account
 from domain.booking import Booking
 from domain.ids import DEALER
 from domain.money import dollars
@@ -43,7 +44,7 @@ def event_rows(booking: Booking, wanted: Wanted | None) -> Iterator[dict[str, Va
             "position": booking.position + offset,
             "type": kind.__name__,
             "time": fields.get("at"),
-            "table": fields.get("table") or heading.table,
+            "table": fields.get("table") or heading.table or _table_of(fields.get("account")),
             "hand": hand,
             "player": DEALER if kind is ev.DealerDrew else fields.get("player"),
             "amount": None if cents is None else dollars(cents),
@@ -56,6 +57,11 @@ def event_rows(booking: Booking, wanted: Wanted | None) -> Iterator[dict[str, Va
             "recorded_at": heading.recorded_at,
             "by": heading.by,
         }
+
+
+def _table_of(account: str | None) -> str | None:
+    """A close is of every table, and its postings name theirs in the account."""
+    return split_account(account)[1] if account else None
 
 
 def _told(name: str, value: Any) -> str:

@@ -9,10 +9,9 @@ from ledger.proofs.merkle import HASH_BYTES, STORED_HEIGHT, Frontier, Node
 from ledger.proofs.tree import peaks_of, positions, stored_frontier
 from ledger.results import Progress
 from ledger.store.application import EVENTS_TABLE, StoredRow
-from ledger.store.connection import Connection, Head
+from ledger.store.connection import RESTORE, Connection, Head
 from ledger.store.log import PAGE_EVENTS, Log, log_damage
 
-RESTORE = "Keep this copy as evidence, and restore the ledger from an archive or a backup."
 Since = tuple[int, str]  # a position, and the root there in hex
 
 

@@ -10,11 +10,10 @@ from domain import events as ev
 from domain.booking import Booking
 from domain.money import dollars
 from domain.problems import Damaged, Problem
-from ledger.audit.hashes import RESTORE
 from ledger.proofs.tree import positions
 from ledger.second_core import through
 from ledger.store.application import StoredRow
-from ledger.store.connection import Connection
+from ledger.store.connection import RESTORE, Connection
 from ledger.store.held_writes import HeldWrites, Write, make_writes
 from ledger.store.log import bookings_in, log_damage
 from ledger.store.mapper import TOPICS

@@ -48,7 +48,11 @@ def list_events(
     else:
         ends = array("q", chain.from_iterable(spans_of(chosen)))
         pages = _notified_pages(db, zip(ends[::2], ends[1::2], strict=True))
-    return (row for booking in bookings_in(pages) for row in event_rows(booking, wanted))
+    rows = (row for booking in bookings_in(pages) for row in event_rows(booking, wanted))
+    if selection.table is None:
+        return rows
+    name = books.house.table(selection.table).name
+    return (row for row in rows if row["table"] == name)  # a close holds other tables' too
 
 
 def _bulk_pages(db: Connection, spans: Iterable[Span]) -> Iterator[list[StoredRow]]:
@@ -84,7 +88,7 @@ def _chosen_bookings(books: Books, selection: Selection, until: int) -> Iterator
         conditions[condition] = (period.first, period.last) * 2
     if selection.table is not None:
         name = books.house.table(selection.table).name
-        conditions["table_name = ?"] = (name,)
+        conditions["(table_name = ? OR kind = 'close')"] = (name,)
     if hand is not None:
         conditions["kind = 'hand'"] = ()
     if selection.player is not None and (player := fold(selection.player)) != DEALER:

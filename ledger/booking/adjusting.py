@@ -40,9 +40,10 @@ def adjust(
     content = digest(f"{move.source}\0{move.target}\0{move.amount}\0{when and subject.at}")
     if known := look_up(desk.db, [subject.entry]).get(subject.entry):
         if was_ever_booked(desk.db, subject.entry, content):
-            stands = known.status == "live" and known.fingerprint == content
-            state = "already booked" if stands else "reversed; to book it again, use a new --ref"
-            return f"{subject.entry} is {state}.", subject.entry
+            if known.status == "live" and known.fingerprint == content:
+                return f"{subject.entry} is already booked.", subject.entry
+            desk.warnings.append("to book it again, use a new --ref")
+            return f"This version of {subject.entry} was reversed, and stays so.", subject.entry
         if known.status != "reversed":
             raise refusal(
                 f"{subject.entry} is already booked with other accounts, amount or time",

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from domain import events as ev
 from domain.accounts import places, split_account
-from domain.calendar import Period, shift_day
+from domain.calendar import BEGINNING, Period, shift_day
+from domain.counts import count_versions
 from domain.ids import entry_id, fold
 from domain.jackpot import count_order
 from domain.money import dollars
 from domain.problems import Damaged, Problem, refusal
-from ledger.booking.counts import count_versions
 from ledger.booking.desk import Desk
 from ledger.booking.signoff import Signoff
 from projections.days import closes_in, days_with_entries
@@ -36,6 +36,9 @@ def close_day(desk: Desk, day: str, signoff: Signoff, *, accept_variances: bool)
     _require_counts_as_logged(desk, day, checks)
     if day == desk.today:
         desk.warnings.append(f"{day} has not ended; any more play in it will be prior-period")
+    if BEGINNING < desk.journal.first_open_day < day:
+        skipped = Period(desk.journal.first_open_day, shift_day(day, -1))
+        desk.warnings.append(f"closing {day} also closes {skipped}, for which nothing was booked")
     events: list[ev.Event] = [
         ev.CountChecked(table=table, check=name, expected=expected, counted=counted)
         for table, name, expected, counted in checks

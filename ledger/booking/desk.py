@@ -40,6 +40,6 @@ def open_desk(db: Connection, by: str, *, keep: bool = True) -> Iterator[Desk]:
     with db.writing(keep=keep) as head:
         desk = Desk(Journal(db, head, by))
         yield desk
-        desk.jackpots.finish()
+        desk.warnings += desk.jackpots.finish()
         desk.gaps.finish()
         desk.journal.finish()

@@ -16,7 +16,10 @@ from ledger.store.connection import Connection
 from projections.house import load_house
 
 _MOST_ENTRIES_A_COMMIT = 500
-_TALLIES = ("hands", "events", "duplicates", "findings", "slips", "counts", "late", "restated")
+_TALLIES = (
+    *("hands", "events", "duplicates", "findings", "slips", "counts"),
+    *("late", "late_variances", "restated"),
+)
 _Failure = tuple[Entry | Rejected, list[Problem]]
 
 

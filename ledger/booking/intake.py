@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from domain import events as ev
 from domain.booking import Booking
+from domain.counts import cells_of, count_versions
 from domain.entries import Count, Entry, Hand, Row, Slip, first_line, rows_in
 from domain.hands import RuledHand, rule_at_table, settle_hand
 from domain.identity import changed, first_difference
@@ -13,7 +14,6 @@ from domain.ids import DEALER
 from domain.jackpot import play_order
 from domain.problems import Problem, Refused, refusal
 from domain.rows import dealer_of, rows_of
-from ledger.booking.counts import cells_of, count_versions
 from ledger.booking.desk import Desk
 from ledger.booking.preparing import Prepared, prepare
 from ledger.booking.roster import Roster
@@ -21,6 +21,7 @@ from ledger.booking.signoff import UNSIGNED, Signoff
 from ledger.results import ImportResult
 from ledger.store.mapper import Encoded
 from ledger.store.twins import encode_rows
+from projections.late_counts import described, late_variances
 from projections.register import Registered, Subject, was_ever_booked
 
 
@@ -34,6 +35,7 @@ class Intake:
         self._known: dict[str, Registered] = {}
         self._result = ImportResult()
         self._stayed_reversed = 0
+        self._rebooked = False
         self._late_counts = 0
         self._latest_day = ""
 
@@ -69,6 +71,9 @@ class Intake:
                 f"{self._late_counts} of the counts came after their day had closed;"
                 " they are on record, and change no figure"
             )
+        if self._rebooked and not self._signoff.approved_by:
+            notices.append("--rebook undid a reversal, and no --approved-by is on record for it")
+        notices += self._desk.warnings
         return replace(
             self._result,
             events=self._journal.events_added,
@@ -144,7 +149,17 @@ class Intake:
         subject = Subject(entry_id, "count", count.day, count.table)
         booking = self._book(count, subject, [ev.TableCounted(**new_cells)], content, was_reversed)
         self._result.counts += 1
-        self._late_counts += booking.is_late
+        if booking.is_late:
+            self._late_counts += 1
+            self._check_late_count([*history, booking])
+
+    def _check_late_count(self, count: Sequence[Booking]) -> None:
+        self._journal.flush()
+        threshold = self._desk.house.casino.controls.variance_threshold
+        for check in late_variances(self._desk.db, count, self._journal.log.history):
+            if check.needs_review(threshold):
+                self._result.late_variances += 1
+                self._desk.warnings.append(described(check, count[-1].heading.day))
 
     def _book(
         self,
@@ -170,6 +185,7 @@ class Intake:
             rebooked=rebooked or None,
         )
         self._known[subject.entry] = Registered(subject, "live", content)
+        self._rebooked |= rebooked
         self._result.late += booking.is_late
         self._latest_day = max(self._latest_day, subject.day)
         return booking

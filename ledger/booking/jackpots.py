@@ -16,6 +16,7 @@ from domain.booking import Booking
 from domain.calendar import Period
 from domain.hands import raise_findings
 from domain.jackpot import Award, settle_claim
+from domain.money import dollars
 from ledger.booking.journal import Journal
 from projections import jackpots as steps
 from projections.findings import findings_of
@@ -61,12 +62,19 @@ class Jackpots:
         for table, cents in booking.jackpot_changes().items():
             self._cursors[table].balance += cents
 
-    def finish(self) -> None:
+    def finish(self) -> list[str]:
+        """Returns a warning for each jackpot that is left below nothing."""
         for cursor in self._cursors.values():
             if cursor.unsettled_after < cursor.order:
                 self._jump(cursor, cursor.unsettled_after)
             if cursor.next_order is not None:
                 self._walk(cursor, _END)
+        return [
+            f"jackpot:{it.table} now stands at {dollars(it.balance):,}, since an adjustment took"
+            " out more than it turns out to have held. Reverse that, or seed it with adjust"
+            for it in self._cursors.values()
+            if it.balance < 0
+        ]
 
     def _start(self, table: str) -> _Cursor:
         balance = account_change(self._db, places(table).jackpot, Period())

@@ -28,11 +28,10 @@ def reverse(desk: Desk, name: str, signoff: Signoff) -> tuple[str, str]:
     is_repeat = any(Signoff(it.reason, it.approved_by) == signoff for it in reversals)
     if is_repeat and not getattr(standing[0].heading, "rebooked", None):
         # A retry must not undo the corrected entry that has been imported since.
-        summary = (
-            f"{subject.entry} was already reversed for this reason.\n"
-            "It was corrected since. To reverse the correction, give a new reason."
+        desk.warnings.append(
+            "it was corrected since, and the correction stands. To reverse that, give a new reason"
         )
-        return summary, subject.entry
+        return f"{subject.entry} was already reversed for this reason.", subject.entry
     if subject.kind == "count" and subject.day < desk.journal.first_open_day:
         raise refusal(
             f"{subject.day} is closed, so its counts can no longer change",
@@ -47,6 +46,9 @@ def _find(desk: Desk, name: str) -> Registered:
     kind, _, label = name.strip().partition("/")
     spellings = [fold(name), entry_id(fold(kind), label_key(label))]
     found = look_up(desk.db, spellings)
+    if not found and fold(kind) == "close":
+        remedy = "Correct the day's entries, which then book as prior-period items."
+        raise refusal("a close cannot be undone", remedy)
     if not found:
         raise refusal(
             f"there is no entry {name} that can be reversed",

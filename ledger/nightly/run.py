@@ -72,7 +72,8 @@ class NightRun:
             night.exit_code = stop.exit_code if is_grave else _NEEDS_PERSON
         else:
             refused = any(file.status == "refused" for file in night.files)
-            if refused or night.problems or any(day.needs_person for day in night.days):
+            out_late = any(file.booked and file.booked.late_variances for file in night.files)
+            if refused or out_late or night.problems or any(it.needs_person for it in night.days):
                 night.exit_code = _NEEDS_PERSON
         return night
 
@@ -134,7 +135,7 @@ class NightRun:
         if not self._night.days:
             self._ledger.verify(since=since)
         try:
-            self._ledger.close_day(day, approved_by=approved_by)
+            self._night.notices += self._ledger.close_day(day, approved_by=approved_by).warnings
         except Refused as error:  # somebody else has booked or signed meanwhile
             self._night.problems += error.problems
             return False

@@ -15,6 +15,7 @@ from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable,
 from projections.database import LAYOUT, READ_MODELS, Record
 
 FORMAT_VERSION = 1
+RESTORE = "Keep this copy as evidence, and restore the ledger from an archive or a backup."
 _LOCK_ATTEMPT_SECONDS = 0.25  # short, so that Ctrl-C is felt while waiting
 _LIBPQ_TARGET = r"postgres(ql)?://|(\w+\s*=.*\s)?(host|hostaddr|dbname|service|user|password)\s*="
 _OTHER_ADDRESS = r"(?i)^[\w+]{2,}:/|://|:[^\\].*@|password\s*="
@@ -179,7 +180,8 @@ class Connection(ABC):
             cause = f"the ledger is in format {version}, newer than this program's {FORMAT_VERSION}"
             raise Refused(Problem(cause, "Upgrade pitledger.", self.name))
         if version != FORMAT_VERSION or [*map(type, rows[0])] != [int, int, bytes, str]:
-            raise self._damaged("the record of where the log ends is missing or altered")
+            cause = "the record of where the log ends is missing or altered"
+            raise Damaged(Problem(cause, RESTORE, self.name))
         return Head._make(rows[0][1:])
 
     def _damaged(self, cause: str) -> Damaged:

@@ -9,7 +9,7 @@ from domain.events import Event, Heading
 from domain.problems import Damaged, Problem
 from ledger.proofs.merkle import Frontier
 from ledger.store.application import EVENTS_TABLE, PitLedger, StoredRow
-from ledger.store.connection import Connection, Head
+from ledger.store.connection import RESTORE, Connection, Head
 from ledger.store.mapper import Encoded, Streamed, decoder
 from ledger.store.twins import TwinDecoder
 
@@ -23,8 +23,7 @@ def leaf(position: int, entry: str, version: int, topic: str, state: bytes) -> b
 
 def log_damage(position: int, cause: str, entry: object = None) -> Damaged:
     where = f"position {position}" + (f" (entry {entry})" if entry else "")
-    remedy = "Keep this copy as evidence, and restore the ledger from an archive or a backup."
-    return Damaged(Problem(f"the log is damaged at {where}: {cause}", remedy))
+    return Damaged(Problem(f"the log is damaged at {where}: {cause}", RESTORE))
 
 
 class Log:

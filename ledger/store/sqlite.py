@@ -10,8 +10,8 @@ from itertools import chain
 from pathlib import Path
 from time import sleep
 
-from domain.problems import LedgerError, Problem, Refused, Unavailable
-from ledger.store.connection import Connection
+from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable
+from ledger.store.connection import RESTORE, Connection
 from projections.database import Record, marks
 
 _CACHE_KIB = 32_000
@@ -224,6 +224,8 @@ class SQLiteConnection(Connection):
         if code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", *_BUSY)):
             remedy = "Check the disk's free space and the file's permissions, then run it again."
             return Unavailable(Problem(str(error), remedy, self.name))
+        if code.startswith("SQLITE_CORRUPT"):
+            return Damaged(Problem(str(error), RESTORE, self.name))
         return self._damaged(str(error))
 
     def _has_events(self) -> bool:

@@ -1,14 +1,16 @@
 """The exception report: all that was posted in a period other than by the routine."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from domain import events as ev
 from domain.accounts import WAGER_FLOWS
 from domain.booking import Booking
 from domain.calendar import Period
+from domain.counts import count_versions
 from domain.money import dollars
 from projections.books import Books
+from projections.late_counts import described, late_variances
 from projections.report import Column, Report, Value, money, tabulate
 from projections.reports.awards import History
 from projections.reports.changed_settings import changed_casino, changed_rules
@@ -51,7 +53,7 @@ def _booked_rows(books: Books, period: Period, history: History) -> Iterator[Seq
     for position, entry in books.db.rows(_UNUSUAL, after_openings(period).first, period.last):
         bookings = [it for it in history(entry) if it.position <= position]
         heading = bookings[-1].heading
-        for kind, detail, cents in _exceptions(books, bookings):
+        for kind, detail, cents in _exceptions(books, bookings, history):
             yield (
                 *(heading.posting_day, kind, heading.table),
                 f"{detail}: {heading.reason}" if heading.reason else detail,
@@ -60,7 +62,9 @@ def _booked_rows(books: Books, period: Period, history: History) -> Iterator[Seq
             )
 
 
-def _exceptions(books: Books, bookings: Sequence[Booking]) -> Iterator[_Exception]:
+def _exceptions(
+    books: Books, bookings: Sequence[Booking], history: History
+) -> Iterator[_Exception]:
     """What is unusual in the last of an entry's bookings."""
     booking = bookings[-1]
     heading = booking.heading
@@ -68,7 +72,8 @@ def _exceptions(books: Books, bookings: Sequence[Booking]) -> Iterator[_Exceptio
         yield from _amendments(booking)
     elif isinstance(heading, ev.EntryReversed):
         *_, undone = (it for it in bookings if isinstance(it.heading, ev.EntryBooked))
-        yield "reversal", _named(booking), _size(undone)
+        cells = _cells(count_versions(bookings)[-2]) if heading.kind == "count" else ""
+        yield "reversal", _named(booking) + cells, _size(undone)
     elif heading.kind in ("casino", "table", "retirement", "close"):
         yield from _of_the_house(books, booking)
     elif isinstance(move := booking.events[0], ev.ChipsMoved):
@@ -81,6 +86,13 @@ def _exceptions(books: Books, bookings: Sequence[Booking]) -> Iterator[_Exceptio
             "late-entry": booking.is_late,
         }
         yield from ((kind, _named(booking), _size(booking)) for kind, it in unusual.items() if it)
+        if heading.kind == "count" and booking.is_late:
+            for check in late_variances(books.db, bookings, history):
+                yield "late-variance", described(check, heading.day), check.variance
+
+
+def _cells(cells: Mapping[str, int]) -> str:
+    return f" ({', '.join(f'{cell} {dollars(cents):,}' for cell, cents in cells.items())})"
 
 
 def _amendments(booking: Booking) -> Iterator[_Exception]:

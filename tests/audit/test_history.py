@@ -191,11 +191,11 @@ def test_a_player_new_to_the_period_keeps_the_balance_that_they_had(example):
     assert (row["before"], row["after"]) == (Decimal(294), Decimal(304))
 
 
-def test_no_moment_falls_between_a_reversal_and_its_restatement(example, cli):
+def test_a_moment_between_a_reversal_and_its_restatement_gets_a_notice(example, cli):
     example.reverse_hand("DY1", 1, DAY, **SIGNED)  # at 213; hand 4's award is restated at 223
-    for position in range(212, example.position):
-        [jackpot] = example.balances("jackpots", day=DAY, as_of=position)
-        assert jackpot["paid"] == Decimal(261)
+    noticed = [n for n in range(210, 225) if cli("balances", "jackpots", "--as-of", n).err]
+    assert noticed == [222, 223]
+    assert "next whole at 224" in cli("balances", "jackpots", "--as-of", 222).err
     assert example.balances("jackpots", day=DAY, as_of="now").rows[0]["paid"] == Decimal(258)
     early = cli("balances", "players", "--as-of", "2020-01-01")
     assert "nothing had been recorded by 2020-01-01" in early.err
@@ -214,17 +214,14 @@ def test_as_of_equals_a_ledger_that_stopped_there(target, tmp_path):
     shuffled, day = rng.sample(floor.entries, len(floor.entries)), floor.days[0]
     with Ledger(target, by="Ana") as ledger:
         ledger.setup(tmp_path / "house.toml")
-        seen, writes = {}, [ledger.position]
+        seen = {}
         for part in range(3):
             (tmp_path / "play.csv").write_text(floor.csv_text(shuffled[part::3]))
             ledger.import_files(tmp_path / "play.csv")
             seen[ledger.position] = all_reports(ledger)
             undone = rng.choice([entry for entry in shuffled[part::3] if entry.hand])
-            writes.append(ledger.position)
             ledger.reverse_hand(undone.table, undone.hand, undone.day, **SIGNED)
-            writes.append(ledger.position)
             ledger.close_day(day, accept_variances=True, **SIGNED)
-            writes.append(ledger.position)
         for position, reports in seen.items():
             assert all_reports(ledger, as_of=position) == reports
         modelled = books(floor, shuffled[::3]).players()
@@ -235,12 +232,8 @@ def test_as_of_equals_a_ledger_that_stopped_there(target, tmp_path):
 
         leaves = leaves_in(target)
         starts = [it[0] for it in map(outsider.parts, leaves) if it[3] in outsider.HEADINGS]
-        restated = [n for n, leaf in enumerate(leaves, 1) if b'"restatement"' in leaf]
-        restating = [(max(it for it in writes if it < at), at) for at in restated]
         for asked in rng.sample(range(30, len(leaves)), 3):
             whole = max(start - 1 for start in starts if start - 1 <= asked)
-            for before, last_restatement in restating:
-                whole = before if before <= whole < last_restatement else whole
             with Ledger(tmp_path / f"{asked}.db") as stopped:
                 stopped.restore(archive_of(leaves[:whole], tmp_path / "start.gz"))
                 assert all_reports(ledger, as_of=asked, day=day) == all_reports(stopped, day=day)

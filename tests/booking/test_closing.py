@@ -121,6 +121,8 @@ def test_a_miscounted_jackpot_that_is_then_won_shows_on_one_day(
         close(ledger, *closed)
         shown = [variances(ledger, day) for day in (FIRST, SECOND, THIRD)]
         assert shown == [{"DY1 jackpot": f"{jackpot - 250}.00"}, {}, {}]
+        explained = "allows for the restatement" in " ".join(ledger.reconcile(SECOND).report.notes)
+        assert explained == (not closed)
 
 
 def test_chips_moved_after_an_early_close_are_not_taken_for_counted(ledger):
@@ -188,3 +190,53 @@ def test_a_late_finding_needs_a_person_on_the_day_it_was_posted(example):
     close(example, FIRST)
     example.book(hand("CD1", 5, f"{FIRST} 22:00", "ante P1 5; ante P2 5; fold P1; end"))
     assert example.reconcile(SECOND).open_findings == 2
+
+
+def late_variances(ledger):
+    listed = ledger.report("exceptions")
+    return [str(it["amount"]) for it in listed if it["kind"] == "late-variance"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "out"),
+    [
+        ({"closer": 1400, "drop": 600, "fees": 1}, []),
+        ({"closer": 900, "drop": 200, "fees": 3}, ["-500.00", "-400.00", "2.00"]),
+    ],
+)
+def test_a_count_for_a_closed_day_is_held_to_its_play_on_time_and_late(ledger, cells, out):
+    ledger.book([slip(f"{FIRST} 12:00", "buy-in", "100", "CD1", "P1", "B1")])
+    close(ledger, FIRST)
+    folded = "ante P1 5; fee P1 0.50; ante P2 5; fee P2 0.50; fold P2; end"
+    ledger.book(hand("CD1", 1, f"{FIRST} 14:00", folded))
+    ledger.book([slip(f"{FIRST} 13:00", "buy-in", "500", "CD1", "P1", "B2")])
+    booked = ledger.book(count(FIRST, "CD1", opener=2000, **cells))
+    assert (booked.late_variances, late_variances(ledger)) == (len(out), out)
+    told = f"the drop count of CD1 for {FIRST} is 200.00, against 600.00 in the books"
+    assert (told in booked.notices) == bool(out)
+    close(ledger, SECOND)
+    ledger.book([slip(f"{FIRST} 15:00", "buy-in", "7", "CD1", "P1", "B3")])
+    assert late_variances(ledger) == out
+
+
+def test_nightly_calls_a_person_to_a_short_count_for_a_closed_day(ledger, tmp_path):
+    close(ledger, FIRST)
+    (inbox := tmp_path / "inbox").mkdir()
+    (inbox / "counts.csv").write_text(f"day,table,opener,closer\n{FIRST},CD1,2000,1900\n")
+    night = ledger.nightly(inbox, tmp_path / "reports", settle=0)
+    assert (night.exit_code, night.files[0].booked.late_variances) == (1, 1)
+
+
+def test_a_close_names_the_empty_days_that_it_seals_and_cannot_be_reversed(ledger):
+    close(ledger, FIRST)
+    [warning] = ledger.close_day(THIRD, approved_by="Lee").warnings
+    assert f"also closes {SECOND}," in warning
+    with refused(ledger, "a close cannot be undone"):
+        ledger.reverse(f"close/{THIRD}", **SIGNED)
+
+
+def test_a_tables_events_include_its_part_of_a_close(example):
+    close(example, FIRST)
+    rows = [it for it in example.events(table="CD1") if it["entry"] == f"close/{FIRST}"]
+    moved = [(it["type"], str(it["amount"])) for it in rows if it["amount"]]
+    assert moved == [("OverShortPosted", "-0.50"), ("BoxEmptied", "500.00"), ("BoxEmptied", "4.00")]

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.support import EXAMPLE, SIGNED, figures, hand, refused, slip, variances
+from tests.support import EXAMPLE, SIGNED, as_json, figures, hand, refused, slip, variances
 
 DAY = "2026-03-01"
 FOLDED = "jackpot-bet P9 1; ante P9 5; fold P9; end"
@@ -188,3 +188,29 @@ def test_a_table_retires_once_empty_and_then_takes_no_play(example):
         example.book(later)
     example.reverse("retirement/DY1", **SIGNED)
     assert example.book(later).hands == 1
+
+
+def test_a_corrected_count_stays_legible(example):
+    example.reverse("count/cd1/2026-03-01", **SIGNED)
+    cells = {"opener": 2000, "closer": 1500, "drop": 500, "fees": "4.50"}
+    example.book([{"day": "2026-03-01", "table": "CD1", **cells}])
+    [change] = as_json(example.changes(212))
+    assert [*change.values()][:6] == ["counts", "CD1 2026-03-01", "fees", "4.00", "4.50", "0.50"]
+    assert change["bookings"] == 2
+    [reversal] = (it for it in example.report("exceptions") if it["kind"] == "reversal")
+    assert "(opener 2,000.00, closer 1,500.00, drop 500.00, fees 4.00)" in reversal["detail"]
+
+
+def test_a_jackpot_left_below_nothing_and_an_unsigned_rebooking_are_pointed_out(example):
+    example.adjust("jackpot:DY1", "cage", 3, ref="X", day="2026-03-02", **SIGNED)
+    [warning] = example.reverse_hand("DY1", 2, "2026-03-02", **SIGNED).warnings
+    assert "jackpot:DY1 now stands at -3.00" in warning
+    [notice] = example.import_files(EXAMPLE / "play.csv", rebook=True).notices
+    assert "no --approved-by" in notice
+
+
+def test_a_repeat_that_leaves_a_correction_standing_warns(example):
+    example.reverse("buy-in/b2", **SIGNED)
+    example.book([slip("2026-03-01 19:51", "buy-in", "150", "CD1", "P2", "B2")])
+    repeated = example.reverse("buy-in/b2", **SIGNED)
+    assert (repeated.events, "give a new reason" in repeated.warnings[0]) == (0, True)
