@@ -1,14 +1,17 @@
 """Results go to stdout, and notices to stderr."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
 from cli.render import FORMATS, Format, write_report
-from ledger import Outcome, Report
+from ledger import ImportResult, Outcome, Report
 
 NEEDS_PERSON = 1
+_Form = TypeVar("_Form", bound=str)
 
 
 def say(text: str = "", *, err: bool = False) -> None:
@@ -32,9 +35,20 @@ def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
+def what_was_booked(result: ImportResult) -> str:
+    """Such as "10 hands, 7 slips"; empty if nothing was."""
+    kinds = ((result.hands, "hand"), (result.slips, "slip"), (result.counts, "count"))
+    return ", ".join(counted(number, kind) for number, kind in kinds if number)
+
+
+def format_of(form: _Form | None, output: Path | None, known: Sequence[_Form]) -> _Form | Format:
+    """The one asked for, else the known one that the file's name ends in, else a table."""
+    named = (it for it in known if output and output.suffix.lower() == f".{it}")
+    return form or next(named, None) or "table"
+
+
 def show_report(report: Report, form: Format | None, output: Path | None) -> None:
-    named = (it for it in FORMATS if output and output.suffix.lower() == f".{it}")
-    write_report(report, form or next(named, "table"), output)
+    write_report(report, format_of(form, output, FORMATS), output)
 
 
 def show_outcome(outcome: Outcome, form: str) -> None:

@@ -19,6 +19,7 @@ WAGER_FLOWS = ("ante", "bet", "jackpot-bet", "draw")
 WIN_FLOWS = ("pot-cleared", "jackpot-to-house", "jackpot-cover")  # as they reach a tray
 ADJUSTMENT_FLOWS = ("adjustment", "seed")
 OVER_SHORT_FLOWS = ("over-short", "absorbed")
+CLOSED_DAY_FLOWS = ("absorbed", "box-emptied")  # what an entry gains only by coming after its close
 
 
 class Places(NamedTuple):

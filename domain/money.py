@@ -14,6 +14,11 @@ def dollars(cents: int) -> Decimal:
     return Decimal(cents).scaleb(-2)
 
 
+def dollars_or_text(value: int | str) -> Decimal | str:
+    """What a finding expected or met, which is cents unless it is text."""
+    return dollars(value) if isinstance(value, int) else value
+
+
 def percent(part: int, whole: int) -> Decimal | None:
     """part ÷ whole as a percentage with two decimals; unknown when the whole is nothing."""
     if not whole:

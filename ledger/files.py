@@ -21,6 +21,20 @@ def file_error(error: OSError, path: Path | str | None = None) -> LedgerError:
     return Refused(Problem(cause, "Check the path and its permissions.", name))
 
 
+def read_start(path: Path, most_bytes: int) -> bytes:
+    """A small file's content, bounded in case it is not the file that was meant."""
+    try:
+        with path.open("rb") as stream:
+            return stream.read(most_bytes)
+    except OSError as error:
+        raise file_error(error, path) from error
+
+
+def write_whole(path: Path, content: bytes, *, private: bool = False) -> None:
+    with whole_file(path, private=private) as stream:
+        stream.write(content)
+
+
 @contextmanager
 def whole_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """Write beside `path`, then durably rename into place. A private file is its owner's only."""

@@ -11,7 +11,7 @@ from domain.house import House
 from domain.house_file import read_house
 from domain.problems import Problem, ProblemList, Refused
 from domain.settings import Fault
-from ledger.files import file_error
+from ledger.files import read_start
 
 _MOST_BYTES = 1_000_000
 _SECTION = re.compile(r"\s*\[(.+?)\]")
@@ -69,11 +69,7 @@ def _names(dotted: str) -> tuple[str, ...]:
 
 
 def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as stream:
-            content = stream.read(_MOST_BYTES + 1)
-    except OSError as error:
-        raise file_error(error, path) from error
+    content = read_start(path, _MOST_BYTES + 1)
     if len(content) > _MOST_BYTES:
         raise Refused(Problem("this is too large to be a house file", "Check its name.", path.name))
     is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

@@ -1,6 +1,6 @@
 """Player, table and jackpot balances. Flows cover the period; balances stand at its end."""
 
-from domain.accounts import ADJUSTMENT_FLOWS, OVER_SHORT_FLOWS, WIN_FLOWS, places
+from domain.accounts import ADJUSTMENT_FLOWS, OVER_SHORT_FLOWS, places
 from domain.calendar import BEGINNING, Period
 from domain.ids import fold
 from projections.books import Books
@@ -41,13 +41,11 @@ def tables(books: Books, period: Period) -> Report:
     hands = hands_by_table(books.db, period)
     rows = []
     for table in tables_in(books.house, period):
-        at = places(table.name)
+        at, took = places(table.name), flows.takings(table.name)
         rows.append(
             (
                 *(table.name, table.game, hands.get(table.name, 0)),
-                flows.into(at.fee_box, "fee"),
-                flows.into(at.tray, *WIN_FLOWS),
-                flows.into(at.drop_box, "buy-in"),
+                *(took.fees, took.win, took.drop),
                 flows.into(at.tray, "fill"),
                 -flows.into(at.tray, "credit"),
                 standing.into(at.tray),

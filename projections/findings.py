@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from domain.calendar import Period
 from domain.ids import fold, label_key
-from domain.money import dollars
+from domain.money import dollars_or_text
 from domain.problems import one_of
 from projections.books import Books
 from projections.database import Database, marks
-from projections.report import Column, Report, Value, tabulate
+from projections.report import Column, Report, tabulate
 
 KINDS = (
     *("wrong-ante", "wrong-fee", "wrong-jackpot-bet", "wrong-bet", "wrong-card-price"),
@@ -97,9 +97,6 @@ def first_open_finding(db: Database, period: Period) -> str | None:
 
 
 def findings_report(found: Sequence[StoredFinding], period: Period) -> Report:
-    def shown(value: int | str) -> Value:
-        return dollars(value) if isinstance(value, int) else value
-
     columns = (
         *(Column("id"), Column("day", "day")),
         *map(Column, ("table", "hand", "kind", "player", "expected", "actual", "status")),
@@ -108,7 +105,7 @@ def findings_report(found: Sequence[StoredFinding], period: Period) -> Report:
     rows = (
         (
             *(it.id, it.day, it.table, it.hand, it.kind, it.player),
-            *(shown(it.expected), shown(it.actual), it.status),
+            *(dollars_or_text(it.expected), dollars_or_text(it.actual), it.status),
             *(it.detail, it.resolved_by, it.reason, it.entry),
         )
         for it in found

@@ -5,21 +5,19 @@ are left to the table's next count, which is checked against the books in any ca
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from domain.accounts import places
+from domain.accounts import CLOSED_DAY_FLOWS, places
 from domain.booking import Booking
 from domain.counts import cells_of, count_versions
 from domain.money import dollars
 from domain.postings import net_by_account
 from projections.database import Database
 from projections.reconciliation import Check, moved_on
-
-_BookingsOf = Callable[[str], Sequence[Booking]]  # an entry's, from the log
-_NOT_PLAY = ("absorbed", "box-emptied")
+from projections.reports.awards import History
 
 
-def late_variances(db: Database, count: Sequence[Booking], history: _BookingsOf) -> Iterator[Check]:
+def late_variances(db: Database, count: Sequence[Booking], history: History) -> Iterator[Check]:
     """The checks that the last of a count's bookings completes, where they are out."""
     heading, cells, new = count[-1].heading, count_versions(count)[-1], cells_of(count[-1])
     table, at = heading.table or "", places(heading.table or "")
@@ -44,7 +42,7 @@ def described(check: Check, day: str) -> str:
 
 
 def _late_play(
-    db: Database, table: str, day: str, posted_by: str, history: _BookingsOf
+    db: Database, table: str, day: str, posted_by: str, history: History
 ) -> Counter[str]:
     entries = db.rows(
         "SELECT DISTINCT entry FROM entries JOIN bookings USING (entry) WHERE entries.day = ?"
@@ -57,6 +55,6 @@ def _late_play(
         for booking in history(entry)
         if booking.is_late and booking.heading.posting_day <= posted_by
         for transfer in booking.transfers
-        if transfer[0] not in _NOT_PLAY
+        if transfer[0] not in CLOSED_DAY_FLOWS
     )
     return Counter(net_by_account(transfers))

@@ -107,11 +107,14 @@ class Reconciliation:
 
 
 def reconcile(books: Books, day: str) -> Reconciliation:
+    return reconciliation_of(books, day, day_checks(books, day))
+
+
+def reconciliation_of(books: Books, day: str, checks: Sequence[Check]) -> Reconciliation:
     close = closes_in(books.db, Period(day, day)).get(day)
     threshold = (close or books.house.casino.controls).variance_threshold
     closed = day < first_open_day(books.db)
     findings = count_open_findings(books.db, day)
-    checks = day_checks(books, day)
     jackpots = [it.table for it in checks if it.name == "jackpot" and not closed]
     pending = [it for it in jackpots if any(pending_changes(books.db, it, day, day).values())]
     return Reconciliation(day, findings, closed, checks, threshold, close, pending)

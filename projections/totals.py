@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
+from domain.accounts import WIN_FLOWS, places
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from projections.database import Database
 
@@ -45,6 +47,12 @@ def up_to(day: str) -> Period:
     return Period(BEGINNING, day)
 
 
+class TableTakings(NamedTuple):
+    win: int
+    fees: int
+    drop: int
+
+
 class Flows:
     """What each flow added to each account in a period."""
 
@@ -60,6 +68,14 @@ class Flows:
         """What these flows, or all of them, added to an account. Negative if they took from it."""
         known = self.by_account.get(account, {})
         return sum(known.get(flow, 0) for flow in flows) if flows else sum(known.values())
+
+    def takings(self, table: str) -> TableTakings:
+        at = places(table)
+        return TableTakings(
+            self.into(at.tray, *WIN_FLOWS),
+            self.into(at.fee_box, "fee"),
+            self.into(at.drop_box, "buy-in"),
+        )
 
 
 def account_change(

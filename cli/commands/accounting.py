@@ -182,7 +182,6 @@ def export(form: JournalFormat | None, output: Path | None, **scope: Any) -> Non
     if output is None:
         sys.stdout.buffer.write(content)
         return
-    from ledger.files import whole_file
+    from ledger.files import write_whole
 
-    with whole_file(output) as stream:
-        stream.write(content)
+    write_whole(output, content)

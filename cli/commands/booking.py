@@ -6,7 +6,7 @@ from typing import Any, Literal
 import click
 
 from cli.options import PATH, by_option, command, open_ledger, signoff_options, summary_option
-from cli.output import NEEDS_PERSON, counted, notice, say, say_json, show_outcome
+from cli.output import NEEDS_PERSON, counted, notice, say, say_json, show_outcome, what_was_booked
 from domain.problems import refusal
 from ledger import ImportResult
 
@@ -101,8 +101,7 @@ def import_(
 
 
 def _tell_import(result: ImportResult) -> None:
-    kinds = ((result.hands, "hand"), (result.slips, "slip"), (result.counts, "count"))
-    booked = ", ".join(counted(number, kind) for number, kind in kinds if number)
+    booked = what_was_booked(result)
     if result.dry_run:
         say("Dry run: nothing was stored. Without --dry-run, this would happen:")
     say(f"Booked {booked} ({counted(result.events, 'event')})." if booked else "Nothing new.")

@@ -18,6 +18,7 @@ from cli.render.screen import screen_of
 from cli.render.text import wrap
 from domain.problems import Problem, Refused
 from ledger import Ledger, Report
+from ledger.files import write_whole
 from projections.report import Column, Value, money
 
 _FOLDER = "pitledger-demo"
@@ -86,7 +87,7 @@ def _new_folder(asked: Path | None) -> Path:
 
 def _book(ledger: Ledger, folder: Path) -> None:
     house, play, counts = (folder / name for name in ("house.toml", "play.csv", "counts.csv"))
-    _write(house, _HOUSE.encode())
+    write_whole(house, _HOUSE.encode())
     ledger.setup(house)
     dealt = ledger.simulate(
         play,
@@ -155,7 +156,7 @@ def _show_proof(ledger: Ledger, folder: Path) -> None:
     from cli.html import page_bytes
 
     verified = ledger.verify()
-    _write(folder / "audit.html", page_bytes(ledger.audit_page()))
+    write_whole(folder / "audit.html", page_bytes(ledger.audit_page()))
     _heading("5. The proof")
     _prose(
         f"Verified: all {counted(verified.events, 'event')} match their hashes, and replaying them"
@@ -190,13 +191,6 @@ def _shell_lines(folder: Path) -> list[str]:
     if others := [it for it in ("PITLEDGER_DB", "PITLEDGER_SCHEMA") if os.environ.get(it)]:
         lines.append(f"unset {' '.join(others)}")
     return lines
-
-
-def _write(path: Path, content: bytes) -> None:
-    from ledger.files import whole_file
-
-    with whole_file(path) as stream:
-        stream.write(content)
 
 
 def _only(report: Report, names: str) -> Report:

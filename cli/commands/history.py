@@ -16,10 +16,9 @@ from cli.options import (
     report_options,
     scope_options,
 )
-from cli.output import show_report
-from cli.render import FORMATS, Format
+from cli.output import format_of, show_report
+from cli.render import FORMATS, Format, refuse_workbook_on_terminal
 from cli.render.screen import Screen, screen_of
-from domain.problems import refusal
 
 _EVENT_FORMATS = (*FORMATS, "jsonl")
 
@@ -46,7 +45,7 @@ def hand(
 
     with open_ledger() as ledger:
         story = ledger.hand(table, label, day, as_of=as_of)
-    if _format_of(form, output) in ("table", "jsonl"):
+    if format_of(form, output, FORMATS) == "table":
         screen = _screen_for(output)
         _write([story_text(story, screen).encode(screen.encoding)], output)
     else:
@@ -77,9 +76,8 @@ def events(form: str | None, output: Path | None, **filters: Any) -> None:
     """
     from cli.render.events import event_chunks
 
-    form = _format_of(form, output)
-    if form == "xlsx" and output is None and sys.stdout.isatty():
-        raise refusal("a workbook cannot be shown in a terminal", "Add --output FILE.xlsx.")
+    form = format_of(form, output, _EVENT_FORMATS)
+    refuse_workbook_on_terminal(form, output)
     with open_ledger() as ledger:
         _write(event_chunks(ledger.events(**filters), form, _screen_for(output)), output)
 
@@ -92,8 +90,8 @@ def events(form: str | None, output: Path | None, **filters: Any) -> None:
 def changes(form: Format | None, output: Path | None, **scope: Any) -> None:
     """Show which figures changed between two moments, and why.
 
-    Compares the player, table and jackpot balances and the findings of a period, and names the
-    bookings behind each difference.
+    Compares the player, table and jackpot balances, the counts and the findings of a period, and
+    names the bookings behind each difference.
 
     \b
     Example:
@@ -102,11 +100,6 @@ def changes(form: Format | None, output: Path | None, **scope: Any) -> None:
     with open_ledger() as ledger:
         report = ledger.changes(**scope)
     show_report(report, form, output)
-
-
-def _format_of(form: str | None, output: Path | None) -> str:
-    suffix = output.suffix.lower()[1:] if output else None
-    return form or (suffix if suffix and suffix in _EVENT_FORMATS else "table")
 
 
 def _screen_for(output: Path | None) -> Screen:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cli.options import PATH, by_option, command, open_ledger, summary_option
-from cli.output import counted, notice, say, say_json
+from cli.output import counted, notice, say, say_json, what_was_booked
 from cli.render import FORMATS, Format, report_bytes
 from domain.problems import LedgerError
 from ledger.nightly.results import Night, NightFile
@@ -117,8 +117,7 @@ def _fate(file: NightFile) -> str:
         errors = counted(len(file.problems) + file.unlisted, "error")
         return f"refused with {errors}; none of it was booked."
     it = file.booked
-    kinds = ((it.hands, "hand"), (it.slips, "slip"), (it.counts, "count"))
-    booked = ", ".join(counted(number, kind) for number, kind in kinds if number)
+    booked = what_was_booked(it)
     also = (
         (it.duplicates, f"skipped {counted(it.duplicates, 'duplicate')}"),
         (it.late, f"{it.late:,} for closed days"),

@@ -42,11 +42,9 @@ def html(output: Path, **scope: Any) -> None:
       pitledger report html --output audit.html
     """
     from cli.html import page_bytes
-    from ledger.files import whole_file
+    from ledger.files import write_whole
 
     with open_ledger() as ledger:
         page = ledger.audit_page(**scope)
-    content = page_bytes(page)
-    with whole_file(output) as stream:
-        stream.write(content)
+    write_whole(output, page_bytes(page))
     say(f"Wrote {output}: {page.period}, as known at position {page.source.position}.")

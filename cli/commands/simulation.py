@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from cli.options import PATH, command, open_ledger, report_options, summary_option
-from cli.output import counted, say, say_json, show_report
+from cli.output import counted, format_of, say, say_json, show_report
 from cli.render import FORMATS, Format
 from projections.report import Column, Report, Value
 
@@ -76,8 +76,7 @@ def odds(table: str, form: Format | None, output: Path | None) -> None:
     """
     with open_ledger() as ledger:
         report = ledger.odds(table)
-    named = output.suffix.lower().removeprefix(".") if output else None
-    if len(report) == 1 and (form or (named if named in FORMATS else "table")) == "table":
+    if len(report) == 1 and format_of(form, output, FORMATS) == "table":
         report = _upright(report)
     show_report(report, form, output)
 

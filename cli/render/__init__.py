@@ -35,20 +35,22 @@ def report_bytes(report: Report, format: Format) -> bytes:  # noqa: A002 - named
 def write_report(report: Report, format: Format, output: Path | None) -> None:  # noqa: A002
     """Write to `output`, whole or not at all, or else to stdout."""
     if output is not None:
-        from ledger.files import whole_file
+        from ledger.files import write_whole
 
-        content = report_bytes(report, format)
-        with whole_file(output) as stream:
-            stream.write(content)
+        write_whole(output, report_bytes(report, format))
     elif format == "table":
         from cli.render.screen import screen_of
         from cli.render.table import table_text
 
         _print(table_text(report, screen_of(sys.stdout)))
-    elif format == "xlsx" and sys.stdout.isatty():
-        raise refusal("a workbook cannot be shown in a terminal", "Add --output FILE.xlsx.")
     else:
+        refuse_workbook_on_terminal(format, output)
         _print(report_bytes(report, format))
+
+
+def refuse_workbook_on_terminal(form: str, output: Path | None) -> None:
+    if form == "xlsx" and output is None and sys.stdout.isatty():
+        raise refusal("a workbook cannot be shown in a terminal", "Add --output FILE.xlsx.")
 
 
 def _print(content: str | bytes) -> None:

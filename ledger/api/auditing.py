@@ -4,10 +4,8 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
-from domain.calendar import parse_day
-from domain.ids import hand_entry_id
 from domain.problems import refusal
-from ledger.api.session import Day, FilePath, Session
+from ledger.api.session import Day, FilePath, Session, hand_entry
 from ledger.audit.results import LogState, Receipt, Verification
 
 
@@ -49,13 +47,12 @@ class Auditing(Session):
         """Sign the log's root, having hashed its events again: all, or those after `since`."""
         from ledger.audit.checkpoints import sign_log
         from ledger.audit.hashes import open_log
-        from ledger.files import whole_file
+        from ledger.files import write_whole
 
         with self._db.reading() as head:
             log = open_log(self._db, head)
             note = sign_log(log, Path(key), self._progress, _checked(since))
-        with whole_file(Path(output)) as stream:
-            stream.write(note.encode())
+        write_whole(Path(output), note.encode())
         hashed = head.position - (since[0] if since else 0)
         return LogState(head.position, log.frontier.root.hex(), hashed)
 
@@ -78,7 +75,7 @@ class Auditing(Session):
             remedy = "Give --checkpoint FILE, or --key NAME.key to sign a new one."
             raise refusal("a receipt needs one checkpoint", remedy)
         with self._db.reading() as head, self._books_at(head, None) as books:
-            entry = hand_entry_id(books.house.table(table).name, parse_day(day), str(hand))
+            entry = hand_entry(books, table, hand, day)
             log = open_log(self._db, head)
             if checkpoint is None:
                 note = checkpoints.sign_log(log, Path(key or ""), self._progress)

@@ -5,10 +5,9 @@ from datetime import datetime
 from decimal import Decimal
 
 from domain.calendar import Period, parse_day
-from domain.ids import hand_entry_id
 from domain.money import parse_cents
 from domain.problems import refusal
-from ledger.api.session import Day, Session
+from ledger.api.session import Day, Session, hand_entry
 from ledger.booking.signoff import sign_correction, sign_off
 from ledger.results import Outcome
 
@@ -27,7 +26,7 @@ class Corrections(Session):
         self, table: str, hand: str | int, day: Day, *, reason: str, approved_by: str
     ) -> Outcome:
         with self._books() as books:
-            entry = hand_entry_id(books.house.table(table).name, parse_day(day), str(hand))
+            entry = hand_entry(books, table, hand, day)
         return self.reverse(entry, reason=reason, approved_by=approved_by)
 
     def adjust(

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Unpack
 
-from domain.calendar import Period, parse_day
-from domain.ids import hand_entry_id
+from domain.calendar import Period
 from domain.problems import refusal
-from ledger.api.session import Day, Moment, Scope, Session, period_of
+from ledger.api.session import Day, Moment, Scope, Session, hand_entry, period_of
 from ledger.audit.results import HandStory
 from projections.books import Books
 from projections.report import Report, Value
@@ -45,7 +44,7 @@ class History(Session):
         from ledger.audit.story import tell_hand
 
         with self._history(as_of) as (log, books, until):
-            entry = hand_entry_id(books.house.table(table).name, parse_day(day), str(hand))
+            entry = hand_entry(books, table, hand, day)
             return tell_hand(log, entry, until)
 
     def changes(
@@ -69,7 +68,7 @@ class History(Session):
                 raise refusal(cause, "Swap them.")
             figures = []
             for position in (start, end):
-                with self._books_at(log.head, position) as books:
+                with self._books_through(position, log.head, today) as books:
                     figures.append(figures_of(books, period))
             between = bookings_in(log.pages(start, end))
             return changes_report(figures[0], figures[1], between, period)

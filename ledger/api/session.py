@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self, TypedDict
 
 from domain.calendar import FOREVER, Period, parse_day, utc_text
 from domain.house import House
+from domain.ids import hand_entry_id
 from domain.problems import refusal
 from ledger.booking.signoff import storable
 from ledger.results import Progress
@@ -41,6 +42,10 @@ def period_of(scope: Scope) -> Period:
     if unknown := scope.keys() - Scope.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     return Period.of(scope.get("day"), scope.get("first"), scope.get("last"))
+
+
+def hand_entry(books: Books, table: str, hand: str | int, day: Day) -> str:
+    return hand_entry_id(books.house.table(table).name, parse_day(day), str(hand))
 
 
 class Session:
@@ -100,14 +105,19 @@ class Session:
         if house is None:
             raise self._db.no_ledger()
         today = Books(self._db, house, head.position)
-        position = self._position_at(as_of, head, today)
+        with self._books_through(self._position_at(as_of, head, today), head, today) as books:
+            yield books
+
+    @contextmanager
+    def _books_through(self, position: int, head: Head, today: Books) -> Iterator[Books]:
+        """`position` is one that `_position_at` gave."""
         if position == head.position:
             yield today
             return
         from ledger.replay import books_as_of
         from ledger.store.log import Log
 
-        with books_as_of(Log(self._db, head), house, position, self._progress) as books:
+        with books_as_of(Log(self._db, head), today.house, position, self._progress) as books:
             yield books
 
     def _position_at(self, moment: Moment | None, head: Head, today: Books) -> int:

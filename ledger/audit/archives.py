@@ -4,14 +4,13 @@ import gzip
 import re
 import zlib
 from collections.abc import Generator, Iterator
-from hashlib import sha256
 from pathlib import Path
 
 from domain.problems import Damaged, Problem, Refused, refusal
 from ledger.audit.hashes import rehashed_pages
 from ledger.audit.results import LogState
 from ledger.files import file_error, whole_file
-from ledger.proofs.merkle import Frontier
+from ledger.proofs.merkle import Frontier, leaf_hash
 from ledger.results import Progress
 from ledger.store.application import StoredRow
 from ledger.store.log import PAGE_EVENTS, Log, leaf
@@ -49,8 +48,7 @@ def row_of(data: bytes) -> StoredRow:
     if not match:
         raise ValueError("not a leaf")
     position, entry, version, topic, state = match.groups()
-    digest = sha256(b"\0" + data).digest()
-    return int(position), entry.decode(), int(version), topic.decode(), state, digest
+    return int(position), entry.decode(), int(version), topic.decode(), state, leaf_hash(data)
 
 
 class ArchiveReader:

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from domain.problems import Damaged, Problem
 from ledger.audit.hashes import Since, range_damage, rehash
-from ledger.files import file_error
-from ledger.proofs.merkle import EMPTY_ROOT
+from ledger.files import read_start
 from ledger.proofs.notes import (
     MOST_NOTE_CHARACTERS,
     Checkpoint,
+    check_private_key,
     claimed_checkpoint,
     open_checkpoint,
     sign,
@@ -25,17 +25,13 @@ Signed = tuple[Path, Checkpoint]
 
 def sign_log(log: Log, key: Path, progress: Progress, since: Since | None = None) -> str:
     """A signed note of the log's root, which is first worked out again from the events."""
-    sign(Checkpoint("trial", 0, EMPTY_ROOT), key)  # so that a bad key is met before the long part
+    check_private_key(key)  # so that a bad key is met before the long part
     root = rehash(log, progress, since)
     return sign(Checkpoint(origin_of(log.db), log.head.position, root), key)
 
 
 def read_note(path: Path) -> str:
-    try:
-        with path.open("rb") as stream:
-            content = stream.read(MOST_NOTE_CHARACTERS + 1)
-    except OSError as error:
-        raise file_error(error, path) from error
+    content = read_start(path, MOST_NOTE_CHARACTERS + 1)
     # Mail and editors add a byte-order mark, carriage returns and blank lines. No note holds those.
     text = content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
     return text.strip() + "\n"

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 from hashlib import sha256
 from typing import Any
 
-from ledger.proofs.merkle import Frontier, Node
+from ledger.proofs.merkle import Frontier, Node, leaf_hash
 from ledger.second_core import through
 from ledger.store.application import StoredRow
 from ledger.store.log import leaf, log_damage
@@ -43,7 +43,7 @@ def _check_row(row: Any, position: int, previous: StoredRow | None) -> None:
         what = "the event is" if row[0] == position + 1 else f"events up to {row[0] - 1} are"
         neighbour = "" if is_inside else f", before {row[1]}"
         raise log_damage(position, f"{what} missing{neighbour}", row[1] if is_inside else None)
-    if sha256(b"\0" + leaf(*row[:5])).digest() != row[5]:
+    if leaf_hash(leaf(*row[:5])) != row[5]:
         raise log_damage(position, "the event is not what was hashed here", row[1])
 
 

@@ -15,7 +15,7 @@ from ledger.audit.hashes import range_damage
 from ledger.audit.leaves import leaf_hashes
 from ledger.audit.results import Receipt
 from ledger.audit.story import bookings_of_hand, story_of
-from ledger.files import file_error, whole_file
+from ledger.files import read_start, write_whole
 from ledger.proofs.merkle import inclusion_proof, proves_inclusion
 from ledger.proofs.notes import Checkpoint, claimed_checkpoint, open_checkpoint
 from ledger.proofs.tree import stored_nodes
@@ -40,14 +40,13 @@ def write_receipt(log: Log, entry: str, note: str, path: Path) -> Receipt:
         hashes = [b64encode(node).decode() for node in proof]
         events.append({"leaf": leaf(*row[:5]).decode(), "proof": hashes})
     document = {"format": FORMAT, "version": VERSION, "checkpoint": note, "events": events}
-    with whole_file(path, private=True) as stream:
-        stream.write(json.dumps(document, indent=1).encode() + b"\n")
+    write_whole(path, json.dumps(document, indent=1).encode() + b"\n", private=True)
     return _receipt(bookings, checkpoint)
 
 
 def check_receipt(path: Path, public_key: Path) -> Receipt:
     try:
-        note, events = _parse(_read(path), path)
+        note, events = _parse(read_start(path, _MOST_BYTES), path)
         checkpoint = open_checkpoint(note, public_key)
         for row, proof in events:
             if not _proves(row, proof, checkpoint):
@@ -87,14 +86,6 @@ def _whole_hand(rows: list[StoredRow]) -> list[Booking]:
     if first.kind != "hand" or not isinstance(first, EntryBooked):
         raise _false(f"{bookings[0].entry} is not a hand")
     return bookings
-
-
-def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as stream:
-            return stream.read(_MOST_BYTES)
-    except OSError as error:
-        raise file_error(error, path) from error
 
 
 def _parse(content: bytes, path: Path) -> tuple[str, list[_Proved]]:

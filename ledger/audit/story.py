@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from decimal import Decimal
 from typing import Literal
 
 from domain import events as ev
 from domain.booking import Booking
 from domain.ids import DEALER
-from domain.money import dollars
+from domain.money import dollars, dollars_or_text
 from domain.postings import transfers_of
 from domain.problems import refusal
 from domain.rows import ACTION_OF_EVENT
@@ -148,13 +147,14 @@ def _finding_changes(booking: Booking, known: dict[str, FindingChange]) -> Itera
     """`known` carries each finding from one booking to the next."""
     for position, event in _placed(booking):
         if isinstance(event, ev.FindingRaised):
-            facts = (event.kind, event.player, _shown(event.expected), _shown(event.actual))
+            facts = (
+                event.kind,
+                event.player,
+                dollars_or_text(event.expected),
+                dollars_or_text(event.actual),
+            )
             known[event.id] = FindingChange(position, event.id, *facts, event.detail, "open")
             yield known[event.id]
         elif isinstance(event, ev.FindingResolved | ev.FindingWithdrawn) and event.id in known:
             status = "resolved" if isinstance(event, ev.FindingResolved) else "withdrawn"
             yield replace(known[event.id], position=position, status=status)
-
-
-def _shown(value: int | str) -> Decimal | str:
-    return dollars(value) if isinstance(value, int) else value

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from domain.calendar import Period
-from domain.money import dollars
+from domain.money import dollars_or_text
 from ledger.audit.results import HandStory
 from ledger.audit.story import tell_hand
 from ledger.store.log import Log
@@ -45,7 +45,13 @@ def draw_findings(books: Books, log: Log, period: Period) -> Findings:
     entries = dict.fromkeys(finding.entry for finding in weightiest)
     stories = {entry: tell_hand(log, entry, books.position) for entry in entries}
     listed = [
-        Listed(it, _shown(it.expected), _shown(it.actual), stories[it.entry], ranks[it.id])
+        Listed(
+            it,
+            dollars_or_text(it.expected),
+            dollars_or_text(it.actual),
+            stories[it.entry],
+            ranks[it.id],
+        )
         for it in found
         if it.id in ranks
     ]
@@ -56,10 +62,6 @@ def _weight(finding: StoredFinding) -> tuple[bool, int]:
     expected, actual = finding.expected, finding.actual
     is_money = isinstance(expected, int) and isinstance(actual, int)
     return finding.status == "open", abs(int(actual) - int(expected)) if is_money else 0
-
-
-def _shown(value: int | str) -> Decimal | str:
-    return dollars(value) if isinstance(value, int) else value
 
 
 def _by_kind(found: Sequence[StoredFinding]) -> Report:

@@ -23,7 +23,7 @@ from projections.dealers import review_dealers
 from projections.house import tables_in
 from projections.report import Column, Report, tabulate
 from projections.reports.master import master_report
-from projections.reports.revenue import revenue_report
+from projections.reports.revenue import hold_alerts
 from projections.reports.trial_balance import trial_balance
 from projections.totals import Flows, up_to
 
@@ -89,7 +89,7 @@ def draw_page(books: Books, log: Log, period: Period) -> AuditPage:
         trial_balance=trial,
         counts=draw_counts(books, period, days),
         revenue=draw_revenue(books, period, tables, days),
-        hold_alerts=_hold_alerts(books, period),
+        hold_alerts=hold_alerts(books, period),
         jackpots=balances.jackpots(books, period),
         jackpot_histories=histories,
         jackpots_paid=jackpots_paid,
@@ -127,20 +127,6 @@ def _balance(books: Books, period: Period, trial: Report) -> Balance:
     pots = (standing.into(places(table.name).pot) for table in books.house.tables.values())
     in_pots = dollars(sum(map(abs, pots)))
     return Balance(Decimal(totals["debit"]), Decimal(totals["credit"]), in_pots)
-
-
-def _hold_alerts(books: Books, period: Period) -> Report:
-    both = (*revenue_report(books, period), *revenue_report(books, period, per="game"))
-    columns = (
-        Column("table_or_game"),
-        *(Column(f"{it}_hold", "percent") for it in ("month", "base")),
-    )
-    rows = (
-        (row.get("table") or row["game"], row["month_hold"], row["base_hold"])
-        for row in both
-        if row["alert"]
-    )
-    return tabulate("Hold alerts", columns, rows)
 
 
 def _master(books: Books, period: Period, days: Sequence[str]) -> Report:

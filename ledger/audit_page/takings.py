@@ -7,7 +7,6 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import NamedTuple
 
-from domain.accounts import WIN_FLOWS, places
 from domain.calendar import Period, shift_day
 from domain.house import Table
 from domain.money import dollars, percent
@@ -77,15 +76,7 @@ def _spans(first: str, last: str) -> dict[str, Period]:
 
 def _by_table(books: Books, period: Period, tables: Sequence[Table]) -> list[_Cents]:
     flows, hands = Flows(books.db, period), hands_by_table(books.db, period)
-    return [
-        _Cents(
-            hands.get(table.name, 0),
-            flows.into(places(table.name).tray, *WIN_FLOWS),
-            flows.into(places(table.name).fee_box, "fee"),
-            flows.into(places(table.name).drop_box, "buy-in"),
-        )
-        for table in tables
-    ]
+    return [_Cents(hands.get(table.name, 0), *flows.takings(table.name)) for table in tables]
 
 
 def _sum(parts: Iterable[_Cents]) -> _Cents:

@@ -15,7 +15,7 @@ from ledger.booking.desk import Desk
 from ledger.booking.signoff import Signoff
 from projections.days import closes_in, days_with_entries
 from projections.findings import first_open_finding
-from projections.reconciliation import Check, day_checks, reconcile
+from projections.reconciliation import Check, day_checks, reconciliation_of
 from projections.register import Subject
 
 
@@ -25,14 +25,14 @@ def close_day(desk: Desk, day: str, signoff: Signoff, *, accept_variances: bool)
         _refuse_other_signatures(desk, day, signoff)
         return f"{day} is already closed.", entry
     _refuse_out_of_turn(desk, day)
-    state = reconcile(desk.books, day)
+    checks = day_checks(desk.books, day)
+    state = reconciliation_of(desk.books, day, checks)
     if state.needs_person and not accept_variances:
         raise refusal(
             f"{day} cannot be closed with {state.summary}",
             f"See pitledger reconcile --day {day}. Mend what can be mended, or sign for it"
             " with --accept-variances and a --reason.",
         )
-    checks = day_checks(desk.books, day)
     _require_counts_as_logged(desk, day, checks)
     if day == desk.today:
         desk.warnings.append(f"{day} has not ended; any more play in it will be prior-period")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from domain import events as ev
+from domain.accounts import CLOSED_DAY_FLOWS
 from domain.booking import Booking
 from domain.ids import DEALER, entry_id, fold, label_key
 from domain.jackpot import play_order
@@ -12,9 +13,6 @@ from ledger.booking.desk import Desk
 from ledger.booking.signoff import Signoff
 from projections.findings import findings_of
 from projections.register import Registered, Subject, look_up
-
-# What closed counts absorbed is worked out afresh for the mirror, since more days may have closed.
-_NOT_MIRRORED = ("absorbed", "box-emptied")
 
 
 def reverse(desk: Desk, name: str, signoff: Signoff) -> tuple[str, str]:
@@ -66,7 +64,8 @@ def _book_mirror(
     desk: Desk, subject: Subject, standing: Sequence[Booking], signoff: Signoff
 ) -> Booking:
     transfers = [it for booking in standing for it in booking.transfers]
-    events = mirrors((it for it in transfers if it[0] not in _NOT_MIRRORED), ev.PostingReversed)
+    # What closed counts absorbed is worked out afresh, since more days may have closed.
+    events = mirrors((it for it in transfers if it[0] not in CLOSED_DAY_FLOWS), ev.PostingReversed)
     for event in standing[0].events:
         if isinstance(event, ev.HandRuled):
             players = tuple(it.player for it in event.verdicts if it.player != DEALER)

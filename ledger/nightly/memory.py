@@ -10,7 +10,7 @@ from pathlib import Path
 
 from domain.calendar import BEGINNING, parse_day
 from domain.problems import Problem, Refused
-from ledger.files import whole_file
+from ledger.files import write_whole
 from ledger.nightly.results import Night
 from ledger.proofs.tree import origin_of, stored_root
 from projections.books import Books
@@ -31,8 +31,7 @@ class Memory:
         return (self.position, self.root) if self.position else None
 
     def save(self, folder: Path) -> None:
-        with whole_file(folder / _MEMORY_FILE) as stream:
-            stream.write(json.dumps(asdict(self), indent=1).encode())
+        write_whole(folder / _MEMORY_FILE, json.dumps(asdict(self), indent=1).encode())
 
 
 def recall(folder: Path, books: Books, night: Night) -> Memory:

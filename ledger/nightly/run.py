@@ -45,10 +45,9 @@ class Plan:
             remedy = "Check --inbox, and that its disk or share is mounted."
             raise Refused(Problem("there is no such folder", remedy, str(self.inbox)))
         if self.key is not None:
-            from ledger.proofs.merkle import EMPTY_ROOT
-            from ledger.proofs.notes import Checkpoint, sign
+            from ledger.proofs.notes import check_private_key
 
-            sign(Checkpoint("trial", 0, EMPTY_ROOT), self.key)
+            check_private_key(self.key)
 
 
 class NightRun:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from domain.calendar import BEGINNING, Period, shift_day
-from ledger.files import file_error, whole_file
+from ledger.files import file_error, write_whole
 from ledger.nightly.memory import Memory
 from projections.books import Books
 from projections.days import active_days, first_open_day
@@ -59,8 +59,7 @@ class Shelf:
             draft.unlink(missing_ok=True)
         drawn = {name: draw(day=day) for name, draw in self._reports.items()}
         for name, content in self._files(day, drawn):
-            with whole_file(folder / name) as stream:
-                stream.write(content)
+            write_whole(folder / name, content)
         return [name for name in _WORKLISTS if drawn[name].rows]
 
     def _files(self, day: str, drawn: Mapping[str, Report]) -> Iterator[tuple[str, bytes]]:

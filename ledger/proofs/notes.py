@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from domain.problems import Damaged, Problem, Refused
-from ledger.files import file_error, sync_folder
+from ledger.files import file_error, read_start, sync_folder
 from ledger.proofs.merkle import HASH_BYTES
 
 if TYPE_CHECKING:
@@ -71,6 +71,11 @@ def generate_keys(name: Path) -> tuple[Path, Path]:
         public_path.unlink()
         raise
     return private_path, public_path
+
+
+def check_private_key(path: Path) -> None:
+    """Refuse now a key that `sign` would refuse."""
+    _read_key(path, private=True)
 
 
 def sign(checkpoint: Checkpoint, private_key_path: Path) -> str:
@@ -138,11 +143,7 @@ def _untrustworthy(cause: str) -> Damaged:
 
 
 def _read_key(path: Path, *, private: bool) -> _Key:
-    try:
-        with path.open("rb") as stream:
-            line = stream.read(_MOST_KEY_FILE_BYTES).decode("utf-8-sig", "replace").strip()
-    except OSError as error:
-        raise file_error(error, path) from error
+    line = read_start(path, _MOST_KEY_FILE_BYTES).decode("utf-8-sig", "replace").strip()
     wanted, other, suffix = (
         ("private", "public", "key") if private else ("public", "private", "pub")
     )

@@ -5,7 +5,6 @@ bytes (content, feed) → lines → cells (delimited, keyed, workbook) → entri
 
 from ledger.reading.actions import ACTIONS
 from ledger.reading.feed import follow
-from ledger.reading.header import COLUMN_NAMES
 from ledger.reading.input_file import InputFile
 from ledger.reading.options import ReadOptions
 from ledger.reading.records import read_records
@@ -14,7 +13,6 @@ from ledger.reading.sheet import Notices, Rejected
 
 __all__ = [
     "ACTIONS",
-    "COLUMN_NAMES",
     "InputFile",
     "Notices",
     "ReadOptions",

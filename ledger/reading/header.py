@@ -16,8 +16,6 @@ PLAY_COLUMNS = (
 )
 COUNT_COLUMNS = ("day", "table", *COUNT_CELLS)
 AMOUNT_COLUMNS = frozenset(("amount", *COUNT_CELLS))
-COLUMN_NAMES = tuple(dict.fromkeys((*PLAY_COLUMNS, "date", *COUNT_COLUMNS)))  # a mapping's targets
-
 _COLUMNS: dict[Kind, tuple[str, ...]] = {
     "play": (*PLAY_COLUMNS, "date", "problem", "repeat"),
     "count": (*COUNT_COLUMNS, "note", "problem"),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from domain.problems import Problem, Refused, refusal
-from ledger.files import file_error, whole_file
+from ledger.files import file_error, write_whole
 from ledger.reading.actions import ACTIONS
 from ledger.reading.header import AMOUNT_COLUMNS, COUNT_COLUMNS, PLAY_COLUMNS
 
@@ -96,8 +96,7 @@ def write_templates(folder: Path, format: str = "csv") -> list[Path]:  # noqa: A
         remedy = "Move it, or choose another folder."
         raise Refused(*(Problem("this file already exists", remedy, str(path)) for path in taken))
     for path, content in contents.items():
-        with whole_file(path) as stream:
-            stream.write(content)
+        write_whole(path, content)
     return list(contents)
 
 

@@ -6,7 +6,6 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from domain.accounts import WIN_FLOWS, places
 from domain.calendar import Period, shift_day
 from domain.house import Controls, Table
 from domain.ids import fold
@@ -77,6 +76,18 @@ def revenue_report(
     return tabulate(f"Revenue by table, {period}", columns, rows, notes)
 
 
+def hold_alerts(books: Books, period: Period) -> Report:
+    last = last_day_of(books.db, period)
+    tables, games = _lines(books, period, last) if last else ([], [])
+    columns = (
+        Column("table_or_game"),
+        *(Column(f"{it}_hold", "percent") for it in ("month", "base")),
+    )
+    alerts = (it for it in (*tables, *games) if it.alert)
+    rows = ((it.name, _shown(it.month.hold), _shown(it.base)) for it in alerts)
+    return tabulate("Hold alerts", columns, rows)
+
+
 def _lines(books: Books, period: Period, last: str) -> tuple[list[_Line], list[_Line]]:
     month_starts = last[:8] + "01"
     year_before = Period(f"{int(last[:4]) - 1}{month_starts[4:]}", shift_day(month_starts, -1))
@@ -104,12 +115,8 @@ def _lines(books: Books, period: Period, last: str) -> tuple[list[_Line], list[_
 
 
 def _takings(flows: Flows, tables: Sequence[Table]) -> _Takings:
-    accounts = [places(table.name) for table in tables]
-    return _Takings(
-        sum(flows.into(at.tray, *WIN_FLOWS) for at in accounts),
-        sum(flows.into(at.fee_box, "fee") for at in accounts),
-        sum(flows.into(at.drop_box, "buy-in") for at in accounts),
-    )
+    each = (flows.takings(table.name) for table in tables)
+    return _Takings(*map(sum, zip(*each, strict=True)))
 
 
 def _controls_on(books: Books, day: str) -> Controls:

@@ -197,6 +197,7 @@ def test_a_moment_between_a_reversal_and_its_restatement_gets_a_notice(example, 
     assert noticed == [222, 223]
     assert "next whole at 224" in cli("balances", "jackpots", "--as-of", 222).err
     assert example.balances("jackpots", day=DAY, as_of="now").rows[0]["paid"] == Decimal(258)
+    assert cli("changes", "--since", 222).err.count("next whole at 224") == 1
     early = cli("balances", "players", "--as-of", "2020-01-01")
     assert "nothing had been recorded by 2020-01-01" in early.err
 
