@@ -81,7 +81,7 @@ def _invoke(arguments: Sequence[str]) -> int:
 def _explained(error: Exception) -> "LedgerError":
     import click
 
-    from domain.problems import LedgerError, Problem, refusal
+    from domain.problems import LedgerError, Problem, not_text, refusal
 
     if isinstance(error, LedgerError):
         return error
@@ -95,7 +95,7 @@ def _explained(error: Exception) -> "LedgerError":
 
         return file_error(error)
     if isinstance(error, UnicodeEncodeError):
-        return refusal("an argument holds a character that is not text", "Type it again.")
+        return not_text()
     if os.environ.get("PITLEDGER_DEBUG"):
         raise error
     remedy = "Nothing is half stored. Run verify, and report this; PITLEDGER_DEBUG=1 shows more."

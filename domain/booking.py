@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from domain.accounts import Transfer
-from domain.events import Event, Heading
+from domain.events import EntryReversed, Event, Heading
 from domain.postings import net_by_account, transfers_of
 
 
@@ -43,3 +43,9 @@ class Booking(NamedTuple):
             for account, cents in net.items()
             if account.startswith("jackpot:")
         }
+
+
+def since_last_reversal(history: Sequence[Booking]) -> Sequence[Booking]:
+    """The bookings of the version of an entry that stands."""
+    ends = [n for n, it in enumerate(history, start=1) if isinstance(it.heading, EntryReversed)]
+    return history[max(ends, default=0) :]

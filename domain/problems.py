@@ -59,6 +59,10 @@ def refusal(cause: str, remedy: str) -> Refused:
     return Refused(Problem(cause, remedy))
 
 
+def not_text(what: str = "an argument") -> Refused:
+    return refusal(f"{what} holds a character that is not text", "Type it again.")
+
+
 class ProblemList:
     """Keeps the first problems of a run and counts the rest."""
 

@@ -40,6 +40,13 @@ def days_with_entries(db: Database, period: Period) -> Iterator[str]:
         first = shift_day(day, 1)
 
 
+def days_with_open_findings(db: Database, period: Period) -> set[str]:
+    """The days on which a finding that is still open was posted."""
+    statement = "SELECT DISTINCT posting_day FROM findings WHERE posting_day BETWEEN ? AND ?"
+    rows = db.rows(f"{statement} AND status = 'open'", period.first, period.last)
+    return {day for (day,) in rows}
+
+
 def active_days(db: Database, period: Period) -> list[str]:
     """The days that have entries or postings, or were signed off."""
     posted = db.rows(
@@ -47,12 +54,7 @@ def active_days(db: Database, period: Period) -> list[str]:
         " AND flow <> 'opening' AND cents <> 0",
         *(period.first, period.last),
     )
-    posted += db.rows(
-        "SELECT DISTINCT posting_day FROM findings WHERE posting_day BETWEEN ? AND ?"
-        " AND status = 'open'",
-        *(period.first, period.last),
-    )
-    days = {day for (day,) in posted}
+    days = {day for (day,) in posted} | days_with_open_findings(db, period)
     return sorted(days.union(days_with_entries(db, period), closes_in(db, period)))
 
 

@@ -89,13 +89,6 @@ def count_open_findings(db: Database, day: str) -> int:
     return int(db.value(statement, day, day, day, day))
 
 
-def first_open_finding(db: Database, period: Period) -> str | None:
-    """The first day of a period on which a finding that is still open was posted."""
-    statement = "SELECT MIN(posting_day) FROM findings WHERE posting_day BETWEEN ? AND ?"
-    day: str | None = db.value(f"{statement} AND status = 'open'", period.first, period.last)
-    return day
-
-
 def findings_report(found: Sequence[StoredFinding], period: Period) -> Report:
     columns = (
         *(Column("id"), Column("day", "day")),

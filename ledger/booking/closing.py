@@ -13,8 +13,7 @@ from domain.money import dollars
 from domain.problems import Damaged, Problem, refusal
 from ledger.booking.desk import Desk
 from ledger.booking.signoff import Signoff
-from projections.days import closes_in, days_with_entries
-from projections.findings import first_open_finding
+from projections.days import closes_in, days_with_entries, days_with_open_findings
 from projections.reconciliation import Check, day_checks, reconciliation_of
 from projections.register import Subject
 
@@ -75,7 +74,8 @@ def _refuse_out_of_turn(desk: Desk, day: str) -> None:
         raise refusal(f"{day} has not begun", "Check the date: a close cannot be undone.")
     before = Period(desk.journal.first_open_day, shift_day(day, -1))
     # A day with no play need not be signed, unless a late hand has posted an open finding to it.
-    waiting = next(days_with_entries(desk.db, before), None), first_open_finding(desk.db, before)
+    played = next(days_with_entries(desk.db, before), None)
+    waiting = played, *days_with_open_findings(desk.db, before)
     if earlier := min(filter(None, waiting), default=None):
         raise refusal(
             f"{earlier} is still open, and days close in order",

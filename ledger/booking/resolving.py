@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from domain import events as ev
+from domain.booking import since_last_reversal
 from domain.problems import Problem, ProblemList
 from ledger.booking.desk import Desk
 from ledger.booking.signoff import Signoff
@@ -48,8 +49,6 @@ def resolve(desk: Desk, findings: Sequence[StoredFinding], signoff: Signoff) -> 
 
 def _resolved_before(desk: Desk, entry: str, signoff: Signoff) -> Iterator[str]:
     """A retry must not sign for figures that were restated after anyone looked."""
-    for booking in reversed(desk.journal.log.history(entry)):
-        if isinstance(booking.heading, ev.EntryReversed):
-            return  # earlier ones were about another version of the hand
+    for booking in since_last_reversal(desk.journal.log.history(entry)):
         if Signoff(booking.heading.reason, booking.heading.approved_by) == signoff:
             yield from (it.id for it in booking.events if isinstance(it, ev.FindingResolved))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from domain import events as ev
 from domain.accounts import CLOSED_DAY_FLOWS
-from domain.booking import Booking
+from domain.booking import Booking, since_last_reversal
 from domain.ids import DEALER, entry_id, fold, label_key
 from domain.jackpot import play_order
 from domain.postings import mirrors
@@ -22,7 +22,7 @@ def reverse(desk: Desk, name: str, signoff: Signoff) -> tuple[str, str]:
     reversals = [it.heading for it in history if isinstance(it.heading, ev.EntryReversed)]
     if status == "reversed":
         return f"{subject.entry} is already reversed.", subject.entry
-    standing = _since_last_reversal(history)
+    standing = since_last_reversal(history)
     is_repeat = any(Signoff(it.reason, it.approved_by) == signoff for it in reversals)
     if is_repeat and not getattr(standing[0].heading, "rebooked", None):
         # A retry must not undo the corrected entry that has been imported since.
@@ -53,11 +53,6 @@ def _find(desk: Desk, name: str) -> Registered:
             "List the entries and their ids with: pitledger entries --day DAY",
         )
     return next(found[spelling] for spelling in spellings if spelling in found)
-
-
-def _since_last_reversal(history: Sequence[Booking]) -> Sequence[Booking]:
-    ends = [n for n, it in enumerate(history, start=1) if isinstance(it.heading, ev.EntryReversed)]
-    return history[max(ends, default=0) :]
 
 
 def _book_mirror(

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from domain.ids import fold, tidy
-from domain.problems import refusal
+from domain.problems import not_text, refusal
 
 _MOST_CHARACTERS = 1000
 
@@ -24,7 +24,7 @@ def storable(text: str, option: str) -> str:
     if len(tidied) > _MOST_CHARACTERS:
         raise refusal(f"{option} is too long", f"Keep it to {_MOST_CHARACTERS:,} characters.")
     if any(letter == "\0" or "\ud800" <= letter <= "\udfff" for letter in tidied):
-        raise refusal(f"{option} holds a character that is not text", "Type it again.")
+        raise not_text(option)
     return tidied
 
 

@@ -128,17 +128,21 @@ class NightRun:
             if is_latest and not day_checks(books, day):
                 self._night.notices.append(f"{day} stays open: no table's log or count has come")
                 return False
-            # A close is for good, so what earlier runs verified of its day is checked once more.
-            before = None if self._night.days else last_position_before(books.db, day)
-            since = (before, stored_root(books.db, before).hex()) if before else None
         if not self._night.days:
-            self._ledger.verify(since=since)
+            self._verify_again_from(day)
         try:
             self._night.notices += self._ledger.close_day(day, approved_by=approved_by).warnings
         except Refused as error:  # somebody else has booked or signed meanwhile
             self._night.problems += error.problems
             return False
         return True
+
+    def _verify_again_from(self, day: str) -> None:
+        """A close is for good, so what earlier runs verified of the open days is checked again."""
+        with self._books() as books:
+            before = last_position_before(books.db, day)
+            since = (before, stored_root(books.db, before).hex()) if before else None
+        self._ledger.verify(since=since)
 
     def _write_reports(self, memory: Memory, today: str) -> None:
         plan = self._plan

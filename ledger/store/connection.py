@@ -11,7 +11,7 @@ from time import monotonic
 from typing import Any, ClassVar, NamedTuple
 
 import sql
-from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
+from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, not_text, refusal
 from projections.database import LAYOUT, READ_MODELS, Record
 
 FORMAT_VERSION = 1
@@ -130,9 +130,7 @@ class Connection(ABC):
         except self.driver_error as error:
             raise _interruption_behind(error) or self._explain(error) from None
         except UnicodeEncodeError:
-            raise refusal(
-                "an argument holds a character that is not text", "Type it again."
-            ) from None
+            raise not_text() from None
 
     @contextmanager
     def _transaction(self, begin: Callable[[], None], *, commit: bool) -> Iterator[Head]:

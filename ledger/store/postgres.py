@@ -16,7 +16,7 @@ from psycopg.pq import TransactionStatus
 from psycopg.sql import SQL, Identifier
 from psycopg.types.numeric import IntLoader
 
-from domain.problems import LedgerError, Problem, Refused, Unavailable, refusal
+from domain.problems import LedgerError, Problem, Refused, Unavailable, not_text, refusal
 from ledger.store.connection import Connection
 from projections.database import Record
 
@@ -171,7 +171,7 @@ class PostgresConnection(Connection):
             remedy = "Connect as a role that may do this: the owner for setup, a clerk for booking."
             return Refused(Problem(cause, remedy, self.name))
         if isinstance(error, psycopg.DataError) and "NUL" in cause:
-            return refusal("an argument holds a character that is not text", "Type it again.")
+            return not_text()
         if isinstance(error, errors.ReadOnlySqlTransaction):
             remedy = "Connect to the primary server, as a role that may write."
             return Refused(Problem(f"this connection is read-only: {cause}", remedy, self.name))
