@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
-from domain.ids import fold
+from domain.ids import id_key
 from domain.money import dollars
 
 
@@ -27,7 +27,7 @@ def finding_ids(entry: str, findings: Iterable[Finding]) -> Iterator[tuple[str, 
     """Each with an id that depends on its hand and subject, not on when it was booked."""
     repeats: Counter[str] = Counter()
     for finding in findings:
-        subject = f"{entry}\0{finding.kind}\0{fold(finding.player or '')}"
+        subject = f"{entry}\0{finding.kind}\0{id_key(finding.player or '')}"
         repeats[subject] += 1
         code = b32encode(sha256(f"{subject}\0{repeats[subject]}".encode()).digest())[:13]  # 65 bits
         yield f"F{code.decode()}", finding

@@ -8,7 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from domain.calendar import BEGINNING, Calendar
-from domain.ids import fold
+from domain.ids import id_key
 from domain.problems import refusal, suggestion
 
 Settings = Mapping[str, Any]  # as stored: plain JSON values, amounts in cents
@@ -85,7 +85,7 @@ class House:
     tables: Mapping[str, Table]  # by folded name
 
     def table(self, name: str) -> Table:
-        found = self.tables.get(fold(name))
+        found = self.tables.get(id_key(name))
         if found is None:
             names = [table.name for table in self.tables.values()]
             raise refusal(

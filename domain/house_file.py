@@ -9,7 +9,7 @@ from domain.entries import COUNT_CELLS, HAND_ACTIONS, SLIP_ACTIONS
 from domain.games import GAMES
 from domain.general_ledger import GENERAL_LEDGER_ACCOUNTS, account_name_fault
 from domain.house import Casino, Controls, House, Table
-from domain.ids import MOST_ID_CHARACTERS, fold, tidy
+from domain.ids import MOST_ID_CHARACTERS, id_key, tidy
 from domain.problems import suggestion
 from domain.settings import Fault, Section
 
@@ -31,13 +31,13 @@ def read_house(document: Mapping[str, Any]) -> tuple[House, list[Fault]]:
     sections = root.section("tables")
     tables: dict[str, Table] = {}
     for name in sections.values:
-        if fold(name) in tables:
+        if id_key(name) in tables:
             sections.fault(name, "is set up twice", "Letter case does not make a new table.")
         elif not 0 < len(tidy(name)) <= MOST_ID_CHARACTERS or "\0" in name:
             remedy = f"Use 1 to {MOST_ID_CHARACTERS} characters."
             sections.fault(name, "is not a usable table name", remedy)
         elif table := _table(tidy(name), sections.section(name)):
-            tables[fold(name)] = table
+            tables[id_key(name)] = table
     root.refuse_unknown_keys()
     return House(casino, tables), faults
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 
 from domain.entries import COUNT_CELLS, Count, Entry, Hand, Row, Slip, rows_in
-from domain.ids import entry_id, fold, hand_entry_id, label_key
+from domain.ids import entry_id, hand_entry_id, id_key, label_key
 from domain.money import dollars
 from domain.rows import dealer_of
 
@@ -26,7 +26,7 @@ def fingerprint(entry: Entry) -> str:
         for at, action, player, amount, cards, dealer, ref, _, _ in rows
     ]
     # Folded whole, which is far quicker than folding each id.
-    return digest(fold.__wrapped__("\0".join((entry.table, *lines))))
+    return digest(id_key.__wrapped__("\0".join((entry.table, *lines))))
 
 
 def identify(entry: Entry) -> tuple[str, str]:
@@ -40,7 +40,7 @@ def _id(entry: Entry, content: str) -> str:
         case Hand():
             return hand_entry_id(entry.table, entry.day, entry.label)
         case Count():
-            return entry_id("count", fold(entry.table), entry.day)
+            return entry_id("count", id_key(entry.table), entry.day)
         case Slip(row=row) if row.ref:
             return entry_id(row.action, label_key(row.ref))
         case Slip(row=row):
@@ -53,7 +53,7 @@ def first_difference(booked: Sequence[Row], given: Sequence[Row]) -> tuple[int, 
     for old, row in zip(booked, given, strict=False):
         new = row._replace(dealer=row.dealer or usual_dealer)
         for field, before, after in zip(_FIELDS, old, new, strict=False):
-            key = label_key if field == "ref" else fold
+            key = label_key if field == "ref" else id_key
             if key(str(before)) != key(str(after)):
                 return new.line, changed(field, before, after)
     return given[-1].line, f"it has {len(given)} rows here and had {len(booked)}"

@@ -17,7 +17,7 @@ def tidy(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def fold(name: str) -> str:
+def id_key(name: str) -> str:
     """The key by which ids match, whatever their case, accents' form and surrounding spaces."""
     return unicodedata.normalize("NFC", tidy(name).casefold())
 
@@ -35,7 +35,7 @@ def serial_number(label: str) -> int | None:
 def label_key(label: str) -> str:
     """The key of a hand id or ref. 007 is 7, because a spreadsheet drops the zeros."""
     number = serial_number(label.strip())
-    return fold(label) if number is None else str(number)
+    return id_key(label) if number is None else str(number)
 
 
 def entry_id(kind: str, *keys: str) -> str:
@@ -45,4 +45,4 @@ def entry_id(kind: str, *keys: str) -> str:
 
 
 def hand_entry_id(table: str, day: str, hand: str) -> str:
-    return entry_id("hand", fold(table), day, label_key(hand))
+    return entry_id("hand", id_key(table), day, label_key(hand))

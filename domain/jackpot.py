@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from domain.calendar import utc_text
 from domain.findings import Finding, wrong_amount
-from domain.ids import fold
+from domain.ids import id_key
 
 
 class Claim(NamedTuple):
@@ -50,7 +50,7 @@ def settle_claim(claim: Claim, balance: int) -> Settlement:
     awards: dict[str, Award] = {}
     findings: list[Finding] = []
     left = balance
-    for party in [*due, *sorted(paid.keys() - due.keys(), key=fold)]:
+    for party in [*due, *sorted(paid.keys() - due.keys(), key=id_key)]:
         expected, actual = due.get(party, 0), paid.get(party, 0)
         from_jackpot = min(actual, max(left, 0))
         left -= from_jackpot

@@ -5,7 +5,7 @@ from typing import Any
 
 from domain import events as ev
 from domain.entries import Row
-from domain.ids import DEALER, fold
+from domain.ids import DEALER, id_key
 
 _EVENT_OF_ACTION: dict[str, type[ev.Played]] = {
     "ante": ev.AntePlaced,
@@ -52,7 +52,7 @@ def events_of(rows: Sequence[Row]) -> list[ev.Event]:
             fields["amount"] = amount
         if cards:
             fields["cards"] = cards
-        if dealer and dealer != usual_dealer and fold(dealer) != fold(usual_dealer):
+        if dealer and dealer != usual_dealer and id_key(dealer) != id_key(usual_dealer):
             fields["dealer"] = dealer
         if ref:
             fields["ref"] = ref

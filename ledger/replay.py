@@ -5,13 +5,13 @@ from contextlib import closing, contextmanager
 
 from domain.house import House
 from ledger.audit.hashes import open_log, rehashed_pages
+from ledger.log.application import StoredRow
+from ledger.log.connection import Connection
+from ledger.log.held_writes import HeldWrites, Write, make_writes
+from ledger.log.log import PAGE_EVENTS, Log, bookings_in, log_damage
+from ledger.log.sqlite import scratch_read_models
 from ledger.results import Progress
 from ledger.second_core import through
-from ledger.store.application import StoredRow
-from ledger.store.connection import Connection
-from ledger.store.held_writes import HeldWrites, Write, make_writes
-from ledger.store.log import PAGE_EVENTS, Log, bookings_in, log_damage
-from ledger.store.sqlite import scratch_read_models
 from projections.books import Books
 from projections.database import Database
 from projections.folds.projector import Projector

@@ -2,7 +2,7 @@
 
 from domain.accounts import ADJUSTMENT_FLOWS, OVER_SHORT_FLOWS, places
 from domain.calendar import BEGINNING, Period
-from domain.ids import fold
+from domain.ids import id_key
 from projections.books import Books
 from projections.house import tables_in
 from projections.report import Column, Report, money, tabulate
@@ -23,7 +23,7 @@ def players(books: Books, period: Period) -> Report:
         statement = f"SELECT player, SUM({PLAYER_BALANCE}) FROM {so_far} GROUP BY player"
         balances = dict(books.db.rows(statement))
     rows = []
-    for player, *figures, change in sorted(flows, key=lambda row: fold(row[0])):
+    for player, *figures, change in sorted(flows, key=lambda row: id_key(row[0])):
         if any(figures):
             hands, wagered, fees, won, *cash, adjustments = figures
             play = (hands, wagered, fees, won, won - wagered - fees)

@@ -17,7 +17,7 @@ from domain.accounts import (
 from domain.booking import Booking
 from domain.calendar import Period
 from domain.entries import COUNT_CELLS
-from domain.ids import fold
+from domain.ids import id_key
 from domain.money import dollars
 from projections import balances
 from projections.books import Books
@@ -140,7 +140,7 @@ def changes_report(
 
 def _changes(before: Figures, after: Figures) -> Iterator[_Change]:
     for report, sources in _SOURCES.items():
-        for subject in sorted({*before.reports[report], *after.reports[report]}, key=fold):
+        for subject in sorted({*before.reports[report], *after.reports[report]}, key=id_key):
             for figure in sources:
                 old, new = (_figure(it, report, subject, figure) for it in (before, after))
                 if old != new:

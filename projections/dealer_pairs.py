@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from domain.accounts import PLAYER
 from domain.calendar import Period
-from domain.ids import fold, is_anonymous
+from domain.ids import id_key, is_anonymous
 from projections.books import Books
 from projections.chance import chance_of_at_least
 from projections.totals import totals_in
@@ -91,7 +91,7 @@ def weigh_pairs(books: Books, period: Period, overpayments: Sequence[Overpayment
         for (dealer, _), theirs in received.items()
         for pair in _if_beyond_share(theirs, slips[dealer], seating[dealer], tested)
     ]
-    pairs.sort(key=lambda it: (it.p_value, -it.overpayments, it.dealer, fold(it.player)))
+    pairs.sort(key=lambda it: (it.p_value, -it.overpayments, it.dealer, id_key(it.player)))
     return PairTest(tested, pairs)
 
 
@@ -136,6 +136,6 @@ def _seating(books: Books, period: Period) -> Mapping[str, Mapping[str, _Seating
     )
     seating: dict[str, dict[str, _Seating]] = defaultdict(lambda: defaultdict(_Seating))
     for dealer, table, account, players, hands in rows:
-        at_game = seating[fold(dealer)][books.house.table(table).game]
+        at_game = seating[id_key(dealer)][books.house.table(table).game]
         at_game.add(account.removeprefix(PLAYER), players, hands)
     return seating

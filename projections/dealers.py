@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from domain.calendar import Period
-from domain.ids import DEALER, fold
+from domain.ids import DEALER, id_key
 from domain.money import dollars, percent
 from projections.books import Books
 from projections.dealer_pairs import FALSE_ALARM_RATE, Overpayment, Pair, PairTest, weigh_pairs
@@ -119,7 +119,7 @@ def review_dealers(books: Books, period: Period) -> DealerReview:
         " AND findings.kind <> 'hand-gap'",
         *(period.first, period.last),
     ):
-        key = fold(dealer or _NOT_LOGGED)
+        key = id_key(dealer or _NOT_LOGGED)
         _add_mistake(records[key], kind, player, excess or 0)
         if key and kind in _PAYMENTS and player not in (None, DEALER) and excess > 0:
             game = books.house.table(table).game
@@ -134,7 +134,7 @@ def _hands_dealt(books: Books, period: Period) -> dict[str, _Record]:
         " AND kind = 'hand' AND status <> 'reversed' GROUP BY 1, 2 ORDER BY 4",
         *(period.first, period.last),
     ):
-        record = records.setdefault(fold(dealer or _NOT_LOGGED), _Record(dealer))
+        record = records.setdefault(id_key(dealer or _NOT_LOGGED), _Record(dealer))
         if status == "void":
             record.voids += hands
         else:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from domain.calendar import Period
-from domain.ids import fold, label_key
+from domain.ids import id_key, label_key
 from domain.money import dollars_or_text
 from domain.problems import one_of
 from projections.books import Books
@@ -79,7 +79,7 @@ def select_findings(
         for finding in found
         if (table is None or finding.table == table_name)
         and (kind is None or finding.kind == kind)
-        and (player is None or fold(finding.player or "") == fold(player))
+        and (player is None or id_key(finding.player or "") == id_key(player))
         and (hand is None or label_key(finding.hand) == label_key(str(hand)))
     ]
 

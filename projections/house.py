@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from domain.calendar import Period
 from domain.house import Casino, House, RuleChange, Table
-from domain.ids import fold
+from domain.ids import id_key
 from projections.database import Database, Record
 
 
@@ -30,7 +30,7 @@ def _house(settings: str, table_rows: Sequence[Record], change_rows: Sequence[Re
     tables = {}
     for name, game, rules, fee_box, jackpot, *rest in table_rows:
         table = Table(name, game, json.loads(rules), bool(fee_box), bool(jackpot), *rest)
-        tables[fold(name)] = replace(table, changes=tuple(changes[name]))
+        tables[id_key(name)] = replace(table, changes=tuple(changes[name]))
     return House(Casino.from_settings(json.loads(settings)), dict(sorted(tables.items())))
 
 

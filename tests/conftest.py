@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from ledger import Ledger
 from tests.cluster import Cluster, find_programs
+from tests.projections.reports.casino import HOUSE
 from tests.support import EXAMPLE, run_cli
 
 settings.register_profile(
@@ -83,3 +84,29 @@ def cli(target, tmp_path, monkeypatch):
     """Runs a command line against `target`, in an empty folder."""
     monkeypatch.chdir(tmp_path)
     return lambda *arguments: run_cli("--db", target, *arguments)
+
+
+@pytest.fixture
+def set_up(target, tmp_path):
+    """Sets the one ledger up, or changes it, from a house file's text."""
+    with Ledger(target, by="Ana") as opened:
+
+        def apply(text=HOUSE, **details):
+            (tmp_path / "house.toml").write_text(text, encoding="utf-8")
+            opened.setup(tmp_path / "house.toml", **details)
+            return opened
+
+        yield apply
+
+
+@pytest.fixture
+def room(set_up):
+    return set_up()
+
+
+@pytest.fixture
+def sqlite_ledger(tmp_path):
+    """For tests whose subject is not the SQL."""
+    with Ledger(tmp_path / "pitledger.db", by="Ana") as ledger:
+        ledger.setup(EXAMPLE / "house.toml")
+        yield ledger

@@ -1,8 +1,9 @@
 """What a table's rules are worth. To add a game, write its module and list it here."""
 
+from domain.games.china_dragon import odds as china_dragon
+from domain.games.dynamite import odds as dynamite
+from domain.games.worth import GameOdds, Worth
 from domain.house import Settings
-from domain.odds import china_dragon, dynamite
-from domain.odds.worth import GameOdds, Worth
 from domain.problems import refusal
 
 ODDS: dict[str, GameOdds] = {"china-dragon": china_dragon.ODDS, "dynamite": dynamite.ODDS}

@@ -17,7 +17,7 @@ from projections.reports.catalogue import ReportName, report_named
 if TYPE_CHECKING:
     from domain.booking import Booking
     from ledger.api import Ledger
-    from ledger.nightly.shelf import Formats, PageRenderer
+    from ledger.nightly.reports_folder import Formats, PageRenderer
     from projections.reports.awards import History
 
 
@@ -66,8 +66,8 @@ class Accounting(Session):
         `{"csv": to_bytes}`, and each day's audit page by `page`.
         """
         from ledger.nightly.lock import only_run
+        from ledger.nightly.reports_folder import make_folder
         from ledger.nightly.run import NightRun, Plan
-        from ledger.nightly.shelf import make_folder
 
         if close != (approved_by is not None):
             remedy = "Give both, such as: --close --approved-by Lee"
@@ -89,8 +89,8 @@ class Accounting(Session):
 
     def _history_within(self, books: Books) -> "History":
         """Reads the open snapshot's log, and leaves out what some earlier books did not know."""
-        from ledger.store.connection import Head
-        from ledger.store.log import Log
+        from ledger.log.connection import Head
+        from ledger.log.log import Log
 
         log = Log(self._db, Head(books.position, b"", ""))
 

@@ -37,7 +37,7 @@ class Auditing(Session):
     @staticmethod
     def keygen(name: FilePath) -> tuple[Path, Path]:
         """Write NAME.key, for its owner only, and NAME.pub. Neither is ever overwritten."""
-        from ledger.proofs.notes import generate_keys
+        from ledger.audit.notes import generate_keys
 
         return generate_keys(Path(name))
 

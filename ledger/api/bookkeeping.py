@@ -70,10 +70,10 @@ class Bookkeeping(Session):
             check_rejects_path(Path(rejects), files)
             set_aside = Rejects(Path(rejects))
         # The rejects file is in place before the commit, so that no row is ever in neither.
-        with self._desk(keep=not dry_run) as desk, set_aside or nullcontext():
-            intake = Intake(desk, rebook=rebook, signoff=signoff)
+        with self._writer(keep=not dry_run) as writer, set_aside or nullcontext():
+            intake = Intake(writer, rebook=rebook, signoff=signoff)
             importer = Importer(intake, set_aside)
-            importer.take_files(files, desk.books, options, self._progress)
+            importer.take_files(files, writer.books, options, self._progress)
         result = intake.result()
         return replace(
             result,
@@ -91,9 +91,9 @@ class Bookkeeping(Session):
         from ledger.reading import Notices, ReadOptions, read_records
 
         origin, notices = Source(storable(source, "source"), None), Notices()
-        with self._desk() as desk:
-            intake = Intake(desk)
-            entries = read_records(rows, desk.house, origin, ReadOptions(), notices)
+        with self._writer() as writer:
+            intake = Intake(writer)
+            entries = read_records(rows, writer.house, origin, ReadOptions(), notices)
             Importer(intake).take_entries(entries)
         result = intake.result()
         result.notices += notices

@@ -18,9 +18,9 @@ class Corrections(Session):
         from ledger.booking.reversing import reverse
 
         signoff = sign_correction(self._by, reason, approved_by)
-        with self._desk() as desk:
-            done = reverse(desk, entry, signoff)
-        return desk.outcome(*done)
+        with self._writer() as writer:
+            done = reverse(writer, entry, signoff)
+        return writer.outcome(*done)
 
     def reverse_hand(
         self, table: str, hand: str | int, day: Day, *, reason: str, approved_by: str
@@ -49,10 +49,12 @@ class Corrections(Session):
             raise refusal("a day and a time were both given", "Give --day or --at.")
         signoff = sign_correction(self._by, reason, approved_by)
         move = ChipsMoved(source=source, target=target, amount=parse_cents(amount))
-        with self._desk() as desk:
-            moment = None if at is None else desk.house.casino.calendar.parse_time(at)
-            done = adjust(desk, move, str(ref), moment if day is None else parse_day(day), signoff)
-        return desk.outcome(*done)
+        with self._writer() as writer:
+            moment = None if at is None else writer.house.casino.calendar.parse_time(at)
+            done = adjust(
+                writer, move, str(ref), moment if day is None else parse_day(day), signoff
+            )
+        return writer.outcome(*done)
 
     def resolve(
         self, ids: str | Iterable[str], *, reason: str, approved_by: str | None = None
@@ -61,10 +63,10 @@ class Corrections(Session):
         from ledger.booking.resolving import findings_named, resolve
 
         signoff = sign_off(self._by, reason or "", approved_by)
-        with self._desk() as desk:
-            findings = findings_named(desk, [ids] if isinstance(ids, str) else list(ids))
-            summary = resolve(desk, findings, signoff)
-        return desk.outcome(summary)
+        with self._writer() as writer:
+            findings = findings_named(writer, [ids] if isinstance(ids, str) else list(ids))
+            summary = resolve(writer, findings, signoff)
+        return writer.outcome(summary)
 
     def resolve_matching(
         self,
@@ -84,21 +86,21 @@ class Corrections(Session):
         from projections.findings import select_findings
 
         signoff, period = sign_off(self._by, reason or "", approved_by), Period.of(day, first, last)
-        with self._desk() as desk:
+        with self._writer() as writer:
             findings = select_findings(
-                desk.books, period, table=table, kind=kind, player=player, hand=hand
+                writer.books, period, table=table, kind=kind, player=player, hand=hand
             )
-            summary = resolve(desk, findings, signoff)
-        return desk.outcome(summary)
+            summary = resolve(writer, findings, signoff)
+        return writer.outcome(summary)
 
     def retire(self, table: str, *, reason: str, approved_by: str) -> Outcome:
         """Take a table out of use, once its tray and jackpot are empty."""
         from ledger.booking.retiring import retire
 
         signoff = sign_correction(self._by, reason, approved_by)
-        with self._desk() as desk:
-            done = retire(desk, table, signoff)
-        return desk.outcome(*done)
+        with self._writer() as writer:
+            done = retire(writer, table, signoff)
+        return writer.outcome(*done)
 
     def close_day(
         self,
@@ -114,6 +116,6 @@ class Corrections(Session):
         if accept_variances and reason is None:
             raise refusal("--accept-variances needs a reason", "Add --reason.")
         signoff = sign_off(self._by, reason, approved_by or "")
-        with self._desk() as desk:
-            done = close_day(desk, parse_day(day), signoff, accept_variances=accept_variances)
-        return desk.outcome(*done)
+        with self._writer() as writer:
+            done = close_day(writer, parse_day(day), signoff, accept_variances=accept_variances)
+        return writer.outcome(*done)

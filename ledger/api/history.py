@@ -12,7 +12,7 @@ from projections.books import Books
 from projections.report import Report, Value
 
 if TYPE_CHECKING:
-    from ledger.store.log import Log
+    from ledger.log.log import Log
 
 
 class History(Session):
@@ -57,7 +57,7 @@ class History(Session):
         last: Day | None = None,
     ) -> Report:
         """The period's figures that differ between two moments, with the bookings responsible."""
-        from ledger.store.log import bookings_in
+        from ledger.log.log import bookings_in
         from projections.changes import changes_report, figures_of
 
         period = Period.of(day, first, last)
@@ -76,7 +76,7 @@ class History(Session):
     @contextmanager
     def _history(self, as_of: Moment | None) -> "Iterator[tuple[Log, Books, int]]":
         """The log, today's books, and the position of a moment, which needs no replay."""
-        from ledger.store.log import Log
+        from ledger.log.log import Log
 
         with self._db.reading() as head, self._books_at(head, None) as books:
             log = Log(self._db, head)

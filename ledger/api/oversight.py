@@ -25,7 +25,7 @@ class Oversight(Session):
     def audit_page(self, **scope: Unpack[Scope]) -> "AuditPage":
         """Every figure of the audit report, from one snapshot."""
         from ledger.audit_page.page import draw_page
-        from ledger.store.log import Log
+        from ledger.log.log import Log
 
         period = period_of(scope)
         with self._db.reading() as head, self._books_at(head, scope.get("as_of")) as books:

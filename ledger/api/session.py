@@ -13,15 +13,15 @@ from domain.house import House
 from domain.ids import hand_entry_id
 from domain.problems import refusal
 from ledger.booking.signoff import storable
+from ledger.log.connection import Head, connect
 from ledger.results import Progress
-from ledger.store.connection import Head, connect
 from projections.books import Books
 from projections.house import load_house
 from projections.moments import position_at, restated_by
 from projections.report import Report
 
 if TYPE_CHECKING:
-    from ledger.booking.desk import Desk
+    from ledger.booking.writer import Writer
 
 FilePath = str | PathLike[str]
 Day = str | date
@@ -87,10 +87,10 @@ class Session:
         with self._db.reading() as head:
             return head.position
 
-    def _desk(self, *, keep: bool = True) -> "AbstractContextManager[Desk]":
-        from ledger.booking.desk import open_desk
+    def _writer(self, *, keep: bool = True) -> "AbstractContextManager[Writer]":
+        from ledger.booking.writer import open_writer
 
-        return open_desk(self._db, self._by, keep=keep)
+        return open_writer(self._db, self._by, keep=keep)
 
     @contextmanager
     def _books(self, as_of: Moment | None = None) -> Iterator[Books]:
@@ -114,8 +114,8 @@ class Session:
         if position == head.position:
             yield today
             return
+        from ledger.log.log import Log
         from ledger.replay import books_as_of
-        from ledger.store.log import Log
 
         with books_as_of(Log(self._db, head), today.house, position, self._progress) as books:
             yield books

@@ -10,10 +10,10 @@ from domain.problems import Damaged, Problem, Refused, refusal
 from ledger.audit.hashes import rehashed_pages
 from ledger.audit.results import LogState
 from ledger.files import file_error, whole_file
-from ledger.proofs.merkle import Frontier, leaf_hash
+from ledger.log.application import StoredRow
+from ledger.log.log import PAGE_EVENTS, Log, leaf
+from ledger.log.merkle import Frontier, leaf_hash
 from ledger.results import Progress
-from ledger.store.application import StoredRow
-from ledger.store.log import PAGE_EVENTS, Log, leaf
 
 VERSION = 1
 MOST_LINE_BYTES = 16 * 1024 * 1024  # with its line feed

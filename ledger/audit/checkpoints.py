@@ -6,8 +6,7 @@ from pathlib import Path
 
 from domain.problems import Damaged, Problem
 from ledger.audit.hashes import Since, range_damage, rehash
-from ledger.files import read_start
-from ledger.proofs.notes import (
+from ledger.audit.notes import (
     MOST_NOTE_CHARACTERS,
     Checkpoint,
     check_private_key,
@@ -15,10 +14,11 @@ from ledger.proofs.notes import (
     open_checkpoint,
     sign,
 )
-from ledger.proofs.tree import origin_of, stored_root
+from ledger.files import read_start
+from ledger.log.connection import RESTORE
+from ledger.log.log import Log
+from ledger.log.tree import origin_of, stored_root
 from ledger.results import Progress
-from ledger.store.connection import RESTORE
-from ledger.store.log import Log
 
 Signed = tuple[Path, Checkpoint]
 

@@ -5,12 +5,12 @@ from contextlib import closing
 
 from domain.problems import Damaged, Problem
 from ledger.audit.leaves import hashed_pages
-from ledger.proofs.merkle import HASH_BYTES, STORED_HEIGHT, Frontier, Node
-from ledger.proofs.tree import peaks_of, positions, stored_frontier
+from ledger.log.application import EVENTS_TABLE, StoredRow
+from ledger.log.connection import RESTORE, Connection, Head
+from ledger.log.log import PAGE_EVENTS, Log, log_damage
+from ledger.log.merkle import HASH_BYTES, STORED_HEIGHT, Frontier, Node
+from ledger.log.tree import peaks_of, positions, stored_frontier
 from ledger.results import Progress
-from ledger.store.application import EVENTS_TABLE, StoredRow
-from ledger.store.connection import RESTORE, Connection, Head
-from ledger.store.log import PAGE_EVENTS, Log, log_damage
 
 Since = tuple[int, str]  # a position, and the root there in hex
 

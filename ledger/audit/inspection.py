@@ -10,14 +10,14 @@ from domain import events as ev
 from domain.booking import Booking
 from domain.money import dollars
 from domain.problems import Damaged, Problem
-from ledger.proofs.tree import positions
+from ledger.log.application import StoredRow
+from ledger.log.codec import TOPICS
+from ledger.log.connection import RESTORE, Connection
+from ledger.log.held_writes import HeldWrites, Write, make_writes
+from ledger.log.log import bookings_in, log_damage
+from ledger.log.sqlite import scratch_read_models
+from ledger.log.tree import positions
 from ledger.second_core import through
-from ledger.store.application import StoredRow
-from ledger.store.connection import RESTORE, Connection
-from ledger.store.held_writes import HeldWrites, Write, make_writes
-from ledger.store.log import bookings_in, log_damage
-from ledger.store.mapper import TOPICS
-from ledger.store.sqlite import scratch_read_models
 from projections.database import marks
 from projections.folds.projector import Projector
 

@@ -5,10 +5,10 @@ from collections.abc import Generator, Iterator, Sequence
 from hashlib import sha256
 from typing import Any
 
-from ledger.proofs.merkle import Frontier, Node, leaf_hash
+from ledger.log.application import StoredRow
+from ledger.log.log import leaf, log_damage
+from ledger.log.merkle import Frontier, Node, leaf_hash
 from ledger.second_core import through
-from ledger.store.application import StoredRow
-from ledger.store.log import leaf, log_damage
 
 # A page, the nodes that it completes, and the tree after it.
 Hashed = tuple[list[StoredRow], list[Node], Frontier]

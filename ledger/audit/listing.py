@@ -8,14 +8,14 @@ from itertools import chain
 from domain import events as ev
 from domain.accounts import PLAYER, player_account
 from domain.calendar import Period
-from domain.ids import ANONYMOUS, DEALER, fold, is_anonymous, label_key
+from domain.ids import ANONYMOUS, DEALER, id_key, is_anonymous, label_key
 from domain.problems import refusal, suggestion
 from domain.rows import ACTION_OF_EVENT
 from ledger.audit.event_rows import Wanted, event_rows
 from ledger.audit.spans import Span, notified_rows, require_span, spans_of
-from ledger.store.application import StoredRow
-from ledger.store.connection import Connection
-from ledger.store.log import PAGE_EVENTS, Log, bookings_in
+from ledger.log.application import StoredRow
+from ledger.log.connection import Connection
+from ledger.log.log import PAGE_EVENTS, Log, bookings_in
 from projections.books import Books
 from projections.database import Record
 from projections.register import spellings
@@ -91,7 +91,7 @@ def _chosen_bookings(books: Books, selection: Selection, until: int) -> Iterator
         conditions["(table_name = ? OR kind = 'close')"] = (name,)
     if hand is not None:
         conditions["kind = 'hand'"] = ()
-    if selection.player is not None and (player := fold(selection.player)) != DEALER:
+    if selection.player is not None and (player := id_key(selection.player)) != DEALER:
         # By entry, since a finding can be restated in a booking that moves no money.
         condition = (
             "entry IN (SELECT entry FROM postings JOIN bookings USING (position)"
@@ -118,7 +118,7 @@ def _earliest(books: Books, period: Period) -> str:
 
 def _wanted(selection: Selection) -> Wanted | None:
     types = frozenset(chain.from_iterable(map(_types_named, selection.types)))
-    player = None if selection.player is None else fold(selection.player)
+    player = None if selection.player is None else id_key(selection.player)
 
     def wanted(event: ev.Event) -> bool:
         if types and type(event) not in types:
@@ -130,7 +130,7 @@ def _wanted(selection: Selection) -> Wanted | None:
 
 def _types_named(name: str) -> list[type[ev.Event]]:
     """An event type by its own name, or those of a play log's action."""
-    if of_action := [kind for kind, action in ACTION_OF_EVENT.items() if action == fold(name)]:
+    if of_action := [kind for kind, action in ACTION_OF_EVENT.items() if action == id_key(name)]:
         return of_action
     key = name.strip().casefold().replace("-", "").replace("_", "")
     if key not in _TYPES:
@@ -141,7 +141,7 @@ def _types_named(name: str) -> list[type[ev.Event]]:
 
 
 def _is(name: str, player: str) -> bool:
-    return fold(name) == player or (player == ANONYMOUS and is_anonymous(name))
+    return id_key(name) == player or (player == ANONYMOUS and is_anonymous(name))
 
 
 def _players_in(event: ev.Event) -> Iterable[str]:

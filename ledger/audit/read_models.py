@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from domain.problems import Damaged, Problem
-from ledger.store.connection import Connection
+from ledger.log.connection import Connection
 from projections.database import READ_MODELS, Record
 
 _TOTALS = ("player_totals", "hand_totals", "account_totals")

@@ -13,14 +13,14 @@ from ledger.audit.archives import row_of
 from ledger.audit.checkpoints import in_file
 from ledger.audit.hashes import range_damage
 from ledger.audit.leaves import leaf_hashes
+from ledger.audit.notes import Checkpoint, claimed_checkpoint, open_checkpoint
 from ledger.audit.results import Receipt
 from ledger.audit.story import bookings_of_hand, story_of
 from ledger.files import read_start, write_whole
-from ledger.proofs.merkle import inclusion_proof, proves_inclusion
-from ledger.proofs.notes import Checkpoint, claimed_checkpoint, open_checkpoint
-from ledger.proofs.tree import stored_nodes
-from ledger.store.application import StoredRow
-from ledger.store.log import Log, bookings_in, leaf
+from ledger.log.application import StoredRow
+from ledger.log.log import Log, bookings_in, leaf
+from ledger.log.merkle import inclusion_proof, proves_inclusion
+from ledger.log.tree import stored_nodes
 
 FORMAT, VERSION = "pitledger-receipt", 1
 _MOST_BYTES = 64 * 1024 * 1024

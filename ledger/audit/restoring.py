@@ -9,11 +9,11 @@ from ledger.audit.archives import ANOTHER_COPY, ArchiveReader
 from ledger.audit.hashes import open_log, rehash
 from ledger.audit.inspection import Inspection
 from ledger.audit.results import LogState
+from ledger.log.application import StoredRow
+from ledger.log.connection import Connection, Head
+from ledger.log.log import PAGE_EVENTS, Log
+from ledger.log.sqlite import scratch_read_models
 from ledger.results import Progress
-from ledger.store.application import StoredRow
-from ledger.store.connection import Connection, Head
-from ledger.store.log import PAGE_EVENTS, Log
-from ledger.store.sqlite import scratch_read_models
 
 
 def restore(db: Connection, path: Path, progress: Progress) -> LogState:

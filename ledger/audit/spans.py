@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from ledger.store.application import StoredRow
-from ledger.store.log import PAGE_EVENTS, Log, log_damage
+from ledger.log.application import StoredRow
+from ledger.log.log import PAGE_EVENTS, Log, log_damage
 from projections.database import Record
 
 Span = tuple[int, int]  # the first position and the last

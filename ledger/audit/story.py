@@ -12,7 +12,7 @@ from domain.postings import transfers_of
 from domain.problems import refusal
 from domain.rows import ACTION_OF_EVENT
 from ledger.audit.results import Chapter, FindingChange, HandStory, Posting, SeatVerdict, Step
-from ledger.store.log import Log
+from ledger.log.log import Log
 
 
 def tell_hand(log: Log, entry: str, until_position: int) -> HandStory:

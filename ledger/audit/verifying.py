@@ -16,11 +16,11 @@ from ledger.audit.read_models import background_of, compare_read_models, missing
 from ledger.audit.reruling import Reruling
 from ledger.audit.results import Verification
 from ledger.audit.spans import require_span, spans_of
+from ledger.log.application import StoredRow
+from ledger.log.connection import Connection
+from ledger.log.log import PAGE_EVENTS, Log, bookings_in, log_damage
+from ledger.log.sqlite import scratch_read_models
 from ledger.results import Progress
-from ledger.store.application import StoredRow
-from ledger.store.connection import Connection
-from ledger.store.log import PAGE_EVENTS, Log, bookings_in, log_damage
-from ledger.store.sqlite import scratch_read_models
 from projections.house import load_house
 
 _TRIGGERS = {

@@ -10,7 +10,7 @@ from domain.calendar import Period
 from domain.money import dollars_or_text
 from ledger.audit.results import HandStory
 from ledger.audit.story import tell_hand
-from ledger.store.log import Log
+from ledger.log.log import Log
 from projections.books import Books
 from projections.findings import KINDS, StoredFinding, select_findings
 from projections.report import Column, Report, tabulate

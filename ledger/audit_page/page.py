@@ -14,8 +14,8 @@ from ledger.audit_page.counts import Counts, draw_counts
 from ledger.audit_page.findings import Findings, draw_findings
 from ledger.audit_page.jackpots import JackpotHistory, draw_jackpots
 from ledger.audit_page.takings import Revenue, draw_revenue
-from ledger.proofs.tree import stored_root
-from ledger.store.log import Log
+from ledger.log.log import Log
+from ledger.log.tree import stored_root
 from projections import balances
 from projections.books import Books
 from projections.days import active_days, closes_in

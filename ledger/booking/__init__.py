@@ -1,1 +1,1 @@
-"""Everything that adds to the log. It all happens at a Desk, in one locked transaction."""
+"""Everything that adds to the log. It all happens at a Writer, in one locked transaction."""

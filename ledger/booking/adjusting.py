@@ -6,19 +6,12 @@ from domain import events as ev
 from domain.accounts import CAGE, TIPS, places, player_account, split_account
 from domain.calendar import Period
 from domain.identity import digest
-from domain.ids import (
-    ANONYMOUS,
-    MOST_ID_CHARACTERS,
-    entry_id,
-    fold,
-    is_anonymous,
-    label_key,
-)
+from domain.ids import ANONYMOUS, MOST_ID_CHARACTERS, entry_id, id_key, is_anonymous, label_key
 from domain.jackpot import play_order
 from domain.money import dollars
 from domain.problems import refusal, suggestion
-from ledger.booking.desk import Desk
 from ledger.booking.signoff import Signoff, storable
+from ledger.booking.writer import Writer
 from projections.days import COUNTED_PLACES
 from projections.register import Subject, look_up, spellings, was_ever_booked
 from projections.totals import account_change
@@ -28,36 +21,38 @@ _ACCOUNTS = "Use cage, tips, player:ID, or " + ", ".join(f"{it}:TABLE" for it in
 
 
 def adjust(
-    desk: Desk, move: ev.ChipsMoved, ref: str, when: datetime | str | None, signoff: Signoff
+    writer: Writer, move: ev.ChipsMoved, ref: str, when: datetime | str | None, signoff: Signoff
 ) -> tuple[str, str]:
     """`when` is a moment, or a gaming day for after its last hand, or None for now."""
-    move = _checked(desk, move)
+    move = _checked(writer, move)
     label = storable(ref, "--ref")
     if len(label) > MOST_ID_CHARACTERS:
         raise refusal("--ref is too long", f"Keep it to {MOST_ID_CHARACTERS} characters.")
-    subject = _subject(desk, move, label, when)
+    subject = _subject(writer, move, label, when)
     # The time is content only if it was given, so that a retry tomorrow is still a repeat.
     content = digest(f"{move.source}\0{move.target}\0{move.amount}\0{when and subject.at}")
-    if known := look_up(desk.db, [subject.entry]).get(subject.entry):
-        if was_ever_booked(desk.db, subject.entry, content):
+    if known := look_up(writer.db, [subject.entry]).get(subject.entry):
+        if was_ever_booked(writer.db, subject.entry, content):
             if known.status == "live" and known.fingerprint == content:
                 return f"{subject.entry} is already booked.", subject.entry
-            desk.warnings.append("to book it again, use a new --ref")
+            writer.warnings.append("to book it again, use a new --ref")
             return f"This version of {subject.entry} was reversed, and stays so.", subject.entry
         if known.status != "reversed":
             raise refusal(
                 f"{subject.entry} is already booked with other accounts, amount or time",
                 f"Use a new --ref, or first run: pitledger reverse --entry '{subject.entry}'",
             )
-    _refuse_the_impossible(desk, move, subject)
-    _seek_jackpots(desk, move, subject)
+    _refuse_the_impossible(writer, move, subject)
+    _seek_jackpots(writer, move, subject)
     if split_account(move.source)[0] in ("tray", "fee-box", "drop-box"):
-        left = account_change(desk.db, move.source, Period()) - move.amount
+        left = account_change(writer.db, move.source, Period()) - move.amount
         if left < 0:  # not refused, since its fill may be yet to come
-            desk.warnings.append(f"{move.source} now stands at {dollars(left):,}; check the amount")
-    booking = desk.journal.append(ev.EntryBooked, subject, [move], signoff, fingerprint=content)
-    desk.jackpots.booked(booking)
-    desk.warnings += [
+            writer.warnings.append(
+                f"{move.source} now stands at {dollars(left):,}; check the amount"
+            )
+    booking = writer.journal.append(ev.EntryBooked, subject, [move], signoff, fingerprint=content)
+    writer.jackpots.booked(booking)
+    writer.warnings += [
         f"the closed count of {it.counted_on} already showed this in {it.account}, so that side"
         " went to over/short. If the chips moved after it, reverse this and give an open day"
         for it in booking.events
@@ -71,8 +66,8 @@ def adjust(
     return summary, subject.entry
 
 
-def _checked(desk: Desk, move: ev.ChipsMoved) -> ev.ChipsMoved:
-    source, target = _account(desk, move.source), _account(desk, move.target)
+def _checked(writer: Writer, move: ev.ChipsMoved) -> ev.ChipsMoved:
+    source, target = _account(writer, move.source), _account(writer, move.target)
     if source == target:
         raise refusal(f"both accounts are {source}", "Name two different accounts.")
     if not move.amount:
@@ -80,55 +75,57 @@ def _checked(desk: Desk, move: ev.ChipsMoved) -> ev.ChipsMoved:
     return ev.ChipsMoved(source=source, target=target, amount=move.amount)
 
 
-def _account(desk: Desk, name: str) -> str:
+def _account(writer: Writer, name: str) -> str:
     place, owner = split_account(name)
-    place = fold(place)
+    place = id_key(place)
     if place in (CAGE, TIPS) and not owner:
         return place
     if place == "player" and owner:
-        key = fold(owner)
-        player = ANONYMOUS if is_anonymous(key) else spellings(desk.db, [key]).get(key)
+        key = id_key(owner)
+        player = ANONYMOUS if is_anonymous(key) else spellings(writer.db, [key]).get(key)
         if player is None:
             raise refusal(f"the ledger has no player {owner}", "Check pitledger balances players.")
         return player_account(player)
     if place not in _TABLE_PLACES or not owner:
         near = suggestion(place, (CAGE, TIPS, "player", *_TABLE_PLACES)) if owner else ""
         raise refusal(f"'{name}' is not an account{near}", f"{_ACCOUNTS}.")
-    table = desk.house.table(owner)
+    table = writer.house.table(owner)
     if not {"jackpot": table.has_jackpot, "fee-box": table.has_fee_box}.get(place, True):
         raise refusal(f"table {table.name} has no {place}", "Check the table's name.")
     account: str = getattr(places(table.name), place.replace("-", "_"))
     return account
 
 
-def _subject(desk: Desk, move: ev.ChipsMoved, label: str, when: datetime | str | None) -> Subject:
-    calendar = desk.house.casino.calendar
+def _subject(
+    writer: Writer, move: ev.ChipsMoved, label: str, when: datetime | str | None
+) -> Subject:
+    calendar = writer.house.casino.calendar
     if isinstance(when, str):
         moment = calendar.end_of(when) - timedelta(microseconds=1)
-    elif when is None and desk.today < desk.journal.first_open_day:
-        moment = calendar.start_of(desk.journal.first_open_day)  # today's count did not hold them
+    elif when is None and writer.today < writer.journal.first_open_day:
+        moment = calendar.start_of(writer.journal.first_open_day)  # today's count did not hold them
     else:
-        moment = when or desk.journal.now
+        moment = when or writer.journal.now
     ends = (split_account(account) for account in (move.target, move.source))
     table = next((owner for place, owner in ends if place in _TABLE_PLACES), None)
     entry, day = entry_id("adjustment", label_key(label)), calendar.gaming_day(moment)
     return Subject(entry, "adjustment", day, table, label, calendar.local_text(moment))
 
 
-def _refuse_the_impossible(desk: Desk, move: ev.ChipsMoved, subject: Subject) -> None:
-    if subject.day > max(desk.today, desk.journal.first_open_day):
+def _refuse_the_impossible(writer: Writer, move: ev.ChipsMoved, subject: Subject) -> None:
+    if subject.day > max(writer.today, writer.journal.first_open_day):
         raise refusal(f"{subject.day} has not begun", "Give the day on which the chips moved.")
     for place, owner in map(split_account, (move.source, move.target)):
-        if place in COUNTED_PLACES and desk.house.table(owner).retired_on:
+        if place in COUNTED_PLACES and writer.house.table(owner).retired_on:
             raise refusal(f"table {owner} is retired", "Reverse its retirement first.")
 
 
-def _seek_jackpots(desk: Desk, move: ev.ChipsMoved, subject: Subject) -> None:
+def _seek_jackpots(writer: Writer, move: ev.ChipsMoved, subject: Subject) -> None:
     for account in (move.source, move.target):
         place, table = split_account(account)
         if place != "jackpot":
             continue
-        held = desk.jackpots.seek(table, play_order(subject.entry, subject.day, subject.at or ""))
+        held = writer.jackpots.seek(table, play_order(subject.entry, subject.day, subject.at or ""))
         if account == move.source and move.amount > held:
             raise refusal(
                 f"{account} held only {dollars(held):,} on {subject.day}",

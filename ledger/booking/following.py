@@ -7,12 +7,12 @@ from pathlib import Path
 from domain.entries import Entry, first_line
 from domain.house import House, Table
 from domain.problems import LedgerError, Problem, Unavailable, refusal
-from ledger.booking.desk import open_desk
 from ledger.booking.intake import Intake
 from ledger.booking.signoff import Signoff
+from ledger.booking.writer import open_writer
+from ledger.log.connection import Connection
 from ledger.reading import Notices, ReadOptions, Rejected, Rejects, follow
 from ledger.results import ImportResult
-from ledger.store.connection import Connection
 from projections.house import load_house
 
 _MOST_ENTRIES_A_COMMIT = 500
@@ -43,10 +43,10 @@ class Follower:
         self._signoff = signoff
         self._rejects = rejects
         self._listener = to
-        # At a desk, so that one who may not write is refused before a pipe's rows are used up.
-        with open_desk(db, by, keep=False) as desk:
-            self._tables = _CurrentTables(db, desk.house.tables)
-            self._house = House(desk.house.casino, self._tables)
+        # At a writer, so that one who may not write is refused before a pipe's rows are used up.
+        with open_writer(db, by, keep=False) as writer:
+            self._tables = _CurrentTables(db, writer.house.tables)
+            self._house = House(writer.house.casino, self._tables)
         self._arrived: list[Entry | Rejected] = []
         self._has_just_read = False
         self._failure: LedgerError | None = None
@@ -97,9 +97,9 @@ class Follower:
         self._notices_told = len(self._notices)
 
     def _book(self, entries: Sequence[Entry]) -> None:
-        with open_desk(self._db, self._by) as desk:
-            self._require_same_clock(desk.house)
-            intake = Intake(desk, signoff=self._signoff)
+        with open_writer(self._db, self._by) as writer:
+            self._require_same_clock(writer.house)
+            intake = Intake(writer, signoff=self._signoff)
             self._set_aside(list(intake.take(entries)))  # first, so that no row is in neither
         booked = intake.result()
         for name in _TALLIES:

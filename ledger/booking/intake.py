@@ -14,24 +14,26 @@ from domain.ids import DEALER
 from domain.jackpot import play_order
 from domain.problems import Problem, Refused, refusal
 from domain.rows import dealer_of, rows_of
-from ledger.booking.desk import Desk
 from ledger.booking.preparing import Prepared, prepare
 from ledger.booking.roster import Roster
 from ledger.booking.signoff import UNSIGNED, Signoff
+from ledger.booking.writer import Writer
+from ledger.log.codec import Encoded
+from ledger.log.twins import encode_rows
 from ledger.results import ImportResult
-from ledger.store.mapper import Encoded
-from ledger.store.twins import encode_rows
 from projections.late_counts import described, late_variances
 from projections.register import Registered, Subject, was_ever_booked
 
 
 class Intake:
-    def __init__(self, desk: Desk, *, rebook: bool = False, signoff: Signoff = UNSIGNED) -> None:
-        self._desk = desk
-        self._journal = desk.journal
+    def __init__(
+        self, writer: Writer, *, rebook: bool = False, signoff: Signoff = UNSIGNED
+    ) -> None:
+        self._writer = writer
+        self._journal = writer.journal
         self._rebook = rebook
         self._signoff = signoff
-        self._roster = Roster(desk.db)
+        self._roster = Roster(writer.db)
         self._known: dict[str, Registered] = {}
         self._result = ImportResult()
         self._stayed_reversed = 0
@@ -57,14 +59,14 @@ class Intake:
                 yield entry, [replace(it, file=file, line=it.line or line) for it in error.problems]
 
     def result(self) -> ImportResult:
-        """Complete once the desk has closed."""
+        """Complete once the writer has closed."""
         notices = []
         if self._stayed_reversed:
             notices.append(
                 f"{self._stayed_reversed} of the duplicates had been reversed;"
                 " only import --rebook brings a reversed entry back"
             )
-        if self._latest_day > self._desk.today:
+        if self._latest_day > self._writer.today:
             notices.append(f"{self._latest_day} has entries and has not begun; check their dates")
         if self._late_counts:
             notices.append(
@@ -73,12 +75,12 @@ class Intake:
             )
         if self._rebooked and not self._signoff.approved_by:
             notices.append("--rebook undid a reversal, and no --approved-by is on record for it")
-        notices += self._desk.warnings
+        notices += self._writer.warnings
         return replace(
             self._result,
             events=self._journal.events_added,
             findings=len(self._journal.new_findings),
-            restated=len(self._desk.jackpots.restated),
+            restated=len(self._writer.jackpots.restated),
             notices=notices,
         )
 
@@ -93,7 +95,7 @@ class Intake:
                 self._result.duplicates += 1
                 return
             self._journal.flush()
-            was_reversed = was_ever_booked(self._desk.db, entry_id, content)
+            was_reversed = was_ever_booked(self._writer.db, entry_id, content)
             if was_reversed and not self._rebook:
                 self._skip_reversed()
                 return
@@ -106,8 +108,8 @@ class Intake:
         if isinstance(entry, Hand):
             events = self._settle(entry, subject, events, ruled)
             booking = self._book(entry, subject, events, content, was_reversed, states)
-            self._desk.jackpots.booked(booking)
-            self._desk.gaps.touch(subject)
+            self._writer.jackpots.booked(booking)
+            self._writer.gaps.touch(subject)
             self._result.hands += 1
         else:
             self._book(entry, subject, events, content, was_reversed, states)
@@ -116,12 +118,12 @@ class Intake:
     def _settle(
         self, hand: Hand, subject: Subject, played: list[ev.Event], ruled: RuledHand | None
     ) -> list[ev.Event]:
-        table = self._desk.house.table(hand.table)
+        table = self._writer.house.table(hand.table)
         ruled = ruled or rule_at_table(hand.rows, table)
         jackpot = 0
         if table.has_jackpot:
             order = play_order(subject.entry, hand.day, hand.rows[0].at)
-            jackpot = self._desk.jackpots.seek(table.name, order)
+            jackpot = self._writer.jackpots.seek(table.name, order)
         events = settle_hand(subject.entry, table.name, played, ruled, jackpot)
         if type(events[-1]) is ev.FindingRaised:  # findings come last
             raised = (event.id for event in events if type(event) is ev.FindingRaised)
@@ -155,11 +157,11 @@ class Intake:
 
     def _check_late_count(self, count: Sequence[Booking]) -> None:
         self._journal.flush()
-        threshold = self._desk.house.casino.controls.variance_threshold
-        for check in late_variances(self._desk.db, count, self._journal.log.history):
+        threshold = self._writer.house.casino.controls.variance_threshold
+        for check in late_variances(self._writer.db, count, self._journal.log.history):
             if check.needs_review(threshold):
                 self._result.late_variances += 1
-                self._desk.warnings.append(described(check, count[-1].heading.day))
+                self._writer.warnings.append(described(check, count[-1].heading.day))
 
     def _book(
         self,
@@ -195,7 +197,7 @@ class Intake:
         self._stayed_reversed += 1
 
     def _refuse_if_retired(self, entry: Entry) -> None:
-        retired_on = self._desk.house.table(entry.table).retired_on if entry.table else None
+        retired_on = self._writer.house.table(entry.table).retired_on if entry.table else None
         if retired_on and entry.day > retired_on:
             raise refusal(
                 f"table {entry.table} was retired on {retired_on}",

@@ -10,9 +10,9 @@ from domain.booking import Booking
 from domain.calendar import utc_text
 from domain.postings import net_by_account, transfers_of
 from ledger.booking.signoff import UNSIGNED, Signoff
-from ledger.store.connection import Connection, Head
-from ledger.store.log import Log
-from ledger.store.mapper import Encoded, encoded
+from ledger.log.codec import Encoded, encoded
+from ledger.log.connection import Connection, Head
+from ledger.log.log import Log
 from projections.days import COUNTED_PLACES, absorbing_count, first_open_day
 from projections.findings import StoredFinding
 from projections.folds.projector import Projector

@@ -6,17 +6,17 @@ from itertools import groupby
 from domain import events as ev
 from domain.booking import since_last_reversal
 from domain.problems import Problem, ProblemList
-from ledger.booking.desk import Desk
 from ledger.booking.signoff import Signoff
+from ledger.booking.writer import Writer
 from projections.findings import StoredFinding, findings_where
 from projections.register import subject_of
 
 
-def findings_named(desk: Desk, ids: Sequence[str]) -> list[StoredFinding]:
+def findings_named(writer: Writer, ids: Sequence[str]) -> list[StoredFinding]:
     problems = ProblemList()
     named = []
     for finding_id in dict.fromkeys(name.strip().upper() for name in ids):
-        found = findings_where(desk.db, "id = ?", finding_id)
+        found = findings_where(writer.db, "id = ?", finding_id)
         named += found
         if not found:
             remedy = "Copy its id from: pitledger findings"
@@ -28,17 +28,17 @@ def findings_named(desk: Desk, ids: Sequence[str]) -> list[StoredFinding]:
     return named
 
 
-def resolve(desk: Desk, findings: Sequence[StoredFinding], signoff: Signoff) -> str:
+def resolve(writer: Writer, findings: Sequence[StoredFinding], signoff: Signoff) -> str:
     still_open = sorted((it for it in findings if it.status == "open"), key=lambda it: it.entry)
     resolved = 0
     for entry, of_hand in groupby(still_open, key=lambda it: it.entry):
-        repeats = set(_resolved_before(desk, entry, signoff))
+        repeats = set(_resolved_before(writer, entry, signoff))
         if events := [ev.FindingResolved(id=it.id) for it in of_hand if it.id not in repeats]:
-            subject = subject_of(desk.db, entry)
-            desk.journal.append(ev.EntryAmended, subject, events, signoff, purpose="resolution")
+            subject = subject_of(writer.db, entry)
+            writer.journal.append(ev.EntryAmended, subject, events, signoff, purpose="resolution")
             resolved += len(events)
     if resolved < len(still_open):
-        desk.warnings.append(
+        writer.warnings.append(
             f"left {len(still_open) - resolved} open that changed after being resolved for this"
             " same reason; look at the new figures, and give a new reason"
         )
@@ -47,8 +47,8 @@ def resolve(desk: Desk, findings: Sequence[StoredFinding], signoff: Signoff) -> 
     return f"Resolved {resolved} finding{'s' * (resolved > 1)}."
 
 
-def _resolved_before(desk: Desk, entry: str, signoff: Signoff) -> Iterator[str]:
+def _resolved_before(writer: Writer, entry: str, signoff: Signoff) -> Iterator[str]:
     """A retry must not sign for figures that were restated after anyone looked."""
-    for booking in since_last_reversal(desk.journal.log.history(entry)):
+    for booking in since_last_reversal(writer.journal.log.history(entry)):
         if Signoff(booking.heading.reason, booking.heading.approved_by) == signoff:
             yield from (it.id for it in booking.events if isinstance(it, ev.FindingResolved))

@@ -3,32 +3,32 @@
 from domain import events as ev
 from domain.accounts import places
 from domain.calendar import BEGINNING, Period
-from domain.ids import entry_id, fold
+from domain.ids import entry_id, id_key
 from domain.money import dollars
 from domain.problems import Problem, ProblemList
-from ledger.booking.desk import Desk
 from ledger.booking.signoff import Signoff
+from ledger.booking.writer import Writer
 from projections.register import FLOOR_KINDS, Subject, last_day_at
 from projections.totals import account_change
 
 
-def retire(desk: Desk, name: str, signoff: Signoff) -> tuple[str, str]:
+def retire(writer: Writer, name: str, signoff: Signoff) -> tuple[str, str]:
     """The table's last day is that of its last entry. Late files up to then still book."""
-    table = desk.house.table(name)
-    entry = entry_id("retirement", fold(table.name))
+    table = writer.house.table(name)
+    entry = entry_id("retirement", id_key(table.name))
     if table.retired_on:
         return f"Table {table.name} is already retired.", entry
     at = places(table.name)
     problems = ProblemList()
     for account in (at.tray, at.jackpot):
-        if cents := account_change(desk.db, account, Period()):
+        if cents := account_change(writer.db, account, Period()):
             ends = f"{account} cage" if cents > 0 else f"cage {account}"
             remedy = f"Record where it went, such as: pitledger adjust {ends} {dollars(abs(cents))}"
             problems.extend([Problem(f"{account} still holds {dollars(cents):,}", remedy)])
     problems.refuse_if_any()
-    last_day = last_day_at(desk.db, table.name, (*FLOOR_KINDS, "adjustment")) or BEGINNING
-    day = max(last_day, desk.journal.first_open_day)
-    day = desk.today if day == BEGINNING else day
+    last_day = last_day_at(writer.db, table.name, (*FLOOR_KINDS, "adjustment")) or BEGINNING
+    day = max(last_day, writer.journal.first_open_day)
+    day = writer.today if day == BEGINNING else day
     subject = Subject(entry, "retirement", day, table.name)
-    desk.journal.append(ev.EntryBooked, subject, [ev.TableRetired()], signoff)
+    writer.journal.append(ev.EntryBooked, subject, [ev.TableRetired()], signoff)
     return f"Retired table {table.name}. It takes no play after {day}.", entry

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from domain import events as ev
 from domain.accounts import CLOSED_DAY_FLOWS
 from domain.booking import Booking, since_last_reversal
-from domain.ids import DEALER, entry_id, fold, label_key
+from domain.ids import DEALER, entry_id, id_key, label_key
 from domain.jackpot import play_order
 from domain.postings import mirrors
 from domain.problems import refusal
-from ledger.booking.desk import Desk
 from ledger.booking.signoff import Signoff
+from ledger.booking.writer import Writer
 from projections.findings import findings_of
 from projections.register import Registered, Subject, look_up
 
 
-def reverse(desk: Desk, name: str, signoff: Signoff) -> tuple[str, str]:
+def reverse(writer: Writer, name: str, signoff: Signoff) -> tuple[str, str]:
     """Returns a summary, and the entry's id."""
-    subject, status, _ = _find(desk, name)
-    history = desk.journal.log.history(subject.entry)
+    subject, status, _ = _find(writer, name)
+    history = writer.journal.log.history(subject.entry)
     reversals = [it.heading for it in history if isinstance(it.heading, ev.EntryReversed)]
     if status == "reversed":
         return f"{subject.entry} is already reversed.", subject.entry
@@ -26,25 +26,25 @@ def reverse(desk: Desk, name: str, signoff: Signoff) -> tuple[str, str]:
     is_repeat = any(Signoff(it.reason, it.approved_by) == signoff for it in reversals)
     if is_repeat and not getattr(standing[0].heading, "rebooked", None):
         # A retry must not undo the corrected entry that has been imported since.
-        desk.warnings.append(
+        writer.warnings.append(
             "it was corrected since, and the correction stands. To reverse that, give a new reason"
         )
         return f"{subject.entry} was already reversed for this reason.", subject.entry
-    if subject.kind == "count" and subject.day < desk.journal.first_open_day:
+    if subject.kind == "count" and subject.day < writer.journal.first_open_day:
         raise refusal(
             f"{subject.day} is closed, so its counts can no longer change",
             "Record any chips that were found or lost since with pitledger adjust.",
         )
-    booking = _book_mirror(desk, subject, standing, signoff)
+    booking = _book_mirror(writer, subject, standing, signoff)
     late = f" as a prior-period item on {booking.heading.posting_day}" if booking.is_late else ""
     return f"Reversed {subject.entry}{late}.", subject.entry
 
 
-def _find(desk: Desk, name: str) -> Registered:
+def _find(writer: Writer, name: str) -> Registered:
     kind, _, label = name.strip().partition("/")
-    spellings = [fold(name), entry_id(fold(kind), label_key(label))]
-    found = look_up(desk.db, spellings)
-    if not found and fold(kind) == "close":
+    spellings = [id_key(name), entry_id(id_key(kind), label_key(label))]
+    found = look_up(writer.db, spellings)
+    if not found and id_key(kind) == "close":
         remedy = "Correct the day's entries, which then book as prior-period items."
         raise refusal("a close cannot be undone", remedy)
     if not found:
@@ -56,7 +56,7 @@ def _find(desk: Desk, name: str) -> Registered:
 
 
 def _book_mirror(
-    desk: Desk, subject: Subject, standing: Sequence[Booking], signoff: Signoff
+    writer: Writer, subject: Subject, standing: Sequence[Booking], signoff: Signoff
 ) -> Booking:
     transfers = [it for booking in standing for it in booking.transfers]
     # What closed counts absorbed is worked out afresh, since more days may have closed.
@@ -65,11 +65,11 @@ def _book_mirror(
         if isinstance(event, ev.HandRuled):
             players = tuple(it.player for it in event.verdicts if it.player != DEALER)
             events.append(ev.HandReversed(players=players))
-    events += desk.journal.finding_changes(findings_of(desk.db, subject.entry), [])
+    events += writer.journal.finding_changes(findings_of(writer.db, subject.entry), [])
     for table in {table for booking in standing for table in booking.jackpot_changes()}:
-        desk.jackpots.seek(table, play_order(subject.entry, subject.day, subject.at or ""))
-    booking = desk.journal.append(ev.EntryReversed, subject, events, signoff)
-    desk.jackpots.booked(booking)
+        writer.jackpots.seek(table, play_order(subject.entry, subject.day, subject.at or ""))
+    booking = writer.journal.append(ev.EntryReversed, subject, events, signoff)
+    writer.jackpots.booked(booking)
     if subject.kind == "hand":
-        desk.gaps.touch(subject)
+        writer.gaps.touch(subject)
     return booking

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.entries import Count, Hand, rows_in
-from domain.ids import DEALER, fold, is_anonymous
+from domain.ids import DEALER, id_key, is_anonymous
 from ledger.booking.preparing import Prepared
 from projections.database import Database
 from projections.register import spellings
@@ -24,7 +24,7 @@ class Roster:
         return chunk if self._usual.issuperset(names) else list(map(self._respelled, chunk))
 
     def _meet(self, names: Sequence[str]) -> None:
-        strangers = {fold(name): name for name in reversed(names)}  # the first spelling wins
+        strangers = {id_key(name): name for name in reversed(names)}  # the first spelling wins
         keys = [folded for folded in strangers if folded not in self._by_folded]
         for start in range(0, len(keys), _NAMES_A_QUERY):
             batch = keys[start : start + _NAMES_A_QUERY]
@@ -38,7 +38,7 @@ class Roster:
         entry = prepared.entry
         if isinstance(entry, Count) or all(row.player in self._usual for row in rows_in(entry)):
             return prepared
-        rows = [row._replace(player=self._by_folded[fold(row.player)]) for row in rows_in(entry)]
+        rows = [row._replace(player=self._by_folded[id_key(row.player)]) for row in rows_in(entry)]
         entry = (
             replace(entry, rows=rows) if isinstance(entry, Hand) else replace(entry, row=rows[0])
         )

@@ -6,7 +6,7 @@ from datetime import datetime
 from domain import events as ev
 from domain.calendar import BEGINNING
 from domain.house import House, Table
-from domain.ids import entry_id, fold
+from domain.ids import entry_id, id_key
 from domain.money import dollars
 from domain.settings import Fault
 from ledger.booking.journal import Journal
@@ -118,4 +118,4 @@ class HouseSetup:
 
 
 def _about(table: Table, day: str, at: str | None = None) -> Subject:
-    return Subject(entry_id("table", fold(table.name)), "table", day, table.name, at=at)
+    return Subject(entry_id("table", id_key(table.name)), "table", day, table.name, at=at)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from domain.ids import fold, tidy
+from domain.ids import id_key, tidy
 from domain.problems import not_text, refusal
 
 _MOST_CHARACTERS = 1000
@@ -33,7 +33,7 @@ def sign_off(by: str, reason: str | None, approved_by: str | None) -> Signoff:
         None if reason is None else storable(reason, "--reason"),
         None if approved_by is None else storable(approved_by, "--approved-by"),
     )
-    if signoff.approved_by and fold(signoff.approved_by) == fold(by):
+    if signoff.approved_by and id_key(signoff.approved_by) == id_key(by):
         raise refusal(
             f"{by} cannot approve their own work",
             "Give --approved-by the name of a second person, who is not --by.",

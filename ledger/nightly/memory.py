@@ -11,8 +11,8 @@ from pathlib import Path
 from domain.calendar import BEGINNING, parse_day
 from domain.problems import Problem, Refused
 from ledger.files import write_whole
+from ledger.log.tree import origin_of, stored_root
 from ledger.nightly.results import Night
-from ledger.proofs.tree import origin_of, stored_root
 from projections.books import Books
 
 _MEMORY_FILE = ".nightly.json"

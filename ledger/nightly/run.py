@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
 from ledger.files import file_error
+from ledger.log.tree import origin_of, stored_root
 from ledger.nightly.inbox import Inbox
 from ledger.nightly.memory import Memory, recall
+from ledger.nightly.reports_folder import Formats, PageRenderer, ReportsFolder, make_folder
 from ledger.nightly.results import Night, NightDay
-from ledger.nightly.shelf import Formats, PageRenderer, Shelf, make_folder
-from ledger.proofs.tree import origin_of, stored_root
 from projections.books import Books
 from projections.days import last_position_before, open_days
 from projections.reconciliation import day_checks
@@ -45,7 +45,7 @@ class Plan:
             remedy = "Check --inbox, and that its disk or share is mounted."
             raise Refused(Problem("there is no such folder", remedy, str(self.inbox)))
         if self.key is not None:
-            from ledger.proofs.notes import check_private_key
+            from ledger.audit.notes import check_private_key
 
             check_private_key(self.key)
 
@@ -146,11 +146,11 @@ class NightRun:
 
     def _write_reports(self, memory: Memory, today: str) -> None:
         plan = self._plan
-        shelf = Shelf(self._ledger, plan.reports, plan.formats, plan.page)
+        folder = ReportsFolder(self._ledger, plan.reports, plan.formats, plan.page)
         with self._books() as books:
-            days = shelf.days_due(books, memory, today)
+            days = folder.days_due(books, memory, today)
         for day in days:
-            if worklists := shelf.write(day):
+            if worklists := folder.write(day):
                 self._night.notices.append(f"{day} has items on: {', '.join(worklists)}")
             self._night.reported.append(day)
 

@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 from functools import lru_cache
 
 from domain.calendar import Calendar
-from domain.ids import fold
+from domain.ids import id_key
 from domain.problems import Refused, refusal
 from ledger.reading.cells import Memo, excerpt
 from ledger.reading.times import TimeReader, Written, check_year
@@ -121,7 +121,7 @@ class Clock:
             return named[0]
         if not set_back:
             return early
-        which = self._fold(written.moment, fold(table), line)
+        which = self._fold(written.moment, id_key(table), line)
         if which is None:
             raise refusal(
                 f"'{excerpt(text)}' came twice when the clocks went back, "
@@ -156,10 +156,10 @@ class Clock:
             if wall.tzinfo:
                 wall = wall.astimezone(self._zone).replace(tzinfo=None, fold=0)
             is_repeated = self._readings(wall)[2] > timedelta()
-            hour = self._see(wall, fold(table), line) if is_repeated else None
-            wall_before, hour_before = previous.get(fold(table), (wall, None))
+            hour = self._see(wall, id_key(table), line) if is_repeated else None
+            wall_before, hour_before = previous.get(id_key(table), (wall, None))
             # Falling into the hour or out of it shows that the rows are not in time order.
             if hour is not hour_before and wall < wall_before:
                 for touched in filter(None, (hour, hour_before)):
                     touched.is_in_order = False
-            previous[fold(table)] = wall, hour
+            previous[id_key(table)] = wall, hour

@@ -32,11 +32,7 @@ class _Replaced(Exception):
 
 
 def follow(
-    path: Path | str,
-    house: House,
-    options: ReadOptions,
-    stop: Stop,
-    notices: Notices | None = None,
+    path: Path | str, house: House, options: ReadOptions, stop: Stop, notices: Notices | None = None
 ) -> Iterator[Entry | Rejected]:
     """Each entry as soon as it is whole, from the top, until `stop()` or the end of a pipe."""
     source = Source(source_name(path), None)

@@ -3,7 +3,7 @@
 from datetime import datetime
 from itertools import islice, pairwise
 
-from domain.ids import fold
+from domain.ids import id_key
 from domain.problems import Refused, refusal
 from ledger.reading.cells import RawRows
 from ledger.reading.sheet import Sheet
@@ -24,7 +24,7 @@ def first_time(sheet: Sheet, rows: RawRows) -> datetime | None:
             continue  # reported when the row is read
         moment = datetime.fromisoformat(stored)
         moments.append(moment)
-        hand = fold(named["table"][:200]), named["hand"].strip()
+        hand = id_key(named["table"][:200]), named["hand"].strip()
         if hand[1] and moment < latest.setdefault(hand, moment):
             backward_row = backward_row or (line, text)
     steps = [later > earlier for earlier, later in pairwise(moments) if later != earlier]

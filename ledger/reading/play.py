@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from domain.entries import SLIP_ACTIONS, Hand, Row, Slip
-from domain.ids import DEALER, fold, label_key, serial_number
+from domain.ids import DEALER, id_key, label_key, serial_number
 from domain.money import dollars
 from domain.problems import Refused, refusal
 from ledger.reading.actions import CLOSING_ACTIONS, USUAL_SHAPES, checked_amount, read_action
@@ -189,7 +189,7 @@ class PlayReader:
             table = ""
         repeat = 1
         if not row.ref:
-            content = row.at, row.action, table, fold(row.player), row.amount, fold(row.dealer)
+            content = row.at, row.action, table, id_key(row.player), row.amount, id_key(row.dealer)
             repeat = serial_number(stated_repeat.strip()) or self._count_repeat(content)
         day = self._sheet.clock.gaming_day(row.at)
         return Slip(self._sheet.source, table, day, row, repeat)
@@ -227,7 +227,7 @@ class PlayReader:
         if table and label:
             return self._hand(table, label, line, text)
         if action or (label and "time" in values):
-            key = table or fold(kept["table"][:200]), _KEYS.read(label or "")
+            key = table or id_key(kept["table"][:200]), _KEYS.read(label or "")
             return self._hands.home_of_stray(key, action in CLOSING_ACTIONS, line, text)
         is_whole = "action" in kept and "time" in values  # a slip, but for its action's name
         return None if is_whole else self._hands.spoil_all(line, text)

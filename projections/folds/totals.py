@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from domain import events as ev
 from domain.accounts import ADJUSTMENT_FLOWS, PLAYER, WAGER_FLOWS, Transfer, player_account
 from domain.booking import Booking
-from domain.ids import DEALER, fold
+from domain.ids import DEALER, id_key
 from projections.database import READ_MODELS, Record, Writable, marks
 from projections.folds.pending import Folds, Pending, PlayedHand
 from projections.totals import ALL_PLAYERS, PLAYER_COLUMNS
@@ -64,7 +64,7 @@ class Totals:
             (day, account.removeprefix(PLAYER)): sums
             for (day, account), sums in self._players.items()
         }
-        names = [(fold(name), name) for name in dict.fromkeys(name for _, name in players)]
+        names = [(id_key(name), name) for name in dict.fromkeys(name for _, name in players)]
         db.execute_many("INSERT INTO players VALUES (?, ?) ON CONFLICT DO NOTHING", names)
         _add_to(db, "player_totals", PLAYER_COLUMNS, players)
         _add_to(db, "hand_totals", ("hands",), self._tables)

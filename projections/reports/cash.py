@@ -1,7 +1,7 @@
 """The cash worklist: what each person paid in, and took out, in one gaming day."""
 
 from domain.calendar import Period
-from domain.ids import ANONYMOUS, fold
+from domain.ids import ANONYMOUS, id_key
 from domain.money import dollars
 from projections.books import Books
 from projections.report import Column, Report, money, tabulate
@@ -26,7 +26,7 @@ def cash_report(books: Books, period: Period) -> Report:
     controls = books.house.casino.controls
     least = min(controls.cash_log, controls.currency_report + 1)
     found = books.db.rows(_TOTALS, period.first, period.last, least)
-    found.sort(key=lambda row: (row[0], fold(row[1]), row[2], row[-1]))
+    found.sort(key=lambda row: (row[0], id_key(row[1]), row[2], row[-1]))
     rows = (
         (
             *(day, player, _DIRECTIONS[kind], cents, slips),

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from domain.calendar import Period, shift_day
 from domain.house import Controls, Table
-from domain.ids import fold
+from domain.ids import id_key
 from domain.money import percent
 from domain.problems import refusal
 from projections.books import Books
@@ -94,12 +94,12 @@ def _lines(books: Books, period: Period, last: str) -> tuple[list[_Line], list[_
     spans = (period, Period(month_starts, last), Period(last[:5] + "01-01", last), year_before)
     flows = [Flows(books.db, span) for span in spans]
     controls = _controls_on(books, last)
-    bases = {fold(name): base for name, base in controls.base_hold.items()}
+    bases = {id_key(name): base for name, base in controls.base_hold.items()}
 
     def line(name: str, tables: Sequence[Table]) -> _Line:
         game = tables[0].game
         own, month, year, history = (_takings(it, tables) for it in flows)
-        given = bases.get(fold(name), bases.get(game))
+        given = bases.get(id_key(name), bases.get(game))
         base = history.hold if given is None else Fraction(given, _HUNDREDTHS_OF_A_POINT)
         alert = None
         if base is not None and month.hold is not None:

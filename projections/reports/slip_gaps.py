@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from domain.calendar import Period
-from domain.ids import fold
+from domain.ids import id_key
 from projections.database import Database
 
 _LAST_NUMBER = re.compile(r"(.*?)([0-9]+)([^0-9]*)", re.DOTALL)
@@ -40,7 +40,7 @@ def slip_gaps(db: Database, period: Period) -> Iterator[Gap]:
     for kind, ref, posting_day in db.rows(_SLIPS, period.last):
         if parts := _LAST_NUMBER.fullmatch(ref):
             slip = _Slip(int(parts[2]), kind, ref, posting_day)
-            pads[fold(parts[1]), fold(parts[3])].append(slip)
+            pads[id_key(parts[1]), id_key(parts[3])].append(slip)
     for slips in pads.values():
         for series in _series(sorted(slips)):
             for below, above in pairwise(series):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from domain.accounts import PLAYER, places, player_account
 from domain.calendar import BEGINNING, Period
-from domain.ids import ANONYMOUS, fold, is_anonymous
+from domain.ids import ANONYMOUS, id_key, is_anonymous
 from domain.problems import refusal
 from projections.balances import PLAYER_BALANCE
 from projections.books import Books
@@ -69,7 +69,7 @@ def statement(
 
 
 def _spelling(books: Books, player: str) -> str:
-    key = fold(player)
+    key = id_key(player)
     if is_anonymous(key) and key != ANONYMOUS:
         raise refusal(f"{player} is not one person from hand to hand", "Give --player anon.")
     name = spellings(books.db, [key]).get(key)

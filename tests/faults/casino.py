@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ledger import Ledger
-from tests.booking.floors import assert_books_match
+from tests.ledger.booking.floors import assert_books_match
 from tests.model.books import books
 from tests.model.floor import deal_floor
 from tests.support import run_sql

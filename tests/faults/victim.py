@@ -17,9 +17,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cli.main import main
-from ledger.store.connection import Connection
-from ledger.store.postgres import PostgresConnection
-from ledger.store.sqlite import SQLiteConnection
+from ledger.log.connection import Connection
+from ledger.log.postgres import PostgresConnection
+from ledger.log.sqlite import SQLiteConnection
 
 PATIENCE_SECONDS = 120
 BEFORE, DURING, AFTER = PHASES = ("before", "during", "after")  # the commit

@@ -9,7 +9,7 @@ for module in (
     *("tests.faults.victim", "cli.commands.booking", "cli.commands.corrections"),
     *("cli.commands.feed", "cli.render.problems", "cli.render.screen", "ledger.replay"),
     *("ledger.booking.importing", "ledger.booking.closing", "ledger.booking.reversing"),
-    *("ledger.store.sqlite_recorder", "ledger.store.postgres_recorder"),
+    *("ledger.log.sqlite_recorder", "ledger.log.postgres_recorder"),
 ):
     import_module(module)
 for kind in EVENT_TYPES:

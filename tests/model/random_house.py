@@ -7,10 +7,7 @@ PREFIXES = {CHINA_DRAGON: "CD", DYNAMITE: "DY"}
 # Values are TOML source, so that amounts come as integers, floats and strings.
 ANTES = ("2.5", "3", "5", '"7.50"', "10", "12", "25")
 OPTIONS = {
-    CHINA_DRAGON: {
-        "fee": ("0.25", '"0.75"', "2"),
-        "chip": ("0.25", "1", '"2.50"', "5"),
-    },
+    CHINA_DRAGON: {"fee": ("0.25", '"0.75"', "2"), "chip": ("0.25", "1", '"2.50"', "5")},
     DYNAMITE: {
         "max_ante": ("25", "50", '"100.00"'),
         "opening_jackpot": ("40", "250", '"1234.50"'),

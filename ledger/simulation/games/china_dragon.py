@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from domain.cards import JOKER
-from domain.games.china_dragon import points
+from domain.games.china_dragon.rules import points
 from ledger.simulation.round import Mistake, Planted, Round, Step, impossible, restake
 
 # Before each bet: its size in antes, and the total with which a player always stays in.

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from domain.cards import RANK_VALUES, RANKS, SUITS
-from domain.games.three_card_low import low_of
+from domain.games.dynamite.three_card_low import low_of
 from domain.house import Settings
 from domain.ids import DEALER
 from ledger.simulation.round import Mistake, Planted, Round, Step, impossible, restake

@@ -1,0 +1,239 @@
+"""Dynamite: each player plays the house at three-card low, and everyone plays for the jackpot."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from domain.cards import JOKER, RANK_VALUES, take_card
+from domain.entries import Row
+from domain.events import Verdict
+from domain.findings import Finding
+from domain.games.dynamite.three_card_low import Low, dealer_throws, low_of
+from domain.games.game import Game, Ruling
+from domain.games.seats import Order, Seat, impossible_cards
+from domain.house import Settings
+from domain.ids import DEALER
+from domain.jackpot import Claim
+from domain.money import dollars
+from domain.settings import Section
+
+PAYTABLE = {"dynamite": 5, "four_high": 3, "five_high": 2, "six_high": 1, "other": 0}
+
+_STEPS = (
+    *("the ante and jackpot bet", "the deal", "the play bet or fold", "the discard"),
+    *("the draw", "the dealer's draw", "the payout"),
+)
+_STEP_OF = {
+    "jackpot-bet": 0,
+    "ante": 0,
+    "deal": 1,
+    "bet": 2,
+    "fold": 2,
+    "discard": 3,
+    "draw": 4,
+    "payout": 6,
+    "jackpot-payout": 6,
+}
+_DEALER_DRAW = 5
+
+
+class Rules(NamedTuple):
+    ante: int
+    max_ante: int | None
+    jackpot_bet: int
+    card_price: int
+    dealer_keeps: int
+    ties: str
+    dealer_jackpot: str
+    paytable: Mapping[str, int]
+
+
+def read_rules(table: Section) -> Settings:
+    table.require("ante", "5")
+    ante = table.amount("ante", 0, positive=True)
+    max_ante = table.amount("max_ante", 0, positive=True) or None
+    if max_ante and max_ante < ante:
+        table.fault("max_ante", "is below the ante", f"Make it {dollars(ante)} or more.")
+    odds = table.section("paytable")
+    paytable = {tier: odds.whole(tier, usual, range(1001)) for tier, usual in PAYTABLE.items()}
+    odds.refuse_unknown_keys()
+    return Rules(
+        ante,
+        max_ante,
+        table.amount("jackpot_bet", 1_00),
+        table.amount("card_price", max(ante // 5_00 * 1_00, 1_00)),
+        table.whole("dealer_keeps", 5, range(1, 14)),
+        table.choice("ties", ("push", "lose"), "push"),
+        table.choice("dealer_jackpot", ("house", "carry-over"), "house"),
+        paytable,
+    )._asdict()
+
+
+def showdown(low: Low, dealer: Low, ante: int, bet: int, rules: Rules) -> tuple[str, int]:
+    """The outcome, and all that is pushed to the player, their own stakes included."""
+    if low.order < dealer.order:
+        odds = rules.paytable[low.tier]
+        return f"wins: ante 1:1, bet {odds}:1", 2 * ante + bet * (1 + odds)
+    if low.order > dealer.order:
+        return "loses", 0
+    return ("ties: push", ante + bet) if rules.ties == "push" else ("ties: loses", 0)
+
+
+def rule(rows: Sequence[Row], seats: Mapping[str, Seat], settings: Settings) -> Ruling:
+    rules = Rules(**settings)
+    dealer = Seat(DEALER, [row for row in rows if row.player == DEALER])
+    faults = _deck_faults(rows)
+    held = {seat.player: _holding(seat, faults) for seat in (*seats.values(), dealer)}
+    lows = {player: low_of(cards) for player, cards in held.items() if cards}
+
+    findings = _out_of_order(rows, seats) + impossible_cards(faults)
+    if DEALER in lows:
+        findings += _wrong_dealer_draw(dealer, rules.dealer_keeps)
+    verdicts = []
+    for player, seat in seats.items():
+        findings += _wrong_stakes(seat, rules)
+        outcome, due = ("folded", 0) if seat.folded else ("unknown", None)
+        if not seat.folded and player in lows and DEALER in lows:
+            stakes = seat.total("ante"), seat.total("bet")
+            outcome, due = showdown(lows[player], lows[DEALER], *stakes, rules)
+        verdicts.append(_verdict(player, held[player], outcome, due))
+    if DEALER in lows:
+        verdicts.append(_verdict(DEALER, held[DEALER], "house hand", 0))
+
+    contenders = [player for player, seat in seats.items() if not seat.folded] + [DEALER]
+    claim, jackpot = _claim(rows, {party: lows.get(party) for party in contenders}, rules)
+    house = f"has {lows[DEALER].name}; lower wins" if DEALER in lows else "shows no known hand"
+    return Ruling(f"The dealer {house}. {jackpot}", verdicts, findings, claim)
+
+
+def _verdict(player: str, cards: Sequence[str], outcome: str, due: int | None) -> Verdict:
+    worth = low_of(cards).name if cards else None
+    return Verdict(player, " ".join(cards) or None, worth, outcome, due)
+
+
+def _cards(rows: Iterable[Row], *actions: str) -> list[str]:
+    return " ".join([row.cards for row in rows if row.action in actions]).split()
+
+
+def _deck_faults(rows: Sequence[Row]) -> list[str]:
+    seen = _cards(rows, "deal", "draw")
+    faults = [
+        "a joker" if rank == JOKER else f"{count} of rank {rank}, and the deck has 4"
+        for rank, count in Counter([card[0] for card in seen]).items()
+        if count > 4 or rank == JOKER
+    ]
+    if len(set(seen)) < len(seen):
+        repeated = (card for card, count in Counter(seen).items() if count > 1)
+        faults += [f"{card} more than once" for card in repeated if len(card) > 1]
+    return faults
+
+
+def _holding(seat: Seat, faults: list[str]) -> list[str]:
+    """The three cards held at the end; none if they are not logged or make no sense."""
+    dealt = _cards(seat.rows, "deal")
+    if not dealt:
+        return []
+    if len(dealt) != 3:
+        faults.append(f"{seat.player} is dealt {len(dealt)} cards")
+        return []
+    held, drew_unseen = dealt, False
+    for row in seat.rows:
+        if row.action == "draw":
+            held += row.cards.split()
+            drew_unseen = drew_unseen or not row.cards
+        elif row.action == "discard":
+            all_held = all(take_card(held, card) for card in row.cards.split())
+            if not (all_held or drew_unseen):
+                faults.append(f"{seat.player} discards {row.cards} without holding it")
+                return []
+    if drew_unseen:
+        return []
+    if len(held) != 3:
+        faults.append(f"{seat.player} holds {len(held)} cards")
+        return []
+    return [] if JOKER in "".join(held) else held
+
+
+def _out_of_order(rows: Sequence[Row], seats: Mapping[str, Seat]) -> list[Finding]:
+    order = Order(_STEPS)
+    for row in rows:
+        order.take(row.player, row.action, _STEP_OF[row.action])
+        if row.player == DEALER and row.action in ("discard", "draw"):
+            order.pass_table_step(list(seats), _DEALER_DRAW)
+    return order.findings
+
+
+def _wrong_stakes(seat: Seat, rules: Rules) -> list[Finding]:
+    ante = seat.total("ante")
+    allowed = max(rules.ante, min(ante, rules.max_ante or ante))
+    findings = seat.check("wrong-ante", "ante", allowed)
+    findings += seat.check("wrong-jackpot-bet", "jackpot-bet", rules.jackpot_bet)
+    if "bet" in seat.money or not seat.folded:
+        findings += seat.check("wrong-bet", "bet", 2 * ante)
+    if "draw" in seat.money:
+        price = sum(_draw_price(row, rules.card_price) for row in seat.rows if row.action == "draw")
+        findings += seat.check("wrong-card-price", "draw", price)
+    return findings
+
+
+def _draw_price(draw: Row, card_price: int) -> int:
+    if draw.cards:
+        return len(draw.cards.split()) * card_price
+    allowed = (card_price, 2 * card_price, 3 * card_price)
+    return min(allowed, key=lambda price: abs(price - (draw.amount or 0)))
+
+
+def _wrong_dealer_draw(dealer: Seat, dealer_keeps: int) -> list[Finding]:
+    def ranks(cards: Iterable[str]) -> str:
+        return " ".join(sorted((card[0] for card in cards), key=RANK_VALUES.__getitem__))
+
+    if any(JOKER in row.cards for row in dealer.rows):
+        return []
+    dealt = _cards(dealer.rows, "deal")
+    expected = ranks(dealer_throws(dealt, dealer_keeps))
+    actual = ranks(_cards(dealer.rows, "discard"))
+    if expected == actual:
+        return []
+    detail = (
+        f"from {' '.join(dealt)} the dealer should throw {expected or 'nothing'}"
+        f" and threw {actual or 'nothing'}"
+    )
+    return [Finding("wrong-dealer-draw", DEALER, expected, actual, detail)]
+
+
+def _claim(
+    rows: Sequence[Row], lows: Mapping[str, Low | None], rules: Rules
+) -> tuple[Claim | None, str]:
+    """Who is due the jackpot among the unfolded hands, some of which may be unknown; and why."""
+    paid: dict[str, int] = {}
+    payouts = [row for row in rows if row.action in ("payout", "jackpot-payout")]
+    for row in payouts:
+        if row.action == "jackpot-payout" and row.amount:
+            paid[row.player] = paid.get(row.player, 0) + row.amount
+    holders = [party for party, low in lows.items() if low and low.tier == "dynamite"]
+    unknown = [party for party, low in lows.items() if low is None]
+
+    winner = None
+    if len(holders) > 1:
+        why = f"{len(holders)} hands are A-2-3, so the jackpot carries over."
+    elif holders and (not unknown or holders[0] in paid):
+        winner, why = holders[0], f"The jackpot goes to the only A-2-3: {holders[0]}."
+    elif not holders and (trusted := [party for party in paid if party in unknown]):
+        winner, why = trusted[0], f"With no cards to check, the jackpot is {trusted[0]}'s as paid."
+    else:
+        why = "No lone A-2-3 is shown, so the jackpot carries over."
+    if winner == DEALER and rules.dealer_jackpot == "carry-over":
+        winner, why = None, "The dealer cannot win this table's jackpot, so it carries over."
+    return Claim(winner, paid if payouts else None) if winner or paid else None, why
+
+
+GAME = Game(
+    name="dynamite",
+    title="Dynamite",
+    actions=frozenset(_STEP_OF),
+    dealer_actions=frozenset({"deal", "discard", "draw", "jackpot-payout"}),
+    player_counts=range(1, 7),
+    read_rules=read_rules,
+    rule=rule,
+    has_jackpot=True,
+)

@@ -1,0 +1,45 @@
+"""One writer's transaction, with what must be kept in step as entries come and go."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ledger.booking.gaps import Gaps
+from ledger.booking.jackpots import Jackpots
+from ledger.booking.journal import Journal
+from ledger.log.connection import Connection
+from ledger.results import Outcome
+from projections.books import Books
+from projections.house import load_house
+
+
+class Writer:
+    def __init__(self, journal: Journal) -> None:
+        house = load_house(journal.db)
+        if house is None:
+            raise journal.db.no_ledger()
+        self.journal = journal
+        self.db = journal.db
+        self.house = house
+        self.books = Books(journal.db, house, journal.log.position)  # good until the first append
+        self.jackpots = Jackpots(journal)
+        self.gaps = Gaps(journal)
+        self.warnings: list[str] = []
+
+    @property
+    def today(self) -> str:
+        return self.house.casino.calendar.gaming_day(self.journal.now)
+
+    def outcome(self, summary: str, entry: str | None = None) -> Outcome:
+        events, restated = self.journal.events_added, len(self.jackpots.restated)
+        return Outcome(summary, entry, events, restated, tuple(self.warnings))
+
+
+@contextmanager
+def open_writer(db: Connection, by: str, *, keep: bool = True) -> Iterator[Writer]:
+    """Restatements and gap findings join the same transaction, as the block ends."""
+    with db.writing(keep=keep) as head:
+        writer = Writer(Journal(db, head, by))
+        yield writer
+        writer.warnings += writer.jackpots.finish()
+        writer.gaps.finish()
+        writer.journal.finish()

@@ -1,0 +1,213 @@
+"""What the two databases have in common: transactions, the writers' queue, and the schema."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from os import PathLike, fspath
+from pathlib import Path
+from threading import RLock
+from time import monotonic
+from typing import Any, ClassVar, NamedTuple
+
+import sql
+from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, not_text, refusal
+from projections.database import LAYOUT, READ_MODELS, Record
+
+FORMAT_VERSION = 1
+RESTORE = "Keep this copy as evidence, and restore the ledger from an archive or a backup."
+_LOCK_ATTEMPT_SECONDS = 0.25  # short, so that Ctrl-C is felt while waiting
+_LIBPQ_TARGET = r"postgres(ql)?://|(\w+\s*=.*\s)?(host|hostaddr|dbname|service|user|password)\s*="
+_OTHER_ADDRESS = r"(?i)^[\w+]{2,}:/|://|:[^\\].*@|password\s*="
+
+
+class Head(NamedTuple):
+    """Where the log ends."""
+
+    position: int
+    frontier: bytes
+    recorded_at: str
+
+
+class Connection(ABC):
+    """A lazily opened connection. It is a projections.database.Database inside a transaction."""
+
+    dialect: ClassVar[str]
+    driver_error: ClassVar[type[Exception]]
+    name: str  # safe to print
+    application: Any = None  # the eventsourcing application on it, made when first needed
+    wait_seconds: float = 60
+    notify: Callable[[str], None] | None = None
+
+    def __init__(self) -> None:
+        self._one_thread = RLock()
+        self._is_busy = False
+        self._snapshot: Head | None = None
+
+    @abstractmethod
+    def rows(self, statement: str, *parameters: object) -> list[Record]: ...
+
+    @abstractmethod
+    def stream(self, statement: str, *parameters: object) -> Iterator[Record]: ...
+
+    @abstractmethod
+    def execute(self, statement: str, *parameters: object) -> None: ...
+
+    @abstractmethod
+    def execute_many(self, statement: str, records: Sequence[Record]) -> None: ...
+
+    @abstractmethod
+    def insert(self, table: str, records: Sequence[Record]) -> None: ...
+
+    @abstractmethod
+    def run_script(self, script: str) -> None: ...
+
+    @abstractmethod
+    def table_names(self) -> set[str]: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def _begin_reading(self) -> None: ...
+
+    @abstractmethod
+    def _try_to_begin_writing(self, seconds: float, *, creating: bool) -> bool:
+        """Begin a transaction that holds the writers' lock, unless another writer keeps it."""
+
+    @abstractmethod
+    def _end(self, *, commit: bool) -> None: ...
+
+    @abstractmethod
+    def _explain(self, error: Any) -> LedgerError: ...
+
+    def value(self, statement: str, *parameters: object) -> Any:
+        rows = self.rows(statement, *parameters)
+        return rows[0][0] if rows else None
+
+    @contextmanager
+    def reading(self) -> Iterator[Head]:
+        """One snapshot, which neither blocks a writer nor waits for one."""
+        with self._one_thread:
+            if self._snapshot is not None:  # a call made while looping over another's results
+                yield self._snapshot
+                return
+            with self._transaction(self._begin_reading, commit=False) as self._snapshot:
+                try:
+                    yield self._snapshot
+                finally:
+                    self._snapshot = None
+
+    def writing(self, *, creating: bool = False, keep: bool = True) -> AbstractContextManager[Head]:
+        """The only writer, until it commits durably or rolls back."""
+        return self._transaction(lambda: self._queue(creating=creating), commit=keep)
+
+    def require_current_read_models(self, head: Head) -> None:
+        if self.rows("SELECT layout, position FROM projected") != [(LAYOUT, head.position)]:
+            cause = "the stored balances are not those of the log's last event"
+            raise Damaged(Problem(cause, "Run verify, and then rebuild.", self.name))
+
+    def install(self, pattern: str = "*") -> None:
+        """Run the numbered scripts in sql/ that are for this database."""
+        for script in sorted(Path(sql.__file__).parent.glob(f"[0-9][0-9][0-9]_{pattern}.sql")):
+            if script.suffixes[:-1] in ([], [f".{self.dialect}"]):
+                self.run_script(script.read_text(encoding="utf-8"))
+
+    def restore_read_models(self) -> None:
+        """Make any that were dropped, empty, with the views and grants that went with them."""
+        if not self.table_names().issuperset(READ_MODELS):
+            for pattern in ("read_models", "views.*", "grants.*"):
+                self.install(pattern)
+
+    def no_ledger(self) -> Refused:
+        remedy = "Check --db, or create the ledger with: pitledger setup house.toml"
+        return Refused(Problem("there is no ledger here", remedy, self.name))
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except self.driver_error as error:
+            raise _interruption_behind(error) or self._explain(error) from None
+        except UnicodeEncodeError:
+            raise not_text() from None
+
+    @contextmanager
+    def _transaction(self, begin: Callable[[], None], *, commit: bool) -> Iterator[Head]:
+        with self._one_thread, self.explaining():
+            if self._is_busy:
+                remedy = "Let that call finish first, or open a second Ledger."
+                raise refusal("this Ledger is in the middle of another call", remedy)
+            try:
+                self._is_busy = True
+                begin()
+                yield self._head()
+                self._end(commit=commit)
+            except BaseException:
+                with suppress(self.driver_error):
+                    self._end(commit=False)
+                raise
+            finally:
+                self._is_busy = False
+
+    def _queue(self, *, creating: bool) -> None:
+        deadline, notify = monotonic() + self.wait_seconds, self.notify
+        attempt = min(self.wait_seconds, _LOCK_ATTEMPT_SECONDS)
+        while not self._try_to_begin_writing(attempt, creating=creating):
+            if monotonic() >= deadline:
+                cause = f"another writer was still busy after {self.wait_seconds:g} seconds"
+                remedy = "Run the command again, or give --wait more seconds."
+                raise Unavailable(Problem(cause, remedy, self.name))
+            if notify:
+                notify(f"waiting up to {self.wait_seconds:g} seconds for another writer")
+                notify = None
+        if creating and "log_head" not in (tables := self.table_names()):
+            self._create(tables)
+
+    def _create(self, tables: set[str]) -> None:
+        if tables:
+            remedy = "Give the ledger a file or a schema of its own."
+            raise Refused(Problem("this database holds something else", remedy, self.name))
+        self.install()
+        self.execute("INSERT INTO projected VALUES (?, 0)", LAYOUT)
+
+    def _head(self) -> Head:
+        rows = self.rows("SELECT * FROM log_head")
+        version = rows[0][0] if len(rows) == 1 else None
+        if isinstance(version, int) and version > FORMAT_VERSION:
+            cause = f"the ledger is in format {version}, newer than this program's {FORMAT_VERSION}"
+            raise Refused(Problem(cause, "Upgrade pitledger.", self.name))
+        if version != FORMAT_VERSION or [*map(type, rows[0])] != [int, int, bytes, str]:
+            cause = "the record of where the log ends is missing or altered"
+            raise Damaged(Problem(cause, RESTORE, self.name))
+        return Head._make(rows[0][1:])
+
+    def _damaged(self, cause: str) -> Damaged:
+        remedy = (
+            "Run verify. If the log is whole, rebuild mends the rest; if not, restore a backup."
+        )
+        return Damaged(Problem(cause, remedy, self.name))
+
+
+def _interruption_behind(error: BaseException | None) -> KeyboardInterrupt | None:
+    """A driver that is stopped in mid-statement may fail in its own clearing up."""
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__context__
+    return error
+
+
+def connect(target: str | PathLike[str], schema: str | None = None) -> Connection:
+    """A connection for a SQLite path, or for a libpq URL or connection string."""
+    text = fspath(target)
+    if re.match(_LIBPQ_TARGET, text):
+        from ledger.log.postgres import PostgresConnection
+
+        return PostgresConnection(text, schema)
+    if not Path(text).is_absolute() and re.search(_OTHER_ADDRESS, text):
+        # The text is not repeated, since it may hold a password.
+        raise refusal("--db is a kind of URL that is not known", "Give a file or postgresql://…")
+    if schema:
+        raise refusal("a SQLite ledger has no schemas", "Leave --schema out, and use a file each.")
+    from ledger.log.sqlite import SQLiteConnection
+
+    return SQLiteConnection(Path(text))

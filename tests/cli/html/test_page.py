@@ -1,0 +1,122 @@
+"""The audit page's figures and words, for periods of every length."""
+
+import json
+from datetime import date, timedelta
+from decimal import Decimal
+
+from cli.html import page_bytes
+from tests.cli.html.helpers import all_fold, book, dealt, page_text
+from tests.support import EXAMPLE, SIGNED, run_sql, slip
+
+
+def expected(name, column):
+    rows = json.loads((EXAMPLE / "expected" / f"{name}.json").read_text())
+    return sum(Decimal(row[column]) for row in rows)
+
+
+def test_the_example_has_its_worked_answers(example):
+    page = example.audit_page()
+    for column in ("hands", "win", "fees", "drop"):
+        assert getattr(page.revenue.total, column) == expected("tables", column)
+        assert sum(getattr(it, column) for it in page.revenue.by_span) == expected("tables", column)
+    [history] = page.jackpot_histories
+    assert history.levels[0].balance == expected("jackpots", "opening")
+    assert history.levels[-1].balance == expected("jackpots", "balance")
+    assert [(hit.amount, hit.to_house) for hit in history.marked] == [
+        (expected("jackpots", "paid"), False),
+        (expected("jackpots", "house_won"), True),
+    ]
+    assert page.source.root == example.verify().root
+
+
+def test_as_of_shows_the_page_as_it_was(example):
+    then = example.audit_page()
+    example.reverse("hand/dy1/2026-03-01/3", **SIGNED)
+    past, now = example.audit_page(as_of=then.source.position), example.audit_page()
+    assert past.source.root == then.source.root != now.source.root
+    assert (past.revenue, past.findings.listed) == (then.revenue, then.findings.listed)
+    assert now.findings.total == 0
+    later = example.position - then.source.position
+    assert f"leaves out {later} later events" in page_text(example, as_of=then.source.position)
+
+
+def test_a_signed_off_variance_stays_on_record_and_needs_nobody(example):
+    assert "The items below need a person." in page_text(example)
+    example.resolve([row["id"] for row in example.findings()], reason="P1 paid it back")
+    example.close_day("2026-03-01", accept_variances=True, **SIGNED)
+    text = page_text(example, day="2026-03-01")
+    assert "1 count differs from them. Nothing needs a person." in text
+    assert "Resolved by Ana: “P1 paid it back”" in text
+    assert "checked on tape" in text
+
+
+def test_an_over_and_a_short_do_not_cancel(ledger, tmp_path):
+    sheet = tmp_path / "counts.csv"
+    sheet.write_text("day,table,opener,closer,drop,fees,jackpot\n2026-03-01,CD1,2000,1995,5,,\n")
+    ledger.import_files([sheet])
+    assert ledger.audit_page().counts.grid[0].cells["CD1"].status == "both"
+    assert "2 counts differ from them, and 1 is missing." in page_text(ledger)
+
+
+def test_books_that_were_tampered_with_are_not_called_balanced(example, target):
+    run_sql(target, "UPDATE account_totals SET cents = cents + 1 WHERE account = 'pot:DY1'")
+    assert "The books do not balance." in page_text(example)
+
+
+def test_an_empty_period_says_so_and_can_still_be_signed(example):
+    for scope in ({"day": "2025-01-01"}, {"first": "2027-01-01"}, {"as_of": 0}, {"as_of": 6}):
+        text = page_text(example, **scope)
+        assert text.startswith("Nothing is booked in this period."), scope
+        assert "Signature" in text
+        assert "Reconciliation" not in text
+
+
+def test_years_are_charted_by_month_and_shortened_openly(sqlite_ledger, tmp_path):
+    days = [date(2024, 1, 5) + timedelta(days=9 * n) for n in range(90)]
+    book(sqlite_ledger, tmp_path, [slip(f"{it} 20:00", "buy-in", 100, "CD1", "P1") for it in days])
+    revenue = sqlite_ledger.audit_page().revenue
+    assert [it.name for it in revenue.by_span][::13] == ["2024-01", "2025-02", "2026-03"]
+    assert sum(it.drop for it in revenue.by_span) == revenue.total.drop == 9000
+    text = page_text(sqlite_ledger)
+    recent = sum(it.year == 2026 for it in days)
+    assert f"the grid has the last {recent} of 90 gaming days" in text
+    assert "Shortened to 200 of 360" in text
+    assert "Shortened to the last 31 of 90 gaming days" in text
+
+
+def test_a_long_jackpot_history_keeps_its_ends_and_its_peak(sqlite_ledger, tmp_path):
+    hit = "jackpot-bet P1 1; ante P1 5; bet P1 10; payout P1 70; jackpot-payout P1 651; end"
+    scripts = [all_fold(["P1"])] * 400 + [hit] + [all_fold(["P1"])] * 99
+    book(sqlite_ledger, tmp_path, [row for n, it in enumerate(scripts) for row in dealt(n, "", it)])
+    [history] = sqlite_ledger.audit_page().jackpot_histories
+    balances = [level.balance for level in history.levels]
+    assert len(balances) < 250
+    assert (balances[0], max(balances), min(balances), balances[-1]) == (250, 651, 0, 99)
+
+
+def test_many_findings_in_long_hands_stay_under_five_megabytes(sqlite_ledger, tmp_path):
+    players = [f"{'&' * 60}{n}" for n in range(6)]  # each character is five once escaped
+    script = "".join(f"ante {it} 5; fold {it}; " for it in players) + f"payout {players[0]} 0; end"
+    rows = [row for n in range(1, 201) for row in dealt(n, "D1", script)]
+    book(sqlite_ledger, tmp_path, rows + dealt(201, "D1", all_fold(["P1"], "P1", amount=777)))
+    content = page_bytes(sqlite_ledger.audit_page())
+    listed = content.count(b'class="finding"')
+    assert len(content) < 5_000_000
+    assert 100 < listed < 1000
+    assert f"Shortened to {listed} of 1,201 findings".encode() in content
+    assert b"should be 0.00 and was 777.00" in content  # the last hand, but the largest
+
+
+def test_the_command_writes_the_same_page_each_time(example, cli, tmp_path):
+    ran = cli("report", "html", "--output", "first.html")
+    cli("report", "html", "--output", "second.html")
+    assert (ran.code, ran.err) == (0, "")
+    assert ran.out.startswith("Wrote first.html: 2026-03-01 to 2026-03-02")
+    assert (tmp_path / "first.html").read_bytes() == (tmp_path / "second.html").read_bytes()
+
+
+def test_a_bad_path_or_period_is_refused(example, cli, tmp_path):
+    nowhere = cli("report", "html", "--output", "missing/audit.html")
+    assert (nowhere.code, "Check the path" in nowhere.err) == (2, True)
+    assert cli("report", "html", "--day", "March", "--output", "audit.html").code == 2
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,134 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from cli.render import FORMATS, report_bytes, write_report
+from cli.render.json import json_text
+from cli.render.text import csv_text, plain
+from domain.problems import Refused
+from tests.cli.render.samples import HOSTILE, Terminal, every_kind, players, texts
+
+
+def test_json_is_one_flat_object_a_line():
+    content = report_bytes(every_kind(), "json")
+    assert len(content.splitlines()) == 4
+    assert json.loads(content)[1] == {
+        "table": "Zoë",
+        "day": "2026-03-02",
+        "at": None,
+        "win": "1000.00",
+        "hold": None,
+        "closed": False,
+    }
+    assert json.loads(report_bytes(players([]), "json")) == []
+
+
+def test_json_keeps_hostile_text_exactly_and_inert():
+    text = report_bytes(texts(HOSTILE), "json").decode("ascii")
+    assert [row["note"] for row in json.loads(text)] == HOSTILE
+    assert text.replace("\n", "").isprintable()
+
+
+def test_a_summary_may_nest_dataclasses_amounts_paths_and_reports():
+    @dataclass(slots=True)
+    class Night:
+        files: tuple
+        variance: Decimal
+
+    summary = {"night": Night((Path("a.csv"),), Decimal("-0.00")), "rows": texts(["x"])}
+    assert json.loads(json_text(summary)) == {
+        "night": {"files": ["a.csv"], "variance": "0.00"},
+        "rows": [{"note": "x"}],
+    }
+
+
+def test_csv_holds_the_rows_alone_and_negative_amounts_stay_numbers():
+    assert report_bytes(every_kind(), "csv").decode().splitlines() == [
+        "table,day,at,win,hold,closed",
+        "007,2026-03-01,2026-03-01T20:15:00-08:00,-12.50,18.25,true",
+        "Zoë,2026-03-02,,1000.00,,false",
+    ]
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_no_csv_cell_starts_a_formula_in_either_locale(delimiter):
+    text = report_bytes(players(HOSTILE, cents=0), "csv").decode()
+    rows = list(csv.reader(io.StringIO(text), delimiter=delimiter))
+    assert len(rows) == len(HOSTILE) + 1
+    for cell in (cell for row in rows for cell in row):
+        assert cell.isprintable()
+        assert not cell.lstrip().startswith(tuple("=+-@"))
+
+
+def test_ordinary_text_is_left_alone():
+    for text in ("Zoë O'Neil-Ruiz", "a;b", "山田", "x=1", "no\u00a0break"):
+        assert csv_text(text) == plain(text) == text
+
+
+def test_controls_become_visible_escapes():
+    assert plain("a\n\x1b[0m\x9b\u202e") == r"a\n\x1b[0m\x9b\u202e"
+
+
+@pytest.mark.parametrize("form", ["table", "json", "csv"])
+def test_a_file_and_a_pipe_get_the_same_bytes(form, tmp_path, capsysbinary):
+    write_report(every_kind(), form, tmp_path / "report")
+    write_report(every_kind(), form, None)
+    assert capsysbinary.readouterr().out == (tmp_path / "report").read_bytes() != b""
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_missing_folder_is_refused(form, tmp_path):
+    with pytest.raises(Refused, match="no such file"):
+        write_report(every_kind(), form, tmp_path / "missing" / "report")
+
+
+def on_terminal(monkeypatch, form="table", encoding="utf-8", **environment):
+    terminal = Terminal(encoding)
+    with monkeypatch.context() as patch:
+        usual = {"TERM": "xterm", "WT_SESSION": "1", "NO_COLOR": "", "COLUMNS": ""}
+        for name, value in (usual | environment).items():
+            patch.setenv(name, value)
+        patch.setattr(sys, "stdout", terminal)
+        write_report(players(["Zoë", "山"]), form, None)
+    return terminal.shown()
+
+
+def test_a_workbook_is_not_poured_into_a_terminal(monkeypatch):
+    with pytest.raises(Refused, match="--output"):
+        on_terminal(monkeypatch, "xlsx")
+
+
+def test_a_terminal_gets_bold_unless_it_asks_for_none(monkeypatch):
+    assert on_terminal(monkeypatch).startswith("\x1b[1mPlayer balances")
+    assert "\x1b" not in on_terminal(monkeypatch, NO_COLOR="1")
+    assert "\x1b" not in on_terminal(monkeypatch, TERM="dumb")
+
+
+def test_a_wide_terminal_needs_no_panels(monkeypatch):
+    assert on_terminal(monkeypatch).count("Zoë") == 2
+    assert on_terminal(monkeypatch, COLUMNS="140").count("Zoë") == 1
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("ascii", r"Zo\xeb"), ("cp1252", "Zoë")])
+def test_a_narrow_encoding_gets_escapes(monkeypatch, encoding, name):
+    text = on_terminal(monkeypatch, encoding=encoding)
+    assert name in text
+    assert r"\u5c71" in text
+
+
+def test_an_ordinary_table_imports_nothing_heavy():
+    script = (
+        "import sys, cli.render.problems, cli.render.progress;"
+        "from tests.cli.render.samples import players;"
+        "cli.render.report_bytes(players(), 'table');"
+        "print({'rich', 'xlsxwriter'} & set(sys.modules))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[3])
+    assert printed.strip() == b"set()"

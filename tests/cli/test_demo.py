@@ -1,0 +1,64 @@
+"""The demo shows what it planted, harms nothing, and suggests commands that work."""
+
+import shlex
+
+import pytest
+
+from tests.ledger.simulation.helpers import read_csv
+from tests.support import run_cli
+
+FILES = {"house.toml", "play.csv", "counts.csv", "planted.csv", "pitledger.db", "audit.html"}
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def names_in(folder):
+    return {path.name for path in folder.iterdir()}
+
+
+def test_it_shows_what_was_planted_and_its_suggestions_work(tmp_path, monkeypatch):
+    (tmp_path / "pitledger-demo").mkdir()
+    monkeypatch.setenv("PITLEDGER_DB", "mine.db")
+    ran = run_cli("--db", "other.db", "demo")
+    assert (ran.code, ran.err) == (0, "")
+    assert names_in(tmp_path) == {"pitledger-demo", "pitledger-demo-2"}
+    assert names_in(tmp_path / "pitledger-demo-2") == FILES
+
+    planted = read_csv(tmp_path / "pitledger-demo-2" / "planted.csv")
+    [variance] = [row for row in planted if row["kind"] == "variance"]
+    payout = next(row for row in planted if row["kind"] == "wrong-payout")
+    text = " ".join(ran.out.split())
+    assert f"should be {payout['expected']} and was {payout['actual']}" in text
+    assert f"{variance['variance']} {variance['status']}" in text
+    assert f"raised {len(planted) - 1} findings" in text
+
+    lines = [line for line in ran.out.splitlines() if "export PATH" not in line]
+    assert len(lines) < 75
+    assert max(map(len, lines)) <= 80
+    typed = [shlex.split(it, comments=True) for it in lines[lines.index("  cd pitledger-demo-2") :]]
+    assert typed[1] == ["unset", "PITLEDGER_DB"]
+    monkeypatch.delenv("PITLEDGER_DB")
+    monkeypatch.chdir(typed[0][1])
+    assert {(words[0], run_cli(*words[1:]).code) for words in typed[2:]} == {("pitledger", 0)}
+
+
+def test_a_second_run_in_one_folder_overwrites_nothing(tmp_path):
+    folder = tmp_path / "new" / "my casino"
+    assert run_cli("demo", folder).code == 0
+    (folder / "house.toml").write_text("edited")
+    before = {name: (folder / name).read_bytes() for name in FILES}
+    again = run_cli("demo", folder)
+    assert again.code == 0
+    assert f"cd '{folder}/pitledger-demo'" in again.out
+    assert {name: (folder / name).read_bytes() for name in FILES} == before
+    assert names_in(folder / "pitledger-demo") == FILES
+
+
+def test_a_file_is_not_taken_for_a_folder(tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    ran = run_cli("demo", "notes")
+    assert (ran.code, ran.out, (tmp_path / "notes").read_text()) == (2, "", "mine")
+    assert "Name a folder" in ran.err

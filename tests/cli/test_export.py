@@ -1,0 +1,176 @@
+"""The journals, as hledger and beancount themselves read them."""
+
+import csv
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from domain.general_ledger import account_name, account_name_fault
+from domain.ids import id_key, tidy
+from tests.model.floor import deal_floor
+from tests.projections.reports.casino import HOUSE, columns, count, dynamite, lost, paid, walkover
+from tests.support import SIGNED, slip
+
+DAY = "2026-03-01"
+ODD_TABLES = ("pit 1", "Pit-1", "Pit:1", "龍", "鳳", "é;  (x) = 5", '"\nAssets:Evil  1 USD', "b2")
+PLACES = ("cage", "tips", "player:P1", "tray:DY1", "jackpot:DY1", "fee-box:CD1", "drop-box:CD1")
+
+
+def run(program, *arguments):
+    search = os.pathsep.join((str(Path(sys.executable).parent), os.environ["PATH"]))
+    found = shutil.which(program, path=search) or pytest.skip(f"{program} is not installed")
+    environment = {**os.environ, "LC_ALL": "C.UTF-8", "BEANCOUNT_DISABLE_LOAD_CACHE": "1"}
+    done = subprocess.run([found, *arguments], capture_output=True, text=True, env=environment)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def by_hledger(path):
+    run("hledger", "-f", path, "check", "-s", "ordereddates")
+    _, *rows = csv.reader(io.StringIO(run("hledger", "-f", path, "bal", "-N", "-O", "csv")))
+    return {account: Decimal(amount.removesuffix(" USD")) for account, amount in rows}
+
+
+def by_beancount(path):
+    loader = pytest.importorskip("beancount.loader", reason="beancount is not installed")
+    entries, errors, _ = loader.load_string(Path(path).read_text(encoding="utf-8"))
+    assert not errors
+    postings = (it for entry in entries for it in getattr(entry, "postings", ()))
+    return summed(
+        (it.account.replace("Income:Revenue", "Revenue"), it.units.number) for it in postings
+    )
+
+
+def by_csv(path):
+    rows = csv.DictReader(io.StringIO(Path(path).read_text(encoding="utf-8")))
+    return summed((row["account"], Decimal(row["debit"]) - Decimal(row["credit"])) for row in rows)
+
+
+def summed(amounts):
+    totals = Counter()
+    for account, amount in amounts:
+        totals[account] += amount
+    return {account: total for account, total in totals.items() if total}
+
+
+def exported(cli, *scope):
+    """The trial balance, once all three journals have been found to give it."""
+    rows = cli("report", "trial-balance", *scope, "--format", "json").json
+    ours = summed((row["account"], Decimal(row["balance"])) for row in rows)
+    for name, read in {
+        "a.csv": by_csv,
+        "a.beancount": by_beancount,
+        "a.journal": by_hledger,
+    }.items():
+        assert cli("export", *scope, "--output", name).code == 0
+        assert read(name) == ours
+    return ours
+
+
+def check_against_balances(ledger, accounts, **scope):
+    for row in ledger.balances("tables", **scope):
+        name = row["table"]
+        assert accounts.get(f"Assets:Tray:{name}", 0) == row["tray"]
+        assert accounts.get(f"Revenue:Win:{name}", 0) == -row["win"]
+        assert accounts.get(f"Revenue:Fees:{name}", 0) == -row["fees"]
+        assert accounts.get(f"Expenses:OverShort:{name}", 0) == -row["over_short"]
+    for row in ledger.balances("jackpots", **scope):
+        assert accounts.get(f"Liabilities:Jackpot:{row['table']}", 0) == -row["balance"]
+    rolled = {row["table"]: row["balance"] for row in ledger.report("jackpots", **scope)}
+    assert rolled == {row["table"]: row["balance"] for row in ledger.balances("jackpots", **scope)}
+    assert accounts["Liabilities:Players"] == -ledger.balances("players", **scope).totals["balance"]
+
+
+def test_every_kind_of_correction(room, cli, set_up):
+    room.book([slip(f"{DAY} 12:00", "buy-in", "300", "DY1", "P1", "B1"), *lost(1, f"{DAY} 13:00")])
+    room.book([*dynamite(3, f"{DAY} 15:00"), *paid(4, f"{DAY} 16:00", "90")])
+    room.book([slip(f"{DAY} 17:00", "tip", "4", "CD1", "P1"), *walkover(1, f"{DAY} 17:00")])
+    places = (*PLACES, "over-short:DY1")
+    room.adjust("cage", "jackpot:DY1", 900, ref="seed", at=f"{DAY} 18:00", **SIGNED)
+    pairs = [(source, target) for source in places for target in places if source != target]
+    for number, pair in enumerate(pairs, 1):
+        room.adjust(*pair, number, ref=f"A{number}", day=DAY, **SIGNED)
+    room.book([count(DAY, "DY1", 4990, 4000, 310, jackpot=700), count(DAY, "CD1", fees=3)])
+    room.close_day(DAY, accept_variances=True, **SIGNED)
+    room.book([*lost(2, f"{DAY} 14:00"), slip(f"{DAY} 12:30", "buy-in", "9", "CD1", "P1")])
+    room.book([slip("2026-03-03 12:00", "cash-out", "70", "", "P1"), *lost(1, "2026-03-03 13:00")])
+    for entry in ("buy-in/b1", "adjustment/a4", f"hand/dy1/{DAY}/4", f"hand/cd1/{DAY}/1"):
+        room.reverse(entry, **SIGNED)
+    set_up(f'{HOUSE}[tables.DY2]\ngame="dynamite"\nante=5\nopening_tray=80\nopening_jackpot=8')
+
+    whole = exported(cli)
+    run("bean-check", "a.beancount")
+    check_against_balances(room, whole)
+    check_against_balances(room, exported(cli, "--to", DAY), last=DAY)
+    assert exported(cli, "--from", "2026-03-03") == whole
+    assert "\n2026-03-03 * Opening balances\n" in Path("a.journal").read_text()
+
+
+def test_a_random_floor(set_up, cli):
+    floor = deal_floor(11, 90, style="mixed", mistakes=0.2)
+    ledger = set_up(floor.house_toml)
+    ledger.book(row for entry in floor.entries[::2] for row in entry.rows)
+    ledger.close_day(floor.entries[0].day, accept_variances=True, **SIGNED)
+    ledger.book(row for entry in floor.entries[1::2] for row in entry.rows)
+    check_against_balances(ledger, exported(cli))
+
+
+def test_a_short_jackpot_made_good_is_an_expense_once(room):
+    room.book([count(DAY, "DY1", 5000, 5000, 0, jackpot=670)])
+    room.close_day(DAY, accept_variances=True, **SIGNED)
+    room.adjust("cage", "jackpot:DY1", 30, ref="S1", day="2026-03-02", **SIGNED)
+    balances = dict(columns(room.report("trial-balance"), "account balance"))
+    assert balances["Liabilities:Jackpot:DY1"] == "-700.00"
+    assert sum(Decimal(it) for name, it in balances.items() if name.startswith("Expenses")) == 30
+
+
+def test_odd_names_and_mapped_accounts(set_up, cli):
+    tables = "".join(
+        f'[tables.{json.dumps(name)}]\ngame = "china-dragon"\nante = 5\nopening_tray = {n}\n'
+        for n, name in enumerate(ODD_TABLES, 1)
+    )
+    mapping = {
+        "Revenue:Fees": "Income:4010-Collection",
+        "Assets:DropBox": "Assets:Boxes",
+        "Assets:FeeBox": "Assets:Boxes",
+        "Assets:ChipsInPlay": "Assets:Tray",  # the parent of other accounts
+    }
+    accounts = "".join(f'"{ours}" = "{theirs}"\n' for ours, theirs in mapping.items())
+    house = HOUSE.replace("Test Room", r"Room\n2026-01-01 * x\n  Assets:Evil  1 USD\u001b[2J")
+    room = set_up(f"{house}{tables}[accounts]\n{accounts}")
+    room.book([slip(f"{DAY} 12:00", "buy-in", "40", "CD1", "P3"), *walkover(1, f"{DAY} 13:00")])
+    room.book(lost(1, f"{DAY} 13:00"))
+    balances = exported(cli)
+    assert balances["Assets:Boxes:CD1"] == 41
+    assert balances["Income:4010-Collection:CD1"] == -1
+    trays = sorted(it for name, it in balances.items() if name.startswith("Assets:Tray:"))
+    assert trays == [*range(1, len(ODD_TABLES) + 1), 1960, 5005]
+    assert "\x1b" not in Path("a.journal").read_text(encoding="utf-8")
+
+
+def test_openings_with_no_play_get_a_real_date(room, cli):
+    assert exported(cli)["Equity:Opening"] == -7000
+    assert "0001-" not in Path("a.journal").read_text()
+    assert exported(cli, "--as-of", "0") == {}
+    assert "Add --format hledger, beancount or csv" in cli("export").err
+    assert (
+        '2026-02-01 * "Opening' in cli("export", "--format", "beancount", "--to", "2026-02-01").out
+    )
+
+
+@given(st.lists(st.text("aAbeK1 -:;éß龍①\u212a\u0301\n", max_size=3)))
+def test_any_tables_get_valid_and_distinct_accounts(names):
+    tables = {id_key(name): tidy(name) for name in names if tidy(name)}.values()
+    accounts = {account_name("Assets:Tray", table, {}) for table in tables}
+    assert len(accounts) == len(tables)
+    assert all(account_name_fault(it) is None and it.count(":") == 2 for it in accounts)

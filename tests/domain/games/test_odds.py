@@ -1,0 +1,162 @@
+"""The exact odds, held to plain enumeration and to hands ruled by the booking rules."""
+
+from collections import Counter, defaultdict
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, combinations_with_replacement
+from math import comb, prod
+
+import pytest
+
+from domain.games.dynamite.dealer_odds import Dealer
+from domain.games.dynamite.draw_odds import OUTCOMES, starts
+from domain.games.dynamite.odds import SAFE_DEALER_KEEPS, best_play, expectation, worth
+from domain.games.dynamite.rules import PAYTABLE
+from domain.games.dynamite.three_card_low import dealer_throws, low_of
+from domain.odds import ODDS, dynamite, paytable_warning
+from ledger import Refused
+from tests.domain.games.best_play import RANKS, USUAL, play
+
+GENEROUS = USUAL._replace(paytable={**PAYTABLE, "other": 1})
+
+
+@pytest.fixture
+def target(tmp_path):
+    return str(tmp_path / "pitledger.db")
+
+
+def deck_without(seen):
+    return Counter(RANKS * 4) - Counter(seen)
+
+
+@cache
+def rank_sets(size):
+    every = combinations_with_replacement(RANKS, size)
+    return [("".join(picked), list(Counter(picked).items())) for picked in every]
+
+
+def picks(deck, size):
+    for picked, copies in rank_sets(size):
+        if ways := prod([comb(deck[rank], count) for rank, count in copies]):
+            yield picked, ways
+
+
+def dealers_hands(deck, dealer_keeps):
+    """The chance of each hand that the dealer ends on, by following every deal and draw."""
+    ways = defaultdict(int)
+    for dealt, deals in picks(deck, 3):
+        thrown = dealer_throws(dealt, dealer_keeps)
+        kept = "".join((Counter(dealt) - Counter(thrown)).elements())
+        for drawn, draws in picks(deck - Counter(dealt), len(thrown)):
+            ways[kept, drawn] += deals * draws
+    ends, cards = Counter(), deck.total()
+    for (kept, drawn), count in ways.items():
+        out_of = comb(cards, 3) * comb(cards - 3, len(drawn))
+        ends[low_of(kept + drawn).order] += Fraction(count, out_of)
+    return ends
+
+
+@pytest.mark.parametrize(("seen", "dealer_keeps"), [("AAAA9K", 5), ("2377", 7), ("QKK", 12)])
+def test_the_dealers_chances_match_following_every_deal(seen, dealer_keeps):
+    deck = deck_without(seen)
+    ends = dealers_hands(deck, dealer_keeps)
+    dealer = Dealer([deck[rank] for rank in RANKS], dealer_keeps)
+    for ranks in combinations_with_replacement(range(13), 3):
+        order = low_of(RANKS[rank] for rank in ranks).order
+        beats = sum(chance for end, chance in ends.items() if end < order)
+        counted = dealer.beats_and_ties(*ranks)
+        assert [Fraction(ways, dealer.deals) for ways in counted] == [beats, ends[order]]
+
+
+def test_a_draws_chances_match_following_every_card():
+    """A-2-K, throwing the king."""
+    deck, wins, ties = deck_without("A2K"), Counter(), 0
+    for card, ways in picks(deck, 1):
+        chance = Fraction(ways, deck.total())
+        low, ends = low_of(f"A2{card}"), dealers_hands(deck - Counter(card), 7)
+        wins[low.tier] += chance * sum(it for end, it in ends.items() if end > low.order)
+        ties += chance * ends[low.order]
+    [start] = [it for it in starts(7) if it.dealt == (0, 1, 12)]
+    [draw] = [it for it in start.draws if it.kept == (0, 1)]
+    assert {tier: Fraction(ways, OUTCOMES) for tier, ways in draw.wins.items()} == wins
+    assert (Fraction(draw.ties, OUTCOMES), start.ways) == (ties, 4**3)
+    subsets = {kept for size in range(4) for kept in combinations(start.dealt, size)}
+    assert {it.kept for it in start.draws} == subsets
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        USUAL,
+        GENEROUS._replace(ante=25_00, dealer_keeps=7, ties="lose", dealer_jackpot="carry-over"),
+    ],
+)
+def test_the_odds_agree_with_hands_ruled_by_the_booking_rules(rules):
+    measured = play(rules, hands=8000, seed=1)
+    [figures] = worth(rules._asdict()).rows
+    exact = {it.name.removesuffix("_percent"): it.value for it in figures if it.kind == "percent"}
+    assert measured.keys() == {name for name, value in exact.items() if value}
+    for name, (mean, error) in measured.items():
+        assert abs(mean - float(exact[name])) < 3.5 * error, name
+
+
+def test_the_price_of_cards_changes_the_best_play():
+    def advice(rules):
+        return {start.dealt: draw and draw.kept for start, draw in best_play(rules)}
+
+    usual, dear = advice(USUAL), advice(USUAL._replace(card_price=100_00))
+    assert (usual[0, 1, 2], usual[0, 1, 12], usual[10, 11, 12]) == ((0, 1, 2), (0, 1), None)
+    assert all(kept in (None, dealt) for dealt, kept in dear.items())
+
+
+def test_lost_ties_are_worth_both_stakes():
+    # Odds so high that nothing is folded either way, so only the ties' money can differ.
+    rules = USUAL._replace(paytable=dict.fromkeys(PAYTABLE, 1000))
+    push, lose = expectation(rules), expectation(rules._replace(ties="lose"))
+    assert lose.house_edge - push.house_edge == 3 * push.tie > 0
+
+
+@pytest.mark.parametrize("dealer_keeps", SAFE_DEALER_KEEPS)
+def test_the_rules_taken_as_safe_win_even_with_free_cards(dealer_keeps):
+    kindest = USUAL._replace(dealer_keeps=dealer_keeps, card_price=0, ties="push")
+    assert expectation(kindest).house_edge > 0
+
+
+def test_ordinary_rules_need_no_working_out(monkeypatch):
+    monkeypatch.delattr(dynamite, "expectation")
+    meaner = USUAL._replace(ante=50_00, dealer_keeps=6, paytable={**PAYTABLE, "dynamite": 4})
+    assert paytable_warning("DY1", "dynamite", USUAL._asdict()) is None
+    assert paytable_warning("DY1", "dynamite", meaner._asdict()) is None
+    assert paytable_warning("CD1", "china-dragon", {"ante": 5_00, "fee": 0, "chip": 50}) is None
+
+
+def test_only_a_paytable_that_loses_money_gets_a_warning():
+    warning = paytable_warning("DY2", "dynamite", GENEROUS._asdict())
+    assert "DY2's rules lose the house 64." in warning  # simulation gave about 65%
+    slightly_kinder = USUAL._replace(paytable={**PAYTABLE, "dynamite": 6})
+    assert paytable_warning("DY2", "dynamite", slightly_kinder._asdict()) is None
+
+
+def test_dynamite_is_one_object_in_json_and_a_list_in_the_terminal(ledger, cli):
+    [row] = cli("odds", "dy1", "--format", "json").json
+    assert row["table"] == "DY1"
+    assert 10 < Decimal(row["house_edge_percent"]) < 12
+    results = [it for it in row if it.startswith(("wins_", "ties", "loses", "folds"))]
+    assert abs(sum(Decimal(row[it]) for it in results) - 100) < Decimal("0.05")
+    lines = [" ".join(line.split()) for line in cli("odds", "DY1").out.splitlines()]
+    assert f"house edge {row['house_edge_percent']}%" in lines
+
+
+def test_china_dragon_earns_its_fee_from_each_player(ledger):
+    fees = {row["players"]: str(row["fees_per_hand"]) for row in ledger.odds("CD1")}
+    assert fees == {2: "1.00", 3: "1.50", 4: "2.00", 5: "2.50", 6: "3.00", 7: "3.50"}
+
+
+def test_an_unknown_table_and_a_game_without_odds_are_refused(ledger, monkeypatch):
+    with pytest.raises(Refused, match="unknown table DY11; did you mean DY1"):
+        ledger.odds("DY11")
+    monkeypatch.delitem(ODDS, "dynamite")
+    with pytest.raises(Refused, match="DY1 plays dynamite, whose odds are not worked out"):
+        ledger.odds("DY1")
+    assert paytable_warning("DY1", "dynamite", GENEROUS._asdict()) is None

@@ -1,0 +1,154 @@
+"""Format version 1, pinned. If a test here fails, add a new version: never change the old one."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+from domain import events as ev
+from domain.postings import transfers_of
+from ledger.log.codec import TOPICS, decoder, encode
+from ledger.log.log import leaf
+from ledger.log.merkle import leaf_hash
+from tests.ledger.audit import outsider
+from tests.ledger.audit.tampering import leaves_in
+from tests.support import ROOT, run_sql
+
+PAGE = (ROOT / "docs" / "events.md").read_text(encoding="utf-8")
+ROW = '"at":"2026-03-01T20:00:00-08:00"'
+MONEY = f'{ROW},"player":"P1","amount":500'
+HEADING = (
+    f'"kind":"hand","size":2,"table":"T","label":"7",{ROW},"day":"2026-03-01",'
+    '"posting_day":"2026-03-02","recorded_at":"2026-03-02T14:05:00.000000Z","by":"Ana",'
+    '"approved_by":"Lee","reason":"on tape"'
+)
+SOURCE = '"dealer":"D7","fingerprint":"1:ab","file":"a.csv","file_sha256":"cd","line":6'
+MIRROR = '"flow":"ante","source":"player:P1","target":"pot:T","amount":500'
+TABLE = '"game":"dynamite","has_fee_box":false,"has_jackpot":true'
+
+# The type, the stored members, and each posting as "flow source target cents".
+GOLDEN = [
+    ("EntryBooked", f'{HEADING},{SOURCE},"rebooked":true'),
+    ("EntryReversed", HEADING),
+    ("EntryAmended", f'{HEADING},"purpose":"restatement"'),
+    ("AntePlaced", MONEY, "ante player:P1 pot:T 500"),
+    (
+        "AntePlaced",
+        f'{ROW},"dealer":"D8","ref":"R","note":"Zoë\\t\\"/\\u001b\\n","player":"anon:2","amount":5',
+        "ante player:anon pot:T 5",
+    ),
+    ("FeeCollected", MONEY, "fee player:P1 fee-box:T 500"),
+    ("JackpotBetPlaced", MONEY, "jackpot-bet player:P1 jackpot:T 500"),
+    ("BetPlaced", MONEY, "bet player:P1 pot:T 500"),
+    ("PlayerFolded", f'{ROW},"player":"P1"'),
+    ("CardsDealt", f'{ROW},"player":"P1","cards":"Ah 2 X"'),
+    ("FuryTurned", f'{ROW},"cards":"2"'),
+    ("CardsDiscarded", f'{ROW},"player":"P1","cards":"K"'),
+    ("CardsBought", f'{MONEY},"cards":"3"', "draw player:P1 jackpot:T 500"),
+    ("DealerDrew", f'{ROW},"cards":"3"'),
+    ("PayoutMade", f'{MONEY},"derived":true', "payout pot:T player:P1 500"),
+    ("JackpotPaid", f'{MONEY},"derived":true', "jackpot-award jackpot:T player:P1 500"),
+    ("JackpotPaid", f'{ROW},"player":"dealer","amount":7', "jackpot-to-house jackpot:T tray:T 7"),
+    ("HandEnded", ROW),
+    ("HandVoided", ROW),
+    ("ChipsBought", MONEY, "buy-in patrons drop-box:T 500", "buy-in tray:T player:P1 500"),
+    ("ChipsCashed", MONEY, "cash-out player:P1 patrons 500"),
+    ("TipGiven", MONEY, "tip player:P1 tips 500"),
+    ("TrayFilled", f'{ROW},"amount":9', "fill cage tray:T 9"),
+    ("TrayCredited", f'{ROW},"amount":9', "credit tray:T cage 9"),
+    ("HandRuled", '"why":"So.","verdicts":[["P1","A 2","3","wins",9],["P2",null,null,"x",null]]'),
+    ("PotCleared", '"amount":-9', "pot-cleared pot:T tray:T -9"),
+    ("JackpotClaimed", '"winner":"P1","derived":false'),
+    ("JackpotCovered", '"player":"P1","amount":9', "jackpot-cover tray:T jackpot:T 9"),
+    ("JackpotCovered", '"player":"dealer","amount":9', "jackpot-to-house jackpot:T tray:T -9"),
+    ("JackpotCarriedOver", '"balance":9'),
+    (
+        "JackpotRestated",
+        '"player":"P1","amount":-3,"covered":2,"balance":9',
+        *("jackpot-award jackpot:T player:P1 -3", "jackpot-cover tray:T jackpot:T 2"),
+    ),
+    ("JackpotRestated", '"player":"P1","amount":0,"covered":0,"balance":9'),
+    ("StakeReturned", MIRROR, "ante player:P1 pot:T -500"),
+    ("PostingReversed", MIRROR, "ante player:P1 pot:T -500"),
+    ("HandReversed", '"players":["P1","P2"]'),
+    ("FindingRaised", '"id":"F","kind":"k","player":"P1","expected":1,"actual":2,"detail":"d"'),
+    ("FindingRaised", '"id":"F","kind":"k","expected":"1","actual":"2","detail":"d"'),
+    ("FindingResolved", '"id":"F"'),
+    ("FindingWithdrawn", '"id":"F"'),
+    ("TableCounted", '"opener":1,"closer":2,"drop":3,"fees":4,"jackpot":0'),
+    ("ChipsMoved", '"source":"tips","target":"cage","amount":9', "adjustment tips cage 9"),
+    ("ChipsMoved", '"source":"cage","target":"jackpot:U","amount":9', "seed cage jackpot:U 9"),
+    ("CountChecked", '"table":"U","check":"tray","expected":1,"counted":2'),
+    ("OverShortPosted", '"account":"tray:U","amount":-9', "over-short over-short:U tray:U -9"),
+    ("BoxEmptied", '"account":"fee-box:U","amount":9', "box-emptied fee-box:U cage 9"),
+    (
+        "LegAbsorbed",
+        '"account":"tray:U","amount":9,"counted_on":"2026-03-01"',
+        "absorbed tray:U over-short:U 9",
+    ),
+    ("DayClosed", '"variance_threshold":0,"open_findings":1,"accepted_variances":true'),
+    ("CasinoConfigured", '"settings":{"name":"N","date_order":null}'),
+    (
+        "TableOpened",
+        f'{TABLE},"opening_tray":8,"opening_jackpot":9,"rules":{{"ante":500}}',
+        *("opening opening tray:T 8", "opening opening jackpot:T 9"),
+    ),
+    ("RulesChanged", '"rules":{"ante":500,"max_ante":null}'),
+    ("TableRetired", ""),
+]
+
+
+@pytest.mark.parametrize("golden", GOLDEN, ids=lambda golden: golden[0])
+def test_stored_bytes_and_postings(golden):
+    name, members, *postings = golden
+    stored = f"{{{members}}}".encode()
+    event = decoder(f"{name}/1")(stored)
+    assert (type(event).__name__, encode(event)) == (name, stored)
+    assert [" ".join(map(str, it)) for it in transfers_of([event], "T")] == postings
+
+
+def test_every_type_is_pinned():
+    assert {f"{golden[0]}/1" for golden in GOLDEN} == set(TOPICS.values())
+
+
+def test_the_catalogue_gives_every_type_its_fields_in_order():
+    shared = dict(re.findall(r"written `(\w+)` below:\s`(.+)`", PAGE))
+    listed = {
+        name: [field for word in fields.split() for field in shared.get(word, word).split()]
+        for name, fields in re.findall(
+            r"^\| `((?:[A-Z][a-z]+){2,})` \| `?([^`|]*)", PAGE, re.MULTILINE
+        )
+    }
+    assert listed == {
+        kind.__name__: [
+            name + ("" if field.is_required() else "?") for name, field in kind.model_fields.items()
+        ]
+        for kind in ev.EVENT_TYPES
+    }
+
+
+def test_the_page_shows_a_real_leaf_and_its_hash():
+    shown, digest = re.search(r"(16⇥.+)\n```\n\n.*`(\w{64})`", PAGE).groups()
+    real = leaf(16, "hand/cd1/2026-03-01/1", 2, "AntePlaced/1", f"{{{MONEY}}}".encode())
+    assert (shown.replace("⇥", "\t").encode(), digest) == (real, leaf_hash(real).hex())
+
+
+def test_a_verifier_written_from_the_page_agrees(everything, target, keys, tmp_path):
+    everything.checkpoint(keys[0], tmp_path / "signed")
+    everything.archive(tmp_path / "log.gz")
+    leaves = leaves_in(target)
+    signed = (tmp_path / "signed").read_text(encoding="utf-8"), keys[1].read_text()
+    assert outsider.read_archive((tmp_path / "log.gz").read_bytes()) == leaves
+    assert outsider.extends(leaves, *signed)
+    assert not outsider.extends([*leaves[:-1], leaves[-1] + b" "], *signed)
+    posted = run_sql(target, "SELECT account, SUM(cents) FROM postings GROUP BY account")
+    theirs = outsider.balances(leaves)
+    assert {it: n for it, n in theirs.items() if n} == {it: n for it, n in posted if n}
+
+
+def test_that_verifier_imports_nothing_of_ours():
+    tree = ast.parse(Path(outsider.__file__).read_text(encoding="utf-8"))
+    imports = (it for it in ast.walk(tree) if isinstance(it, ast.Import | ast.ImportFrom))
+    modules = {(getattr(it, "module", None) or it.names[0].name).split(".")[0] for it in imports}
+    assert modules == {"base64", "collections", "cryptography", "gzip", "hashlib", "json"}

@@ -1,0 +1,139 @@
+"""The ledger as a file: who may read it, and what else --db might be pointing at."""
+
+import os
+import sqlite3
+import stat
+from contextlib import closing
+
+import pytest
+
+from ledger import Ledger, Unavailable
+from tests.faults.victim import Blow, run_victim
+from tests.ledger.log.processes import HOUSE, PLAY, UNPRIVILEGED, hands_booked, run_process
+from tests.support import run_cli, run_sql
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "pitledger.db"
+
+
+@pytest.fixture
+def booked(path):
+    with Ledger(path) as ledger:
+        ledger.setup(HOUSE)
+        ledger.import_files(PLAY)
+    return path
+
+
+def as_stranger(path, *arguments):
+    return run_process("--db", path, *arguments, under=UNPRIVILEGED)
+
+
+@pytest.mark.parametrize("is_touched", [False, True])
+def test_a_new_ledger_and_its_companions_are_the_owners_only(path, is_touched):
+    usual = os.umask(0)
+    try:
+        if is_touched:
+            path.touch()
+        with Ledger(path) as ledger:
+            ledger.setup(HOUSE)
+            modes = {it.name: stat.S_IMODE(it.stat().st_mode) for it in path.parent.iterdir()}
+    finally:
+        os.umask(usual)
+    assert modes == {f"pitledger.db{suffix}": 0o600 for suffix in ("", "-wal", "-shm")}
+
+
+def test_commits_reach_the_disk(booked):
+    with Ledger(booked) as ledger, ledger._db.writing():
+        settings = [ledger._db.value(f"PRAGMA {it}") for it in ("journal_mode", "synchronous")]
+    assert settings == ["wal", 2]  # 2 is FULL
+
+
+def test_what_is_not_a_ledger_is_refused_and_left_alone(tmp_path):
+    text, other = tmp_path / "play.csv", tmp_path / "other.db"
+    text.write_bytes(PLAY.read_bytes())
+    with closing(sqlite3.connect(other)) as connection:
+        connection.execute("CREATE TABLE mine (x)")
+    before = {it: it.read_bytes() for it in tmp_path.iterdir()}
+    for target, command, cause in (
+        (text, ["verify"], "this file is not a ledger"),
+        (text, ["setup", HOUSE], "this file is not a ledger"),
+        (other, ["import", PLAY], "there is no ledger here"),
+        (other, ["setup", HOUSE], "holds something else"),
+        (tmp_path, ["findings"], "this is a folder"),
+        (tmp_path, ["setup", HOUSE], "this is a folder"),
+        (tmp_path / "typo.db", ["import", PLAY], "there is no ledger here"),
+        (tmp_path / "no/such.db", ["setup", HOUSE], "no such file or directory"),
+    ):
+        ran = run_cli("--db", target, *command)
+        assert (ran.code, cause in ran.err) == (2, True), ran
+    assert {it: it.read_bytes() for it in tmp_path.iterdir()} == before
+
+
+def test_an_odd_file_name_is_taken_as_it_is(tmp_path):
+    path = tmp_path / "a b?mode=ro#%41 é.db"
+    assert run_cli("--db", path, "setup", HOUSE).code == 0
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_first_setup_or_restore_that_fails_leaves_no_file(path, booked, tmp_path):
+    archive, folder = tmp_path / "log.archive", tmp_path / "new"
+    run_cli("--db", booked, "archive", archive)
+    archive.write_bytes(archive.read_bytes()[:-40])
+    folder.mkdir()
+    new = ("--db", folder / "pitledger.db")
+    assert run_cli(*new, "setup", HOUSE, "--from", "soon").code == 2
+    assert run_cli(*new, "restore", archive).code in (2, 3)
+    assert run_victim(*new, "setup", HOUSE, blow=Blow("SIGINT")).code == 130
+    assert run_victim(*new, "setup", HOUSE, file_size_limit=40_000).code == 4
+    assert list(folder.iterdir()) == []
+
+
+def test_a_setup_that_was_killed_can_be_run_again(path):
+    assert run_victim("--db", path, "setup", HOUSE, blow=Blow("kill")).code < 0
+    assert "there is no ledger here" in run_cli("--db", path, "findings").err
+    assert run_cli("--db", path, "setup", HOUSE).code == 0
+
+
+@pytest.mark.parametrize(("file_mode", "folder_mode"), [(0o400, 0o700), (0o600, 0o500)])
+def test_a_read_only_ledger_serves_reports_and_gains_no_files(booked, file_mode, folder_mode):
+    booked.chmod(file_mode)
+    booked.parent.chmod(folder_mode)
+    assert as_stranger(booked, "verify").code == 0
+    refused = as_stranger(booked, "rebuild")
+    assert (refused.code, "read-only for you" in refused.err) == (2, True), refused
+    assert list(booked.parent.iterdir()) == [booked]
+
+
+def test_a_read_only_reader_sees_what_a_live_writer_has_committed(path):
+    with Ledger(path) as writer:
+        writer.setup(HOUSE)
+        writer.import_files(PLAY)
+        for file in path.parent.iterdir():
+            file.chmod(0o400)
+        path.parent.chmod(0o500)
+        ran = as_stranger(path, "balances", "tables", "--format", "json")
+    assert [row["hands"] for row in ran.json] == [3, 6]
+
+
+def test_a_ledger_that_may_not_be_read_says_so(booked):
+    booked.chmod(0)
+    ran = as_stranger(booked, "findings")
+    assert (ran.code, "permission denied" in ran.err) == (2, True)
+
+
+def test_a_reader_without_locks_notices_a_write_under_it(path, monkeypatch):
+    run_cli("--db", path, "setup", HOUSE)
+    monkeypatch.setattr(os, "access", lambda _, mode: mode == os.R_OK)  # in this process alone
+    with Ledger(path) as reader:
+        with pytest.raises(Unavailable, match="written to while"), reader._db.reading():
+            assert run_victim("--db", path, "import", PLAY).code == 0
+        assert hands_booked(reader) == 9
+
+
+def test_a_newer_format_is_refused(booked):
+    run_sql(str(booked), "UPDATE log_head SET format_version = 2")
+    for command in ("findings", "rebuild"):
+        ran = run_cli("--db", booked, command)
+        assert (ran.code, "Upgrade pitledger" in ran.err) == (2, True)

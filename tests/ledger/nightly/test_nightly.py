@@ -1,0 +1,242 @@
+import csv
+import shutil
+import subprocess
+import threading
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from cli.render.csv import rows_csv
+from ledger import Ledger, Unavailable
+from ledger.nightly.lock import only_run
+from tests.projections.reports.casino import columns
+from tests.support import EXAMPLE, PITLEDGER, SIGNED, as_json, run_cli, run_sql
+
+PLAY = "time,table,hand,action,player,amount,cards,ref\n"
+COUNTS = "day,table,opener,closer,drop,fees,jackpot\n"
+CLOSING = {"close": True, "approved_by": "Lee"}
+
+
+def buy_in(day, amount, ref):
+    return f"{day} 12:00,CD1,,buy-in,P1,{amount},,{ref}\n"
+
+
+@pytest.fixture
+def inbox(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "inbox").mkdir()
+    return tmp_path / "inbox"
+
+
+@pytest.fixture
+def three_days(inbox):
+    """Clean days, in files whose names are not in time order."""
+    for number, name in enumerate("cba", 1):
+        (inbox / f"{name}.csv").write_text(PLAY + buy_in(f"2026-03-0{number}", 100, f"B{number}"))
+    counts = (f"2026-03-0{n},CD1,{2100 - 100 * n},{2000 - 100 * n},100,0,\n" for n in (1, 2, 3))
+    (inbox / "0-counts.csv").write_text(COUNTS + "".join(counts))
+    return inbox
+
+
+def night(ledger, settle=0, **options):
+    formats = {"csv": lambda report: rows_csv(report).encode()}
+    return ledger.nightly(settle=settle, **{"formats": formats, **options})
+
+
+def fates(result):
+    return [(file.name, file.status) for file in result.files]
+
+
+def filed(day, report):
+    return list(csv.DictReader(Path("reports", day, f"{report}.csv").read_text().splitlines()))
+
+
+def snapshot(folder):
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*.csv")}
+
+
+def test_the_example_from_the_command_line(ledger, cli, inbox):
+    for name in ("play.csv", "counts.csv"):
+        shutil.copy(EXAMPLE / name, inbox)
+    ran = cli("nightly", "--settle", "0", "--report-format", "xlsx", "--report-format", "table")
+    assert ran.code == 1
+    assert ran.out.splitlines() == [
+        "play.csv: booked 10 hands, 7 slips; raised 1 finding.",
+        "counts.csv: booked 3 counts.",
+        f"Verified {ledger.position} new events, up to position {ledger.position}.",
+        "2026-03-01: 1 variance, 1 open finding; open.",
+        "2026-03-02: balanced; open.",
+        "Wrote the reports of 2 days between 2026-03-01 and 2026-03-02 in reports.",
+        "A person is needed.",
+    ]
+    written = {path.name for path in Path("reports/2026-03-01").iterdir()}
+    assert written >= {"master.xlsx", "master.txt", "reconciliation.txt", "audit.html"}
+    again = cli("nightly", "--format", "json", "--report-format", "xlsx").json
+    assert (again["exit_code"], again["known_files"], again["reported"]) == (1, 2, [])
+    assert again["days"][0]["variances"] == 1
+
+
+def test_it_catches_up_closes_signs_and_is_harmless_to_repeat(ledger, three_days):
+    private, public = Ledger.keygen("night")
+    untouched = snapshot(three_days)
+    first = night(ledger, key=private, **CLOSING)
+    assert [name for name, _ in fates(first)] == ["c.csv", "b.csv", "a.csv", "0-counts.csv"]
+    assert (first.exit_code, [day.closed for day in first.days]) == (0, [True] * 3)
+    assert filed("2026-03-03", "master")[0]["approved_by"] == "Lee"
+    signed = ledger.verify(checkpoint=first.checkpoint, key=public)
+    assert signed.checkpoints == (ledger.position,) == (first.verified,)
+
+    reports = snapshot(Path("reports"))
+    again = night(ledger, key=private, **CLOSING)
+    assert (again.exit_code, again.files, again.known_files, again.verified) == (0, [], 4, 0)
+    assert (again.position, again.checkpoint) == (first.position, first.checkpoint)
+    assert (snapshot(Path("reports")), snapshot(three_days)) == (reports, untouched)
+
+
+def test_a_bad_file_holds_back_only_the_closes_that_it_might_touch(ledger, three_days):
+    (three_days / "bad.csv").write_text(PLAY + buy_in("2026-03-02", "1O0", "B9"))
+    for ignored in (".hidden", "next.csv.part", "night.key"):
+        (three_days / ignored).write_text("not a log")
+    result = night(ledger, **CLOSING)
+    assert [status for _, status in fates(result)].count("imported") == 4
+    assert [(it.name, it.problems[0].line) for it in result.files if it.problems] == [
+        ("bad.csv", 2)
+    ]
+    assert (result.exit_code, [day.closed for day in result.days]) == (1, [True, False, False])
+    assert fates(night(ledger)) == [("bad.csv", "refused")]
+    (three_days / "bad.csv").write_text(PLAY + buy_in("2026-03-02", "100", "B2"))
+    mended = night(ledger, **CLOSING)
+    assert (mended.exit_code, [day.closed for day in mended.days]) == (0, [True, True])
+
+
+def test_closing_stops_at_the_first_day_that_needs_a_person(ledger, three_days):
+    (three_days / "extra.csv").write_text(PLAY + buy_in("2026-03-02", 7, "B7"))
+    result = night(ledger, **CLOSING)
+    assert [(day.closed, day.needs_person) for day in result.days] == [
+        *((True, False), (False, True), (False, False))
+    ]
+    assert result.exit_code == 1
+
+
+def test_today_is_left_until_it_has_finished(ledger, inbox):
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    (inbox / "now.csv").write_text(f"{PLAY}{now},CD1,,buy-in,P1,5,,B1\n")
+    result = night(ledger, **CLOSING)
+    assert (result.exit_code, fates(result)) == (0, [("now.csv", "imported")])
+    assert (result.days, result.reported) == ([], [])
+
+
+def test_a_growing_file_is_left_for_next_time(ledger, inbox, monkeypatch):
+    growing, done = inbox / "growing.csv", inbox / "done.csv"
+    growing.write_text(PLAY)
+    done.write_text(PLAY)
+
+    def write_meanwhile(_):  # in place of the pause, so that nothing hangs on timing
+        with growing.open("a") as stream:
+            stream.write(buy_in("2026-03-01", 1, ""))
+        if done.read_text() == PLAY:
+            done.write_text(PLAY + buy_in("2026-03-01", 50, "B1"))
+
+    with monkeypatch.context() as patch:
+        patch.setattr("ledger.nightly.inbox.sleep", write_meanwhile)
+        assert fates(night(ledger)) == [("done.csv", "imported"), ("growing.csv", "growing")]
+    assert filed("2026-03-01", "tables")[0]["drop"] == "50.00"
+    assert fates(night(ledger)) == [("growing.csv", "imported")]
+    assert filed("2026-03-01", "tables")[0]["drop"] == "53.00"
+
+
+def test_reports_follow_reversals_and_late_entries(ledger, three_days):
+    night(ledger)
+    ledger.close_day("2026-03-01", approved_by="Lee")
+    assert night(ledger).reported == ["2026-03-01", "2026-03-02", "2026-03-03"]
+    ledger.reverse("buy-in/b3", **SIGNED)
+    ledger.reverse("count/cd1/2026-03-03", **SIGNED)
+    assert night(ledger).reported == ["2026-03-03"]
+    assert filed("2026-03-03", "master") == []
+
+    closed = filed("2026-03-01", "master")
+    (three_days / "late.csv").write_text(PLAY + buy_in("2026-03-01", 2900, "B8"))
+    assert "2026-03-01 has items on: cash" in night(ledger).notices
+    assert filed("2026-03-01", "cash")[0]["amount"] == "3000.00"
+    assert filed("2026-03-01", "master") == closed
+    assert filed("2026-03-02", "exceptions")[0]["kind"] == "late-entry"
+    Path("reports/2026-03-02/master.csv").unlink()
+    assert night(ledger).reported == ["2026-03-02"]
+
+
+def test_a_restored_or_different_ledger_gets_the_files_again(ledger, three_days, new_target):
+    ledger.archive("before.gz")
+    night(ledger)
+    with Ledger(new_target(), by="Ana") as restored:
+        restored.restore("before.gz")
+        result = night(restored, **CLOSING)
+        assert as_json(restored.balances("tables")) == as_json(ledger.balances("tables"))
+        assert (result.exit_code, any(day.closed for day in result.days)) == (1, False)
+        assert "no longer the one that was verified" in result.problems[0].cause
+        assert night(restored).exit_code == 0
+    with Ledger(new_target()) as other:
+        other.setup(EXAMPLE / "house.toml")
+        result = night(other)
+        assert (result.exit_code, len(result.files)) == (0, 4)
+        Path("reports/.nightly.json").write_text('{"position": "x"')
+        assert [file.booked.events for file in night(other).files] == [0] * 4
+
+
+def test_damage_outranks_a_bad_file_and_nothing_is_signed(ledger, three_days, target, cli):
+    ledger.import_files(three_days / "c.csv")
+    run_sql(target, "UPDATE postings SET cents = cents + 1")
+    (three_days / "bad.csv").write_text("junk")
+    private, _ = Ledger.keygen("night")
+    ran = cli(
+        "nightly", "--settle=0", "--key", private, "--close", "--approved-by=Lee", "--format=json"
+    )
+    assert (ran.code, ran.json["exit_code"], ran.json["checkpoint"]) == (3, 3, None)
+    assert not [*Path("reports").glob("[!.]*")]
+    assert set(columns(ledger.days(), "status")) == {("open",)}
+
+
+def test_bad_usage_is_refused_before_anything_is_stored(ledger, three_days, cli):
+    position = ledger.position
+    for options, message in (
+        (["--close"], "--close and --approved-by go together"),
+        (["--close", "--approved-by", "ana", "--by", "Ana"], "cannot approve their own work"),
+        (["--inbox", "nowhere"], "nowhere: there is no such folder"),
+        (["--key", "missing.key"], "missing.key"),
+        (["--reports", "inbox/a.csv"], "a.csv"),
+        (["--settle", "-1"], "--settle cannot be -1"),
+    ):
+        ran = cli("nightly", *options)
+        assert (ran.code, message in ran.err) == (2, True), ran.err
+    assert run_cli("--db", "none.db", "nightly").code == 2
+    assert (ledger.position, Path("reports").exists()) == (position, False)
+
+
+def test_a_second_run_waits_for_the_first(ledger, three_days, target):
+    Path("reports").mkdir()
+    waiting, results = threading.Event(), []
+    with Ledger(target, by="Ana", notify=lambda _: waiting.set()) as patient:
+        second = threading.Thread(target=lambda: results.append(night(patient)))
+        with only_run(Path("reports"), 0, print):
+            with Ledger(target, wait=0) as hasty, pytest.raises(Unavailable, match="another night"):
+                night(hasty)
+            second.start()
+            assert waiting.wait(60)
+            assert not ledger.entries().rows
+        second.join()
+    assert (results[0].exit_code, len(results[0].files)) == (0, 4)
+
+
+def test_a_killed_run_is_finished_by_the_next(ledger, three_days, target):
+    command = [*PITLEDGER, "--db", target, "nightly", "--settle=0", "--close", "--approved-by=Lee"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        while not Path("reports/2026-03-01").exists() and process.poll() is None:
+            time.sleep(0.002)
+        process.kill()
+    Path("reports/2026-03-01/.master.csv.0000.part").touch()
+    Path("reports/.nightly.json").unlink(missing_ok=True)  # in case the kill came too late
+    assert night(ledger, **CLOSING).exit_code == 0
+    drops = [filed(f"2026-03-0{n}", "master")[0]["drop"] for n in (1, 2, 3)]
+    assert (drops, ledger.balances("tables").totals["drop"]) == (["100.00"] * 3, 300)
+    assert not [*Path("reports").rglob("*.part")]

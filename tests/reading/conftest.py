@@ -1,8 +1,0 @@
-import pytest
-
-from tests.reading.helpers import Reader
-
-
-@pytest.fixture
-def read(tmp_path):
-    return Reader(tmp_path)
