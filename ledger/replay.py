@@ -11,7 +11,7 @@ from ledger.log.held_writes import HeldWrites, Write, make_writes
 from ledger.log.log import PAGE_EVENTS, Log, bookings_in, log_damage
 from ledger.log.sqlite import scratch_read_models
 from ledger.results import Progress
-from ledger.second_core import through
+from ledger.workers import through
 from projections.books import Books
 from projections.database import Database
 from projections.folds.projector import Projector

@@ -1,13 +1,12 @@
 """Reading the log while working every hash out again from the stored bytes."""
 
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
 
 from domain.problems import Damaged, Problem
-from ledger.audit.leaves import hashed_pages
+from ledger.audit.leaves import leaf_hashes
 from ledger.log.application import EVENTS_TABLE, StoredRow
 from ledger.log.connection import RESTORE, Connection, Head
-from ledger.log.log import PAGE_EVENTS, Log, log_damage
+from ledger.log.log import Log, log_damage
 from ledger.log.merkle import HASH_BYTES, STORED_HEIGHT, Frontier, Node
 from ledger.log.tree import peaks_of, positions, stored_frontier
 from ledger.results import Progress
@@ -36,13 +35,10 @@ def rehashed_pages(
     start = frontier.size
     _refuse_rows_before_the_first(log.db)
     total = log.head.position - start
-    hashed = hashed_pages(_readable_pages(log, start), frontier, is_long=total > PAGE_EVENTS)
-    with closing(hashed):
-        for page, nodes, grown in hashed:
-            _compare_nodes(log.db, nodes)
-            yield page
-            frontier = grown
-            progress(frontier.size - start, total)
+    for page in _readable_pages(log, start):
+        _compare_nodes(log.db, frontier.extend(leaf_hashes(page, frontier.size + 1)))
+        yield page
+        progress(frontier.size - start, total)
     _compare_head(log, frontier)
     if not start:
         _refuse_surplus(log.db, frontier.size)

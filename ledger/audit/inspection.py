@@ -17,7 +17,7 @@ from ledger.log.held_writes import HeldWrites, Write, make_writes
 from ledger.log.log import bookings_in, log_damage
 from ledger.log.sqlite import scratch_read_models
 from ledger.log.tree import positions
-from ledger.second_core import through
+from ledger.workers import through
 from projections.database import marks
 from projections.folds.projector import Projector
 

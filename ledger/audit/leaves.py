@@ -1,17 +1,13 @@
-"""Hashing stored rows again. A long log is hashed on a second core, ahead of its reader."""
+"""Hashing stored rows again."""
 
-from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any
 
 from ledger.log.application import StoredRow
 from ledger.log.log import leaf, log_damage
-from ledger.log.merkle import Frontier, Node, leaf_hash
-from ledger.second_core import through
+from ledger.log.merkle import leaf_hash
 
-# A page, the nodes that it completes, and the tree after it.
-Hashed = tuple[list[StoredRow], list[Node], Frontier]
 _ROW_TYPES = [int, str, int, str, bytes, bytes]
 
 
@@ -45,23 +41,3 @@ def _check_row(row: Any, position: int, previous: StoredRow | None) -> None:
         raise log_damage(position, f"{what} missing{neighbour}", row[1] if is_inside else None)
     if leaf_hash(leaf(*row[:5])) != row[5]:
         raise log_damage(position, "the event is not what was hashed here", row[1])
-
-
-def hashed_pages(
-    pages: Iterator[list[StoredRow]], frontier: Frontier, *, is_long: bool
-) -> Generator[Hashed, None, None]:
-    """No page is given out before its hashes have been checked."""
-    unanswered: deque[list[StoredRow]] = deque()
-
-    def asked() -> Iterator[list[StoredRow]]:
-        for page in pages:
-            unanswered.append(page)
-            yield page
-
-    def extend(received: Iterator[list[StoredRow]]) -> Iterator[tuple[list[Node], Frontier]]:
-        for page in received:
-            yield frontier.extend(leaf_hashes(page, frontier.size + 1)), frontier
-
-    with through(extend, asked(), worthwhile=is_long) as answers:
-        for nodes, grown in answers:
-            yield unanswered.popleft(), nodes, grown

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from functools import partial
+from math import inf
 from pathlib import Path
+from stat import S_ISREG
 from typing import NamedTuple
 
 from domain.entries import Entry, Hand, rows_in
@@ -11,14 +14,15 @@ from domain.problems import Problem, ProblemList, Refused, refusal
 from ledger.booking.intake import Intake
 from ledger.booking.preparing import Prepared, prepare_and_rule
 from ledger.reading import InputFile, ReadOptions, Rejected, Rejects
+from ledger.reading.content import STDIN
 from ledger.results import Progress
-from ledger.second_core import ahead
+from ledger.workers import ahead
 from projections.books import Books
 from projections.register import last_day_at
 
 _MOST_ENTRIES_A_CHUNK = 500
 _MOST_ROWS_A_CHUNK = 4_000
-_BYTES_WORTH_A_SECOND_CORE = 500_000
+_BYTES_WORTH_A_WORKER = 500_000
 
 _Chunk = list[Entry | Prepared | Rejected]
 
@@ -27,9 +31,11 @@ class _Read(NamedTuple):
     """A stretch of reading."""
 
     bytes_done: int
+    bytes_in_all: int
     chunk: _Chunk
     notices: Sequence[str] = ()
-    broke_off: Sequence[Problem] = ()  # why a file could be read no further
+    problems: Sequence[Problem] = ()  # why a file could be read no further
+    unlisted: int = 0
 
 
 class Importer:
@@ -49,31 +55,20 @@ class Importer:
         booked_to = {
             it.name: last_day_at(books.db, it.name, ["hand"]) or "" for it in house.tables.values()
         }
-        with ExitStack() as cleanup:
-            files = [cleanup.enter_context(it) for it in self._open(paths, house, options)]
-            files.sort(key=lambda it: it.first_time.timestamp() if it.first_time else float("inf"))
-            total = sum(file.size_bytes for file in files)
-            reading, is_large = _read(files, house, booked_to), total > _BYTES_WORTH_A_SECOND_CORE
-            for read in cleanup.enter_context(ahead(reading, worthwhile=is_large)):
+        reading = partial(_read, paths, house, options, booked_to)
+        with ahead(reading, worthwhile=_are_worth_a_worker(paths)) as stretches:
+            for read in stretches:
                 self._take_chunk(read.chunk)
-                self.problems.extend(read.broke_off)
+                self.problems.extend(read.problems, read.unlisted)
                 self.notices += read.notices
-                progress(read.bytes_done, total)
+                if read.bytes_in_all:
+                    progress(read.bytes_done, read.bytes_in_all)
         self.problems.refuse_if_any()
 
     def take_entries(self, entries: Iterable[Entry | Rejected]) -> None:
         for chunk in _chunks(entries):
             self._take_chunk(chunk)
         self.problems.refuse_if_any()
-
-    def _open(
-        self, paths: Sequence[Path | str], house: House, options: ReadOptions
-    ) -> Iterator[InputFile]:
-        for path in paths:
-            try:
-                yield InputFile(path, house, options)
-            except Refused as error:
-                self.problems.extend(error.problems, error.unlisted)
 
     def _take_chunk(self, chunk: _Chunk) -> None:
         failures: list[tuple[Entry | Rejected, list[Problem]]] = [
@@ -87,7 +82,31 @@ class Importer:
                 self._rejects.add(entry, problems)
 
 
+def _are_worth_a_worker(paths: Sequence[Path | str]) -> bool:
+    """Standard input, and links such as /dev/stdin, may mean something else in another process."""
+    try:
+        found = [Path(path).lstat() for path in paths]
+    except (OSError, ValueError):  # reading will say what is wrong
+        return False
+    are_files = STDIN not in map(str, paths) and all(S_ISREG(file.st_mode) for file in found)
+    return are_files and sum(file.st_size for file in found) > _BYTES_WORTH_A_WORKER
+
+
 def _read(
+    paths: Sequence[Path | str], house: House, options: ReadOptions, booked_to: Mapping[str, str]
+) -> Iterator[_Read]:
+    with ExitStack() as cleanup:
+        files = []
+        for path in paths:
+            try:
+                files.append(cleanup.enter_context(InputFile(path, house, options)))
+            except Refused as error:
+                yield _Read(0, 0, [], (), error.problems, error.unlisted)
+        files.sort(key=lambda file: file.first_time.timestamp() if file.first_time else inf)
+        yield from _read_in_order(files, house, booked_to)
+
+
+def _read_in_order(
     files: Sequence[InputFile], house: House, booked_to: Mapping[str, str]
 ) -> Iterator[_Read]:
     """Hands after a table's last booked day are ruled on as well. The rest may be duplicates."""
@@ -97,16 +116,17 @@ def _read(
             return prepare_and_rule(entry, house)
         return entry
 
-    done = 0
+    done, total = 0, sum(file.size_bytes for file in files)
     for file in files:
         broke_off: Sequence[Problem] = ()
         try:
             for chunk in _chunks(file.entries()):
-                yield _Read(done + file.bytes_read, list(map(ready, chunk)))
+                yield _Read(done + file.bytes_read, total, list(map(ready, chunk)))
         except Refused as error:
             broke_off = error.problems
         done += file.size_bytes
-        yield _Read(done, [], [f"{file.source.name}: {it}" for it in file.notices], broke_off)
+        notices = [f"{file.source.name}: {notice}" for notice in file.notices]
+        yield _Read(done, total, [], notices, broke_off)
 
 
 def _chunks(entries: Iterable[Entry | Rejected]) -> Iterator[_Chunk]:

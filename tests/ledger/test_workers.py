@@ -1,5 +1,7 @@
 """Work done ahead in another process arrives as it would have in this one."""
 
+import os
+import signal
 import subprocess
 import sys
 from textwrap import dedent
@@ -12,83 +14,112 @@ from tests.model.books import books
 from tests.model.floor import deal_floor
 from tests.support import PITLEDGER
 
+METHODS = pytest.mark.parametrize("method", ["fork", "spawn"])
+WORK = """
+import os, time
+from ledger import Problem, Refused
+def three_then_refuse():
+    yield from range(3)
+    raise Refused(Problem("cause", "remedy"), unlisted=2)
+def process():
+    yield os.getpid()
+    time.sleep(60)
+def die():
+    yield os._exit(9)
+"""
 
-def run_alone(body):
-    """In a process with one thread, which the test runner's is not."""
-    script = "import os\nfrom ledger import *\nfrom ledger.second_core import *\n" + dedent(body)
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+
+def script(folder, method, body):
+    """A user's program with no main guard, in a process with one thread."""
+    (folder / "work.py").write_text(WORK)
+    start = f"""
+        import multiprocessing, os, work
+        from ledger import *
+        from ledger.workers import ahead
+        os.sched_getaffinity = lambda _: (0, 1)
+        multiprocessing.set_start_method({method!r})
+    """
+    (folder / "script.py").write_text(dedent(start) + dedent(body))
+    return [sys.executable, "-u", folder / "script.py"]
+
+
+def run_alone(folder, method, body, **options):
+    done = subprocess.run(script(folder, method, body), capture_output=True, text=True, **options)
     assert done.stderr == ""
     return done.stdout.splitlines()
 
 
-@pytest.mark.parametrize("worthwhile", [True, False])
-def test_items_come_in_order_and_then_the_error(worthwhile):
-    lines = run_alone(f"""
-        def work():
-            yield from range(3)
-            raise Refused(Problem("cause", "remedy"), unlisted=2)
+@METHODS
+def test_items_come_in_order_then_the_error_and_the_script_runs_once(tmp_path, method):
+    body = """
+        print("started")
         try:
-            with ahead(work(), worthwhile={worthwhile}) as items:
+            with ahead(work.three_then_refuse) as items:
                 for item in items:
                     print(item)
         except Refused as error:
             print(error, error.unlisted)
-    """)
-    assert lines == ["0", "1", "2", "cause. remedy 2"]
-
-
-@pytest.mark.parametrize("worthwhile", [True, False])
-def test_inputs_larger_than_the_pipes_are_answered_before_their_own_error(worthwhile):
-    lines = run_alone(f"""
-        def doubled(received):
-            return (it * 2 for it in received)
-        def inputs():
-            yield from (bytes(3_000_000 * n) for n in range(4))
-            raise KeyError(lambda: "an error that cannot be pickled")
         try:
-            with through(doubled, inputs(), worthwhile={worthwhile}) as answers:
-                for answer in answers:
-                    print(len(answer) // 1_000_000)
-        except KeyError:
-            print("then the error")
-    """)
-    assert lines == ["0", "6", "12", "18", "then the error"]
-
-
-def test_a_helper_that_dies_is_reported():
-    lines = run_alone("""
-        import itertools
-        os.sched_getaffinity = lambda _: {0, 1}
-        try:
-            with through(lambda got: (os._exit(9) for _ in got), itertools.count()) as answers:
-                next(answers)
+            with ahead(work.die) as items:
+                next(items)
         except Unavailable as error:
             print(error.problems[0].cause)
-    """)
-    assert lines == ["a helper process was ended early"]
+        with ahead(work.process) as items:
+            print(next(items) != os.getpid())
+        print(multiprocessing.active_children())
+    """
+    assert run_alone(tmp_path, method, body) == [
+        "started",
+        "0",
+        "1",
+        "2",
+        "cause. remedy 2",
+        "a helper process was ended early",
+        "True",
+        "[]",
+    ]
 
 
-def test_nothing_is_forked_beside_a_thread_that_threading_does_not_know():
-    lines = run_alone("""
-        import _thread, time
-        _thread.start_new_thread(time.sleep, (60,))
-        with ahead(os.getpid() for _ in "x") as items:
-            print(list(items) == [os.getpid()])
-    """)
-    assert lines == ["True"]
+def test_work_stays_in_a_program_that_has_threads(tmp_path):
+    body = """
+        import threading, time
+        threading.Thread(target=time.sleep, args=(60,), daemon=True).start()
+        with ahead(work.process) as items:
+            print(next(items) == os.getpid())
+    """
+    assert run_alone(tmp_path, "fork", body) == ["True"]
 
 
-def test_no_process_is_left_when_the_consumer_stops_early():
-    lines = run_alone("""
-        import itertools
-        with ahead(itertools.count()) as items:
-            print(next(items))
-        try:
-            os.wait()
-        except ChildProcessError:
-            print("none left")
-    """)
-    assert lines == ["0", "none left"]
+@METHODS
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_worker_ends_quietly_with_its_parent(tmp_path, method, stop):
+    body = """
+        import contextlib
+        with contextlib.suppress(KeyboardInterrupt), ahead(work.process) as items:
+            for item in items:
+                print(item)
+    """
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(script(tmp_path, method, body), start_new_session=True, **pipes) as ran:
+        assert int(ran.stdout.readline()) != ran.pid
+        send = os.killpg if stop == signal.SIGINT else os.kill  # Ctrl-C reaches them all
+        send(ran.pid, stop)
+        assert ran.communicate(timeout=30) == (b"", b"")  # an orphan would hold the pipes open
+
+
+@pytest.mark.parametrize("is_piped", [False, True])
+def test_spawned_workers_give_the_models_books(tmp_path, is_piped):
+    floor, log, target = deal_floor(7, 900), tmp_path / "play.csv", str(tmp_path / "books.db")
+    log.write_text(floor.csv_text())
+    body = f"""
+        with Ledger({target!r}) as ledger:
+            ledger.import_files({"-" if is_piped else str(log)!r})
+            ledger.rebuild()
+            print(ledger.verify().notices)
+    """
+    with open_floor(target, floor, tmp_path) as ledger:
+        assert run_alone(tmp_path, "spawn", body, input=log.read_text()) == ["()"]
+        assert_books_match(ledger, books(floor))
 
 
 def test_a_large_import_gives_the_models_books(target, tmp_path):
