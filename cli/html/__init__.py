@@ -4,11 +4,13 @@ from base64 import b64encode
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
+from inspect import getmembers, isfunction
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from cli.html import charts, wording
+from cli.output import counted
 from ledger.audit_page.page import AuditPage
 
 MOST_BYTES = 4_800_000  # small enough to send by e-mail
@@ -65,7 +67,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(wording.FILTERS)
+    environment.filters.update(getmembers(wording, isfunction), counted=counted)
     environment.tests["shortened"] = lambda note: note.startswith("Shortened")
     environment.globals["charts"] = charts
     return environment

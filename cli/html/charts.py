@@ -69,7 +69,7 @@ def bars(spans: Sequence[Takings], measure: str) -> Chart:
     ]
     few = len(spans) <= _MOST_LABELLED_BARS
     labelled = range(len(spans)) if few else [values.index(max(values))]
-    labels = [_label(centres[it], drawn[it].y, figure(values[it]), centred=few) for it in labelled]
+    labels = [_label(centres[at], drawn[at].y, figure(values[at]), centred=few) for at in labelled]
     return Chart(scale.ticks(), _span_ticks(spans), zero, bars=drawn, labels=labels)
 
 
@@ -82,7 +82,7 @@ def hold(spans: Sequence[Takings], so_far: Sequence[Decimal | None]) -> Chart:
         for span, x in zip(spans, centres, strict=True)
         if span.hold is not None
     ]
-    line = [(x, scale.at(it)) for x, it in zip(centres, so_far, strict=True) if it is not None]
+    line = [(x, scale.at(y)) for x, y in zip(centres, so_far, strict=True) if y is not None]
     return Chart(scale.ticks("%"), _span_ticks(spans), scale.at(0), line=line, marks=marks)
 
 
@@ -97,7 +97,7 @@ def jackpot(history: JackpotHistory) -> Chart:
         Mark(x(hit.step), scale.at(hit.amount), f"Paid {figure(hit.amount)}", hit.to_house)
         for hit in history.marked
     ]
-    labels = [_label(it.x, it.y - 4, figure(history.marked[0].amount)) for it in marks[:1]]
+    labels = [_label(top.x, top.y - 4, figure(history.marked[0].amount)) for top in marks[:1]]
     ticks = [Tick(x(step), text) for step, text in _moments(levels)]
     line = [(x(level.step), scale.at(level.balance)) for level in levels]
     return Chart(scale.ticks(), ticks, scale.at(0), line=line, marks=marks, labels=labels)
@@ -116,7 +116,7 @@ def _centres(count: int) -> list[float]:
 def _span_ticks(spans: Sequence[Takings]) -> list[Tick]:
     centres = _centres(len(spans))
     most = _MOST_DAY_LABELS if spans[0].name[7:] else _MOST_DAY_LABELS - 1  # a month's is longer
-    return [Tick(centres[it], short_day(spans[it].name)) for it in spread(len(spans), most)]
+    return [Tick(centres[at], short_day(spans[at].name)) for at in spread(len(spans), most)]
 
 
 def _label(x: float, y: float, text: str, *, centred: bool = False) -> Label:

@@ -1,23 +1,17 @@
-"""How figures, days and cards are written on the page."""
+"""How figures, days and cards are written on the page. Each function is a template filter."""
 
-from collections.abc import Callable
 from datetime import date, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from cli.output import counted
 from cli.render.text import plain
 from domain.calendar import BEGINNING, FOREVER, Period
 from domain.cards import JOKER
 
 MINUS = "\N{MINUS SIGN}"
 UNKNOWN = "\N{EN DASH}"
-_MONTHS = (  # not the locale's: the rest of the page is in English
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-)
 _SUITS = {"c": ("♣", "clubs"), "d": ("♦", "diamonds"), "h": ("♥", "hearts"), "s": ("♠", "spades")}
 _HEADINGS = {"p_value": "p-value", "mistake_percent": "Mistake rate", "over_short": "Over/short"}
 
@@ -69,15 +63,14 @@ def heading(name: str) -> str:
     return _HEADINGS.get(name) or words
 
 
-def long_day(day: str) -> str:
+def long_day(day: str, month: str = "%B") -> str:
     """A day, or a month given as its first seven characters."""
-    month = f"{_MONTHS[int(day[5:7]) - 1]} {day[:4]}"
-    return f"{int(day[8:])} {month}" if day[8:] else month
+    text = f"{date.fromisoformat(day[:7] + '-01'):{month}} {day[:4]}"
+    return f"{int(day[8:])} {text}" if day[8:] else text
 
 
 def short_day(day: str) -> str:
-    month = _MONTHS[int(day[5:7]) - 1][:3]
-    return f"{int(day[8:])} {month}" if day[8:] else f"{month} {day[:4]}"
+    return " ".join(long_day(day, "%b").split()[:2])
 
 
 def weekday(day: str) -> str:
@@ -104,12 +97,3 @@ def face(card: str) -> Face:
     if card[0] == JOKER:
         return Face("★", "joker", "joker")
     return Face(card[0].replace("T", "10"), *_SUITS.get(card[1:], ("", "")))
-
-
-FILTERS: dict[str, Callable[..., object]] = {
-    function.__name__: function
-    for function in (
-        *(cell, counted, face, figure, heading, long_day, long_period),
-        *(moment, percentage, sentence, short_day, signed, weekday),
-    )
-}

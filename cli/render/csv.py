@@ -1,27 +1,35 @@
 """CSV that is safe to open in a spreadsheet: a header, then one line a row."""
 
 import csv
-import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import lru_cache
+from types import SimpleNamespace
 
-from cli.render.text import csv_text
-from projections.report import Report, Value
+from cli.render.text import plain
+from ledger.csv_cells import escaped
+from projections.report import Column, Report, Value
 
 
 def rows_csv(report: Report) -> str:
-    names = [column.name for column in report.columns]
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(csv_text, names))
-    writer.writerows([_cell(row[name]) for name in names] for row in report.rows)
-    return text.getvalue()
+    return "".join(csv_lines(report.columns, report))
 
 
-def _cell(value: Value) -> str:
+def csv_lines(columns: Sequence[Column], rows: Iterable[Mapping[str, Value]]) -> Iterator[str]:
+    line = csv.writer(SimpleNamespace(write=str), lineterminator="\n").writerow
+    yield line(_text(column.name) for column in columns)
+    for row in rows:
+        yield line([_cell(row[column.name]) for column in columns])
+
+
+def _cell(value: Value) -> str | int | None:
+    if isinstance(value, str):
+        return _text(value)
     if isinstance(value, Decimal):
         return f"{value:zf}"
-    if isinstance(value, str):
-        return csv_text(value)
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    return "" if value is None else str(value)
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+@lru_cache(maxsize=1024)  # most cells repeat down a report
+def _text(text: str) -> str:
+    return escaped(plain(text))

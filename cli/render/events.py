@@ -1,29 +1,33 @@
 """The log in each format, written as it is read, so that its length costs no memory."""
 
-import csv
-import io
-import json
 import pickle
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from functools import lru_cache
+from functools import partial
 from itertools import islice
 from tempfile import TemporaryFile
 from typing import IO, Any
 
+from cli.render.csv import csv_lines
+from cli.render.json import json_array, json_lines
 from cli.render.screen import Screen
-from cli.render.text import csv_text, wrap
+from cli.render.text import wrap
 from domain.problems import refusal
-from projections.report import Column, Report, Value, money
+from projections.report import Column, Kind, Report, Value
 
 Row = Mapping[str, Value]
-COLUMNS = (
-    *(Column("position", "count"), Column("type"), Column("time", "time")),
-    *(*map(Column, ("table", "hand", "player")), money("amount", totalled=False)),
-    *(Column("cards"), Column("detail"), Column("day", "day"), Column("posting_day", "day")),
-    *(Column("entry"), Column("version", "count"), Column("recorded_at", "time"), Column("by")),
-)
+_KINDS: dict[str, Kind] = {
+    "position": "count", "type": "text", "time": "time", "table": "text", "hand": "text",
+    "player": "text", "amount": "money", "cards": "text", "detail": "text", "day": "day",
+    "posting_day": "day", "entry": "text", "version": "count", "recorded_at": "time", "by": "text",
+}  # fmt: skip
+COLUMNS = [Column(name, kind) for name, kind in _KINDS.items()]
+_WRITERS: dict[str, Callable[[Iterable[Row]], Iterator[str]]] = {
+    "json": json_array,
+    "jsonl": json_lines,
+    "csv": partial(csv_lines, COLUMNS),
+}
 _ROWS_A_CHUNK = 2000
 _TYPE_WIDTH = 18
 _NARROWEST_TEXT = 24
@@ -33,7 +37,7 @@ def event_chunks(rows: Iterable[Row], form: str, screen: Screen) -> Iterator[byt
     if form == "xlsx":
         yield _workbook(rows)
         return
-    text = {"json": _json, "jsonl": _jsonl, "csv": _csv}.get(form)
+    text = _WRITERS.get(form)
     pieces = text(rows) if text else _table(rows, screen)
     for chunk in _chunks(pieces):
         yield "".join(chunk).encode("utf-8" if text else screen.encoding)
@@ -43,33 +47,6 @@ def _chunks(items: Iterable[Any]) -> Iterator[list[Any]]:
     remaining = iter(items)
     while chunk := list(islice(remaining, _ROWS_A_CHUNK)):
         yield chunk
-
-
-def _jsonl(rows: Iterable[Row]) -> Iterator[str]:
-    encode = json.JSONEncoder(default=str, check_circular=False).encode
-    return (encode(row) + "\n" for row in rows)
-
-
-def _json(rows: Iterable[Row]) -> Iterator[str]:
-    lead = "[\n  "
-    for line in _jsonl(rows):
-        yield lead + line[:-1]
-        lead = ",\n  "
-    yield "[]\n" if lead.startswith("[") else "\n]\n"
-
-
-def _csv(rows: Iterable[Row]) -> Iterator[str]:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    yield ",".join(column.name for column in COLUMNS) + "\n"
-    for row in rows:
-        writer.writerow([_csv_cell(it) if type(it) is str else it for it in row.values()])
-        yield text.getvalue()
-        text.seek(0)
-        text.truncate()
-
-
-_csv_cell = lru_cache(maxsize=1024)(csv_text)  # most cells repeat down a booking
 
 
 def _table(rows: Iterable[Row], screen: Screen) -> Iterator[str]:

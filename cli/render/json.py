@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, time
 from decimal import Decimal
 from pathlib import PurePath
@@ -11,13 +11,22 @@ from projections.report import Report
 
 
 def rows_json(report: Report) -> str:
-    """An array of flat objects, one a line."""
-    if not report.rows:
-        return "[]\n"
-    encode = json.JSONEncoder(default=_simplified).encode
     names = [column.name for column in report.columns]
-    lines = (encode({name: row[name] for name in names}) for row in report.rows)
-    return "[\n  " + ",\n  ".join(lines) + "\n]\n"
+    return "".join(json_array({name: row[name] for name in names} for row in report))
+
+
+def json_lines(rows: Iterable[object]) -> Iterator[str]:
+    encode = json.JSONEncoder(default=_simplified, check_circular=False).encode
+    return (encode(row) + "\n" for row in rows)
+
+
+def json_array(rows: Iterable[object]) -> Iterator[str]:
+    """An array of flat objects, one a line."""
+    lead = "[\n  "
+    for line in json_lines(rows):
+        yield lead + line[:-1]
+        lead = ",\n  "
+    yield "[]\n" if lead.startswith("[") else "\n]\n"
 
 
 def json_text(value: object) -> str:

@@ -1,6 +1,7 @@
 """What the place that text is going to can show."""
 
 import os
+import shutil
 from dataclasses import dataclass
 from typing import TextIO
 
@@ -18,10 +19,7 @@ class Screen:
 
     def showable(self, text: str) -> str:
         """Plain text, with escapes for the characters that the encoding lacks."""
-        text = plain(text)
-        if text.isascii():
-            return text
-        return text.encode(self.encoding, "backslashreplace").decode(self.encoding)
+        return plain(text).encode(self.encoding, "backslashreplace").decode(self.encoding)
 
     def rule(self, width: int) -> str:
         return (_LINE if self.showable(_LINE) == _LINE else "-") * width
@@ -41,12 +39,5 @@ def screen_of(stream: TextIO) -> Screen:
     takes_escapes = os.environ.get("TERM") != "dumb" and (
         os.name != "nt" or "WT_SESSION" in os.environ
     )
-    return Screen(_width(stream), encoding, takes_escapes and not os.environ.get("NO_COLOR"))
-
-
-def _width(terminal: TextIO) -> int:
-    try:
-        asked = int(os.environ.get("COLUMNS") or 0)
-        return max(asked, 0) or os.get_terminal_size(terminal.fileno()).columns or USUAL_WIDTH
-    except (OSError, ValueError):
-        return USUAL_WIDTH
+    width = shutil.get_terminal_size((USUAL_WIDTH, 0)).columns
+    return Screen(width, encoding, takes_escapes and not os.environ.get("NO_COLOR"))

@@ -1,6 +1,6 @@
 """A report as aligned text for people.
 
-It is laid out here because rich's tables cost too much, both to import and for each row.
+Laid out here: no table library drops or stacks columns to fit, and each is slow to import or fill.
 """
 
 from collections.abc import Iterator, Sequence
@@ -31,7 +31,8 @@ def table_text(report: Report, screen: Screen = _FILE) -> str:
     if report.rows:
         panels, left_out = arrange(_strips(report, screen), screen.width)
         blocks += [list(_panel_lines(panel, screen)) for panel in panels]
-        if names := ", ".join(it.heading for it in left_out if not _NOTHING.issuperset(it.cells)):
+        missed = (strip.heading for strip in left_out if not _NOTHING.issuperset(strip.cells))
+        if names := ", ".join(missed):
             notes.append(f"Left out to fit: {names}. Use --format csv to see every column.")
     else:
         blocks.append(["Nothing to report."])

@@ -1,6 +1,7 @@
 """Users' text, made harmless wherever it is shown."""
 
 import re
+import textwrap
 
 _UNSAFE = re.compile(
     r"[\x00-\x1f\x7f-\x9f"  # controls, which start every terminal escape
@@ -9,9 +10,9 @@ _UNSAFE = re.compile(
     r"\u200b\ufeff"  # invisible, so two ids would look alike
     r"\ud800-\udfff\ufffe\uffff]"  # not characters: UTF-8 or XML cannot hold them
 )
-# A spreadsheet in a decimal-comma locale starts a new cell at each semicolon, quoted or not.
-# Some also take the full-width forms of the four signs.
-_FORMULA_START = re.compile(r"""(?:^|(?<=;))(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
+# A suggested command runs to the first stop, comma or semicolon that is outside its quotes.
+_COMMAND = re.compile(r"""\bpitledger (?:'[^']*'|"[^"]*"|[^.,;]|[.,;](?=[^ ]))+""")
+_GLUE, _FILLER = "\0", "\1"  # plain text holds neither
 
 
 def plain(text: str) -> str:
@@ -19,11 +20,6 @@ def plain(text: str) -> str:
     if text.isprintable():
         return text
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
-
-
-def csv_text(text: str) -> str:
-    """Plain text for a CSV cell, with an apostrophe wherever a formula could start."""
-    return _FORMULA_START.sub("'", plain(text))
 
 
 def width_of(text: str) -> int:
@@ -36,17 +32,11 @@ def width_of(text: str) -> int:
 
 
 def wrap(text: str, width: int) -> list[str]:
-    """Break plain text at spaces only, because a long word may be an id, a path or an amount."""
+    """Break plain text at spaces only, since a long word may be an id, and never in a command."""
     if width_of(text) <= width:
         return [text]
-    lines: list[str] = []
-    room = 0
-    for word in filter(None, text.split(" ")):
-        needed = width_of(word)
-        if needed < room:
-            lines[-1] += f" {word}"
-            room -= needed + 1
-        else:
-            lines.append(word)
-            room = width - needed
-    return lines or [""]
+    text = _COMMAND.sub(lambda command: command[0].replace(" ", _GLUE), text)
+    if not text.isascii():  # textwrap counts characters, and some take two columns
+        text = "".join(character.ljust(width_of(character), _FILLER) for character in text)
+    lines = textwrap.wrap(text, max(width, 1), break_long_words=False, break_on_hyphens=False)
+    return [line.replace(_GLUE, " ").replace(_FILLER, "") for line in lines] or [""]

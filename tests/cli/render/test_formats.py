@@ -11,8 +11,10 @@ import pytest
 
 from cli.render import FORMATS, report_bytes, write_report
 from cli.render.json import json_text
-from cli.render.text import csv_text, plain
+from cli.render.text import plain, width_of, wrap
+from domain.commands import command_line
 from domain.problems import Refused
+from ledger.csv_cells import escaped
 from tests.cli.render.samples import HOSTILE, Terminal, every_kind, players, texts
 
 
@@ -69,7 +71,18 @@ def test_no_csv_cell_starts_a_formula_in_either_locale(delimiter):
 
 def test_ordinary_text_is_left_alone():
     for text in ("Zoë O'Neil-Ruiz", "a;b", "山田", "x=1", "no\u00a0break"):
-        assert csv_text(text) == plain(text) == text
+        assert escaped(text) == plain(text) == text
+
+
+def test_a_command_is_never_wrapped():
+    command = command_line("adjust", "tray:Pit 1. East", "cage", "10.50", "--ref", "O'Neil,  2")
+    assert wrap(f"Record where it went: {command}", 30) == ["Record where it went:", command]
+    assert wrap(f"Run {command}, and then close.", 30) == ["Run", f"{command},", "and then close."]
+
+
+def test_wide_characters_wrap_by_the_columns_that_they_take():
+    lines = wrap(" ".join(["山田太郎"] * 4), 17)
+    assert list(map(width_of, lines)) == [17, 17]
 
 
 def test_controls_become_visible_escapes():
