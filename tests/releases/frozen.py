@@ -1,0 +1,90 @@
+"""The files that each release left in tests/fixtures/version_N/casino, and how to ask of them."""
+
+import csv
+import io
+import json
+import lzma
+import shlex
+import shutil
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.support import ROOT, run_cli, run_sql
+
+SCHEMA = "frozen"
+ROLES = ("owner", "clerk", "auditor")
+
+
+class Frozen:
+    def __init__(self, folder):
+        self.folder = folder
+        self.name = folder.parent.name
+        self.version = int(self.name.removeprefix("version_"))
+
+    def unpacked(self, name):
+        return lzma.decompress((self.folder / f"{name}.xz").read_bytes())
+
+    @cached_property
+    def record(self):
+        """What the release printed: for its `story`, its `epilogue` and its `questions`."""
+        return json.loads(self.unpacked("record.json"))
+
+    @cached_property
+    def surface(self):
+        return json.loads(self.unpacked("surface.json"))
+
+    def lay_out(self, folder):
+        """Put the input files, checkpoints and receipt where the recorded commands look."""
+        shutil.copytree(self.folder / "files", folder, dirs_exist_ok=True)
+
+
+class Stored(NamedTuple):
+    """Where a copy of a frozen ledger is."""
+
+    target: str
+    schema: str | None = None
+
+    def connection(self, role="owner"):
+        if self.schema is None:
+            return ["--db", self.target]
+        return ["--db", self.target.replace("postgres@", f"the_{role}@"), "--schema", self.schema]
+
+    def select(self, columns, table):
+        prefix = f"{self.schema}." if self.schema else ""
+        return run_sql(self.target, f"SELECT {columns} FROM {prefix}{table}")
+
+    def content(self):
+        """Something that differs after any write."""
+        if self.schema is None:
+            return [
+                path.read_bytes() for path in sorted(Path().glob("frozen.db*")) if _holds_data(path)
+            ]
+        listing = f"pg_class WHERE relnamespace = '{self.schema}'::regnamespace ORDER BY 1"
+        relations = run_sql(self.target, f"SELECT relname, relkind, xmin::text FROM {listing}")
+        tables = [name for name, kind, _ in relations if kind == "r"]
+        return relations, [sorted(self.select("xmin::text, ctid::text", name)) for name in tables]
+
+
+def _holds_data(path):
+    return path.stat().st_size and not path.name.endswith("-shm")
+
+
+RELEASES = [Frozen(folder) for folder in sorted(ROOT.glob("tests/fixtures/version_*/casino"))]
+
+
+def ask(connection, line):
+    """Run a command line, and return its exit code and what it printed, parsed."""
+    ran = run_cli(*connection, *shlex.split(line))
+    if ran.out and line.startswith("export"):
+        return {"code": ran.code, "out": list(csv.DictReader(io.StringIO(ran.out)))}
+    return {"code": ran.code, "out": ran.json if ran.out and "--format json" in line else None}
+
+
+def fill_inbox(folder):
+    """A file to skip, one to refuse and one to book, so that `nightly` shows all of its fields."""
+    inbox = folder / "inbox"
+    inbox.mkdir()
+    shutil.copy(folder / "play.csv", inbox)
+    (inbox / "bad.csv").write_text("time,table,hand,action,player,amount\nsoon,CD1,,fill,,5\n")
+    (inbox / "new.csv").write_text("day,table,drop\n2026-04-01,CD1,5\n")

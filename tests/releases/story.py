@@ -1,0 +1,224 @@
+"""The casino that each release freezes: its input files, what is done with them, what is asked."""
+
+import gzip
+import json
+
+from domain.general_ledger import GENERAL_LEDGER_ACCOUNTS
+from tests.support import EXAMPLE, hand, slip
+
+HOUSE = """\
+[casino]
+name = "Café \\"Ñandú\\" 赌场"
+timezone = "America/Los_Angeles"
+day_starts = "06:00"
+date_order = "mdy"
+
+[controls]
+variance_threshold = 0.25
+currency_report = 900
+cash_log = 150
+jackpot_record = 20
+w2g_minimum = 50
+w2g_minimum_before_2026 = 40
+w2g_multiple = 30
+hold_alert_points = 4
+base_hold = { CD1 = 1, DY1 = 12 }
+
+[columns]
+"Card Holder" = "player"
+
+[actions]
+"CHIP PURCHASE" = "buy-in"
+
+[accounts]
+ACCOUNTS
+
+[tables.CD1]
+game = "china-dragon"
+ante = 5
+opening_tray = 2000
+fee = 0.50
+chip = 0.50
+
+[tables.DY1]
+game = "dynamite"
+ante = 5
+max_ante = 100
+opening_tray = 5000
+opening_jackpot = 250
+jackpot_bet = 1
+card_price = 1
+dealer_keeps = 5
+ties = "push"
+dealer_jackpot = "house"
+paytable = { dynamite = 5, four_high = 3, five_high = 2, six_high = 1, other = 0 }
+
+[tables."Salón 2/b"]
+game = "china-dragon"
+ante = 10
+"""
+OVERPAID_JACKPOT = """
+    jackpot-bet anon:1 1; ante anon:1 5; deal anon:1 [A 2 3]; deal dealer [2 4 5]
+    bet anon:1 10; payout anon:1 70; jackpot-payout anon:1 10; end
+"""
+FOLDED = "ante Zoë 5; fee Zoë 0.50; ante 李雷 5; fee 李雷 0.50; fold 李雷; end"
+AWKWARD = 'tab\there, "quoted", back\\slash,\nnew line, \x1b[31m \u2028 😀 </script> =1+1'
+SIGNED = "--reason 'vu à l’écran' --approved-by Léa"
+
+# Every command line runs in a folder that holds the input files.
+STORY = f"""
+    setup house.toml
+    import play.csv counts.csv --dry-run
+    import play.csv counts.csv
+    resolve --day 2026-03-01 {SIGNED}
+    reverse DY1 1 --day 2026-03-01 {SIGNED}
+    reverse DY1 3 --day 2026-03-01 {SIGNED}
+    import play.csv --rebook {SIGNED}
+    import second.jsonl foreign.csv
+    adjust cage jackpot:DY1 50 --ref S1 --day 2026-03-02 {SIGNED}
+    close-day 2026-03-01 --accept-variances {SIGNED}
+    import late.jsonl
+    reverse --entry buy-in/B2 {SIGNED}
+    close-day 2026-03-02 --accept-variances {SIGNED}
+    import late-count.csv
+    setup later.toml --from 2026-03-03 {SIGNED}
+    retire 'Salón 2/b' {SIGNED}
+    import simulated.csv simulated-counts.csv
+    close-day 2026-03-03 {SIGNED}
+    close-day 2026-03-04 --accept-variances {SIGNED}
+    import last.jsonl
+    resolve --table CD1 --kind hand-gap {SIGNED}
+    reverse DY1 3 --day 2026-03-04 {SIGNED}
+"""
+# These are asked only for the fields of their answers, on a ledger that is then thrown away.
+EPILOGUE = """
+    simulate --hands 2 --output more.csv --counts more-counts.csv
+    keygen spare
+    checkpoint --key spare.key --output spare.checkpoint
+    archive spare.gz
+    restore spare.gz --db restored.db
+    rebuild
+    nightly --inbox inbox --reports reports --settle 0 --key spare.key
+    import collusion.jsonl.gz
+    report dealers --pairs
+"""
+REPORTS = """
+    balances players
+    balances tables
+    balances jackpots
+    findings --all
+    days
+    entries
+    report master
+    report revenue
+    report revenue --per game
+    report jackpots
+    report statement --player p1
+    report statement --table DY1
+    report statement --jackpot DY1
+    report trial-balance
+    report exceptions
+    report cash
+    report w2g
+    report jackpot-payouts
+    report dealers
+    report dealers --pairs
+"""
+QUESTIONS = """
+    findings
+    findings --table DY1 --hand 3 --kind wrong-payout --player anon:1 --status withdrawn
+    days --open
+    entries --table DY1 --kind hand
+    report statement --player Zoë
+    reconcile --day 2026-03-01
+    reconcile --day 2026-03-02
+    reconcile --day 2026-03-03
+    reconcile --day 2026-03-04
+    reconcile --day 2026-03-05
+    reconcile --day 2026-04-01
+    reconcile --day 2026-03-01 --as-of {imported}
+    reconcile --day 2026-03-02 --as-of {late}
+    hand CD1 1 --day 2026-03-01
+    hand DY1 1 --day 2026-03-01
+    hand DY1 4 --day 2026-03-01
+    hand DY1 4 --day 2026-03-01 --as-of {imported}
+    hand DY1 99 --day 2026-03-01
+    events
+    events --table DY1 --hand 4 --day 2026-03-01 --as-of {late}
+    events --player 李雷 --type AntePlaced
+    changes --since {imported}
+    changes --since {imported} --until {late} --day 2026-03-01
+    balances players --as-of {late_time}
+    balances tables --as-of {inside_a_booking}
+    odds CD1
+    verify
+    verify --rerule
+    verify --checkpoint checkpoint --key audit.pub
+    verify --checkpoint early.checkpoint --key audit.pub
+    check-receipt receipt.json --key audit.pub
+"""
+SCOPES = ["", "--day 2026-03-02", "--as-of {late}"]
+EXPORTS = ["export --format csv", "export --format csv --to 2026-03-02 --as-of {late}"]
+
+
+def lines(text):
+    return [line.strip() for line in text.strip().splitlines()]
+
+
+def questions(**moments):
+    scoped = [f"{report} {scope}".strip() for report in lines(REPORTS) for scope in SCOPES]
+    asked = [f"{question} --format json" for question in scoped + lines(QUESTIONS)]
+    return [question.format(**moments) for question in asked + EXPORTS]
+
+
+def write_inputs(folder):
+    accounts = "\n".join(f'"{ours}" = "{ours}:Casino"' for ours in GENERAL_LEDGER_ACCOUNTS)
+    house = HOUSE.replace("ACCOUNTS", accounts)
+    tip = slip("2026-03-02 19:35", "tip", "1", "DY1", "Zoë")
+    texts = {
+        "house.toml": house,
+        "later.toml": house.replace("max_ante = 100", "max_ante = 200").replace("0.25", "1"),
+        "play.csv": (EXAMPLE / "play.csv").read_text(),
+        "counts.csv": (EXAMPLE / "counts.csv").read_text(),
+        "late-count.csv": "day,table,opener,closer,drop,fees\n2026-03-02,CD1,1500,495,1000,1\n",
+        "second.jsonl": json_lines(
+            *hand("DY1", 3, "2026-03-02 19:10", OVERPAID_JACKPOT),
+            slip("2026-03-02 19:30", "tip", "2", "DY1", "P2", "T/1~%") | {"note": AWKWARD},
+            tip,
+            tip,  # with no ref, only their number tells the two apart
+            slip("2026-03-02 19:40", "credit", "100", "DY1", ref="K1"),
+            *hand("CD1", "№ 1", "2026-03-02 20:00", FOLDED),
+        ),
+        "late.jsonl": json_lines(
+            slip("2026-03-01 23:00", "buy-in", "40", "CD1", "O'Neil", "B9"),
+            *hand("CD1", 9, "2026-03-01 23:10", FOLDED),
+        ),
+        "last.jsonl": json_lines(
+            slip("2026-04-01 20:00", "fill", "250", "CD1"),
+            slip("2026-04-01 20:05", "cash-out", "950.50", player="Zoë"),
+            *hand("CD1", 1, "2026-04-01 20:10", FOLDED.replace("0.50", "1")),
+        ),
+    }
+    for name, text in texts.items():
+        (folder / name).write_bytes(text.encode())
+    (folder / "collusion.jsonl.gz").write_bytes(gzip.compress(json_lines(*collusion()).encode()))
+    foreign = (
+        "Time;Table;Hand;Action;Card Holder;Amount\r\n"
+        "03/02/2026 7:50 PM;cd1;;CHIP PURCHASE;Zoë;1.000,00\r\n"
+    )
+    (folder / "foreign.csv").write_bytes(foreign.encode("cp1252"))
+
+
+def collusion():
+    """One dealer overpays one player again and again, and nobody else errs."""
+    for number in range(1, 61):
+        dealer, player = f"D{number % 2}", f"P{number % 3}"
+        paid = 20 if (dealer, player) == ("D0", "P0") else 10
+        script = f"ante {player} 5; fee {player} 0.50; ante P7 5; fee P7 0.50; fold P7"
+        began = f"2026-04-03 20:{number - 1:02}"
+        for row in hand("CD1", number, began, f"{script}; payout {player} {paid}; end"):
+            yield row | {"dealer": dealer}
+
+
+def json_lines(*rows):
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)

@@ -1,0 +1,90 @@
+"""What a release stored opens whole, and gives the answers that it gave."""
+
+import json
+import shlex
+from pathlib import Path
+
+from ledger.log.codec import decoder, encoded
+from tests.ledger.audit import outsider
+from tests.releases.compare import differences
+from tests.releases.frozen import ask
+from tests.support import run_cli
+
+SIGNED = "--checkpoint checkpoint --key audit.pub"
+
+
+def changed_answers(release, connection):
+    return [
+        f"{line}: {difference}"
+        for line, answer in release.record["questions"].items()
+        for difference in differences(answer, ask(connection, line))
+    ]
+
+
+def changed_views(release, stored):
+    def as_text(rows):  # PostgreSQL has types of its own for what SQLite keeps as text
+        return sorted([str(_parsed(cell)) for cell in row] for row in rows)
+
+    for name, view in release.record["views"].items():
+        columns = view["columns"]
+        today = stored.select(", ".join(columns), name)
+        yield from differences(as_text(view["rows"]), as_text(today), name)
+
+
+def _parsed(cell):
+    is_object = isinstance(cell, str) and cell.startswith("{")
+    return json.dumps(json.loads(cell) if is_object else cell, sort_keys=True, default=str).strip(
+        '"'
+    )
+
+
+def leaves():
+    return outsider.read_archive(Path("archive.gz").read_bytes())
+
+
+def test_reading_gives_the_released_answers_and_changes_nothing(release, stored):
+    before = stored.content()
+    assert changed_answers(release, stored.connection("auditor")) == []
+    assert run_cli(*stored.connection("auditor"), "archive", "again.gz").code == 0
+    assert outsider.read_archive(Path("again.gz").read_bytes()) == leaves()
+    assert stored.content() == before
+
+
+def test_the_answers_are_the_same_after_a_rebuild(release, stored):
+    assert run_cli(*stored.connection("owner"), "rebuild").code == 0
+    assert changed_answers(release, stored.connection("auditor")) == []
+    assert list(changed_views(release, stored)) == []
+
+
+def test_the_archive_restores_to_the_same_answers(release):
+    assert run_cli("--db", "restored.db", "restore", "archive.gz").code == 0
+    assert changed_answers(release, ["--db", "restored.db"]) == []
+
+
+def test_old_files_are_still_duplicates(release, stored):
+    commands = [shlex.split(step["line"]) for step in release.record["story"]]
+    files = {word for words in commands if words[0] == "import" for word in words if "." in word}
+    assert len(files) > 5
+    for file in sorted(files):
+        answer = ask(stored.connection("owner"), f"import {file} --format json")["out"]
+        assert (answer["events"], answer["duplicates"] > 0) == (0, True), file
+
+
+def test_the_log_grows_from_its_checkpoints_and_gives_the_same_receipt(release, stored):
+    Path("new.csv").write_text(
+        "time,table,hand,action,player,amount\n2026-04-02 20:00,CD1,,fill,,5\n"
+    )
+    assert ask(stored.connection("owner"), "import new.csv --format json")["out"]["slips"] == 1
+    auditor = stored.connection("auditor")
+    verified = ask(auditor, f"verify {SIGNED} --format json")
+    assert (verified["code"], verified["out"]["position"]) == (0, len(leaves()) + 2)
+    receipt = "receipt DY1 4 --day 2026-03-01 --checkpoint checkpoint --output again.json"
+    assert ask(auditor, receipt)["code"] == 0
+    old, new = (json.loads(Path(name).read_bytes()) for name in ("receipt.json", "again.json"))
+    assert (new["checkpoint"], new["events"]) == (old["checkpoint"], old["events"])
+
+
+def test_every_stored_event_is_written_back_as_the_same_bytes(release):
+    for leaf in leaves():
+        topic, state = leaf.split(b"\t")[3:]
+        assert encoded(decoder(topic.decode())(state)) == (topic.decode(), state)
