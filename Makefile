@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+WINDOWS := build/windows
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint wheel-check bench faults
+.PHONY: demo test lint wheel-check bench faults windows
 
 demo: .venv/.product  ## build a casino and run the main job on it
 	$(BIN)/pitledger demo
@@ -29,6 +30,21 @@ bench: .venv/.test  ## speed and memory beside the peers; see docs/performance.m
 
 faults: .venv/.test  ## the long fault run; see docs/operations.md
 	$(BIN)/python -m tests.faults $(ARGS)
+
+windows: $(WINDOWS)/.ready  ## the tests that apply to Windows, under Wine; see docs/operations.md
+	WINEPREFIX=$(abspath $(WINDOWS))/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' \
+	PYTHONPATH=Z:$(CURDIR) wine $(WINDOWS)/python/python.exe -m pytest -p tests.windows.selection $(ARGS) </dev/null
+
+# pip runs on this side, so it must be told of colorama, which pytest needs on Windows.
+$(WINDOWS)/.ready: pyproject.toml constraints.txt tests/windows/bcryptprimitives.c | .venv/.product
+	rm -rf $(WINDOWS)/python
+	micromamba create -q -y -p $(abspath $(WINDOWS))/python --platform win-64 \
+	    --override-channels -c conda-forge python=3.11
+	$(INSTALL) --platform win_amd64 --python-version 3.11 --only-binary :all: --no-compile \
+	    --target $(WINDOWS)/python/Lib/site-packages '.[test]' colorama
+	x86_64-w64-mingw32-gcc -shared -o $(WINDOWS)/python/bcryptprimitives.dll \
+	    tests/windows/bcryptprimitives.c -ladvapi32
+	touch $@
 
 .venv/.product: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

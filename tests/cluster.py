@@ -3,8 +3,6 @@
 import atexit
 import itertools
 import os
-import pwd
-import resource
 import shutil
 import socket
 import subprocess
@@ -17,6 +15,10 @@ from urllib.parse import quote
 
 import psycopg
 from psycopg import sql as compose
+
+if sys.platform != "win32":  # where no test starts a cluster
+    import pwd
+    import resource
 
 HOST = "127.0.0.1"
 PROGRAMS = ("initdb", "pg_ctl", "postgres", "pg_basebackup")
