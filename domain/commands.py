@@ -10,7 +10,7 @@ STOP_PARSING = "--%"
 
 _BARE_ON_WINDOWS = re.compile(r"[\w./:=+\\-]+")
 _CURLY_QUOTES = re.compile("[\u201c-\u201e]")  # PowerShell reads these as straight ones
-_POWERSHELL_WOULD_CHANGE = re.compile(r'[$`"%&|<>^\u201c-\u201e]|\\\Z|\A\Z')
+_POWERSHELL_WOULD_CHANGE = re.compile(r'[$`"\u201c-\u201e]|\\\Z|\A\Z')
 
 
 def command_line(*words: object) -> str:
@@ -23,8 +23,12 @@ def shell_line(program: str, *words: object, platform: str = sys.platform) -> st
     texts = [str(word) for word in words]
     if platform != "win32":
         return shlex.join([program, *texts])
-    needs_stop = any(map(_POWERSHELL_WOULD_CHANGE.search, texts))
-    line = " ".join([program, *[STOP_PARSING] * needs_stop, *map(_quoted_for_windows, texts)])
+    quoted = " ".join(map(_quoted_for_windows, texts))
+    has_variable = quoted.count("%") > 1
+    if has_variable:  # each sign goes outside the quotes, so that no pair of them encloses a name
+        quoted = re.sub(r"(\\*)%", r'\1\1"%"', quoted)
+    needs_stop = has_variable or any(map(_POWERSHELL_WOULD_CHANGE.search, texts))
+    line = " ".join([program, *[STOP_PARSING] * needs_stop, quoted]).rstrip()
     # No quoting serves both shells here, and a command that fails beats one that runs a pipe.
     return _CURLY_QUOTES.sub("?", line) if "|" in line or "&" in line else line
 
@@ -32,6 +36,4 @@ def shell_line(program: str, *words: object, platform: str = sys.platform) -> st
 def _quoted_for_windows(word: str) -> str:
     if _BARE_ON_WINDOWS.fullmatch(word):
         return word
-    # A percent sign stands outside the quotes, so that no pair of them encloses a variable's name.
-    parts = (re.sub(r'(\\+)(?="|\Z)', r"\1\1", part).replace('"', '""') for part in word.split("%"))
-    return "%".join(f'"{part}"' for part in parts)
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'

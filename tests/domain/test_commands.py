@@ -25,6 +25,7 @@ def test_a_posix_shell_hands_back_each_word():
         ("tray:Pit 1", '"tray:Pit 1"'),
         ("O'Neil", '"O\'Neil"'),
         ("17,983", '"17,983"'),
+        ("R&B 5%", '"R&B 5%"'),
         ("A$(calc)", '--% "A$(calc)"'),
         ('a"&calc', '--% "a""&calc"'),
         ("x%PATH%y", '--% "x"%"PATH"%"y"'),
