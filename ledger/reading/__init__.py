@@ -1,15 +1,15 @@
 """Reads play logs and count sheets, in the forms that people save them in, into entries.
 
-bytes (content, feed) → lines → cells (delimited, keyed, workbook) → entries (play, counts)
+bytes (content, feed) → lines → cells (delimited, keyed, workbook) → entries (kinds)
 """
 
 from ledger.reading.actions import ACTIONS
 from ledger.reading.feed import follow
 from ledger.reading.input_file import InputFile
-from ledger.reading.options import ReadOptions
+from ledger.reading.options import Notices, ReadOptions
 from ledger.reading.records import read_records
 from ledger.reading.rejects import Rejects
-from ledger.reading.sheet import Notices, Rejected
+from ledger.reading.sheet import Rejected
 
 __all__ = [
     "ACTIONS",

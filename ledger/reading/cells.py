@@ -1,12 +1,13 @@
 """The form in which every kind of file hands over its rows: cells of text."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from domain.ids import ANONYMOUS, DEALER, MOST_ID_CHARACTERS, tidy
+from domain.money import dollars
 from domain.problems import Refused, refusal
 from ledger.reading.limits import MOST_CELL_CHARACTERS
 
@@ -115,6 +116,14 @@ def read_player(text: str) -> str:
     name = read_id(text)
     lowered = name.lower()
     return lowered if lowered == DEALER or lowered.partition(":")[0] == ANONYMOUS else name
+
+
+def clean_cells(values: Mapping[str, Any]) -> dict[str, str]:
+    """Values that were read, as the clean form writes them. The only numbers are cents."""
+    return {
+        column: str(dollars(value)) if isinstance(value, int) else value or ""
+        for column, value in values.items()
+    }
 
 
 def number_text(digits: str, is_amount: bool) -> Number:

@@ -13,9 +13,10 @@ from domain.entries import Entry, Source
 from domain.house import House
 from domain.problems import refusal
 from ledger.reading.content import CHUNK_BYTES, STDIN, source_name, standard_input
-from ledger.reading.input_file import naming_file, reader_for
-from ledger.reading.options import ReadOptions
-from ledger.reading.sheet import Notices, Rejected, Sheet
+from ledger.reading.input_file import naming_file, open_sheet
+from ledger.reading.kinds import reader_for
+from ledger.reading.options import Notices, Reading, ReadOptions
+from ledger.reading.sheet import Rejected
 from ledger.reading.text import open_text
 
 _POLL_SECONDS = 0.05
@@ -36,33 +37,31 @@ def follow(
 ) -> Iterator[Entry | Rejected]:
     """Each entry as soon as it is whole, from the top, until `stop()` or the end of a pipe."""
     source = Source(source_name(path), None)
-    notices = Notices() if notices is None else notices
+    reading = Reading(source, house, options, Notices() if notices is None else notices)
     with naming_file(source.name):
         while not stop():
             try:
-                for entry in _entries(_chunks(path, stop), source, house, options, notices):
+                for entry in _entries(_chunks(path, stop), reading):
                     yield entry
                     if stop():
                         break
             except _Replaced:
-                notices.add("the file was truncated or replaced, and read again from the top")
+                reading.notices.add(
+                    "the file was truncated or replaced, and read again from the top"
+                )
             except _Stopped:
                 return
             else:
                 return
 
 
-def _entries(
-    chunks: Iterator[bytes], source: Source, house: House, options: ReadOptions, notices: Notices
-) -> Iterator[Entry | Rejected]:
-    opened = open_text(chunks, source.name, house.casino.columns, options.encoding, notices)
-    if opened is None:
+def _entries(chunks: Iterator[bytes], reading: Reading) -> Iterator[Entry | Rejected]:
+    if (opened := open_text(chunks, reading)) is None:
         return
-    reader = reader_for(
-        Sheet(opened.header, source, house, options, notices, None, opened.separator)
-    )
+    sheet, rows = open_sheet(opened, reading)
+    reader = reader_for(sheet)
     try:
-        yield from reader.read(opened.rows)
+        yield from reader.read(rows)
     except _Replaced:
         yield from reader.unfinished()  # their other rows, if any come, are in another file
         raise

@@ -2,32 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from domain.entries import Hand, Row
 from domain.ids import DEALER
-from domain.money import dollars
 from domain.problems import Problem, Refused, refusal
-from ledger.reading.cells import excerpt
+from ledger.reading.cells import clean_cells, excerpt
 from ledger.reading.limits import MOST_HAND_ROWS, MOST_OPEN_HANDS
 from ledger.reading.sheet import Rejected, Sheet
 
 HandKey = tuple[str, str]  # the table's name, and the key of the hand id
 
 
-def row_cells(row: Row, table: str, label: str) -> dict[str, str]:
-    """A row as the clean form writes it."""
-    return {
-        "time": row.at,
-        "table": table,
-        "hand": label,
-        "action": row.action,
-        "player": row.player,
-        "amount": "" if row.amount is None else str(dollars(row.amount)),
-        "cards": row.cards,
-        "ref": row.ref,
-        "dealer": row.dealer,
-        "note": row.note,
-    }
+def row_values(row: Row, table: str, label: str) -> dict[str, Any]:
+    values = row._asdict() | {"time": row.at, "table": table, "hand": label}
+    del values["at"], values["line"]
+    return values
 
 
 @dataclass(slots=True)
@@ -46,7 +36,9 @@ class OpenHand:
         return len(self.rows) + len(self.bad_rows)
 
     def rejected(self) -> Rejected:
-        good = [(row.line, row_cells(row, self.key[0], self.label)) for row in self.rows]
+        good = [
+            (row.line, clean_cells(row_values(row, self.key[0], self.label))) for row in self.rows
+        ]
         rows = sorted(good + self.bad_rows, key=lambda numbered: numbered[0])
         problems = sorted(self.problems, key=lambda problem: problem.line or 0)
         return Rejected(problems, [cells for _, cells in rows], "play", [line for line, _ in rows])

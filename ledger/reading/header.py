@@ -1,99 +1,99 @@
-"""Which column is which, and so whether a file is a play log or a count sheet."""
+"""Finds a file's header: which column is which, and so what kind of sheet it is."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from functools import cache
+from typing import NamedTuple
 
-from domain.entries import COUNT_CELLS
-from domain.problems import Refused, refusal, suggestion
-from ledger.reading.cells import excerpt, name_key
+from domain.problems import Refused, refusal
+from ledger.reading.cells import RawRow, RawRows, excerpt, name_key
+from ledger.reading.kinds import READERS
+from ledger.reading.layout import Header, Layout
 from ledger.reading.limits import MOST_COLUMNS
+from ledger.reading.options import Reading
 
-Kind = Literal["play", "count"]
-PLAY_COLUMNS = (
-    *("time", "table", "hand", "action", "player", "amount", "cards"),
-    *("ref", "dealer", "note"),
-)
-COUNT_COLUMNS = ("day", "table", *COUNT_CELLS)
-AMOUNT_COLUMNS = frozenset(("amount", *COUNT_CELLS))
-_COLUMNS: dict[Kind, tuple[str, ...]] = {
-    "play": (*PLAY_COLUMNS, "date", "problem", "repeat"),
-    "count": (*COUNT_COLUMNS, "note", "problem"),
-}
-_REQUIRED = {"play": PLAY_COLUMNS[:6], "count": COUNT_COLUMNS[:2]}
-_OTHER_NAMES = {
-    "time": "timestamp, date time, date and time, event time, local time, time of day, when",
-    "day": "date, gaming day, gaming date, business day, business date",
-    "table": "table id, table no, table number, table name, tbl",
-    "hand": "hand id, hand no, hand num, hand number, round, round id, round no, game no",
-    "action": "event, event type, action type, type, transaction type, activity",
-    "player": "player id, player no, player name, patron, patron id, patron no, customer, guest",
-    "amount": "amt, amount usd, value",
-    "cards": "card",
-    "ref": "reference, ref no, reference no, reference number, slip, slip no",
-    "dealer": "dealer id, dealer name, croupier",
-    "note": "notes, comment, comments, memo, remark, remarks",
-    "opener": "opening, opening tray, open",
-    "closer": "closing, closing tray, close",
-    "drop": "drop box",
-    "fees": "fee, fee box, collection",
-    "jackpot": "jackpot circle",
-}
 _MAPPED, _OWN_NAME, _OTHER_NAME = range(3)  # the lower claim to a column wins
-_CLAIMS = {
-    kind: {
-        name_key(name): (column, _OWN_NAME if name == column else _OTHER_NAME)
-        for column in columns
-        for name in (*_OTHER_NAMES.get(column, column).split(","), column)
-    }
-    for kind, columns in _COLUMNS.items()
-}
 _LEAST_NAMES_IN_A_HEADER = 3
+_TIME_OF_DAY = re.compile(r"[0-9]:[0-9]{2}")
 
 
-@dataclass(frozen=True, slots=True)
-class Header:
-    kind: Kind
-    names: Sequence[str]  # as the file spells them
-    places: Mapping[str, int]  # by our names
+class Opened(NamedTuple):
+    header: Header
+    rows: RawRows
+    separator: str = ""
 
-    @property
-    def ignored(self) -> list[str]:
-        used = set(self.places.values())
-        unused = (name.strip() for place, name in enumerate(self.names) if place not in used)
-        return [excerpt(name) for name in unused if name]
 
-    @property
-    def amount_places(self) -> list[int]:
-        return [place for column, place in self.places.items() if column in AMOUNT_COLUMNS]
+class HeaderSearch:
+    """Is shown the lines of a file from the top, until one is a header."""
 
-    @property
-    def is_of_rejects(self) -> bool:
-        return "problem" in self.places
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self.titles: list[RawRow] = []
+        self.near_miss: Refused | None = None
 
-    def is_repeated_by(self, cells: Sequence[str]) -> bool:
-        return all(
-            place < len(cells) and name_key(cells[place]) == name_key(self.names[place])
-            for place in self.places.values()
+    def header_in(self, row: RawRow) -> Header | None:
+        line, cells, text = row
+        try:
+            header = _read_header(cells, self._reading.house.casino.columns)
+        except Refused as error:
+            self.near_miss = self.near_miss or self._reading.located(error, line, text)
+            return None
+        for line, cells, text in self.titles:
+            if header and _is_row(cells, header):
+                above = refusal("this row is above the header", "Move the header to the top.")
+                raise self._reading.located(above, line, text)
+        return header
+
+    def failure(self) -> Refused:
+        starts = (
+            f"a {reader.layout.title} with {','.join(reader.layout.written[:7])}"
+            for reader in READERS
         )
+        error = refusal(
+            "found no header of a play log or a count sheet",
+            f"Start {' and '.join(starts)}; or map other names under [columns] in the house file.",
+        )
+        line, _, text = self.titles[0] if self.titles else (None, [], "")
+        return self.near_miss or self._reading.located(error, line, text)
 
-    def cells_by_column(self, cells: Sequence[str]) -> dict[str, str]:
-        return {
-            column: cells[place] if place < len(cells) else ""
-            for column, place in self.places.items()
-        }
+    def describe(self, header: Header) -> None:
+        notice, lines = self._reading.notices.add, len(self.titles)
+        if lines:
+            notice(f"skipped {lines} title line{'s' * (lines > 1)} above the header")
+        renamed = [
+            f"'{header.names[place].strip()[:60]}' as {column}"
+            for column, place in header.places.items()
+            if header.names[place].strip().lower() != column
+        ]
+        if renamed:
+            notice(f"read the columns {', '.join(renamed)}")
+        if header.ignored:
+            notice(f"ignored unknown columns: {', '.join(header.ignored[:20])}")
 
 
-def own_header(kind: Kind) -> Header:
-    columns = PLAY_COLUMNS if kind == "play" else COUNT_COLUMNS
-    return Header(kind, columns, {column: place for place, column in enumerate(columns)})
+def _is_row(cells: list[str], header: Header) -> bool:
+    """Sorting a sheet with its header puts rows above it, and those are no titles."""
+    named = header.cells_by_column(cells)
+    if "action" in named:
+        return bool(_TIME_OF_DAY.search(named["time"]) and named["action"].strip())
+    counted = (named[column] for column in header.holding("amount"))
+    return named.get("day", "").strip()[:1].isdigit() and any(c[:1].isdigit() for c in counted)
+
+
+@cache
+def _known_names(layout: Layout) -> dict[str, tuple[str, int]]:
+    return {
+        name_key(name): (column.name, _OWN_NAME if name == column.name else _OTHER_NAME)
+        for column in layout.columns
+        for name in filter(None, (*column.other_names.split(","), column.name))
+    }
 
 
 def _claims(
-    names: Sequence[str], kind: Kind, vendor_names: Mapping[str, str]
+    names: Sequence[str], layout: Layout, vendor_names: Mapping[str, str]
 ) -> dict[str, list[tuple[int, int]]]:
     """For each of our columns, the (rank, place) of every name that could be it."""
-    known = _CLAIMS[kind]
+    known = _known_names(layout)
     mapped = {
         name_key(name) or name.strip(): (known[name_key(ours)][0], _MAPPED)
         for name, ours in vendor_names.items()
@@ -109,16 +109,18 @@ def _claims(
     return claims
 
 
-def kind_of(names: Sequence[str], vendor_names: Mapping[str, str]) -> Kind:
-    play, count = _claims(names, "play", vendor_names), _claims(names, "count", vendor_names)
-    has_counts = any(cell in count for cell in COUNT_CELLS)
-    return "count" if has_counts and "action" not in play and len(count) >= len(play) else "play"
+def layout_of(names: Sequence[str], vendor_names: Mapping[str, str]) -> Layout:
+    """A play log if there are actions. Otherwise the kind that the names fit best."""
+    claims = {reader.layout: _claims(names, reader.layout, vendor_names) for reader in READERS}
+    play = READERS[0].layout
+    fitting = [layout for layout in claims if claims[layout].keys() & layout.known_by]
+    return play if play in fitting else max([*fitting, play], key=lambda kind: len(claims[kind]))
 
 
-def match_names(names: Sequence[str], kind: Kind, vendor_names: Mapping[str, str]) -> Header:
+def match_names(names: Sequence[str], layout: Layout, vendor_names: Mapping[str, str]) -> Header:
     """The columns that the names give, whether or not they are enough."""
     places = {}
-    for column, claims in _claims(names, kind, vendor_names).items():
+    for column, claims in _claims(names, layout, vendor_names).items():
         (rank, place), *others = sorted(claims)
         if others and others[0][0] == rank:
             first, second = excerpt(names[place]), excerpt(names[others[0][1]])
@@ -129,31 +131,31 @@ def match_names(names: Sequence[str], kind: Kind, vendor_names: Mapping[str, str
         places[column] = place
     if "problem" not in places:
         places.pop("repeat", None)  # ours only in a file of rejects
-    return Header(kind, names, places)
+    return Header(layout, names, places)
 
 
-def read_header(names: Sequence[str], vendor_names: Mapping[str, str]) -> Header | None:
+def _read_header(names: Sequence[str], vendor_names: Mapping[str, str]) -> Header | None:
     """None for a line that is nothing like a header. One that is nearly right is refused."""
     if len(names) > MOST_COLUMNS:
         return None
-    kind = kind_of(names, vendor_names)
-    if len(_claims(names, kind, vendor_names)) < _LEAST_NAMES_IN_A_HEADER:
+    layout = layout_of(names, vendor_names)
+    required = [column.name for column in layout.columns if column.is_required]
+    if len(_claims(names, layout, vendor_names)) < min(_LEAST_NAMES_IN_A_HEADER, len(required) + 1):
         return None
-    if vendor_names and set(_REQUIRED[kind]) <= set(names) <= set(_COLUMNS[kind]):
+    if set(required) <= set(names) <= layout.by_name.keys():
         vendor_names = {}  # our own header keeps its meaning, whatever a vendor calls things
-    header = match_names(names, kind, vendor_names)
-    missing = [column for column in _REQUIRED[kind] if column not in header.places]
-    if missing:
-        raise _lacking(header, missing)
+    header = match_names(names, layout, vendor_names)
+    if missing := [column for column in required if column not in header.places]:
+        raise header.lacking(missing)
     check_spelling(header)
     return header
 
 
 def check_spelling(header: Header) -> None:
-    """A misspelt optional column would be ignored, and its money or cards with it."""
-    for column in ("cards",) if header.kind == "play" else COUNT_CELLS:
-        if column not in header.places and any(_is_slip_of(column, n) for n in header.ignored):
-            raise _lacking(header, [column])
+    for column in header.layout.columns:
+        is_missed = column.is_guarded and column.name not in header.places
+        if is_missed and any(_is_slip_of(column.name, name) for name in header.ignored):
+            raise header.lacking([column.name])
 
 
 def _is_slip_of(column: str, name: str) -> bool:
@@ -164,23 +166,3 @@ def _is_slip_of(column: str, name: str) -> bool:
 
     key = name_key(name)
     return key[:1] == column[0] and bool(shortened(column) & shortened(key))
-
-
-def _lacking(header: Header, missing: list[str]) -> Refused:
-    hints = (
-        f" (it has '{name}'{hint})"
-        for name in header.ignored[:50]
-        if (hint := suggestion(name, missing))
-    )
-    return refusal(
-        f"the header has no {' or '.join(missing)} column{next(hints, '')}",
-        "Add or rename the column, or map its name under [columns] in the house file.",
-    )
-
-
-def no_header() -> Refused:
-    return refusal(
-        "found no header of a play log or a count sheet",
-        f"Start a play log with {','.join(PLAY_COLUMNS[:7])} and a count sheet with "
-        f"{','.join(COUNT_COLUMNS)}; or map other names under [columns] in the house file.",
-    )

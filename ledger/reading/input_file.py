@@ -3,29 +3,38 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 from typing import Self
 
 from domain.entries import Entry, Source
 from domain.house import House
 from domain.problems import Refused, refusal
+from ledger.csv_cells import unescaped
 from ledger.files import file_error
-from ledger.reading.cells import RawRows
+from ledger.reading.cells import RawRow, RawRows
 from ledger.reading.content import Content, source_name
-from ledger.reading.counts import CountReader
-from ledger.reading.options import ReadOptions
+from ledger.reading.header import Opened
+from ledger.reading.kinds import reader_for
+from ledger.reading.options import Reading, ReadOptions
 from ledger.reading.order import first_time
-from ledger.reading.play import PlayReader
-from ledger.reading.sheet import Notices, Rejected, Sheet
-from ledger.reading.text import Opened, open_text
+from ledger.reading.sheet import Rejected, Sheet
+from ledger.reading.text import open_text
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
-def reader_for(sheet: Sheet) -> PlayReader | CountReader:
-    return PlayReader(sheet) if sheet.header.kind == "play" else CountReader(sheet)
+def open_sheet(
+    opened: Opened, reading: Reading, reread: Callable[[], RawRows] | None = None
+) -> tuple[Sheet, RawRows]:
+    rows = map(_unescaped, opened.rows) if opened.header.is_of_rejects else opened.rows
+    return Sheet(opened.header, reading, reread, opened.separator), rows
+
+
+def _unescaped(row: RawRow) -> RawRow:
+    _, cells, _ = row
+    cells[:] = [unescaped(cell) for cell in cells]
+    return row
 
 
 @contextmanager
@@ -43,19 +52,13 @@ class InputFile:
     """Making one reads the file's head, and refuses a file that is wrong as a whole."""
 
     def __init__(self, path: Path | str, house: House, options: ReadOptions) -> None:
-        self._house = house
-        self._options = options
-        self._name = source_name(path)
-        self.notices = Notices()
-        with ExitStack() as cleanup, naming_file(self._name):
+        with ExitStack() as cleanup, naming_file(source_name(path)):
             self._content = Content(path, cleanup)
-            self.source = Source(self._name, self._content.sha256)
-            self.size_bytes = self._content.size_bytes
+            self.source = Source(source_name(path), self._content.sha256)
+            self._reading = Reading(self.source, house, options)
+            self.notices, self.size_bytes = self._reading.notices, self._content.size_bytes
             self._open = self._opener(cleanup)
-            self.first_time: datetime | None = None
-            opened = self._open(False)
-            if opened.header.kind == "play":
-                self.first_time = first_time(self._sheet(opened), opened.rows)
+            self.first_time = first_time(*self._sheet())
             self._cleanup = cleanup.pop_all()
 
     def __enter__(self) -> Self:
@@ -72,26 +75,15 @@ class InputFile:
         return self._content.position
 
     def entries(self) -> Iterator[Entry | Rejected]:
-        with naming_file(self._name):
-            opened = self._open(True)
-            reader = reader_for(self._sheet(opened))
-            yield from reader.read(opened.rows)
+        with naming_file(self.source.name):
+            sheet, rows = self._sheet(reports_progress=True)
+            reader = reader_for(sheet)
+            yield from reader.read(rows)
             yield from reader.unfinished()
         self._content.position = self.size_bytes
 
-    def _sheet(self, opened: Opened) -> Sheet:
-        return Sheet(
-            opened.header,
-            self.source,
-            self._house,
-            self._options,
-            self.notices,
-            self._reread,
-            opened.separator,
-        )
-
-    def _reread(self) -> RawRows:
-        return self._open(False).rows
+    def _sheet(self, reports_progress: bool = False) -> tuple[Sheet, RawRows]:
+        return open_sheet(self._open(reports_progress), self._reading, lambda: self._sheet()[1])
 
     def _opener(self, cleanup: ExitStack) -> Callable[[bool], Opened]:
         head = next(self._content.chunks(), b"")
@@ -104,15 +96,10 @@ class InputFile:
             return self._open_text
         from ledger.reading.workbook import Workbook
 
-        vendor_names = self._house.casino.columns
-        return Workbook(
-            self._content, vendor_names, self._options.sheet, self.notices, cleanup
-        ).open
+        return Workbook(self._content, self._reading, cleanup).open
 
     def _open_text(self, reports_progress: bool) -> Opened:
-        chunks = self._content.chunks(reports_progress=reports_progress)
-        vendor_names = self._house.casino.columns
-        opened = open_text(chunks, self._name, vendor_names, self._options.encoding, self.notices)
+        opened = open_text(self._content.chunks(reports_progress=reports_progress), self._reading)
         if opened is None:
             raise refusal("the file is empty", "Give a play log or a count sheet, with its header.")
         return opened

@@ -7,19 +7,11 @@ from functools import lru_cache
 
 from domain.problems import Refused, refusal
 from ledger.reading.cells import Broken, Number, RawRows, cell_text, oversized_cell
-from ledger.reading.header import (
-    AMOUNT_COLUMNS,
-    Header,
-    Kind,
-    check_spelling,
-    kind_of,
-    match_names,
-    own_header,
-)
+from ledger.reading.header import check_spelling, layout_of, match_names
+from ledger.reading.layout import Layout
 from ledger.reading.limits import MOST_CELL_CHARACTERS, MOST_LINE_CHARACTERS
 from ledger.reading.lines import overlong_line
-from ledger.reading.sheet import Notices
-from ledger.reading.times import join_date_and_time
+from ledger.reading.options import Reading
 
 _Names = tuple[str, ...]
 _Vendor = tuple[tuple[str, str], ...]
@@ -31,31 +23,31 @@ _DECODER = json.JSONDecoder(
 
 
 @lru_cache(maxsize=256)
-def _kind(names: _Names, vendor: _Vendor) -> Kind:
-    return kind_of(names, dict(vendor))
+def _layout(names: _Names, vendor: _Vendor) -> Layout:
+    return layout_of(names, dict(vendor))
 
 
 @lru_cache(maxsize=256)
-def _plan(names: _Names, kind: Kind, vendor: _Vendor) -> tuple[list[int], int | None, str]:
-    """Where each of our columns is among the values, where a date is, and what is ignored."""
-    header = match_names(names, kind, dict(vendor))
+def _plan(names: _Names, layout: Layout, vendor: _Vendor) -> tuple[list[int], str]:
+    """Where each of our columns is among the values, and what is ignored."""
+    header = match_names(names, layout, dict(vendor))
     check_spelling(header)
-    places = [header.places.get(column, len(names)) for column in own_header(kind).names]
-    return places, header.places.get("date"), ", ".join(header.ignored[:20])
+    places = [header.places.get(column, len(names)) for column in layout.own_header.names]
+    return places, ", ".join(header.ignored[:20])
 
 
 class Keyed:
     """Puts named values in the order of our own header. The first row's names give the kind."""
 
-    def __init__(self, first: Iterable[str], vendor: Mapping[str, str], notices: Notices) -> None:
-        self._vendor = tuple(vendor.items())
-        self._notices = notices
-        self.header: Header = own_header(_kind(tuple(first), self._vendor))
-        self._is_amount = [column in AMOUNT_COLUMNS for column in self.header.names]
+    def __init__(self, first: Iterable[str], reading: Reading) -> None:
+        self._vendor = tuple(reading.house.casino.columns.items())
+        self._notices = reading.notices
+        self.header = header = _layout(tuple(first), self._vendor).own_header
+        self._is_amount = [place in header.amount_places for place in header.places.values()]
 
     def cells(self, names: _Names, values: Iterable[object]) -> list[str]:
         try:
-            places, date_place, ignored = _plan(names, self.header.kind, self._vendor)
+            places, ignored = _plan(names, self.header.layout, self._vendor)
         except Refused as error:
             return self._broken(dict(zip(names, values, strict=True)), error)
         if ignored:
@@ -66,8 +58,6 @@ class Keyed:
                 value if type(value := padded[place]) is str else cell_text(value, is_amount)
                 for place, is_amount in zip(places, self._is_amount, strict=True)
             ]
-            if date_place is not None:
-                cells[0] = join_date_and_time(cell_text(padded[date_place], False), cells[0])
             joined = "".join(cells)
             if len(joined) > MOST_CELL_CHARACTERS and max(map(len, cells)) > MOST_CELL_CHARACTERS:
                 raise oversized_cell()
@@ -95,7 +85,7 @@ class Keyed:
 
     def _broken(self, found: Mapping[str, object], error: Refused) -> Broken:
         try:
-            places = _plan(tuple(found), self.header.kind, self._vendor)[0]
+            places = _plan(tuple(found), self.header.layout, self._vendor)[0]
         except Refused:
             return Broken([_rough(found.get(column)) for column in self.header.names], error)
         padded = [*found.values(), ""]

@@ -1,9 +1,15 @@
-"""What a user may say to settle a file that can be read two ways."""
+"""What a user may say to settle a file that can be read two ways, and what is said back."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from domain.problems import refusal
+from domain.entries import Source
+from domain.house import House
+from domain.problems import Problem, Refused, refusal
+from ledger.reading.cells import excerpt, printable
+
+_MOST_NOTICES = 30
+_MOST_LINE_SHOWN = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,3 +31,33 @@ class ReadOptions:
                 raise refusal(
                     f"unknown encoding {self.encoding}", "Give a name such as utf-8 or cp1250."
                 ) from None
+
+
+class Notices(list[str]):
+    """What was assumed about a file, each thing once."""
+
+    def add(self, notice: str) -> None:
+        notice = printable(notice)
+        if notice not in self and len(self) < _MOST_NOTICES:
+            self.append(notice)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One file, read for one casino."""
+
+    source: Source
+    house: House
+    options: ReadOptions
+    notices: Notices = field(default_factory=Notices)
+
+    def problems(self, error: Refused, line: int | None = None, text: str = "") -> list[Problem]:
+        """The error's problems, with their place wherever they lack one."""
+        shown = excerpt(text, _MOST_LINE_SHOWN) or None
+        return [
+            replace(p, file=self.source.name, line=p.line or line, text=p.text or shown)
+            for p in error.problems
+        ]
+
+    def located(self, error: Refused, line: int | None = None, text: str = "") -> Refused:
+        return Refused(*self.problems(error, line, text))

@@ -13,6 +13,8 @@ _ROWS_SAMPLED = 200
 
 def first_time(sheet: Sheet, rows: RawRows) -> datetime | None:
     """The first time that can be read. Refuses a log whose hands run backwards."""
+    if "hand" not in sheet.header.layout.by_name:
+        return None
     moments: list[datetime] = []
     latest: dict[tuple[str, str], datetime] = {}
     backward_row: tuple[int, str] | None = None

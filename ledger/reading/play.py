@@ -1,28 +1,55 @@
 """Rows of a play log, gathered into hands and slips."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from hashlib import blake2b
 from operator import itemgetter
 from typing import Any
 
 from domain.entries import SLIP_ACTIONS, Hand, Row, Slip
 from domain.ids import DEALER, id_key, label_key, serial_number
-from domain.money import dollars
 from domain.problems import Refused, refusal
-from ledger.reading.actions import CLOSING_ACTIONS, USUAL_SHAPES, checked_amount, read_action
-from ledger.reading.cards import read_cards
-from ledger.reading.cells import Memo, RawRows, Unended, read_id, read_note, read_player
+from ledger.reading.actions import CLOSING_ACTIONS, USUAL_SHAPES, checked_amount
+from ledger.reading.cells import Memo, RawRows, Unended, clean_cells, read_id, read_note
 from ledger.reading.clock import MINUTES_AND_SECONDS
-from ledger.reading.hands import OpenHand, OpenHands
-from ledger.reading.header import PLAY_COLUMNS
+from ledger.reading.hands import OpenHand, OpenHands, row_values
+from ledger.reading.layout import LAST_COLUMNS, NOTE, TABLE, Column, Layout
 from ledger.reading.limits import MOST_HAND_ROWS
-from ledger.reading.sheet import Rejected, Sheet, cut_line
+from ledger.reading.sheet import CARDS, IDS, PLAYERS, Rejected, Sheet, SheetReader, cut_line
 
-# These read alike in every file, so that a feed's many small calls share them.
-_IDS = Memo(read_id)
-_PLAYERS = Memo(read_player)
-_CARDS = Memo(read_cards)
+# The inner loop takes these, in this order. A column of slips alone goes in the layout after them.
+_STEP_COLUMNS = (
+    Column(
+        "time",
+        "time",
+        "timestamp, date time, date and time, event time, local time, time of day, when",
+        is_required=True,
+    ),
+    TABLE,
+    Column(
+        "hand",
+        "id",
+        "hand id, hand no, hand num, hand number, round, round id, round no, game no",
+        is_required=True,
+    ),
+    Column(
+        "action",
+        "action",
+        "event, event type, action type, type, transaction type, activity",
+        is_required=True,
+    ),
+    Column(
+        "player",
+        "player",
+        "player id, player no, player name, patron, patron id, patron no, customer, guest",
+        is_required=True,
+    ),
+    Column("amount", "amount", "amt, amount usd, value", is_required=True),
+    Column("cards", "cards", "card", is_guarded=True),
+    Column("ref", "id", "reference, ref no, reference no, reference number, slip, slip no"),
+    Column("dealer", "id", "dealer id, dealer name, croupier"),
+    NOTE,
+)
 _KEYS = Memo(lambda text: label_key(read_id(text)))
 
 
@@ -30,24 +57,32 @@ class _Unusual(Exception):
     """The row needs the careful reading."""
 
 
-class PlayReader:
+class PlayReader(SheetReader):
+    layout = Layout(
+        "play",
+        "play log",
+        (
+            *_STEP_COLUMNS,
+            Column("date", "day", is_written=False),
+            Column("repeat", "text", is_written=False),
+            LAST_COLUMNS[-1],
+        ),
+        known_by=["action"],
+    )
+    entry_types = (Hand, Slip)
+
     def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
+        super().__init__(sheet)
         self._hands = OpenHands(sheet)
         self._repeats: Counter[bytes] = Counter()
-        self._actions = Memo(lambda text: read_action(text, sheet.house.casino.actions))
-        self._tables = Memo(lambda text: read_table(text, sheet))
-        self._readers: dict[str, Callable[[str], Any]] = {
-            "table": self._tables.read,
-            "hand": _IDS.read,
-            "action": self._actions.read,
-            "player": _PLAYERS.read,
-            "amount": sheet.amounts.read,
-            "cards": _CARDS.read,
-            "ref": read_id,
-            "dealer": _IDS.read,
-            "note": read_note,
-        }
+
+    @staticmethod
+    def values_of(entry: Hand | Slip) -> list[dict[str, Any]]:
+        if isinstance(entry, Hand):
+            return [row_values(row, entry.table, entry.label) for row in entry.rows]
+        # Without its place among like slips, the second would come back as the first's duplicate.
+        repeat = str(entry.repeat) if entry.repeat > 1 else ""
+        return [row_values(entry.row, entry.table, "") | {"repeat": repeat}]
 
     def read(self, rows: RawRows) -> Iterator[Hand | Slip | Rejected]:
         """Nearly every row is a sound step of a hand, and is read here by look-ups alone.
@@ -55,24 +90,28 @@ class PlayReader:
         This is the import's inner loop. A row with a new spelling, or anything else unusual,
         goes to `_read_carefully`, which could read every row, and to the same result.
         """
-        sheet, places = self._sheet, self._sheet.header.places
+        sheet, places = self.sheet, self.sheet.header.places
         width = len(sheet.header.names)
-        pick = itemgetter(*(places.get(column, width) for column in PLAY_COLUMNS))
-        absent, usual_width = [""], -1 if "date" in places else width
-        tables, actions, amounts = self._tables.known, self._actions.known, sheet.amounts.known
-        ids, players, label_keys, holdings = (m.known for m in (_IDS, _PLAYERS, _KEYS, _CARDS))
+        pick = itemgetter(*(places.get(column.name, width) for column in _STEP_COLUMNS))
+        absent, dated = [""], [places["date"]] if "date" in places else []
+        tables, actions, amounts = (
+            self.sheet.tables.known,
+            self.sheet.actions.known,
+            sheet.amounts.known,
+        )
+        ids, players, label_keys, holdings = (m.known for m in (IDS, PLAYERS, _KEYS, CARDS))
         hands, hours, new_row = self._hands.by_key, sheet.clock.hours, tuple.__new__
         for line, cells, text in rows:
             try:
-                if len(cells) != usual_width or type(cells) is not list:
+                if len(cells) != width or type(cells) is not list or (dated and cells[dated[0]]):
                     raise _Unusual
                 when, table, label, action, player, written, cards, ref, dealer, note = pick(
                     cells + absent
                 )
-                action = actions[action] if action in actions else self._actions.read(action)
-                player = players[player] if player in players else _PLAYERS.read(player)
+                action = actions[action] if action in actions else self.sheet.actions.read(action)
+                player = players[player] if player in players else PLAYERS.read(player)
                 amount = amounts[written] if written in amounts else sheet.amounts.read(written)
-                cards = cards and (holdings.get(cards) or _CARDS.read(cards))
+                cards = cards and (holdings.get(cards) or CARDS.read(cards))
                 shape = action, player == DEALER, not player, amount is None, not cards
                 if shape not in USUAL_SHAPES:
                     raise _Unusual
@@ -90,7 +129,7 @@ class PlayReader:
                 try:
                     hand = hands[tables[table], label_keys[label]]
                 except KeyError:
-                    hand = self._hand(self._tables.read(table), _IDS.read(label), line, text)
+                    hand = self._hand(self.sheet.tables.read(table), IDS.read(label), line, text)
                 if hand.bad_rows or len(hand.rows) >= MOST_HAND_ROWS:
                     raise _Unusual
             except (_Unusual, KeyError, Refused):
@@ -109,19 +148,19 @@ class PlayReader:
     def _read_carefully(
         self, line: int, cells: list[str], text: str
     ) -> Hand | Slip | Rejected | None:
-        if self._sheet.is_filler(cells):
+        if self.sheet.is_filler(cells):
             return None
-        named = self._sheet.named_cells(cells)
+        named = self.sheet.named_cells(cells)
         try:
-            self._sheet.check_shape(cells)
+            self.sheet.check_shape(cells)
             if isinstance(cells, Unended):
                 self._check_last_dealer(named)
         except Refused as error:
             # Its cells are not to be trusted, so that only mending can bring the row back.
             kept = {column: named[column] for column in ("time", "table", "hand")}
-            values = self._read_cells(named, line)[0]
+            values = self.sheet.read_cells(named, line)[0]
             return self._set_aside(line, text, values, {**kept, "note": text}, [error])
-        values, errors = self._read_cells(named, line)
+        values, errors = self.sheet.read_cells(named, line)
         if not errors:
             try:
                 row = self._row(values, line)
@@ -131,33 +170,19 @@ class PlayReader:
                 if row.action in SLIP_ACTIONS:
                     return self._slip(row, values, named.get("repeat", ""))
                 return self._step(row, values, text)
-        totals = self._sheet.totals_error(cells) if "action" not in values else None
-        kept = {**named, **_normalised(values)}
+        totals = self.sheet.totals_error(cells) if "action" not in values else None
+        kept = {**named, **clean_cells(values)}
         return self._set_aside(line, text, values, kept, [totals] if totals else errors)
 
     def _check_last_dealer(self, named: dict[str, str]) -> None:
         """A file that stops at D, in a hand dealt by D9, was cut."""
-        header, dealer = self._sheet.header, named.get("dealer", "").strip()
+        header, dealer = self.sheet.header, named.get("dealer", "").strip()
         if dealer and header.places["dealer"] == len(header.names) - 1:
-            table = self._tables.known.get(named["table"], "")
+            table = self.sheet.tables.known.get(named["table"], "")
             hand = self._hands.by_key.get((table, label_key(named["hand"])))
             dealers = {row.dealer for row in hand.rows} if hand else set()
             if dealer not in dealers and any(name.startswith(dealer) for name in dealers):
                 raise cut_line()
-
-    def _read_cells(self, named: dict[str, str], line: int) -> tuple[dict[str, Any], list[Refused]]:
-        values: dict[str, Any] = {}
-        errors = []
-        try:
-            values["time"] = self._sheet.clock.stored_time(named["time"], named["table"], line)
-        except Refused as error:
-            errors.append(error)
-        for column, read in self._readers.items():
-            try:
-                values[column] = read(named.get(column, ""))
-            except Refused as error:
-                errors.append(error)
-        return values, errors
 
     def _row(self, values: dict[str, Any], line: int) -> Row:
         action, player, cards = values["action"], values["player"], values["cards"]
@@ -183,16 +208,16 @@ class PlayReader:
     def _slip(self, row: Row, values: dict[str, Any], stated_repeat: str) -> Slip:
         table = values["table"]
         if values["hand"]:
-            self._sheet.notice(f"ignored the hand id on {row.action} rows")
+            self.sheet.notice(f"ignored the hand id on {row.action} rows")
         if table and row.action == "cash-out":
-            self._sheet.notice("ignored the table on cash-out rows")
+            self.sheet.notice("ignored the table on cash-out rows")
             table = ""
         repeat = 1
         if not row.ref:
             content = row.at, row.action, table, id_key(row.player), row.amount, id_key(row.dealer)
             repeat = serial_number(stated_repeat.strip()) or self._count_repeat(content)
-        day = self._sheet.clock.gaming_day(row.at)
-        return Slip(self._sheet.source, table, day, row, repeat)
+        day = self.sheet.clock.gaming_day(row.at)
+        return Slip(self.sheet.source, table, day, row, repeat)
 
     def _count_repeat(self, content: object) -> int:
         key = blake2b(ascii(content).encode(), digest_size=16).digest()  # smaller than the row
@@ -209,11 +234,12 @@ class PlayReader:
     ) -> Hand | Rejected | None:
         if not values.keys() & {"time", "action"}:
             errors = errors[:1]  # not a row at all, so that one message is enough
-        problems = [p for error in errors for p in self._sheet.problems(error, line, text)]
+        problems = [p for error in errors for p in self.sheet.problems(error, line, text)]
         hand = self._home_of_bad_row(line, text, values, kept)
         if hand is None:
             repeat = self._count_repeat(kept)
-            return Rejected(problems, [{**kept, "repeat": str(repeat)} if repeat > 1 else kept])
+            kept = kept | {"repeat": str(repeat)} if repeat > 1 else kept
+            return Rejected(problems, [kept], self.layout.name)
         self._hands.add_bad(hand, kept, problems)
         return self._hands.close(hand) if values.get("action") in CLOSING_ACTIONS else None
 
@@ -231,15 +257,3 @@ class PlayReader:
             return self._hands.home_of_stray(key, action in CLOSING_ACTIONS, line, text)
         is_whole = "action" in kept and "time" in values  # a slip, but for its action's name
         return None if is_whole else self._hands.spoil_all(line, text)
-
-
-def read_table(text: str, sheet: Sheet) -> str:
-    name = read_id(text)
-    return sheet.house.table(name).name if name else ""
-
-
-def _normalised(values: dict[str, Any]) -> dict[str, str]:
-    cells = dict(values)
-    if "amount" in cells:
-        cells["amount"] = "" if cells["amount"] is None else str(dollars(cells["amount"]))
-    return cells

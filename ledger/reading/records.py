@@ -1,16 +1,16 @@
 """Rows handed over in Python, as dicts keyed like the columns."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from domain.entries import Entry, Source
 from domain.house import House
 from domain.problems import refusal
 from ledger.reading.cells import Broken, RawRows
-from ledger.reading.input_file import reader_for
 from ledger.reading.keyed import Keyed
-from ledger.reading.options import ReadOptions
-from ledger.reading.sheet import Notices, Rejected, Sheet
+from ledger.reading.kinds import reader_for
+from ledger.reading.options import Notices, Reading, ReadOptions
+from ledger.reading.sheet import Rejected, Sheet
 
 Record = Mapping[str, object]
 
@@ -23,17 +23,14 @@ def read_records(
     notices: Notices | None = None,
 ) -> Iterator[Entry | Rejected]:
     """A record's line is its number, from 1. In a list, later rows can settle earlier ones."""
-    notices = Notices() if notices is None else notices
+    reading = Reading(source, house, options, Notices() if notices is None else notices)
     rest = iter(records)
-    for first in rest:
-        names = map(str, first) if isinstance(first, Mapping) else ()
-        keyed = Keyed(names, house.casino.columns, notices)
-        break
-    else:
+    if not (head := list(islice(rest, 1))):
         return
+    keyed = Keyed(map(str, head[0]) if isinstance(head[0], Mapping) else (), reading)
     reread = (lambda: _rows(keyed, records)) if isinstance(records, Sequence) else None
-    reader = reader_for(Sheet(keyed.header, source, house, options, notices, reread))
-    yield from reader.read(_rows(keyed, chain([first], rest)))
+    reader = reader_for(Sheet(keyed.header, reading, reread))
+    yield from reader.read(_rows(keyed, chain(head, rest)))
     yield from reader.unfinished()
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from hashlib import blake2b
@@ -10,33 +11,31 @@ from pathlib import Path
 from types import TracebackType
 from typing import BinaryIO, Self
 
-from domain.entries import Count, Entry, Hand, Slip
-from domain.money import dollars
+from domain.entries import Entry, rows_in
 from domain.problems import Problem, Refused
-from ledger.files import file_error, whole_file
-from ledger.reading.cells import printable
-from ledger.reading.escapes import escaped
-from ledger.reading.hands import row_cells
-from ledger.reading.header import COUNT_COLUMNS, PLAY_COLUMNS, Kind
+from ledger.csv_cells import BYTE_ORDER_MARK, escaped, unescaped
+from ledger.decoding import decoded, to_text
+from ledger.files import file_error, read_start, whole_file, write_whole
+from ledger.reading.cells import clean_cells, printable
+from ledger.reading.kinds import READERS
+from ledger.reading.layout import Column, Layout
 from ledger.reading.limits import MOST_CELL_CHARACTERS
 from ledger.reading.sheet import Rejected
 
-_HEADERS = {
-    "play": (*PLAY_COLUMNS, "repeat", "problem"),
-    "count": (*COUNT_COLUMNS, "note", "problem"),
-}
 _MOST_PROBLEM_CHARACTERS = 2_000
+# A spreadsheet leaves our times alone, and keeps the value of our amounts.
+_SAFE = {"time": r"[-0-9]{10}T[0-9:.]+[-+][0-9:]+", "amount": r"[0-9]+\.[0-9]{2}"}
 _Table = list[list[str]]
 
 
 class Rejects:
-    """The first kind of row added goes to `path`, and the other kind to a file beside it."""
+    """The first kind of row added goes to `path`, and each other kind to a file beside it."""
 
     def __init__(self, path: Path | str, live: bool = False) -> None:
         self._path = Path(path)
         self._live = live
         self._cleanup = ExitStack()
-        self._streams: dict[Kind, BinaryIO] = {}
+        self._streams: dict[Layout, BinaryIO] = {}
         self._written: set[bytes] = set()  # digests of a live file's rows
         self.count = 0
         self.paths: list[Path] = []
@@ -54,10 +53,10 @@ class Rejects:
         self._cleanup.__exit__(*((_Abandoned, _Abandoned(), None) if kind else (None, None, None)))
 
     def add(self, entry: Entry | Rejected, problems: Iterable[Problem]) -> None:
-        kind, rows = _rows_of(entry)
-        table = _table(kind, entry, rows, list(problems))
+        layout, rows = _rows_of(entry)
+        table = _table(layout, entry, rows, list(problems))
         try:
-            stream = self._streams.get(kind) or self._open(kind)
+            stream = self._streams.get(layout) or self._open(layout)
             if self._live:
                 self._append(stream, table)
             else:
@@ -66,40 +65,35 @@ class Rejects:
             raise file_error(error, self._path) from error
         self.count += 1
 
-    def _open(self, kind: Kind) -> BinaryIO:
-        header = _encoded([_HEADERS[kind]])
+    def _open(self, layout: Layout) -> BinaryIO:
         path = self._path
-        if self._streams or (self._live and _holds_other_kind(path, kind)):
-            path = path.with_stem(f"{path.stem}-{'counts' if kind == 'count' else 'play'}")
-        stream: BinaryIO
-        if self._live:
-            stream = self._cleanup.enter_context(path.open("ab", buffering=0))
-            self._resume(path, stream, header)
-        else:
-            stream = self._cleanup.enter_context(whole_file(path))
-            stream.write(header)
-        self._streams[kind] = stream
+        if self._streams or (self._live and _layout_in(path) not in (None, layout)):
+            path = path.with_stem(f"{path.stem}-{layout.name}")
+        head = BYTE_ORDER_MARK.encode() + _encoded([layout.of_rejects])
+        is_resumed = self._live and path.is_file() and path.stat().st_size
+        if is_resumed:
+            self._resume(path, layout, head)
+        opened = path.open("ab", buffering=0) if self._live else whole_file(path)
+        stream = self._streams[layout] = self._cleanup.enter_context(opened)
+        if not is_resumed:
+            stream.write(head)
         self.paths.append(path)
         return stream
 
-    def _resume(self, path: Path, stream: BinaryIO, header: bytes) -> None:
-        if not path.is_file() or not path.stat().st_size:
-            _write_durably(stream, header)
-            return
-        with path.open(encoding="utf-8-sig", errors="replace", newline="") as old:
-            try:
-                rows = csv.reader(old)
-                is_ours = _encoded([next(rows, [])]) == header
-                self._written.update(map(_digest, rows if is_ours else ()))
-            except csv.Error:
-                is_ours = False
-        if not is_ours:
+    def _resume(self, path: Path, layout: Layout, head: bytes) -> None:
+        """An earlier release's file may lack some columns, and is given them."""
+        if _layout_in(path) is not layout:
             cause = "this file exists, and is not a file of rejects to add to"
             raise Refused(Problem(cause, "Choose another name.", path.name))
-        with path.open("rb") as tail:
-            tail.seek(-1, os.SEEK_END)
-            if tail.read() != b"\n":
-                _write_durably(stream, b"\n")
+        content = path.read_bytes()
+        rows = csv.DictReader(io.StringIO(to_text(content, path.name)), restval="")
+        try:
+            table = [[row.get(column, "") for column in layout.of_rejects] for row in rows]
+        except csv.Error as error:
+            raise Refused(Problem(str(error), "Choose another name.", path.name)) from None
+        self._written.update(map(_digest, table))
+        if not content.startswith(head) or not content.endswith(b"\n"):
+            write_whole(path, head + _encoded(table))
 
     def _append(self, stream: BinaryIO, table: _Table) -> None:
         digests = set(map(_digest, table))
@@ -112,39 +106,34 @@ class _Abandoned(Exception):
     """Tells a half-written file to discard itself."""
 
 
-def _rows_of(entry: Entry | Rejected) -> tuple[Kind, list[dict[str, str]]]:
-    if isinstance(entry, Hand):
-        return "play", [row_cells(row, entry.table, entry.label) for row in entry.rows]
-    if isinstance(entry, Slip):
-        # Without its place among like slips, the second would come back as the first's duplicate.
-        repeat = str(entry.repeat) if entry.repeat > 1 else ""
-        return "play", [{**row_cells(entry.row, entry.table, ""), "repeat": repeat}]
-    if isinstance(entry, Count):
-        cells = {column: str(dollars(cents)) for column, cents in entry.cells.items()}
-        return "count", [{"day": entry.day, "table": entry.table, **cells}]
-    return entry.kind, entry.rows
+def _rows_of(entry: Entry | Rejected) -> tuple[Layout, list[dict[str, str]]]:
+    if isinstance(entry, Rejected):
+        return next(r.layout for r in READERS if r.layout.name == entry.kind), entry.rows
+    reader = next(reader for reader in READERS if isinstance(entry, reader.entry_types))
+    return reader.layout, list(map(clean_cells, reader.values_of(entry)))
 
 
 def _table(
-    kind: Kind, entry: Entry | Rejected, rows: list[dict[str, str]], problems: list[Problem]
+    layout: Layout, entry: Entry | Rejected, rows: list[dict[str, str]], problems: list[Problem]
 ) -> _Table:
     """Each problem stands beside its own row where that is known, else beside the first."""
-    lines: Sequence[int] = entry.lines if isinstance(entry, Rejected) else ()
-    if isinstance(entry, Hand):
-        lines = [row.line for row in entry.rows]
+    lines = entry.lines if isinstance(entry, Rejected) else [row.line for row in rows_in(entry)]
     notes: list[list[str]] = [[] for _ in rows]
     for problem in problems:
         place = lines.index(problem.line) if problem.line in lines else 0
         notes[place].append(" ".join(f"{problem}. {problem.remedy}".split()))
-    return [
-        [_cell(row.get(column, "")) for column in _HEADERS[kind][:-1]]
-        + [_cell(" ".join(note)[:_MOST_PROBLEM_CHARACTERS])]
+    columns = [layout.by_name[name] for name in layout.of_rejects]
+    rows = [
+        row | {"problem": " ".join(note)[:_MOST_PROBLEM_CHARACTERS]}
         for row, note in zip(rows, notes, strict=True)
     ]
+    return [[_cell(row.get(column.name, ""), column) for column in columns] for row in rows]
 
 
-def _cell(text: str) -> str:
-    return escaped(printable(text))[:MOST_CELL_CHARACTERS]
+def _cell(text: str, column: Column) -> str:
+    if re.fullmatch(_SAFE.get(column.holds, ""), text):
+        return text
+    return escaped(printable(text), "to-import")[:MOST_CELL_CHARACTERS]
 
 
 def _encoded(table: Iterable[Sequence[str]]) -> bytes:
@@ -155,15 +144,15 @@ def _encoded(table: Iterable[Sequence[str]]) -> bytes:
 
 def _digest(row: list[str]) -> bytes:
     """Of all but the problem, whose line numbers may differ from one run to the next."""
-    return blake2b(ascii(row[:-1]).encode(), digest_size=16).digest()
+    return blake2b(ascii([*map(unescaped, row[:-1])]).encode(), digest_size=16).digest()
 
 
-def _holds_other_kind(path: Path, kind: Kind) -> bool:
-    if not path.is_file():
-        return False
-    other = _encoded([_HEADERS["count" if kind == "play" else "play"]])
-    with path.open("rb") as stream:
-        return stream.read(len(other)) == other
+def _layout_in(path: Path) -> Layout | None:
+    """The kind of rejects that a file holds already."""
+    start = read_start(path, MOST_CELL_CHARACTERS) if path.is_file() else b""
+    names = set("".join(decoded([start])).partition("\n")[0].strip().split(","))
+    layouts = (reader.layout for reader in READERS if names <= set(reader.layout.of_rejects))
+    return next(layouts, None) if "problem" in names else None
 
 
 def _write_durably(stream: BinaryIO, data: bytes) -> None:

@@ -1,21 +1,33 @@
 """One file's rows, with what it takes to read their cells."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
-from domain.entries import Source
-from domain.house import House
+from domain.entries import Entry
 from domain.problems import Problem, Refused, refusal
+from ledger.reading.actions import read_action
 from ledger.reading.amounts import AmountReader, shows_cents
-from ledger.reading.cells import Broken, Memo, RawRows, Unended, excerpt, printable
+from ledger.reading.cards import read_cards
+from ledger.reading.cells import (
+    Broken,
+    Memo,
+    RawRows,
+    Unended,
+    clean_cells,
+    read_id,
+    read_note,
+    read_player,
+)
 from ledger.reading.clock import Clock, TimedRow
-from ledger.reading.header import Header, Kind
-from ledger.reading.options import ReadOptions
+from ledger.reading.layout import REJECTS_ONLY, Header, Holding, Layout
+from ledger.reading.options import Reading
 from ledger.reading.times import TimeReader, join_date_and_time
 
-_MOST_NOTICES = 30
-_MOST_LINE_SHOWN = 300
+# These read alike in every file, so that a feed's many small calls share them.
+IDS, PLAYERS, CARDS = Memo(read_id), Memo(read_player), Memo(read_cards)
 _BEFORE_COMMA = re.compile(r"\s*\$?[0-9]{1,3}")
 _AFTER_COMMA = re.compile(r"[0-9]{3}(?:\.[0-9]+)?|[0-9]{2}")
 _THOUSANDS = re.compile(r"0[0-9]{2}(?:\.[0-9]+)?")  # no cell of its own starts like this
@@ -29,26 +41,8 @@ class Rejected:
 
     problems: list[Problem]
     rows: list[dict[str, str]]  # by our column names; cells that could be read are normalised
-    kind: Kind = "play"
+    kind: str  # the name of its sheet's layout
     lines: Sequence[int] = ()  # of the rows, where there are several
-
-
-class Notices(list[str]):
-    """What was assumed about a file, each thing once."""
-
-    def add(self, notice: str) -> None:
-        notice = printable(notice)
-        if notice not in self and len(self) < _MOST_NOTICES:
-            self.append(notice)
-
-
-def located(error: Refused, file: str, line: int | None = None, text: str = "") -> list[Problem]:
-    """The error's problems, with their place wherever they lack one."""
-    shown = excerpt(text, _MOST_LINE_SHOWN) or None
-    return [
-        replace(problem, file=file, line=problem.line or line, text=problem.text or shown)
-        for problem in error.problems
-    ]
 
 
 def cut_line() -> Refused:
@@ -64,17 +58,14 @@ class Sheet:
     def __init__(
         self,
         header: Header,
-        source: Source,
-        house: House,
-        options: ReadOptions,
-        notices: Notices,
+        reading: Reading,
         reread: Callable[[], RawRows] | None = None,
         separator: str = "",
     ) -> None:
         self.header = header
-        self.source = source
-        self.house = house
-        self.notice = notices.add
+        self.source, self.house, self.problems = reading.source, reading.house, reading.problems
+        self.notice = reading.notices.add
+        options, house = reading.options, reading.house
         self._reread = reread
         self._splits_amounts = separator == ","
         self._met_short_row = False
@@ -88,9 +79,40 @@ class Sheet:
         self.times = TimeReader(order, self.notice, self._all_dates if reread else None)
         calendar = house.casino.calendar
         self.clock = Clock(calendar, self.times, self.notice, self._all_times if reread else None)
+        self.actions = Memo(lambda text: read_action(text, house.casino.actions))
+        self.tables = Memo(lambda text: house.table(name).name if (name := read_id(text)) else "")
+        readers: dict[Holding, Callable[[str], Any]] = {
+            "day": self.times.read_day,
+            "table": self.tables.read,
+            "id": IDS.read,
+            "player": PLAYERS.read,
+            "action": self.actions.read,
+            "amount": self.amounts.read,
+            "cards": CARDS.read,
+            "text": read_note,
+        }
+        self._readers = [
+            (column.name, readers.get(column.holds))
+            for column in header.layout.columns
+            if column.name not in ("date", *REJECTS_ONLY)
+        ]
 
-    def problems(self, error: Refused, line: int, text: str) -> list[Problem]:
-        return located(error, self.source.name, line, text)
+    def read_cells(self, named: dict[str, str], line: int) -> tuple[dict[str, Any], list[Refused]]:
+        """The value of each cell that can be read, and why the others cannot."""
+        values: dict[str, Any] = {}
+        errors = []
+        for column, read in self._readers:
+            text = named.get(column, "")
+            try:
+                if read:
+                    values[column] = read(text)
+                elif text or column == "time":
+                    values[column] = self.clock.stored_time(text, named.get("table", ""), line)
+                else:
+                    values[column] = ""
+            except Refused as error:
+                errors.append(error)
+        return values, errors
 
     def is_filler(self, cells: list[str]) -> bool:
         if isinstance(cells, Broken):
@@ -99,8 +121,8 @@ class Sheet:
 
     def named_cells(self, cells: list[str]) -> dict[str, str]:
         named = self.header.cells_by_column(cells)
-        if "date" in named:
-            named["time"] = join_date_and_time(named.pop("date"), named["time"])
+        if day := named.pop("date", ""):
+            named["time"] = join_date_and_time(day, named["time"])
         return named
 
     def check_shape(self, cells: list[str]) -> None:
@@ -136,11 +158,8 @@ class Sheet:
         for place in self.header.amount_places:
             if place + 1 < len(cells) and _BEFORE_COMMA.fullmatch(cells[place]):
                 after = cells[place + 1]
-                if self.header.kind == "count":
-                    is_suspect = _THOUSANDS.fullmatch(after)
-                else:
-                    is_suspect = _THOUSANDS_AND_CENTS.fullmatch(after)
-                if is_suspect or (is_long and _AFTER_COMMA.fullmatch(after)):
+                suspect = _THOUSANDS_AND_CENTS if "action" in self.header.places else _THOUSANDS
+                if suspect.fullmatch(after) or (is_long and _AFTER_COMMA.fullmatch(after)):
                     return True
         return False
 
@@ -160,12 +179,68 @@ class Sheet:
                 yield line, self.named_cells(cells)
 
     def _all_amounts(self) -> Iterable[str]:
-        columns = [c for c, p in self.header.places.items() if p in self.header.amount_places]
+        columns = self.header.holding("amount")
         return (row[name] for _, row in self._all_rows() for name in columns if row[name])
 
     def _all_dates(self) -> Iterable[str]:
-        column = "time" if self.header.kind == "play" else "day"
+        column = "day" if "day" in self.header.places else "time"
         return (row[column] for _, row in self._all_rows())
 
     def _all_times(self) -> Iterable[TimedRow]:
-        return ((line, row["time"], row["table"]) for line, row in self._all_rows())
+        return ((line, row.get("time", ""), row.get("table", "")) for line, row in self._all_rows())
+
+
+class SheetReader(ABC):
+    """A kind of sheet: its columns, how rows become entries, and how entries become rows."""
+
+    layout: ClassVar[Layout]
+    entry_types: ClassVar[tuple[type, ...]]
+    has_template: ClassVar[bool] = True
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+
+    @abstractmethod
+    def read(self, rows: RawRows) -> Iterator[Entry | Rejected]: ...
+
+    def unfinished(self) -> Iterator[Rejected]:
+        """What is left over when the rows run out."""
+        return iter(())
+
+    @staticmethod
+    @abstractmethod
+    def values_of(entry: Any) -> list[dict[str, Any]]:
+        """An entry's rows, by column, for a rejects file."""
+
+
+class RowReader(SheetReader):
+    """A sheet on which each row is an entry."""
+
+    @abstractmethod
+    def entry(self, values: dict[str, Any], line: int) -> Entry | None:
+        """From every column's value. None if the row holds nothing to book."""
+
+    def read(self, rows: RawRows) -> Iterator[Entry | Rejected]:
+        for line, cells, text in rows:
+            if self.sheet.is_filler(cells):
+                continue
+            if entry := self._read_row(line, cells, text):
+                yield entry
+            else:
+                self.sheet.notice("skipped rows in which nothing was counted")
+
+    def _read_row(self, line: int, cells: list[str], text: str) -> Entry | Rejected | None:
+        sheet, named = self.sheet, self.sheet.named_cells(cells)
+        # Until its cells can be trusted, so that only mending can bring the row back.
+        kept = {"day": named.get("day", ""), "note": text}
+        try:
+            sheet.check_shape(cells)
+            values, errors = sheet.read_cells(named, line)
+            kept = named | clean_cells(values)
+            if not errors:
+                return self.entry(values, line)
+        except Refused as error:
+            errors = [error]
+        errors = [totals] if (totals := sheet.totals_error(cells)) else errors
+        problems = [problem for error in errors for problem in sheet.problems(error, line, text)]
+        return Rejected(problems, [kept], self.layout.name)

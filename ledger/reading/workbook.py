@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack
 from datetime import date, datetime, time, timedelta
 from itertools import islice
@@ -15,8 +15,8 @@ from domain.problems import Refused, refusal
 from ledger.reading import unpack_workbook
 from ledger.reading.cells import Broken, RawRow, cell_text, excerpt, oversized_cell
 from ledger.reading.content import Content
-from ledger.reading.escapes import unescaped_rows
-from ledger.reading.header import Header, no_header, read_header
+from ledger.reading.header import HeaderSearch, Opened
+from ledger.reading.layout import Header
 from ledger.reading.limits import (
     MOST_CELL_CHARACTERS,
     MOST_SHEET_CELLS,
@@ -24,8 +24,7 @@ from ledger.reading.limits import (
     MOST_WORKBOOK_BYTES,
     MOST_WORKBOOK_MEMORY_BYTES,
 )
-from ledger.reading.sheet import Notices, located
-from ledger.reading.text import Opened, describe, is_row_above_header, row_above_header
+from ledger.reading.options import Reading
 
 _TypedRow = tuple[int, list[object]]
 _PARSER_OUT_OF_ROOM = (b"memory allocation", b"limit exceeded")
@@ -37,22 +36,15 @@ class _Log(NamedTuple):
 
     name: str
     header: Header
-    title_lines: int
+    search: HeaderSearch
     has_rows: bool
 
 
 class Workbook:
     """Keeps the cells in a temporary file, so that an open workbook holds no memory."""
 
-    def __init__(
-        self,
-        content: Content,
-        vendor_names: Mapping[str, str],
-        sheet: str | None,
-        notices: Notices,
-        cleanup: ExitStack,
-    ) -> None:
-        self._content = content
+    def __init__(self, content: Content, reading: Reading, cleanup: ExitStack) -> None:
+        self._content, self._reading = content, reading
         self._spool = cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115 (cleanup closes it)
         _unpack(content, self._spool)
         self._batches: dict[str, list[int]] = {}  # where each sheet's are in the spool
@@ -60,22 +52,22 @@ class Workbook:
         self._spool.seek(0)
         while (offset := self._spool.tell()) < size_bytes:
             self._batches.setdefault(pickle.load(self._spool)[0], []).append(offset)
-        self._log = self._choose(sheet, vendor_names)
+        self._log = self._choose(reading.options.sheet)
         rows = self._rows(self._log.name)
         self._has_times_of_day = any(type(v) is datetime for _, values in rows for v in values)
-        notices.add(f"read the sheet '{excerpt(self._log.name)}'")
-        describe(self._log.header, self._log.title_lines, notices)
+        reading.notices.add(f"read the sheet '{excerpt(self._log.name)}'")
+        self._log.search.describe(self._log.header)
 
     def open(self, reports_progress: bool) -> Opened:
         header = self._log.header
         typed: Iterator[_TypedRow] = islice(
-            self._rows(self._log.name, reports_progress), self._log.title_lines + 1, None
+            self._rows(self._log.name, reports_progress), len(self._log.search.titles) + 1, None
         )
         if self._has_times_of_day:
             typed = ((line, [*map(_at_midnight, values)]) for line, values in typed)
         amounts, used = set(header.amount_places), set(header.places.values())
         rows = (_text_row(line, values, len(header.names), amounts, used) for line, values in typed)
-        return Opened(header, unescaped_rows(rows) if header.is_of_rejects else rows)
+        return Opened(header, rows)
 
     def _rows(self, sheet: str, reports_progress: bool = False) -> Iterator[_TypedRow]:
         offsets = self._batches[sheet]
@@ -85,7 +77,7 @@ class Workbook:
             self._spool.seek(offset)
             yield from pickle.loads(pickle.load(self._spool)[1])
 
-    def _choose(self, wanted: str | None, vendor_names: Mapping[str, str]) -> _Log:
+    def _choose(self, wanted: str | None) -> _Log:
         names = [n for n in self._batches if not wanted or n.casefold() == wanted.casefold()]
         if wanted and not names:
             raise refusal(
@@ -95,7 +87,7 @@ class Workbook:
         logs, near_misses = [], []
         for name in names:
             try:
-                logs += self._log_in(name, vendor_names)
+                logs += self._log_in(name)
             except Refused as error:
                 near_misses.append(error)
         filled = [log for log in logs if log.has_rows]
@@ -105,26 +97,19 @@ class Workbook:
                 "Import them one at a time, naming each with --sheet.",
             )
         if not filled and (near_misses or not logs):
-            raise near_misses[0] if near_misses else no_header()
+            raise near_misses[0] if near_misses else HeaderSearch(self._reading).failure()
         return (filled or logs)[0]
 
-    def _log_in(self, sheet: str, vendor_names: Mapping[str, str]) -> list[_Log]:
+    def _log_in(self, sheet: str) -> list[_Log]:
         head = islice(self._rows(sheet), MOST_TITLE_LINES + 2)
         rows = [_text_row(line, values, len(values), set(), set()) for line, values in head]
-        near_misses = []
-        for place, (line, cells, text) in enumerate(rows[: MOST_TITLE_LINES + 1]):
-            try:
-                header = read_header(cells, vendor_names)
-            except Refused as error:
-                near_misses.append(Refused(*located(error, "", line, text)))
-                continue
-            if header:
-                for line_above, cells_above, text_above in rows[:place]:
-                    if is_row_above_header(cells_above, header):
-                        raise Refused(*located(row_above_header(), "", line_above, text_above))
-                return [_Log(sheet, header, place, place + 1 < len(rows))]
-        if near_misses:
-            raise near_misses[0]
+        search = HeaderSearch(self._reading)
+        for row in rows[: MOST_TITLE_LINES + 1]:
+            if header := search.header_in(row):
+                return [_Log(sheet, header, search, row is not rows[-1])]
+            search.titles.append(row)
+        if search.near_miss:
+            raise search.near_miss
         return []
 
 

@@ -92,3 +92,20 @@ def test_a_live_file_is_written_at_once_and_doubles_nothing(read, path):
 def test_a_live_file_is_never_someone_elses(read):
     with pytest.raises(Refused, match="not a file of rejects"):
         set_aside(read.path, read.entries(log(buy_in())), live=True)
+
+
+def test_excel_is_told_the_encoding_and_given_no_formula(read, path):
+    entries = read.entries(log(*(buy_in(player=name) for name in ("José", "x;=2+2", "＝1+1"))))
+    set_aside(path, entries)
+    assert path.read_bytes().startswith(b"\xef\xbb\xbftime,")
+    players = [cells["player"] for cells in csv.DictReader(path.read_text("utf-8").splitlines())]
+    assert players == ["José", "x;'=2+2", "'＝1+1"]
+    assert read.contents(path.read_bytes()) == [content(entry) for entry in entries]
+
+
+def test_a_live_file_of_an_earlier_release_is_carried_on(read, path):
+    old = "2026-03-01T20:00:00-08:00,CD1,,buy-in,P1,20.00,wrong"
+    path.write_text(f"time,table,hand,action,player,amount,problem\r\n{old}")
+    entries = read.entries(log(buy_in(), buy_in(ref="7")))
+    set_aside(path, entries, live=True)
+    assert read.contents(path.read_bytes()) == [content(entry) for entry in entries]

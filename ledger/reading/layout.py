@@ -1,0 +1,108 @@
+"""The columns of a kind of sheet, and where one file has them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from domain.problems import Refused, refusal, suggestion
+from ledger.reading.cells import excerpt, name_key
+
+Holding = Literal["time", "day", "table", "id", "player", "action", "amount", "cards", "text"]
+
+
+@dataclass(frozen=True)
+class Column:
+    """All that reading, templates and rejects files know of a column."""
+
+    name: str
+    holds: Holding  # which says how its cells are read
+    other_names: str = ""  # separated by commas
+    is_required: bool = False  # in the header
+    is_guarded: bool = False  # a near miss of its name is refused, as money or cards would be lost
+    is_written: bool = True  # in templates and rejects files
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    name: str  # of its template, and of its rejects file
+    title: str
+    columns: Sequence[Column]
+    known_by: Sequence[str]  # a header that has one of these columns may be of this kind
+
+    @cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @cached_property
+    def written(self) -> list[str]:
+        return [column.name for column in self.columns if column.is_written]
+
+    @cached_property
+    def of_rejects(self) -> list[str]:
+        extras = (name for name in ("note", *REJECTS_ONLY) if name in self.by_name)
+        return list(dict.fromkeys([*self.written, *extras]))
+
+    @cached_property
+    def own_header(self) -> "Header":
+        names = [name for name in self.by_name if name not in REJECTS_ONLY]
+        return Header(self, names, {name: place for place, name in enumerate(names)})
+
+
+DAY = Column(
+    "day", "day", "date, gaming day, gaming date, business day, business date", is_required=True
+)
+TABLE = Column(
+    "table", "table", "table id, table no, table number, table name, tbl", is_required=True
+)
+NOTE = Column("note", "text", "notes, comment, comments, memo, remark, remarks")
+# Every sheet ends with these. A row in doubt is kept whole in the note; `problem` marks rejects.
+LAST_COLUMNS = (replace(NOTE, is_written=False), Column("problem", "text", is_written=False))
+REJECTS_ONLY = ("repeat", "problem")
+
+
+@dataclass(frozen=True)
+class Header:
+    layout: Layout
+    names: Sequence[str]  # as the file spells them
+    places: Mapping[str, int]  # by our names
+
+    @property
+    def ignored(self) -> list[str]:
+        used = set(self.places.values())
+        unused = (name.strip() for place, name in enumerate(self.names) if place not in used)
+        return [excerpt(name) for name in unused if name]
+
+    @cached_property
+    def amount_places(self) -> list[int]:
+        return [self.places[column] for column in self.holding("amount")]
+
+    @property
+    def is_of_rejects(self) -> bool:
+        return "problem" in self.places
+
+    def holding(self, *holdings: Holding) -> list[str]:
+        return [column for column in self.places if self.layout.by_name[column].holds in holdings]
+
+    def is_repeated_by(self, cells: Sequence[str]) -> bool:
+        return all(
+            place < len(cells) and name_key(cells[place]) == name_key(self.names[place])
+            for place in self.places.values()
+        )
+
+    def cells_by_column(self, cells: Sequence[str]) -> dict[str, str]:
+        return {
+            column: cells[place] if place < len(cells) else ""
+            for column, place in self.places.items()
+        }
+
+    def lacking(self, missing: list[str]) -> Refused:
+        hints = (
+            f" (it has '{name}'{hint})"
+            for name in self.ignored[:50]
+            if (hint := suggestion(name, missing))
+        )
+        return refusal(
+            f"the header has no {' or '.join(missing)} column{next(hints, '')}",
+            "Add or rename the column, or map its name under [columns] in the house file.",
+        )
