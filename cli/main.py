@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
-    from domain.problems import LedgerError
+    from ledger import LedgerError
 
 _INTERNAL_ERROR = 70
 _SIGNAL_BASE = 128  # a shell's convention: 130 for Ctrl-C, 141 for a closed pipe, 143 for SIGTERM
@@ -81,7 +81,8 @@ def _invoke(arguments: Sequence[str]) -> int:
 def _explained(error: Exception) -> "LedgerError":
     import click
 
-    from domain.problems import LedgerError, Problem, not_text, refusal
+    from ledger import LedgerError, Problem
+    from ledger.frontend import not_text, refusal
 
     if isinstance(error, LedgerError):
         return error
@@ -91,7 +92,7 @@ def _explained(error: Exception) -> "LedgerError":
         cause = " ".join(error.format_message().split())
         return refusal(cause[:1].lower() + cause[1:], f"See: {command} --help")
     if isinstance(error, OSError):
-        from ledger.files import file_error
+        from ledger.frontend import file_error
 
         return file_error(error)
     if isinstance(error, UnicodeEncodeError):

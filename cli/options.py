@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from inspect import getdoc
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,9 +12,8 @@ import click
 from cli.output import notice
 from cli.render import FORMATS
 from cli.render.progress import progress_bar
-from domain.problems import refusal
 from ledger import Ledger
-from projections.findings import KINDS
+from ledger.frontend import FINDING_KINDS, refusal
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 Decorator = Callable[[_Function], _Function]
@@ -52,9 +52,18 @@ def connection_options(*, hidden: bool) -> Decorator[Any]:
     )
 
 
-def command(name: str) -> Callable[[Callable[..., Any]], click.Command]:
-    """A command that also takes --db, --schema and --wait after its own name."""
-    return lambda function: click.command(name)(connection_options(hidden=True)(function))
+def command(
+    name: str, *examples: str, group: str = ""
+) -> Callable[[Callable[..., Any]], click.Command]:
+    """A command that also takes --db, --schema and --wait. An example is what follows its name."""
+
+    def build(function: Callable[..., Any]) -> click.Command:
+        lines = "".join(f"\n  pitledger {group}{name} {example}".rstrip() for example in examples)
+        shown = f"\n\n\b\nExample{'s' * (len(examples) > 1)}:{lines}" if examples else ""
+        built = click.command(name, help=f"{getdoc(function)}{shown}")
+        return built(connection_options(hidden=True)(function))
+
+    return build
 
 
 hidden_by_option = _setting("by", hidden=True)
@@ -64,6 +73,7 @@ as_of_option = click.option(
 )
 period_options = _together(
     click.option("--day", metavar="DAY", help="One gaming day, such as 2026-03-01."),
+    click.option("--month", metavar="MONTH", help="One month, such as 2026-03."),
     click.option("--from", "first", metavar="DAY", help="The first gaming day."),
     click.option("--to", "last", metavar="DAY", help="The last gaming day."),
 )
@@ -71,7 +81,9 @@ scope_options = _together(period_options, as_of_option)
 finding_filters = _together(
     click.option("--table", metavar="TABLE", help="Only this table's."),
     click.option("--hand", metavar="HAND", help="Only this hand's."),
-    click.option("--kind", metavar="KIND", type=click.Choice(KINDS), help="Such as wrong-payout."),
+    click.option(
+        "--kind", metavar="KIND", type=click.Choice(FINDING_KINDS), help="Such as wrong-payout."
+    ),
     click.option("--player", metavar="ID", help="Only this player's."),
 )
 output_option = click.option("--output", type=PATH, metavar="FILE", help="Write to this file.")

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from cli.options import connection_options, hidden_by_option
-from domain.problems import suggestion
+from ledger.frontend import suggestion
 
 # Help headings, each with its commands as `name: module in cli.commands`.
 Sections = Mapping[str, Mapping[str, str]]
@@ -31,7 +31,7 @@ _COMMANDS: Sections = {
     "Reports": {
         "balances": "balances",
         "report": "report",
-        "export": "accounting",
+        "export": "export",
         "odds": "simulation",
     },
     "History": {"entries": "balances", **dict.fromkeys(("hand", "events", "changes"), "history")},
@@ -44,24 +44,30 @@ _COMMANDS: Sections = {
 
 
 class LazyGroup(click.Group):
-    def __init__(self, *, sections: Sections, **kwargs: Any) -> None:
+    def __init__(self, **kwargs: Any) -> None:
         super().__init__(invoke_without_command=True, no_args_is_help=False, **kwargs)
-        self._sections = sections
-        self._modules = {name: it for part in sections.values() for name, it in part.items()}
+
+    def sections(self) -> Sections:
+        return _COMMANDS
+
+    def load(self, name: str, module: str) -> click.Command:
+        members = vars(import_module(f"cli.commands.{module}")).values()
+        commands = (member for member in members if isinstance(member, click.Command))
+        return next(command for command in commands if command.name == name)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self._modules)
+        return [name for section in self.sections().values() for name in section]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        if cmd_name not in self._modules:
-            near = suggestion(cmd_name, self._modules)
-            raise click.UsageError(f"there is no command '{cmd_name}'{near}", ctx)
-        members = vars(import_module(f"cli.commands.{self._modules[cmd_name]}")).values()
-        return next(it for it in members if isinstance(it, click.Command) and it.name == cmd_name)
+        for section in self.sections().values():
+            if cmd_name in section:
+                return self.load(cmd_name, section[cmd_name])
+        near = suggestion(cmd_name, self.list_commands(ctx))
+        raise click.UsageError(f"there is no command '{cmd_name}'{near}", ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, self._modules))
-        for heading, names in self._sections.items():
+        width = max(map(len, self.list_commands(ctx)))
+        for heading, names in self.sections().items():
             summaries = {name: self.get_command(ctx, name).get_short_help_str(62) for name in names}
             with formatter.section(heading):
                 formatter.write_dl([(name.ljust(width), text) for name, text in summaries.items()])
@@ -75,7 +81,6 @@ def help_if_alone(context: click.Context) -> None:
 
 @click.group(
     cls=LazyGroup,
-    sections=_COMMANDS,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80},
     epilog="Exit codes: 0 done; 1 done, and a person is needed; 2 refused, with nothing stored;"
     " 3 the ledger fails verification; 4 the database is unreachable, full or busy.",

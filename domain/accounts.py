@@ -1,7 +1,10 @@
-"""The places where value sits, and the flows that move it between them."""
+"""The places where value sits, and a movement between two of them."""
 
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from domain.ids import ANONYMOUS, is_anonymous
 
@@ -10,16 +13,17 @@ TIPS = "tips"  # the dealers' toke box
 PATRONS = "patrons"  # cash outside the casino: where buy-ins come from and cash-outs go
 OPENING = "opening"  # where what was there before the ledger came from
 PLAYER = "player:"
+ALL_PLAYERS = "players"  # every player's account together, in totals
 
-# (flow, source account, target account, cents). Negative cents undo that much of the flow.
-# A plain tuple, because a replay makes one for most events.
-Transfer = tuple[str, str, str, int]
 
-WAGER_FLOWS = ("ante", "bet", "jackpot-bet", "draw")
-WIN_FLOWS = ("pot-cleared", "jackpot-to-house", "jackpot-cover")  # as they reach a tray
-ADJUSTMENT_FLOWS = ("adjustment", "seed")
-OVER_SHORT_FLOWS = ("over-short", "absorbed")
-CLOSED_DAY_FLOWS = ("absorbed", "box-emptied")  # what an entry gains only by coming after its close
+class Transfer(Struct, frozen=True, array_like=True, gc=False):
+    flow: str
+    source: str
+    target: str
+    cents: int  # if negative, it undoes that much of the flow
+
+
+Transfers = Sequence[Transfer]
 
 
 class Places(NamedTuple):
@@ -47,3 +51,11 @@ def split_account(account: str) -> tuple[str, str]:
     """`tray:CD1` is the place `tray` of the owner `CD1`; `cage` has no owner."""
     place, _, owner = account.partition(":")
     return place, owner
+
+
+def net_by_account(transfers: Iterable[Transfer]) -> dict[str, int]:
+    net: dict[str, int] = {}
+    for move in transfers:
+        net[move.source] = net.get(move.source, 0) - move.cents
+        net[move.target] = net.get(move.target, 0) + move.cents
+    return net

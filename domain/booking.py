@@ -1,11 +1,10 @@
 """A booking: one heading and the events under it, the unit in which the log grows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from domain.accounts import Transfer
-from domain.events import EntryReversed, Event, Heading
-from domain.postings import net_by_account, transfers_of
+from domain.accounts import Transfer, net_by_account
+from domain.events import EntryAmended, EntryReversed, Event, Heading, transfers_of
 
 
 class Booking(NamedTuple):
@@ -33,11 +32,20 @@ class Booking(NamedTuple):
         """Whether this is a prior-period item: its gaming day had closed."""
         return self.heading.posting_day != self.heading.day
 
+    @property
+    def act(self) -> str:
+        """What it did to its entry: booked, rebooked, reversed, or an amendment's purpose."""
+        if isinstance(self.heading, EntryAmended):
+            return self.heading.purpose
+        if isinstance(self.heading, EntryReversed):
+            return "reversed"
+        return "rebooked" if getattr(self.heading, "rebooked", None) else "booked"
+
     def jackpot_changes(self) -> dict[str, int]:
         """What it adds to each table's jackpot at its own place in play order."""
         net = self.net
         if self.is_late:  # what a count absorbed belongs at that count's place
-            net = net_by_account(move for move in self.transfers if move[0] != "absorbed")
+            net = net_by_account(move for move in self.transfers if move.flow != "absorbed")
         return {
             account.removeprefix("jackpot:"): cents
             for account, cents in net.items()
@@ -45,7 +53,10 @@ class Booking(NamedTuple):
         }
 
 
+History = Callable[[str], Sequence[Booking]]  # an entry's bookings
+
+
 def since_last_reversal(history: Sequence[Booking]) -> Sequence[Booking]:
     """The bookings of the version of an entry that stands."""
-    ends = [n for n, it in enumerate(history, start=1) if isinstance(it.heading, EntryReversed)]
+    ends = [n for n, past in enumerate(history, start=1) if isinstance(past.heading, EntryReversed)]
     return history[max(ends, default=0) :]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from domain.problems import refusal
+from domain.problems import Refused, refusal
 
 BEGINNING = "0001-01-01"  # the posting day of openings: before any play
 FOREVER = "9999-12-31"
@@ -48,7 +48,12 @@ class Period:
         day: str | date | None = None,
         first: str | date | None = None,
         last: str | date | None = None,
+        month: str | None = None,
     ) -> "Period":
+        if month is not None:
+            if any(other is not None for other in (day, first, last)):
+                raise refusal("a month and days were both given", "Give --month by itself.")
+            return cls._of_month(month)
         if day is not None:
             if first is not None or last is not None:
                 raise refusal(
@@ -65,6 +70,14 @@ class Period:
                 "Swap --from and --to.",
             )
         return period
+
+    @classmethod
+    def _of_month(cls, month: str) -> "Period":
+        try:
+            first = parse_day(f"{month.strip()}-01")
+        except Refused:
+            raise refusal(f"'{month}' is not a month", "Write it as 2026-03.") from None
+        return cls(first, shift_day(shift_day(first, 31)[:8] + "01", -1))
 
     def __str__(self) -> str:
         if self.first == self.last:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from domain.booking import Booking
-from domain.events import EntryReversed
+from domain.entries import COUNT_CELLS
+from domain.events import EntryReversed, TableCounted
 
 
 def count_versions(history: Sequence[Booking]) -> list[dict[str, int]]:
@@ -18,4 +19,6 @@ def count_versions(history: Sequence[Booking]) -> list[dict[str, int]]:
 
 
 def cells_of(booking: Booking) -> dict[str, int]:
-    return booking.events[0].model_dump(exclude_none=True) if booking.events else {}
+    counted = (event for event in booking.events if isinstance(event, TableCounted))
+    cells = ((cell, getattr(event, cell)) for event in counted for cell in COUNT_CELLS)
+    return {cell: cents for cell, cents in cells if cents is not None}

@@ -6,11 +6,6 @@ from dataclasses import dataclass
 from itertools import repeat
 from typing import NamedTuple
 
-HAND_ACTIONS = (
-    *("ante", "fee", "jackpot-bet", "deal", "bet", "fold", "fury", "discard", "draw"),
-    *("payout", "jackpot-payout", "end", "void"),
-)
-SLIP_ACTIONS = ("buy-in", "cash-out", "tip", "fill", "credit")
 COUNT_CELLS = ("opener", "closer", "drop", "fees", "jackpot")
 
 

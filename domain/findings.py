@@ -4,10 +4,34 @@ from base64 import b32encode
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from domain.ids import id_key
 from domain.money import dollars
+from domain.registry import Registry
+
+
+class FindingKind(NamedTuple):
+    name: str
+    # Whether its amounts are a payment by the house, or a charge that it should have collected.
+    # A wrong ante or bet is neither: the player staked it, and won or lost it.
+    cost: Literal["payment", "charge"] | None = None
+
+
+FINDING_KINDS = Registry(
+    FindingKind("wrong-ante"),
+    FindingKind("wrong-fee", "charge"),
+    FindingKind("wrong-jackpot-bet", "charge"),
+    FindingKind("wrong-bet"),
+    FindingKind("wrong-card-price", "charge"),
+    FindingKind("wrong-payout", "payment"),
+    FindingKind("wrong-jackpot-payout", "payment"),
+    FindingKind("wrong-dealer-draw"),
+    FindingKind("impossible-cards"),
+    FindingKind("player-count"),
+    FindingKind("out-of-order"),
+    FindingKind("hand-gap"),
+)
 
 
 class Finding(NamedTuple):

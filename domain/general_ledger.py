@@ -9,17 +9,10 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from hashlib import sha256
 
-from domain.accounts import (
-    ADJUSTMENT_FLOWS,
-    CAGE,
-    OPENING,
-    OVER_SHORT_FLOWS,
-    PATRONS,
-    TIPS,
-    WIN_FLOWS,
-    split_account,
-)
+from domain.accounts import ALL_PLAYERS, CAGE, OPENING, PATRONS, TIPS, split_account
+from domain.flows import FLOWS, figure_fed
 
 _IN_PLAY = "Assets:ChipsInPlay"
 _WHERE_IT_SITS = {
@@ -31,30 +24,23 @@ _WHERE_IT_SITS = {
     OPENING: "Equity:Opening",
 }
 _OWED = {
-    "players": "Liabilities:Players",
+    ALL_PLAYERS: "Liabilities:Players",
     "jackpot": "Liabilities:Jackpot",
     TIPS: "Liabilities:Tips",
 }
-_FEES, _WIN = "Revenue:Fees", "Revenue:Win"
-_SEED, _ADJUSTMENTS = "Expenses:JackpotSeed", "Expenses:Adjustments"
-# A jackpot pays what was counted, so its pool bears its over/short, and this takes that back out
-# of the house's. Making a shortage good is a seed, and so an expense once.
-_POOL_VARIANCE = "Expenses:JackpotOverShort"
-
-GENERAL_LEDGER_ACCOUNTS = tuple(
-    sorted(
-        (
-            *(_IN_PLAY, _FEES, _WIN, _SEED, _ADJUSTMENTS, _POOL_VARIANCE),
-            *_WHERE_IT_SITS.values(),
-            *_OWED.values(),
-        )
-    )
-)
+_KEPT_BY_TABLE = ("Expenses:JackpotSeed", "Expenses:JackpotOverShort")
 _ACCOUNT_NAME = re.compile(
     r"(Assets|Liabilities|Equity|Revenue|Income|Expenses)(:[A-Z0-9][A-Za-z0-9-]*)+"
 )
 _ROOTS = ("Assets", "Liabilities", "Equity", "Revenue", "Income", "Expenses")
 _WORD = re.compile(r"[A-Za-z0-9]+")
+
+
+def general_ledger_accounts() -> list[str]:
+    explaining = (flow.explained_by for flow in FLOWS.values())
+    earning = (figure.revenue for flow in FLOWS.values() for figure in flow.figures)
+    places = [_IN_PLAY, *_WHERE_IT_SITS.values(), *_OWED.values()]
+    return sorted(filter(None, {*places, *explaining, *earning}))
 
 
 def debits(account: str, flow: str, cents: int) -> Iterator[tuple[str, str, int]]:
@@ -68,25 +54,12 @@ def debits(account: str, flow: str, cents: int) -> Iterator[tuple[str, str, int]
     if place in _OWED:
         yield _IN_PLAY, "", cents
         yield _OWED[place], table, -cents
-        if explanation := _why_owed(flow, table):
-            yield *explanation, cents
+        if explanation := FLOWS[flow].explained_by:
+            yield explanation, table if explanation in _KEPT_BY_TABLE else "", cents
         return
     yield _WHERE_IT_SITS[place], table, cents
-    if place == "fee-box" and flow == "fee":
-        yield _FEES, table, -cents
-    elif place == "tray" and flow in WIN_FLOWS:
-        yield _WIN, table, -cents
-
-
-def _why_owed(flow: str, table: str) -> tuple[str, str] | None:
-    """The other side of a change in what is owed, where that is neither play nor cash."""
-    if flow == "opening":
-        return _WHERE_IT_SITS[OPENING], ""
-    if flow in OVER_SHORT_FLOWS:
-        return _POOL_VARIANCE, table
-    if flow in ADJUSTMENT_FLOWS:
-        return (_SEED, table) if flow == "seed" else (_ADJUSTMENTS, "")
-    return None
+    if (figure := figure_fed(flow, place)) and figure.revenue:
+        yield figure.revenue, table, -cents
 
 
 def account_name_fault(name: str) -> str | None:
@@ -118,9 +91,9 @@ def _sub_account(table: str) -> str:
     of the name after two hyphens, which an unchanged name never has.
     """
     letters = unicodedata.normalize("NFKD", table)
-    name = "-".join(_WORD.findall("".join(it for it in letters if not unicodedata.combining(it))))
+    name = "-".join(
+        _WORD.findall("".join(letter for letter in letters if not unicodedata.combining(letter)))
+    )
     if name != table:
-        from hashlib import sha256
-
         name = f"{name or 'Table'}--{sha256(table.encode()).hexdigest()[:8]}"
     return name[0].upper() + name[1:]

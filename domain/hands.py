@@ -5,16 +5,18 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from domain import events as ev
+from domain.accounts import places
 from domain.entries import Row
 from domain.findings import Finding, finding_ids
 from domain.games import GAMES
-from domain.games.game import Game, Ruling
+from domain.games.game import Game
+from domain.games.rules import Ruling
 from domain.games.seats import Seat
-from domain.house import Settings, Table
+from domain.house import Table
 from domain.ids import DEALER
 from domain.jackpot import Award, Claim, settle_claim
-from domain.postings import mirrors, transfers_of
 from domain.problems import Problem, Refused
+from domain.settings import Settings
 
 _MOST_HOURS_A_HAND = 12
 
@@ -25,8 +27,7 @@ class RuledHand(NamedTuple):
     ended_at: str
     ruling: Ruling | None = None  # None for a void
     is_derived: bool = False  # whether the payouts are what was due, since none were logged
-    left_in_pot: int = 0
-    to_jackpot: int | None = None  # its bets and draws; None if it did not play for one
+    has_jackpot: bool = False
 
 
 def rule_at_table(rows: Sequence[Row], table: Table) -> RuledHand:
@@ -41,29 +42,28 @@ def rule_at_table(rows: Sequence[Row], table: Table) -> RuledHand:
     return rule_hand(rows, table.game, table.rules_at(began))
 
 
-def rule_hand(rows: Sequence[Row], game_name: str, rules: Settings) -> RuledHand:
+def rule_hand(rows: Sequence[Row], game_name: str, settings: Settings) -> RuledHand:
     """Raises Refused, with the lines at fault, if the hand cannot be booked."""
     game = GAMES[game_name]
     play, last = rows[:-1], rows[-1]
     if last.action == "void":  # which may be called before a player has got as far as their ante
-        _seat_players(play, game, ("ante", "jackpot-bet", "fee"))
+        _seat_players(play, game, game.seated_by + game.paid_before_seating)
         return RuledHand(last.at)
-    seats = _seat_players(play, game, ("ante",))
+    seats = _seat_players(play, game, game.seated_by)
     if not seats:
+        cause = f"this hand ends and nobody {'anted' if len(game.seated_by) == 1 else 'played'}"
         remedy = "Add the hand's missing rows, or close it with void."
-        raise Refused(Problem("this hand ends and nobody anted", remedy, line=last.line))
+        raise Refused(Problem(cause, remedy, line=last.line))
 
-    ruling = game.rule(play, seats, rules)
+    rules = game.rules_model.stored(settings)
+    ruling = rules.rule(play, seats)
     ruling.findings.extend(_player_count(len(seats), game))
     is_derived = not any("payout" in seat.money for seat in seats.values())
     if is_derived:
-        paid = _total_due(ruling, last)
+        _require_settled(ruling, last)
     else:
-        paid = _total(seats, "payout")
         ruling.findings.extend(_wrong_payouts(ruling, seats))
-    left_in_pot = _total(seats, "ante") + _total(seats, "bet") - paid
-    to_jackpot = _total(seats, "jackpot-bet") + _total(seats, "draw") if game.has_jackpot else None
-    return RuledHand(last.at, ruling, is_derived, left_in_pot, to_jackpot)
+    return RuledHand(last.at, ruling, is_derived, rules.has_jackpot)
 
 
 def settle_hand(
@@ -72,7 +72,7 @@ def settle_hand(
     """All of a hand's events, given those of its rows and what the jackpot held when it began."""
     events, ruling, ended_at = list(played), hand.ruling, hand.ended_at
     if ruling is None:
-        return events + mirrors(transfers_of(events, table), ev.StakeReturned)
+        return events + ev.mirrors(ev.transfers_of(events, table), ev.StakeReturned)
     events.append(ev.HandRuled(why=ruling.why, verdicts=tuple(ruling.verdicts)))
     if hand.is_derived:
         events += [
@@ -80,14 +80,22 @@ def settle_hand(
             for verdict in ruling.verdicts
             if verdict.due
         ]
-    if hand.left_in_pot:
-        events.append(ev.PotCleared(amount=hand.left_in_pot))
-    findings, balance = ruling.findings, jackpot_before + (hand.to_jackpot or 0)
+    at, left_in_pot, balance = places(table), 0, jackpot_before
+    for move in ev.transfers_of(events, table):
+        if move.target == at.pot:
+            left_in_pot += move.cents
+        elif move.source == at.pot:
+            left_in_pot -= move.cents
+        if move.target == at.jackpot:  # what leaves it is the claim's to settle
+            balance += move.cents
+    if left_in_pot:
+        events.append(ev.PotCleared(amount=left_in_pot))
+    findings = ruling.findings
     if ruling.claim:
         awards, jackpot_findings, balance = settle_claim(ruling.claim, balance)
         findings = findings + jackpot_findings
         events += _award_events(ruling.claim, awards, ended_at)
-    if hand.to_jackpot is not None and (balance or not ruling.claim):
+    if hand.has_jackpot and (balance or not ruling.claim):
         events.append(ev.JackpotCarriedOver(balance=balance))
     if findings:
         events += raise_findings(entry, findings)
@@ -104,13 +112,15 @@ def _award_events(claim: Claim, awards: Mapping[str, Award], at: str) -> Iterato
 
 
 def raise_findings(entry: str, findings: Iterable[Finding]) -> list[ev.FindingRaised]:
-    return [ev.FindingRaised(id=code, **it._asdict()) for code, it in finding_ids(entry, findings)]
+    named = finding_ids(entry, findings)
+    return [ev.FindingRaised(id=code, **finding._asdict()) for code, finding in named]
 
 
 def _seat_players(rows: Sequence[Row], game: Game, seating: Sequence[str]) -> dict[str, Seat]:
-    """The players in the order of their antes, each with their own rows."""
+    """The players in the order in which they took their seats, each with their own rows."""
     seats = {row.player: Seat(row.player) for row in rows if row.action in seating}
     seats.pop(DEALER, None)
+    seats.pop("", None)
     problems: dict[str, Problem] = {}
     for row in rows:
         action, seat = row.action, seats.get(row.player)
@@ -137,15 +147,11 @@ def _misplaced(row: Row, game: Game) -> Problem | None:
         cause = f"in {game.title} the dealer has no '{row.action}'"
         remedy = "Name the player. 'dealer' is only the house's own hand."
     elif row.player not in ("", DEALER):
-        cause = f"{row.player} has no ante in this hand"
-        remedy = "Correct the player's id, or add their ante row."
+        cause = f"{row.player} has no {game.seated_by[0]} in this hand"
+        remedy = f"Correct the player's id, or add their {game.seated_by[0]} row."
     else:
         return None
     return Problem(cause, remedy, line=row.line)
-
-
-def _total(seats: Mapping[str, Seat], action: str) -> int:
-    return sum([seat.money.get(action, 0) for seat in seats.values()])
 
 
 def _player_count(players: int, game: Game) -> list[Finding]:
@@ -166,7 +172,7 @@ def _wrong_payouts(ruling: Ruling, seats: Mapping[str, Seat]) -> list[Finding]:
     ]
 
 
-def _total_due(ruling: Ruling, last: Row) -> int:
+def _require_settled(ruling: Ruling, last: Row) -> None:
     unsettled = [verdict.player for verdict in ruling.verdicts if verdict.due is None]
     if unsettled:
         cause = f"the hand has no payout row, and its cards do not settle {', '.join(unsettled)}"
@@ -175,4 +181,3 @@ def _total_due(ruling: Ruling, last: Row) -> int:
                 cause += f" ({finding.actual})"
         remedy = "Add the payout rows (a payout of 0 if everyone lost), or all of the cards."
         raise Refused(Problem(cause, remedy, line=last.line))
-    return sum(verdict.due or 0 for verdict in ruling.verdicts)

@@ -1,52 +1,14 @@
 """The casino and its tables, as the house file set them up."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from datetime import datetime, time
-from functools import cached_property
-from typing import Any
-from zoneinfo import ZoneInfo
+from dataclasses import dataclass
+from datetime import date, datetime
 
-from domain.calendar import BEGINNING, Calendar
-from domain.ids import id_key
+from domain.calendar import BEGINNING, parse_day
+from domain.casino import Casino
+from domain.ids import hand_entry_id, id_key
 from domain.problems import refusal, suggestion
-
-Settings = Mapping[str, Any]  # as stored: plain JSON values, amounts in cents
-
-
-@dataclass(frozen=True)
-class Controls:
-    """Thresholds, which differ by jurisdiction. Amounts are cents, and points are hundredths."""
-
-    variance_threshold: int = 0  # a variance of more than this needs a person
-    currency_report: int = 10_000_00  # cash of more than this, a person a gaming day
-    cash_log: int = 3_000_00  # cash of this or more
-    jackpot_record: int = 600_00  # a jackpot payout of this or more
-    w2g_minimum: int = 2_000_00  # a win of this or more, from 2026
-    w2g_minimum_before_2026: int = 600_00
-    w2g_multiple: int = 300  # and at least this many times the wager
-    hold_alert_points: int = 3_00  # a month's hold more than this far from its base
-    base_hold: Mapping[str, int] = field(default_factory=dict)  # by table or game
-
-
-@dataclass(frozen=True)
-class Casino:
-    name: str
-    timezone: str
-    day_starts: str = "06:00"
-    date_order: str | None = None  # "mdy" or "dmy"
-    controls: Controls = field(default_factory=Controls)
-    columns: Mapping[str, str] = field(default_factory=dict)  # a vendor's name → ours
-    actions: Mapping[str, str] = field(default_factory=dict)  # likewise
-    accounts: Mapping[str, str] = field(default_factory=dict)  # ours → the general ledger's
-
-    @classmethod
-    def from_settings(cls, settings: Settings) -> "Casino":
-        return cls(**{**settings, "controls": Controls(**settings["controls"])})
-
-    @cached_property
-    def calendar(self) -> Calendar:
-        return Calendar(ZoneInfo(self.timezone), time.fromisoformat(self.day_starts))
+from domain.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -82,7 +44,7 @@ class Table:
 @dataclass(frozen=True)
 class House:
     casino: Casino
-    tables: Mapping[str, Table]  # by folded name
+    tables: Mapping[str, Table]  # by id_key
 
     def table(self, name: str) -> Table:
         found = self.tables.get(id_key(name))
@@ -93,3 +55,6 @@ class House:
                 "Correct the name, or add the table to the house file and run setup.",
             )
         return found
+
+    def hand_entry(self, table: str, hand: str | int, day: str | date) -> str:
+        return hand_entry_id(self.table(table).name, parse_day(day), str(hand))

@@ -1,125 +1,123 @@
 """What a house file means, once it has been parsed."""
 
-from collections.abc import Callable, Mapping
-from datetime import time
-from typing import Any
-from zoneinfo import available_timezones
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from typing import Annotated, Any, TypeVar, get_args, get_type_hints
 
-from domain.entries import COUNT_CELLS, HAND_ACTIONS, SLIP_ACTIONS
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic_core import ErrorDetails
+
+from domain.casino import SECTION, Casino
 from domain.games import GAMES
-from domain.general_ledger import GENERAL_LEDGER_ACCOUNTS, account_name_fault
-from domain.house import Casino, Controls, House, Table
+from domain.house import House, Table
 from domain.ids import MOST_ID_CHARACTERS, id_key, tidy
 from domain.problems import suggestion
-from domain.settings import Fault, Section
+from domain.settings import Amount, Fault, Read, Wrong, read_choice
 
-_COLUMNS = (
-    *("time", "date", "table", "hand", "action", "player", "amount", "cards", "ref", "dealer"),
-    *("note", "day", *COUNT_CELLS),
-)
-_THRESHOLDS = (
-    *("variance_threshold", "currency_report", "cash_log", "jackpot_record"),
-    *("w2g_minimum", "w2g_minimum_before_2026", "hold_alert_points"),
-)
+_Model = TypeVar("_Model", bound=BaseModel)
+_Path = tuple[str, ...]
+_EXAMPLES = {"timezone": '"America/Los_Angeles"', "game": '"china-dragon"'}
 
 
-def read_house(document: Mapping[str, Any]) -> tuple[House, list[Fault]]:
-    """The house that a document describes, which means nothing if there are faults."""
+class _TableKeys(BaseModel):
+    """Those that any table has. The rest are its game's rules."""
+
+    game: Annotated[str, Read(lambda value: read_choice(value, GAMES))]
+    opening_tray: Amount = 0
+    opening_jackpot: Amount = 0
+
+
+def read_house(document: Mapping[str, Any]) -> tuple[House | None, list[Fault]]:
+    """The house that a document describes, or else all that is wrong with it."""
     faults: list[Fault] = []
-    root = Section(document, (), faults)
-    casino = _casino(root)
-    sections = root.section("tables")
+    file = _checked(_file_model(), {"casino": {}, **document}, (), faults)
+    sections = document.get("tables")
     tables: dict[str, Table] = {}
-    for name in sections.values:
+    for name, section in sections.items() if isinstance(sections, dict) else ():
+        path = ("tables", name)
         if id_key(name) in tables:
-            sections.fault(name, "is set up twice", "Letter case does not make a new table.")
+            faults.append(_fault(path, "is set up twice", "Letter case does not make a new table."))
         elif not 0 < len(tidy(name)) <= MOST_ID_CHARACTERS or "\0" in name:
             remedy = f"Use 1 to {MOST_ID_CHARACTERS} characters."
-            sections.fault(name, "is not a usable table name", remedy)
-        elif table := _table(tidy(name), sections.section(name)):
+            faults.append(_fault(path, "is not a usable table name", remedy))
+        elif table := _table(tidy(name), section, path, faults):
             tables[id_key(name)] = table
-    root.refuse_unknown_keys()
-    return House(casino, tables), faults
+    if file is None or faults:
+        return None, faults
+    values = {key: value for key, value in file if key != "tables"}
+    return House(Casino(**dict(values.pop("casino")), **values), tables), []
 
 
-def _casino(root: Section) -> Casino:
-    section = root.section("casino")
-    casino = Casino(
-        section.text("name") or "Casino",
-        _timezone(section),
-        _day_starts(section),
-        section.choice("date_order", ("mdy", "dmy")) or None,
-        _controls(root.section("controls")),
-        _each(root.section("columns"), lambda s, key: s.choice(key, _COLUMNS)),
-        _each(root.section("actions"), lambda s, key: s.choice(key, HAND_ACTIONS + SLIP_ACTIONS)),
-        _each(root.section("accounts"), _account_name),
-    )
-    section.refuse_unknown_keys()
-    return casino
+def _file_model() -> type[BaseModel]:
+    """The casino's settings as the file lays them out: some under [casino], the rest beside it."""
+    keys: dict[str, Any] = {}
+    sections: dict[str, Any] = {}
+    for setting in fields(Casino):
+        home = sections if SECTION in get_args(setting.type) else keys
+        home[setting.name] = (setting.type, setting)
+    closed = ConfigDict(extra="forbid")
+    casino = create_model("casino", __config__=closed, **keys)
+    sections["tables"] = (dict[str, Any], {})
+    return create_model("file", __config__=closed, casino=casino, **sections)
 
 
-def _each(section: Section, read: Callable[[Section, str], Any]) -> dict[str, Any]:
-    return {key: read(section, key) for key in section.values}
-
-
-def _timezone(section: Section) -> str:
-    section.require("timezone", '"America/Los_Angeles"')
-    name, known = section.text("timezone"), available_timezones() - {"localtime"}
-    if name not in known:
-        cause = f"cannot be '{name}'{suggestion(name, known)}"
-        section.fault("timezone", cause, "Use a zone name such as America/Los_Angeles.")
-    return name
-
-
-def _day_starts(section: Section) -> str:
-    value = section.values.get("day_starts")
-    if isinstance(value, time):  # TOML's own type, written without quotes
-        section.values = {**section.values, "day_starts": value.isoformat()}
-    text = section.text("day_starts", "06:00")
-    try:
-        start = time.fromisoformat(text.zfill(5))
-    except ValueError:
-        start = None
-    if start is None or start.tzinfo or start.second or start.microsecond or ":" not in text:
-        section.fault("day_starts", f"cannot be '{text}'", 'Write a 24-hour time such as "06:00".')
-        return text
-    return start.isoformat("minutes")
-
-
-def _controls(section: Section) -> Controls:
-    usual = Controls()
-    controls = Controls(
-        **{name: section.amount(name, getattr(usual, name)) for name in _THRESHOLDS},
-        w2g_multiple=section.whole("w2g_multiple", usual.w2g_multiple, range(1_000_001)),
-        base_hold=_each(section.section("base_hold"), lambda s, key: s.amount(key, 0)),
-    )
-    section.refuse_unknown_keys()
-    return controls
-
-
-def _account_name(section: Section, ours: str) -> str:
-    theirs = section.text(ours)
-    if ours not in GENERAL_LEDGER_ACCOUNTS:
-        cause = f"is not an account{suggestion(ours, GENERAL_LEDGER_ACCOUNTS)}"
-        section.fault(ours, cause, f"Use one of: {', '.join(GENERAL_LEDGER_ACCOUNTS)}.")
-    elif remedy := account_name_fault(theirs):
-        section.fault(ours, f"cannot be '{theirs}'", remedy)
-    return theirs
-
-
-def _table(name: str, section: Section) -> Table | None:
-    section.require("game", '"china-dragon"')
-    game = GAMES.get(section.choice("game", list(GAMES)))
+def _table(name: str, section: Any, path: _Path, faults: list[Fault]) -> Table | None:
+    named = section.get("game") if isinstance(section, dict) else None
+    game = GAMES.get(str(named).strip().lower())
     if game is None:
+        _checked(_TableKeys, section, path, faults)
         return None
-    table = Table(
-        name,
-        game.name,
-        game.read_rules(section),
-        game.has_fee_box,
-        game.has_jackpot,
-        section.amount("opening_tray", 0),
-        section.amount("opening_jackpot", 0) if game.has_jackpot else 0,
-    )
-    section.refuse_unknown_keys()
-    return table
+    model = create_model("table", __base__=(game.rules_model, _TableKeys))
+    keys: Any = _checked(model, section, path, faults)
+    if keys is None:
+        return None
+    if "opening_jackpot" in section and not keys.has_jackpot:
+        cause = "is an unknown key at a table with no jackpot"
+        faults.append(_fault((*path, "opening_jackpot"), cause, "Remove it."))
+    rules = keys.model_dump(include=set(game.rules_model.model_fields))
+    openings = keys.opening_tray, keys.opening_jackpot
+    return Table(name, game.name, rules, game.has_fee_box, keys.has_jackpot, *openings)
+
+
+def _checked(model: type[_Model], values: Any, path: _Path, faults: list[Fault]) -> _Model | None:
+    try:
+        return model.model_validate(values)
+    except ValidationError as errors:
+        own = (error for error in errors.errors() if error["type"] != "default_factory_not_called")
+        faults += (_explained(error, model, path) for error in own)
+        return None
+
+
+def _explained(error: ErrorDetails, model: type[BaseModel], section: _Path) -> Fault:
+    within = [str(key) for key in error["loc"] if key != "[key]"]
+    path, kind = (*section, *within), error["type"]
+    if isinstance(wrong := error.get("ctx", {}).get("error"), Wrong):
+        return _fault(path, *wrong.args)
+    if kind == "missing":
+        example = _EXAMPLES.get(path[-1], "5")
+        return _fault(path, "is missing", f"Add a line such as: {path[-1]} = {example}")
+    if kind in ("extra_forbidden", "unexpected_keyword_argument"):
+        known = _keys_at(model, within[:-1])
+        cause = f"is an unknown key{suggestion(path[-1], known)}"
+        return _fault(path, cause, f"Remove it, or use one of: {', '.join(known)}.")
+    if kind in ("dict_type", "model_type", "dataclass_type"):
+        return _fault(path, "is not a section", f"Start it with [{'.'.join(path)}].")
+    return _fault(path, f"cannot be '{error['input']}'", f"{error['msg']}.")
+
+
+def _keys_at(model: Any, path: Iterable[str]) -> list[str]:
+    def keys_of(section: Any) -> dict[str, Any]:
+        if hasattr(section, "model_fields"):
+            return {key: field.annotation for key, field in section.model_fields.items()}
+        return get_type_hints(section)
+
+    for key in path:
+        is_mapping = getattr(model, "__origin__", None) is dict
+        model = get_args(model)[1] if is_mapping else keys_of(model)[key]
+        if type(None) in get_args(model):  # an optional section
+            model = get_args(model)[0]
+    return list(keys_of(model))
+
+
+def _fault(path: _Path, cause: str, remedy: str) -> Fault:
+    return Fault(path, f"{'.'.join(path)} {cause}", remedy)

@@ -2,9 +2,11 @@
 
 import re
 from decimal import Decimal
+from typing import Annotated
 
 from domain.problems import refusal
 
+Cents = Annotated[int, "cents"]
 MOST_CENTS = 1_000_000_000_00
 _PLAIN_AMOUNT = re.compile(r"\$?([0-9]{1,15})(?:\.([0-9]{1,2}))?")
 

@@ -4,33 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from domain import events as ev
+from domain.actions import ACTIONS, actions_by_event
 from domain.entries import Row
 from domain.ids import DEALER, id_key
-
-_EVENT_OF_ACTION: dict[str, type[ev.Played]] = {
-    "ante": ev.AntePlaced,
-    "fee": ev.FeeCollected,
-    "jackpot-bet": ev.JackpotBetPlaced,
-    "deal": ev.CardsDealt,
-    "bet": ev.BetPlaced,
-    "fold": ev.PlayerFolded,
-    "fury": ev.FuryTurned,
-    "discard": ev.CardsDiscarded,
-    "draw": ev.CardsBought,
-    "payout": ev.PayoutMade,
-    "jackpot-payout": ev.JackpotPaid,
-    "end": ev.HandEnded,
-    "void": ev.HandVoided,
-    "buy-in": ev.ChipsBought,
-    "cash-out": ev.ChipsCashed,
-    "tip": ev.TipGiven,
-    "fill": ev.TrayFilled,
-    "credit": ev.TrayCredited,
-}
-ACTION_OF_EVENT: dict[type[ev.Event], str] = {
-    **{event: action for action, event in _EVENT_OF_ACTION.items()},
-    ev.DealerDrew: "draw",
-}
 
 
 def dealer_of(rows: Iterable[Row]) -> str:
@@ -42,10 +18,10 @@ def events_of(rows: Sequence[Row]) -> list[ev.Event]:
     usual_dealer = dealer_of(rows)
     events: list[ev.Event] = []
     for at, action, player, amount, cards, dealer, ref, note, _ in rows:
-        event_type = _EVENT_OF_ACTION[action]
+        event_type = ACTIONS[action].event
         fields: dict[str, Any] = {"at": at}
-        if player == DEALER and action == "draw":
-            event_type = ev.DealerDrew
+        if player == DEALER and (dealer_event := ACTIONS[action].dealer_event):
+            event_type = dealer_event
         elif player:
             fields["player"] = player
         if amount is not None:
@@ -58,8 +34,7 @@ def events_of(rows: Sequence[Row]) -> list[ev.Event]:
             fields["ref"] = ref
         if note:
             fields["note"] = note
-        # The constructor's own validation, without its two Python calls.
-        events.append(event_type.__pydantic_validator__.validate_python(fields))
+        events.append(event_type(**fields))
     return events
 
 
@@ -68,8 +43,8 @@ def rows_of(events: Iterable[ev.Event], usual_dealer: str | None) -> list[Row]:
     return [
         Row(
             event.at,
-            ACTION_OF_EVENT[type(event)],
-            DEALER if isinstance(event, ev.DealerDrew) else getattr(event, "player", ""),
+            actions_by_event()[type(event)].name,
+            player_of(event) or "",
             getattr(event, "amount", None),
             getattr(event, "cards", None) or "",
             event.dealer or usual_dealer or "",
@@ -79,3 +54,9 @@ def rows_of(events: Iterable[ev.Event], usual_dealer: str | None) -> list[Row]:
         for event in events
         if isinstance(event, ev.Played) and not getattr(event, "derived", None)
     ]
+
+
+def player_of(event: ev.Event) -> str | None:
+    action = actions_by_event().get(type(event))
+    is_dealers = action is not None and action.dealer_event is type(event)
+    return DEALER if is_dealers else getattr(event, "player", None)

@@ -1,10 +1,16 @@
-"""Reading one section of the house file, noting every fault rather than stopping at the first."""
+"""The kinds of value that a house file holds. pydantic checks them, through these annotations.
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+They do not import it, because reports read stored settings and it would double their start-up.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Annotated, Any, NamedTuple
 
 from domain.money import parse_cents
 from domain.problems import Refused, suggestion
+
+Settings = Mapping[str, Any]  # as stored: plain JSON values, amounts in cents
+STORED = "stored"  # the context in which values are taken as they are, having been checked before
 
 
 class Fault(NamedTuple):
@@ -13,78 +19,63 @@ class Fault(NamedTuple):
     remedy: str
 
 
-class Section:
-    """A faulty value is noted and read as its default, so that reading can go on."""
+class Wrong(ValueError):
+    """Raised with what follows the key's name in the message, and the remedy."""
 
-    def __init__(
-        self, values: Mapping[str, Any], path: tuple[str, ...], faults: list[Fault]
-    ) -> None:
-        self.values = values
-        self.path = path
-        self.faults = faults
-        self._known: list[str] = []
 
-    def fault(self, key: str, cause: str, remedy: str) -> None:
-        path = (*self.path, key)
-        if all(fault.path != path for fault in self.faults):
-            self.faults.append(Fault(path, f"{'.'.join(path)} {cause}", remedy))
+class Read:
+    """An annotation: how a value that a person typed becomes the one that is stored."""
 
-    def require(self, key: str, example: str) -> None:
-        if key not in self.values:
-            self.fault(key, "is missing", f"Add a line such as: {key} = {example}")
+    def __init__(self, read: Callable[[Any], Any]) -> None:
+        self._read = read
 
-    def amount(self, key: str, default: int, *, positive: bool = False) -> int:
-        value = self._get(key)
-        if value is None:
-            return default
-        try:
-            cents = parse_cents(value)
-        except Refused as error:
-            self.fault(key, f"is wrong: {error.problems[0].cause}", error.problems[0].remedy)
-            return default
-        if positive and not cents:
-            self.fault(key, "is 0", "Give an amount above 0.")
-        return cents
+    def __get_pydantic_core_schema__(self, *_: object) -> Any:
+        from pydantic_core import core_schema
 
-    def whole(self, key: str, default: int, allowed: range) -> int:
-        value = self._get(key, default)
-        if type(value) is int and value in allowed:
-            return value
-        self.fault(key, f"is {value}", f"Give a whole number from {allowed[0]} to {allowed[-1]}.")
-        return default
-
-    def text(self, key: str, default: str = "") -> str:
-        value = self._get(key, default)
-        if isinstance(value, str) and "\0" not in value:
-            return value.strip()
-        self.fault(key, "is not text", "Put the value in double quotes.")
-        return default
-
-    def choice(self, key: str, choices: Sequence[str], default: str = "") -> str:
-        value = self.text(key, default)
-        if key not in self.values or value.lower() in choices:
-            return value.lower()
-        self.fault(
-            key, f"cannot be '{value}'{suggestion(value, choices)}", f"Use {' or '.join(choices)}."
+        return core_schema.with_info_plain_validator_function(
+            lambda value, info: value if info.context == STORED else self._read(value)
         )
-        return default
 
-    def section(self, key: str) -> "Section":
-        values = self._get(key, {})
-        if not isinstance(values, Mapping):
-            self.fault(key, "is not a section", f"Start it with [{'.'.join((*self.path, key))}].")
-            values = {}
-        return Section(values, (*self.path, key), self.faults)
 
-    def refuse_unknown_keys(self) -> None:
-        for key in self.values:
-            if key not in self._known:
-                self.fault(
-                    key,
-                    f"is an unknown key{suggestion(key, self._known)}",
-                    f"Remove it, or use one of: {', '.join(self._known)}.",
-                )
+def read_amount(value: Any) -> int:
+    try:
+        return parse_cents(value)
+    except Refused as error:
+        [problem] = error.problems
+        raise Wrong(f"is wrong: {problem.cause}", problem.remedy) from None
 
-    def _get(self, key: str, default: Any = None) -> Any:
-        self._known.append(key)
-        return self.values.get(key, default)
+
+def _read_positive_amount(value: Any) -> int:
+    if cents := read_amount(value):
+        return cents
+    raise Wrong("is 0", "Give an amount above 0.")
+
+
+def read_text(value: Any) -> str:
+    if isinstance(value, str) and "\0" not in value:
+        return value.strip()
+    raise Wrong("is not text", "Put the value in double quotes.")
+
+
+def read_choice(value: Any, choices: Collection[str]) -> str:
+    if (text := read_text(value)).lower() in choices:
+        return text.lower()
+    raise Wrong(f"cannot be '{text}'{suggestion(text, choices)}", f"Use {' or '.join(choices)}.")
+
+
+def choice(*choices: str) -> Read:
+    return Read(lambda value: read_choice(value, choices))
+
+
+def whole(least: int, most: int) -> Read:
+    def read(value: Any) -> int:
+        if type(value) is int and least <= value <= most:
+            return value
+        raise Wrong(f"is {value}", f"Give a whole number from {least} to {most}.")
+
+    return Read(read)
+
+
+Amount = Annotated[int, Read(read_amount)]  # in cents; or a percentage, in hundredths
+PositiveAmount = Annotated[int, Read(_read_positive_amount)]
+Text = Annotated[str, Read(read_text)]

@@ -1,11 +1,12 @@
-"""pitledger's Python API. These names are all of it; every other module is private."""
+"""pitledger's Python API. These names and `ledger.frontend` are all of it."""
 
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable
-from ledger.api import Ledger
-from ledger.audit.results import HandStory, LogState, Receipt, Verification
+from ledger.audit.results import LogState, Receipt, Verification
+from ledger.ledger import Ledger
 from ledger.nightly.results import Night, NightDay, NightFile
 from ledger.results import ImportResult, Outcome
 from ledger.simulation.result import Simulation
+from projections.hand_story import HandStory
 from projections.reconciliation import Reconciliation
 from projections.report import Column, Report
 

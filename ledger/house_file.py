@@ -21,7 +21,6 @@ _KEY = re.compile(r"\s*([^=#]+?)\s*=")
 class HouseFile(NamedTuple):
     name: str
     lines: list[str]
-    house: House
 
     def refuse(self, faults: list[Fault]) -> None:
         """Raise Refused if there are faults, each with the line that it is nearest to."""
@@ -46,7 +45,7 @@ class HouseFile(NamedTuple):
         return Problem(fault.cause, fault.remedy, self.name, nearest, text)
 
 
-def load_house_file(path: Path) -> HouseFile:
+def load_house_file(path: Path) -> tuple[HouseFile, House]:
     text = _text(path)
     lines = text.split("\n")
     try:
@@ -59,9 +58,10 @@ def load_house_file(path: Path) -> HouseFile:
         problem = Problem(f"this is not TOML: {cause.lower()}", remedy, path.name, line, shown)
         raise Refused(problem) from None
     house, faults = read_house(document)
-    file = HouseFile(path.name, lines, house)
+    file = HouseFile(path.name, lines)
     file.refuse(faults)
-    return file
+    assert house is not None
+    return file, house
 
 
 def _names(dotted: str) -> tuple[str, ...]:

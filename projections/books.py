@@ -1,13 +1,14 @@
 """One consistent view of the books, from which every report is drawn."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from domain.booking import History
 from domain.house import House
 from projections.database import Database
 
 
-@dataclass(frozen=True, slots=True)
-class Books:
+class Books(NamedTuple):
     db: Database
     house: House
     position: int  # of the last event that they hold
+    history: History  # from the log itself, as far as that position

@@ -1,33 +1,9 @@
-"""What read models need from a database, and which tables they are."""
+"""What read models need from a database."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
 Record = tuple[Any, ...]
-
-LAYOUT = 1  # raise it when a read model changes, so that old ones are rebuilt
-
-# Each table with its primary key.
-READ_MODELS: dict[str, tuple[str, ...]] = {
-    "projected": ("layout",),
-    "casino": ("position",),
-    "house_tables": ("table_name",),
-    "rule_changes": ("position",),
-    "players": ("folded",),
-    "bookings": ("position",),
-    "entries": ("entry",),
-    "postings": ("account", "posting_day", "position"),
-    "player_totals": ("grain", "span", "player"),
-    "hand_totals": ("grain", "span", "table_name"),
-    "account_totals": ("grain", "span", "account", "flow", "late"),
-    "findings": ("id",),
-    "jackpot_steps": ("table_name", "play_order"),
-    "jackpot_claims": ("entry",),
-    "jackpot_awards": ("entry", "party"),
-    "counts": ("table_name", "cell", "day"),
-    "closes": ("day",),
-    "closed_checks": ("day", "table_name", "check_name"),
-}
 
 
 class Writable(Protocol):

@@ -7,14 +7,13 @@ are left to the table's next count, which is checked against the books in any ca
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from domain.accounts import CLOSED_DAY_FLOWS, places
-from domain.booking import Booking
+from domain.accounts import net_by_account, places
+from domain.booking import Booking, History
 from domain.counts import cells_of, count_versions
+from domain.flows import FLOWS
 from domain.money import dollars
-from domain.postings import net_by_account
 from projections.database import Database
 from projections.reconciliation import Check, moved_on
-from projections.reports.awards import History
 
 
 def late_variances(db: Database, count: Sequence[Booking], history: History) -> Iterator[Check]:
@@ -55,6 +54,6 @@ def _late_play(
         for booking in history(entry)
         if booking.is_late and booking.heading.posting_day <= posted_by
         for transfer in booking.transfers
-        if transfer[0] not in CLOSED_DAY_FLOWS
+        if not FLOWS[transfer.flow].is_from_closing
     )
     return Counter(net_by_account(transfers))

@@ -12,9 +12,9 @@ from domain.accounts import places
 from domain.ids import DEALER
 from domain.jackpot import count_order, settle_claim
 from projections.database import Database
-from projections.days import first_open_day
-from projections.jackpots import claim_and_awards, steps_between
-from projections.totals import account_change, up_to
+from projections.models.days import first_open_day
+from projections.models.jackpots import claim_and_awards, steps_between
+from projections.models.totals import account_change, up_to
 
 _ALL_STEPS = 2**62
 

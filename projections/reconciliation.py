@@ -11,20 +11,25 @@ from typing import NamedTuple
 from domain.accounts import places
 from domain.calendar import BEGINNING, Period, shift_day
 from domain.entries import COUNT_CELLS
+from domain.flows import FLOWS
 from domain.house import Table
 from domain.money import dollars
 from projections.books import Books
 from projections.database import Database, marks
-from projections.days import Close, active_days, closes_in, first_open_day
-from projections.findings import count_open_findings
+from projections.models.days import Close, closes_in, first_open_day
+from projections.models.findings import count_open_findings
+from projections.models.register import floor_kinds
+from projections.models.totals import account_change, up_to
 from projections.pending_awards import pending_changes
-from projections.register import FLOOR_KINDS
 from projections.report import Column, Report, money, tabulate
-from projections.totals import account_change, up_to
 
 CHECKS = ("opener", "tray", "drop", "fees", "jackpot")
 _TRAY_CELLS = ("closer", "opener")
-_NOT_MOVEMENTS = ("opening", "over-short", "box-emptied")
+
+
+@FLOWS.derived
+def _not_movements() -> list[str]:
+    return [flow.name for flow in FLOWS.values() if not flow.is_movement]
 
 
 class Check(NamedTuple):
@@ -177,19 +182,19 @@ def _sum_since(changes: Mapping[tuple[str, str], int], account: str, since: str)
 
 def _has_entries(db: Database, table: str, day: str) -> bool:
     statement = (
-        f"SELECT 1 FROM entries WHERE table_name = ? AND kind IN ({marks(FLOOR_KINDS)})"
+        f"SELECT 1 FROM entries WHERE table_name = ? AND kind IN ({marks(floor_kinds())})"
         " AND day = ? AND status <> 'reversed' LIMIT 1"
     )
-    return db.value(statement, table, *FLOOR_KINDS, day) is not None
+    return db.value(statement, table, *floor_kinds(), day) is not None
 
 
 def moved_on(db: Database, account: str, day: str) -> int:
     """What really entered a place during a day: no prior-period item, and nothing from closing."""
     statement = (
         "SELECT SUM(cents) FROM account_totals WHERE grain = 'day' AND span = ? AND account = ?"
-        f" AND late = 0 AND flow NOT IN ({marks(_NOT_MOVEMENTS)})"
+        f" AND late = 0 AND flow NOT IN ({marks(_not_movements())})"
     )
-    return db.value(statement, day, account, *_NOT_MOVEMENTS) or 0
+    return db.value(statement, day, account, *_not_movements()) or 0
 
 
 def expected_at_end(
@@ -209,35 +214,12 @@ def _from_last_count(
     )
     latest = [row for cell in cells for row in db.rows(statement, table, cell, day)]
     if not latest:
-        return BEGINNING, opening + account_change(db, account, up_to(day), without=_NOT_MOVEMENTS)
+        return BEGINNING, opening + account_change(
+            db, account, up_to(day), without=_not_movements()
+        )
     counted_on, cell, cents = max(latest, key=lambda row: row[0])  # a tie goes to the closer
     next_day = shift_day(counted_on, 1)
-    cents += account_change(db, account, Period(next_day, day), without=_NOT_MOVEMENTS)
+    cents += account_change(db, account, Period(next_day, day), without=_not_movements())
     if cell == "opener":
         return counted_on, cents + moved_on(db, account, counted_on)
     return next_day, cents
-
-
-def days_report(books: Books, period: Period, *, only_open: bool = False) -> Report:
-    """Each day with activity: whether it is closed, who signed, and what stands in the way."""
-    closes = closes_in(books.db, period)
-    listed = (
-        Period(max(period.first, first_open_day(books.db)), period.last) if only_open else period
-    )
-
-    def signatures(close: Close | None) -> tuple[str | None, ...]:
-        return (close.by, close.approved_by, close.reason) if close else (None, None, None)
-
-    rows = (
-        (
-            *(it.day, "closed" if it.closed else "open"),
-            *(it.variances, it.not_counted, it.open_findings, *signatures(closes.get(it.day))),
-        )
-        for it in (reconcile(books, day) for day in active_days(books.db, listed))
-    )
-    columns = (
-        *(Column("day", "day"), Column("status")),
-        *(Column(name, "count") for name in ("variances", "not_counted", "open_findings")),
-        *(Column("closed_by"), Column("approved_by"), Column("reason", minor=True)),
-    )
-    return tabulate(f"Gaming days, {period}", columns, rows)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from domain.money import dollars
 
@@ -47,6 +47,14 @@ class Report:
         values = (row[column.name] for row in self.rows)
         zero = dollars(0) if column.kind == "money" else 0
         return sum((value for value in values if isinstance(value, int | Decimal)), zero)
+
+
+class Option(NamedTuple):
+    """Annotates a report's keyword argument. With neither a metavar nor choices it is a flag."""
+
+    help: str
+    metavar: str | None = None
+    choices: Sequence[str] = ()
 
 
 def money(name: str, *, totalled: bool = True, minor: bool = False) -> Column:

@@ -1,1 +1,1 @@
-"""The schema, triggers, roles and auditors' views, numbered for migration."""
+"""The log's tables, a folder of forward-only scripts a format; the auditors' views; the roles."""

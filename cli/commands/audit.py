@@ -12,7 +12,7 @@ from cli.output import NEEDS_PERSON, counted, notice, say, say_json, show_report
 from ledger import Damaged, Ledger, LogState, Receipt, Verification
 
 
-@command("verify")
+@command("verify", "--rerule")
 @click.option(
     "--checkpoint",
     "checkpoints",
@@ -32,10 +32,6 @@ def verify(
 
     Changes nothing. Exits 3 and says where the first damage is, or 1 if --rerule finds a
     difference. Only a checkpoint can expose a log that was rewritten together with its hashes.
-
-    \b
-    Example:
-      pitledger verify --rerule
     """
     with _failure_as_json(form), open_ledger("Verifying") as ledger:
         result = ledger.verify(checkpoint=checkpoints, key=key, rerule=rerule)
@@ -49,15 +45,10 @@ def verify(
         context.exit(NEEDS_PERSON)
 
 
-@command("keygen")
+@command("keygen", "auditor")
 @click.argument("name", type=PATH)
 def keygen(name: Path) -> None:
-    """Make a pair of keys for signing checkpoints.
-
-    \b
-    Example:
-      pitledger keygen auditor
-    """
+    """Make a pair of keys for signing checkpoints."""
     private, public = Ledger.keygen(name)
     say(f"Wrote {private}, which signs. Keep it from whoever runs the database.")
     say(f"Wrote {public}, which checks. Give it to anyone.")
@@ -126,16 +117,11 @@ def check_receipt(file: Path, key: Path, form: str) -> None:
         _tell_receipt(proved)
 
 
-@command("archive")
+@command("archive", "ledger.gz")
 @click.argument("file", type=PATH)
 @summary_option
 def archive(file: Path, form: str) -> None:
-    """Write the whole log to one portable file.
-
-    \b
-    Example:
-      pitledger archive ledger.gz
-    """
+    """Write the whole log to one portable file."""
     with open_ledger("Archiving") as ledger:
         state = ledger.archive(file)
     _tell_state(state, form, f"Archived {counted(state.events, 'event')} in {file}.")

@@ -17,11 +17,10 @@ from cli.options import (
 from cli.output import NEEDS_PERSON, notice, show_report
 from cli.render import Format
 from cli.render.screen import screen_of
-from projections.findings import STATUSES
-from projections.register import ENTRY_KINDS
+from ledger.frontend import STATUSES, entry_kinds
 
 
-@command("balances")
+@command("balances", "tables --day 2026-03-01")
 @click.argument("of", type=click.Choice(["players", "tables", "jackpots"]))
 @scope_options
 @report_options
@@ -34,17 +33,13 @@ def balances(
     """Show player, table or jackpot balances.
 
     Flows cover the period, and balances stand at its end.
-
-    \b
-    Example:
-      pitledger balances tables --day 2026-03-01
     """
     with open_ledger() as ledger:
         report = ledger.balances(of, **scope)
     show_report(report, form, output)
 
 
-@command("findings")
+@command("findings", "--day 2026-03-01 --status open")
 @scope_options
 @finding_filters
 @click.option(
@@ -60,12 +55,7 @@ def balances(
 def findings(
     statuses: tuple[str, ...], every: bool, form: Format | None, output: Path | None, **filters: Any
 ) -> None:
-    """List the hands that broke a rule.
-
-    \b
-    Example:
-      pitledger findings --day 2026-03-01 --status open
-    """
+    """List the hands that broke a rule."""
     with open_ledger() as ledger:
         report = ledger.findings(statuses=STATUSES if every else statuses, **filters)
     if output is None and form in (None, "table"):
@@ -76,7 +66,7 @@ def findings(
         show_report(report, form, output)
 
 
-@command("reconcile")
+@command("reconcile", "--day 2026-03-02")
 @click.option("--day", metavar="DAY", required=True, help="The gaming day, such as 2026-03-01.")
 @as_of_option
 @report_options
@@ -87,10 +77,6 @@ def reconcile(
     """Compare a day's books with its counts.
 
     Exits 1 if there is a variance, a missing count or an open finding.
-
-    \b
-    Example:
-      pitledger reconcile --day 2026-03-02
     """
     with open_ledger() as ledger:
         result = ledger.reconcile(day, as_of=as_of)
@@ -101,34 +87,24 @@ def reconcile(
         context.exit(NEEDS_PERSON)
 
 
-@command("days")
+@command("days", "--open")
 @scope_options
 @click.option("--open", "only_open", is_flag=True, help="Leave closed days out.")
 @report_options
 def days(only_open: bool, form: Format | None, output: Path | None, **scope: Any) -> None:
-    """List the gaming days, open and closed.
-
-    \b
-    Example:
-      pitledger days --open
-    """
+    """List the gaming days, open and closed."""
     with open_ledger() as ledger:
         report = ledger.days(only_open=only_open, **scope)
     show_report(report, form, output)
 
 
-@command("entries")
+@command("entries", "--day 2026-03-01 --kind buy-in")
 @scope_options
 @click.option("--table", metavar="TABLE", help="Only this table's.")
-@click.option("--kind", type=click.Choice(ENTRY_KINDS))
+@click.option("--kind", type=click.Choice(entry_kinds()))
 @report_options
 def entries(form: Format | None, output: Path | None, **filters: Any) -> None:
-    """List hands, slips, counts and adjustments with their ids.
-
-    \b
-    Example:
-      pitledger entries --day 2026-03-01 --kind buy-in
-    """
+    """List hands, slips, counts and adjustments with their ids."""
     with open_ledger() as ledger:
         report = ledger.entries(**filters)
     show_report(report, form, output)

@@ -7,44 +7,32 @@ import click
 
 from cli.options import PATH, by_option, command, open_ledger, signoff_options, summary_option
 from cli.output import NEEDS_PERSON, counted, notice, say, say_json, show_outcome, what_was_booked
-from domain.problems import refusal
-from ledger import ImportResult
+from ledger import ImportResult, Ledger
+from ledger.frontend import refusal
 
 
-@command("template")
+@command("template", "blank --format xlsx")
 @click.argument("folder", type=PATH, default=".")
 @click.option("--format", "form", type=click.Choice(["csv", "xlsx"]), default="csv")
 def template(folder: Path, form: Literal["csv", "xlsx"]) -> None:
-    """Write an empty play log, count sheet and house file.
-
-    \b
-    Example:
-      pitledger template blank --format xlsx
-    """
-    from ledger.reading.templates import write_templates
-
-    for path in write_templates(folder, form):
+    """Write an empty play log, count sheet and house file."""
+    for path in Ledger.template(folder, form):
         say(f"Wrote {path}")
 
 
-@command("setup")
+@command("setup", "house.toml --from '2026-04-01 06:00'")
 @click.argument("house_file", type=PATH)
 @click.option("--from", "applies_from", metavar="TIME", help="When new rules start. Default: now.")
 @signoff_options(required=False)
 @summary_option
 def setup(house_file: Path, form: str, **details: Any) -> None:
-    """Create the ledger, or record changes to the house file.
-
-    \b
-    Example:
-      pitledger setup house.toml --from '2026-04-01 06:00'
-    """
+    """Create the ledger, or record changes to the house file."""
     with open_ledger() as ledger:
         outcome = ledger.setup(house_file, **details)
     show_outcome(outcome, form)
 
 
-@command("import")
+@command("import", "play.csv counts.csv")
 @click.argument("files", type=PATH, nargs=-1, required=True)
 @click.option("--dry-run", is_flag=True, help="Check everything, and store nothing.")
 @click.option("--keep-going", is_flag=True, help="Book what can be booked. Needs --rejects.")
@@ -73,10 +61,6 @@ def import_(
 
     Files are CSV, TSV, xlsx or JSON Lines, gzipped or not; - is standard input. Entries that are
     already booked are skipped, so importing a file again is harmless.
-
-    \b
-    Example:
-      pitledger import play.csv counts.csv
     """
     if follow:
         from cli.commands.feed import follow_feed
@@ -118,16 +102,11 @@ def _tell_import(result: ImportResult) -> None:
         say(f"Set {counted(result.rejected, 'entry', 'entries')} aside{where}, to mend and import.")
 
 
-@command("rebuild")
+@command("rebuild", "")
 @by_option
 @summary_option
 def rebuild(form: str) -> None:
-    """Throw the balances away and replay the log.
-
-    \b
-    Example:
-      pitledger rebuild
-    """
+    """Throw the balances away and replay the log."""
     with open_ledger("Rebuilding") as ledger:
         events = ledger.rebuild()
     if form == "json":

@@ -14,10 +14,14 @@ from cli.options import (
     summary_option,
 )
 from cli.output import show_outcome
-from domain.problems import refusal
+from ledger.frontend import refusal
 
 
-@command("reverse")
+@command(
+    "reverse",
+    "CD1 3 --day 2026-03-01 --reason test --approved-by Lee",
+    "--entry buy-in/B2 --reason mistyped --approved-by Lee",
+)
 @click.argument("table", required=False)
 @click.argument("hand", required=False)
 @click.option("--day", metavar="DAY", help="The hand's gaming day.")
@@ -35,11 +39,6 @@ def reverse(
     """Undo a hand, or any entry, by booking its mirror.
 
     A corrected entry may then be imported.
-
-    \b
-    Examples:
-      pitledger reverse CD1 3 --day 2026-03-01 --reason test --approved-by Lee
-      pitledger reverse --entry buy-in/B2 --reason mistyped --approved-by Lee
     """
     with open_ledger() as ledger:
         if entry and not (table or day):
@@ -76,7 +75,7 @@ def adjust(source: str, target: str, amount: str, form: str, **details: Any) -> 
     show_outcome(outcome, form)
 
 
-@command("resolve")
+@command("resolve", "--day 2026-03-01 --kind wrong-payout --reason 'P1 repaid'")
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @period_options
 @finding_filters
@@ -87,12 +86,7 @@ def adjust(source: str, target: str, amount: str, form: str, **details: Any) -> 
 def resolve(
     ids: tuple[str, ...], reason: str, approved_by: str | None, form: str, **filters: Any
 ) -> None:
-    """Close findings, by id or by filter.
-
-    \b
-    Example:
-      pitledger resolve --day 2026-03-01 --kind wrong-payout --reason 'P1 repaid'
-    """
+    """Close findings, by id or by filter."""
     if bool(ids) == any(value is not None for value in filters.values()):
         raise refusal(
             "it is not clear which findings to resolve",
@@ -106,17 +100,12 @@ def resolve(
     show_outcome(outcome, form)
 
 
-@command("retire")
+@command("retire", "CD1 --reason 'floor refit' --approved-by Lee")
 @click.argument("table")
 @signoff_options()
 @summary_option
 def retire(table: str, form: str, **signoff: str) -> None:
-    """Take a table out of use, once it holds no chips.
-
-    \b
-    Example:
-      pitledger retire CD1 --reason 'floor refit' --approved-by Lee
-    """
+    """Take a table out of use, once it holds no chips."""
     with open_ledger() as ledger:
         outcome = ledger.retire(table, **signoff)
     show_outcome(outcome, form)

@@ -16,10 +16,8 @@ from cli.options import PATH, command
 from cli.output import counted, say, show_report
 from cli.render.screen import screen_of
 from cli.render.text import wrap
-from domain.problems import Problem, Refused
-from ledger import Ledger, Report
-from ledger.files import write_whole
-from projections.report import Column, Value, money
+from ledger import Column, Ledger, Problem, Refused, Report
+from ledger.frontend import Value, money, write_whole
 
 _FOLDER = "pitledger-demo"
 _SEED = 311  # one that plants an overpayment and a short tray
@@ -45,17 +43,13 @@ opening_jackpot = 250
 Finding = Mapping[str, Value]
 
 
-@command("demo")
+@command("demo", "")
 @click.argument("folder", metavar="[DIR]", type=PATH, required=False)
 def demo(folder: Path | None) -> None:
     """Build a small casino and run the main job on it.
 
     It goes in DIR, or else in pitledger-demo. Nothing is overwritten: if DIR has files in it, the
     demo makes a new folder inside. No other ledger is touched, whatever --db says.
-
-    \b
-    Example:
-      pitledger demo
     """
     folder = _new_folder(folder)
     with Ledger(folder / "pitledger.db", by="demo") as ledger:

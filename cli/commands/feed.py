@@ -11,8 +11,8 @@ import click
 
 from cli.options import open_ledger
 from cli.render.problems import describe
-from domain.problems import refusal
 from ledger import ImportResult, Problem, Refused
+from ledger.frontend import refusal
 
 _NOT_FOR_A_FEED = {
     "dry_run": ("--dry-run", "Check the file with --dry-run alone."),

@@ -19,11 +19,12 @@ from cli.options import (
 from cli.output import format_of, show_report
 from cli.render import FORMATS, Format, refuse_workbook_on_terminal
 from cli.render.screen import Screen, screen_of
+from ledger.frontend import whole_file
 
 _EVENT_FORMATS = (*FORMATS, "jsonl")
 
 
-@command("hand")
+@command("hand", "DY1 3 --day 2026-03-01")
 @click.argument("table")
 @click.argument("label", metavar="HAND")
 @click.option("--day", metavar="DAY", required=True, help="The gaming day, such as 2026-03-01.")
@@ -36,10 +37,6 @@ def hand(
 
     Shows who recorded it and from where, each action, the ruling and why, the postings, and any
     finding, restatement or reversal.
-
-    \b
-    Example:
-      pitledger hand DY1 3 --day 2026-03-01
     """
     from cli.render.story import story_text
 
@@ -52,7 +49,7 @@ def hand(
         show_report(story.report, form, output)
 
 
-@command("events")
+@command("events", "--table DY1 --hand 4 --day 2026-03-01")
 @scope_options
 @click.option("--table", metavar="TABLE", help="Only this table's.")
 @click.option("--hand", metavar="HAND", help="Only those of hands with this id.")
@@ -69,10 +66,6 @@ def events(form: str | None, output: Path | None, **filters: Any) -> None:
     """List the events in the log.
 
     A late entry shows under its gaming day, and under the day on which it was posted.
-
-    \b
-    Example:
-      pitledger events --table DY1 --hand 4 --day 2026-03-01
     """
     from cli.render.events import event_chunks
 
@@ -82,7 +75,7 @@ def events(form: str | None, output: Path | None, **filters: Any) -> None:
         _write(event_chunks(ledger.events(**filters), form, _screen_for(output)), output)
 
 
-@command("changes")
+@command("changes", "--since 187 --day 2026-03-02")
 @click.option("--since", metavar="N|TIME", required=True, help="A log position or recording time.")
 @click.option("--until", metavar="N|TIME", help="Likewise. Default: now.")
 @period_options
@@ -92,10 +85,6 @@ def changes(form: Format | None, output: Path | None, **scope: Any) -> None:
 
     Compares the player, table and jackpot balances, the counts and the findings of a period, and
     names the bookings behind each difference.
-
-    \b
-    Example:
-      pitledger changes --since 187 --day 2026-03-02
     """
     with open_ledger() as ledger:
         report = ledger.changes(**scope)
@@ -107,8 +96,6 @@ def _screen_for(output: Path | None) -> Screen:
 
 
 def _write(chunks: Iterable[bytes], output: Path | None) -> None:
-    from ledger.files import whole_file
-
     if output is None:
         sys.stdout.flush()
         sys.stdout.buffer.writelines(chunks)

@@ -10,11 +10,10 @@ import click
 from cli.options import PATH, by_option, command, open_ledger, summary_option
 from cli.output import counted, notice, say, say_json, what_was_booked
 from cli.render import FORMATS, Format, report_bytes
-from domain.problems import LedgerError
-from ledger.nightly.results import Night, NightFile
+from ledger import LedgerError, Night, NightFile
 
 if TYPE_CHECKING:
-    from ledger.audit_page.page import AuditPage
+    from ledger.frontend import AuditPage
 
 _VERDICTS = {
     0: "Nothing needs a person.",
@@ -24,7 +23,7 @@ _VERDICTS = {
 }
 
 
-@command("nightly")
+@command("nightly", "--reports reports --close --approved-by Lee")
 @click.option("--inbox", type=PATH, metavar="DIR", help="Where files arrive. Default: inbox.")
 @click.option("--reports", type=PATH, metavar="DIR", default="reports", help="Default: reports.")
 @click.option(
@@ -55,10 +54,6 @@ def nightly(
 
     It catches up on missed nights, never changes the inbox, and is harmless to repeat. Exits 1 if
     a file is refused, or a finished day has a variance, a missing count or an open finding.
-
-    \b
-    Example:
-      pitledger nightly --reports reports --close --approved-by Lee
     """
     formats = {
         "txt" if it == "table" else it: partial(report_bytes, format=it) for it in report_forms

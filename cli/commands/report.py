@@ -1,21 +1,68 @@
-"""The `report` group."""
+"""The `report` group: a command for each registered report, and the audit page."""
+
+from pathlib import Path
+from typing import Any
 
 import click
 
+from cli.options import PATH, command, open_ledger, report_options, scope_options
+from cli.output import say, show_report
+from cli.render import Format
 from cli.root import LazyGroup, Sections, help_if_alone
-
-_REPORTS: Sections = {
-    "The books": dict.fromkeys(
-        ("master", "revenue", "jackpots", "statement", "trial-balance"), "accounting"
-    ),
-    "For review": {
-        **dict.fromkeys(("exceptions", "cash", "w2g", "jackpot-payouts"), "accounting"),
-        **dict.fromkeys(("dealers", "html"), "oversight"),
-    },
-}
+from ledger.frontend import REPORTS, Option, ReportType, write_whole
 
 
-@click.group("report", cls=LazyGroup, sections=_REPORTS)
+def _command_for(kind: ReportType) -> click.Command:
+    def show(form: Format | None, output: Path | None, **options: Any) -> None:
+        with open_ledger() as ledger:
+            drawn = ledger.report(kind.name, **options)
+        show_report(drawn, form, output)
+
+    show.__doc__ = kind.draw.__doc__
+    built = command(kind.name, kind.example, group="report ")(scope_options(report_options(show)))
+    built.params[:0] = (_option(name, option) for name, option in kind.options.items())
+    return built
+
+
+def _option(name: str, option: Option) -> click.Option:
+    flag = f"--{name.replace('_', '-')}"
+    if option.choices:
+        return click.Option([flag], type=click.Choice(option.choices), help=option.help)
+    return click.Option(
+        [flag], metavar=option.metavar, is_flag=not option.metavar, help=option.help
+    )
+
+
+@command("html", "--output audit.html", group="report ")
+@scope_options
+@click.option("--output", type=PATH, metavar="FILE", required=True, help="Write to this file.")
+def html(output: Path, **scope: Any) -> None:
+    """Write the audit report as one page.
+
+    The page fetches nothing, so it can be sent by e-mail, and it prints with signature lines.
+    """
+    from cli.html import page_bytes
+
+    with open_ledger() as ledger:
+        page = ledger.audit_page(**scope)
+    write_whole(output, page_bytes(page))
+    say(f"Wrote {output}: {page.period}, as known at position {page.source.position}.")
+
+
+class _Reports(LazyGroup):
+    def sections(self) -> Sections:
+        sections: dict[str, dict[str, str]] = {}
+        for kind in REPORTS.values():
+            if kind.section:
+                sections.setdefault(kind.section, {})[kind.name] = "report"
+        sections["For review"]["html"] = "report"
+        return sections
+
+    def load(self, name: str, module: str) -> click.Command:
+        return _command_for(REPORTS[name]) if name in REPORTS else super().load(name, module)
+
+
+@click.group("report", cls=_Reports)
 @click.pass_context
 def report(context: click.Context) -> None:
     """The accountant's and the auditor's reports.

@@ -8,12 +8,13 @@ import click
 from cli.options import PATH, command, open_ledger, report_options, summary_option
 from cli.output import counted, format_of, say, say_json, show_report
 from cli.render import FORMATS, Format
-from projections.report import Column, Report, Value
+from ledger import Column, Report
+from ledger.frontend import Value
 
 _RATE: dict[str, Any] = {"type": float, "default": 0, "metavar": "RATE"}
 
 
-@command("simulate")
+@command("simulate", "--hands 500 --seed 1 --output simulated.csv")
 @click.option("--hands", type=int, required=True, metavar="N", help="How many, over all tables.")
 @click.option("--seed", type=int, default=0, metavar="S", help="The same seed deals the same log.")
 @click.option("--output", type=PATH, required=True, metavar="FILE", help="The play log, as CSV.")
@@ -42,10 +43,6 @@ def simulate(output: Path, form: str, **options: Any) -> None:
 
     The log goes on from the ledger's present trays and jackpots. Nothing is booked until you
     import it.
-
-    \b
-    Example:
-      pitledger simulate --hands 500 --seed 1 --output simulated.csv
     """
     with open_ledger("Dealing") as ledger:
         result = ledger.simulate(output, **options)
@@ -61,7 +58,7 @@ def simulate(output: Path, form: str, **options: Any) -> None:
         say(f"Dealer {result.colluding_dealer} is set to overpay {result.colluding_player}.")
 
 
-@command("odds")
+@command("odds", "DY1")
 @click.argument("table")
 @report_options
 def odds(table: str, form: Format | None, output: Path | None) -> None:
@@ -69,10 +66,6 @@ def odds(table: str, form: Format | None, output: Path | None) -> None:
 
     For Dynamite: the exact edge against one player's best play, the chance of each result, and
     how often the jackpot is won. For China Dragon: the fees by number of players.
-
-    \b
-    Example:
-      pitledger odds DY1
     """
     with open_ledger() as ledger:
         report = ledger.odds(table)

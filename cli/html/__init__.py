@@ -1,17 +1,22 @@
 """The audit report as one page that fetches nothing."""
 
+from __future__ import annotations
+
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from inspect import getmembers, isfunction
+from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from cli.html import charts, wording
 from cli.output import counted
-from ledger.audit_page.page import AuditPage
+
+if TYPE_CHECKING:
+    from ledger.frontend import AuditPage
 
 MOST_BYTES = 4_800_000  # small enough to send by e-mail
 _STYLES = ("page.css", "figures.css", "findings.css", "print.css")

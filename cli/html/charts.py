@@ -1,14 +1,17 @@
 """The geometry of each chart, which templates/charts.html draws as SVG."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cli.html.scales import Scale, Tick, spread
 from cli.html.wording import figure, percentage, short_day
-from ledger.audit_page.jackpots import JackpotHistory, Level
-from ledger.audit_page.takings import Takings
+
+if TYPE_CHECKING:
+    from ledger.frontend import JackpotHistory, Level, Takings
 
 WIDTH, HEIGHT = 480, 200
 LEFT, RIGHT, TOP, BOTTOM = 56, 462, 22, 174

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from cli.render.text import plain
-from domain.calendar import BEGINNING, FOREVER, Period
-from domain.cards import JOKER
+from ledger.frontend import BEGINNING, FOREVER, JOKER, Period
 
 MINUS = "\N{MINUS SIGN}"
 UNKNOWN = "\N{EN DASH}"

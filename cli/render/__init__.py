@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 from typing import Literal
 
-from domain.problems import refusal
-from projections.report import Report
+from ledger import Report
+from ledger.frontend import file_error, refusal, write_whole
 
 Format = Literal["table", "json", "csv", "xlsx"]
 FORMATS: tuple[Format, ...] = ("table", "json", "csv", "xlsx")
@@ -35,8 +35,6 @@ def report_bytes(report: Report, format: Format) -> bytes:  # noqa: A002 - named
 def write_report(report: Report, format: Format, output: Path | None) -> None:  # noqa: A002
     """Write to `output`, whole or not at all, or else to stdout."""
     if output is not None:
-        from ledger.files import write_whole
-
         write_whole(output, report_bytes(report, format))
     elif format == "table":
         from cli.render.screen import screen_of
@@ -64,6 +62,4 @@ def _print(content: str | bytes) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
-        from ledger.files import file_error
-
         raise file_error(error, "standard output") from error

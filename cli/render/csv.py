@@ -7,8 +7,8 @@ from functools import lru_cache
 from types import SimpleNamespace
 
 from cli.render.text import plain
-from ledger.csv_cells import escaped
-from projections.report import Column, Report, Value
+from ledger import Column, Report
+from ledger.frontend import Value, escaped
 
 
 def rows_csv(report: Report) -> str:

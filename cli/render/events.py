@@ -13,8 +13,8 @@ from cli.render.csv import csv_lines
 from cli.render.json import json_array, json_lines
 from cli.render.screen import Screen
 from cli.render.text import wrap
-from domain.problems import refusal
-from projections.report import Column, Kind, Report, Value
+from ledger import Column, Report
+from ledger.frontend import Kind, Value, refusal
 
 Row = Mapping[str, Value]
 _KINDS: dict[str, Kind] = {

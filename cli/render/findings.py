@@ -5,7 +5,8 @@ from itertools import groupby
 
 from cli.render.screen import Screen
 from cli.render.text import wrap
-from projections.report import Report, Value
+from ledger import Report
+from ledger.frontend import Value
 
 _INDENT = "    "
 

@@ -10,8 +10,8 @@ from typing import Literal
 
 from cli.render import report_bytes
 from cli.render.text import plain
-from domain.calendar import shift_day
-from projections.report import Report, Value
+from ledger import Report
+from ledger.frontend import Value, shift_day
 
 JournalFormat = Literal["hledger", "beancount", "csv"]
 _CURRENCY = "USD"

@@ -7,7 +7,7 @@ from datetime import date, time
 from decimal import Decimal
 from pathlib import PurePath
 
-from projections.report import Report
+from ledger import Report
 
 
 def rows_json(report: Report) -> str:

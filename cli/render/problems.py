@@ -2,7 +2,7 @@
 
 from cli.render.screen import USUAL_WIDTH
 from cli.render.text import plain, width_of, wrap
-from domain.problems import LedgerError, Problem
+from ledger import LedgerError, Problem
 
 _INDENT = "  "
 _ELLIPSIS = "..."

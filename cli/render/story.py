@@ -5,24 +5,9 @@ from decimal import Decimal
 
 from cli.render.screen import Screen
 from cli.render.text import width_of, wrap
-from domain.ids import DEALER
-from ledger.audit.results import Chapter, HandStory, SeatVerdict, Step
+from ledger import HandStory
+from ledger.frontend import ACTIONS, DEALER, Chapter, SeatVerdict, Step
 
-_VERBS = {
-    "ante": "antes",
-    "fee": "pays the fee",
-    "jackpot-bet": "bets on the jackpot",
-    "deal": "is dealt",
-    "bet": "bets",
-    "fold": "folds",
-    "fury": "the Fury is",
-    "discard": "throws",
-    "draw": "draws",
-    "payout": "is paid",
-    "jackpot-payout": "takes the jackpot",
-    "end": "the hand ends",
-    "void": "the hand is void",
-}
 _HEADINGS = {
     "booked": "Booked",
     "rebooked": "Booked again",
@@ -120,7 +105,7 @@ def _offset(time: str) -> str:
 
 
 def _step(step: Step) -> Sequence[_Cell]:
-    what = " ".join(filter(None, (_VERBS.get(step.action, step.action), step.cards)))
+    what = " ".join(filter(None, (ACTIONS[step.action].wording, step.cards)))
     if step.derived:
         return None, step.player, what, step.amount, "worked out, not logged"
     return step.time[11:19], step.player, what, step.amount, None

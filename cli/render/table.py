@@ -10,8 +10,8 @@ from itertools import zip_longest
 from cli.render.layout import GAP, Panel, Strip, arrange
 from cli.render.screen import Screen
 from cli.render.text import width_of, wrap
-from domain.ids import MOST_ID_CHARACTERS
-from projections.report import Column, Report, Value
+from ledger import Column, Report
+from ledger.frontend import MOST_ID_CHARACTERS, Value
 
 UNKNOWN = "-"
 _NOTHING = frozenset({UNKNOWN, "", "0", "0.00"})  # a column of these is not missed

@@ -1,7 +1,16 @@
-"""The games. To add one, write its module and list it here."""
+"""The games. To add one, write its folder and list it here."""
 
-from domain.games.china_dragon import rules as china_dragon
-from domain.games.dynamite import rules as dynamite
+from importlib import import_module
+
 from domain.games.game import Game
+from domain.registry import Registry
 
-GAMES: dict[str, Game] = {game.name: game for game in (china_dragon.GAME, dynamite.GAME)}
+_FOLDERS = ("china_dragon", "dynamite")
+GAMES: Registry[Game] = Registry(*(import_module(f"{__name__}.{name}").GAME for name in _FOLDERS))
+
+
+def is_whole_number(setting: str) -> bool:
+    """Whether a setting of the casino or of a table is stored as typed, and not in hundredths."""
+    return setting == "w2g_multiple" or any(
+        setting in game.whole_settings for game in GAMES.values()
+    )

@@ -1,31 +1,23 @@
-"""What a game gives the ledger."""
+"""What a game tells the ledger. Every command reads this; only ruling on a hand loads the rules."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
-
-from domain.entries import Row
-from domain.events import Verdict
-from domain.findings import Finding
-from domain.games.seats import Seat
-from domain.house import Settings
-from domain.jackpot import Claim
-from domain.settings import Section
-
-
-class Ruling(NamedTuple):
-    why: str
-    verdicts: list[Verdict]  # a due of None means that the log does not say
-    findings: list[Finding]
-    claim: Claim | None = None  # only if the jackpot was due or paid
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
 
 class Game(NamedTuple):
     name: str
     title: str
+    rules: str  # module:class of its GameRules
     actions: frozenset[str]  # besides end and void
-    dealer_actions: frozenset[str]  # those that the house hand may take
     player_counts: range
-    read_rules: Callable[[Section], Settings]  # a table's settings, with defaults resolved
-    rule: Callable[[Sequence[Row], Mapping[str, Seat], Settings], Ruling]
+    seated_by: tuple[str, ...] = ("ante",)  # the actions that give a player a seat
+    paid_before_seating: tuple[str, ...] = ()  # a misdeal may be called after only these
+    dealer_actions: frozenset[str] = frozenset()  # those that the house hand may take
+    is_banked: bool = False  # whether the house plays, and so wins and loses
     has_fee_box: bool = False
-    has_jackpot: bool = False
+    whole_settings: tuple[str, ...] = ()  # numbers that are not amounts or percentages
+    odds: str | None = None  # module:name of its GameOdds
+
+    @property
+    def rules_model(self) -> Any:
+        return resolve_name(self.rules)

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from domain.house import Settings
+from domain.settings import Settings
 
 
 class Figure(NamedTuple):

@@ -7,15 +7,14 @@ from collections.abc import Generator, Iterator
 from pathlib import Path
 
 from domain.problems import Damaged, Problem, Refused, refusal
-from ledger.audit.hashes import rehashed_pages
 from ledger.audit.results import LogState
 from ledger.files import file_error, whole_file
-from ledger.log.application import StoredRow
-from ledger.log.log import PAGE_EVENTS, Log, leaf
+from ledger.log.hashes import rehashed_pages
+from ledger.log.log import PAGE_EVENTS, Log, StoredRow, leaf
 from ledger.log.merkle import Frontier, leaf_hash
+from ledger.log.schema import FORMAT_VERSION
 from ledger.results import Progress
 
-VERSION = 1
 MOST_LINE_BYTES = 16 * 1024 * 1024  # with its line feed
 _COMPRESSION = 5  # higher levels take far longer and save little
 _HEADER = re.compile(rb"pitledger-archive ([1-9][0-9]{0,8})\n")
@@ -30,7 +29,7 @@ def write_archive(log: Log, path: Path, progress: Progress) -> LogState:
         whole_file(path, private=True) as file,
         gzip.GzipFile("", "wb", _COMPRESSION, file, mtime=0) as stream,
     ):
-        stream.write(b"pitledger-archive %d\n" % VERSION)
+        stream.write(b"pitledger-archive %d\n" % log.head.format_version)
         for page in rehashed_pages(log, progress):
             leaves = [leaf(*row[:5]) for row in page]
             if max(map(len, leaves)) >= MOST_LINE_BYTES:
@@ -105,8 +104,10 @@ class ArchiveReader:
         match = _HEADER.fullmatch(line)
         if not match:
             raise self._damage("this is not the header of a pitledger archive", 1)
-        if (version := int(match[1])) > VERSION:
-            cause = f"the archive is in format {version}, newer than this program's {VERSION}"
+        if (version := int(match[1])) > FORMAT_VERSION:
+            cause = (
+                f"the archive is in format {version}, newer than this program's {FORMAT_VERSION}"
+            )
             raise Refused(Problem(cause, "Upgrade pitledger.", str(self._path)))
 
     def _check_trailer(self, line: bytes, rest: bytes) -> None:

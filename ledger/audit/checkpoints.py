@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from domain.problems import Damaged, Problem
-from ledger.audit.hashes import Since, range_damage, rehash
 from ledger.audit.notes import (
     MOST_NOTE_CHARACTERS,
     Checkpoint,
@@ -14,13 +13,26 @@ from ledger.audit.notes import (
     open_checkpoint,
     sign,
 )
-from ledger.files import read_start
+from ledger.audit.results import LogState
+from ledger.files import read_start, write_whole
 from ledger.log.connection import RESTORE
+from ledger.log.hashes import Since, open_log, range_damage, rehash
 from ledger.log.log import Log
 from ledger.log.tree import origin_of, stored_root
 from ledger.results import Progress
+from ledger.session import Session
 
 Signed = tuple[Path, Checkpoint]
+
+
+def write_checkpoint(session: Session, key: Path, output: Path, since: Since | None) -> LogState:
+    with session.db.reading() as head:
+        log = open_log(session.db, head)
+        note = sign_log(log, key, session.progress, since)
+    write_whole(output, note.encode())
+    return LogState(
+        head.position, log.frontier.root.hex(), head.position - (since[0] if since else 0)
+    )
 
 
 def sign_log(log: Log, key: Path, progress: Progress, since: Since | None = None) -> str:

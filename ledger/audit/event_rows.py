@@ -1,13 +1,17 @@
 """Events as flat rows: the usual fields in columns of their own, and the rest in `detail`."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from functools import cache
+from typing import Any, get_args, get_type_hints
+
+from msgspec.structs import asdict
 
 from domain import events as ev
 from domain.accounts import split_account
 from domain.booking import Booking
-from domain.ids import DEALER
-from domain.money import dollars
+from domain.games import is_whole_number
+from domain.money import Cents, dollars
+from domain.rows import player_of
 from projections.report import Value
 
 Wanted = Callable[[ev.Event], bool]
@@ -15,20 +19,16 @@ _IN_COLUMNS = frozenset(
     {"at", "player", "amount", "cards", "table", "day", "posting_day", "recorded_at", "by"}
     | {"kind", "label"}  # a heading's, which its entry's id holds
 )
-_CENTS = frozenset(
-    {"balance", "covered", "expected", "actual", "counted", "opener", "closer", "drop", "fees"}
-    | {"jackpot", "variance_threshold", "opening_tray", "opening_jackpot"}
-    | {"ante", "max_ante", "fee", "chip", "jackpot_bet", "card_price"}
-    | {"currency_report", "cash_log", "jackpot_record", "w2g_minimum", "w2g_minimum_before_2026"}
-)
-_OTHER_FIELDS = {
-    kind: [
-        name
-        for name in kind.model_fields
-        if name not in _IN_COLUMNS or (kind, name) == (ev.FindingRaised, "kind")
-    ]
-    for kind in ev.EVENT_TYPES
-}
+_SHOWN_AS_STORED = ("hold_alert_points", "base_hold")
+
+
+@cache
+def _other_fields(kind: type[ev.Event]) -> dict[str, bool]:
+    """Those that go in `detail`, and whether each is money."""
+    in_columns = _IN_COLUMNS if issubclass(kind, ev.Heading) else _IN_COLUMNS - {"kind", "label"}
+    hints = get_type_hints(kind, include_extras=True)
+    others = (name for name in kind.__struct_fields__ if name not in in_columns)
+    return {name: Cents in (hints[name], *get_args(hints[name])) for name in others}
 
 
 def event_rows(booking: Booking, wanted: Wanted | None) -> Iterator[dict[str, Value]]:
@@ -37,19 +37,20 @@ def event_rows(booking: Booking, wanted: Wanted | None) -> Iterator[dict[str, Va
     for offset, event in enumerate((heading, *booking.events)):
         if wanted and not wanted(event):
             continue
-        kind, fields = type(event), vars(event)
+        kind, fields = type(event), asdict(event)
         cents = fields.get("amount")
-        others = [name for name in _OTHER_FIELDS[kind] if fields[name] is not None]
+        others = [(name, fields[name], is_money) for name, is_money in _other_fields(kind).items()]
         yield {
             "position": booking.position + offset,
-            "type": kind.__name__,
+            "type": kind.topic.partition("/")[0],
             "time": fields.get("at"),
             "table": fields.get("table") or heading.table or _table_of(fields.get("account")),
             "hand": hand,
-            "player": DEALER if kind is ev.DealerDrew else fields.get("player"),
+            "player": player_of(event),
             "amount": None if cents is None else dollars(cents),
             "cards": fields.get("cards"),
-            "detail": "; ".join([_told(name, fields[name]) for name in others]) or None,
+            "detail": "; ".join([_told(*field) for field in others if field[1] is not None])
+            or None,
             "day": heading.day,
             "posting_day": heading.posting_day,
             "entry": booking.entry,
@@ -64,15 +65,20 @@ def _table_of(account: str | None) -> str | None:
     return split_account(account)[1] if account else None
 
 
-def _told(name: str, value: Any) -> str:
+def _told(name: str, value: Any, is_money: bool) -> str:
     if name == "verdicts":
         return "; ".join(map(_verdict, value))
     if isinstance(value, Mapping):
-        inner = (_told(key, it) for key, it in value.items() if it not in (None, {}))
+        is_money |= name in ("settings", "rules")  # unless a key says otherwise
+        inner = (
+            _told(key, held, is_money and not is_whole_number(key) and key not in _SHOWN_AS_STORED)
+            for key, held in value.items()
+            if held not in (None, {})
+        )
         return f"{name}=({', '.join(inner)})"
     if isinstance(value, bool):
         value = "true" if value else "false"
-    elif isinstance(value, int) and name in _CENTS:
+    elif isinstance(value, int) and is_money:
         value = dollars(value)
     elif isinstance(value, tuple):
         value = ", ".join(value)

@@ -10,32 +10,26 @@ from domain import events as ev
 from domain.booking import Booking
 from domain.money import dollars
 from domain.problems import Damaged, Problem
-from ledger.log.application import StoredRow
-from ledger.log.codec import TOPICS
 from ledger.log.connection import RESTORE, Connection
 from ledger.log.held_writes import HeldWrites, Write, make_writes
-from ledger.log.log import bookings_in, log_damage
+from ledger.log.log import StoredRow, bookings_in, log_damage
 from ledger.log.sqlite import scratch_read_models
 from ledger.log.tree import positions
 from ledger.workers import through
 from projections.database import marks
-from projections.folds.projector import Projector
+from projections.projector import Projector
 
 _BOOKINGS_A_BATCH = 200
 _MOST_BOOKING_EVENTS = 100_000  # the longest real one is a close, at under ten events a table
 _NOT_WHOLE = "the booking that starts here is not whole"
-_HEADINGS = frozenset(kind for kind in ev.EVENT_TYPES if issubclass(kind, ev.Heading))
-_HEADING_TOPICS = frozenset(TOPICS[kind] for kind in _HEADINGS)
 _RECORDING_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z", re.ASCII)
 
 
 class Inspection:
     """Checks bookings and feeds them to read models. Streams' ends are kept in `scratch`."""
 
-    def __init__(
-        self, scratch: Connection, into: Connection | HeldWrites, *, for_sums: bool = True
-    ) -> None:
-        self._for_sums = for_sums
+    def __init__(self, scratch: Connection, into: Connection | HeldWrites) -> None:
+        self._headings = {kind for kind in ev.EVENT_TYPES.values() if issubclass(kind, ev.Heading)}
         self._scratch = scratch
         self._into = into
         self.projector = Projector(into)
@@ -82,7 +76,7 @@ class Inspection:
                     raise log_damage(whole_to + 1, _NOT_WHOLE)
                 yield page
 
-        for booking in bookings_in(bounded(), for_sums=self._for_sums):
+        for booking in bookings_in(bounded()):
             whole_to = booking.last_position
             yield booking
 
@@ -93,7 +87,7 @@ class Inspection:
         for page in pages:
             for position, entry, version, topic, _, _ in page:
                 is_next = version == last_version + 1 and entry == last_entry
-                if not is_next and topic not in _HEADING_TOPICS:
+                if not is_next and not topic.startswith("Entry"):
                     raise log_damage(position, "the event is out of place in its stream", entry)
                 last_entry, last_version = entry, version
             self._last_row += len(page)
@@ -108,7 +102,7 @@ class Inspection:
         recorded_at = booking.heading.recorded_at
         if booking.position == 1 and ev.CasinoConfigured not in map(type, booking.events):
             return "the log does not begin with the casino's settings"
-        if not _HEADINGS.isdisjoint(map(type, booking.events)):
+        if not self._headings.isdisjoint(map(type, booking.events)):
             return _NOT_WHOLE
         if recorded_at != self.recorded_at and not _RECORDING_TIME.fullmatch(recorded_at):
             return f"'{recorded_at}' is not a recording time"

@@ -1,36 +1,24 @@
 """Listing the log. The register says which bookings to read, so a filter need not scan them all."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from msgspec.structs import asdict
+
 from domain import events as ev
-from domain.accounts import PLAYER, player_account
-from domain.calendar import Period
-from domain.ids import ANONYMOUS, DEALER, id_key, is_anonymous, label_key
+from domain.accounts import PLAYER
+from domain.actions import actions_by_event
+from domain.ids import ANONYMOUS, id_key, is_anonymous
 from domain.problems import refusal, suggestion
-from domain.rows import ACTION_OF_EVENT
+from domain.rows import player_of
 from ledger.audit.event_rows import Wanted, event_rows
-from ledger.audit.spans import Span, notified_rows, require_span, spans_of
-from ledger.log.application import StoredRow
+from ledger.audit.spans import Span, rows_in_span, spans_of
 from ledger.log.connection import Connection
-from ledger.log.log import PAGE_EVENTS, Log, bookings_in
+from ledger.log.log import PAGE_EVENTS, Log, StoredRow, bookings_in
 from projections.books import Books
-from projections.database import Record
-from projections.register import spellings
 from projections.report import Value
-
-_TYPES = {kind.__name__.casefold(): kind for kind in ev.EVENT_TYPES}
-
-
-@dataclass(frozen=True, slots=True)
-class Selection:
-    period: Period
-    table: str | None
-    hand: str | None
-    player: str | None
-    types: Sequence[str]
+from projections.selection import Selection, chosen_bookings
 
 
 def list_events(
@@ -41,13 +29,13 @@ def list_events(
     The log only grows, so the pages still make one snapshot, and a slow reader holds nothing up.
     """
     wanted = _wanted(selection)
-    chosen = _chosen_bookings(books, selection, until)
+    chosen = chosen_bookings(books, selection, until)
     if chosen is None:
         starts = range(1, until + 1, PAGE_EVENTS)
-        pages = _bulk_pages(db, ((it, min(it + PAGE_EVENTS - 1, until)) for it in starts))
+        pages = _pages(db, ((first, min(first + PAGE_EVENTS - 1, until)) for first in starts))
     else:
         ends = array("q", chain.from_iterable(spans_of(chosen)))
-        pages = _notified_pages(db, zip(ends[::2], ends[1::2], strict=True))
+        pages = _pages(db, zip(ends[::2], ends[1::2], strict=True))
     rows = (row for booking in bookings_in(pages) for row in event_rows(booking, wanted))
     if selection.table is None:
         return rows
@@ -55,65 +43,16 @@ def list_events(
     return (row for row in rows if row["table"] == name)  # a close holds other tables' too
 
 
-def _bulk_pages(db: Connection, spans: Iterable[Span]) -> Iterator[list[StoredRow]]:
-    for first, last in spans:
-        with db.reading() as head:
-            rows = Log(db, head).application.recorder.select_rows(first - 1, last, PAGE_EVENTS)
-        require_span(rows, (first, last))
-        yield rows
-
-
-def _notified_pages(db: Connection, spans: Iterator[Span]) -> Iterator[list[StoredRow]]:
+def _pages(db: Connection, spans: Iterator[Span]) -> Iterator[list[StoredRow]]:
     while True:
         rows: list[StoredRow] = []
         with db.reading() as head:
             log = Log(db, head)
             while len(rows) < PAGE_EVENTS and (span := next(spans, None)):
-                rows += notified_rows(log, span)
+                rows += rows_in_span(log, span)
         if not rows:
             return
         yield rows
-
-
-def _chosen_bookings(books: Books, selection: Selection, until: int) -> Iterator[Record] | None:
-    """(position, size) of each booking that may hold a wanted event; None if any may."""
-    conditions: dict[str, Sequence[object]] = {}
-    period, hand = selection.period, selection.hand
-    if period != Period():
-        condition = (
-            "position IN (SELECT position FROM bookings WHERE posting_day BETWEEN ? AND ?"
-            " UNION SELECT bookings.position FROM entries JOIN bookings USING (entry)"
-            " WHERE entries.day BETWEEN ? AND ?)"
-        )
-        conditions[condition] = (period.first, period.last) * 2
-    if selection.table is not None:
-        name = books.house.table(selection.table).name
-        conditions["(table_name = ? OR kind = 'close')"] = (name,)
-    if hand is not None:
-        conditions["kind = 'hand'"] = ()
-    if selection.player is not None and (player := id_key(selection.player)) != DEALER:
-        # By entry, since a finding can be restated in a booking that moves no money.
-        condition = (
-            "entry IN (SELECT entry FROM postings JOIN bookings USING (position)"
-            " WHERE account = ? AND postings.posting_day >= ?)"
-        )
-        account = player_account(spellings(books.db, [player]).get(player, player))
-        conditions[condition] = (account, "" if period == Period() else _earliest(books, period))
-    if not conditions:
-        return None
-    rows = books.db.stream(
-        f"SELECT position, size, label FROM bookings WHERE {' AND '.join(conditions)}"
-        " AND position + 0 <= ? ORDER BY position",
-        *chain.from_iterable(conditions.values()),
-        until,
-    )
-    return (row[:2] for row in rows if hand is None or label_key(row[2]) == label_key(hand))
-
-
-def _earliest(books: Books, period: Period) -> str:
-    """The earliest gaming day among what was posted in a period: late entries reach back."""
-    statement = "SELECT MIN(day) FROM bookings WHERE posting_day BETWEEN ? AND ?"
-    return min(books.db.value(statement, period.first, period.last) or period.first, period.first)
 
 
 def _wanted(selection: Selection) -> Wanted | None:
@@ -130,14 +69,15 @@ def _wanted(selection: Selection) -> Wanted | None:
 
 def _types_named(name: str) -> list[type[ev.Event]]:
     """An event type by its own name, or those of a play log's action."""
-    if of_action := [kind for kind, action in ACTION_OF_EVENT.items() if action == id_key(name)]:
-        return of_action
+    actions, types = actions_by_event().items(), ev.EVENT_TYPES.values()
     key = name.strip().casefold().replace("-", "").replace("_", "")
-    if key not in _TYPES:
-        names = sorted(kind.__name__ for kind in ev.EVENT_TYPES)
+    found = [kind for kind, action in actions if action.name == id_key(name)]
+    found = found or [kind for kind in types if kind.topic.casefold().startswith(f"{key}/")]
+    if not found:
+        names = sorted({kind.topic.partition("/")[0] for kind in types})
         cause = f"there is no event type '{name}'{suggestion(name, names)}"
         raise refusal(cause, f"Use one of: {', '.join(names)}.")
-    return [_TYPES[key]]
+    return found
 
 
 def _is(name: str, player: str) -> bool:
@@ -145,12 +85,12 @@ def _is(name: str, player: str) -> bool:
 
 
 def _players_in(event: ev.Event) -> Iterable[str]:
-    fields = vars(event)
-    if name := fields.get("player") or fields.get("winner"):
+    fields = asdict(event)
+    if name := player_of(event) or fields.get("winner"):
         return [name]
     if "source" in fields:
         accounts = (fields["source"], fields["target"])
         return [it.removeprefix(PLAYER) for it in accounts if it.startswith(PLAYER)]
     if "verdicts" in fields:
         return [verdict.player for verdict in fields["verdicts"]]
-    return [DEALER] if type(event) is ev.DealerDrew else fields.get("players", ())
+    return list(fields.get("players", ()))

@@ -2,50 +2,91 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
+from typing import Any
 
 from domain.problems import Damaged, Problem
 from ledger.log.connection import Connection
-from projections.database import READ_MODELS, Record
+from ledger.log.log import Log
+from ledger.log.schema import missing_read_models
+from projections.database import Record
+from projections.models import stored_tables
+from projections.read_model import RevisedTable, StoredTable, TotalsTable
 
-_TOTALS = ("player_totals", "hand_totals", "account_totals")
 _REBUILD = "The log itself is whole, so this mends it: pitledger rebuild"
+_REMAKE = "The log itself is whole. Drop that view, then run: pitledger rebuild"
 _VERIFY = "Run verify. If it finds the log whole, rebuild mends this."
 
 
-def compare_read_models(db: Connection, scratch: Connection, after: int) -> list[Problem]:
-    """The first difference in each read model: in all of it, or in what is new after a position."""
-    scopes = _touched_after(after) if after else dict.fromkeys(READ_MODELS, "1 = 1")
-    remedy = _VERIFY if after else _REBUILD
+def compare_read_models(log: Log, scratch: Connection, after: int) -> list[Problem]:
+    """The first difference in each read model: in all of it, or in what is new after a position.
+
+    Format 1 kept no earlier versions and fewer columns, so there only what it has is compared.
+    """
+    db, remedy = log.db, _VERIFY if after else _REBUILD
     problems: list[Problem] = []
-    for table, scope in scopes.items():
-        key = READ_MODELS[table]
-        columns = [it for (it,) in scratch.rows("SELECT name FROM pragma_table_info(?)", table)]
-        statement = f"SELECT {', '.join(columns)} FROM {table} WHERE {scope} ORDER BY {_of(key)}"
+    if db.rows("SELECT position FROM projected") != [(log.head.position,)]:
+        problems.append(
+            Problem("the read model projected differs from the log in where it ends", remedy)
+        )
+    for table in stored_tables():
+        name, columns, key = table.stored_as, table.columns + table.bookkeeping, table.primary_key
+        if log.head.format_version == 1:
+            name, key, stored = table.name, table.key, _columns_of(db, table.name)
+            columns = tuple(column for column in table.columns if column in stored)
+        if not columns:
+            continue
+        scope = table.touched.format(after=after) if after else "1 = 1"
+        statement = f"SELECT {_of(columns)} FROM {name} WHERE {scope} ORDER BY {_of(key)}"
         try:
             with db.explaining():
                 fault = _difference(scratch.stream(statement), db.stream(statement), columns, key)
-                if after and not fault and table in _TOTALS:
-                    fault = _month_difference(db, table, columns, after)
+                if after and not fault and isinstance(table, TotalsTable):
+                    fault = _month_difference(db, table, after)
         except Damaged as error:
-            cause = f"the read model {table} cannot be read: {error.problems[0].cause}"
-            mend = "The log itself is whole. Drop that table, then run: pitledger rebuild"
+            cause = f"the read model {table.name} cannot be read: {error.problems[0].cause}"
+            mend = f"The log itself is whole. Drop the table {name}, then run: pitledger rebuild"
             # PostgreSQL answers nothing more in a transaction that has met an error.
             return [*problems, Problem(cause, _VERIFY if after else mend)]
         if fault:
-            cause = f"the read model {table} differs from the log {fault}"
-            problems.append(Problem(cause, remedy))
+            problems.append(
+                Problem(f"the read model {table.name} differs from the log {fault}", remedy)
+            )
+        elif name != table.name and not after and (fault := _view_difference(db, scratch, table)):
+            problems.append(Problem(f"the view {table.name} differs from the log {fault}", _REMAKE))
     return problems
 
 
-def missing_read_models(db: Connection, *, log_is_whole: bool) -> list[Problem]:
-    present, remedy = db.table_names(), _REBUILD if log_is_whole else _VERIFY
-    missing = (table for table in READ_MODELS if table not in present)
-    return [Problem(f"the read model {table} is gone", remedy) for table in missing]
+def _view_difference(db: Connection, scratch: Connection, table: StoredTable[Any]) -> str | None:
+    """Reports read the view, so a redefined one would show what its table does not hold."""
+    statement = f"SELECT * FROM {table.name} ORDER BY {_of(table.key)}"
+    return _difference(scratch.stream(statement), db.stream(statement), table.columns, table.key)
+
+
+def _columns_of(db: Connection, table: str) -> set[str]:
+    statement = {
+        "sqlite": "SELECT name FROM pragma_table_info(?)",
+        "postgresql": "SELECT attname FROM pg_attribute WHERE attrelid = to_regclass(?)",
+    }
+    return {name for (name,) in db.rows(statement[db.dialect], table)}
+
+
+def require_read_models(db: Connection, *, log_is_whole: bool) -> None:
+    remedy = _REBUILD if log_is_whole else _VERIFY
+    if missing := missing_read_models(db):
+        raise Damaged(*(Problem(f"the read model {name} is gone", remedy) for name in missing))
 
 
 def background_of(db: Connection, after: int) -> Iterator[Record]:
     """(position, size) of the older bookings that a replay needs to give the touched rows."""
+    # Each earlier version of a row that a new booking revised, such as a close that it reopened.
+    revised = (
+        f"position IN (SELECT since FROM {table.stored_as} WHERE ({_of(table.key)}) IN"
+        f" (SELECT {_of(table.key)} FROM {table.stored_as} WHERE until > {after}))"
+        for table in stored_tables()
+        if isinstance(table, RevisedTable)
+    )
     conditions = (
+        *revised,
         f"posting_day IN ({_new('posting_day', after)})",
         f"entry IN ({_new('entry', after)})",
         f"position = (SELECT MAX(position) FROM bookings WHERE position <= {after})",
@@ -64,42 +105,21 @@ def _new(columns: str, after: int) -> str:
     return f"SELECT {columns} FROM bookings WHERE position > {after:d}"
 
 
-def _touched_after(after: int) -> Mapping[str, str]:
-    """For each read model, the rows that the bookings after a position can have changed."""
-    of_entries = f"entry IN ({_new('entry', after)})"
-    of_days = f"grain = 'day' AND span IN ({_new('posting_day', after)})"
-    accounts = (
-        f"SELECT account FROM account_totals WHERE {of_days}"
-        f" UNION SELECT 'player:' || player FROM player_totals WHERE {of_days}"
-    )
-    return {
-        **dict.fromkeys(("projected", "casino", "house_tables", "rule_changes"), "1 = 1"),
-        **dict.fromkeys(("bookings", "closes"), f"position > {after}"),
-        **dict.fromkeys(("entries", "findings", "jackpot_claims", "jackpot_awards"), of_entries),
-        **dict.fromkeys(_TOTALS, of_days),
-        "players": f"player IN (SELECT player FROM player_totals WHERE {of_days})",
-        "postings": f"account IN ({accounts}) AND posting_day IN ({_new('posting_day', after)})",
-        "jackpot_steps": "table_name IN (SELECT table_name FROM house_tables)"
-        f" AND play_order >= ({_new('MIN(day)', after)}) AND {of_entries}",
-        "counts": f"(table_name, day) IN ({_new('table_name, day', after)} AND kind = 'count')",
-        "closed_checks": f"day IN ({_new('day', after)} AND kind = 'close')",
-    }
-
-
-def _month_difference(db: Connection, table: str, columns: Sequence[str], after: int) -> str | None:
+def _month_difference(db: Connection, table: TotalsTable[Any], after: int) -> str | None:
     """A touched month holds days that were not replayed, so it is held to the sum of its days."""
-    key = READ_MODELS[table]
-    subject = _of(key[2:])
-    sums = _of(f"SUM({column})" for column in columns[len(key) :])
+    subject = _of(table.key[2:])
+    sums = _of(f"SUM({column})" for column in table.sums)
     for (month,) in db.rows(_new("DISTINCT SUBSTR(posting_day, 1, 7)", after)):
         summed = db.rows(
-            f"SELECT {subject}, {sums} FROM {table} WHERE grain = 'day' AND span BETWEEN ? AND ?"
-            f" GROUP BY {subject} ORDER BY {subject}",
+            f"SELECT {subject}, {sums} FROM {table.name} WHERE grain = 'day'"
+            f" AND span BETWEEN ? AND ? GROUP BY {subject} ORDER BY {subject}",
             *(f"{month}-01", f"{month}-31"),
         )
-        statement = f"SELECT * FROM {table} WHERE grain = 'month' AND span = ? ORDER BY {subject}"
+        statement = (
+            f"SELECT * FROM {table.name} WHERE grain = 'month' AND span = ? ORDER BY {subject}"
+        )
         due = (("month", month, *row) for row in summed)
-        if fault := _difference(due, db.rows(statement, month), columns, key):
+        if fault := _difference(due, db.rows(statement, month), table.columns, table.key):
             return fault
     return None
 

@@ -8,29 +8,50 @@ from typing import Any
 
 from domain.booking import Booking
 from domain.events import EntryBooked
-from domain.problems import Damaged, Problem, Refused
+from domain.problems import Damaged, Problem, Refused, refusal
 from ledger.audit.archives import row_of
-from ledger.audit.checkpoints import in_file
-from ledger.audit.hashes import range_damage
-from ledger.audit.leaves import leaf_hashes
+from ledger.audit.checkpoints import in_file, note_of_log, sign_log
 from ledger.audit.notes import Checkpoint, claimed_checkpoint, open_checkpoint
 from ledger.audit.results import Receipt
-from ledger.audit.story import bookings_of_hand, story_of
 from ledger.files import read_start, write_whole
-from ledger.log.application import StoredRow
-from ledger.log.log import Log, bookings_in, leaf
+from ledger.log.hashes import open_log, range_damage
+from ledger.log.leaves import leaf_hashes
+from ledger.log.log import Log, StoredRow, bookings_in, leaf
 from ledger.log.merkle import inclusion_proof, proves_inclusion
+from ledger.log.schema import FORMAT_VERSION
 from ledger.log.tree import stored_nodes
+from ledger.session import Session
+from projections.reports.story import bookings_of_hand, story_of
 
-FORMAT, VERSION = "pitledger-receipt", 1
+FORMAT = "pitledger-receipt"
 _MOST_BYTES = 64 * 1024 * 1024
 _Proved = tuple[StoredRow, list[bytes]]
 
 
-def write_receipt(log: Log, entry: str, note: str, path: Path) -> Receipt:
+def issue_receipt(
+    session: Session, entry: str, output: Path, checkpoint: Path | None, key: Path | None
+) -> Receipt:
+    with session.db.reading() as head:
+        log = open_log(session.db, head)
+        if checkpoint and not key:
+            note = note_of_log(log, checkpoint)
+        elif key and not checkpoint:
+            note = sign_log(log, key, session.progress)
+        else:
+            remedy = "Give --checkpoint FILE, or --key NAME.key to sign a new one."
+            raise refusal("a receipt needs one checkpoint", remedy)
+        receipt = _write_receipt(log, entry, note, output)
+        if receipt.events < log.version(entry):
+            session.notify(
+                f"{entry} has changed since that checkpoint; only a newer one can show how"
+            )
+    return receipt
+
+
+def _write_receipt(log: Log, entry: str, note: str, path: Path) -> Receipt:
     """The hand as it stood at the note's checkpoint. Each proof is tried before it is given out."""
     checkpoint = claimed_checkpoint(note)
-    bookings = bookings_of_hand(log, entry, checkpoint.size)
+    bookings = bookings_of_hand(log.history, entry, checkpoint.size)
     nodes = stored_nodes(log.db)
     events = []
     for row in (row for booking in bookings for row in _rows_of(log, booking)):
@@ -39,7 +60,12 @@ def write_receipt(log: Log, entry: str, note: str, path: Path) -> Receipt:
             raise range_damage(log.db, row[0], row[0], "its proof misses the checkpoint's root")
         hashes = [b64encode(node).decode() for node in proof]
         events.append({"leaf": leaf(*row[:5]).decode(), "proof": hashes})
-    document = {"format": FORMAT, "version": VERSION, "checkpoint": note, "events": events}
+    document = {
+        "format": FORMAT,
+        "version": log.head.format_version,
+        "checkpoint": note,
+        "events": events,
+    }
     write_whole(path, json.dumps(document, indent=1).encode() + b"\n", private=True)
     return _receipt(bookings, checkpoint)
 
@@ -91,12 +117,14 @@ def _whole_hand(rows: list[StoredRow]) -> list[Booking]:
 def _parse(content: bytes, path: Path) -> tuple[str, list[_Proved]]:
     try:
         match json.loads(content, object_pairs_hook=_without_repeats):
-            case {"format": "pitledger-receipt", "version": int(version)} if version > VERSION:
-                cause = f"the receipt is in format {version}, newer than this program's {VERSION}"
+            case {"format": "pitledger-receipt", "version": int(version)} if (
+                version > FORMAT_VERSION
+            ):
+                cause = f"the receipt is in format {version}, which is newer than this program"
                 raise Refused(Problem(cause, "Upgrade pitledger.", str(path)))
             case {
                 "format": "pitledger-receipt",
-                "version": 1,
+                "version": 1 | 2,
                 "checkpoint": str(note),
                 "events": [*events],
                 **unproved,

@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from domain import events as ev
+from domain.accounts import net_by_account
 from domain.booking import Booking
+from domain.events import transfers_of
 from domain.games import GAMES
 from domain.hands import rule_at_table, settle_hand
 from domain.house import House
 from domain.money import dollars
-from domain.postings import net_by_account, transfers_of
 from domain.problems import Refused, refusal
 from domain.rows import events_of, rows_of
 from projections.database import Database
-from projections.findings import count_open_findings
+from projections.models.findings import count_open_findings
 from projections.reconciliation import Check, table_checks
 from projections.report import Column, Report, Value
 

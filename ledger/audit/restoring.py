@@ -6,12 +6,11 @@ from pathlib import Path
 
 from domain.problems import Damaged, Problem, Refused
 from ledger.audit.archives import ANOTHER_COPY, ArchiveReader
-from ledger.audit.hashes import open_log, rehash
 from ledger.audit.inspection import Inspection
 from ledger.audit.results import LogState
-from ledger.log.application import StoredRow
 from ledger.log.connection import Connection, Head
-from ledger.log.log import PAGE_EVENTS, Log
+from ledger.log.hashes import open_log, rehash
+from ledger.log.log import PAGE_EVENTS, Log, StoredRow
 from ledger.log.sqlite import scratch_read_models
 from ledger.results import Progress
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ledger.log.application import StoredRow
-from ledger.log.log import PAGE_EVENTS, Log, log_damage
+from ledger.log.log import PAGE_EVENTS, Log, StoredRow, log_damage
 from projections.database import Record
 
 Span = tuple[int, int]  # the first position and the last
@@ -21,23 +20,11 @@ def spans_of(bookings: Iterable[Record]) -> Iterator[Span]:
         yield first, last
 
 
-def notified_rows(log: Log, span: Span) -> list[StoredRow]:
-    """A span from the library's notification log, which carries no hashes."""
+def rows_in_span(log: Log, span: Span) -> list[StoredRow]:
     first, last = span
-    notification_log = log.application.notification_log
-    rows: list[StoredRow] = []
-    for start in range(first, last + 1, PAGE_EVENTS):
-        rows += [
-            (it.id, str(it.originator_id), it.originator_version, it.topic, it.state, b"")
-            for it in notification_log.select(start=start, limit=PAGE_EVENTS, stop=last)
-        ]
-    require_span(rows, span)
-    return rows
-
-
-def require_span(rows: list[StoredRow], span: Span) -> None:
-    first, last = span
+    rows = log.rows(first - 1, last, last - first + 1)
     if len(rows) != last - first + 1:
         held = {row[0] for row in rows}
-        missing = next((it for it in range(first, last + 1) if it not in held), first)
+        missing = next((at for at in range(first, last + 1) if at not in held), first)
         raise log_damage(missing, "the event is missing")
+    return rows

@@ -3,31 +3,34 @@
 import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from pathlib import Path
 
-import sql
 from domain.booking import Booking
-from domain.problems import Damaged, Problem
+from domain.problems import Damaged
 from ledger.audit.checkpoints import Signed, require_extension
-from ledger.audit.hashes import Since, open_log, rehashed_pages
 from ledger.audit.inspection import Inspection, inspect_whole_log
-from ledger.audit.leaves import leaf_hashes
-from ledger.audit.read_models import background_of, compare_read_models, missing_read_models
+from ledger.audit.read_models import background_of, compare_read_models, require_read_models
 from ledger.audit.reruling import Reruling
 from ledger.audit.results import Verification
-from ledger.audit.spans import require_span, spans_of
-from ledger.log.application import StoredRow
+from ledger.audit.spans import rows_in_span, spans_of
 from ledger.log.connection import Connection
-from ledger.log.log import PAGE_EVENTS, Log, bookings_in, log_damage
+from ledger.log.hashes import Since, open_log, rehashed_pages
+from ledger.log.leaves import leaf_hashes
+from ledger.log.log import PAGE_EVENTS, Log, StoredRow, bookings_in, log_damage
+from ledger.log.schema import FORMAT_VERSION, scripts
 from ledger.log.sqlite import scratch_read_models
 from ledger.results import Progress
-from projections.house import load_house
+from projections.models import layout
+from projections.models.house import load_house
 
 _TRIGGERS = {
     "sqlite": "SELECT name FROM sqlite_master WHERE type = 'trigger'",
     "postgresql": "SELECT tgname FROM pg_trigger WHERE tgenabled IN ('O', 'A')"
     " AND tgrelid IN (to_regclass('pitledger_events'), to_regclass('tree_nodes'))",
 }
+_RELAID = (
+    "the stored read models are another release's, and were not checked. Reports do not use them,"
+    " but the audit views do, until the next write or rebuild"
+)
 
 
 def verify(
@@ -38,11 +41,14 @@ def verify(
     rerule: bool,
     since: Since | None,
 ) -> Verification:
-    after = since[0] if since else 0
     reruling = Reruling()
     with db.reading() as head, scratch_read_models() as scratch:
         log = open_log(db, head)
         notices = _missing_triggers(db)
+        is_relaid = _is_of_another_layout(db, head.format_version)
+        if is_relaid or head.format_version < FORMAT_VERSION:
+            since = None  # the read models that would say what is new are not this release's
+        after = since[0] if since else 0
         # Here, the ledger's own errors must be put into words before the scratch copy claims them.
         with db.explaining(), closing(_pages(log, progress, since)) as pages:
             if after or rerule:
@@ -51,8 +57,13 @@ def verify(
                 recorded_at = inspect_whole_log(pages, scratch, is_long=head.position > PAGE_EVENTS)
             _check_end(log, recorded_at)
             require_extension(log, checkpoints)
-            _raise_any(missing_read_models(db, log_is_whole=True))
-            _raise_any(compare_read_models(db, scratch, after))
+            if is_relaid:
+                notices += (_RELAID,)
+            else:
+                if head.format_version == FORMAT_VERSION:
+                    require_read_models(db, log_is_whole=True)
+                if problems := compare_read_models(log, scratch, after):
+                    raise Damaged(*problems)
     return Verification(
         position=head.position,
         root=log.frontier.root.hex(),
@@ -79,9 +90,9 @@ def _inspect(
     reruling: Reruling | None,
 ) -> str:
     """In this process, for work that reads the books as it goes. Gives the last recording time."""
-    inspection = Inspection(scratch, into=scratch, for_sums=reruling is None)
+    inspection = Inspection(scratch, into=scratch)
     if after:
-        _raise_any(missing_read_models(log.db, log_is_whole=False))
+        require_read_models(log.db, log_is_whole=False)
         inspection.recall(_background(log, after))
     house = None
     for booking in inspection.take(pages, after):
@@ -100,8 +111,7 @@ def _inspect(
 
 def _background(log: Log, after: int) -> Iterator[Booking]:
     for first, last in spans_of(background_of(log.db, after)):
-        rows = [row for page in log.pages(first - 1, last) for row in page]
-        require_span(rows, (first, last))
+        rows = rows_in_span(log, (first, last))
         leaf_hashes(rows, first)
         yield from bookings_in([rows])
 
@@ -114,19 +124,21 @@ def _check_end(log: Log, recorded_at: str) -> None:
         raise log_damage(log.head.position, cause)
 
 
-def _raise_any(problems: Sequence[Problem]) -> None:
-    if problems:
-        raise Damaged(*problems)
+def _is_of_another_layout(db: Connection, version: int) -> bool:
+    if version < FORMAT_VERSION or "projected" not in db.table_names():
+        return False
+    return db.value("SELECT layout FROM projected") not in (None, layout())
 
 
 def _missing_triggers(db: Connection) -> tuple[str, ...]:
-    [script] = Path(sql.__file__).parent.glob(f"*_append_only.{db.dialect}.sql")
+    [script] = scripts("*/*_append_only.*", db.dialect)
     due = re.findall(r"CREATE TRIGGER (\w+)", script.read_text(encoding="utf-8"))
     present = {name for (name,) in db.rows(_TRIGGERS[db.dialect])}
     if missing := [name for name in due if name not in present]:
         notice = (
             f"the database no longer refuses edits to the log: {', '.join(missing)} dropped or"
-            f" disabled; find out who did that, and create them again from sql/{script.name}"
+            f" disabled; find out who did that, and create them again from"
+            f" sql/{script.parent.name}/{script.name}"
         )
         return (notice,)
     return ()

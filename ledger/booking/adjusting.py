@@ -10,11 +10,11 @@ from domain.ids import ANONYMOUS, MOST_ID_CHARACTERS, entry_id, id_key, is_anony
 from domain.jackpot import play_order
 from domain.money import dollars
 from domain.problems import refusal, suggestion
-from ledger.booking.signoff import Signoff, storable
 from ledger.booking.writer import Writer
-from projections.days import COUNTED_PLACES
-from projections.register import Subject, look_up, spellings, was_ever_booked
-from projections.totals import account_change
+from ledger.signoff import Signoff, storable
+from projections.models.days import COUNTED_PLACES
+from projections.models.register import Subject, look_up, was_ever_booked
+from projections.models.totals import account_change, spellings
 
 _TABLE_PLACES = ("tray", "jackpot", "fee-box", "drop-box", "over-short")
 _ACCOUNTS = "Use cage, tips, player:ID, or " + ", ".join(f"{it}:TABLE" for it in _TABLE_PLACES)

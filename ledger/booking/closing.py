@@ -11,11 +11,11 @@ from domain.ids import entry_id, id_key
 from domain.jackpot import count_order
 from domain.money import dollars
 from domain.problems import Damaged, Problem, refusal
-from ledger.booking.signoff import Signoff
 from ledger.booking.writer import Writer
-from projections.days import closes_in, days_with_entries, days_with_open_findings
+from ledger.signoff import Signoff
+from projections.models.days import closes_in, days_with_entries, days_with_open_findings
+from projections.models.register import Subject
 from projections.reconciliation import Check, day_checks, reconciliation_of
-from projections.register import Subject
 
 
 def close_day(
@@ -66,7 +66,8 @@ def _refuse_other_signatures(writer: Writer, day: str, signoff: Signoff) -> None
     close = closes_in(writer.db, Period(day, day)).get(day)
     if close and id_key(close.approved_by) != id_key(signoff.approved_by or ""):
         raise refusal(
-            f"{day} is already closed, by {close.by} with the approval of {close.approved_by}",
+            f"{day} is already closed, by {close.recorded_by} "
+            f"with the approval of {close.approved_by}",
             "A day is signed once. Later entries for it book as prior-period items.",
         )
 

@@ -8,12 +8,11 @@ from domain.entries import Entry, first_line
 from domain.house import House, Table
 from domain.problems import LedgerError, Problem, Unavailable, refusal
 from ledger.booking.intake import Intake
-from ledger.booking.signoff import Signoff
 from ledger.booking.writer import open_writer
-from ledger.log.connection import Connection
 from ledger.reading import Notices, ReadOptions, Rejected, Rejects, follow
 from ledger.results import ImportResult
-from projections.house import load_house
+from ledger.session import Session
+from ledger.signoff import Signoff
 
 _MOST_ENTRIES_A_COMMIT = 500
 _TALLIES = (
@@ -36,16 +35,15 @@ class Follower:
     """Keeps no place in the feed. It starts from the top, and the ledger skips what it has."""
 
     def __init__(
-        self, db: Connection, by: str, signoff: Signoff, rejects: Rejects | None, to: Listener
+        self, session: Session, signoff: Signoff, rejects: Rejects | None, to: Listener
     ) -> None:
-        self._db = db
-        self._by = by
+        self._session = session
         self._signoff = signoff
         self._rejects = rejects
         self._listener = to
         # At a writer, so that one who may not write is refused before a pipe's rows are used up.
-        with open_writer(db, by, keep=False) as writer:
-            self._tables = _CurrentTables(db, writer.house.tables)
+        with open_writer(session) as writer:
+            self._tables = _CurrentTables(session, writer.house.tables)
             self._house = House(writer.house.casino, self._tables)
         self._arrived: list[Entry | Rejected] = []
         self._has_just_read = False
@@ -97,7 +95,7 @@ class Follower:
         self._notices_told = len(self._notices)
 
     def _book(self, entries: Sequence[Entry]) -> None:
-        with open_writer(self._db, self._by) as writer:
+        with open_writer(self._session) as writer:
             self._require_same_clock(writer.house)
             intake = Intake(writer, signoff=self._signoff)
             self._set_aside(list(intake.take(entries)))  # first, so that no row is in neither
@@ -126,17 +124,16 @@ class Follower:
 class _CurrentTables(Mapping[str, Table]):
     """The house's tables, looked up afresh when a row names one that is not known."""
 
-    def __init__(self, db: Connection, tables: Mapping[str, Table]) -> None:
-        self._db = db
+    def __init__(self, session: Session, tables: Mapping[str, Table]) -> None:
+        self._session = session
         self._tables = tables
         self.may_be_stale = False  # so that a buffer full of a wrong name costs one query
 
     def __getitem__(self, folded: str) -> Table:
         if folded not in self._tables and self.may_be_stale:
             self.may_be_stale = False
-            with self._db.reading():
-                house = load_house(self._db)
-            self._tables = house.tables if house else self._tables
+            with self._session.books() as books:
+                self._tables = books.house.tables
         return self._tables[folded]
 
     def __iter__(self) -> Iterator[str]:

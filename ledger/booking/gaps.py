@@ -7,8 +7,8 @@ from domain.findings import hand_gap
 from domain.hands import raise_findings
 from domain.ids import serial_number
 from ledger.booking.journal import Journal
-from projections.findings import findings_where
-from projections.register import Subject, numbered_hands_around, subject_of
+from projections.models.findings import findings_where
+from projections.models.register import Subject, numbered_hands_around, subject_of
 
 
 class Gaps:

@@ -1,24 +1,28 @@
 """An import: files or rows in, all or nothing, unless bad entries are to be set aside."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
+from dataclasses import replace
 from functools import partial
 from math import inf
 from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple
 
-from domain.entries import Entry, Hand, rows_in
+from domain.entries import Entry, Hand, Source, rows_in
 from domain.house import House
 from domain.problems import Problem, ProblemList, Refused, refusal
 from ledger.booking.intake import Intake
 from ledger.booking.preparing import Prepared, prepare_and_rule
-from ledger.reading import InputFile, ReadOptions, Rejected, Rejects
+from ledger.booking.writer import open_writer
+from ledger.reading import InputFile, Notices, ReadOptions, Rejected, Rejects, read_records
 from ledger.reading.content import STDIN
-from ledger.results import Progress
+from ledger.results import ImportResult, Progress
+from ledger.session import Session
+from ledger.signoff import Signoff
 from ledger.workers import ahead
 from projections.books import Books
-from projections.register import last_day_at
+from projections.models.register import last_day_at
 
 _MOST_ENTRIES_A_CHUNK = 500
 _MOST_ROWS_A_CHUNK = 4_000
@@ -36,6 +40,46 @@ class _Read(NamedTuple):
     notices: Sequence[str] = ()
     problems: Sequence[Problem] = ()  # why a file could be read no further
     unlisted: int = 0
+
+
+def import_files(
+    session: Session,
+    files: Sequence[Path],
+    options: ReadOptions,
+    signoff: Signoff,
+    *,
+    dry_run: bool,
+    rejects: Path | None,
+    rebook: bool,
+) -> ImportResult:
+    set_aside = None
+    if rejects is not None:
+        check_rejects_path(rejects, files)
+        set_aside = Rejects(rejects)
+    # The rejects file is in place before the commit, so that no row is ever in neither.
+    with open_writer(session, keep=not dry_run) as writer, set_aside or nullcontext():
+        intake = Intake(writer, rebook=rebook, signoff=signoff)
+        importer = Importer(intake, set_aside)
+        importer.take_files(files, writer.books, options, session.progress)
+    result = intake.result()
+    return replace(
+        result,
+        rejected=set_aside.count if set_aside else 0,
+        rejects_files=[str(path) for path in set_aside.paths] if set_aside else [],
+        notices=importer.notices + result.notices,
+        dry_run=dry_run,
+    )
+
+
+def book_rows(session: Session, rows: Iterable[Mapping[str, object]], source: str) -> ImportResult:
+    notices = Notices()
+    with open_writer(session) as writer:
+        intake = Intake(writer)
+        entries = read_records(rows, writer.house, Source(source, None), ReadOptions(), notices)
+        Importer(intake).take_entries(entries)
+    result = intake.result()
+    result.notices += notices
+    return result
 
 
 class Importer:

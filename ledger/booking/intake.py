@@ -13,16 +13,14 @@ from domain.identity import changed, first_difference
 from domain.ids import DEALER
 from domain.jackpot import play_order
 from domain.problems import Problem, Refused, refusal
-from domain.rows import dealer_of, rows_of
+from domain.rows import dealer_of, events_of, rows_of
 from ledger.booking.preparing import Prepared, prepare
 from ledger.booking.roster import Roster
-from ledger.booking.signoff import UNSIGNED, Signoff
 from ledger.booking.writer import Writer
-from ledger.log.codec import Encoded
-from ledger.log.twins import encode_rows
 from ledger.results import ImportResult
+from ledger.signoff import UNSIGNED, Signoff
 from projections.late_counts import described, late_variances
-from projections.register import Registered, Subject, was_ever_booked
+from projections.models.register import Registered, Subject, was_ever_booked
 
 
 class Intake:
@@ -104,15 +102,15 @@ class Intake:
         self._refuse_if_retired(entry)
         kind, label = ("hand", entry.label) if isinstance(entry, Hand) else _slip_names(entry)
         subject = Subject(entry_id, kind, entry.day, entry.table or None, label, rows[0].at)
-        events, states = encode_rows(rows)
+        events = events_of(rows)
         if isinstance(entry, Hand):
             events = self._settle(entry, subject, events, ruled)
-            booking = self._book(entry, subject, events, content, was_reversed, states)
+            booking = self._book(entry, subject, events, content, was_reversed)
             self._writer.jackpots.booked(booking)
             self._writer.gaps.touch(subject)
             self._result.hands += 1
         else:
-            self._book(entry, subject, events, content, was_reversed, states)
+            self._book(entry, subject, events, content, was_reversed)
             self._result.slips += 1
 
     def _settle(
@@ -164,13 +162,7 @@ class Intake:
                 self._writer.warnings.append(described(check, count[-1].heading.day))
 
     def _book(
-        self,
-        entry: Entry,
-        subject: Subject,
-        events: list[ev.Event],
-        content: str,
-        rebooked: bool,
-        states: Sequence[Encoded] = (),
+        self, entry: Entry, subject: Subject, events: list[ev.Event], content: str, rebooked: bool
     ) -> Booking:
         booking = self._journal.append(
             ev.EntryBooked,
@@ -178,7 +170,6 @@ class Intake:
             events,
             self._signoff,
             is_new=subject.entry not in self._known,
-            states=states,
             dealer=dealer_of(rows_in(entry)) or None,
             fingerprint=content,
             file=entry.source.name,

@@ -18,10 +18,10 @@ from domain.hands import raise_findings
 from domain.jackpot import Award, settle_claim
 from domain.money import dollars
 from ledger.booking.journal import Journal
-from projections import jackpots as steps
-from projections.findings import findings_of
-from projections.register import subject_of
-from projections.totals import account_change
+from projections.models import jackpots as steps
+from projections.models.findings import findings_of
+from projections.models.register import subject_of
+from projections.models.totals import account_change
 
 _END = "~"
 _STEPS_A_PAGE = 5000

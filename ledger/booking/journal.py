@@ -5,23 +5,20 @@ from datetime import UTC, datetime
 from typing import Any
 
 from domain import events as ev
-from domain.accounts import split_account
+from domain.accounts import net_by_account, split_account
 from domain.booking import Booking
 from domain.calendar import utc_text
-from domain.postings import net_by_account, transfers_of
-from ledger.booking.signoff import UNSIGNED, Signoff
-from ledger.log.codec import Encoded, encoded
 from ledger.log.connection import Connection, Head
 from ledger.log.log import Log
-from projections.days import COUNTED_PLACES, absorbing_count, first_open_day
-from projections.findings import StoredFinding
-from projections.folds.projector import Projector
-from projections.register import Registered, Subject, look_up
+from ledger.signoff import UNSIGNED, Signoff
+from projections.models.days import COUNTED_PLACES, absorbing_count, first_open_day
+from projections.models.findings import StoredFinding
+from projections.models.register import ENTRIES, Registered, Subject, look_up
+from projections.projector import Projector
 
 
 class Journal:
     def __init__(self, db: Connection, head: Head, by: str) -> None:
-        db.require_current_read_models(head)
         self.db = db
         self.by = by
         self.now = datetime.now(UTC)
@@ -44,13 +41,9 @@ class Journal:
         signoff: Signoff = UNSIGNED,
         *,
         is_new: bool = False,
-        states: Sequence[Encoded] = (),
         **details: Any,
     ) -> Booking:
-        """`is_new` promises that the entry's stream is empty, which saves looking.
-
-        `states` are stored for the first events, which are then only their stand-ins.
-        """
+        """`is_new` promises that the entry's stream is empty, which saves looking."""
         posting_day = max(subject.day, self.first_open_day)
         if posting_day != subject.day:
             events = [*events, *self._absorb(subject, events)]
@@ -70,8 +63,7 @@ class Journal:
         )
         version = 1 if is_new else self.log.version(subject.entry) + 1
         booking = Booking.of(self.log.position + 1, subject.entry, version, heading, events)
-        rest = map(encoded, events[len(states) :])
-        self.log.append(subject.entry, version, (encoded(heading), *states, *rest))
+        self.log.append(subject.entry, version, (heading, *events))
         self._projector.apply(booking)
         return booking
 
@@ -92,7 +84,7 @@ class Journal:
 
     def look_up(self, entries: Sequence[str]) -> dict[str, Registered]:
         """Those of these entries that have been booked, in this transaction too."""
-        self._projector.flush_entries()
+        self._projector.flush_table(ENTRIES)
         return look_up(self.db, entries)
 
     def finish(self) -> None:
@@ -101,7 +93,7 @@ class Journal:
 
     def _absorb(self, subject: Subject, events: Sequence[ev.Event]) -> Iterator[ev.Event]:
         """Keep a late entry out of places whose closed counts already held it."""
-        for account, cents in net_by_account(transfers_of(events, subject.table)).items():
+        for account, cents in net_by_account(ev.transfers_of(events, subject.table)).items():
             place, table = split_account(account)
             if not cents or place not in COUNTED_PLACES:
                 continue

@@ -6,10 +6,10 @@ from itertools import groupby
 from domain import events as ev
 from domain.booking import since_last_reversal
 from domain.problems import Problem, ProblemList
-from ledger.booking.signoff import Signoff
 from ledger.booking.writer import Writer
-from projections.findings import StoredFinding, findings_where
-from projections.register import subject_of
+from ledger.signoff import Signoff
+from projections.models.findings import StoredFinding, findings_where
+from projections.models.register import subject_of
 
 
 def findings_named(writer: Writer, ids: Sequence[str]) -> list[StoredFinding]:

@@ -6,10 +6,10 @@ from domain.calendar import BEGINNING, Period
 from domain.ids import entry_id, id_key
 from domain.money import dollars
 from domain.problems import Problem, ProblemList
-from ledger.booking.signoff import Signoff
 from ledger.booking.writer import Writer
-from projections.register import FLOOR_KINDS, Subject, last_day_at
-from projections.totals import account_change
+from ledger.signoff import Signoff
+from projections.models.register import Subject, floor_kinds, last_day_at
+from projections.models.totals import account_change
 
 
 def retire(writer: Writer, name: str, signoff: Signoff) -> tuple[str, str]:
@@ -26,7 +26,7 @@ def retire(writer: Writer, name: str, signoff: Signoff) -> tuple[str, str]:
             remedy = f"Record where it went, such as: pitledger adjust {ends} {dollars(abs(cents))}"
             problems.extend([Problem(f"{account} still holds {dollars(cents):,}", remedy)])
     problems.refuse_if_any()
-    last_day = last_day_at(writer.db, table.name, (*FLOOR_KINDS, "adjustment")) or BEGINNING
+    last_day = last_day_at(writer.db, table.name, (*floor_kinds(), "adjustment")) or BEGINNING
     day = max(last_day, writer.journal.first_open_day)
     day = writer.today if day == BEGINNING else day
     subject = Subject(entry, "retirement", day, table.name)

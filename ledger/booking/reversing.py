@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 
 from domain import events as ev
-from domain.accounts import CLOSED_DAY_FLOWS
 from domain.booking import Booking, since_last_reversal
+from domain.flows import FLOWS
 from domain.ids import DEALER, entry_id, id_key, label_key
 from domain.jackpot import play_order
-from domain.postings import mirrors
 from domain.problems import refusal
-from ledger.booking.signoff import Signoff
 from ledger.booking.writer import Writer
-from projections.findings import findings_of
-from projections.register import Registered, Subject, look_up
+from ledger.signoff import Signoff
+from projections.models.findings import findings_of
+from projections.models.register import Registered, Subject, look_up
 
 
 def reverse(writer: Writer, name: str, signoff: Signoff) -> tuple[str, str]:
@@ -58,9 +57,10 @@ def _find(writer: Writer, name: str) -> Registered:
 def _book_mirror(
     writer: Writer, subject: Subject, standing: Sequence[Booking], signoff: Signoff
 ) -> Booking:
-    transfers = [it for booking in standing for it in booking.transfers]
+    transfers = [move for booking in standing for move in booking.transfers]
     # What closed counts absorbed is worked out afresh, since more days may have closed.
-    events = mirrors((it for it in transfers if it[0] not in CLOSED_DAY_FLOWS), ev.PostingReversed)
+    own = (move for move in transfers if not FLOWS[move.flow].is_from_closing)
+    events = ev.mirrors(own, ev.PostingReversed)
     for event in standing[0].events:
         if isinstance(event, ev.HandRuled):
             players = tuple(it.player for it in event.verdicts if it.player != DEALER)

@@ -7,7 +7,7 @@ from domain.entries import Count, Hand, rows_in
 from domain.ids import DEALER, id_key, is_anonymous
 from ledger.booking.preparing import Prepared
 from projections.database import Database
-from projections.register import spellings
+from projections.models.totals import spellings
 
 _NAMES_A_QUERY = 500
 

@@ -2,18 +2,38 @@
 
 from dataclasses import asdict
 from datetime import datetime
+from pathlib import Path
 
 from domain import events as ev
 from domain.calendar import BEGINNING
+from domain.games import GAMES
 from domain.house import House, Table
 from domain.ids import entry_id, id_key
 from domain.money import dollars
+from domain.odds import paytable_warning
 from domain.settings import Fault
 from ledger.booking.journal import Journal
-from ledger.booking.signoff import UNSIGNED, Signoff
-from ledger.house_file import HouseFile
-from projections.house import load_house
-from projections.register import Subject, has_entries, latest_hand_at
+from ledger.house_file import HouseFile, load_house_file
+from ledger.results import Outcome
+from ledger.session import Session
+from ledger.signoff import Signoff
+from projections.models.house import load_house
+from projections.models.register import Subject, has_entries, latest_hand_at
+
+
+def set_up(
+    session: Session, path: Path, applies_from: str | datetime | None, signoff: Signoff
+) -> Outcome:
+    file, house = load_house_file(path)
+    moment = None if applies_from is None else house.casino.calendar.parse_time(applies_from)
+    with session.writing(creating=True) as head:
+        journal = Journal(session.db, head, session.by)
+        summary = HouseSetup(journal, file, house, moment, signoff).record()
+        journal.finish()
+    # Outside the lock, because unusual rules take seconds to work out.
+    tables = house.tables.values() if journal.events_added else ()
+    warnings = (paytable_warning(table.name, table.game, table.first_rules) for table in tables)
+    return Outcome(summary, events=journal.events_added, warnings=tuple(filter(None, warnings)))
 
 
 class HouseSetup:
@@ -21,15 +41,17 @@ class HouseSetup:
         self,
         journal: Journal,
         file: HouseFile,
+        house: House,
         applies_from: datetime | None,
-        signoff: Signoff = UNSIGNED,
+        signoff: Signoff,
     ) -> None:
         self._journal = journal
         self._file = file
+        self._house = house
         self._signoff = signoff
         self._is_dated = applies_from is not None
         self._from = applies_from or journal.now.replace(microsecond=0)
-        self._calendar = file.house.casino.calendar
+        self._calendar = house.casino.calendar
         self._faults: list[Fault] = []
         self._done: list[str] = []
 
@@ -37,7 +59,7 @@ class HouseSetup:
         """Append what changed, and say what that was."""
         known = load_house(self._journal.db)
         self._casino(known)
-        for key, table in self._file.house.tables.items():
+        for key, table in self._house.tables.items():
             if known and key in known.tables:
                 self._change_table(known.tables[key], table)
             else:
@@ -46,7 +68,7 @@ class HouseSetup:
         return "\n".join(self._done) or "Nothing has changed."
 
     def _casino(self, known: House | None) -> None:
-        casino = self._file.house.casino
+        casino = self._house.casino
         if known and known.casino == casino:
             return
         for key in ("timezone", "day_starts") if known and has_entries(self._journal.db) else ():
@@ -84,12 +106,19 @@ class HouseSetup:
                     )
                 )
                 return
+        if table.has_jackpot != known.has_jackpot:
+            cause = f"table {known.name} cannot {'gain' if table.has_jackpot else 'lose'} a jackpot"
+            self._faults.append(
+                Fault(("tables", table.name), cause, "Set a new table up for that.")
+            )
         rules = table.first_rules
         replaced = [known.latest_rules]
         if self._is_dated:  # it overrides whatever was to apply from then on
             later = (it.applies_from for it in known.changes if it.applies_from > self._from)
             replaced = [known.rules_at(moment) for moment in (self._from, *later)]
-        keys = [key for key in rules if any(old.get(key) != rules[key] for old in replaced)]
+        model = GAMES[table.game].rules_model  # which fills in settings newer than the table
+        replaced = [model.stored(old).model_dump() for old in replaced]
+        keys = [key for key in rules if any(old[key] != rules[key] for old in replaced)]
         if keys and self._may_change(known, table.name):
             at, day = self._calendar.local_text(self._from), self._calendar.gaming_day(self._from)
             self._book(_about(known, day, at), ev.RulesChanged(rules=dict(rules)))

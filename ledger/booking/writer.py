@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from ledger.booking.gaps import Gaps
 from ledger.booking.jackpots import Jackpots
 from ledger.booking.journal import Journal
-from ledger.log.connection import Connection
 from ledger.results import Outcome
+from ledger.session import Session
 from projections.books import Books
-from projections.house import load_house
+from projections.models.house import load_house
 
 
 class Writer:
@@ -20,7 +20,8 @@ class Writer:
         self.journal = journal
         self.db = journal.db
         self.house = house
-        self.books = Books(journal.db, house, journal.log.position)  # good until the first append
+        # Good until the first append.
+        self.books = Books(journal.db, house, journal.log.position, journal.log.history)
         self.jackpots = Jackpots(journal)
         self.gaps = Gaps(journal)
         self.warnings: list[str] = []
@@ -35,10 +36,10 @@ class Writer:
 
 
 @contextmanager
-def open_writer(db: Connection, by: str, *, keep: bool = True) -> Iterator[Writer]:
+def open_writer(session: Session, *, keep: bool = True) -> Iterator[Writer]:
     """Restatements and gap findings join the same transaction, as the block ends."""
-    with db.writing(keep=keep) as head:
-        writer = Writer(Journal(db, head, by))
+    with session.writing(keep=keep) as head:
+        writer = Writer(Journal(session.db, head, session.by))
         yield writer
         writer.warnings += writer.jackpots.finish()
         writer.gaps.finish()

@@ -1,41 +1,33 @@
-"""What the two databases have in common: transactions, the writers' queue, and the schema."""
+"""What the two databases have in common: transactions and the writers' queue."""
 
-import re
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from os import PathLike, fspath
-from pathlib import Path
 from threading import RLock
 from time import monotonic
 from typing import Any, ClassVar, NamedTuple
 
-import sql
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, not_text, refusal
-from projections.database import LAYOUT, READ_MODELS, Record
+from ledger.log.schema import FORMAT_VERSION, Scriptable, migrate
 
-FORMAT_VERSION = 1
 RESTORE = "Keep this copy as evidence, and restore the ledger from an archive or a backup."
 _LOCK_ATTEMPT_SECONDS = 0.25  # short, so that Ctrl-C is felt while waiting
-_LIBPQ_TARGET = r"postgres(ql)?://|(\w+\s*=.*\s)?(host|hostaddr|dbname|service|user|password)\s*="
-_OTHER_ADDRESS = r"(?i)^[\w+]{2,}:/|://|:[^\\].*@|password\s*="
 
 
 class Head(NamedTuple):
     """Where the log ends."""
 
+    format_version: int
     position: int
     frontier: bytes
     recorded_at: str
 
 
-class Connection(ABC):
-    """A lazily opened connection. It is a projections.database.Database inside a transaction."""
+class Connection(Scriptable):
+    """A lazily opened connection. It answers statements only inside a transaction."""
 
-    dialect: ClassVar[str]
     driver_error: ClassVar[type[Exception]]
     name: str  # safe to print
-    application: Any = None  # the eventsourcing application on it, made when first needed
     wait_seconds: float = 60
     notify: Callable[[str], None] | None = None
 
@@ -43,27 +35,6 @@ class Connection(ABC):
         self._one_thread = RLock()
         self._is_busy = False
         self._snapshot: Head | None = None
-
-    @abstractmethod
-    def rows(self, statement: str, *parameters: object) -> list[Record]: ...
-
-    @abstractmethod
-    def stream(self, statement: str, *parameters: object) -> Iterator[Record]: ...
-
-    @abstractmethod
-    def execute(self, statement: str, *parameters: object) -> None: ...
-
-    @abstractmethod
-    def execute_many(self, statement: str, records: Sequence[Record]) -> None: ...
-
-    @abstractmethod
-    def insert(self, table: str, records: Sequence[Record]) -> None: ...
-
-    @abstractmethod
-    def run_script(self, script: str) -> None: ...
-
-    @abstractmethod
-    def table_names(self) -> set[str]: ...
 
     @abstractmethod
     def close(self) -> None: ...
@@ -101,23 +72,6 @@ class Connection(ABC):
     def writing(self, *, creating: bool = False, keep: bool = True) -> AbstractContextManager[Head]:
         """The only writer, until it commits durably or rolls back."""
         return self._transaction(lambda: self._queue(creating=creating), commit=keep)
-
-    def require_current_read_models(self, head: Head) -> None:
-        if self.rows("SELECT layout, position FROM projected") != [(LAYOUT, head.position)]:
-            cause = "the stored balances are not those of the log's last event"
-            raise Damaged(Problem(cause, "Run verify, and then rebuild.", self.name))
-
-    def install(self, pattern: str = "*") -> None:
-        """Run the numbered scripts in sql/ that are for this database."""
-        for script in sorted(Path(sql.__file__).parent.glob(f"[0-9][0-9][0-9]_{pattern}.sql")):
-            if script.suffixes[:-1] in ([], [f".{self.dialect}"]):
-                self.run_script(script.read_text(encoding="utf-8"))
-
-    def restore_read_models(self) -> None:
-        """Make any that were dropped, empty, with the views and grants that went with them."""
-        if not self.table_names().issuperset(READ_MODELS):
-            for pattern in ("read_models", "views.*", "grants.*"):
-                self.install(pattern)
 
     def no_ledger(self) -> Refused:
         remedy = "Check --db, or create the ledger with: pitledger setup house.toml"
@@ -168,8 +122,7 @@ class Connection(ABC):
         if tables:
             remedy = "Give the ledger a file or a schema of its own."
             raise Refused(Problem("this database holds something else", remedy, self.name))
-        self.install()
-        self.execute("INSERT INTO projected VALUES (?, 0)", LAYOUT)
+        migrate(self, 0)
 
     def _head(self) -> Head:
         rows = self.rows("SELECT * FROM log_head")
@@ -177,10 +130,10 @@ class Connection(ABC):
         if isinstance(version, int) and version > FORMAT_VERSION:
             cause = f"the ledger is in format {version}, newer than this program's {FORMAT_VERSION}"
             raise Refused(Problem(cause, "Upgrade pitledger.", self.name))
-        if version != FORMAT_VERSION or [*map(type, rows[0])] != [int, int, bytes, str]:
+        if not version or [*map(type, rows[0])] != [int, int, bytes, str] or version < 1:
             cause = "the record of where the log ends is missing or altered"
             raise Damaged(Problem(cause, RESTORE, self.name))
-        return Head._make(rows[0][1:])
+        return Head._make(rows[0])
 
     def _damaged(self, cause: str) -> Damaged:
         remedy = (
@@ -194,20 +147,3 @@ def _interruption_behind(error: BaseException | None) -> KeyboardInterrupt | Non
     while error is not None and not isinstance(error, KeyboardInterrupt):
         error = error.__context__
     return error
-
-
-def connect(target: str | PathLike[str], schema: str | None = None) -> Connection:
-    """A connection for a SQLite path, or for a libpq URL or connection string."""
-    text = fspath(target)
-    if re.match(_LIBPQ_TARGET, text):
-        from ledger.log.postgres import PostgresConnection
-
-        return PostgresConnection(text, schema)
-    if not Path(text).is_absolute() and re.search(_OTHER_ADDRESS, text):
-        # The text is not repeated, since it may hold a password.
-        raise refusal("--db is a kind of URL that is not known", "Give a file or postgresql://…")
-    if schema:
-        raise refusal("a SQLite ledger has no schemas", "Leave --schema out, and use a file each.")
-    from ledger.log.sqlite import SQLiteConnection
-
-    return SQLiteConnection(Path(text))

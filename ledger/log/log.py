@@ -1,19 +1,22 @@
 """The event log, inside one transaction: appending with positions and hashes, and reading back."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
-from typing import cast
 
 from domain.booking import Booking
 from domain.events import Event, Heading
-from domain.problems import Damaged, Problem
-from ledger.log.application import EVENTS_TABLE, PitLedger, StoredRow
-from ledger.log.codec import Encoded, Streamed, decoder
+from domain.problems import Damaged, Problem, Refused
+from ledger.log.codec import DECODERS, encode
 from ledger.log.connection import RESTORE, Connection, Head
 from ledger.log.merkle import Frontier
-from ledger.log.twins import TwinDecoder
 
+EVENTS_TABLE = "pitledger_events"
 PAGE_EVENTS = 2_000  # few enough to stay in the processor's cache
+_REPLACE_GUARD = "events_refuse_replace"
+
+# position, entry, version, topic, state, leaf hash: a plain tuple, as the drivers give and take it
+StoredRow = tuple[int, str, int, str, bytes, bytes]
 
 
 def leaf(position: int, entry: str, version: int, topic: str, state: bytes) -> bytes:
@@ -31,17 +34,16 @@ class Log:
         self.db = db
         self.head = head  # as the transaction found it
         self.position = head.position
-        db.application = db.application or PitLedger(db)
-        self.application: PitLedger = db.application
         self._after_bulk: list[str] | None = None
         self._frontier: Frontier | None = None
         self._unflushed: list[StoredRow] = []
         self._unflushed_versions: dict[str, int] = {}
 
-    def append(self, entry: str, version: int, events: Iterable[Encoded]) -> None:
+    def append(self, entry: str, version: int, events: Iterable[Event]) -> None:
         """Add events to an entry's stream, the first of them at this version."""
         position, rows = self.position, self._unflushed
-        for topic, state in events:  # the import's inner loop, so the leaf's hash is written out
+        for event in events:  # the import's inner loop, so the leaf's hash is written out
+            topic, state = event.topic, encode(event)
             position += 1
             digest = sha256(
                 f"\0{position}\t{entry}\t{version}\t{topic}\t".encode() + state
@@ -61,13 +63,25 @@ class Log:
 
     def flush(self) -> None:
         if len(self._unflushed) >= PAGE_EVENTS and self._after_bulk is None:
-            self._after_bulk = self.application.recorder.make_way_for_bulk()
+            self._after_bulk = self._make_way_for_bulk()
         if self._unflushed:
-            self.application.recorder.insert_rows(self._unflushed)
+            self.db.insert(EVENTS_TABLE, self._unflushed)
             if nodes := self.frontier.extend([row[5] for row in self._unflushed]):
                 self.db.insert("tree_nodes", nodes)
             self._unflushed.clear()
             self._unflushed_versions.clear()
+
+    def _make_way_for_bulk(self) -> list[str]:
+        """Any insert trigger doubles the cost of a row on SQLite. Returns what must put it back.
+
+        This one only stops INSERT OR REPLACE, which we never use. It is lifted inside the
+        transaction, so nobody else ever sees it gone.
+        """
+        if self.db.dialect != "sqlite":
+            return []
+        guards = self.db.rows("SELECT sql FROM sqlite_master WHERE name = ?", _REPLACE_GUARD)
+        self.db.execute(f"DROP TRIGGER IF EXISTS {_REPLACE_GUARD}")
+        return [statement for (statement,) in guards]
 
     def finish(self, recorded_at: str) -> None:
         self.flush()
@@ -98,68 +112,56 @@ class Log:
         """The version of the last event in an entry's stream; 0 if there is none."""
         if entry in self._unflushed_versions:
             return self._unflushed_versions[entry]
-        positions = self.application.recorder.heading_positions(entry)
-        if not positions:
-            return 0
-        last = self._booking_at(positions[-1], entry)
-        return last.version + len(last.events)
+        for last in self._bookings_of(entry, self.position, "DESC LIMIT 1"):
+            return last.version + len(last.events)
+        return 0
 
-    def history(self, entry: str) -> list[Booking]:
-        """Every booking in one entry's stream."""
+    def history(self, entry: str, until: int | None = None) -> list[Booking]:
+        """Every booking in one entry's stream, or those up to a position."""
         self.flush()
-        positions = self.application.recorder.heading_positions(entry)
-        return [self._booking_at(position, entry) for position in positions]
+        return list(self._bookings_of(entry, self.position if until is None else until))
 
-    def _booking_at(self, position: int, entry: str) -> Booking:
-        [first] = self._streamed(position, 1, entry)
-        heading = _heading(first.event, position, entry)
-        events = [it.event for it in self._streamed(position + 1, heading.size - 1, entry)]
-        return Booking.of(position, entry, first.originator_version, heading, events)
+    def _bookings_of(self, entry: str, until: int, order: str = "") -> Iterator[Booking]:
+        headings = self.db.rows(
+            f"SELECT * FROM {EVENTS_TABLE} WHERE originator_id = ? AND topic LIKE 'Entry%'"
+            f" AND notification_id + 0 <= ? ORDER BY originator_version {order}",
+            entry,
+            until,
+        )
+        for heading, (position, *_) in zip(_decode(headings), headings, strict=True):
+            size = _heading(heading, position, entry).size
+            rows = self.rows(position - 1, position + size - 1, size)
+            if len(rows) != size or any(row[1] != entry for row in rows):
+                raise log_damage(position, "the booking here is not whole", entry)
+            yield from bookings_in([rows])
 
-    def _streamed(self, start: int, count: int, entry: str) -> list[Streamed]:
-        try:
-            stored = self.application.notification_log.select(start, count, start + count - 1)
-            events = [cast(Streamed, self.application.mapper.to_domain_event(it)) for it in stored]
-        except (KeyError, ValueError):
-            raise log_damage(start, "an event here or just after cannot be read", entry) from None
-        if [it.originator_id for it in events] != [entry] * count:
-            raise log_damage(start, "the booking here is not whole", entry)
-        return events
+    def rows(self, after: int, until: int, most: int = PAGE_EVENTS) -> list[StoredRow]:
+        """Stored rows in order, unchecked."""
+        span = "notification_id > ? AND notification_id <= ? ORDER BY notification_id LIMIT ?"
+        return self.db.rows(f"SELECT * FROM {EVENTS_TABLE} WHERE {span}", after, until, most)
 
     def pages(self, after: int = 0, until: int | None = None) -> Iterator[list[StoredRow]]:
-        """Stored rows in order, a page at a time, unchecked."""
         until = self.head.position if until is None else until
-        while page := self.application.recorder.select_rows(after, until, PAGE_EVENTS):
+        while page := self.rows(after, until):
             yield page
             after = page[-1][0]
 
 
-def bookings_in(pages: Iterable[list[StoredRow]], *, for_sums: bool = False) -> Iterator[Booking]:
-    """Decode stored rows that start at a heading. A booking that the rows cut short is left out.
-
-    `for_sums` is quicker, and leaves the times of all but headings unfit to be read.
-    """
-    decode = TwinDecoder() if for_sums else _decode
+def bookings_in(pages: Iterable[list[StoredRow]]) -> Iterator[Booking]:
+    """Decode stored rows that start at a heading. A booking that the rows cut short is left out."""
     rows: list[StoredRow] = []
     events: list[Event] = []
     for page in pages:
         rows += page
-        try:
-            events += decode(page)
-        except (AttributeError, KeyError, TypeError, ValueError):
-            events += _decode(page)  # which says where
+        events += _decode(page)
         start = 0
         while start < len(rows):
             position, entry, version = rows[start][:3]
             heading = _heading(events[start], position, entry)
-            end = start + heading.size
+            end, more = start + heading.size, heading.size - 1
             if end > len(rows):
                 break
-            if rows[end - 1][:3] != (
-                position + heading.size - 1,
-                entry,
-                version + heading.size - 1,
-            ):
+            if rows[end - 1][:3] != (position + more, entry, version + more):
                 raise log_damage(position, "the booking that starts here is not whole", entry)
             yield Booking.of(position, entry, version, heading, events[start + 1 : end])
             start = end
@@ -175,9 +177,14 @@ def _heading(event: Event, position: int, entry: str) -> Heading:
 def _decode(page: Sequence[StoredRow]) -> list[Event]:
     events: list[Event] = []
     try:
-        for row in page:
-            events.append(decoder(row[3])(row[4]))  # noqa: PERF401 (its length locates a failure)
-    except (KeyError, TypeError, ValueError):
+        for _, _, _, topic, state, _ in page:
+            events.append(DECODERS[topic](state))
+    except (KeyError, TypeError, ValueError, RecursionError) as error:
         position, entry, _, topic, *_ = page[len(events)]
+        if isinstance(error, KeyError) and re.fullmatch(r"[A-Z]\w+/[1-9]\d*", str(topic)):
+            cause = (
+                f"the event at position {position} is a {topic}, which this program does not know"
+            )
+            raise Refused(Problem(cause, "Upgrade pitledger.")) from None
         raise log_damage(position, f"the event cannot be read as {topic}", entry) from None
     return events

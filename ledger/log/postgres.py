@@ -88,6 +88,10 @@ class PostgresConnection(Connection):
         rows = self.rows("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
         return {name for (name,) in rows}
 
+    def view_names(self) -> set[str]:
+        rows = self.rows("SELECT viewname FROM pg_views WHERE schemaname = current_schema()")
+        return {name for (name,) in rows}
+
     def close(self) -> None:
         if self._driver is not None:
             self._driver.close()

@@ -13,6 +13,7 @@ from time import sleep
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable
 from ledger.log.connection import RESTORE, Connection
 from projections.database import Record, marks
+from projections.models import definitions
 
 _CACHE_KIB = 32_000
 _ROWS_A_STATEMENT = (250, 16, 1)  # few sizes, so that each stays prepared
@@ -74,6 +75,9 @@ class SQLiteConnection(Connection):
 
     def table_names(self) -> set[str]:
         return {name for (name,) in self.rows("SELECT name FROM sqlite_master WHERE type='table'")}
+
+    def view_names(self) -> set[str]:
+        return {name for (name,) in self.rows("SELECT name FROM sqlite_master WHERE type='view'")}
 
     def close(self) -> None:
         if self._driver is not None:
@@ -256,5 +260,5 @@ def scratch_read_models() -> Iterator[Connection]:
     """Empty read models that vanish afterwards, for replaying into without touching the ledger."""
     with closing(_Scratch(Path("temporary storage"))) as scratch, scratch.explaining():
         scratch.execute("BEGIN")
-        scratch.install("read_models")
+        scratch.run_script(definitions())
         yield scratch

@@ -3,31 +3,26 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from domain.calendar import BEGINNING, Period, shift_day
 from ledger.files import file_error, write_whole
+from ledger.nightly.calls import Calls
 from ledger.nightly.memory import Memory
 from projections.books import Books
-from projections.days import active_days, first_open_day
+from projections.models.days import active_days, first_open_day
 from projections.report import Report
-from projections.reports.catalogue import ReportName
-
-if TYPE_CHECKING:
-    from ledger.api import Ledger
-    from ledger.audit_page.page import AuditPage
+from projections.reports import REPORTS
+from projections.reports.audit_page.page import AuditPage
 
 Formats = Mapping[str, Callable[[Report], bytes]]  # by the ending of the files' names
-PageRenderer = Callable[["AuditPage"], bytes]
+PageRenderer = Callable[[AuditPage], bytes]
 
-_WORKLISTS: tuple[ReportName, ...] = ("cash", "w2g", "jackpot-payouts")
-_BOOKS: tuple[ReportName, ...] = ("master", "revenue", "jackpots", "trial-balance", "exceptions")
 _PAGE = "audit.html"
 
 
 class ReportsFolder:
     def __init__(
-        self, ledger: "Ledger", folder: Path, formats: Formats, page: PageRenderer | None
+        self, ledger: Calls, folder: Path, formats: Formats, page: PageRenderer | None
     ) -> None:
         self._ledger = ledger
         self._folder = folder
@@ -38,7 +33,7 @@ class ReportsFolder:
             "findings": ledger.findings,
             "players": partial(ledger.balances, "players"),
             "tables": partial(ledger.balances, "tables"),
-            **{name: partial(ledger.report, name) for name in (*_BOOKS, *_WORKLISTS)},
+            **{name: partial(ledger.report, name) for name in REPORTS if REPORTS[name].nightly},
         }
 
     def days_due(self, books: Books, memory: Memory, today: str) -> list[str]:
@@ -60,7 +55,9 @@ class ReportsFolder:
         drawn = {name: draw(day=day) for name, draw in self._reports.items()}
         for name, content in self._files(day, drawn):
             write_whole(folder / name, content)
-        return [name for name in _WORKLISTS if drawn[name].rows]
+        return [
+            name for name in REPORTS if REPORTS[name].nightly == "worklist" and drawn[name].rows
+        ]
 
     def _files(self, day: str, drawn: Mapping[str, Report]) -> Iterator[tuple[str, bytes]]:
         for name, report in drawn.items():

@@ -5,21 +5,19 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
+from ledger.audit.notes import check_private_key
 from ledger.files import file_error
 from ledger.log.tree import origin_of, stored_root
+from ledger.nightly.calls import Calls
 from ledger.nightly.inbox import Inbox
 from ledger.nightly.memory import Memory, recall
 from ledger.nightly.reports_folder import Formats, PageRenderer, ReportsFolder, make_folder
 from ledger.nightly.results import Night, NightDay
 from projections.books import Books
-from projections.days import last_position_before, open_days
+from projections.models.days import last_position_before, open_days
 from projections.reconciliation import day_checks
-
-if TYPE_CHECKING:
-    from ledger.api import Ledger
 
 _USUAL_INBOX = Path("inbox")
 _MOST_SETTLE_SECONDS = 600
@@ -45,14 +43,12 @@ class Plan:
             remedy = "Check --inbox, and that its disk or share is mounted."
             raise Refused(Problem("there is no such folder", remedy, str(self.inbox)))
         if self.key is not None:
-            from ledger.audit.notes import check_private_key
-
             check_private_key(self.key)
 
 
 class NightRun:
     def __init__(
-        self, ledger: "Ledger", books: Callable[[], AbstractContextManager[Books]], plan: Plan
+        self, ledger: Calls, books: Callable[[], AbstractContextManager[Books]], plan: Plan
     ) -> None:
         self._ledger = ledger
         self._books = books

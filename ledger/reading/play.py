@@ -6,10 +6,11 @@ from hashlib import blake2b
 from operator import itemgetter
 from typing import Any
 
-from domain.entries import SLIP_ACTIONS, Hand, Row, Slip
+from domain.actions import ACTIONS, slip_actions
+from domain.entries import Hand, Row, Slip
 from domain.ids import DEALER, id_key, label_key, serial_number
 from domain.problems import Refused, refusal
-from ledger.reading.actions import CLOSING_ACTIONS, USUAL_SHAPES, checked_amount
+from ledger.reading.actions import checked_amount, closing_actions, usual_shapes
 from ledger.reading.cells import Memo, RawRows, Unended, clean_cells, read_id, read_note
 from ledger.reading.clock import MINUTES_AND_SECONDS
 from ledger.reading.hands import OpenHand, OpenHands, row_values
@@ -101,6 +102,7 @@ class PlayReader(SheetReader):
         )
         ids, players, label_keys, holdings = (m.known for m in (IDS, PLAYERS, _KEYS, CARDS))
         hands, hours, new_row = self._hands.by_key, sheet.clock.hours, tuple.__new__
+        shapes, closing = usual_shapes(), closing_actions()
         for line, cells, text in rows:
             try:
                 if len(cells) != width or type(cells) is not list or (dated and cells[dated[0]]):
@@ -113,7 +115,7 @@ class PlayReader(SheetReader):
                 amount = amounts[written] if written in amounts else sheet.amounts.read(written)
                 cards = cards and (holdings.get(cards) or CARDS.read(cards))
                 shape = action, player == DEALER, not player, amount is None, not cards
-                if shape not in USUAL_SHAPES:
+                if shape not in shapes:
                     raise _Unusual
                 if ref or note:
                     sheet.check_shape(cells)
@@ -136,7 +138,7 @@ class PlayReader(SheetReader):
                 pass
             else:
                 hand.rows.append(row)
-                if action in CLOSING_ACTIONS:
+                if action in closing:
                     yield self._hands.close(hand)
                 continue
             if entry := self._read_carefully(line, cells, text):
@@ -167,7 +169,7 @@ class PlayReader(SheetReader):
             except Refused as error:
                 errors = [error]
             else:
-                if row.action in SLIP_ACTIONS:
+                if row.action in slip_actions():
                     return self._slip(row, values, named.get("repeat", ""))
                 return self._step(row, values, text)
         totals = self.sheet.totals_error(cells) if "action" not in values else None
@@ -186,9 +188,9 @@ class PlayReader(SheetReader):
 
     def _row(self, values: dict[str, Any], line: int) -> Row:
         action, player, cards = values["action"], values["player"], values["cards"]
-        if not values["table"] and action != "cash-out":
+        if not values["table"] and ACTIONS[action].at_table:
             raise refusal("the row has no table", "Fill in its table.")
-        if not values["hand"] and action not in SLIP_ACTIONS:
+        if not values["hand"] and action not in slip_actions():
             raise refusal("the row has no hand id", "Fill in the hand that it is part of.")
         amount = checked_amount(action, player, values["amount"], cards)
         rest = values["dealer"], values["ref"], values["note"]
@@ -197,7 +199,7 @@ class PlayReader(SheetReader):
     def _step(self, row: Row, values: dict[str, Any], text: str) -> Hand | Rejected | None:
         hand = self._hand(values["table"], values["hand"], row.line, text)
         self._hands.add(hand, row, text)
-        return self._hands.close(hand) if row.action in CLOSING_ACTIONS else None
+        return self._hands.close(hand) if row.action in closing_actions() else None
 
     def _hand(self, table: str, label: str, line: int, text: str) -> OpenHand:
         if not table or not label:
@@ -209,8 +211,8 @@ class PlayReader(SheetReader):
         table = values["table"]
         if values["hand"]:
             self.sheet.notice(f"ignored the hand id on {row.action} rows")
-        if table and row.action == "cash-out":
-            self.sheet.notice("ignored the table on cash-out rows")
+        if table and not ACTIONS[row.action].at_table:
+            self.sheet.notice(f"ignored the table on {row.action} rows")
             table = ""
         repeat = 1
         if not row.ref:
@@ -241,19 +243,19 @@ class PlayReader(SheetReader):
             kept = kept | {"repeat": str(repeat)} if repeat > 1 else kept
             return Rejected(problems, [kept], self.layout.name)
         self._hands.add_bad(hand, kept, problems)
-        return self._hands.close(hand) if values.get("action") in CLOSING_ACTIONS else None
+        return self._hands.close(hand) if values.get("action") in closing_actions() else None
 
     def _home_of_bad_row(
         self, line: int, text: str, values: dict[str, Any], kept: dict[str, str]
     ) -> OpenHand | None:
         """The hand that must not be booked without this row."""
         action, table, label = values.get("action"), values.get("table"), values.get("hand")
-        if action in SLIP_ACTIONS:
+        if action in slip_actions():
             return None
         if table and label:
             return self._hand(table, label, line, text)
         if action or (label and "time" in values):
             key = table or id_key(kept["table"][:200]), _KEYS.read(label or "")
-            return self._hands.home_of_stray(key, action in CLOSING_ACTIONS, line, text)
+            return self._hands.home_of_stray(key, action in closing_actions(), line, text)
         is_whole = "action" in kept and "time" in values  # a slip, but for its action's name
         return None if is_whole else self._hands.spoil_all(line, text)

@@ -13,9 +13,9 @@ from ledger.simulation.games import ROUNDS
 from ledger.simulation.round import STYLES
 from ledger.simulation.schedule import HANDS_A_DAY
 from projections.books import Books
-from projections.days import first_open_day
+from projections.models.days import first_open_day
+from projections.models.totals import account_change
 from projections.reconciliation import expected_at_end
-from projections.totals import account_change
 
 FIRST_DAY_OF_AN_EMPTY_LEDGER = "2026-01-01"
 NUMBERED_SLIPS = ("fill", "credit")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
-from domain.house import Settings
+from domain.settings import Settings
 
 STYLES = ("full", "cards", "money")
 _PAYOUTS = ("payout", "jackpot-payout")

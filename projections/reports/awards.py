@@ -5,7 +5,7 @@ closed with, so they serve to find the hands, and each hand's own bookings give 
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from domain import events as ev
@@ -13,8 +13,6 @@ from domain.booking import Booking
 from domain.calendar import Period
 from domain.ids import DEALER
 from projections.books import Books
-
-History = Callable[[str], Sequence[Booking]]  # an entry's bookings, as far as the books reach
 
 # A hand with a second booking may have had an award that was since reversed or restated.
 _HANDS_WITH_AWARDS = """
@@ -56,14 +54,12 @@ def hands_with_awards(books: Books, period: Period, least_cents: int = 0) -> lis
     return [entry for (entry,) in rows]
 
 
-def player_awards(
-    books: Books, period: Period, history: History, least_cents: int
-) -> list[PlayerAward]:
+def player_awards(books: Books, period: Period, least_cents: int) -> list[PlayerAward]:
     """The awards that a period made or changed, if they are or were of at least this much."""
     return sorted(
         award
         for entry in hands_with_awards(books, period, least_cents)
-        for award in _awards_of(history(entry), period)
+        for award in _awards_of(books.history(entry), period)
         if max(award.cents, award.was) >= least_cents
     )
 

@@ -23,6 +23,10 @@ _COLUMNS = (
 
 
 def cash_report(books: Books, period: Period) -> Report:
+    """List cash over the currency-report and log thresholds.
+
+    Cash in and cash out are totalled apart, for each person and gaming day.
+    """
     controls = books.house.casino.controls
     least = min(controls.cash_log, controls.currency_report + 1)
     found = books.db.rows(_TOTALS, period.first, period.last, least)

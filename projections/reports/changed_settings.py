@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 
-from domain.house import Settings
+from domain.casino import Casino
+from domain.games import is_whole_number
 from domain.money import dollars
+from domain.settings import Settings
 from projections.database import Database
-
-_WHOLE_NUMBERS = ("paytable", "dealer_keeps", "w2g_multiple")  # all others are in hundredths
 
 
 def changed_rules(db: Database, table: str, position: int) -> str:
@@ -23,7 +24,10 @@ def changed_rules(db: Database, table: str, position: int) -> str:
 
 def changed_casino(db: Database, position: int) -> str:
     query = "SELECT settings FROM casino WHERE position <= ? ORDER BY position DESC LIMIT 2"
-    new, old = (json.loads(settings) for (settings,) in db.rows(query, position))
+    new, old = (
+        asdict(Casino.from_settings(json.loads(settings)))
+        for (settings,) in db.rows(query, position)
+    )
     return "; ".join(_differences(old, new))
 
 
@@ -37,6 +41,6 @@ def _differences(old: Settings, new: Settings, path: tuple[str, ...] = ()) -> It
 
 
 def _shown(value: object, path: tuple[str, ...]) -> str:
-    if type(value) is int and not any(key in _WHOLE_NUMBERS for key in path):
+    if type(value) is int and not any(map(is_whole_number, path)):
         return f"{dollars(value):,}"
     return "unset" if value is None else str(value)

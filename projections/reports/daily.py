@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from projections.database import Database
-from projections.totals import totals_in, up_to
+from projections.models.totals import totals_in, up_to
 
 _FIRST_REAL_DAY = shift_day(BEGINNING, 1)
 

@@ -4,15 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from domain import events as ev
-from domain.accounts import WAGER_FLOWS
-from domain.booking import Booking
+from domain.booking import Booking, History
 from domain.calendar import Period
 from domain.counts import count_versions
+from domain.flows import FLOWS
 from domain.money import dollars
 from projections.books import Books
 from projections.late_counts import described, late_variances
 from projections.report import Column, Report, Value, money, tabulate
-from projections.reports.awards import History
 from projections.reports.changed_settings import changed_casino, changed_rules
 from projections.reports.daily import after_openings
 from projections.reports.slip_gaps import slip_gaps
@@ -39,8 +38,9 @@ _COLUMNS = (
 _Exception = tuple[str, str, int | None]  # kind, detail and cents
 
 
-def exceptions_report(books: Books, period: Period, history: History) -> Report:
-    rows = [*_booked_rows(books, period, lru_cache(maxsize=256)(history))]
+def exceptions_report(books: Books, period: Period) -> Report:
+    """List voids, corrections, late entries and slip gaps."""
+    rows = [*_booked_rows(books, period, lru_cache(maxsize=256)(books.history))]
     rows += (
         (day, "slip-gap", None, detail, None, None, None, None, None, day, None)
         for day, detail in sorted(slip_gaps(books.db, period))
@@ -129,6 +129,6 @@ def _named(booking: Booking) -> str:
 def _size(booking: Booking) -> int | None:
     """A slip's or an adjustment's amount, or all that was wagered in a hand."""
     if booking.heading.kind == "hand":
-        stakes = (cents for flow, _, _, cents in booking.transfers if flow in WAGER_FLOWS)
-        return sum(cents for cents in stakes if cents > 0)  # a void's returns are negative
+        stakes = (move for move in booking.transfers if FLOWS[move.flow].player_column == "wagered")
+        return sum(max(stake.cents, 0) for stake in stakes)  # a void's returns are negative
     return getattr(booking.events[0], "amount", None)

@@ -4,27 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from domain.calendar import BEGINNING, FOREVER, Period
+from domain.flows import FLOWS
 from projections.books import Books
 from projections.report import Column, Report, Value, money, tabulate
 from projections.reports.daily import Total, before, totals_by_day, totals_over
 from projections.reports.trial_balance import general_ledger
 
-_OPENING, _PRIOR, _PLAY = "Opening balances", "Prior-period items", "Play"
-# The flows of each transaction balance among themselves. Any flow not named here is play.
-_DESCRIPTIONS = {
-    "opening": "New tables",
-    "fill": "Fills",
-    "buy-in": "Buy-ins",
-    "ante": _PLAY,
-    "tip": "Tips",
-    "cash-out": "Cash-outs",
-    "credit": "Credits",
-    "seed": "Jackpot seed",
-    "adjustment": "Adjustments",
-    "over-short": "Over and short",
-    "box-emptied": "Boxes to the cage",
-}
-_ORDER = (_PRIOR, *_DESCRIPTIONS.values())
+_OPENING, _PRIOR = "Opening balances", "Prior-period items"
 _COLUMNS = (
     *(Column("day", "day"), Column("transaction", "count"), Column("description")),
     *(Column("account"), money("debit"), money("credit")),
@@ -59,8 +45,9 @@ def _transactions(books: Books, period: Period) -> Iterator[_Transaction]:
     for day, totals in days.items():
         grouped = defaultdict(list)
         for total in totals:
-            grouped[_PRIOR if total.late else _DESCRIPTIONS.get(total.flow, _PLAY)].append(total)
-        yield from ((day, it, grouped[it]) for it in _ORDER if it in grouped)
+            grouped[_PRIOR if total.late else FLOWS[total.flow].journal].append(total)
+        order = dict.fromkeys([_PRIOR, *(flow.journal for flow in FLOWS.values())])
+        yield from ((day, name, grouped[name]) for name in order if name in grouped)
 
 
 def _day_without_play(books: Books, period: Period) -> str:

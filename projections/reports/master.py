@@ -3,25 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from domain.accounts import ADJUSTMENT_FLOWS, WIN_FLOWS, split_account
+from domain.accounts import split_account
 from domain.calendar import Period
+from domain.flows import figure_fed
 from domain.money import percent
 from projections.books import Books
-from projections.days import active_days, closes_in, first_open_day
+from projections.models.days import active_days, closes_in, first_open_day
 from projections.reconciliation import Check, day_checks
 from projections.report import Column, Report, Value, money, tabulate
 from projections.reports.daily import Total, totals_by_day
 
-# The figure to which a flow into one of a table's places adds, and with what sign.
-_FIGURES = {
-    ("tray", "fill"): ("fills", 1),
-    ("tray", "credit"): ("credits", -1),
-    ("drop-box", "buy-in"): ("buy_ins", 1),
-    ("fee-box", "fee"): ("fees", 1),
-    ("over-short", "absorbed"): ("over_short", -1),
-    **{("tray", flow): ("win", 1) for flow in WIN_FLOWS},
-    **{(it, flow): ("adjustments", 1) for it in ("tray", "drop-box") for flow in ADJUSTMENT_FLOWS},
-}
 _COLUMNS = (
     *(Column("day", "day"), Column("table"), money("opener", totalled=False)),
     *(money("fills"), money("credits"), money("closer", totalled=False), money("drop")),
@@ -34,7 +25,10 @@ _COLUMNS = (
 
 
 def master_report(books: Books, period: Period) -> Report:
-    """A row for each table and day that has play, a count or a prior-period item."""
+    """Show each table's day: counts, win and who signed.
+
+    Counted win is closer + credits + drop - opener - fills, and win is what the hands say.
+    """
     report = tabulate("", _COLUMNS, _rows(books, period))
     notes = []
     if any(row["adjustments"] for row in report):
@@ -63,8 +57,8 @@ def _rows(books: Books, period: Period) -> Iterator[Sequence[Value]]:
             if checks[name] or any(late.values()):
                 yield (
                     *(day, name, *_counts_and_win(checks[name], figures), status),
-                    *((close.approved_by, close.by) if close else (None, None)),
-                    *(figures["adjustments"], figures["buy_ins"]),
+                    *((close.approved_by, close.recorded_by) if close else (None, None)),
+                    *(figures["adjustments"], figures["drop"]),
                     *(late["win"] + late["fees"], late["over_short"]),
                 )
 
@@ -73,9 +67,9 @@ def _figures(totals: Iterable[Total]) -> dict[str, Counter[str]]:
     by_table: dict[str, Counter[str]] = defaultdict(Counter)
     for account, flow, _, cents in totals:
         place, table = split_account(account)
-        if found := _FIGURES.get((place, flow)):
-            figure, sign = found
-            by_table[table][figure] += sign * cents
+        is_shown = place != "jackpot" and (place != "over-short" or flow == "absorbed")
+        if is_shown and (figure := figure_fed(flow, place)):
+            by_table[table][figure.name] += figure.sign * cents
     return by_table
 
 
@@ -89,5 +83,5 @@ def _counts_and_win(checks: Sequence[Check], figures: Counter[str]) -> Sequence[
     variances = [check.variance for check in checks if check.variance is not None]
     return (
         *(opener, fills, credited, closer, drop, counted_win, win),
-        *(sum(variances) if variances else None, fees, percent(win + fees, figures["buy_ins"])),
+        *(sum(variances) if variances else None, fees, percent(win + fees, figures["drop"])),
     )

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from domain.calendar import Period
-from domain.house import Controls
+from domain.casino import Controls
 from domain.money import dollars
 from projections.books import Books
 from projections.report import Column, Report, Value, money, tabulate
-from projections.reports.awards import History, PlayerAward, player_awards
+from projections.reports.awards import PlayerAward, player_awards
 
 _YEAR_OF_NEW_MINIMUM = 2026
 _COLUMNS = (
@@ -18,17 +18,19 @@ _COLUMNS = (
 )
 
 
-def jackpot_payouts_report(books: Books, period: Period, history: History) -> Report:
+def jackpot_payouts_report(books: Books, period: Period) -> Report:
+    """List the jackpot payouts that need a signed record."""
     least = books.house.casino.controls.jackpot_record
-    rows = map(_row, player_awards(books, period, history, least))
+    rows = map(_row, player_awards(books, period, least))
     note = f"Each payout of {dollars(least):,} or more needs a signed record."
     return tabulate(f"Large jackpot payouts, {period}", _COLUMNS, rows, [note])
 
 
-def w2g_report(books: Books, period: Period, history: History) -> Report:
+def w2g_report(books: Books, period: Period) -> Report:
+    """List the jackpot wins that need a W-2G."""
     controls = books.house.casino.controls
     least = min(controls.w2g_minimum, controls.w2g_minimum_before_2026)
-    awards = player_awards(books, period, history, least)
+    awards = player_awards(books, period, least)
     rows = (_row(award) for award in awards if _needs_w2g(award, controls))
     note = (
         f"Wins of at least {controls.w2g_multiple:,} times the jackpot bet, and of at least"

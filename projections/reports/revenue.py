@@ -4,18 +4,19 @@ import json
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
 from domain.calendar import Period, shift_day
-from domain.house import Controls, Table
+from domain.casino import Controls
+from domain.house import Table
 from domain.ids import id_key
 from domain.money import percent
 from domain.problems import refusal
 from projections.books import Books
-from projections.house import tables_in
-from projections.report import Column, Report, Value, money, tabulate
+from projections.models.house import tables_in
+from projections.models.totals import Flows
+from projections.report import Column, Option, Report, Value, money, tabulate
 from projections.reports.daily import last_day_of
-from projections.totals import Flows
 
 _HUNDREDTHS_OF_A_POINT = 100_00  # in a hold of 100%
 _FIGURES = (
@@ -54,9 +55,16 @@ class _Line(NamedTuple):
 
 
 def revenue_report(
-    books: Books, period: Period, *, per: Literal["table", "game"] = "table"
+    books: Books,
+    period: Period,
+    *,
+    per: Annotated[str, Option("Default: table.", choices=("table", "game"))] = "table",
 ) -> Report:
-    """The notes name every table and game whose hold is out, whichever the rows are."""
+    """Show revenue and hold, with month and year to date.
+
+    Revenue is win and fees, and hold is revenue over drop. A month's hold that is far from its
+    base raises an alert.
+    """
     if per not in ("table", "game"):
         raise refusal(f"revenue is not kept per '{per}'", "Use table or game.")
     last = last_day_of(books.db, period)

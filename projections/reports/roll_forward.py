@@ -5,25 +5,28 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 from typing import NamedTuple
 
+from msgspec.structs import astuple
+
 from domain import events as ev
-from domain.accounts import ADJUSTMENT_FLOWS, PLAYER, places, split_account
+from domain.accounts import PLAYER, places, split_account
 from domain.booking import Booking
 from domain.calendar import BEGINNING, Period
+from domain.flows import CONTRIBUTED, FLOWS, JACKPOT_ADJUSTMENTS
 from domain.jackpot import play_order
 from domain.money import dollars
 from projections.books import Books
-from projections.days import closes_in
-from projections.house import tables_in
+from projections.models.days import closes_in
+from projections.models.house import tables_in
+from projections.models.totals import Flows, up_to
 from projections.report import Column, Report, Value, money, tabulate
-from projections.reports.awards import History, hands_with_awards
+from projections.reports.awards import hands_with_awards
 from projections.reports.daily import before, totals_by_day
-from projections.totals import Flows, up_to
 
 _FIRST, _IN_PLAY_ORDER, _LAST = "1", "2", "3"  # where in its day a line goes
 _BETS = "contributions"
 # Lines that are a day's totals, by flow and lateness: the order, the movement and the reason.
 _TOTALLED = {
-    **{(it, 1): (_FIRST, "prior-period", "bets of closed days") for it in ("jackpot-bet", "draw")},
+    (_BETS, 1): (_FIRST, "prior-period", "bets of closed days"),
     ("opening", 0): ("", "opening", "carried in with the table"),
     ("absorbed", 1): (_LAST, "over-short", "a closed count already held these late items"),
     ("over-short", 0): (_LAST, "over-short", "brought to its count"),
@@ -60,9 +63,10 @@ class _Line(NamedTuple):
     entry: str | None = None
 
 
-def roll_forward(books: Books, period: Period, history: History) -> Report:
+def roll_forward(books: Books, period: Period) -> Report:
+    """Roll each jackpot forward, explaining every decrease."""
     lines: dict[str, list[_Line]] = defaultdict(list)
-    for account, line in chain(_totalled(books, period), _itemised(books, period, history)):
+    for account, line in chain(_totalled(books, period), _itemised(books, period)):
         lines[account].append(line)
     opening, closing = Flows(books.db, before(period)), Flows(books.db, up_to(period.last))
     rows: list[Sequence[Value]] = []
@@ -111,8 +115,9 @@ def _totalled(books: Books, period: Period) -> Iterator[tuple[str, _Line]]:
     sums: Counter[tuple[str, str, tuple[str, str, str]]] = Counter()
     for day, totals in totals_by_day(books.db, period):
         for account, flow, late, cents in totals:
-            if split_account(account)[0] == "jackpot" and (flow, late) in _TOTALLED:
-                sums[account, day, _TOTALLED[flow, late]] += cents
+            kind = _TOTALLED.get((_BETS if CONTRIBUTED in FLOWS[flow].figures else flow, late))
+            if kind and account.startswith("jackpot:"):
+                sums[account, day, kind] += cents
     for (account, day, kind), cents in sums.items():
         line = _Line(day, *kind[:2], cents, kind[2])
         if kind == _TOTALLED["over-short", 0]:
@@ -123,7 +128,7 @@ def _totalled(books: Books, period: Period) -> Iterator[tuple[str, _Line]]:
             yield account, line
 
 
-def _itemised(books: Books, period: Period, history: History) -> Iterator[tuple[str, _Line]]:
+def _itemised(books: Books, period: Period) -> Iterator[tuple[str, _Line]]:
     adjustments = books.db.rows(
         "SELECT DISTINCT entry FROM bookings"
         " WHERE posting_day BETWEEN ? AND ? AND kind = 'adjustment'",
@@ -133,7 +138,7 @@ def _itemised(books: Books, period: Period, history: History) -> Iterator[tuple[
         # What was restated or reversed on the day of its posting is shown net.
         sums: Counter[tuple[str, str, str, str]] = Counter()
         telling: dict[tuple[str, str, str, str], Booking] = {}
-        for booking in history(entry):
+        for booking in books.history(entry):
             day = booking.heading.posting_day
             if period.first <= day <= period.last:
                 for account, flow, other, cents in _jackpot_legs(booking):
@@ -148,7 +153,7 @@ def _itemised(books: Books, period: Period, history: History) -> Iterator[tuple[
 
 def _jackpot_legs(booking: Booking) -> Iterator[tuple[str, str, str, int]]:
     """(jackpot, flow, the other account, what the jackpot gained)."""
-    for flow, source, target, cents in booking.transfers:
+    for flow, source, target, cents in map(astuple, booking.transfers):
         for account, other, gained in ((source, target, -cents), (target, source, cents)):
             if flow in _ITEMISED and split_account(account)[0] == "jackpot":
                 yield account, flow, other, gained
@@ -165,7 +170,7 @@ def _lines(booking: Booking, flow: str, other: str, cents: int) -> Iterator[_Lin
         reason += f" on {heading.day}"
     if booking.is_late and not isinstance(heading, ev.EntryBooked):
         reason += ", reversed" if is_reversal else ", restated"
-    if heading.reason and (is_reversal or flow in ADJUSTMENT_FLOWS):
+    if heading.reason and (is_reversal or JACKPOT_ADJUSTMENTS in FLOWS[flow].figures):
         reason += f": {heading.reason}"
     place = _place_in_day(booking.entry, heading.day, heading.at)
     if heading.kind == "hand" and not booking.is_late:

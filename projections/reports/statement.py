@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from domain.accounts import PLAYER, places, player_account
 from domain.calendar import BEGINNING, Period
 from domain.ids import ANONYMOUS, id_key, is_anonymous
 from domain.problems import refusal
-from projections.balances import PLAYER_BALANCE
 from projections.books import Books
-from projections.register import spellings
-from projections.report import Column, Report, Value, money, tabulate
+from projections.models.totals import PLAYER_BALANCE, account_change, spans, spellings
+from projections.report import Column, Option, Report, Value, money, tabulate
 from projections.reports.daily import after_openings, before
-from projections.totals import account_change, spans
 
 _COLUMNS = (
     *(Column("day", "day"), Column("item"), money("amount"), money("balance", totalled=False)),
@@ -49,11 +47,11 @@ def statement(
     books: Books,
     period: Period,
     *,
-    player: str | None = None,
-    table: str | None = None,
-    jackpot: str | None = None,
+    player: Annotated[str | None, Option("This player's chips.", "ID")] = None,
+    table: Annotated[str | None, Option("This table's tray.", "TABLE")] = None,
+    jackpot: Annotated[str | None, Option("This table's jackpot.", "TABLE")] = None,
 ) -> Report:
-    """Of a player's chips, a table's tray or a table's jackpot."""
+    """Show one account's postings with a running balance."""
     if sum(name is not None for name in (player, table, jackpot)) != 1:
         remedy = "Give one of --player, --table and --jackpot."
         raise refusal("a statement is of one account", remedy)

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from domain.calendar import Period
+from domain.casino import Casino
 from domain.general_ledger import account_name, chart_order, debits
-from domain.house import Casino
 from projections.books import Books
+from projections.models.totals import up_to
 from projections.report import Column, Report, money, tabulate
 from projections.reports.daily import Total, before, totals_over
-from projections.totals import up_to
 
 
 def general_ledger(totals: Iterable[Total], casino: Casino) -> dict[str, int]:
@@ -22,6 +22,7 @@ def general_ledger(totals: Iterable[Total], casino: Casino) -> dict[str, int]:
 
 
 def trial_balance(books: Books, period: Period) -> Report:
+    """Show the general ledger's debits and credits."""
     opening, closing = (
         general_ledger(totals_over(books.db, span), books.house.casino)
         for span in (before(period), up_to(period.last))

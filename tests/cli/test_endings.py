@@ -94,7 +94,7 @@ def test_a_signal_during_copy_rolls_back_and_the_ledger_goes_on(cluster):
     target = cluster.new_database()
     with Ledger(target) as ledger:
         ledger.setup(HOUSE)
-        with pytest.raises(KeyboardInterrupt), ledger._db.writing():
-            ledger._db.insert("tree_nodes", rows())
+        with pytest.raises(KeyboardInterrupt), ledger._session.db.writing():
+            ledger._session.db.insert("tree_nodes", rows())
         assert ledger.import_files(PLAY).hands == 10
     assert cluster.execute("SELECT * FROM tree_nodes WHERE height = 99", target) == []

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.calendar import Calendar, Period
-from projections.totals import spans
+from projections.models.totals import spans
 
 days = st.dates(date(2023, 11, 20), date(2024, 4, 10))
 

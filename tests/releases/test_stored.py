@@ -4,7 +4,7 @@ import json
 import shlex
 from pathlib import Path
 
-from ledger.log.codec import decoder, encoded
+from ledger.log.codec import DECODERS, encode
 from tests.ledger.audit import outsider
 from tests.releases.compare import differences
 from tests.releases.frozen import ask
@@ -87,4 +87,5 @@ def test_the_log_grows_from_its_checkpoints_and_gives_the_same_receipt(release, 
 def test_every_stored_event_is_written_back_as_the_same_bytes(release):
     for leaf in leaves():
         topic, state = leaf.split(b"\t")[3:]
-        assert encoded(decoder(topic.decode())(state)) == (topic.decode(), state)
+        event = DECODERS[topic.decode()](state)
+        assert (event.topic, encode(event)) == (topic.decode(), state)

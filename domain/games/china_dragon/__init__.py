@@ -1,0 +1,14 @@
+"""China Dragon: players contest a pot with five-card totals, and the house takes a fee."""
+
+from domain.games.game import Game
+
+GAME = Game(
+    name="china-dragon",
+    title="China Dragon",
+    rules=f"{__name__}.rules:Rules",
+    actions=frozenset({"ante", "fee", "deal", "bet", "fold", "fury", "payout"}),
+    player_counts=range(2, 8),
+    paid_before_seating=("fee",),
+    has_fee_box=True,
+    odds=f"{__name__}.odds:ODDS",
+)

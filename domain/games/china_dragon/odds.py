@@ -1,12 +1,13 @@
 """What a China Dragon table is worth: its fees, since the house has no hand."""
 
-from domain.games.china_dragon.rules import GAME, Rules
+from domain.games.china_dragon import GAME
+from domain.games.china_dragon.rules import Rules
 from domain.games.worth import Figure, GameOdds, Worth
-from domain.house import Settings
+from domain.settings import Settings
 
 
 def worth(settings: Settings) -> Worth:
-    fee = Rules(**settings).fee
+    fee = Rules.stored(settings).fee
     rows = [
         [
             Figure("players", "count", players),

@@ -1,44 +1,38 @@
-"""China Dragon: players contest a pot with five-card totals, and the house takes a fee."""
+"""The settings of a China Dragon table, and the ruling on a hand."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
-from typing import NamedTuple
+
+from pydantic import Field
 
 from domain.cards import JOKER
 from domain.entries import Row
 from domain.events import Verdict
 from domain.findings import Finding, wrong_amount
-from domain.games.game import Game, Ruling
+from domain.games.rules import GameRules, Ruling
 from domain.games.seats import Order, Seat, impossible_cards
-from domain.house import Settings
 from domain.money import dollars
-from domain.settings import Section
+from domain.settings import Amount, PositiveAmount
 
 DECK = {"A": 16, "2": 16, "3": 16, JOKER: 3}
 BET_ANTES = (1, 1, 2)  # bets 1 to 3, in antes
 _POINTS = {"A": 1, "2": 2, "3": 3, JOKER: 2}
 
-_STEPS = (
-    *("the ante and fee", "the first cards", "bet 1", "the Fury"),
-    *("bet 2", "the last two cards", "bet 3", "the payout"),
-)
+_STEPS: tuple[str, ...] = ("the ante and fee", "the first cards", "bet 1", "the Fury")
+_STEPS += ("bet 2", "the last two cards", "bet 3", "the payout")
 _FIRST_CARDS, _FURY, _LAST_CARDS = 1, 3, 5
 _BET_STEPS = (2, 4, 6)
 _FIXED_STEPS = {"ante": 0, "fee": 0, "payout": 7}
 
 
-class Rules(NamedTuple):
-    ante: int
-    fee: int
-    chip: int
+class Rules(GameRules):
+    ante: PositiveAmount
+    fee: Amount = Field(default_factory=lambda rules: 50 if rules.get("ante", 0) < 10_00 else 1_00)
+    chip: PositiveAmount = 50
 
-
-def read_rules(table: Section) -> Settings:
-    table.require("ante", "5")
-    ante = table.amount("ante", 0, positive=True)
-    fee = table.amount("fee", 50 if ante < 10_00 else 1_00)
-    return Rules(ante, fee, table.amount("chip", 50, positive=True))._asdict()
+    def rule(self, rows: Sequence[Row], seats: Mapping[str, Seat]) -> Ruling:
+        return _rule(rows, seats, self)
 
 
 def points(cards: Sequence[str], fury: str) -> int:
@@ -56,8 +50,7 @@ def split_pot(pot: int, winners: int, chip: int) -> list[int]:
     return shares
 
 
-def rule(rows: Sequence[Row], seats: Mapping[str, Seat], settings: Settings) -> Ruling:
-    rules = Rules(**settings)
+def _rule(rows: Sequence[Row], seats: Mapping[str, Seat], rules: Rules) -> Ruling:
     held, furies, findings = _follow(rows, seats)
     contenders = _contenders(rows, seats)
     showdown = contenders if len(contenders) > 1 else []
@@ -179,15 +172,3 @@ def _winners(
     if len(winners) == 1:
         return winners, f"{fury} {winners[0]} is highest with {best}; the pot is {dollars(pot)}."
     return winners, f"{fury} {len(winners)} tie at {best} and split {dollars(pot)} in whole chips."
-
-
-GAME = Game(
-    name="china-dragon",
-    title="China Dragon",
-    actions=frozenset({"ante", "fee", "deal", "bet", "fold", "fury", "payout"}),
-    dealer_actions=frozenset(),
-    player_counts=range(2, 8),
-    read_rules=read_rules,
-    rule=rule,
-    has_fee_box=True,
-)

@@ -10,8 +10,8 @@ from domain.games.dynamite.dealer_odds import Dealer
 from domain.games.dynamite.draw_odds import DEALS, FULL_DECK, OUTCOMES, Draw, Start, starts
 from domain.games.dynamite.rules import PAYTABLE, Rules
 from domain.games.worth import Figure, GameOdds, Worth, percentage
-from domain.house import Settings
 from domain.money import dollars
+from domain.settings import Settings
 
 # With these `dealer_keeps`, the usual paytable favours the house even when cards are free and ties
 # push. Lower odds, lost ties or a price on cards can only leave the player's bets worth less.
@@ -80,7 +80,7 @@ def expectation(rules: Rules) -> Expectation:
 
 
 def worth(settings: Settings) -> Worth:
-    rules = Rules(**settings)
+    rules = Rules.stored(settings)
     hand = expectation(rules)
     return Worth([_figures(hand, rules)], _notes(hand, rules))
 
@@ -119,7 +119,7 @@ def _notes(hand: Expectation, rules: Rules) -> list[str]:
 
 
 def house_loss(settings: Settings) -> Decimal | None:
-    rules = Rules(**settings)
+    rules = Rules.stored(settings)
     is_usual_or_less = all(rules.paytable[tier] <= odds for tier, odds in PAYTABLE.items())
     if is_usual_or_less and rules.dealer_keeps in SAFE_DEALER_KEEPS:
         return None

@@ -1,28 +1,25 @@
-"""Dynamite: each player plays the house at three-card low, and everyone plays for the jackpot."""
+"""The settings of a Dynamite table, and the ruling on a hand."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Annotated
+
+from pydantic import BaseModel, Field, ValidationInfo, field_validator
 
 from domain.cards import JOKER, RANK_VALUES, take_card
 from domain.entries import Row
 from domain.events import Verdict
 from domain.findings import Finding
 from domain.games.dynamite.three_card_low import Low, dealer_throws, low_of
-from domain.games.game import Game, Ruling
+from domain.games.rules import GameRules, Ruling
 from domain.games.seats import Order, Seat, impossible_cards
-from domain.house import Settings
 from domain.ids import DEALER
 from domain.jackpot import Claim
 from domain.money import dollars
-from domain.settings import Section
+from domain.settings import Amount, PositiveAmount, Wrong, choice, whole
 
-PAYTABLE = {"dynamite": 5, "four_high": 3, "five_high": 2, "six_high": 1, "other": 0}
-
-_STEPS = (
-    *("the ante and jackpot bet", "the deal", "the play bet or fold", "the discard"),
-    *("the draw", "the dealer's draw", "the payout"),
-)
+_STEPS: tuple[str, ...] = ("the ante and jackpot bet", "the deal", "the play bet or fold")
+_STEPS += ("the discard", "the draw", "the dealer's draw", "the payout")
 _STEP_OF = {
     "jackpot-bet": 0,
     "ante": 0,
@@ -37,36 +34,51 @@ _STEP_OF = {
 _DEALER_DRAW = 5
 
 
-class Rules(NamedTuple):
-    ante: int
-    max_ante: int | None
-    jackpot_bet: int
-    card_price: int
-    dealer_keeps: int
-    ties: str
-    dealer_jackpot: str
-    paytable: Mapping[str, int]
+_Odds = Annotated[int, whole(0, 1000)]
 
 
-def read_rules(table: Section) -> Settings:
-    table.require("ante", "5")
-    ante = table.amount("ante", 0, positive=True)
-    max_ante = table.amount("max_ante", 0, positive=True) or None
-    if max_ante and max_ante < ante:
-        table.fault("max_ante", "is below the ante", f"Make it {dollars(ante)} or more.")
-    odds = table.section("paytable")
-    paytable = {tier: odds.whole(tier, usual, range(1001)) for tier, usual in PAYTABLE.items()}
-    odds.refuse_unknown_keys()
-    return Rules(
-        ante,
-        max_ante,
-        table.amount("jackpot_bet", 1_00),
-        table.amount("card_price", max(ante // 5_00 * 1_00, 1_00)),
-        table.whole("dealer_keeps", 5, range(1, 14)),
-        table.choice("ties", ("push", "lose"), "push"),
-        table.choice("dealer_jackpot", ("house", "carry-over"), "house"),
-        paytable,
-    )._asdict()
+class Paytable(BaseModel, frozen=True, extra="forbid", defer_build=True):
+    """What the play bet wins, to 1."""
+
+    dynamite: _Odds = 5
+    four_high: _Odds = 3
+    five_high: _Odds = 2
+    six_high: _Odds = 1
+    other: _Odds = 0
+
+    def __getitem__(self, tier: str) -> int:
+        odds: int = getattr(self, tier)
+        return odds
+
+
+PAYTABLE = {tier: field.default for tier, field in Paytable.model_fields.items()}
+
+
+class Rules(GameRules):
+    ante: PositiveAmount
+    max_ante: PositiveAmount | None = None
+    jackpot_bet: Amount = 1_00
+    card_price: Amount = Field(
+        default_factory=lambda rules: max(rules.get("ante", 0) // 5_00, 1) * 1_00
+    )
+    dealer_keeps: Annotated[int, whole(1, 13)] = 5
+    ties: Annotated[str, choice("push", "lose")] = "push"
+    dealer_jackpot: Annotated[str, choice("house", "carry-over")] = "house"
+    paytable: Paytable = Field(default_factory=Paytable)
+
+    @field_validator("max_ante")
+    @classmethod
+    def _not_below_the_ante(cls, most: int | None, info: ValidationInfo) -> int | None:
+        if most and most < (ante := info.data.get("ante", 0)):
+            raise Wrong("is below the ante", f"Make it {dollars(ante)} or more.")
+        return most
+
+    @property
+    def has_jackpot(self) -> bool:
+        return True
+
+    def rule(self, rows: Sequence[Row], seats: Mapping[str, Seat]) -> Ruling:
+        return _rule(rows, seats, self)
 
 
 def showdown(low: Low, dealer: Low, ante: int, bet: int, rules: Rules) -> tuple[str, int]:
@@ -79,8 +91,7 @@ def showdown(low: Low, dealer: Low, ante: int, bet: int, rules: Rules) -> tuple[
     return ("ties: push", ante + bet) if rules.ties == "push" else ("ties: loses", 0)
 
 
-def rule(rows: Sequence[Row], seats: Mapping[str, Seat], settings: Settings) -> Ruling:
-    rules = Rules(**settings)
+def _rule(rows: Sequence[Row], seats: Mapping[str, Seat], rules: Rules) -> Ruling:
     dealer = Seat(DEALER, [row for row in rows if row.player == DEALER])
     faults = _deck_faults(rows)
     held = {seat.player: _holding(seat, faults) for seat in (*seats.values(), dealer)}
@@ -225,15 +236,3 @@ def _claim(
     if winner == DEALER and rules.dealer_jackpot == "carry-over":
         winner, why = None, "The dealer cannot win this table's jackpot, so it carries over."
     return Claim(winner, paid if payouts else None) if winner or paid else None, why
-
-
-GAME = Game(
-    name="dynamite",
-    title="Dynamite",
-    actions=frozenset(_STEP_OF),
-    dealer_actions=frozenset({"deal", "discard", "draw", "jackpot-payout"}),
-    player_counts=range(1, 7),
-    read_rules=read_rules,
-    rule=rule,
-    has_jackpot=True,
-)

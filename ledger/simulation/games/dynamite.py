@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from domain.cards import RANK_VALUES, RANKS, SUITS
 from domain.games.dynamite.three_card_low import low_of
-from domain.house import Settings
 from domain.ids import DEALER
+from domain.settings import Settings
 from ledger.simulation.round import Mistake, Planted, Round, Step, impossible, restake
 
 _PLAYER_KEEPS = 6

@@ -10,10 +10,10 @@ from random import Random
 
 from domain.entries import Row
 from domain.games.dynamite.odds import best_play
-from domain.games.dynamite.rules import PAYTABLE, Rules
+from domain.games.dynamite.rules import Rules
 from domain.hands import rule_hand
 
-USUAL = Rules(5_00, None, 1_00, 1_00, 5, "push", "house", PAYTABLE)
+USUAL = Rules.stored({"ante": 5_00})
 RANKS = "A23456789TJQK"
 DECK = [rank for rank in range(13) for _ in range(4)]
 AT = "2026-01-01T20:00:00-08:00"
@@ -53,11 +53,12 @@ def _rows(cards, advice, rules):
 def play(rules, hands, seed):
     """Each of the odds' percentages as a mean over the hands, with its standard error."""
     advice = {start.dealt: draw for start, draw in best_play(rules)}
-    rng, settings, seen = Random(seed), rules._asdict(), Counter()
+    rng, settings, seen = Random(seed), rules.model_dump(), Counter()
     for _ in range(hands):
-        hand = rule_hand(_rows(rng.sample(DECK, 12), advice, rules), "dynamite", settings)
+        rows = _rows(rng.sample(DECK, 12), advice, rules)
+        hand = rule_hand(rows, "dynamite", settings)
         assert not hand.ruling.findings
-        seen.update(_figures(hand, rules).items())
+        seen.update(_figures(rows, hand, rules).items())
     sums, squares = Counter(), Counter()
     for (name, value), times in seen.items():
         sums[name] += 100 * value * times / hands
@@ -65,8 +66,10 @@ def play(rules, hands, seed):
     return {name: (mean, sqrt((squares[name] - mean**2) / hands)) for name, mean in sums.items()}
 
 
-def _figures(hand, rules):
-    won, claim = hand.left_in_pot, hand.ruling.claim
+def _figures(rows, hand, rules):
+    staked = sum(row.amount for row in rows if row.action in ("ante", "bet"))
+    to_jackpot = sum(row.amount or 0 for row in rows if row.action in ("jackpot-bet", "draw"))
+    won, claim = staked - hand.ruling.verdicts[0].due, hand.ruling.claim
     _, _, worth, outcome, _ = hand.ruling.verdicts[0]
     tiers = {
         "Dynamite": "dynamite",
@@ -78,7 +81,7 @@ def _figures(hand, rules):
     word = outcome.partition(":")[0]
     figures = {
         "house_edge": won / rules.ante,
-        "player_total_cost": (won + hand.to_jackpot) / rules.ante,
+        "player_total_cost": (won + to_jackpot) / rules.ante,
         results.get(word, word): 1,
     }
     if claim:

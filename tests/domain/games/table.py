@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
+from domain.accounts import net_by_account
 from domain.entries import Row
-from domain.events import FindingRaised
+from domain.events import FindingRaised, transfers_of
 from domain.games import GAMES
 from domain.hands import rule_hand, settle_hand
 from domain.money import dollars, parse_cents
-from domain.postings import net_by_account, transfers_of
 from domain.rows import events_of
-from domain.settings import Section
 from tests.support import hand
 
 
@@ -20,10 +19,7 @@ class Played(NamedTuple):
 
 
 def rules(game, **settings):
-    faults = []
-    resolved = GAMES[game].read_rules(Section({"ante": 5, **settings}, (), faults))
-    assert faults == []
-    return resolved
+    return GAMES[game].rules_model.model_validate({"ante": 5, **settings}).model_dump()
 
 
 def play(game, script, jackpot=0, **settings):
@@ -39,7 +35,7 @@ def play(game, script, jackpot=0, **settings):
     ruled = rule_hand(rows, game, rules(game, **settings))
     events = settle_hand("hand/t/2026-03-01/1", "T", events_of(rows), ruled, jackpot * 100)
     transfers = transfers_of(events, "T")
-    won = net_by_account(it for it in transfers if it[0] in ("payout", "jackpot-award"))
+    won = net_by_account(it for it in transfers if it.flow in ("payout", "jackpot-award"))
     return Played(
         {_short(it): cents / 100 for it, cents in won.items() if "player" in it and cents},
         {_short(it): cents / 100 for it, cents in net_by_account(transfers).items() if cents},

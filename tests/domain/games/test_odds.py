@@ -9,16 +9,23 @@ from math import comb, prod
 
 import pytest
 
+from domain.games import GAMES
+from domain.games.dynamite import odds as dynamite
 from domain.games.dynamite.dealer_odds import Dealer
 from domain.games.dynamite.draw_odds import OUTCOMES, starts
 from domain.games.dynamite.odds import SAFE_DEALER_KEEPS, best_play, expectation, worth
 from domain.games.dynamite.rules import PAYTABLE
 from domain.games.dynamite.three_card_low import dealer_throws, low_of
-from domain.odds import ODDS, dynamite, paytable_warning
+from domain.odds import paytable_warning
 from ledger import Refused
 from tests.domain.games.best_play import RANKS, USUAL, play
 
-GENEROUS = USUAL._replace(paytable={**PAYTABLE, "other": 1})
+
+def varied(rules, **settings):
+    return rules.stored(rules.model_dump() | settings)
+
+
+GENEROUS = varied(USUAL, paytable={**PAYTABLE, "other": 1})
 
 
 @pytest.fixture
@@ -87,14 +94,11 @@ def test_a_draws_chances_match_following_every_card():
 
 @pytest.mark.parametrize(
     "rules",
-    [
-        USUAL,
-        GENEROUS._replace(ante=25_00, dealer_keeps=7, ties="lose", dealer_jackpot="carry-over"),
-    ],
+    [USUAL, varied(GENEROUS, ante=25_00, dealer_keeps=7, ties="lose", dealer_jackpot="carry-over")],
 )
 def test_the_odds_agree_with_hands_ruled_by_the_booking_rules(rules):
     measured = play(rules, hands=8000, seed=1)
-    [figures] = worth(rules._asdict()).rows
+    [figures] = worth(rules.model_dump()).rows
     exact = {it.name.removesuffix("_percent"): it.value for it in figures if it.kind == "percent"}
     assert measured.keys() == {name for name, value in exact.items() if value}
     for name, (mean, error) in measured.items():
@@ -105,37 +109,37 @@ def test_the_price_of_cards_changes_the_best_play():
     def advice(rules):
         return {start.dealt: draw and draw.kept for start, draw in best_play(rules)}
 
-    usual, dear = advice(USUAL), advice(USUAL._replace(card_price=100_00))
+    usual, dear = advice(USUAL), advice(varied(USUAL, card_price=100_00))
     assert (usual[0, 1, 2], usual[0, 1, 12], usual[10, 11, 12]) == ((0, 1, 2), (0, 1), None)
     assert all(kept in (None, dealt) for dealt, kept in dear.items())
 
 
 def test_lost_ties_are_worth_both_stakes():
     # Odds so high that nothing is folded either way, so only the ties' money can differ.
-    rules = USUAL._replace(paytable=dict.fromkeys(PAYTABLE, 1000))
-    push, lose = expectation(rules), expectation(rules._replace(ties="lose"))
+    rules = varied(USUAL, paytable=dict.fromkeys(PAYTABLE, 1000))
+    push, lose = expectation(rules), expectation(varied(rules, ties="lose"))
     assert lose.house_edge - push.house_edge == 3 * push.tie > 0
 
 
 @pytest.mark.parametrize("dealer_keeps", SAFE_DEALER_KEEPS)
 def test_the_rules_taken_as_safe_win_even_with_free_cards(dealer_keeps):
-    kindest = USUAL._replace(dealer_keeps=dealer_keeps, card_price=0, ties="push")
+    kindest = varied(USUAL, dealer_keeps=dealer_keeps, card_price=0, ties="push")
     assert expectation(kindest).house_edge > 0
 
 
 def test_ordinary_rules_need_no_working_out(monkeypatch):
     monkeypatch.delattr(dynamite, "expectation")
-    meaner = USUAL._replace(ante=50_00, dealer_keeps=6, paytable={**PAYTABLE, "dynamite": 4})
-    assert paytable_warning("DY1", "dynamite", USUAL._asdict()) is None
-    assert paytable_warning("DY1", "dynamite", meaner._asdict()) is None
+    meaner = varied(USUAL, ante=50_00, dealer_keeps=6, paytable={**PAYTABLE, "dynamite": 4})
+    assert paytable_warning("DY1", "dynamite", USUAL.model_dump()) is None
+    assert paytable_warning("DY1", "dynamite", meaner.model_dump()) is None
     assert paytable_warning("CD1", "china-dragon", {"ante": 5_00, "fee": 0, "chip": 50}) is None
 
 
 def test_only_a_paytable_that_loses_money_gets_a_warning():
-    warning = paytable_warning("DY2", "dynamite", GENEROUS._asdict())
+    warning = paytable_warning("DY2", "dynamite", GENEROUS.model_dump())
     assert "DY2's rules lose the house 64." in warning  # simulation gave about 65%
-    slightly_kinder = USUAL._replace(paytable={**PAYTABLE, "dynamite": 6})
-    assert paytable_warning("DY2", "dynamite", slightly_kinder._asdict()) is None
+    slightly_kinder = varied(USUAL, paytable={**PAYTABLE, "dynamite": 6})
+    assert paytable_warning("DY2", "dynamite", slightly_kinder.model_dump()) is None
 
 
 def test_dynamite_is_one_object_in_json_and_a_list_in_the_terminal(ledger, cli):
@@ -156,7 +160,7 @@ def test_china_dragon_earns_its_fee_from_each_player(ledger):
 def test_an_unknown_table_and_a_game_without_odds_are_refused(ledger, monkeypatch):
     with pytest.raises(Refused, match="unknown table DY11; did you mean DY1"):
         ledger.odds("DY11")
-    monkeypatch.delitem(ODDS, "dynamite")
+    monkeypatch.setitem(GAMES, "dynamite", GAMES["dynamite"]._replace(odds=None))
     with pytest.raises(Refused, match="DY1 plays dynamite, whose odds are not worked out"):
         ledger.odds("DY1")
-    assert paytable_warning("DY1", "dynamite", GENEROUS._asdict()) is None
+    assert paytable_warning("DY1", "dynamite", GENEROUS.model_dump()) is None

@@ -91,14 +91,16 @@ def extends(leaves, note, key_line):
 
 def read_archive(content):
     header, *leaves, trailer, nothing = gzip.decompress(content).split(b"\n")
-    assert (header, nothing) == (b"pitledger-archive 1", b"")
+    assert header in (b"pitledger-archive 1", b"pitledger-archive 2")
+    assert nothing == b""
     assert trailer.decode() == f"end {len(leaves)} {root(leaves).hex()}"
     return leaves
 
 
 def read_receipt(text, key_line):
     receipt = json.loads(text)
-    assert (receipt.pop("format"), receipt.pop("version")) == ("pitledger-receipt", 1)
+    assert receipt.pop("format") == "pitledger-receipt"
+    assert receipt.pop("version") in (1, 2)
     _, size, signed_root = open_checkpoint(receipt.pop("checkpoint"), key_line)
     events = []
     for proved in receipt.pop("events"):

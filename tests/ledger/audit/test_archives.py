@@ -57,7 +57,7 @@ def test_a_damaged_archive_is_refused_and_leaves_no_ledger(everything_archived, 
         (3, "leaves 0.01 in pot:CD1", resealed(edited(leaves, 16, b":500", b":501"))),
         (3, "not whole", resealed(leaves[:20])),
         (3, "cannot be replayed", resealed(edited(leaves, 8, b":20000", b":" + b"9" * 30))),
-        (2, "Upgrade", gzip.compress(text.replace(b"archive 1", b"archive 2"))),
+        (2, "Upgrade", gzip.compress(text.replace(b"archive 2", b"archive 3"))),
     ]
     for code, told, content in cases:
         Path("bad.gz").write_bytes(content)

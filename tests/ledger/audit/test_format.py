@@ -1,14 +1,15 @@
-"""Format version 1, pinned. If a test here fails, add a new version: never change the old one."""
+"""Every stored event, pinned. If a test here fails, add a new version: never change the old one."""
 
 import ast
 import re
 from pathlib import Path
 
 import pytest
+from msgspec.structs import astuple, fields
 
 from domain import events as ev
-from domain.postings import transfers_of
-from ledger.log.codec import TOPICS, decoder, encode
+from domain.events import transfers_of
+from ledger.log.codec import DECODERS, encode
 from ledger.log.log import leaf
 from ledger.log.merkle import leaf_hash
 from tests.ledger.audit import outsider
@@ -103,28 +104,26 @@ GOLDEN = [
 def test_stored_bytes_and_postings(golden):
     name, members, *postings = golden
     stored = f"{{{members}}}".encode()
-    event = decoder(f"{name}/1")(stored)
+    event = DECODERS[f"{name}/1"](stored)
     assert (type(event).__name__, encode(event)) == (name, stored)
-    assert [" ".join(map(str, it)) for it in transfers_of([event], "T")] == postings
+    assert [" ".join(map(str, astuple(move))) for move in transfers_of([event], "T")] == postings
 
 
 def test_every_type_is_pinned():
-    assert {f"{golden[0]}/1" for golden in GOLDEN} == set(TOPICS.values())
+    assert {f"{golden[0]}/1" for golden in GOLDEN} == set(ev.EVENT_TYPES)
 
 
 def test_the_catalogue_gives_every_type_its_fields_in_order():
     shared = dict(re.findall(r"written `(\w+)` below:\s`(.+)`", PAGE))
     listed = {
-        name: [field for word in fields.split() for field in shared.get(word, word).split()]
-        for name, fields in re.findall(
+        name: [field for word in words.split() for field in shared.get(word, word).split()]
+        for name, words in re.findall(
             r"^\| `((?:[A-Z][a-z]+){2,})` \| `?([^`|]*)", PAGE, re.MULTILINE
         )
     }
     assert listed == {
-        kind.__name__: [
-            name + ("" if field.is_required() else "?") for name, field in kind.model_fields.items()
-        ]
-        for kind in ev.EVENT_TYPES
+        kind.__name__: [field.name + ("" if field.required else "?") for field in fields(kind)]
+        for kind in ev.EVENT_TYPES.values()
     }
 
 

@@ -72,7 +72,7 @@ def test_a_damaged_receipt_is_refused(example, keys, tmp_path):
         path.write_text(forged)
         with pytest.raises(Damaged, match=told):
             Ledger.check_receipt(path, keys[1])
-    path.write_text(changed(version=2))
+    path.write_text(changed(version=3))
     with pytest.raises(Refused, match="Upgrade"):
         Ledger.check_receipt(path, keys[1])
     path.write_text(text)

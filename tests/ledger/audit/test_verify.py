@@ -7,7 +7,7 @@ import psycopg
 import pytest
 
 from ledger import Damaged, Ledger, Refused
-from projections.database import READ_MODELS
+from projections.models import stored_tables
 from tests.ledger.audit import outsider
 from tests.ledger.audit.history import later_steps
 from tests.ledger.audit.tampering import (
@@ -27,6 +27,7 @@ HAND = "(entry hand/cd1/2026-03-01/1)"
 AT_15 = "WHERE notification_id = 15"
 AT_16 = "WHERE notification_id = 16"
 sqlite_only = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+STORED_AS = {table.name: table.stored_as for table in stored_tables()}
 
 
 @pytest.fixture
@@ -139,10 +140,13 @@ def test_a_stream_cannot_skip_versions(unguarded, target):
 
 
 def test_every_edited_read_model_is_found_and_rebuild_mends_it(everything, target):
-    for table in READ_MODELS:
-        run_sql(target, f"DELETE FROM {table}")
+    tables = {"projected": "projected"} | STORED_AS
+    filled = [name for name in tables if run_sql(target, f"SELECT * FROM {name}")]
+    assert len(filled) >= 18
+    for name in filled:
+        run_sql(target, f"DELETE FROM {tables[name]}")
     told = damage(everything)
-    assert [table for table in READ_MODELS if f"read model {table} differs" not in told] == []
+    assert [table for table in filled if f"read model {table} differs" not in told] == []
     everything.rebuild()
     for statement, where in (
         ("INSERT INTO postings VALUES ('pot:X', '2026-03-01', 16, 1)", "16, account pot:X"),
@@ -164,10 +168,10 @@ def test_every_edited_read_model_is_found_and_rebuild_mends_it(everything, targe
 
 
 def test_dropped_tables_are_damage(example, target, cli):
-    drop_table(target, "findings")
-    assert "the read model findings is gone" in damage(example)
+    drop_table(target, "findings_versions")
+    assert "the read model findings_versions is gone" in damage(example)
     example.rebuild()
-    run_sql(target, "ALTER TABLE counts RENAME COLUMN cents TO dimes")
+    run_sql(target, "ALTER TABLE counts_versions RENAME COLUMN cents TO dimes")
     assert "the read model counts cannot be read" in damage(example)
     for table in ("tree_nodes", "log_head"):
         drop_table(target, table)
@@ -270,7 +274,7 @@ def test_since_finds_new_damage_and_leaves_other_days_unread(unguarded, target):
         ("postings", "cents = 1 WHERE position = 213"),
         ("entries", "status = 'live'"),
     ):
-        run_sql(target, f"UPDATE {table} SET {change}")
+        run_sql(target, f"UPDATE {STORED_AS[table]} SET {change}")
         assert f"read model {table} differs" in damage(unguarded, **since)
         unguarded.rebuild()
     edit_state(target, 16, b":500", b":900")
@@ -306,9 +310,9 @@ def test_the_database_refuses_edits_and_verify_notes_when_it_would_not(example, 
 
 
 def test_a_newer_format_is_refused(example, target):
-    run_sql(target, "UPDATE log_head SET format_version = 2")
+    run_sql(target, "UPDATE log_head SET format_version = 3")
     for call in (example.verify, example.rebuild, example.events, example.findings):
-        with pytest.raises(Refused, match=r"format 2, newer.*Upgrade"):
+        with pytest.raises(Refused, match=r"format 3, newer.*Upgrade"):
             call()
 
 

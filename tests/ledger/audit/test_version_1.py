@@ -2,8 +2,8 @@
 
 import shutil
 
+from domain.events import EVENT_TYPES
 from ledger import Ledger
-from ledger.log.codec import TOPICS
 from tests.ledger.audit import outsider
 from tests.support import ROOT, slip
 
@@ -22,7 +22,9 @@ def check_and_carry_on(ledger):
 
 
 def test_the_files_hold_every_type_of_event():
-    assert {outsider.parts(leaf)[3] for leaf in LEAVES} == set(TOPICS.values())
+    topics = {outsider.parts(leaf)[3] for leaf in LEAVES}
+    assert len(topics) == 45  # all that release 1 had
+    assert topics <= set(EVENT_TYPES)
 
 
 def test_the_ledger_opens(tmp_path):

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from ledger import Ledger
-from projections.database import READ_MODELS
+from projections.models import stored_tables
 from tests.model.books import comparable
 from tests.support import as_json, run_sql
 
@@ -50,8 +50,10 @@ def assert_money_is_conserved(ledger, target):
 def assert_rebuild_changes_nothing(ledger, target):
     def contents():
         return {
-            table: run_sql(target, f"SELECT * FROM {table} ORDER BY {', '.join(key)}")
-            for table, key in READ_MODELS.items()
+            table.name: run_sql(
+                target, f"SELECT * FROM {table.stored_as} ORDER BY {', '.join(table.primary_key)}"
+            )
+            for table in stored_tables()
         }
 
     live = contents()

@@ -136,14 +136,14 @@ def test_chips_moved_after_an_early_close_are_not_taken_for_counted(ledger):
 
 
 def test_a_day_is_not_signed_from_an_edited_count(example, target):
-    run_sql(target, "UPDATE counts SET cents = 450 WHERE cell = 'fees'")
+    run_sql(target, "UPDATE counts_versions SET cents = 450 WHERE cell = 'fees'")
     with pytest.raises(Damaged, match="not the one in the log"):
         close(example, FIRST)
 
 
 def test_ruling_again_exposes_a_day_signed_from_edited_figures(example, target):
     run_sql(target, "UPDATE account_totals SET cents = 400 WHERE account = 'fee-box:CD1'")
-    run_sql(target, "DELETE FROM findings")
+    run_sql(target, "DELETE FROM findings_versions")
     example.close_day(FIRST, approved_by="Lee")
     example.rebuild()
     assert [
@@ -155,7 +155,7 @@ def test_ruling_again_exposes_a_day_signed_from_edited_figures(example, target):
 def test_nightly_verifies_a_day_again_before_closing_it(example, target, tmp_path):
     assert example.nightly(reports=tmp_path / "reports").exit_code == 1
     run_sql(target, "UPDATE account_totals SET cents = 400 WHERE account = 'fee-box:CD1'")
-    run_sql(target, "DELETE FROM findings")
+    run_sql(target, "DELETE FROM findings_versions")
     night = example.nightly(reports=tmp_path / "reports", close=True, approved_by="Lee")
     assert (night.exit_code, example.reconcile(FIRST).closed) == (3, False)
 

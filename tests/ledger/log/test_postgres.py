@@ -138,8 +138,8 @@ def test_a_database_in_a_narrow_encoding_is_refused(cluster):
 
 def test_commits_are_synchronous_even_where_the_servers_default_is_not(cluster, database):
     assert cluster.execute("SHOW synchronous_commit") == [("off",)]
-    with Ledger(cluster.url(database)) as ledger, ledger._db.writing(keep=False):
-        assert ledger._db.value("SHOW synchronous_commit") == "on"
+    with Ledger(cluster.url(database)) as ledger, ledger._session.db.writing(keep=False):
+        assert ledger._session.db.value("SHOW synchronous_commit") == "on"
 
 
 def test_a_connection_lost_while_idle_is_made_again(cluster, database):

@@ -77,7 +77,7 @@ def test_two_first_setups_at_once_make_one_ledger(target, first_dies, said):
 
 
 def test_a_call_inside_a_report_shares_its_snapshot_and_may_not_write(ledger, target):
-    with ledger._db.reading():
+    with ledger._session.db.reading():
         assert run_cli("--db", target, "import", PLAY).code == 0
         assert hands_booked(ledger) == 0
         with pytest.raises(Refused, match="middle of another call"):

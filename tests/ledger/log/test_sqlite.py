@@ -45,8 +45,10 @@ def test_a_new_ledger_and_its_companions_are_the_owners_only(path, is_touched):
 
 
 def test_commits_reach_the_disk(booked):
-    with Ledger(booked) as ledger, ledger._db.writing():
-        settings = [ledger._db.value(f"PRAGMA {it}") for it in ("journal_mode", "synchronous")]
+    with Ledger(booked) as ledger, ledger._session.db.writing():
+        settings = [
+            ledger._session.db.value(f"PRAGMA {it}") for it in ("journal_mode", "synchronous")
+        ]
     assert settings == ["wal", 2]  # 2 is FULL
 
 
@@ -127,13 +129,13 @@ def test_a_reader_without_locks_notices_a_write_under_it(path, monkeypatch):
     run_cli("--db", path, "setup", HOUSE)
     monkeypatch.setattr(os, "access", lambda _, mode: mode == os.R_OK)  # in this process alone
     with Ledger(path) as reader:
-        with pytest.raises(Unavailable, match="written to while"), reader._db.reading():
+        with pytest.raises(Unavailable, match="written to while"), reader._session.db.reading():
             assert run_victim("--db", path, "import", PLAY).code == 0
         assert hands_booked(reader) == 9
 
 
 def test_a_newer_format_is_refused(booked):
-    run_sql(str(booked), "UPDATE log_head SET format_version = 2")
+    run_sql(str(booked), "UPDATE log_head SET format_version = 3")
     for command in ("findings", "rebuild"):
         ran = run_cli("--db", booked, command)
         assert (ran.code, "Upgrade pitledger" in ran.err) == (2, True)

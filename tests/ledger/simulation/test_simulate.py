@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
+from domain.findings import FINDING_KINDS as KINDS
 from ledger import Ledger, Refused
 from ledger.simulation.games import ROUNDS
-from projections.findings import KINDS
 from tests.ledger.simulation.helpers import Run, read_csv
 from tests.model.books import books, comparable
 from tests.model.log import floor_from_files

@@ -5,8 +5,8 @@ import shlex
 import openpyxl
 import pytest
 
-from cli.commands import accounting, nightly
 from ledger import Refused
+from projections.reports import REPORTS
 from tests.projections.reports.casino import HOUSE, columns, count, dynamite, lost, paid
 from tests.support import SIGNED, as_json, hand, slip
 
@@ -28,9 +28,15 @@ def test_every_report_in_every_format(example, cli, tmp_path):
 
 
 def test_the_examples_in_the_help_run(example, cli):
-    commands = [*vars(accounting).values(), nightly.nightly]
-    examples = [it.help.split("Example:")[1] for it in commands if hasattr(it, "callback")]
-    assert len(examples) == 11
+    commands = [
+        ["export"],
+        ["nightly"],
+        *(["report", name] for name in REPORTS if name != "journal"),
+    ]
+    examples = [
+        cli(*command, "--help").out.split("Example:")[1].split("\n\n")[0] for command in commands
+    ]
+    assert len(examples) >= 12
     for line in examples:
         ran = cli(*shlex.split(line)[1:])
         assert ran.code == int("nightly" in line), ran.err  # the example has a shortage

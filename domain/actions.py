@@ -1,0 +1,75 @@
+"""What a row of a play log can say. Its event gives its cells and its postings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from msgspec.structs import fields
+
+from domain import events as ev
+from domain.registry import Registry
+
+CELLS = ("player", "amount", "cards")
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    event: type[ev.Played]
+    wording: str  # in a hand's story, after the player
+    spellings: tuple[str, ...] = ()  # other names that files use
+    is_slip: bool = False  # it stands outside hands, as an entry of its own
+    at_table: bool = True
+    ends_hand: bool = False
+    dealer_event: type[ev.Played] | None = None  # if the house hand's differs
+
+    def __post_init__(self) -> None:
+        for event in filter(None, (self.event, self.dealer_event)):
+            if not event.topic:
+                raise TypeError(f"{self.name}'s event has no topic, and so no declared postings")
+
+    @cached_property
+    def cells(self) -> Mapping[str, bool]:
+        """The cells that its row may have, and whether each is needed."""
+        return {field.name: field.required for field in fields(self.event) if field.name in CELLS}
+
+
+ACTIONS = Registry(
+    Action("ante", ev.AntePlaced, "antes", ("ante bet",)),
+    Action("fee", ev.FeeCollected, "pays the fee", ("collection", "collection fee", "house fee")),
+    Action("jackpot-bet", ev.JackpotBetPlaced, "bets on the jackpot", ("dynamite bet",)),
+    Action("deal", ev.CardsDealt, "is dealt"),
+    Action("bet", ev.BetPlaced, "bets", ("play", "play bet")),
+    Action("fold", ev.PlayerFolded, "folds"),
+    Action(
+        "fury",
+        ev.FuryTurned,
+        "the Fury is",
+        ("fury card", "fury of the dragon", "fury of the dragon card"),
+    ),
+    Action("discard", ev.CardsDiscarded, "throws"),
+    Action("draw", ev.CardsBought, "draws", dealer_event=ev.DealerDrew),
+    Action("payout", ev.PayoutMade, "is paid"),
+    Action("jackpot-payout", ev.JackpotPaid, "takes the jackpot", ("dynamite payout",)),
+    Action("end", ev.HandEnded, "the hand ends", ends_hand=True),
+    Action("void", ev.HandVoided, "the hand is void", ("misdeal",), ends_hand=True),
+    Action("buy-in", ev.ChipsBought, "buys in", is_slip=True),
+    Action("cash-out", ev.ChipsCashed, "cashes out", is_slip=True, at_table=False),
+    Action("tip", ev.TipGiven, "tips", ("toke",), is_slip=True),
+    Action("fill", ev.TrayFilled, "the tray is filled", is_slip=True),
+    Action("credit", ev.TrayCredited, "the tray is credited", is_slip=True),
+)
+
+
+@ACTIONS.derived
+def slip_actions() -> tuple[str, ...]:
+    return tuple(action.name for action in ACTIONS.values() if action.is_slip)
+
+
+@ACTIONS.derived
+def actions_by_event() -> Mapping[type[ev.Event], Action]:
+    return {
+        event: action
+        for action in ACTIONS.values()
+        for event in filter(None, (action.event, action.dealer_event))
+    }

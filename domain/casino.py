@@ -1,0 +1,92 @@
+"""The casino's settings: a field for each key of the house file, with its check and its default.
+
+A setting that is added here needs a default, which ledgers set up before it then have.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import time
+from functools import cached_property
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo, available_timezones
+
+import msgspec
+
+from domain.actions import ACTIONS
+from domain.calendar import Calendar
+from domain.entries import COUNT_CELLS
+from domain.general_ledger import account_name_fault, general_ledger_accounts
+from domain.problems import suggestion
+from domain.settings import Amount, Read, Settings, Wrong, choice, read_choice, read_text, whole
+
+SECTION = "a section of the house file's own, and not a key under [casino]"
+_PLAY_COLUMNS = "time date table hand action player amount cards ref dealer note"
+
+
+def _read_timezone(value: Any) -> str:
+    name, known = read_text(value), available_timezones() - {"localtime"}
+    if name in known:
+        return name
+    cause = f"cannot be '{name}'{suggestion(name, known)}"
+    raise Wrong(cause, "Use a zone name such as America/Los_Angeles.")
+
+
+def read_time_of_day(value: Any) -> str:
+    text = value.isoformat() if isinstance(value, time) else read_text(value)  # TOML has times
+    with suppress(ValueError):
+        start = time.fromisoformat(text.zfill(5))
+        if ":" in text and not (start.tzinfo or start.second or start.microsecond):
+            return start.isoformat("minutes")
+    raise Wrong(f"cannot be '{text}'", 'Write a 24-hour time such as "06:00".')
+
+
+def _read_our_account(name: str) -> str:
+    if name in (ours := general_ledger_accounts()):
+        return name
+    raise Wrong(f"is not an account{suggestion(name, ours)}", f"Use one of: {', '.join(ours)}.")
+
+
+def _read_their_account(value: Any) -> str:
+    if remedy := account_name_fault(name := read_text(value)):
+        raise Wrong(f"cannot be '{name}'", remedy)
+    return name
+
+
+_Column = Annotated[str, choice(*_PLAY_COLUMNS.split(), "day", *COUNT_CELLS)]
+_Action = Annotated[str, Read(lambda value: read_choice(value, ACTIONS))]
+_Accounts = dict[Annotated[str, Read(_read_our_account)], Annotated[str, Read(_read_their_account)]]
+
+
+@dataclass(frozen=True)
+class Controls:
+    """Thresholds, which differ by jurisdiction. Amounts are cents, and points are hundredths."""
+
+    variance_threshold: Amount = 0  # a variance of more than this needs a person
+    currency_report: Amount = 10_000_00  # cash of more than this, a person a gaming day
+    cash_log: Amount = 3_000_00  # cash of this or more
+    jackpot_record: Amount = 600_00  # a jackpot payout of this or more
+    w2g_minimum: Amount = 2_000_00  # a win of this or more, from 2026
+    w2g_minimum_before_2026: Amount = 600_00
+    w2g_multiple: Annotated[int, whole(0, 1_000_000)] = 300  # and at least this many wagers
+    hold_alert_points: Amount = 3_00  # a month's hold more than this far from its base
+    base_hold: dict[str, Amount] = field(default_factory=dict)  # by table or game
+
+
+@dataclass(frozen=True, kw_only=True)
+class Casino:
+    name: Annotated[str, Read(lambda value: read_text(value) or "Casino")] = "Casino"
+    timezone: Annotated[str, Read(_read_timezone)]
+    day_starts: Annotated[str, Read(read_time_of_day)] = "06:00"
+    date_order: Annotated[str | None, choice("mdy", "dmy")] = None
+    controls: Annotated[Controls, SECTION] = field(default_factory=Controls)
+    columns: Annotated[dict[str, _Column], SECTION] = field(default_factory=dict)  # theirs → ours
+    actions: Annotated[dict[str, _Action], SECTION] = field(default_factory=dict)  # likewise
+    accounts: Annotated[_Accounts, SECTION] = field(default_factory=dict)  # ours → theirs
+
+    @classmethod
+    def from_settings(cls, settings: Settings) -> "Casino":
+        return msgspec.convert(settings, cls)
+
+    @cached_property
+    def calendar(self) -> Calendar:
+        return Calendar(ZoneInfo(self.timezone), time.fromisoformat(self.day_starts))

@@ -1,0 +1,38 @@
+"""The casino's settings and its tables."""
+
+from typing import Any
+
+from domain.accounts import OPENING, Places, Transfer, Transfers
+from domain.events.base import Event, MovesNothing
+from domain.money import Cents
+
+
+class CasinoConfigured(MovesNothing, topic="CasinoConfigured/1"):
+    """The casino's settings, whole, with defaults resolved."""
+
+    settings: dict[str, Any]
+
+
+class TableOpened(Event, topic="TableOpened/1"):
+    """A table came into the ledger."""
+
+    game: str
+    has_fee_box: bool
+    has_jackpot: bool
+    opening_tray: Cents
+    opening_jackpot: Cents
+    rules: dict[str, Any]
+
+    def postings(self, at: Places) -> Transfers:
+        amounts = (at.tray, self.opening_tray), (at.jackpot, self.opening_jackpot)
+        return [Transfer("opening", OPENING, account, cents) for account, cents in amounts if cents]
+
+
+class RulesChanged(MovesNothing, topic="RulesChanged/1"):
+    """A table's rules, whole, for hands that begin at the heading's time or later."""
+
+    rules: dict[str, Any]
+
+
+class TableRetired(MovesNothing, topic="TableRetired/1"):
+    """A table takes no play after the heading's day."""

@@ -1,0 +1,95 @@
+"""How money moves: the player's column, the table's figure and the journal line that each feeds.
+
+Reports ask for a figure, never for a flow, so a new flow shows wherever it says that it counts.
+"""
+
+from typing import NamedTuple
+
+from domain.registry import Registry
+
+# The sign with which chips that reach a player count in each of their columns.
+PLAYER_SIGNS = {
+    "wagered": -1,
+    "fees": -1,
+    "won": 1,
+    "buy_ins": 1,
+    "cash_outs": -1,
+    "tips": -1,
+    "adjustments": 1,
+}
+
+
+class Figure(NamedTuple):
+    """A total of what some flows added to one of a table's places."""
+
+    name: str
+    place: str
+    sign: int = 1
+    revenue: str | None = None  # the general-ledger account that earns it
+
+
+WIN = Figure("win", "tray", revenue="Revenue:Win")
+FEES = Figure("fees", "fee-box", revenue="Revenue:Fees")
+DROP = Figure("drop", "drop-box")
+FILLS = Figure("fills", "tray")
+CREDITS = Figure("credits", "tray", -1)
+TRAY_ADJUSTMENTS = Figure("adjustments", "tray")
+DROP_ADJUSTMENTS = Figure("adjustments", "drop-box")
+OVER_SHORT = Figure("over_short", "over-short", -1)
+CONTRIBUTED = Figure("contributed", "jackpot")
+JACKPOT_PAID = Figure("paid", "jackpot", -1)
+HOUSE_WON = Figure("house_won", "jackpot", -1)
+JACKPOT_ADJUSTMENTS = Figure("adjustments", "jackpot")
+JACKPOT_OVER_SHORT = Figure("over_short", "jackpot")
+
+
+class Flow(NamedTuple):
+    name: str  # as postings store it
+    player_column: str | None = None
+    figures: tuple[Figure, ...] = ()
+    journal: str = "Play"  # its transaction, whose flows must balance among themselves
+    # The general-ledger account behind a change in what is owed that is neither play nor cash.
+    explained_by: str | None = None
+    is_movement: bool = True  # False for a bookkeeping step in which no chips move on the floor
+    is_from_closing: bool = False  # a late entry gains it only because its day had closed
+
+
+_ADJUSTED = (TRAY_ADJUSTMENTS, DROP_ADJUSTMENTS, JACKPOT_ADJUSTMENTS, OVER_SHORT)
+_OUT = (OVER_SHORT, JACKPOT_OVER_SHORT)
+# A jackpot pays what was counted, so its pool bears its over/short, and this takes that back out
+# of the house's. Making a shortage good is a seed, and so an expense once.
+_POOL_VARIANCE = "Expenses:JackpotOverShort"
+
+# In the order of a day's journal.
+FLOWS = Registry(
+    Flow("opening", journal="New tables", explained_by="Equity:Opening", is_movement=False),
+    Flow("fill", figures=(FILLS,), journal="Fills"),
+    Flow("buy-in", "buy_ins", (DROP,), "Buy-ins"),
+    Flow("ante", "wagered"),
+    Flow("bet", "wagered"),
+    Flow("fee", "fees", (FEES,)),
+    Flow("jackpot-bet", "wagered", (CONTRIBUTED,)),
+    Flow("draw", "wagered", (CONTRIBUTED,)),
+    Flow("payout", "won"),
+    Flow("pot-cleared", figures=(WIN,)),
+    Flow("jackpot-award", "won", (JACKPOT_PAID,)),
+    Flow("jackpot-cover", figures=(WIN, JACKPOT_PAID)),
+    Flow("jackpot-to-house", figures=(WIN, HOUSE_WON)),
+    Flow("absorbed", figures=_OUT, explained_by=_POOL_VARIANCE, is_from_closing=True),
+    Flow("tip", "tips", journal="Tips"),
+    Flow("cash-out", "cash_outs", journal="Cash-outs"),
+    Flow("credit", figures=(CREDITS,), journal="Credits"),
+    Flow("seed", "adjustments", _ADJUSTED, "Jackpot seed", "Expenses:JackpotSeed"),
+    Flow("adjustment", "adjustments", _ADJUSTED, "Adjustments", "Expenses:Adjustments"),
+    Flow("over-short", None, _OUT, "Over and short", _POOL_VARIANCE, is_movement=False),
+    Flow("box-emptied", journal="Boxes to the cage", is_movement=False, is_from_closing=True),
+)
+
+
+def flows_of(figure: Figure) -> list[str]:
+    return [flow.name for flow in FLOWS.values() if figure in flow.figures]
+
+
+def figure_fed(flow: str, place: str) -> Figure | None:
+    """The figure that a flow feeds when it reaches or leaves this kind of place."""
+    return next((figure for figure in FLOWS[flow].figures if figure.place == place), None)

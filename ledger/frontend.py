@@ -1,0 +1,26 @@
+"""What a front end needs beside the Ledger: the choices to offer, and the shapes to show.
+
+The command line uses only this and `ledger`. These names may change between releases.
+"""
+
+from typing import TYPE_CHECKING
+
+from domain.actions import ACTIONS
+from domain.calendar import BEGINNING, FOREVER, Period, shift_day
+from domain.cards import JOKER
+from domain.commands import command_line
+from domain.findings import FINDING_KINDS
+from domain.ids import DEALER, MOST_ID_CHARACTERS
+from domain.problems import not_text, refusal, suggestion
+from ledger.csv_cells import escaped
+from ledger.files import file_error, whole_file, write_whole
+from projections.hand_story import Chapter, SeatVerdict, Step
+from projections.models.findings import STATUSES
+from projections.models.register import entry_kinds
+from projections.report import Kind, Option, Value, money
+from projections.reports import REPORTS, ReportType
+
+if TYPE_CHECKING:  # loaded only when a page is drawn
+    from projections.reports.audit_page.jackpots import JackpotHistory, Level
+    from projections.reports.audit_page.page import AuditPage
+    from projections.reports.audit_page.takings import Takings

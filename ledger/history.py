@@ -1,0 +1,28 @@
+"""Reports that need the log or two moments, beside the books."""
+
+from domain.calendar import Period
+from domain.problems import refusal
+from ledger.log.log import bookings_in
+from ledger.log.tree import stored_root
+from ledger.session import Moment, Session
+from projections.report import Report
+from projections.reports.audit_page.page import AuditPage, draw_page
+from projections.reports.changes import changes_report, figures_of
+
+
+def changes(session: Session, since: Moment, until: Moment | None, period: Period) -> Report:
+    with session.snapshot() as snapshot:
+        end, start = snapshot.position_of(until), snapshot.position_of(since)
+        if start > end:
+            raise refusal(f"--since is at position {start}, after --until at {end}", "Swap them.")
+        with snapshot.books_at(start) as books:
+            before = figures_of(books, period)
+        with snapshot.books_at(end) as books:
+            after = figures_of(books, period)
+        return changes_report(before, after, bookings_in(snapshot.log.pages(start, end)), period)
+
+
+def audit_page(session: Session, period: Period, as_of: Moment | None) -> AuditPage:
+    with session.snapshot() as snapshot, snapshot.books_at(snapshot.position_of(as_of)) as books:
+        root = stored_root(session.db, books.position).hex()
+        return draw_page(books, period, root, snapshot.today.position - books.position)

@@ -1,0 +1,606 @@
+"""The Ledger: one method a command, each handing over to the part that does the work.
+
+A method loads its part when it is called, unless the everyday reports need it. Loading them all,
+with pydantic, cryptography and the readers, would more than double a report's start-up.
+"""
+
+import getpass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from datetime import datetime
+from decimal import Decimal
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
+
+from domain.calendar import Period, parse_day
+from domain.events import ChipsMoved
+from domain.money import parse_cents
+from domain.problems import Damaged, Problem, one_of, refusal
+from ledger.audit.results import LogState, Receipt, Verification
+from ledger.log.targets import connect
+from ledger.nightly.results import Night
+from ledger.results import ImportResult, Outcome, Progress
+from ledger.session import Day, Days, FilePath, Moment, Scope, Session, period_of
+from ledger.signoff import sign_correction, sign_off, storable
+from ledger.simulation.result import Simulation
+from projections.books import Books
+from projections.hand_story import HandStory
+from projections.reconciliation import Reconciliation, reconcile
+from projections.report import Report, Value
+from projections.reports import report_named
+from projections.reports.balances import BALANCES
+from projections.reports.days import days_report
+from projections.reports.entries import entries_report
+from projections.reports.findings import findings_report, select_findings
+
+if TYPE_CHECKING:
+    from ledger.booking.writer import Writer
+    from ledger.nightly.reports_folder import Formats, PageRenderer
+    from projections.reports.audit_page.page import AuditPage
+
+_MOST_WAIT_SECONDS = 86_400
+
+
+class Ledger:
+    """A casino's ledger, in a SQLite file or on a PostgreSQL server.
+
+    Each call is one transaction. A call that writes is durable when it returns, stores nothing
+    when it raises Refused, and is harmless to repeat.
+    """
+
+    def __init__(
+        self,
+        target: FilePath = "pitledger.db",
+        *,
+        schema: str | None = None,
+        by: str | None = None,
+        wait: float = 60,
+        notify: Callable[[str], None] | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        """Nothing is opened until the first call.
+
+        `by` is recorded with each write, and defaults to the login name. A writer queues for up
+        to `wait` seconds. `notify` hears notices, and `progress` how far long work has come.
+        """
+        if not 0 <= wait <= _MOST_WAIT_SECONDS:
+            raise refusal(f"--wait cannot be {wait}", f"Give 0 to {_MOST_WAIT_SECONDS} seconds.")
+        db = connect(target, schema)
+        db.wait_seconds, db.notify = wait, notify
+        name = storable(_login_name() if by is None else by, "--by")
+        self._session = Session(db, name, notify or _ignore, progress or _ignore)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._session.db.close()
+
+    @property
+    def position(self) -> int:
+        """The position of the last event in the log."""
+        with self._session.db.reading() as head:
+            return head.position
+
+    @staticmethod
+    def template(folder: FilePath = ".", form: Literal["csv", "xlsx"] = "csv") -> list[Path]:
+        """Write empty sheets and a house file to start from."""
+        from ledger.reading.templates import write_templates
+
+        return write_templates(Path(folder), form)
+
+    def setup(
+        self,
+        house_file: FilePath,
+        *,
+        applies_from: str | datetime | None = None,
+        reason: str | None = None,
+        approved_by: str | None = None,
+    ) -> Outcome:
+        """Create the ledger, or record how the house file differs from it."""
+        from ledger.booking.setting_up import set_up
+
+        return set_up(
+            self._session,
+            Path(house_file),
+            applies_from,
+            sign_off(self._session.by, reason, approved_by),
+        )
+
+    def import_files(
+        self,
+        paths: FilePath | Iterable[FilePath],
+        *,
+        dry_run: bool = False,
+        rejects: FilePath | None = None,
+        rebook: bool = False,
+        reason: str | None = None,
+        approved_by: str | None = None,
+        decimal_mark: str | None = None,
+        date_order: str | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+    ) -> ImportResult:
+        """Book play logs and count sheets, all or nothing.
+
+        Given `rejects`, the entries that cannot be booked go to that file and the rest are booked.
+        """
+        from ledger.booking.importing import import_files
+        from ledger.reading import ReadOptions
+
+        options = ReadOptions(decimal_mark, date_order, encoding, sheet)
+        signoff = sign_off(self._session.by, reason, approved_by)
+        return import_files(
+            self._session,
+            _paths(paths),
+            options,
+            signoff,
+            dry_run=dry_run,
+            rejects=_path(rejects),
+            rebook=rebook,
+        )
+
+    def book(self, rows: Iterable[Mapping[str, object]], *, source: str = "api") -> ImportResult:
+        """Book whole hands and slips, or counts, from dicts keyed like a file's columns."""
+        from ledger.booking.importing import book_rows
+
+        return book_rows(self._session, rows, storable(source, "source"))
+
+    def rebuild(self) -> int:
+        """Throw the read models away and replay the log. Returns the number of events."""
+        from ledger.replay import rebuild
+
+        with self._session.db.writing() as head:
+            return rebuild(self._session.db, head, self._session.progress).position
+
+    def follow(
+        self,
+        path: FilePath,
+        *,
+        stop: Callable[[], bool] = lambda: False,
+        rejects: FilePath | None = None,
+        set_aside: Callable[[Sequence[Problem]], None] | None = None,
+        reason: str | None = None,
+        approved_by: str | None = None,
+        decimal_mark: str | None = None,
+        date_order: str | None = None,
+        encoding: str | None = None,
+    ) -> ImportResult:
+        """Commit each entry of a growing file or a pipe (`-` is stdin) as it ends.
+
+        Runs until the pipe closes or `stop()` is true. Unlike other calls it is many transactions,
+        and what it has committed stays if it raises. An entry that cannot be booked is added to
+        `rejects`, and `set_aside` hears why; without `set_aside`, `notify` does.
+        """
+        from ledger.booking.following import Follower, Listener
+        from ledger.booking.importing import check_rejects_path
+        from ledger.reading import ReadOptions, Rejects
+
+        options = ReadOptions(decimal_mark, date_order, encoding)
+        signoff = sign_off(self._session.by, reason, approved_by)
+        listener = Listener(stop, self._session.notify, set_aside or self._tell_set_aside)
+        file = None
+        if rejects is not None:
+            check_rejects_path(Path(rejects), [Path(path)])
+            file = Rejects(Path(rejects), live=True)
+        with file or nullcontext():
+            return Follower(self._session, signoff, file, listener).run(Path(path), options)
+
+    def _tell_set_aside(self, problems: Sequence[Problem]) -> None:
+        for problem in problems:
+            self._session.notify(f"set aside: {problem}. {problem.remedy}")
+
+    def reverse(self, entry: str, *, reason: str, approved_by: str) -> Outcome:
+        """Book the mirror of an entry. A corrected one may then be imported."""
+        from ledger.booking.reversing import reverse
+
+        signoff = sign_correction(self._session.by, reason, approved_by)
+        with self._writer() as writer:
+            done = reverse(writer, entry, signoff)
+        return writer.outcome(*done)
+
+    def reverse_hand(
+        self, table: str, hand: str | int, day: Day, *, reason: str, approved_by: str
+    ) -> Outcome:
+        with self._session.books() as books:
+            entry = books.house.hand_entry(table, hand, day)
+        return self.reverse(entry, reason=reason, approved_by=approved_by)
+
+    def adjust(
+        self,
+        source: str,
+        target: str,
+        amount: Decimal | str | int,
+        *,
+        ref: str | int,
+        reason: str,
+        approved_by: str,
+        day: Day | None = None,
+        at: str | datetime | None = None,
+    ) -> Outcome:
+        """Record chips that really moved: now, at a time, or after a gaming day's last hand."""
+        from ledger.booking.adjusting import adjust
+
+        if day is not None and at is not None:
+            raise refusal("a day and a time were both given", "Give --day or --at.")
+        signoff = sign_correction(self._session.by, reason, approved_by)
+        move = ChipsMoved(source=source, target=target, amount=parse_cents(amount))
+        with self._writer() as writer:
+            moment = None if at is None else writer.house.casino.calendar.parse_time(at)
+            done = adjust(
+                writer, move, str(ref), moment if day is None else parse_day(day), signoff
+            )
+        return writer.outcome(*done)
+
+    def resolve(
+        self, ids: str | Iterable[str], *, reason: str, approved_by: str | None = None
+    ) -> Outcome:
+        """Close findings by id."""
+        from ledger.booking.resolving import findings_named, resolve
+
+        signoff = sign_off(self._session.by, reason or "", approved_by)
+        with self._writer() as writer:
+            findings = findings_named(writer, [ids] if isinstance(ids, str) else list(ids))
+            summary = resolve(writer, findings, signoff)
+        return writer.outcome(summary)
+
+    def resolve_matching(
+        self,
+        *,
+        reason: str,
+        approved_by: str | None = None,
+        table: str | None = None,
+        kind: str | None = None,
+        player: str | None = None,
+        hand: str | int | None = None,
+        **days: Unpack[Days],
+    ) -> Outcome:
+        """Close every open finding that passes the filters."""
+        from ledger.booking.resolving import resolve
+
+        signoff, period = (sign_off(self._session.by, reason or "", approved_by), period_of(days))
+        with self._writer() as writer:
+            findings = select_findings(
+                writer.books, period, table=table, kind=kind, player=player, hand=hand
+            )
+            summary = resolve(writer, findings, signoff)
+        return writer.outcome(summary)
+
+    def retire(self, table: str, *, reason: str, approved_by: str) -> Outcome:
+        """Take a table out of use, once its tray and jackpot are empty."""
+        from ledger.booking.retiring import retire
+
+        signoff = sign_correction(self._session.by, reason, approved_by)
+        with self._writer() as writer:
+            done = retire(writer, table, signoff)
+        return writer.outcome(*done)
+
+    def close_day(
+        self,
+        day: Day,
+        *,
+        approved_by: str,
+        accept_variances: bool = False,
+        reason: str | None = None,
+    ) -> Outcome:
+        """Sign a day off: post its over/short, empty its boxes, and freeze its figures."""
+        from ledger.booking.closing import close_day
+
+        if accept_variances and reason is None:
+            raise refusal("--accept-variances needs a reason", "Add --reason.")
+        signoff = sign_off(self._session.by, reason, approved_by or "")
+        with self._writer() as writer:
+            done = close_day(writer, parse_day(day), signoff, accept_variances=accept_variances)
+        return writer.outcome(*done)
+
+    def balances(
+        self, of: Literal["players", "tables", "jackpots"], **scope: Unpack[Scope]
+    ) -> Report:
+        """Flows over the period, and balances at its end."""
+        return self._session.report(BALANCES[one_of(of, list(BALANCES))], scope)
+
+    def findings(
+        self,
+        *,
+        statuses: str | Sequence[str] = ("open", "resolved"),
+        table: str | None = None,
+        kind: str | None = None,
+        player: str | None = None,
+        hand: str | int | None = None,
+        **scope: Unpack[Scope],
+    ) -> Report:
+        """Broken rules, each with what was expected and what happened."""
+
+        def draw(books: Books, period: Period) -> Report:
+            found = select_findings(
+                books, period, statuses=statuses, table=table, kind=kind, player=player, hand=hand
+            )
+            return findings_report(found, period)
+
+        return self._session.report(draw, scope)
+
+    def reconcile(self, day: Day, *, as_of: Moment | None = None) -> Reconciliation:
+        """One gaming day's books against its counts."""
+        with self._session.books(as_of) as books:
+            return reconcile(books, parse_day(day))
+
+    def days(self, *, only_open: bool = False, **scope: Unpack[Scope]) -> Report:
+        """Which gaming days are open, and what stands between each and its close."""
+        return self._session.report(partial(days_report, only_open=only_open), scope)
+
+    def entries(
+        self, *, table: str | None = None, kind: str | None = None, **scope: Unpack[Scope]
+    ) -> Report:
+        """Hands, slips, counts and adjustments, with their ids."""
+        return self._session.report(partial(entries_report, table=table, kind=kind), scope)
+
+    def report(
+        self,
+        name: str,
+        *,
+        player: str | None = None,
+        table: str | None = None,
+        jackpot: str | None = None,
+        per: str | None = None,
+        day: Day | None = None,
+        first: Day | None = None,
+        last: Day | None = None,
+        month: str | None = None,
+        as_of: Moment | None = None,
+        **options: Any,
+    ) -> Report:
+        """One of the accountant's reports. `journal` is the general ledger, as it is exported.
+
+        A `statement` is of one `player`, `table` or `jackpot`. `revenue` is `per` table or game.
+        """
+        scope = Scope(day=day, first=first, last=last, month=month, as_of=as_of)
+        options |= {"player": player, "table": table, "jackpot": jackpot, "per": per}
+        given = {key: value for key, value in options.items() if value is not None}
+        return self._session.report(partial(report_named(name, given).draw, **given), scope)
+
+    def nightly(
+        self,
+        inbox: FilePath | None = None,
+        reports: FilePath = "reports",
+        *,
+        close: bool = False,
+        approved_by: str | None = None,
+        key: FilePath | None = None,
+        settle: float = 2,
+        formats: "Formats | None" = None,
+        page: "PageRenderer | None" = None,
+    ) -> Night:
+        """Import the inbox, verify, reconcile, close clean days, write reports and sign.
+
+        Unlike other calls it is many transactions. Once it has begun, whatever stops it is told in
+        the result's `exit_code` and `problems`, beside what was done. A new file must stand still
+        for `settle` seconds. Each report is written by each of `formats`, such as
+        `{"csv": to_bytes}`, and each day's audit page by `page`.
+        """
+        from ledger.nightly.lock import only_run
+        from ledger.nightly.reports_folder import make_folder
+        from ledger.nightly.run import NightRun, Plan
+
+        if close != (approved_by is not None):
+            remedy = "Give both, such as: --close --approved-by Lee"
+            raise refusal("--close and --approved-by go together", remedy)
+        plan = Plan(
+            inbox=None if inbox is None else Path(inbox),
+            reports=Path(reports),
+            approved_by=sign_off(self._session.by, None, approved_by).approved_by,
+            key=None if key is None else Path(key),
+            settle_seconds=settle,
+            formats=formats or {},
+            page=page,
+        )
+        plan.check()
+        with suppress(Damaged):  # damage is for the run to report
+            self._session.upgrade()  # and a missing ledger is refused before any folder is made
+        with only_run(
+            make_folder(plan.reports), self._session.db.wait_seconds, self._session.notify
+        ):
+            return NightRun(self, self._session.books, plan).run()
+
+    def events(
+        self,
+        *,
+        table: str | None = None,
+        player: str | None = None,
+        hand: str | int | None = None,
+        types: str | Iterable[str] = (),
+        **scope: Unpack[Scope],
+    ) -> Iterator[Mapping[str, Value]]:
+        """The log in order, a flat row an event, read as it is iterated.
+
+        It ends where the log did at the call. Other calls may be made on the way.
+        """
+        from ledger.audit.listing import list_events
+        from projections.selection import Selection
+
+        names = [types] if isinstance(types, str) else list(types)
+        label = None if hand is None else str(hand)
+        selection = Selection(period_of(scope), table, label, player, names)
+        with self._session.snapshot() as snapshot:
+            until = snapshot.position_of(scope.get("as_of"))
+            return list_events(self._session.db, snapshot.today, selection, until)
+
+    def hand(
+        self, table: str, hand: str | int, day: Day, *, as_of: Moment | None = None
+    ) -> HandStory:
+        """One hand: its play, its ruling, its postings and all that has happened to it since."""
+        from projections.reports.story import tell_hand
+
+        with self._session.snapshot() as snapshot:
+            entry = snapshot.today.house.hand_entry(table, hand, day)
+            return tell_hand(snapshot.log.history, entry, snapshot.position_of(as_of))
+
+    def changes(self, since: Moment, until: Moment | None = None, **days: Unpack[Days]) -> Report:
+        """The period's figures that differ between two moments, with the bookings responsible."""
+        from ledger.history import changes
+
+        return changes(self._session, since, until, period_of(days))
+
+    def verify(
+        self,
+        *,
+        checkpoint: FilePath | Iterable[FilePath] | None = None,
+        key: FilePath | None = None,
+        rerule: bool = False,
+        since: tuple[int, str] | None = None,
+    ) -> Verification:
+        """Check the log, and the read models against it. Raises Damaged, and changes nothing.
+
+        The log must extend each `checkpoint`, which the public `key` must have signed. `rerule`
+        rules on the hands again. `since` is the position and root of an earlier verification:
+        what it covered is then taken on trust, and only what is new is checked.
+        """
+        from ledger.audit.checkpoints import read_checkpoint
+        from ledger.audit.verifying import verify
+
+        paths = _paths(checkpoint or ())
+        if bool(paths) != (key is not None):
+            remedy = "Give both: --checkpoint FILE --key NAME.pub"
+            raise refusal("a checkpoint and its signer's public key go together", remedy)
+        signed = [read_checkpoint(path, Path(key or "")) for path in paths]
+        return verify(
+            self._session.db, signed, self._session.progress, rerule=rerule, since=_checked(since)
+        )
+
+    @staticmethod
+    def keygen(name: FilePath) -> tuple[Path, Path]:
+        """Write NAME.key, for its owner only, and NAME.pub. Neither is ever overwritten."""
+        from ledger.audit.notes import generate_keys
+
+        return generate_keys(Path(name))
+
+    def checkpoint(
+        self, key: FilePath, output: FilePath, *, since: tuple[int, str] | None = None
+    ) -> LogState:
+        """Sign the log's root, having hashed its events again: all, or those after `since`."""
+        from ledger.audit.checkpoints import write_checkpoint
+
+        return write_checkpoint(self._session, Path(key), Path(output), _checked(since))
+
+    def receipt(
+        self,
+        table: str,
+        hand: str | int,
+        day: Day,
+        output: FilePath,
+        *,
+        checkpoint: FilePath | None = None,
+        key: FilePath | None = None,
+    ) -> Receipt:
+        """Prove one hand, under a `checkpoint` or under a new one signed by the private `key`."""
+        from ledger.audit.receipts import issue_receipt
+
+        with self._session.snapshot() as snapshot:
+            entry = snapshot.today.house.hand_entry(table, hand, day)
+            return issue_receipt(self._session, entry, Path(output), _path(checkpoint), _path(key))
+
+    @staticmethod
+    def check_receipt(receipt: FilePath, key: FilePath) -> Receipt:
+        """The hand that a receipt proves to the holder of this public key. Raises Damaged."""
+        from ledger.audit.receipts import check_receipt
+
+        return check_receipt(Path(receipt), Path(key))
+
+    def archive(self, output: FilePath) -> LogState:
+        """Write the whole log to one compressed file, for its owner only."""
+        from ledger.audit.archives import write_archive
+        from ledger.log.hashes import open_log
+
+        with self._session.db.reading() as head:
+            return write_archive(
+                open_log(self._session.db, head), Path(output), self._session.progress
+            )
+
+    def restore(self, archive: FilePath) -> LogState:
+        """Create this ledger from an archive. `events` is 0 if it held exactly that log already."""
+        from ledger.audit.restoring import restore
+
+        return restore(self._session.db, Path(archive), self._session.progress)
+
+    def dealers(self, *, pairs: bool = False, **scope: Unpack[Scope]) -> Report:
+        """Each dealer's hands and mistakes; or, with `pairs`, the players whom they overpaid."""
+        return self.report("dealers", pairs=pairs, **scope)
+
+    def audit_page(self, **scope: Unpack[Scope]) -> "AuditPage":
+        """Every figure of the audit report, from one snapshot."""
+        from ledger.history import audit_page
+
+        return audit_page(self._session, period_of(scope), scope.get("as_of"))
+
+    def simulate(
+        self,
+        output: FilePath,
+        *,
+        hands: int,
+        seed: int = 0,
+        start: Day | None = None,
+        days: int | None = None,
+        style: Literal["full", "cards", "money"] = "full",
+        counts: FilePath | None = None,
+        mistakes: float = 0,
+        variances: float = 0,
+        collusion: float = 0,
+        planted: FilePath | None = None,
+    ) -> Simulation:
+        """Write a play log that goes on from where the ledger stands. Nothing is booked.
+
+        The rates are chances: of a mistake in a hand, of a variance in a table's daily count, and
+        of one dealer overpaying one player in a hand that they share.
+        """
+        from ledger.simulation.floor import run_floor
+        from ledger.simulation.plan import Request, plan_for
+        from ledger.simulation.sheets import open_sheets
+
+        request = Request(hands, seed, start, days, style, mistakes, variances, collusion)
+        if variances and counts is None:
+            raise refusal("variances are planted in a count sheet", "Add --counts FILE.")
+        with self._session.books() as books:
+            plan = plan_for(books, request)
+        with open_sheets(plan, Path(output), _path(counts), _path(planted)) as sheets:
+            return run_floor(plan, sheets, self._session.progress)
+
+    def odds(self, table: str) -> Report:
+        """What a table's latest rules are worth to the house."""
+        from ledger.odds import odds_report
+
+        with self._session.books() as books:
+            return odds_report(books.house.table(table))
+
+    def _writer(self) -> "AbstractContextManager[Writer]":
+        from ledger.booking.writer import open_writer
+
+        return open_writer(self._session)
+
+
+def _ignore(*_: object) -> None:
+    pass
+
+
+def _path(path: FilePath | None) -> Path | None:
+    return None if path is None else Path(path)
+
+
+def _paths(paths: FilePath | Iterable[FilePath]) -> list[Path]:
+    return [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
+
+
+def _checked(since: tuple[int, str] | None) -> tuple[int, str] | None:
+    if since is not None and not (type(since[0]) is int and since[0] > 0):
+        raise refusal(f"{since[0]!r} is not a position", "Give the one that verify returned.")
+    return since
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"

@@ -1,0 +1,27 @@
+"""Which database a --db names. PostgreSQL's driver is loaded only for PostgreSQL."""
+
+import re
+from os import PathLike, fspath
+from pathlib import Path
+
+from domain.problems import refusal
+from ledger.log.connection import Connection
+from ledger.log.sqlite import SQLiteConnection
+
+_LIBPQ_TARGET = r"postgres(ql)?://|(\w+\s*=.*\s)?(host|hostaddr|dbname|service|user|password)\s*="
+_OTHER_ADDRESS = r"(?i)^[\w+]{2,}:/|://|:[^\\].*@|password\s*="
+
+
+def connect(target: str | PathLike[str], schema: str | None = None) -> Connection:
+    """A connection for a SQLite path, or for a libpq URL or connection string."""
+    text = fspath(target)
+    if re.match(_LIBPQ_TARGET, text):
+        from ledger.log.postgres import PostgresConnection
+
+        return PostgresConnection(text, schema)
+    if not Path(text).is_absolute() and re.search(_OTHER_ADDRESS, text):
+        # The text is not repeated, since it may hold a password.
+        raise refusal("--db is a kind of URL that is not known", "Give a file or postgresql://…")
+    if schema:
+        raise refusal("a SQLite ledger has no schemas", "Leave --schema out, and use a file each.")
+    return SQLiteConnection(Path(text))

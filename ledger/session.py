@@ -1,0 +1,172 @@
+"""What the parts of a Ledger share: the connection, the writer's name, and a view of the books."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from functools import partial
+from os import PathLike
+from typing import NamedTuple, TypedDict
+
+from domain.calendar import FOREVER, Period, parse_day, utc_text
+from domain.house import House
+from domain.problems import Damaged, Problem, refusal
+from ledger.log.connection import Connection, Head
+from ledger.log.log import Log
+from ledger.log.schema import FORMAT_VERSION
+from ledger.results import Progress
+from projections.books import Books
+from projections.database import Database
+from projections.models import layout
+from projections.models.house import load_house
+from projections.moments import position_at, restated_by
+from projections.report import Report
+
+FilePath = str | PathLike[str]
+Day = str | date
+Moment = int | str | datetime  # a log position, or a recording time
+_EVENTS_REPLAYED_UNNOTICED = 50_000
+
+
+class Days(TypedDict, total=False):
+    """Which gaming days a call covers."""
+
+    day: Day | None
+    first: Day | None
+    last: Day | None
+    month: str | None
+
+
+class Scope(Days, total=False):
+    """Those days, and the moment whose knowledge a report shows."""
+
+    as_of: Moment | None
+
+
+def period_of(scope: Days) -> Period:
+    if unknown := scope.keys() - Scope.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    return Period.of(scope.get("day"), scope.get("first"), scope.get("last"), scope.get("month"))
+
+
+class Session(NamedTuple):
+    db: Connection
+    by: str
+    notify: Callable[[str], None]
+    progress: Progress
+
+    @contextmanager
+    def writing(self, *, creating: bool = False, keep: bool = True) -> Iterator[Head]:
+        """The one writer's transaction. An earlier release's ledger is upgraded as part of it."""
+        with self.db.writing(creating=creating, keep=keep) as head:
+            if not self._is_current(head):
+                from ledger.replay import rebuild
+
+                if head.position > _EVENTS_REPLAYED_UNNOTICED:
+                    self.notify(f"upgrading the ledger, which replays its {head.position:,} events")
+                head = rebuild(self.db, head, self.progress)
+            yield head
+
+    def upgrade(self) -> None:
+        """For a job that reads much before it writes."""
+        with self.db.reading() as head:
+            is_current = self._is_current(head)
+        if not is_current:
+            with self.writing():
+                pass
+
+    @contextmanager
+    def snapshot(self) -> Iterator["Snapshot"]:
+        """Nothing is changed: an earlier release's ledger is replayed into scratch space."""
+        with self.db.reading() as head, ExitStack() as cleanup:
+            log = Log(self.db, head)
+            models: Database = self.db
+            if not self._is_current(head):
+                from ledger.replay import replayed
+
+                if head.position > _EVENTS_REPLAYED_UNNOTICED:
+                    self.notify(
+                        "this ledger is replayed for each report, until a write upgrades it"
+                    )
+                models = cleanup.enter_context(replayed(log, head.position, self.progress))
+            house = load_house(models)
+            if house is None:
+                raise self.db.no_ledger()
+            yield Snapshot(self, log, Books(models, house, head.position, log.history))
+
+    @contextmanager
+    def books(self, as_of: Moment | None = None) -> Iterator[Books]:
+        with self.snapshot() as snapshot, snapshot.books_at(snapshot.position_of(as_of)) as books:
+            yield books
+
+    def report(self, draw: Callable[[Books, Period], Report], scope: Scope) -> Report:
+        period, as_of = period_of(scope), scope.get("as_of")
+        with self.books(as_of) as books:
+            report = draw(books, period)
+        if as_of is None:
+            return report
+        return replace(report, notes=[*report.notes, f"As known at position {books.position}."])
+
+    def _is_current(self, head: Head) -> bool:
+        """Whether the stored read models are this release's. If so, they must reach the head."""
+        if head.format_version < FORMAT_VERSION:
+            return False
+        match self.db.rows("SELECT layout, position FROM projected"):
+            case [(stored, position)] if position == head.position:
+                return bool(stored == layout())
+        cause = "the stored balances are not those of the log's last event"
+        raise Damaged(Problem(cause, "Run verify, and then rebuild.", self.db.name))
+
+
+class Snapshot(NamedTuple):
+    """One reading transaction: the log, the books at its end, and any earlier moment in it."""
+
+    session: Session
+    log: Log
+    today: Books
+
+    def position_of(self, moment: Moment | None) -> int:
+        head, notify = self.log.head, self.session.notify
+        if moment is None:
+            return head.position
+        position, recorded_at = _limits_of(moment, head, self.today.house)
+        if position > head.position:
+            notify(f"the log ends at position {head.position}")
+        if position >= head.position and recorded_at >= head.recorded_at:
+            return head.position
+        reached = position_at(self.today, position, recorded_at)
+        if position and not reached:
+            notify(f"nothing had been recorded by {moment}")
+        if end := restated_by(self.today, reached):
+            notify(
+                f"position {reached} is inside a write that goes on to restate a jackpot;"
+                f" the books were next whole at {end}"
+            )
+        return reached
+
+    @contextmanager
+    def books_at(self, position: int) -> Iterator[Books]:
+        """`position` is one that `position_of` gave."""
+        if position == self.today.position:
+            yield self.today
+            return
+        from ledger.replay import replayed
+
+        with replayed(self.log, position, self.session.progress) as models:
+            house = load_house(models) or House(self.today.house.casino, {})
+            yield Books(models, house, position, partial(self.log.history, until=position))
+
+
+def _limits_of(as_of: Moment, head: Head, house: House) -> tuple[int, str]:
+    """The last position, and the last recording time, that a moment takes in."""
+    text, calendar = str(as_of).strip(), house.casino.calendar
+    if text.lower() == "now":
+        return head.position, head.recorded_at
+    if text.isascii() and text.isdigit() and len(text) < 19:
+        return int(text), head.recorded_at
+    if len(text) < len(FOREVER) or not text[:4].isdigit():
+        remedy = "Give a log position such as 120, or a time such as '2026-03-03 09:00'."
+        raise refusal(f"'{text}' is neither a position nor a time", remedy)
+    if len(text) == len(FOREVER):  # what was known by the end of that gaming day
+        return head.position, utc_text(calendar.end_of(parse_day(text)) - timedelta(microseconds=1))
+    return head.position, utc_text(calendar.parse_time(text))

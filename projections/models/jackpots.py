@@ -1,0 +1,168 @@
+"""Each jackpot's history in play order."""
+
+from typing import NamedTuple
+
+from domain import events as ev
+from domain.accounts import places, split_account
+from domain.booking import Booking
+from domain.jackpot import Award, Claim, count_order, play_order
+from projections.database import Database
+from projections.read_model import Changes, ReadModel, RevisedTable
+
+
+class StepRow(NamedTuple):
+    """Something that moved a jackpot. A closed day's count is a step too."""
+
+    table_name: str
+    play_order: str
+    entry: str
+    cents: int
+    counted: int | None = None
+
+
+class ClaimRow(NamedTuple):
+    entry: str
+    winner: str | None
+    derived: int
+
+
+class AwardRow(NamedTuple):
+    entry: str
+    party: str
+    paid: int
+    covered: int  # the part that the tray bore
+    wager: int  # the party's jackpot bet in that hand
+
+
+STEPS = RevisedTable("jackpot_steps", StepRow, ["table_name", "play_order"])
+CLAIMS = RevisedTable("jackpot_claims", ClaimRow, ["entry"])
+AWARDS = RevisedTable("jackpot_awards", AwardRow, ["entry", "party"])
+
+
+def _order(booking: Booking) -> str:
+    return play_order(booking.entry, booking.heading.day, booking.heading.at or "")
+
+
+def _booked(heading: ev.EntryBooked, booking: Booking, changes: Changes) -> None:
+    if heading.at:  # an opening and a close have no place in play
+        for table, cents in booking.jackpot_changes().items():
+            changes.insert(STEPS, StepRow(table, _order(booking), booking.entry, cents))
+
+
+def _amended(_: ev.EntryAmended, booking: Booking, changes: Changes) -> None:
+    for table, cents in booking.jackpot_changes().items():
+        _add_to_step(changes, table, _order(booking), cents)
+
+
+def _add_to_step(changes: Changes, table: str, order: str, cents: int) -> None:
+    changes.update(STEPS, "cents = cents + ?", cents, table_name=table, play_order=order)
+
+
+def _reversed(heading: ev.EntryReversed, booking: Booking, changes: Changes) -> None:
+    if heading.at:
+        for table in {heading.table, *booking.jackpot_changes()} - {None}:
+            changes.delete(STEPS, table_name=table, play_order=_order(booking))
+        changes.delete(CLAIMS, entry=booking.entry)
+        changes.delete(AWARDS, entry=booking.entry)
+
+
+def _claimed(event: ev.JackpotClaimed, booking: Booking, changes: Changes) -> None:
+    table = booking.heading.table or ""
+    changes.insert(CLAIMS, ClaimRow(booking.entry, event.winner, int(event.derived)))
+    if places(table).jackpot not in booking.net:  # it moved nothing, yet can be restated
+        changes.insert(STEPS, StepRow(table, _order(booking), booking.entry, 0))
+
+
+def _paid(event: ev.JackpotPaid, booking: Booking, changes: Changes) -> None:
+    if ev.HandVoided not in map(type, booking.events):
+        _award(booking, event.player, event.amount, 0, changes)
+
+
+def _covered(event: ev.JackpotCovered, booking: Booking, changes: Changes) -> None:
+    _award(booking, event.player, 0, event.amount, changes)
+
+
+def _restated(event: ev.JackpotRestated, booking: Booking, changes: Changes) -> None:
+    _award(booking, event.player, event.amount, event.covered, changes)
+
+
+def _award(booking: Booking, party: str, paid: int, covered: int, changes: Changes) -> None:
+    bets = (event for event in booking.events if isinstance(event, ev.JackpotBetPlaced))
+    wager = sum(bet.amount for bet in bets if bet.player == party)
+    changes.add(AWARDS, AwardRow(booking.entry, party, paid, covered, wager), "paid", "covered")
+
+
+def _checked(event: ev.CountChecked, booking: Booking, changes: Changes) -> None:
+    if event.check == "jackpot" and event.counted is not None:
+        posted = booking.net.get(places(event.table).jackpot, 0)
+        order = count_order(booking.heading.day)
+        changes.insert(STEPS, StepRow(event.table, order, booking.entry, posted, event.counted))
+
+
+def _absorbed(event: ev.LegAbsorbed, _: Booking, changes: Changes) -> None:
+    place, table = split_account(event.account)
+    if place == "jackpot":
+        _add_to_step(changes, table, count_order(event.counted_on), -event.amount)
+
+
+MODEL = ReadModel(
+    "jackpots",
+    version=1,
+    tables=[STEPS, CLAIMS, AWARDS],
+    folds={
+        ev.EntryBooked: _booked,
+        ev.EntryAmended: _amended,
+        ev.EntryReversed: _reversed,
+        ev.JackpotClaimed: _claimed,
+        ev.JackpotPaid: _paid,
+        ev.JackpotCovered: _covered,
+        ev.JackpotRestated: _restated,
+        ev.CountChecked: _checked,
+        ev.LegAbsorbed: _absorbed,
+    },
+)
+
+
+class Step(NamedTuple):
+    order: str
+    entry: str
+    cents: int
+    counted: int | None  # a closed count, to which the jackpot was brought
+    is_claimed: int
+
+
+def last_step(db: Database, table: str) -> str:
+    statement = "SELECT MAX(play_order) FROM jackpot_steps WHERE table_name = ?"
+    return db.value(statement, table) or ""
+
+
+def next_step(db: Database, table: str, after: str) -> str | None:
+    statement = "SELECT MIN(play_order) FROM jackpot_steps WHERE table_name = ? AND play_order > ?"
+    order: str | None = db.value(statement, table, after)
+    return order
+
+
+def steps_between(db: Database, table: str, after: str, until: str, limit: int) -> list[Step]:
+    rows = db.rows(
+        "SELECT play_order, entry, cents, counted,"
+        " (SELECT COUNT(*) FROM jackpot_claims AS claim WHERE claim.entry = step.entry)"
+        " FROM jackpot_steps AS step WHERE table_name = ? AND play_order > ? AND play_order <= ?"
+        " ORDER BY play_order LIMIT ?",
+        *(table, after, until, limit),
+    )
+    return list(map(Step._make, rows))
+
+
+def change_between(db: Database, table: str, after: str, until: str) -> int:
+    statement = (
+        "SELECT SUM(cents) FROM jackpot_steps"
+        " WHERE table_name = ? AND play_order > ? AND play_order <= ?"
+    )
+    return db.value(statement, table, after, until) or 0
+
+
+def claim_and_awards(db: Database, entry: str) -> tuple[Claim, dict[str, Award]]:
+    [claim] = CLAIMS.select(db, "entry = ?", entry)
+    rows = AWARDS.select(db, "entry = ?", entry)
+    logged = None if claim.derived else {row.party: row.paid for row in rows}
+    return Claim(claim.winner, logged), {row.party: Award(row.paid, row.covered) for row in rows}

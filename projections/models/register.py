@@ -1,0 +1,220 @@
+"""The register: every booking, the latest version of every entry, and their postings."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from domain import events as ev
+from domain.accounts import PLAYER
+from domain.actions import slip_actions
+from domain.booking import Booking
+from domain.ids import serial_number
+from projections.database import Database, Record, marks
+from projections.read_model import Changes, ReadModel, RevisedTable, StoredTable
+
+_IRREVERSIBLE_KINDS = ("casino", "table", "close")
+
+
+def floor_kinds() -> tuple[str, ...]:
+    """The kinds of entry that files bring."""
+    return ("hand", *slip_actions(), "count")
+
+
+def entry_kinds() -> tuple[str, ...]:
+    return (*floor_kinds(), "adjustment", "retirement")
+
+
+class BookingRow(NamedTuple):
+    position: int
+    size: int
+    entry: str
+    act: str
+    kind: str
+    table_name: str | None
+    label: str | None
+    day: str
+    posting_day: str
+    played_at: str | None
+    recorded_at: str
+    recorded_by: str
+    approved_by: str | None
+    reason: str | None
+    fingerprint: str | None
+
+
+class EntryRow(NamedTuple):
+    """An entry that can be reversed."""
+
+    entry: str
+    kind: str
+    day: str
+    table_name: str | None
+    label: str | None
+    played_at: str | None
+    status: str  # live, void or reversed
+    fingerprint: str | None
+    position: int
+    number: int | None  # the label's value, if it is a whole number
+    dealer: str | None
+    player: str | None  # a slip's
+    cents: int | None  # a slip's or an adjustment's
+
+
+class PostingRow(NamedTuple):
+    """What a booking did to an account, net."""
+
+    account: str
+    posting_day: str
+    position: int
+    cents: int
+
+
+_NEW_DAYS = "SELECT posting_day FROM bookings WHERE position > {after}"
+_OF_NEW_DAYS = f"WHERE grain = 'day' AND span IN ({_NEW_DAYS})"
+# By account and day, which are its key, so that checking the new rows reads no old ones.
+_NEW_POSTINGS = f"""
+    posting_day IN ({_NEW_DAYS}) AND account IN (
+        SELECT account FROM account_totals {_OF_NEW_DAYS}
+        UNION SELECT '{PLAYER}' || player FROM player_totals {_OF_NEW_DAYS}
+    )
+"""
+BOOKINGS = StoredTable("bookings", BookingRow, ["position"], ["entry"], ["posting_day"])
+ENTRIES = RevisedTable(
+    "entries", EntryRow, ["entry"], ["table_name", "kind", "day", "number"], ["day", "kind"]
+)
+POSTINGS = StoredTable(
+    "postings", PostingRow, ["account", "posting_day", "position"], touched=_NEW_POSTINGS
+)
+
+
+def _recorded(heading: ev.Heading, booking: Booking, changes: Changes) -> None:
+    recorded = BookingRow(
+        booking.position,
+        heading.size,
+        booking.entry,
+        booking.act,
+        heading.kind,
+        heading.table,
+        heading.label,
+        heading.day,
+        heading.posting_day,
+        heading.at,
+        heading.recorded_at,
+        heading.by,
+        heading.approved_by,
+        heading.reason,
+        getattr(heading, "fingerprint", None),
+    )
+    changes.insert(BOOKINGS, recorded)
+    postings = [
+        PostingRow(account, heading.posting_day, booking.position, cents)
+        for account, cents in booking.net.items()
+        if cents or account.startswith(PLAYER)  # a player who broke even still played
+    ]
+    changes.insert(POSTINGS, *postings)
+
+
+def _booked(heading: ev.EntryBooked, booking: Booking, changes: Changes) -> None:
+    if heading.kind in _IRREVERSIBLE_KINDS:
+        return
+    if booking.version > 1:
+        changes.delete(ENTRIES, entry=booking.entry)
+    status, player, cents = "live", None, None
+    if heading.kind != "hand":
+        player = getattr(booking.events[0], "player", None)
+        cents = getattr(booking.events[0], "amount", None)
+    elif ev.HandVoided in map(type, booking.events):
+        status = "void"
+    subject = booking.entry, heading.kind, heading.day, heading.table, heading.label, heading.at
+    version = status, heading.fingerprint, booking.position
+    number = serial_number(heading.label or "")
+    changes.insert(ENTRIES, EntryRow(*subject, *version, number, heading.dealer, player, cents))
+
+
+def _reversed(_: ev.EntryReversed, booking: Booking, changes: Changes) -> None:
+    changes.update(ENTRIES, "status = 'reversed'", entry=booking.entry)
+
+
+MODEL = ReadModel(
+    "register",
+    version=1,
+    tables=[BOOKINGS, ENTRIES, POSTINGS],
+    folds={ev.Heading: _recorded, ev.EntryBooked: _booked, ev.EntryReversed: _reversed},
+)
+
+
+class Subject(NamedTuple):
+    """What a booking is about."""
+
+    entry: str
+    kind: str
+    day: str
+    table: str | None = None
+    label: str | None = None
+    at: str | None = None
+
+
+class Registered(NamedTuple):
+    subject: Subject
+    status: str
+    fingerprint: str | None
+
+
+def registered_where(db: Database, condition: str, *parameters: object) -> list[Registered]:
+    rows = db.rows(
+        "SELECT entry, kind, day, table_name, label, played_at, status, fingerprint"
+        f" FROM entries WHERE {condition}",
+        *parameters,
+    )
+    return [Registered(Subject._make(row[:6]), *row[6:]) for row in rows]
+
+
+def look_up(db: Database, entries: Sequence[str]) -> dict[str, Registered]:
+    found = registered_where(db, f"entry IN ({marks(entries)})", *entries)
+    return {registered.subject.entry: registered for registered in found}
+
+
+def subject_of(db: Database, entry: str) -> Subject:
+    return look_up(db, [entry])[entry].subject
+
+
+def was_ever_booked(db: Database, entry: str, fingerprint: str) -> bool:
+    statement = "SELECT 1 FROM bookings WHERE entry = ? AND fingerprint = ?"
+    return db.value(statement, entry, fingerprint) is not None
+
+
+def numbered_hands_around(
+    db: Database, table: str, day: str, lowest: int, highest: int
+) -> list[Record]:
+    """(number, entry, status) for a range of hands, widened to the standing hand on each side."""
+    hands = "FROM entries WHERE table_name = ? AND kind = 'hand' AND day = ?"
+    standing = f"SELECT number {hands} AND status <> 'reversed'"
+    below = db.value(f"{standing} AND number < ? ORDER BY 1 DESC LIMIT 1", table, day, lowest)
+    above = db.value(f"{standing} AND number > ? ORDER BY 1 LIMIT 1", table, day, highest)
+    return db.rows(
+        f"SELECT number, entry, status {hands} AND number BETWEEN ? AND ? ORDER BY 1",
+        *(table, day, lowest if below is None else below, highest if above is None else above),
+    )
+
+
+def has_entries(db: Database) -> bool:
+    return db.value("SELECT 1 FROM entries LIMIT 1") is not None
+
+
+def last_day_at(db: Database, table: str, kinds: Sequence[str]) -> str | None:
+    """The latest gaming day on which a table has an entry of these kinds that still stands."""
+    statement = (
+        "SELECT day FROM entries WHERE table_name = ? AND kind = ? AND status <> 'reversed'"
+        " ORDER BY day DESC LIMIT 1"
+    )
+    return max(filter(None, (db.value(statement, table, kind) for kind in kinds)), default=None)
+
+
+def latest_hand_at(db: Database, table: str) -> datetime | None:
+    """When the last hand that still stands at a table began."""
+    rows = db.rows(
+        "SELECT played_at FROM entries"
+        " WHERE table_name = ? AND kind = 'hand' AND day = ? AND status <> 'reversed'",
+        *(table, last_day_at(db, table, ["hand"])),
+    )
+    return max((datetime.fromisoformat(at) for (at,) in rows), default=None)

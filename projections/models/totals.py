@@ -1,0 +1,206 @@
+"""Totals by day and by month: what flowed in a period, and so what stands at its end."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from domain import events as ev
+from domain.accounts import ALL_PLAYERS, PLAYER, Transfer, player_account, split_account
+from domain.booking import Booking
+from domain.calendar import BEGINNING, FOREVER, Period, shift_day
+from domain.flows import DROP, FEES, FLOWS, PLAYER_SIGNS, WIN, Figure, flows_of
+from domain.ids import DEALER, id_key
+from projections.database import Database, Record, Writable, marks
+from projections.read_model import ReadModel, StoredTable, TotalsTable
+
+PLAYER_COLUMNS = ("hands", *PLAYER_SIGNS)
+PLAYER_BALANCE = " + ".join(f"{sign} * {column}" for column, sign in PLAYER_SIGNS.items())
+_PLAYER_FIELDS = {"grain": str, "span": str, "player": str} | dict.fromkeys(PLAYER_COLUMNS, int)
+PlayerTotal: Any = NamedTuple("PlayerTotal", _PLAYER_FIELDS.items())  # type: ignore[misc]
+
+
+class HandTotal(NamedTuple):
+    grain: str
+    span: str
+    table_name: str
+    hands: int
+
+
+class AccountTotal(NamedTuple):
+    """What a flow added to an account. All players together are one account."""
+
+    grain: str
+    span: str
+    account: str
+    flow: str
+    late: int  # 1 for prior-period items
+    cents: int
+
+
+class PlayerRow(NamedTuple):
+    """A player's first spelling, which is the one that events use."""
+
+    folded: str  # their id_key
+    player: str
+    position: int
+
+
+PLAYER_TOTALS = TotalsTable("player_totals", PlayerTotal, ["player"], ["player", "grain", "span"])
+HAND_TOTALS = TotalsTable("hand_totals", HandTotal, ["table_name"])
+ACCOUNT_TOTALS = TotalsTable(
+    "account_totals", AccountTotal, ["account", "flow", "late"], ["account", "grain", "span"]
+)
+# Only a replay from the start can tell which booking first named a player.
+PLAYERS = StoredTable("players", PlayerRow, ["folded"], touched="1 = 0")
+_Sums = dict[Record, list[int]]
+
+
+class _Totals:
+    def __init__(self) -> None:
+        self._transfers: dict[tuple[str, bool], Counter[Transfer]] = defaultdict(Counter)
+        self._players: _Sums = defaultdict(lambda: [0] * len(PLAYER_COLUMNS))
+        self._tables: _Sums = defaultdict(lambda: [0])
+        self._first_seen: dict[str, int] = {}  # by account
+
+    def __len__(self) -> int:
+        return len(self._players) + sum(map(len, self._transfers.values()))
+
+    def add(self, booking: Booking) -> None:
+        self._transfers[booking.heading.posting_day, booking.is_late].update(booking.transfers)
+        for account in booking.net:
+            self._first_seen.setdefault(account, booking.position)
+        for event in booking.events:
+            if type(event) is ev.HandRuled:
+                self._count_hand(booking, [verdict.player for verdict in event.verdicts], 1)
+            elif type(event) is ev.HandReversed:
+                self._count_hand(booking, event.players, -1)
+
+    def _count_hand(self, booking: Booking, players: Sequence[str], change: int) -> None:
+        day = booking.heading.posting_day
+        self._tables[day, booking.heading.table][0] += change
+        for account in (player_account(player) for player in players if player != DEALER):
+            self._players[day, account.removeprefix(PLAYER)][0] += change
+            self._first_seen.setdefault(account, booking.position)
+
+    def flush(self, db: Writable) -> None:
+        accounts: _Sums = defaultdict(lambda: [0])
+        for (day, is_late), transfers in self._transfers.items():
+            for (flow, account), cents in by_flow_and_account(transfers).items():
+                if is_player := account.startswith(PLAYER):
+                    column = FLOWS[flow].player_column or ""
+                    sums = self._players[day, account.removeprefix(PLAYER)]
+                    sums[PLAYER_COLUMNS.index(column)] += PLAYER_SIGNS[column] * cents
+                accounts[day, ALL_PLAYERS if is_player else account, flow, int(is_late)][0] += cents
+        seen = ((*split_account(account), at) for account, at in self._first_seen.items())
+        names = [PlayerRow(id_key(name), name, at) for place, name, at in seen if place == "player"]
+        db.execute_many("INSERT INTO players VALUES (?, ?, ?) ON CONFLICT DO NOTHING", names)
+        PLAYER_TOTALS.add(db, self._players)
+        HAND_TOTALS.add(db, self._tables)
+        ACCOUNT_TOTALS.add(db, accounts)
+        for stored in (self._transfers, self._players, self._tables, self._first_seen):
+            stored.clear()
+
+
+MODEL = ReadModel("totals", 1, [PLAYER_TOTALS, HAND_TOTALS, ACCOUNT_TOTALS, PLAYERS], tally=_Totals)
+
+
+def by_flow_and_account(transfers: Counter[Transfer]) -> Mapping[tuple[str, str], int]:
+    sums: dict[tuple[str, str], int] = defaultdict(int)
+    for move, times in transfers.items():
+        sums[move.flow, move.source] -= move.cents * times
+        sums[move.flow, move.target] += move.cents * times
+    return sums
+
+
+def spellings(db: Database, keys: Sequence[str]) -> dict[str, str]:
+    """The ledger's spelling of each of these players that it knows, by id_key."""
+    return {
+        row.folded: row.player for row in PLAYERS.select(db, f"folded IN ({marks(keys)})", *keys)
+    }
+
+
+def totals_in(table: str, period: Period, where: str = "1 = 1") -> str:
+    """A subquery for a totals table's rows that cover a period once: whole months, then days.
+
+    Days are written into the text, which is safe because a Period holds only parsed dates.
+    `where` is repeated for each range, so it can hold no parameter.
+    """
+    selects = (
+        f"SELECT * FROM {table}"
+        f" WHERE grain = '{grain}' AND span BETWEEN '{first}' AND '{last}' AND {where}"
+        for grain, first, last in spans(period)
+    )
+    return f"({' UNION ALL '.join(selects)}) AS totals"
+
+
+def spans(period: Period) -> list[tuple[str, str, str]]:
+    """(grain, first span, last span) ranges that cover a period once."""
+    first, last = period.first, period.last
+    starts_month = first.endswith("-01")
+    ends_month = last == FOREVER or shift_day(last, 1).endswith("-01")
+    first_whole = first if starts_month else shift_day(first[:8] + "01", 31)
+    last_whole = last if ends_month else shift_day(last[:8] + "01", -1)
+    if first_whole[:7] > last_whole[:7]:
+        return [("day", first, last)]
+    ranges = [("month", first_whole[:7], last_whole[:7])]
+    if not starts_month:
+        ranges.append(("day", first, first[:8] + "31"))
+    if not ends_month:
+        ranges.append(("day", last[:8] + "01", last))
+    return ranges
+
+
+def up_to(day: str) -> Period:
+    return Period(BEGINNING, day)
+
+
+class TableTakings(NamedTuple):
+    win: int
+    fees: int
+    drop: int
+
+
+class Flows:
+    """What each flow added to each account in a period."""
+
+    def __init__(self, db: Database, period: Period) -> None:
+        self.by_account: Mapping[str, dict[str, int]] = defaultdict(dict)
+        for account, flow, cents in db.rows(
+            f"SELECT account, flow, SUM(cents) FROM {totals_in('account_totals', period)}"
+            " GROUP BY account, flow"
+        ):
+            self.by_account[account][flow] = cents
+
+    def into(self, account: str, *flows: str) -> int:
+        """What these flows, or all of them, added to an account. Negative if they took from it."""
+        known = self.by_account.get(account, {})
+        return sum(known.get(flow, 0) for flow in flows) if flows else sum(known.values())
+
+    def figure(self, table: str, figure: Figure) -> int:
+        return figure.sign * self.into(f"{figure.place}:{table}", *flows_of(figure))
+
+    def takings(self, table: str) -> TableTakings:
+        return TableTakings(*(self.figure(table, figure) for figure in (WIN, FEES, DROP)))
+
+
+def account_change(
+    db: Database, account: str, period: Period, *, without: Iterable[str] = ()
+) -> int:
+    """What a period added to one account, other than a player's, leaving some flows out."""
+    left_out = set(without)
+    return sum(
+        cents
+        for span in spans(period)
+        for flow, cents in db.rows(
+            "SELECT flow, SUM(cents) FROM account_totals"
+            " WHERE account = ? AND grain = ? AND span BETWEEN ? AND ? GROUP BY flow",
+            account,
+            *span,
+        )
+        if flow not in left_out
+    )
+
+
+def hands_by_table(db: Database, period: Period) -> dict[str, int]:
+    statement = f"SELECT table_name, SUM(hands) FROM {totals_in('hand_totals', period)} GROUP BY 1"
+    return dict(db.rows(statement))

@@ -1,0 +1,153 @@
+"""Each jackpot's growth and hits, in play order, thinned to what a chart can show."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from itertools import groupby
+from typing import NamedTuple
+
+from domain.calendar import Calendar, Period
+from domain.house import Table
+from domain.ids import DEALER
+from domain.jackpot import count_order
+from domain.money import dollars
+from projections.books import Books
+from projections.models.jackpots import change_between
+from projections.report import Column, Report, money, tabulate
+
+MOST_HITS_MARKED = 12  # on each chart
+MOST_HITS_LISTED = 10
+_STRETCHES = 110  # of each, only the lowest and highest balances are kept
+
+
+class Level(NamedTuple):
+    step: int  # hands, adjustments and closed counts since the period began
+    balance: Decimal
+    day: str
+    time: str | None  # local; None for a count
+
+
+class Hit(NamedTuple):
+    step: int
+    amount: Decimal  # what left the jackpot
+    to_house: bool
+
+
+@dataclass(frozen=True, slots=True)
+class JackpotHistory:
+    table: str
+    levels: Sequence[Level]
+    hits: int
+    marked: Sequence[Hit]  # the largest, first
+
+
+class _Award(NamedTuple):
+    day: str
+    table: str
+    hand: str
+    party: str
+    paid: int
+    covered: int
+    entry: str
+
+
+class _Step(NamedTuple):
+    step: int
+    balance: int
+    order: str
+
+
+def draw_jackpots(
+    books: Books, period: Period, tables: Sequence[Table]
+) -> tuple[list[JackpotHistory], Report]:
+    """The history of each jackpot that moved, and the largest awards of all."""
+    rows = books.db.rows(
+        "SELECT day, table_name, label, party, paid, covered, entries.entry FROM entries"
+        " JOIN jackpot_awards ON jackpot_awards.entry = entries.entry"
+        " WHERE day BETWEEN ? AND ? AND kind = 'hand' AND paid > 0"
+        " ORDER BY paid DESC, day, entries.entry, party",
+        *(period.first, period.last),
+    )
+    awards = list(map(_Award._make, rows))
+    histories = (
+        _history(books, period, table, [it for it in awards if it.table == table.name])
+        for table in tables
+        if table.has_jackpot
+    )
+    return [history for history in histories if history], _largest(awards)
+
+
+def _history(
+    books: Books, period: Period, table: Table, awards: Sequence[_Award]
+) -> JackpotHistory | None:
+    span = (table.name, period.first, count_order(period.last))
+    steps = "FROM jackpot_steps WHERE table_name = ? AND play_order > ? AND play_order <= ?"
+    count = books.db.value(f"SELECT COUNT(*) {steps}", *span)
+    if not count:
+        return None
+    balance = table.opening_jackpot + change_between(books.db, table.name, "", period.first)
+    largest = sorted(awards, key=lambda it: it.covered - it.paid)[:MOST_HITS_MARKED]
+    step_of = dict.fromkeys((award.entry for award in largest), 0)
+    won = _won_by_entry(awards)
+
+    def walk(balance: int) -> Iterator[_Step]:
+        rows = books.db.stream(f"SELECT play_order, entry, cents {steps} ORDER BY 1", *span)
+        for step, (order, entry, cents) in enumerate(rows, start=1):
+            if step == 1:
+                yield _Step(0, balance, order)
+            balance += cents
+            if entry in won:  # the peak, with this hand's own bets in it
+                yield _Step(step, balance + won[entry], order)
+            if entry in step_of:
+                step_of[entry] = step
+            yield _Step(step, balance, order)
+
+    calendar = books.house.casino.calendar
+    levels = [_level(step, calendar) for step in _thinned(walk(balance), count)]
+    marked = [
+        Hit(step_of[it.entry], dollars(it.paid - it.covered), it.party == DEALER) for it in largest
+    ]
+    return JackpotHistory(table.name, levels, len(won), marked)
+
+
+def _won_by_entry(awards: Sequence[_Award]) -> Mapping[str, int]:
+    won: dict[str, int] = {}
+    for award in awards:
+        won[award.entry] = won.get(award.entry, 0) + award.paid - award.covered
+    return won
+
+
+def _thinned(steps: Iterator[_Step], count: int) -> Iterator[_Step]:
+    """The first and last steps, and the lowest and highest of each stretch, in order."""
+    for place, group in groupby(steps, key=lambda it: it.step * _STRETCHES // (count + 1)):
+        stretch = list(group)
+        balances = [it.balance for it in stretch]
+        kept = {balances.index(min(balances)), balances.index(max(balances))}
+        if place == 0:
+            kept.add(0)
+        if stretch[-1].step == count:
+            kept.add(len(stretch) - 1)
+        yield from (stretch[index] for index in sorted(kept))
+
+
+def _level(step: _Step, calendar: Calendar) -> Level:
+    day, *moment = step.order.removesuffix("~").split(" ")[:2]
+    time = calendar.local_text(datetime.fromisoformat(moment[0])) if moment else None
+    return Level(step.step, dollars(step.balance), day, time)
+
+
+def _largest(awards: Sequence[_Award]) -> Report:
+    columns = (
+        *(Column("day", "day"), Column("table"), Column("hand"), Column("paid_to")),
+        *(money("amount", totalled=False), money("borne_by_tray", totalled=False)),
+    )
+    title, notes = "Jackpots paid", []
+    if len(awards) > MOST_HITS_LISTED:
+        title = "The largest jackpots paid"
+        notes.append(f"Shortened to the largest {MOST_HITS_LISTED} of {len(awards):,}.")
+    rows = (
+        (*it[:3], "the house" if it.party == DEALER else it.party, it.paid, it.covered)
+        for it in awards[:MOST_HITS_LISTED]
+    )
+    return tabulate(title, columns, rows, notes)
