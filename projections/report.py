@@ -1,11 +1,11 @@
 """The one shape that every report takes, whatever it is then written as."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from domain.money import dollars
+from domain.money import dollars, percent
 
 Value = str | int | Decimal | bool | None
 Kind = Literal["text", "count", "money", "percent", "day", "time", "flag"]
@@ -21,7 +21,10 @@ class Column:
     name: str
     kind: Kind = "text"
     totalled: bool = False  # whether its sum means something
-    minor: bool = False  # whether a terminal that is too narrow may leave it out
+    minor: int = 0  # a narrow terminal may leave it out, the highest first; never at 0
+    label: str = ""  # its heading at a terminal, where its name would mislead
+    ratio: tuple[str, str] | None = None  # its total is one column's sum as a percent of another's
+    below: bool = False  # prose that goes under its row where the line has no room for it
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,8 @@ class Report:
     columns: Sequence[Column]
     rows: Sequence[Mapping[str, Value]]
     notes: Sequence[str] = ()  # for people; JSON and CSV hold the rows alone
+    subtotal_by: str | None = None  # a column to group the rows by, for people
+    for_people: "Report | None" = None  # rows for a terminal to show instead, and further notes
 
     def __iter__(self) -> Iterator[Mapping[str, Value]]:
         return iter(self.rows)
@@ -41,7 +46,30 @@ class Report:
 
     @property
     def totals(self) -> dict[str, Decimal | int]:
-        return {column.name: self._total(column) for column in self.columns if column.totalled}
+        totals = {column.name: self._total(column) for column in self.columns if column.totalled}
+        for column in self.columns:
+            if column.ratio and (ratio := self._ratio(*column.ratio)) is not None:
+                totals[column.name] = ratio
+        return totals
+
+    @property
+    def groups(self) -> "dict[Value, Report]":
+        """The rows of each subtotal; none where they would only repeat the rows or the total."""
+        grouped: dict[Value, list[Mapping[str, Value]]] = {}
+        for row in self.rows:
+            grouped.setdefault(row.get(self.subtotal_by or ""), []).append(row)
+        if len(grouped) in (1, len(self)):
+            return {}
+        return {name: replace(self, rows=rows) for name, rows in grouped.items()}
+
+    def _ratio(self, part: str, whole: str) -> Decimal | None:
+        """Over the rows in which both are known, so that an uncounted day dilutes nothing."""
+        parts = wholes = 0
+        for row in self.rows:
+            above, below = row[part], row[whole]
+            if isinstance(above, int | Decimal) and isinstance(below, int | Decimal):
+                parts, wholes = parts + int(above * 100), wholes + int(below * 100)
+        return percent(parts, wholes)
 
     def _total(self, column: Column) -> Decimal | int:
         values = (row[column.name] for row in self.rows)
@@ -57,8 +85,8 @@ class Option(NamedTuple):
     choices: Sequence[str] = ()
 
 
-def money(name: str, *, totalled: bool = True, minor: bool = False) -> Column:
-    return Column(name, "money", totalled, minor)
+def money(name: str, *, totalled: bool = True, minor: int = 0, label: str = "") -> Column:
+    return Column(name, "money", totalled, minor, label)
 
 
 def tabulate(
@@ -66,6 +94,7 @@ def tabulate(
     columns: Sequence[Column],
     rows: Iterable[Sequence[Value]],
     notes: Sequence[str] = (),
+    subtotal_by: str | None = None,
 ) -> Report:
     """A report from rows of values in column order, with money given in cents."""
 
@@ -76,4 +105,4 @@ def tabulate(
         {column.name: shown(column, value) for column, value in zip(columns, row, strict=True)}
         for row in rows
     ]
-    return Report(title, columns, named, notes)
+    return Report(title, columns, named, notes, subtotal_by)

@@ -7,8 +7,8 @@ from typing import Literal
 from ledger import Report
 from ledger.frontend import file_error, refusal, write_whole
 
-Format = Literal["table", "json", "csv", "xlsx"]
-FORMATS: tuple[Format, ...] = ("table", "json", "csv", "xlsx")
+Format = Literal["table", "json", "csv", "excel-csv", "xlsx"]
+FORMATS: tuple[Format, ...] = ("table", "json", "csv", "excel-csv", "xlsx")
 
 
 def report_bytes(report: Report, format: Format) -> bytes:  # noqa: A002 - named for the option
@@ -21,10 +21,10 @@ def report_bytes(report: Report, format: Format) -> bytes:  # noqa: A002 - named
         from cli.render.json import rows_json
 
         return rows_json(report).encode()
-    if format == "csv":
+    if format in ("csv", "excel-csv"):
         from cli.render.csv import rows_csv
 
-        return rows_csv(report).encode()
+        return rows_csv(report, for_excel=format == "excel-csv").encode()
     if format == "xlsx":
         from cli.render.xlsx import workbook_bytes
 

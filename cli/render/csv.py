@@ -8,28 +8,32 @@ from types import SimpleNamespace
 
 from cli.render.text import plain
 from ledger import Column, Report
-from ledger.frontend import Value, escaped
+from ledger.frontend import BYTE_ORDER_MARK, Value, escaped
 
 
-def rows_csv(report: Report) -> str:
-    return "".join(csv_lines(report.columns, report))
+def rows_csv(report: Report, *, for_excel: bool = False) -> str:
+    return "".join(csv_lines(report.columns, report, for_excel=for_excel))
 
 
-def csv_lines(columns: Sequence[Column], rows: Iterable[Mapping[str, Value]]) -> Iterator[str]:
+def csv_lines(
+    columns: Sequence[Column], rows: Iterable[Mapping[str, Value]], *, for_excel: bool = False
+) -> Iterator[str]:
+    """For Excel, the file names its encoding, and ids that look like numbers stay text."""
     line = csv.writer(SimpleNamespace(write=str), lineterminator="\n").writerow
-    yield line(_text(column.name) for column in columns)
+    yield BYTE_ORDER_MARK * for_excel + line(_cell(column.name, False) for column in columns)
+    kept = [(column.name, for_excel and column.kind == "text") for column in columns]
     for row in rows:
-        yield line([_cell(row[column.name]) for column in columns])
+        yield line([_cell(row[name], keep) for name, keep in kept])
 
 
-def _cell(value: Value) -> str | int | None:
+def _cell(value: Value, keep: bool) -> str | int | None:
     if isinstance(value, str):
-        return _text(value)
+        return _text(value, keep)
     if isinstance(value, Decimal):
         return f"{value:zf}"
     return str(value).lower() if isinstance(value, bool) else value
 
 
 @lru_cache(maxsize=1024)  # most cells repeat down a report
-def _text(text: str) -> str:
-    return escaped(plain(text))
+def _text(text: str, keep: bool) -> str:
+    return escaped(plain(text), "to-read" if keep else None)

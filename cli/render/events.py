@@ -27,6 +27,7 @@ _WRITERS: dict[str, Callable[[Iterable[Row]], Iterator[str]]] = {
     "json": json_array,
     "jsonl": json_lines,
     "csv": partial(csv_lines, COLUMNS),
+    "excel-csv": partial(csv_lines, COLUMNS, for_excel=True),
 }
 _ROWS_A_CHUNK = 2000
 _TYPE_WIDTH = 18

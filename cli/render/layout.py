@@ -21,7 +21,8 @@ class Strip:
     snug: int  # with the heading on two lines
     tight: int  # with prose wrapped too
     right_aligned: bool = False
-    minor: bool = False
+    minor: int = 0
+    empty: bool = False  # of anything that a reader would miss
     identifies: bool = False  # whether it can help to tell rows apart
 
 
@@ -31,7 +32,7 @@ Panel = list[tuple[Strip, int]]  # each strip with the width that it gets
 def arrange(strips: Sequence[Strip], width: int) -> tuple[list[Panel], list[Strip]]:
     """The panels to print, and the strips that were left out."""
     kept = _without_spare_minors(strips, width)
-    if len(kept) == 1 or _span([strip.tight for strip in kept]) <= width:
+    if len(kept) == 1 or span([strip.tight for strip in kept]) <= width:
         groups = [kept]
     else:
         groups, whole = _split(kept, width), _split(strips, width)
@@ -41,15 +42,15 @@ def arrange(strips: Sequence[Strip], width: int) -> tuple[list[Panel], list[Stri
     return [_share_out(group, width) for group in groups], left_out
 
 
-def _span(widths: Sequence[int]) -> int:
+def span(widths: Sequence[int]) -> int:
     return sum(widths) + GAP * (len(widths) - 1)
 
 
 def _without_spare_minors(strips: Sequence[Strip], width: int) -> list[Strip]:
-    """Every major strip, and as many minor ones as fit, from the left."""
+    """Every major strip, and as many minor ones as fit, those that say the most first."""
     kept = {strip for strip in strips if not strip.minor} or {strips[0]}
-    for strip in strips:
-        if _span([each.snug for each in kept | {strip}]) <= width:
+    for strip in sorted(strips, key=lambda strip: (strip.empty, strip.minor)):
+        if span([each.snug for each in kept | {strip}]) <= width:
             kept.add(strip)
     return [strip for strip in strips if strip in kept]
 
@@ -60,7 +61,7 @@ def _split(strips: Sequence[Strip], width: int) -> list[list[Strip]]:
     key = _leading_key(strips, min(width // 2, width - GAP - widest))
     rest = strips[len(key) :]
     key = key or [_row_numbers(strips[0])]
-    room = width - _span([strip.tight for strip in key])
+    room = width - span([strip.tight for strip in key])
     groups = _pack(rest, room)
     while room > 0 and len(evener := _pack(rest, room - 1)) == len(groups):
         groups, room = evener, room - 1
@@ -72,7 +73,7 @@ def _leading_key(strips: Sequence[Strip], room: int) -> list[Strip]:
     key: list[Strip] = []
     for strip in strips[:-1]:
         key.append(strip)
-        if not strip.identifies or _span([each.tight for each in key]) > room:
+        if not strip.identifies or span([each.tight for each in key]) > room:
             break
         if len(set(zip(*(each.cells for each in key), strict=True))) == len(strip.cells):
             return key
@@ -99,10 +100,10 @@ def _pack(strips: Sequence[Strip], room: int) -> list[list[Strip]]:
 
 def _share_out(strips: Sequence[Strip], width: int) -> Panel:
     """Spare room goes to prose, evenly; headings unwrap only if all of them can."""
-    if _span([strip.roomy for strip in strips]) <= width:
+    if span([strip.roomy for strip in strips]) <= width:
         return [(strip, strip.roomy) for strip in strips]
     widths = {strip: strip.tight for strip in strips}
-    for _ in range(width - _span(list(widths.values()))):
+    for _ in range(width - span(list(widths.values()))):
         cramped = [strip for strip in strips if widths[strip] < strip.snug]
         if cramped:
             widths[min(cramped, key=widths.__getitem__)] += 1

@@ -3,13 +3,13 @@
 Laid out here: no table library drops or stacks columns to fit, and each is slow to import or fill.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import zip_longest
 
-from cli.render.layout import GAP, Panel, Strip, arrange
+from cli.render.layout import GAP, Panel, Strip, arrange, span
 from cli.render.screen import Screen
-from cli.render.text import width_of, wrap
+from cli.render.text import width_of, words, wrap
 from ledger import Column, Report
 from ledger.frontend import MOST_ID_CHARACTERS, Value
 
@@ -17,22 +17,31 @@ UNKNOWN = "-"
 _NOTHING = frozenset({UNKNOWN, "", "0", "0.00"})  # a column of these is not missed
 _NARROWEST_PROSE = 24
 _GAP = " " * GAP
+_INDENT = " " * 4
 _FILE = Screen()
 # Columns whose name ends in one of these hold ids, which may have spaces and yet must not wrap.
 _ID_WORDS = frozenset(
     {"account", "by", "dealer", "entry", "file", "hand", "id", "player", "ref", "stream", "table"}
 )
 _SERIAL_WORDS = frozenset({"line", "position", "version", "year"})  # numbers that are typed back in
+_Row = Mapping[str, Value]
 
 
 def table_text(report: Report, screen: Screen = _FILE) -> str:
     blocks = [[screen.bold(line) for line in wrap(screen.showable(report.title), screen.width)]]
-    notes = list(report.notes)
+    notes = [*report.notes]
+    if report.for_people is not None:
+        report = report.for_people
+        notes += report.notes
     if report.rows:
-        panels, left_out = arrange(_strips(report, screen), screen.width)
-        blocks += [list(_panel_lines(panel, screen)) for panel in panels]
-        missed = (strip.heading for strip in left_out if not _NOTHING.issuperset(strip.cells))
-        if names := ", ".join(missed):
+        rows, subtotals = _with_subtotals(report)
+        strips = _strips(report, rows, screen)
+        below = _too_wide_for_the_line(report, strips, screen.width)
+        panels, left_out = arrange([strip for strip in strips if strip not in below], screen.width)
+        for panel in panels:
+            blocks.append(list(_panel_lines(panel, below, subtotals, screen)))
+            below = []
+        if names := ", ".join(strip.heading for strip in left_out if not strip.empty):
             notes.append(f"Left out to fit: {names}. Use --format csv to see every column.")
     else:
         blocks.append(["Nothing to report."])
@@ -40,19 +49,43 @@ def table_text(report: Report, screen: Screen = _FILE) -> str:
     return "\n\n".join("\n".join(block) for block in blocks if any(block)) + "\n"
 
 
-def _strips(report: Report, screen: Screen) -> list[Strip]:
+def _with_subtotals(report: Report) -> tuple[Sequence[_Row], set[int]]:
+    """The rows to print, and the places of the subtotals among them."""
+    rows: list[_Row] = []
+    places = set()
+    blank = dict.fromkeys((column.name for column in report.columns), "")
+    first, by = report.columns[0].name, report.subtotal_by or ""
+    for name, group in report.groups.items():
+        label = f"{name or UNKNOWN} total" if first == by else "Subtotal"
+        rows += [*group, {**blank, **group.totals, by: name, first: label}]
+        places.add(len(rows) - 1)
+    return rows or report.rows, places
+
+
+def _strips(report: Report, rows: Sequence[_Row], screen: Screen) -> list[Strip]:
     totals = report.totals if len(report) > 1 else {}
     strips: list[Strip] = []
     for column in report.columns:
         total = "Total" if totals and not strips else ""
         if column.name in totals:
             total = _cells(column, [totals[column.name]], screen)[0]
-        strips.append(_strip(column, [row[column.name] for row in report.rows], total, screen))
+        strips.append(_strip(column, [row[column.name] for row in rows], total, screen))
     return strips
 
 
+def _too_wide_for_the_line(report: Report, strips: Sequence[Strip], width: int) -> list[Strip]:
+    """The strips that go under their rows: all that may, unless the line has room for them."""
+    below = [
+        strip
+        for column, strip in zip(report.columns[1:], strips[1:], strict=True)
+        if column.below or column.name == "next"
+    ]
+    needed = span([strip.snug for strip in strips if strip in below or not strip.minor])
+    return below if needed > width else []
+
+
 def _strip(column: Column, values: Sequence[Value], total: str, screen: Screen) -> Strip:
-    heading = screen.showable(column.name.replace("_", " "))
+    heading = screen.showable(column.label or column.name.replace("_", " "))
     cells = _cells(column, values, screen)
     widest = max(len(total), *map(width_of, cells))
     snug = max(widest, _two_line_width(heading))
@@ -69,6 +102,7 @@ def _strip(column: Column, values: Sequence[Value], total: str, screen: Screen) 
         tight=tight,
         right_aligned=(is_amount or column.kind == "count") and tight == snug,
         minor=column.minor,
+        empty=_NOTHING.issuperset(cells),
         identifies=not (is_amount or column.totalled),
     )
 
@@ -97,7 +131,7 @@ def _last_word(column: Column) -> str:
 
 def _longest_word(cells: Sequence[str]) -> int:
     """A word longer than any id is left to stick out, so that it cannot widen every row."""
-    widths = (width_of(word) for cell in set(cells) for word in cell.split(" "))
+    widths = (width_of(word) for cell in set(cells) for word in words(cell))
     return max((width for width in widths if width <= MOST_ID_CHARACTERS), default=0)
 
 
@@ -109,37 +143,38 @@ def _two_line_width(heading: str) -> int:
     )
 
 
-def _panel_lines(panel: Panel, screen: Screen) -> Iterator[str]:
+def _panel_lines(
+    panel: Panel, below: Sequence[Strip], subtotals: Collection[int], screen: Screen
+) -> Iterator[str]:
     rule = screen.dim(_GAP.join(screen.rule(width) for _, width in panel))
     headings = [wrap(strip.heading, width) for strip, width in panel]
     depth = max(map(len, headings))
-    yield from map(screen.bold, _lines(panel, [[""] * (depth - len(h)) + h for h in headings]))
+    for line in zip(*([""] * (depth - len(lines)) + lines for lines in headings), strict=True):
+        yield screen.bold(_line(panel, line))
     yield rule
-    yield from _lines(panel, _wrapped_cells(panel))
+    has_prose = any(width < strip.snug for strip, width in panel)
+    for place, row in enumerate(zip(*(strip.cells for strip, _ in panel), strict=True)):
+        if place - 1 in subtotals:
+            yield ""
+        for cells in _wrapped(panel, row) if has_prose else [row]:
+            yield screen.bold(_line(panel, cells)) if place in subtotals else _line(panel, cells)
+        for text in (strip.cells[place] for strip in below):
+            if text not in _NOTHING:
+                yield from (_INDENT + line for line in wrap(text, screen.width - len(_INDENT)))
     if any(strip.total and strip.right_aligned for strip, _ in panel):
         yield rule
-        yield from map(screen.bold, _lines(panel, [[strip.total] for strip, _ in panel]))
+        yield screen.bold(_line(panel, [strip.total for strip, _ in panel]))
 
 
-def _wrapped_cells(panel: Panel) -> Sequence[Sequence[str]]:
-    """Each strip's cells, one a printed line: blank beside prose that runs on."""
-    if all(width >= strip.snug for strip, width in panel):
-        return [strip.cells for strip, _ in panel]
-    wrapped = [[wrap(cell, width) for cell in strip.cells] for strip, width in panel]
-    lines = [line for row in zip(*wrapped, strict=True) for line in zip_longest(*row, fillvalue="")]
-    return list(zip(*lines, strict=True))
+def _wrapped(panel: Panel, row: Sequence[str]) -> Iterator[Sequence[str]]:
+    """A row's cells for each printed line: blank beside prose that runs on."""
+    wrapped = (wrap(cell, width) for cell, (_, width) in zip(row, panel, strict=True))
+    return zip_longest(*wrapped, fillvalue="")
 
 
-def _lines(panel: Panel, columns: Sequence[Sequence[str]]) -> list[str]:
-    padded = [
-        _padded(cells, width, right_aligned=strip.right_aligned)
-        for (strip, width), cells in zip(panel, columns, strict=True)
-    ]
-    return [_GAP.join(cells).rstrip(" ") for cells in zip(*padded, strict=True)]
-
-
-def _padded(cells: Sequence[str], width: int, *, right_aligned: bool) -> list[str]:
-    pad = str.rjust if right_aligned else str.ljust
-    return [
-        pad(cell, width if cell.isascii() else width + len(cell) - width_of(cell)) for cell in cells
-    ]
+def _line(panel: Panel, cells: Sequence[str]) -> str:
+    padded = (
+        (cell.rjust if strip.right_aligned else cell.ljust)(width + len(cell) - width_of(cell))
+        for cell, (strip, width) in zip(cells, panel, strict=True)
+    )
+    return _GAP.join(padded).rstrip(" ")

@@ -31,11 +31,20 @@ def width_of(text: str) -> int:
     return cell_len(text)
 
 
+def words(text: str) -> list[str]:
+    """The pieces that `wrap` keeps whole."""
+    return _glued(text).split(" ")
+
+
+def _glued(text: str) -> str:
+    return _COMMAND.sub(lambda command: command[0].replace(" ", _GLUE), text)
+
+
 def wrap(text: str, width: int) -> list[str]:
     """Break plain text at spaces only, since a long word may be an id, and never in a command."""
     if width_of(text) <= width:
         return [text]
-    text = _COMMAND.sub(lambda command: command[0].replace(" ", _GLUE), text)
+    text = _glued(text)
     if not text.isascii():  # textwrap counts characters, and some take two columns
         text = "".join(character.ljust(width_of(character), _FILLER) for character in text)
     lines = textwrap.wrap(text, max(width, 1), break_long_words=False, break_on_hyphens=False)

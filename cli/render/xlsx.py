@@ -1,7 +1,8 @@
-"""A workbook: the rows under a frozen header on the first sheet, title and notes on the second."""
+"""A workbook: each report's rows under a frozen header, then titles and notes, then subtotals."""
 
 import io
 import re
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
@@ -16,6 +17,7 @@ from ledger.frontend import Value, refusal
 MOST_ROWS = 1_048_576 - 2  # Excel's limit, less the header and the totals
 _MOST_ROWS_IN_MEMORY = 20_000  # a longer sheet is spooled through a temporary file
 _MOST_SHEET_NAME = 31
+_MOST_FOOTER = 110  # doubling each & must leave it within Excel's 255
 _WIDEST_COLUMN = 66
 _FILTER_BUTTON_WIDTH = 3
 _FIRST_EXCEL_YEAR = 1900
@@ -23,6 +25,7 @@ _NOTES_SHEET = "Notes"
 
 _MONEY = "#,##0.00"
 _NUMBER_FORMATS = {"money": _MONEY, "count": "#,##0", "percent": '0.00"%"'}
+_Totals = Mapping[str, Decimal | int]
 
 
 class _Styles(dict[str, Any]):
@@ -37,22 +40,44 @@ class _Styles(dict[str, Any]):
 
 
 def workbook_bytes(report: Report) -> bytes:
-    if len(report) > MOST_ROWS:
+    return pack_bytes({report.title: report})
+
+
+def pack_bytes(reports: Mapping[str, Report]) -> bytes:
+    """A sheet for each report, under the name that it is given."""
+    longest = max(map(len, reports.values()))
+    if longest > MOST_ROWS:
         raise refusal(
-            f"this report has {len(report):,} rows, and a worksheet holds {MOST_ROWS:,}",
+            f"this report has {longest:,} rows, and a worksheet holds {MOST_ROWS:,}",
             "Choose a shorter period, or use --format csv.",
         )
     content = io.BytesIO()
-    mode = "constant_memory" if len(report) > _MOST_ROWS_IN_MEMORY else "in_memory"
+    mode = "constant_memory" if longest > _MOST_ROWS_IN_MEMORY else "in_memory"
     with Workbook(content, {mode: True}) as book:
-        book.set_properties({"title": plain(report.title)})
-        sheet = book.add_worksheet(_sheet_name(report.title))
-        _write_header(book, sheet, report)
-        _write_rows(sheet, report, _Styles(book))
-        if report.rows and any(column.totalled for column in report.columns):
-            _write_totals(book, sheet, report)
-        _write_notes(book, report)
+        book.set_properties({"title": plain(next(iter(reports.values())).title)})
+        for name, report in reports.items():
+            _write_sheet(book, name, report, report.totals)
+        _write_notes(book, reports.values())
+        for name, report in reports.items():
+            if report.subtotal_by and (subtotals := _subtotals(report, report.subtotal_by)):
+                whose = f"{_sheet_name(name)} by" if len(reports) > 1 else "By"
+                _write_sheet(book, f"{whose} {report.subtotal_by}", subtotals, report.totals)
     return content.getvalue()
+
+
+def _subtotals(report: Report, by: str) -> Report:
+    columns = [column for column in report.columns if column.totalled or column.ratio]
+    unknown = dict.fromkeys(column.name for column in columns)
+    rows = [{**unknown, **group.totals, by: name} for name, group in report.groups.items()]
+    return Report(f"{report.title}, by {by}", [Column(by), *columns], rows)
+
+
+def _write_sheet(book: Any, name: str, report: Report, totals: _Totals) -> None:
+    sheet = book.add_worksheet(_sheet_name(name))
+    _write_header(book, sheet, report, totals)
+    _write_rows(sheet, report, _Styles(book))
+    if report.rows and totals:
+        _write_totals(book, sheet, report, totals)
 
 
 def _sheet_name(title: str) -> str:
@@ -65,8 +90,7 @@ def _sheet_name(title: str) -> str:
     return "Report" if is_taken else name
 
 
-def _write_header(book: Any, sheet: Any, report: Report) -> None:
-    totals = report.totals
+def _write_header(book: Any, sheet: Any, report: Report, totals: _Totals) -> None:
     for at, column in enumerate(report.columns):
         values = [totals.get(column.name), *(row[column.name] for row in report.rows)]
         needed = max(len(column.name) + _FILTER_BUTTON_WIDTH, *map(_shown_width, values))
@@ -80,6 +104,7 @@ def _write_header(book: Any, sheet: Any, report: Report) -> None:
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     sheet.repeat_rows(0)
+    sheet.set_footer(f"&L {plain(report.title)[:_MOST_FOOTER].replace('&', '&&')}&RPage &P of &N")
 
 
 def _shown_width(value: Value) -> int:
@@ -131,8 +156,8 @@ def _moment_format(column: Column, moment: datetime) -> str:
     return "yyyy-mm-dd hh:mm:ss" + (f'" {moment:%z}"' if moment.tzinfo else "")
 
 
-def _write_totals(book: Any, sheet: Any, report: Report) -> None:
-    totals, line = report.totals, len(report) + 1
+def _write_totals(book: Any, sheet: Any, report: Report, totals: _Totals) -> None:
+    line = len(report) + 1
     for at, column in enumerate(report.columns):
         style = book.add_format({"bold": True, "top": 1})
         if column.totalled:
@@ -141,16 +166,24 @@ def _write_totals(book: Any, sheet: Any, report: Report) -> None:
             # SUBTOTAL follows the filter; the stored value serves readers that do not calculate.
             formula = f"=SUBTOTAL(109,{xl_range(1, at, line - 1, at)})"
             sheet.write_formula(line, at, formula, style, total)
+        elif column.name in totals:  # a ratio of the whole report, whatever the filter
+            style.set_num_format(_number_format(column, totals[column.name]))
+            sheet.write_number(line, at, totals[column.name], style)
         elif at == 0:
             sheet.write_string(line, at, "Total", style)
         else:
             sheet.write_blank(line, at, None, style)
 
 
-def _write_notes(book: Any, report: Report) -> None:
+def _write_notes(book: Any, reports: Iterable[Report]) -> None:
     sheet = book.add_worksheet(_NOTES_SHEET)
     sheet.set_column(0, 0, 100)
-    sheet.write_string(0, 0, _cell_text(report.title), book.add_format({"bold": True}))
+    sheet.fit_to_pages(1, 0)
+    bold = book.add_format({"bold": True})
     wrapped = book.add_format({"text_wrap": True, "valign": "top"})
-    for line, note in enumerate(report.notes, 1):
-        sheet.write_string(line, 0, _cell_text(note), wrapped)
+    line = 0
+    for report in reports:
+        sheet.write_string(line, 0, _cell_text(report.title), bold)
+        for offset, note in enumerate(report.notes, 1):
+            sheet.write_string(line + offset, 0, _cell_text(note), wrapped)
+        line += len(report.notes) + 2

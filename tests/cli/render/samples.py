@@ -61,5 +61,18 @@ def every_kind():
     return tabulate("Win: March", columns, rows, ["Hold is win over drop."])
 
 
+def by_day():
+    """Two tables over two days, one of them not yet counted."""
+    columns = [Column("day", "day"), Column("table"), money("win"), money("drop", label="counted")]
+    columns.append(Column("hold", "percent", ratio=("win", "drop")))
+    rows = [
+        ["2026-03-01", "BJ1", 10_00, 100_00, Decimal("10.00")],
+        ["2026-03-01", "BJ2", 50_00, 100_00, Decimal("50.00")],
+        ["2026-03-02", "BJ1", 90_00, 300_00, Decimal("30.00")],
+        ["2026-03-02", "BJ2", 7_00, None, None],
+    ]
+    return tabulate("Win & hold", columns, rows, subtotal_by="table")
+
+
 def texts(values):
     return tabulate("Notes", [Column("note")], [[value] for value in values])

@@ -59,6 +59,14 @@ def test_csv_holds_the_rows_alone_and_negative_amounts_stay_numbers():
     ]
 
 
+def test_csv_for_excel_names_its_encoding_and_keeps_ids_as_text():
+    assert report_bytes(every_kind(), "excel-csv").decode().splitlines() == [
+        "\ufefftable,day,at,win,hold,closed",
+        '"=""007""",2026-03-01,2026-03-01T20:15:00-08:00,-12.50,18.25,true',
+        "Zoë,2026-03-02,,1000.00,,false",
+    ]
+
+
 @pytest.mark.parametrize("delimiter", ",;")
 def test_no_csv_cell_starts_a_formula_in_either_locale(delimiter):
     text = report_bytes(players(HOSTILE, cents=0), "csv").decode()

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 
 from hypothesis import given, settings
@@ -7,7 +8,7 @@ from cli.render.screen import Screen
 from cli.render.table import table_text
 from cli.render.text import width_of
 from projections.report import Column, money, tabulate
-from tests.cli.render.samples import HOSTILE, every_kind, players, texts
+from tests.cli.render.samples import HOSTILE, by_day, every_kind, players, texts
 
 ASCII = Screen(encoding="ascii")
 REASON = "the dealer paid the bet twice and the floor took it back on the next hand of the night"
@@ -30,6 +31,60 @@ def test_a_table_has_a_title_aligned_columns_totals_and_notes():
         "",
         "Hold is win over drop.",
     ]
+
+
+def test_subtotals_group_the_rows_and_a_ratio_is_of_the_sums_that_are_known():
+    assert table_text(by_day(), ASCII).splitlines()[2:] == [
+        "day         table     win  counted    hold",
+        "----------  -----  ------  -------  ------",
+        "2026-03-01  BJ1     10.00   100.00  10.00%",
+        "2026-03-02  BJ1     90.00   300.00  30.00%",
+        "Subtotal    BJ1    100.00   400.00  25.00%",
+        "",
+        "2026-03-01  BJ2     50.00   100.00  50.00%",
+        "2026-03-02  BJ2      7.00        -       -",
+        "Subtotal    BJ2     57.00   100.00  50.00%",
+        "----------  -----  ------  -------  ------",
+        "Total              157.00   500.00  30.00%",
+    ]
+
+
+def test_no_subtotal_repeats_a_row_or_the_total():
+    report = by_day()
+    for rows in (report.rows[:2], report.rows[::2]):
+        assert "Subtotal" not in table_text(replace(report, rows=rows))
+
+
+def test_the_least_of_the_minor_columns_go_first_and_empty_ones_before_them():
+    columns = [
+        Column("table"),
+        money("nil", minor=1),
+        money("late", minor=2),
+        money("win", minor=1),
+    ]
+    report = tabulate("", columns, [["CD1", 0, 100, 200]])
+    assert table_text(report, Screen(11)).split()[:2] == ["table", "win"]
+    assert table_text(report, Screen(17)).split()[:3] == ["table", "late", "win"]
+
+
+def test_prose_and_the_next_command_go_under_their_row_when_the_line_is_short():
+    command = "pitledger accept 'variance/Pit 1/2026-03-01' --reason REASON --approved-by NAME"
+    columns = [Column("table"), Column("detail", below=True), Column("next"), money("amount")]
+    report = tabulate("", columns, [["Pit 1", "the tray is short", command, 500]])
+    assert table_text(report).splitlines()[2:] == [
+        "Pit 1    5.00",
+        "    the tray is short",
+        f"    {command}",
+    ]
+    assert len(table_text(report, Screen(140)).splitlines()) == 3
+
+
+def test_people_may_be_shown_other_rows_under_the_same_title_and_notes():
+    brief = replace(texts(["two tables"]), notes=["Shortened."])
+    words = table_text(replace(every_kind(), for_people=brief), ASCII).split()
+    assert (
+        " ".join(words) == "Win: March note ---------- two tables Hold is win over drop. Shortened."
+    )
 
 
 def test_one_row_needs_no_totals_and_no_rows_need_no_header():

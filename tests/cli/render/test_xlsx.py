@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 from cli.render import report_bytes, xlsx
 from cli.render.text import plain
 from domain.problems import Refused
-from tests.cli.render.samples import HOSTILE, every_kind, players, texts
+from tests.cli.render.samples import HOSTILE, by_day, every_kind, players, texts
 
 
 @pytest.fixture(autouse=True, params=["in memory", "spooled"])
@@ -40,6 +40,20 @@ def test_the_sheet_is_ready_to_work_in():
     assert "-0800" in sheet["C2"].number_format
     assert sheet.column_dimensions["D"].width > len("1,000.00")
     assert list(book["Notes"].values) == [("Win: March",), ("Hold is win over drop.",)]
+
+
+def test_a_pack_has_a_sheet_for_each_report_and_for_its_subtotals():
+    content = xlsx.pack_bytes({"Master": by_day(), "Players": players()})
+    book = load_workbook(io.BytesIO(content), data_only=True)
+    assert book.sheetnames == ["Master", "Players", "Notes", "Master by table"]
+    assert book["Master"].max_row == 6
+    assert list(book["Master by table"].values) == [
+        ("table", "win", "drop", "hold"),
+        ("BJ1", 100, 400, 25),
+        ("BJ2", 57, 100, 50),
+        ("Total", 157, 500, 30),
+    ]
+    assert [cell.value for cell in book["Notes"]["A"]] == ["Win & hold", None, "Player balances"]
 
 
 def test_text_is_never_a_formula_a_link_or_markup():
