@@ -12,7 +12,7 @@ from domain.commands import command_line
 from domain.findings import FINDING_KINDS
 from domain.ids import DEALER, MOST_ID_CHARACTERS
 from domain.problems import not_text, refusal, suggestion
-from ledger.csv_cells import escaped
+from ledger.csv_cells import BYTE_ORDER_MARK, escaped
 from ledger.files import file_error, whole_file, write_whole
 from projections.hand_story import Chapter, SeatVerdict, Step
 from projections.models.findings import STATUSES
