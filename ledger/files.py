@@ -2,6 +2,7 @@
 
 import errno
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -9,6 +10,10 @@ from typing import BinaryIO
 
 from domain.problems import LedgerError, Problem, Refused, Unavailable
 
+if sys.platform == "win32":
+    from ledger.windows_access import create_private
+
+PRIVATE, SHARED = 0o600, 0o666  # modes of new files
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -18,6 +23,9 @@ def file_error(error: OSError, path: Path | str | None = None) -> LedgerError:
     cause = (error.strerror or str(error)).lower()
     if error.errno in _OUT_OF_ROOM:
         return Unavailable(Problem(cause, "Free some space and run the command again.", name))
+    if sys.platform == "win32" and isinstance(error, PermissionError):
+        remedy = "If it is open in Excel or another program, close it. Else check its permissions."
+        return Refused(Problem(cause, remedy, name))
     return Refused(Problem(cause, "Check the path and its permissions.", name))
 
 
@@ -28,6 +36,13 @@ def read_start(path: Path, most_bytes: int) -> bytes:
             return stream.read(most_bytes)
     except OSError as error:
         raise file_error(error, path) from error
+
+
+def create(path: Path, mode: int) -> BinaryIO:
+    """Open a file that must not exist yet."""
+    if sys.platform == "win32" and not mode & ~PRIVATE:
+        return os.fdopen(create_private(path), "wb")
+    return open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode))
 
 
 def write_whole(path: Path, content: bytes, *, private: bool = False) -> None:
@@ -43,7 +58,7 @@ def whole_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
             with path.open("ab") as stream:
                 yield stream
         else:
-            with _replacing(Path(os.path.realpath(path)), 0o600 if private else 0o666) as stream:
+            with _replacing(Path(os.path.realpath(path)), PRIVATE if private else SHARED) as stream:
                 yield stream
     except BrokenPipeError:
         raise
@@ -65,7 +80,7 @@ def _replacing(path: Path, mode: int) -> Iterator[BinaryIO]:
     with suppress(FileNotFoundError):
         mode &= path.stat().st_mode  # a file that was kept from others stays so
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+        with create(draft, mode) as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())

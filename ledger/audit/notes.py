@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from domain.problems import Damaged, Problem, Refused
-from ledger.files import file_error, read_start, sync_folder
+from ledger.files import PRIVATE, SHARED, create, file_error, read_start, sync_folder
 from ledger.log.merkle import HASH_BYTES
 
 if TYPE_CHECKING:
@@ -64,9 +64,9 @@ def generate_keys(name: Path) -> tuple[Path, Path]:
     seed = secrets.token_bytes(_SEED_BYTES)
     public = _public_half(seed)
     key_id = _key_id(signer, public)
-    _create(public_path, _Key(signer, key_id, public).line(), 0o666)
+    _create(public_path, _Key(signer, key_id, public).line(), SHARED)
     try:
-        _create(private_path, _PRIVATE_PREFIX + _Key(signer, key_id, seed).line(), 0o600)
+        _create(private_path, _PRIVATE_PREFIX + _Key(signer, key_id, seed).line(), PRIVATE)
     except BaseException:
         public_path.unlink()
         raise
@@ -90,7 +90,20 @@ def sign(checkpoint: Checkpoint, private_key_path: Path) -> str:
 
 def open_checkpoint(note: str, public_key_path: Path) -> Checkpoint:
     """The checkpoint in a note, provided that this key signed it. Other signers are ignored."""
-    key = _read_key(public_key_path, private=False)
+    return _signed_by(note, _read_key(public_key_path, private=False), public_key_path)
+
+
+def own_checkpoint(note: str, private_key_path: Path) -> Checkpoint | None:
+    """The checkpoint in a note if this private key signed it."""
+    private = _read_key(private_key_path, private=True)
+    public = _Key(private.name, private.id, _public_half(private.material))
+    try:
+        return _signed_by(note, public, private_key_path)
+    except Damaged:
+        return None
+
+
+def _signed_by(note: str, key: _Key, key_path: Path) -> Checkpoint:
     text, signatures = _split_note(note)
     by_this_key = [
         signature[_KEY_ID_BYTES:]
@@ -98,7 +111,7 @@ def open_checkpoint(note: str, public_key_path: Path) -> Checkpoint:
         if name == key.name and signature.startswith(key.id)
     ]
     if not by_this_key:
-        cause = f"the checkpoint is not signed by the key in {public_key_path.name}"
+        cause = f"the checkpoint is not signed by the key in {key_path.name}"
         raise Damaged(Problem(cause, "Check that this is the signer's public key."))
     if not all(_verifies(key, signature, text) for signature in by_this_key):
         raise _untrustworthy("the checkpoint does not match its signature")
@@ -167,13 +180,15 @@ def _parse_key(line: str, *, private: bool) -> _Key | None:
 def _create(path: Path, line: str, mode: int) -> None:
     """Write a new file. Creating it exclusively means that even a race cannot destroy a key."""
     try:
-        with open(path, "xb", 0, opener=lambda name, flags: os.open(name, flags, mode)) as stream:
-            try:
+        stream = create(path, mode)
+        try:
+            with stream:
                 stream.write(line.encode())
+                stream.flush()
                 os.fsync(stream.fileno())
-            except BaseException:
-                path.unlink()
-                raise
+        except BaseException:
+            path.unlink()  # once it is closed, as Windows demands
+            raise
         sync_folder(path.parent)
     except FileExistsError:
         cause = "this file exists, and a key is never overwritten"

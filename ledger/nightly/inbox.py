@@ -1,9 +1,11 @@
 """Finding the inbox's new files, and importing each by itself. The inbox is never changed."""
 
 import os
+import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
+from hashlib import file_digest
 from pathlib import Path
 from time import sleep
 
@@ -19,6 +21,9 @@ from ledger.results import ImportResult
 _MOST_LOOKS = 3  # at a file that keeps changing
 _NEVER = datetime.max.replace(tzinfo=UTC)
 _HIDDEN = (".", "~$")  # the second is Excel's mark on an open workbook
+# What Windows and macOS leave in a folder. Elsewhere, nothing marks these as hidden.
+_LITTER = ("desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r")
+_DOWNLOAD_MARK = "zone.identifier"  # a file's hidden stream, which some copies turn into a file
 _NOT_INPUT = (
     *(".part", ".partial", ".filepart", ".crdownload", ".tmp", "~"),
     *(".db", "-wal", "-shm", ".key", ".pub", ".toml"),
@@ -38,9 +43,9 @@ class Inbox:
         self, known: Mapping[str, str], settle_seconds: float, book: Callable[[Path], ImportResult]
     ) -> None:
         versions = self._versions()
-        self.imported = {name: it for name, it in versions.items() if known.get(name) == it}
+        self.imported = dict(versions.items() & known.items())
         self._night.known_files = len(self.imported)
-        new = {name: it for name, it in versions.items() if name not in self.imported}
+        new = {name: versions[name] for name in versions.keys() - self.imported}
         settled = self._settled(new, settle_seconds)
         began = {name: self._first_time(name) for name in new}
         for name in sorted(new, key=lambda name: (began[name] or _NEVER, name)):
@@ -62,7 +67,7 @@ class Inbox:
             raise file_error(error, self._folder) from error
         versions = {}
         for path in paths:
-            if path.name.startswith(_HIDDEN) or os.path.isdir(path):  # noqa: PTH112 (never raises)
+            if _is_hidden(path.name) or os.path.isdir(path):  # noqa: PTH112 (never raises)
                 continue
             if _may_be_input(path) and (version := self._version(path.name)):
                 versions[path.name] = version
@@ -74,21 +79,25 @@ class Inbox:
 
     def _version(self, name: str) -> str | None:
         """Changes whenever the content does, even if the copy kept its size and date."""
+        path = self._folder / name
         try:
-            status = (self._folder / name).stat()
+            status = path.stat()
         except OSError:
             return None
-        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        # On Windows, st_ctime is when the file was created, and a copy over it keeps that.
+        change = _digest(path) if sys.platform == "win32" else status.st_ctime_ns
+        return f"{status.st_size} {status.st_mtime_ns} {change}"
 
-    def _settled(self, versions: Mapping[str, str | None], seconds: float) -> dict[str, str]:
+    def _settled(self, versions: Mapping[str, str], seconds: float) -> dict[str, str]:
         """The files that stood still for a while. No clock is trusted, for a share has its own."""
         settled: dict[str, str] = {}
         for _ in range(_MOST_LOOKS):
             if versions:
                 sleep(seconds)
             now = {name: self._version(name) for name in versions}
-            settled |= {name: it for name, it in now.items() if it and it == versions[name]}
-            versions = {name: it for name, it in now.items() if it and name not in settled}
+            there = {name: version for name, version in now.items() if version}
+            settled |= there.items() & versions.items()
+            versions = {name: there[name] for name in there.keys() - settled}
         return settled
 
     def _first_time(self, name: str) -> datetime | None:
@@ -109,6 +118,19 @@ class Inbox:
                 if self._version(name) == version:
                     return NightFile(shown, "refused", None, tuple(error.problems), error.unlisted)
         return NightFile(shown, "growing") if self._version(name) else None
+
+
+def _is_hidden(name: str) -> bool:
+    name = name.lower()
+    return name.startswith(_HIDDEN) or name in _LITTER or name.endswith(_DOWNLOAD_MARK)
+
+
+def _digest(path: Path) -> str:
+    try:
+        with path.open("rb") as stream:
+            return file_digest(stream, "sha256").hexdigest()
+    except OSError:
+        return "unreadable"  # its import will say why
 
 
 def _may_be_input(path: Path) -> bool:

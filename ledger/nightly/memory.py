@@ -1,12 +1,14 @@
-"""What the last whole run had done. It only saves work: without it, all is done again.
+"""What the last whole run had done. Without it, all is done again.
 
 It is believed only if the log still has the root that it names. So it cannot hide a file from a
 ledger that was restored from an older backup, or from another ledger.
 """
 
-import json
-from dataclasses import asdict, dataclass, field
+from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
+
+import msgspec
 
 from domain.calendar import BEGINNING, parse_day
 from domain.problems import Problem, Refused
@@ -18,20 +20,23 @@ from projections.books import Books
 _MEMORY_FILE = ".nightly.json"
 
 
-@dataclass(frozen=True, slots=True)
-class Memory:
+class Memory(msgspec.Struct, frozen=True):
     origin: str = ""  # the log's name
-    position: int = 0  # all up to here was verified, and is in the reports
+    position: Annotated[int, msgspec.Meta(gt=0)] = (
+        0  # all up to here was verified, and is in the reports
+    )
     root: str = ""
     today: str = BEGINNING  # the first day that had not finished
-    files: dict[str, str] = field(default_factory=dict)  # each imported file's version
+    files: dict[str, str] = msgspec.field(default_factory=dict)  # each imported one's version
+    unwritten: tuple[str, ...] = ()  # the days with a report that could not be replaced
+    signed: str | None = None  # the last checkpoint, in case its file is taken away
 
     @property
     def since(self) -> tuple[int, str] | None:
         return (self.position, self.root) if self.position else None
 
     def save(self, folder: Path) -> None:
-        write_whole(folder / _MEMORY_FILE, json.dumps(asdict(self), indent=1).encode())
+        write_whole(folder / _MEMORY_FILE, msgspec.json.format(msgspec.json.encode(self)))
 
 
 def recall(folder: Path, books: Books, night: Night) -> Memory:
@@ -55,13 +60,12 @@ def recall(folder: Path, books: Books, night: Night) -> Memory:
         night.problems.append(Problem(cause, remedy))
     else:
         return memory
-    return Memory()
+    return Memory(signed=memory.signed if memory else None)
 
 
 def _read(path: Path) -> Memory | None:
-    try:
-        memory = Memory(**json.loads(path.read_bytes()))
-        is_sound = [*map(type, asdict(memory).values())] == [str, int, str, str, dict]
-        return memory if is_sound and memory.position > 0 and parse_day(memory.today) else None
-    except (OSError, TypeError, ValueError, Refused):
-        return None
+    with suppress(OSError, ValueError, Refused):
+        memory = msgspec.json.decode(path.read_bytes(), type=Memory)
+        parse_day(memory.today)
+        return memory
+    return None

@@ -23,7 +23,7 @@ class NightDay:
     """A finished gaming day that was open when the run began."""
 
     day: str
-    closed: bool  # by this run
+    closed: bool  # during this run
     needs_person: bool
     variances: int
     not_counted: int

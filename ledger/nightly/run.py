@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
+from ledger.audit.checkpoints import read_note
 from ledger.audit.notes import check_private_key
 from ledger.files import file_error
 from ledger.log.tree import origin_of, stored_root
@@ -15,8 +16,9 @@ from ledger.nightly.inbox import Inbox
 from ledger.nightly.memory import Memory, recall
 from ledger.nightly.reports_folder import Formats, PageRenderer, ReportsFolder, make_folder
 from ledger.nightly.results import Night, NightDay
+from ledger.nightly.signing import CHECKPOINTS, contradiction
 from projections.books import Books
-from projections.models.days import last_position_before, open_days
+from projections.models.days import first_open_day, last_position_before, open_days
 from projections.reconciliation import day_checks
 
 _USUAL_INBOX = Path("inbox")
@@ -68,7 +70,7 @@ class NightRun:
         else:
             refused = any(file.status == "refused" for file in night.files)
             out_late = any(file.booked and file.booked.late_variances for file in night.files)
-            if refused or out_late or night.problems or any(it.needs_person for it in night.days):
+            if refused or out_late or night.problems or any(day.needs_person for day in night.days):
                 night.exit_code = _NEEDS_PERSON
         return night
 
@@ -76,6 +78,7 @@ class NightRun:
         plan, night = self._plan, self._night
         with self._books() as books:
             memory, origin = recall(plan.reports, books, night), origin_of(books.db)
+            is_forked = bool(night.problems)
             inbox = Inbox(plan.inbox or _USUAL_INBOX, books.house, night)
             today = books.house.casino.calendar.gaming_day(datetime.now(UTC))
         if plan.inbox or _USUAL_INBOX.is_dir():
@@ -83,19 +86,31 @@ class NightRun:
         else:
             night.notices.append(f"there is no folder {_USUAL_INBOX} here, so nothing was imported")
         verified = self._verify(memory.since)  # before anything is signed or reported
+        key = self._key_that_may_sign(memory, is_forked=is_forked)
         self._reconcile(today, inbox.incomplete_from)
         if any(day.closed for day in night.days):
             verified = self._verify(verified)
-        self._write_reports(memory, today)
-        if plan.key:
-            self._sign(plan.key, verified)
-        Memory(origin, *verified, today, inbox.imported).save(plan.reports)
+        unwritten = self._write_reports(memory, today)
+        signed = self._sign(key, verified) if key else memory.signed
+        Memory(origin, *verified, today, inbox.imported, unwritten, signed).save(plan.reports)
+
+    def _key_that_may_sign(self, memory: Memory, *, is_forked: bool) -> Path | None:
+        key, folder = self._plan.key, self._plan.reports / CHECKPOINTS
+        if key is None:
+            return None
+        with self._books() as books:
+            problem = contradiction(books, key, folder, memory.signed)
+        if problem:
+            self._night.problems.append(problem)
+        elif is_forked:
+            self._night.notices.append("nothing was signed, since the log is not the one last seen")
+        return None if problem or is_forked else key
 
     def _verify(self, since: tuple[int, str] | None) -> tuple[int, str]:
         night, passed = self._night, self._ledger.verify(since=since)
         night.verified += passed.events
         night.position, night.root = passed.position, passed.root
-        problems = (Problem(it, "No day is closed until then.") for it in passed.notices)
+        problems = (Problem(cause, "No day is closed until then.") for cause in passed.notices)
         night.problems += [problem for problem in problems if problem not in night.problems]
         return passed.position, passed.root
 
@@ -106,6 +121,8 @@ class NightRun:
         approver = None if self._night.problems else self._plan.approved_by
         for day in finished:
             state = self._ledger.reconcile(day)
+            if state.closed:  # by another job, meanwhile
+                continue
             if state.needs_person or not (approver and self._close(day, approver, incomplete_from)):
                 approver = None  # days close in order
             counts = (state.variances, state.not_counted, state.open_findings)
@@ -120,7 +137,7 @@ class NightRun:
             )
             return False
         with self._books() as books:
-            is_latest = day == open_days(books.db)[-1]
+            is_latest = open_days(books.db)[-1:] == [day]
             if is_latest and not day_checks(books, day):
                 self._night.notices.append(f"{day} stays open: no table's log or count has come")
                 return False
@@ -129,8 +146,13 @@ class NightRun:
         try:
             self._night.notices += self._ledger.close_day(day, approved_by=approved_by).warnings
         except Refused as error:  # somebody else has booked or signed meanwhile
-            self._night.problems += error.problems
-            return False
+            with self._books() as books:
+                is_closed = day < first_open_day(books.db)
+            if is_closed:
+                self._night.notices += (problem.cause for problem in error.problems)
+            else:
+                self._night.problems += error.problems
+            return is_closed
         return True
 
     def _verify_again_from(self, day: str) -> None:
@@ -140,20 +162,20 @@ class NightRun:
             since = (before, stored_root(books.db, before).hex()) if before else None
         self._ledger.verify(since=since)
 
-    def _write_reports(self, memory: Memory, today: str) -> None:
-        plan = self._plan
-        folder = ReportsFolder(self._ledger, plan.reports, plan.formats, plan.page)
+    def _write_reports(self, memory: Memory, today: str) -> tuple[str, ...]:
+        """Returns the days that must be written again."""
+        plan, night = self._plan, self._night
+        folder = ReportsFolder(self._ledger, plan.reports, plan.formats, plan.page, night)
         with self._books() as books:
             days = folder.days_due(books, memory, today)
-        for day in days:
-            if worklists := folder.write(day):
-                self._night.notices.append(f"{day} has items on: {', '.join(worklists)}")
-            self._night.reported.append(day)
+        night.reported += filter(folder.write, days)
+        return tuple(day for day in days if day not in night.reported)
 
-    def _sign(self, key: Path, verified: tuple[int, str]) -> None:
+    def _sign(self, key: Path, verified: tuple[int, str]) -> str:
         """Named for what it signs, so that no checkpoint ever replaces a different one."""
-        folder = make_folder(self._plan.reports / "checkpoints")
+        folder = make_folder(self._plan.reports / CHECKPOINTS)
         draft = folder / ".draft"
         signed = self._ledger.checkpoint(key, draft, since=verified)
-        name = f"{signed.position:012d}-{signed.root[:8]}.checkpoint"
-        self._night.checkpoint = str(draft.replace(folder / name))
+        path = draft.replace(folder / f"{signed.position:012d}-{signed.root[:8]}.checkpoint")
+        self._night.checkpoint = str(path)
+        return read_note(path)

@@ -1,4 +1,3 @@
-import csv
 import shutil
 import subprocess
 import threading
@@ -8,53 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from cli.render.csv import rows_csv
 from ledger import Ledger, Unavailable
 from ledger.nightly.lock import only_run
+from tests.ledger.nightly.nights import CLOSING, PLAY, buy_in, fates, filed, night, snapshot
 from tests.projections.reports.casino import columns
 from tests.support import EXAMPLE, PITLEDGER, SIGNED, as_json, run_cli, run_sql
-
-PLAY = "time,table,hand,action,player,amount,cards,ref\n"
-COUNTS = "day,table,opener,closer,drop,fees,jackpot\n"
-CLOSING = {"close": True, "approved_by": "Lee"}
-
-
-def buy_in(day, amount, ref):
-    return f"{day} 12:00,CD1,,buy-in,P1,{amount},,{ref}\n"
-
-
-@pytest.fixture
-def inbox(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "inbox").mkdir()
-    return tmp_path / "inbox"
-
-
-@pytest.fixture
-def three_days(inbox):
-    """Clean days, in files whose names are not in time order."""
-    for number, name in enumerate("cba", 1):
-        (inbox / f"{name}.csv").write_text(PLAY + buy_in(f"2026-03-0{number}", 100, f"B{number}"))
-    counts = (f"2026-03-0{n},CD1,{2100 - 100 * n},{2000 - 100 * n},100,0,\n" for n in (1, 2, 3))
-    (inbox / "0-counts.csv").write_text(COUNTS + "".join(counts))
-    return inbox
-
-
-def night(ledger, settle=0, **options):
-    formats = {"csv": lambda report: rows_csv(report).encode()}
-    return ledger.nightly(settle=settle, **{"formats": formats, **options})
-
-
-def fates(result):
-    return [(file.name, file.status) for file in result.files]
-
-
-def filed(day, report):
-    return list(csv.DictReader(Path("reports", day, f"{report}.csv").read_text().splitlines()))
-
-
-def snapshot(folder):
-    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*.csv")}
 
 
 def test_the_example_from_the_command_line(ledger, cli, inbox):

@@ -1,0 +1,31 @@
+"""Running a night, and reading what it filed."""
+
+import csv
+from pathlib import Path
+
+from cli.render.csv import rows_csv
+
+PLAY = "time,table,hand,action,player,amount,cards,ref\n"
+COUNTS = "day,table,opener,closer,drop,fees,jackpot\n"
+CLOSING = {"close": True, "approved_by": "Lee"}
+
+
+def buy_in(day, amount, ref):
+    return f"{day} 12:00,CD1,,buy-in,P1,{amount},,{ref}\n"
+
+
+def night(ledger, settle=0, **options):
+    formats = {"csv": lambda report: rows_csv(report).encode()}
+    return ledger.nightly(settle=settle, **{"formats": formats, **options})
+
+
+def fates(result):
+    return [(file.name, file.status) for file in result.files]
+
+
+def filed(day, report):
+    return list(csv.DictReader(Path("reports", day, f"{report}.csv").read_text().splitlines()))
+
+
+def snapshot(folder):
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*.csv")}
