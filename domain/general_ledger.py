@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from hashlib import sha256
+from typing import NamedTuple
 
 from domain.accounts import ALL_PLAYERS, CAGE, OPENING, PATRONS, TIPS, split_account
 from domain.flows import FLOWS, figure_fed
@@ -62,25 +63,43 @@ def debits(account: str, flow: str, cents: int) -> Iterator[tuple[str, str, int]
         yield figure.revenue, table, -cents
 
 
+class Account(NamedTuple):
+    """A general-ledger account, as a trial balance or a journal shows it."""
+
+    name: str
+    code: str | None = None  # the house's own name, where that cannot serve in a journal
+    table: str = ""  # where it is a class, and not a sub-account
+
+
 def account_name_fault(name: str) -> str | None:
-    """How to mend a name that the journal formats would not accept."""
-    if _ACCOUNT_NAME.fullmatch(name):
+    if name and name.isprintable():
         return None
-    return (
-        "Start with Assets, Liabilities, Equity, Revenue, Income or Expenses, and join"
-        " capitalised words or numbers with colons, such as Income:4010-Collection."
+    return 'Give a code or a name on one line, such as "4010".'
+
+
+def is_journal_name(name: str) -> bool:
+    """Whether hledger and Beancount take it, as they do Income:4010-Collection."""
+    return bool(_ACCOUNT_NAME.fullmatch(name))
+
+
+def chart_account(
+    ours: str, table: str, names: Mapping[str, str], *, classes: bool = False
+) -> Account:
+    """Our account under the house's name for it, with the table as a sub-account or class."""
+    theirs = names.get(ours, ours)
+    if classes:
+        return Account(theirs, table=table)
+    name = theirs if is_journal_name(theirs) else ours
+    code = names.get(name, name)
+    return Account(
+        f"{name}:{_sub_account(table)}" if table else name, None if is_journal_name(code) else code
     )
 
 
-def account_name(ours: str, table: str, mapping: Mapping[str, str]) -> str:
-    """An account as the house's general ledger calls it, with a sub-account for a table."""
-    name = mapping.get(ours, ours)
-    return f"{name}:{_sub_account(table)}" if table else name
-
-
-def chart_order(name: str) -> tuple[int, str]:
-    """Sorts accounts as a balance sheet and an income statement list them."""
-    return _ROOTS.index(name.partition(":")[0]), name
+def chart_order(account: Account) -> tuple[int, str, str]:
+    """Codes in their own order, then names as a balance sheet and an income statement list them."""
+    root = account.name.partition(":")[0]
+    return _ROOTS.index(root) if root in _ROOTS else -1, account.name, account.table
 
 
 @lru_cache(maxsize=4096)

@@ -20,7 +20,8 @@ from projections.models.register import entry_kinds
 from projections.report import Kind, Option, Value, money
 from projections.reports import REPORTS, ReportType
 
-if TYPE_CHECKING:  # loaded only when a page is drawn
+if TYPE_CHECKING:  # loaded only when they are drawn
     from projections.reports.audit_page.jackpots import JackpotHistory, Level
     from projections.reports.audit_page.page import AuditPage
     from projections.reports.audit_page.takings import Takings
+    from projections.reports.journal import Journal

@@ -1,11 +1,13 @@
 """Reports as tables, JSON, CSV and workbooks. A format's module is imported only when used."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
+from typing import IO, AnyStr, Literal
 
+from cli.render.screen import screen_of
 from ledger import Report
-from ledger.frontend import file_error, refusal, write_whole
+from ledger.frontend import file_error, refusal, whole_file
 
 Format = Literal["table", "json", "csv", "excel-csv", "xlsx"]
 FORMATS: tuple[Format, ...] = ("table", "json", "csv", "excel-csv", "xlsx")
@@ -34,16 +36,21 @@ def report_bytes(report: Report, format: Format) -> bytes:  # noqa: A002 - named
 
 def write_report(report: Report, format: Format, output: Path | None) -> None:  # noqa: A002
     """Write to `output`, whole or not at all, or else to stdout."""
-    if output is not None:
-        write_whole(output, report_bytes(report, format))
-    elif format == "table":
-        from cli.render.screen import screen_of
+    if format == "table" and output is None:
         from cli.render.table import table_text
 
-        _print(table_text(report, screen_of(sys.stdout)))
+        _print([table_text(report, screen_of(sys.stdout))], sys.stdout)
     else:
         refuse_workbook_on_terminal(format, output)
-        _print(report_bytes(report, format))
+        write_bytes([report_bytes(report, format)], output)
+
+
+def write_bytes(chunks: Iterable[bytes], output: Path | None) -> None:
+    if output is None:  # past the text layer, so that the locale cannot change a file's encoding
+        _print(chunks, sys.stdout.buffer)
+    else:
+        with whole_file(output) as stream:
+            stream.writelines(chunks)
 
 
 def refuse_workbook_on_terminal(form: str, output: Path | None) -> None:
@@ -51,14 +58,11 @@ def refuse_workbook_on_terminal(form: str, output: Path | None) -> None:
         raise refusal("a workbook cannot be shown in a terminal", "Add --output FILE.xlsx.")
 
 
-def _print(content: str | bytes) -> None:
+def _print(chunks: Iterable[AnyStr], stream: IO[AnyStr]) -> None:
     try:
-        if isinstance(content, str):
-            sys.stdout.write(content)
-        else:  # past the text layer, so that the locale cannot change a file's encoding
-            sys.stdout.flush()
-            sys.stdout.buffer.write(content)
         sys.stdout.flush()
+        stream.writelines(chunks)
+        stream.flush()
     except BrokenPipeError:
         raise
     except OSError as error:

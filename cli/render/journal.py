@@ -1,32 +1,36 @@
 """The general-ledger journal as hledger and beancount read it.
 
 Account names are plain ASCII and descriptions are our own, so the only text of a user's that
-reaches a journal is the casino's name, in a comment.
+reaches a journal is the casino's name and its account codes, in comments.
 """
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
-from typing import Literal
+from typing import TYPE_CHECKING
 
-from cli.render import report_bytes
 from cli.render.text import plain
-from ledger import Report
 from ledger.frontend import Value, shift_day
 
-JournalFormat = Literal["hledger", "beancount", "csv"]
+if TYPE_CHECKING:
+    from ledger.frontend import Journal
+
 _CURRENCY = "USD"
 _Row = Mapping[str, Value]
 
 
-def journal_bytes(journal: Report, form: JournalFormat) -> bytes:
-    if form == "csv":
-        return report_bytes(journal, "csv")
+def journal_bytes(journal: "Journal", form: str) -> bytes:
+    codes = {row["account"]: row["code"] for row in journal if row.get("code")}
+    comments = [
+        journal.title,
+        *journal.notes,
+        *(f"{account} is {code}" for account, code in codes.items()),
+    ]
     lines = _hledger(journal) if form == "hledger" else _beancount(journal)
-    return "\n".join((f"; {plain(journal.title)}", "", *lines, "")).encode()
+    return "\n".join([*(f"; {plain(text)}" for text in comments), "", *lines, ""]).encode()
 
 
-def _hledger(journal: Report) -> Iterator[str]:
-    accounts = _accounts(journal)
+def _hledger(journal: "Journal") -> Iterator[str]:
+    accounts = sorted({str(row["account"]) for row in journal})
     width = max(map(len, accounts), default=0)
     yield f"commodity 1000.00 {_CURRENCY}"
     yield ""
@@ -35,24 +39,29 @@ def _hledger(journal: Report) -> Iterator[str]:
         yield ""
         yield f"{day} * {description}"
         for row in rows:
-            posting = _posting(str(row["account"]), width, row)
-            yield f"  {posting} = {row['balance']} {_CURRENCY}"
+            assertion = f" = {row['balance']} {_CURRENCY}" if journal.has_opening else ""
+            yield f"  {_posting(str(row['account']), width, row)}{assertion}"
 
 
-def _beancount(journal: Report) -> Iterator[str]:
-    accounts = _accounts(journal)
+def _beancount(journal: "Journal") -> Iterator[str]:
     # Beancount has one root for revenue, so ours goes under Income if the house uses that.
-    has_income = any(account.startswith("Income:") for account in accounts)
+    has_income = any(name.startswith("Income:") for name in journal.names.values())
     names = {
-        it: f"Income:{it}" if has_income and it.startswith("Revenue:") else it for it in accounts
+        name: f"Income:{name}" if has_income and name.startswith("Revenue:") else name
+        for name in [*journal.new_accounts, *(str(row["account"]) for row in journal)]
     }
     width = max(map(len, names.values()), default=0)
     # Its assertions take in sub-accounts, which our balances do not.
-    parents = {name[:at] for name in names.values() for at, it in enumerate(name) if it == ":"}
+    parents = {
+        name.rsplit(":", up)[0] for name in names.values() for up in range(1, name.count(":"))
+    }
     yield f'option "operating_currency" "{_CURRENCY}"'
     yield f'option "name_income" "{"Income" if has_income else "Revenue"}"'
+    if not journal.has_opening:  # so that it loads alone too: an account is opened only once
+        yield 'plugin "beancount.plugins.auto_accounts"'
     yield ""
-    yield from (f"{journal.rows[0]['day']} open {name} {_CURRENCY}" for name in names.values())
+    for name in journal.new_accounts:
+        yield f"{journal.first_day} open {names[name]} {_CURRENCY}"
     for day, of_day in groupby(journal, key=lambda row: str(row["day"])):
         closing = {}
         for (_, _, description), rows in groupby(of_day, key=_transaction):
@@ -63,13 +72,9 @@ def _beancount(journal: Report) -> Iterator[str]:
                 closing[name] = row["balance"]
                 yield _posting(name, width, row)
         yield ""
-        for name in sorted(closing.keys() - parents):  # an assertion is of the start of its day
+        for name in sorted(closing.keys() - parents) if journal.has_opening else ():
             amount = f"{closing[name]!s:>14} ~ 0.00 {_CURRENCY}"
-            yield f"{shift_day(day, 1)} balance {name:{width}} {amount}"
-
-
-def _accounts(journal: Report) -> list[str]:
-    return sorted({str(row["account"]) for row in journal})
+            yield f"{shift_day(day, 1)} balance {name:{width}} {amount}"  # of the start of its day
 
 
 def _transaction(row: _Row) -> tuple[Value, Value, Value]:

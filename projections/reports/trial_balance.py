@@ -5,20 +5,27 @@ from collections.abc import Iterable
 
 from domain.calendar import Period
 from domain.casino import Casino
-from domain.general_ledger import account_name, chart_order, debits
+from domain.general_ledger import Account, chart_account, chart_order, debits, is_journal_name
 from projections.books import Books
 from projections.models.totals import up_to
 from projections.report import Column, Report, money, tabulate
 from projections.reports.daily import Total, before, totals_over
 
 
-def general_ledger(totals: Iterable[Total], casino: Casino) -> dict[str, int]:
+def general_ledger(
+    totals: Iterable[Total], casino: Casino, *, classes: bool = False
+) -> dict[Account, int]:
     """The net debit that some totals give each account, in the chart's order, without zeros."""
-    net: Counter[str] = Counter()
-    for account, flow, _, cents in totals:
-        for ours, table, debit in debits(account, flow, cents):
-            net[account_name(ours, table, casino.accounts)] += debit
-    return {name: net[name] for name in sorted(net, key=chart_order) if net[name]}
+    net: Counter[Account] = Counter()
+    for place, flow, _, cents in totals:
+        for ours, table, debit in debits(place, flow, cents):
+            net[chart_account(ours, table, casino.accounts, classes=classes)] += debit
+    return {account: net[account] for account in sorted(net, key=chart_order) if net[account]}
+
+
+def code_column(casino: Casino) -> list[Column]:
+    """None for a house whose names for its accounts all serve in a journal."""
+    return [] if all(map(is_journal_name, casino.accounts.values())) else [Column("code")]
 
 
 def trial_balance(books: Books, period: Period) -> Report:
@@ -27,12 +34,12 @@ def trial_balance(books: Books, period: Period) -> Report:
         general_ledger(totals_over(books.db, span), books.house.casino)
         for span in (before(period), up_to(period.last))
     )
+    columns = [Column("account"), money("debit"), money("credit")]
+    columns += [money(name, minor=True) for name in ("opening", "change", "balance")]
+    columns += code_column(books.house.casino)
     rows = []
-    for name in sorted(opening.keys() | closing.keys(), key=chart_order):
-        start, end = opening.get(name, 0), closing.get(name, 0)
-        rows.append((name, max(end, 0), max(-end, 0), start, end - start, end))
-    columns = (
-        *(Column("account"), money("debit"), money("credit")),
-        *(money(name, minor=True) for name in ("opening", "change", "balance")),
-    )
+    for account in sorted(opening.keys() | closing.keys(), key=chart_order):
+        start, end = opening.get(account, 0), closing.get(account, 0)
+        row = (account.name, max(end, 0), max(-end, 0), start, end - start, end, account.code)
+        rows.append(row[: len(columns)])
     return tabulate(f"Trial balance, {period}", columns, rows)

@@ -15,7 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.general_ledger import account_name, account_name_fault
+from domain.general_ledger import chart_account, is_journal_name
 from domain.ids import id_key, tidy
 from tests.model.floor import deal_floor
 from tests.projections.reports.casino import HOUSE, columns, count, dynamite, lost, paid, walkover
@@ -43,11 +43,12 @@ def by_hledger(path):
 
 def by_beancount(path):
     loader = pytest.importorskip("beancount.loader", reason="beancount is not installed")
-    entries, errors, _ = loader.load_string(Path(path).read_text(encoding="utf-8"))
+    loader.initialize(use_cache=False)
+    entries, errors, _ = loader.load_file(str(Path(path).resolve()))
     assert not errors
-    postings = (it for entry in entries for it in getattr(entry, "postings", ()))
+    postings = (line for entry in entries for line in getattr(entry, "postings", ()))
     return summed(
-        (it.account.replace("Income:Revenue", "Revenue"), it.units.number) for it in postings
+        (line.account.replace("Income:Revenue", "Revenue"), line.units.number) for line in postings
     )
 
 
@@ -158,6 +159,114 @@ def test_odd_names_and_mapped_accounts(set_up, cli):
     assert "\x1b" not in Path("a.journal").read_text(encoding="utf-8")
 
 
+CODES = {
+    "Assets:Cage": "1000",
+    "Assets:Tray": "1010",
+    "Assets:DropBox": "1020",
+    "Assets:FeeBox": "1020",
+    "Revenue:Fees": "=Gaming; type: x\\ Fées",
+    "Revenue:Win": "4010",
+}
+OPENING = {
+    "Assets:Tray:CD1": 2000,
+    "Assets:Tray:DY1": 5000,
+    "Equity:Opening": -7000,
+    "Assets:ChipsInPlay": 700,
+    "Liabilities:Jackpot:DY1": -700,
+}
+APRIL = "2026-04-02"
+
+
+@pytest.fixture
+def coded(set_up):
+    """March has a buy-in of 40 and a fee of 1 at CD1. April has a fill of 500 at DY1 and a tip."""
+    accounts = "".join(f'"{ours}" = {json.dumps(theirs)}\n' for ours, theirs in CODES.items())
+    room = set_up(f"{HOUSE}[accounts]\n{accounts}")
+    room.book([slip(f"{DAY} 12:00", "buy-in", "40", "CD1", "P3"), *walkover(1, f"{DAY} 13:00")])
+    room.book([slip(f"{APRIL} 12:00", "fill", "500", "DY1", "", "F1")])
+    room.book([slip(f"{APRIL} 13:00", "tip", "4", "CD1", "P3")])
+    return room
+
+
+def rows_of(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def test_any_code_leaves_the_plain_text_journals_valid_and_shows_in_the_trial_balance(coded, cli):
+    assert exported(cli)["Revenue:Fees:CD1"] == -1
+    codes = dict(columns(coded.report("trial-balance"), "account code"))
+    assert (codes["Assets:Tray:DY1"], codes["Equity:Opening"]) == ("1010", None)
+    assert "; Assets:Tray:DY1 is 1010\n" in Path("a.journal").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("first_options", [[], ["--summary"], ["--no-opening"]])
+def test_periods_load_together_and_each_alone(coded, cli, first_options):
+    whole = exported(cli)
+    if "--no-opening" in first_options:
+        whole = summed([*whole.items(), *((name, -amount) for name, amount in OPENING.items())])
+    for ending, read, include in (
+        ("beancount", by_beancount, 'include "{}"\n'),
+        ("journal", by_hledger, "include {}\n"),
+    ):
+        march, april, both = (Path(f"{name}.{ending}").resolve() for name in ("3", "4", "both"))
+        cli("export", "--month", "2026-03", *first_options, "--output", march)
+        cli("export", "--month", "2026-04", "--no-opening", "--output", april)
+        assert read(april)["Assets:Tray:DY1"] == 500
+        both.write_text(include.format(march) + include.format(april))
+        assert read(both) == whole
+        both.write_bytes(march.read_bytes() + april.read_bytes())
+        assert read(both) == whole
+
+
+def test_a_quickbooks_summary_is_one_journal_with_the_table_as_its_class(coded, cli):
+    ran = cli("export", "--format", "quickbooks", "--month", "2026-04", "--summary", "--no-opening")
+    lead, words = "20260401-20260430,04/30/2026", '"Table games, 2026-04-01 to 2026-04-30"'
+    assert ran.out.splitlines() == [
+        "Journal No.,Journal Date,Account Name,Description,Debits,Credits,Class",
+        f"{lead},1000,{words},,500.00,",
+        f"{lead},1010,{words},500.00,,DY1",
+        f"{lead},Liabilities:Players,{words},4.00,,",
+        f"{lead},Liabilities:Tips,{words},,4.00,",
+    ]
+    assert f"{APRIL} is not closed yet" in ran.err
+    assert "no name of yours for Liabilities:Players, Liabilities:Tips" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("package", "journal", "account", "table", "amount"),
+    [
+        ("xero", "*Narration", "*AccountCode", "TrackingOption1", "*Amount"),
+        ("aicpa", "Journal_ID", "GL_Account_Number", "Business_Unit_Code", "Amount"),
+    ],
+)
+def test_each_journal_balances_in_the_houses_codes(
+    coded, cli, package, journal, account, table, amount
+):
+    rows = rows_of(cli("export", "--format", package).out)
+    for row in rows:
+        sign = -1 if row.get("Amount_Credit_Debit_Indicator") == "C" else 1
+        row[amount] = sign * Decimal(row[amount])
+    assert summed((row[journal], row[amount]) for row in rows) == {}
+    totals = summed(((row[account], row[table]), row[amount]) for row in rows)
+    assert (totals["1020", "CD1"], totals["1010", "DY1"]) == (41, 5500)
+    assert totals["'" + CODES["Revenue:Fees"], "CD1"] == -1
+
+
+def test_xero_gets_files_of_300_lines_in_which_every_journal_balances(set_up, cli):
+    table = '[tables.T{}]\ngame = "china-dragon"\nante = 5\nopening_tray = 10\n'
+    set_up(HOUSE + "".join(map(table.format, range(320))))
+    Path("x-3.csv").touch()
+    ran = cli("export", "--format", "xero", "--output", "x.csv")
+    assert "import all 2, x.csv to x-2.csv" in ran.err
+    assert "x-3.csv was there before" in ran.err
+    files = [rows_of(Path(name).read_text()) for name in ("x.csv", "x-2.csv")]
+    for rows in files:
+        assert len(rows) < 300
+        assert summed((row["*Narration"], Decimal(row["*Amount"])) for row in rows) == {}
+    lines = [(row["*AccountCode"], Decimal(row["*Amount"])) for rows in files for row in rows]
+    assert summed(lines)["Assets:Tray"] == -summed(lines)["Equity:Opening"] == 10_200
+
+
 def test_openings_with_no_play_get_a_real_date(room, cli):
     assert exported(cli)["Equity:Opening"] == -7000
     assert "0001-" not in Path("a.journal").read_text()
@@ -171,6 +280,6 @@ def test_openings_with_no_play_get_a_real_date(room, cli):
 @given(st.lists(st.text("aAbeK1 -:;éß龍①\u212a\u0301\n", max_size=3)))
 def test_any_tables_get_valid_and_distinct_accounts(names):
     tables = {id_key(name): tidy(name) for name in names if tidy(name)}.values()
-    accounts = {account_name("Assets:Tray", table, {}) for table in tables}
+    accounts = {chart_account("Assets:Tray", table, {}).name for table in tables}
     assert len(accounts) == len(tables)
-    assert all(account_name_fault(it) is None and it.count(":") == 2 for it in accounts)
+    assert all(is_journal_name(name) and name.count(":") == 2 for name in accounts)

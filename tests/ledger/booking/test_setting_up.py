@@ -96,7 +96,7 @@ def test_a_house_file_saved_on_windows_is_the_same_house(ledger, tmp_path, encod
         ('timezone = "America/Los_Angeles"', "", 1, "casino.timezone is missing"),
         ("06:00", "6 am", 4, "cannot be '6 am'"),
         ("DY1", "cd1", 11, "is set up twice"),
-        ("[casino]", '[accounts]\n"Revenue:Fees" = "my fees"\n[casino]', 2, "cannot be 'my fees'"),
+        ("[casino]", '[accounts]\n"Revenue:Fees" = " "\n[casino]', 2, "cannot be ''"),
         ("[casino]", '[actions]\n"Muck" = "fld"\n[casino]', 2, "did you mean fold?"),
     ],
 )
