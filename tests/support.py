@@ -34,7 +34,9 @@ class Ran(NamedTuple):
 
 def run_cli(*arguments):
     """Run a command line in this process."""
-    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    out, err = (
+        io.TextIOWrapper(io.BytesIO(), "utf-8", newline="", write_through=True) for _ in range(2)
+    )
     with redirect_stdout(out), redirect_stderr(err):
         code = run([str(argument) for argument in arguments])
     return Ran(code, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())

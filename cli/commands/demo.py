@@ -1,10 +1,6 @@
 """A casino in a new folder, with the main job run on it."""
 
-import os
-import shlex
-import shutil
 import sys
-import sysconfig
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
@@ -16,6 +12,7 @@ from cli.options import PATH, command
 from cli.output import counted, say, show_report
 from cli.render.screen import screen_of
 from cli.render.text import wrap
+from cli.shell_setup import THEN, setup_lines
 from ledger import Column, Ledger, Problem, Refused, Report
 from ledger.frontend import Value, money, write_whole
 
@@ -160,10 +157,10 @@ def _show_proof(ledger: Ledger, folder: Path) -> None:
 
 def _suggest(folder: Path, finding: Finding, day: str) -> None:
     _heading("What to try next")
-    say(f"Open {folder / 'audit.html'} in a browser for the audit report. Then:")
+    say(f"Open {folder / 'audit.html'} in a browser for the audit report. {THEN}")
     say()
     hand = f"{finding['table']} {finding['hand']} --day {finding['day']}"
-    for line in _shell_lines(folder):
+    for line in setup_lines(folder):
         say(f"  {line}")
     for arguments, purpose in (
         ("findings", "compare with planted.csv"),
@@ -174,17 +171,6 @@ def _suggest(folder: Path, finding: Finding, day: str) -> None:
         ("--help", "every command"),
     ):
         say(f"  pitledger {arguments:<31} # {purpose}")
-
-
-def _shell_lines(folder: Path) -> list[str]:
-    """What must come first, for a bare `pitledger` to run on the demo's ledger."""
-    name = str(folder)
-    lines = [f"cd {shlex.quote(f'./{name}' if name.startswith('-') else name)}"]
-    if shutil.which("pitledger") is None:  # as under `make demo`
-        lines.append(f'export PATH={shlex.quote(sysconfig.get_path("scripts"))}:"$PATH"')
-    if others := [it for it in ("PITLEDGER_DB", "PITLEDGER_SCHEMA") if os.environ.get(it)]:
-        lines.append(f"unset {' '.join(others)}")
-    return lines
 
 
 def _only(report: Report, names: str) -> Report:

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from domain.problems import Damaged, Problem
 from ledger.audit.notes import (
-    MOST_NOTE_CHARACTERS,
     Checkpoint,
     check_private_key,
     claimed_checkpoint,
     open_checkpoint,
+    read_note,
     sign,
 )
 from ledger.audit.results import LogState
-from ledger.files import read_start, write_whole
+from ledger.files import write_whole
 from ledger.log.connection import RESTORE
 from ledger.log.hashes import Since, open_log, range_damage, rehash
 from ledger.log.log import Log
@@ -40,13 +40,6 @@ def sign_log(log: Log, key: Path, progress: Progress, since: Since | None = None
     check_private_key(key)  # so that a bad key is met before the long part
     root = rehash(log, progress, since)
     return sign(Checkpoint(origin_of(log.db), log.head.position, root), key)
-
-
-def read_note(path: Path) -> str:
-    content = read_start(path, MOST_NOTE_CHARACTERS + 1)
-    # Mail and editors add a byte-order mark, carriage returns and blank lines. No note holds those.
-    text = content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
-    return text.strip() + "\n"
 
 
 def read_checkpoint(path: Path, public_key: Path) -> Signed:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from domain.problems import Damaged, Problem, Refused
+from ledger.decoding import to_text
 from ledger.files import PRIVATE, SHARED, create, file_error, read_start, sync_folder
 from ledger.log.merkle import HASH_BYTES
 
@@ -88,6 +89,10 @@ def sign(checkpoint: Checkpoint, private_key_path: Path) -> str:
     return f"{text}\n{_SIGNATURE_MARK} {key.name} {_encode(key.id + signature)}\n"
 
 
+def read_note(path: Path) -> str:
+    return _saved_text(path, MOST_NOTE_CHARACTERS + 1) + "\n"
+
+
 def open_checkpoint(note: str, public_key_path: Path) -> Checkpoint:
     """The checkpoint in a note, provided that this key signed it. Other signers are ignored."""
     return _signed_by(note, _read_key(public_key_path, private=False), public_key_path)
@@ -155,8 +160,17 @@ def _untrustworthy(cause: str) -> Damaged:
     return Damaged(Problem(cause, "Do not trust this copy. Get the original from its signer."))
 
 
+def _saved_text(path: Path, most_bytes: int) -> str:
+    """Mail and editors change the encoding and add blank lines. What is not text reads as empty."""
+    content = read_start(path, most_bytes)
+    try:
+        return to_text(content).strip()
+    except Refused:
+        return ""
+
+
 def _read_key(path: Path, *, private: bool) -> _Key:
-    line = read_start(path, _MOST_KEY_FILE_BYTES).decode("utf-8-sig", "replace").strip()
+    line = _saved_text(path, _MOST_KEY_FILE_BYTES)
     wanted, other, suffix = (
         ("private", "public", "key") if private else ("public", "private", "pub")
     )

@@ -7,8 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
-from ledger.audit.checkpoints import read_note
-from ledger.audit.notes import check_private_key
+from ledger.audit.notes import check_private_key, read_note
 from ledger.files import file_error
 from ledger.log.tree import origin_of, stored_root
 from ledger.nightly.calls import Calls

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from domain.problems import Problem
-from ledger.audit.checkpoints import read_note
-from ledger.audit.notes import own_checkpoint
+from ledger.audit.notes import own_checkpoint, read_note
 from ledger.log.tree import origin_of, stored_root
 from projections.books import Books
 

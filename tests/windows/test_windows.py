@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ledger import Ledger
 from tests.ledger.nightly.nights import filed, night
-from tests.support import SIGNED
+from tests.support import SIGNED, run_cli
 
 ACCESS_LIST = 4  # DACL_SECURITY_INFORMATION
 
@@ -41,3 +41,13 @@ def test_a_report_that_is_open_elsewhere_is_named_and_written_later(example, tmp
     assert (problem.file, "open in Excel" in problem.remedy) == (str(day / "tables.csv"), True)
     assert night(example).reported == ["2026-03-01"]
     assert filed("2026-03-01", "tables")[0]["drop"] == "400.00"
+
+
+def test_the_demo_gives_its_advice_for_powershell(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PITLEDGER_DB", "real.db")
+    monkeypatch.setenv("PATH", "")
+    lines = [line.strip() for line in run_cli("demo", "Ana's [demo]").out.splitlines()]
+    go = lines.index("cd -LiteralPath 'Ana''s [demo]'")
+    assert re.fullmatch(r"\$env:Path = '.*Scripts;' \+ \$env:Path", lines[go + 1])
+    assert lines[go + 2] == "Remove-Item Env:PITLEDGER_DB"
