@@ -162,11 +162,26 @@ class Cluster:
             cursor = connection.execute(sql)
             return cursor.fetchall() if cursor.description else []
 
-    def new_database(self):
-        """The URL of a new, empty UTF-8 database."""
+    def new_database(self, template="template0", tablespace=None):
+        """The URL of a new UTF-8 database, empty unless it is a template's copy."""
         name = f"ledger_{self.port}_{next(self._database_numbers)}"
-        self.execute(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8'")
+        place = f"TABLESPACE {tablespace or 'DEFAULT'}"
+        self.execute(f"CREATE DATABASE {name} TEMPLATE {template} ENCODING 'UTF8' {place}")
         return self.url(name)
+
+    def drop_database(self, url):
+        self.execute(f"DROP DATABASE IF EXISTS {url.rpartition('/')[2]} WITH (FORCE)")
+
+    @contextmanager
+    def tablespace(self, folder):
+        """Gives the name of a tablespace in this empty folder."""
+        if self._account:
+            os.chown(folder, self._account.pw_uid, self._account.pw_gid)
+        self.execute(f"CREATE TABLESPACE elsewhere LOCATION '{folder}'")
+        try:
+            yield "elsewhere"
+        finally:
+            self.execute("DROP TABLESPACE elsewhere")
 
     def require_password(self, role, password):
         """Make a role log in with this password, by SCRAM. A missing role is created."""
@@ -205,6 +220,28 @@ class Cluster:
         for standby in self._replicas:
             if standby.running:
                 standby._wait_until(query)
+
+    @contextmanager
+    def pooled(self, target):
+        """The URL of PgBouncer in transaction mode, where all clients share one server session."""
+        program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+        if program is None:
+            raise ClusterError("pgbouncer is not installed")
+        port, settings = _free_port(), self.folder / "pgbouncer.ini"
+        settings.write_text(
+            f"[databases]\n* = host={HOST} port={self.port} user=postgres\n"
+            f"[pgbouncer]\nlisten_addr = {HOST}\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 1\n"
+            "log_connections = 0\nlog_disconnections = 0\n"
+        )
+        command = [program, settings]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, **self._identity) as pooler:
+            try:
+                if not any(b"process up" in line for line in pooler.stderr):
+                    raise ClusterError("pgbouncer did not start")
+                yield target.replace(f":{self.port}/", f":{port}/")
+            finally:
+                pooler.kill()
 
     def promote(self):
         """Turn this standby into a primary that takes writes."""
@@ -251,6 +288,7 @@ class Cluster:
             "listen_addresses": HOST,
             "unix_socket_directories": self.socket_folder,
             "password_encryption": "scram-sha-256",
+            "wal_level": "logical",
             **(QUICK_RECOVERY if self.durable else NOT_DURABLE),
         }
         options = " ".join(f"-c {name}={value}" for name, value in settings.items())
@@ -283,10 +321,13 @@ class Cluster:
     def _pg_ctl(self, *arguments, check=True):
         return self._run("pg_ctl", "--pgdata", self.data_folder, "--wait", *arguments, check=check)
 
-    def _run(self, program, *arguments, check=True):
-        identity = {}
+    @property
+    def _identity(self):
         if account := self._account:
-            identity = {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
+            return {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
+        return {}
+
+    def _run(self, program, *arguments, check=True):
         # PG* variables could point a program at some other server.
         environment = {name: value for name, value in os.environ.items() if name[:2] != "PG"}
         result = subprocess.run(
@@ -296,7 +337,7 @@ class Cluster:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            **identity,
+            **self._identity,
         )
         if check and result.returncode != 0:
             raise ClusterError(f"{program} failed:\n{result.stdout}{result.stderr}")

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from domain import events as ev
 from domain.booking import Booking
 from domain.money import dollars
-from domain.problems import Damaged, Problem
-from ledger.log.connection import RESTORE, Connection
+from domain.problems import Damaged, LedgerError, Problem
+from ledger.log.connection import RESTORE, Connection, RowRefused
 from ledger.log.held_writes import HeldWrites, Write, make_writes
 from ledger.log.log import StoredRow, bookings_in, log_damage
 from ledger.log.sqlite import scratch_read_models
@@ -170,10 +170,10 @@ def _located(into: Connection | HeldWrites, after: int, until: int) -> Iterator[
     try:
         with into.explaining():
             yield
-    except (Damaged, LookupError, ValueError, TypeError, OverflowError) as error:
+    except (Damaged, RowRefused, LookupError, ValueError, TypeError, OverflowError) as error:
         if isinstance(error, Damaged) and error.problems[0].file is None:
             raise  # it is located already, and did not come from the database
-        reason = error.problems[0].cause if isinstance(error, Damaged) else repr(error)
+        reason = error.problems[0].cause if isinstance(error, LedgerError) else repr(error)
         where = positions(min(after + 1, until), until)
         cause = f"the log is damaged at {where}: the events cannot be replayed ({reason})"
         raise Damaged(Problem(cause, RESTORE)) from None

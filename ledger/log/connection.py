@@ -11,7 +11,15 @@ from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable,
 from ledger.log.schema import FORMAT_VERSION, Scriptable, migrate
 
 RESTORE = "Keep this copy as evidence, and restore the ledger from an archive or a backup."
+_TRY_AGAIN = (
+    "Nothing is half stored. Run the command again; if it fails alike, run verify and show"
+    " both answers to whoever looks after the database."
+)
 _LOCK_ATTEMPT_SECONDS = 0.25  # short, so that Ctrl-C is felt while waiting
+
+
+class RowRefused(Unavailable):
+    """The database would not take a row. Only a replay can show that the log is to blame."""
 
 
 class Head(NamedTuple):
@@ -34,10 +42,11 @@ class Connection(Scriptable):
     def __init__(self) -> None:
         self._one_thread = RLock()
         self._is_busy = False
+        self._close_is_due = False
         self._snapshot: Head | None = None
 
     @abstractmethod
-    def close(self) -> None: ...
+    def _disconnect(self) -> None: ...
 
     @abstractmethod
     def _begin_reading(self) -> None: ...
@@ -55,6 +64,16 @@ class Connection(Scriptable):
     def value(self, statement: str, *parameters: object) -> Any:
         rows = self.rows(statement, *parameters)
         return rows[0][0] if rows else None
+
+    def close(self) -> None:
+        """Wait for another thread's transaction. Inside this thread's own, close when it ends."""
+        with self._one_thread:
+            self._close_is_due = self._is_busy
+            if not self._is_busy:
+                self._disconnect()
+
+    def rest(self) -> None:
+        """Called between transactions by one who expects to be idle for a while."""
 
     @contextmanager
     def reading(self) -> Iterator[Head]:
@@ -77,6 +96,11 @@ class Connection(Scriptable):
         remedy = "Check --db, or create the ledger with: pitledger setup house.toml"
         return Refused(Problem("there is no ledger here", remedy, self.name))
 
+    def replaced(self) -> Unavailable:
+        cause = "the ledger was moved, deleted or replaced while it was in use"
+        remedy = "Find the ledger that is meant, verify it, and book the latest work there again."
+        return Unavailable(Problem(cause, remedy, self.name))
+
     @contextmanager
     def explaining(self) -> Iterator[None]:
         try:
@@ -88,30 +112,31 @@ class Connection(Scriptable):
 
     @contextmanager
     def _transaction(self, begin: Callable[[], None], *, commit: bool) -> Iterator[Head]:
-        with self._one_thread, self.explaining():
+        with self._one_thread:
             if self._is_busy:
                 remedy = "Let that call finish first, or open a second Ledger."
                 raise refusal("this Ledger is in the middle of another call", remedy)
             try:
                 self._is_busy = True
-                begin()
-                yield self._head()
-                self._end(commit=commit)
+                with self.explaining():  # before the rollback clears the evidence away
+                    begin()
+                    yield self._head()
+                    self._end(commit=commit)
             except BaseException:
                 with suppress(self.driver_error):
                     self._end(commit=False)
                 raise
             finally:
                 self._is_busy = False
+                if self._close_is_due:
+                    self.close()
 
     def _queue(self, *, creating: bool) -> None:
         deadline, notify = monotonic() + self.wait_seconds, self.notify
         attempt = min(self.wait_seconds, _LOCK_ATTEMPT_SECONDS)
         while not self._try_to_begin_writing(attempt, creating=creating):
             if monotonic() >= deadline:
-                cause = f"another writer was still busy after {self.wait_seconds:g} seconds"
-                remedy = "Run the command again, or give --wait more seconds."
-                raise Unavailable(Problem(cause, remedy, self.name))
+                raise self._still_busy()
             if notify:
                 notify(f"waiting up to {self.wait_seconds:g} seconds for another writer")
                 notify = None
@@ -134,6 +159,19 @@ class Connection(Scriptable):
             cause = "the record of where the log ends is missing or altered"
             raise Damaged(Problem(cause, RESTORE, self.name))
         return Head._make(rows[0])
+
+    def _still_busy(self) -> Unavailable:
+        cause = f"another writer was still busy after {self.wait_seconds:g} seconds"
+        remedy = "Run the command again, or give --wait more seconds."
+        return Unavailable(Problem(cause, remedy, self.name))
+
+    def _outside_transaction(self) -> Unavailable:
+        return Unavailable(Problem("the transaction ended early", _TRY_AGAIN, self.name))
+
+    def _unexplained(self, cause: str, *, is_about_a_row: bool) -> Unavailable:
+        """What the database says is no proof of damage."""
+        kind = RowRefused if is_about_a_row else Unavailable
+        return kind(Problem(f"the database answered: {cause}", _TRY_AGAIN, self.name))
 
     def _damaged(self, cause: str) -> Damaged:
         remedy = (

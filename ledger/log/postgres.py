@@ -1,4 +1,8 @@
-"""PostgreSQL: one schema a casino, reached with whatever libpq understands."""
+"""PostgreSQL: one schema a casino, reached with whatever libpq understands.
+
+A pooler may give each transaction a session that others have used. So nothing is set or prepared
+for longer than a transaction, and each transaction sets all that it depends on.
+"""
 
 import logging
 import os
@@ -11,9 +15,9 @@ from zlib import crc32
 
 import psycopg
 from psycopg import errors
-from psycopg.conninfo import conninfo_to_dict
-from psycopg.pq import TransactionStatus
-from psycopg.sql import SQL, Identifier
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.pq import Conninfo, PGconn, TransactionStatus
+from psycopg.sql import SQL, Identifier, Literal
 from psycopg.types.numeric import IntLoader
 
 from domain.problems import LedgerError, Problem, Refused, Unavailable, not_text, refusal
@@ -25,12 +29,25 @@ _CREATION_LOCK = 0x7069746C << 32  # "pitl", with room for a checksum of the sch
 _MOST_NAME_BYTES = 63
 # Both ends notice a dead peer within two minutes, so that its lock does not stay for hours.
 _KEEPALIVES = {"keepalives_idle": "60", "keepalives_interval": "10", "keepalives_count": "6"}
-_PREPARE_SESSION = (
-    "SELECT set_config('jit', 'off', false),"
-    + "".join(f" set_config('tcp_{key}', '{it}', false)," for key, it in _KEEPALIVES.items())
-    + " CASE current_setting('synchronous_commit')"
-    " WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END"
-)
+_SETTINGS = {
+    "role": "DEFAULT",  # the login's own, whatever the session's last user chose
+    "statement_timeout": "DEFAULT",
+    "client_encoding": "UTF8",
+    "standard_conforming_strings": "on",  # or the driver escapes stored bytes twice
+    "bytea_output": "hex",
+    "extra_float_digits": "3",
+    "row_security": "off",  # a policy is then an error, not a report with rows missing
+    "jit": "off",
+    **{f"tcp_{name}": value for name, value in _KEEPALIVES.items()},
+}
+# The search path passes over a forbidden schema in silence, as if it were empty.
+_LOOK_AROUND = """
+    SELECT (SELECT NOT has_schema_privilege(oid, 'USAGE') FROM pg_namespace WHERE nspname = {}),
+        to_regclass('pitledger_events') IS NOT NULL,
+        CASE current_setting('synchronous_commit')
+            WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END
+"""
+_NOT_IN_TRANSACTION = (TransactionStatus.IDLE, TransactionStatus.UNKNOWN)
 
 # With no handler, Python prints the driver's warnings about clearing up after an interruption.
 logging.getLogger("psycopg").addHandler(logging.NullHandler())
@@ -48,6 +65,8 @@ class PostgresConnection(Connection):
         self._schema = schema
         self._driver: psycopg.Connection[Any] | None = None
         self._cursor_numbers = count()
+        self._preamble = ""  # what follows each BEGIN
+        self._has_events = False
         given = {key: self._settings.get(key, "") for key in ("user", "host", "port", "dbname")}
         user, port = given["user"] and f"{given['user']}@", given["port"] and f":{given['port']}"
         self.name = f"postgresql://{user}{given['host']}{port}/{given['dbname']}"
@@ -56,7 +75,8 @@ class PostgresConnection(Connection):
 
     @property
     def driver(self) -> psycopg.Connection[Any]:
-        assert self._driver is not None, "a statement outside any transaction"
+        if self._driver is None or self._driver.pgconn.transaction_status in _NOT_IN_TRANSACTION:
+            raise self._outside_transaction()
         return self._driver
 
     def rows(self, statement: str, *parameters: object) -> list[Record]:
@@ -92,7 +112,7 @@ class PostgresConnection(Connection):
         rows = self.rows("SELECT viewname FROM pg_views WHERE schemaname = current_schema()")
         return {name for (name,) in rows}
 
-    def close(self) -> None:
+    def _disconnect(self) -> None:
         if self._driver is not None:
             self._driver.close()
             self._driver = None
@@ -101,32 +121,35 @@ class PostgresConnection(Connection):
         """Begin on the open connection, or on a new one if that has been lost meanwhile."""
         if self._driver is not None:
             try:
-                self._driver.execute(statement)
+                return self._begin_on(self._driver, statement)
             except psycopg.OperationalError:
-                self.close()
-            else:
-                return
-        try:
-            self._connect()
-        except BaseException:
-            self.close()  # half prepared, it might be looking at another schema
-            raise
-        self.driver.execute(statement)
+                self._disconnect()
+        return self._begin_on(self._connect(), statement)
 
-    def _connect(self) -> None:
+    def _begin_on(self, driver: psycopg.Connection[Any], statement: str) -> None:
+        answers = driver.execute(f"{statement}; {self._preamble}")
+        while answers.nextset():
+            pass
+        [(is_forbidden, self._has_events, _)] = answers
+        if is_forbidden:
+            remedy = "Connect as one of this casino's roles, or check --schema."
+            raise Refused(Problem("permission denied for this schema", remedy, self.name))
+
+    def _connect(self) -> psycopg.Connection[Any]:
+        settings = _with_defaults(_with_service(self._settings))
         try:
-            self._driver = psycopg.connect(autocommit=True, **self._settings)
+            driver = psycopg.connect(autocommit=True, prepare_threshold=None, **settings)
         except UnicodeError:  # a host's name that cannot even be looked up
             raise _unreadable() from None
-        self._driver.adapters.register_loader("numeric", IntLoader)  # sums of cents
-        self._driver.execute(_PREPARE_SESSION)
-        if self._schema:
-            self._driver.execute(SQL("SET search_path = {}").format(Identifier(self._schema)))
-            # The search path passes over a forbidden schema in silence, as if it were empty.
-            forbidden = "SELECT NOT has_schema_privilege(oid, 'USAGE') FROM pg_namespace"
-            if self.value(f"{forbidden} WHERE nspname = ?", self._schema):
-                remedy = "Connect as one of this casino's roles, or check --schema."
-                raise Refused(Problem("permission denied for this schema", remedy, self.name))
+        driver.adapters.register_loader("numeric", IntLoader)  # sums of cents
+        path = "DEFAULT"
+        if self._schema:  # unless it is named last, a session's temporary tables come first
+            path = f"{Identifier(self._schema).as_string(driver)}, pg_temp"
+        local = {**_SETTINGS, "search_path": path}
+        self._preamble = "".join(f"SET LOCAL {name} = {value};" for name, value in local.items())
+        self._preamble += _LOOK_AROUND.format(Literal(self._schema).as_string(driver))
+        self._driver = driver
+        return driver
 
     def _begin_reading(self) -> None:
         self._begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -156,21 +179,26 @@ class PostgresConnection(Connection):
             self.driver.execute(SQL("CREATE SCHEMA {}").format(Identifier(self._schema)))
 
     def _end(self, *, commit: bool) -> None:
-        if self._driver is None:
-            return
-        status = self._driver.info.transaction_status
         if commit:
-            assert status != TransactionStatus.INERROR, "COMMIT would roll back, and not say so"
-            self.execute("COMMIT")
-        elif status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
-            self._driver.rollback()
-        elif status != TransactionStatus.IDLE:  # cut off mid-statement
-            self.close()
+            if self.driver.execute("COMMIT").statusmessage != "COMMIT":  # a failed one rolls back
+                raise self._outside_transaction()
+        elif self._driver is not None:
+            status = self._driver.info.transaction_status
+            if status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
+                self._driver.rollback()
+            elif status != TransactionStatus.IDLE:  # cut off mid-statement
+                self._disconnect()
 
     def _explain(self, error: psycopg.Error) -> LedgerError:
         cause = self._cause(error)
-        if self._driver and isinstance(error, errors.UndefinedTable) and '"log_head"' in cause:
-            return self._damaged(cause) if self._has_events() else self.no_ledger()
+        if isinstance(error, errors.UndefinedTable | errors.UndefinedColumn):
+            return (
+                self._damaged(cause)
+                if self._has_events or "log_head" not in cause
+                else self.no_ledger()
+            )
+        if isinstance(error, errors.DataCorrupted | errors.IndexCorrupted):
+            return self._damaged(cause)
         if isinstance(error, errors.InsufficientPrivilege | errors.InvalidSchemaName):
             remedy = "Connect as a role that may do this: the owner for setup, a clerk for booking."
             return Refused(Problem(cause, remedy, self.name))
@@ -179,16 +207,11 @@ class PostgresConnection(Connection):
         if isinstance(error, errors.ReadOnlySqlTransaction):
             remedy = "Connect to the primary server, as a role that may write."
             return Refused(Problem(f"this connection is read-only: {cause}", remedy, self.name))
-        if _is_passing(error) or not self._driver:
+        if isinstance(error, psycopg.OperationalError) or not self._driver:
             remedy = "Check the server, its disk and your login, then run the command again."
             return Unavailable(Problem(cause, remedy, self.name))
-        return self._damaged(cause)
-
-    def _has_events(self) -> bool:
-        try:
-            return "pitledger_events" in self.table_names()
-        except psycopg.Error:
-            return False
+        is_about_a_row = isinstance(error, psycopg.IntegrityError | psycopg.DataError)
+        return self._unexplained(cause, is_about_a_row=is_about_a_row)
 
     def _cause(self, error: psycopg.Error) -> str:
         message = error.diag.message_primary or str(error).partition("\n")[0]
@@ -200,17 +223,12 @@ def _native(statement: str) -> str:
     return statement.replace("%", "%%").replace("?", "%s")
 
 
-def _is_passing(error: psycopg.Error) -> bool:
-    """Whether the trouble is with the server rather than with what it holds."""
-    if isinstance(error, errors.DataCorrupted | errors.IndexCorrupted):
-        return False
-    # A quota or a file-size limit comes as an internal error, and so does an idle time-out.
-    passing = psycopg.OperationalError | psycopg.InterfaceError | psycopg.InternalError
-    return isinstance(error, passing)
+def is_keyword(word: str) -> bool:
+    """Whether a connection string may set this."""
+    return any(option.keyword.decode() == word.lower() for option in Conninfo.parse(b""))
 
 
 def _check_schema_name(schema: str) -> None:
-    # The eventsourcing library puts the name in statements where a % marks a parameter.
     if "%" in schema or not schema.isprintable():
         raise refusal("the schema's name holds a % or an unprintable character", "Choose another.")
     if len(schema.encode()) > _MOST_NAME_BYTES:
@@ -223,7 +241,7 @@ def _unreadable() -> Refused:
     return refusal(
         "the PostgreSQL address cannot be read",
         "Write postgresql://user@host:port/database. Keep the password in ~/.pgpass,"
-        " or percent-encode its special characters.",
+        " or percent-encode its special characters. For a file with = in its name, write ./NAME.",
     )
 
 
@@ -240,7 +258,26 @@ def _parse(target: str) -> dict[str, Any]:
         raise _unreadable()
     if re.search(r"password\s*=", f"{settings.get('user')} {host} {dbname}", re.IGNORECASE):
         raise _unreadable()  # a wrong separator came before it
-    if "PGCONNECT_TIMEOUT" not in os.environ:
-        settings.setdefault("connect_timeout", _CONNECT_SECONDS)
+    return settings
+
+
+def _with_service(settings: dict[str, Any]) -> dict[str, Any]:
+    """A service file outranks the PG variables in libpq, and psycopg has it the other way round.
+
+    So libpq is asked what it would connect to.
+    """
+    if "service" not in settings and "PGSERVICE" not in os.environ:
+        return settings
+    attempt = PGconn.connect_start(make_conninfo(**settings).encode())
+    try:
+        found = {option.keyword: option.val for option in attempt.info if option.val is not None}
+    finally:
+        attempt.finish()
+    return {name.decode(): value.decode() for name, value in found.items()} | settings
+
+
+def _with_defaults(settings: dict[str, Any]) -> dict[str, Any]:
     defaults = {"fallback_application_name": "pitledger", **_KEEPALIVES}
+    if "PGCONNECT_TIMEOUT" not in os.environ:
+        defaults["connect_timeout"] = _CONNECT_SECONDS
     return {**defaults, **settings, "client_encoding": "utf8"}

@@ -1,23 +1,30 @@
 """SQLite: one file, in write-ahead mode so that readers never wait."""
 
 import os
+import re
 import sqlite3
 import stat
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache
 from itertools import chain
-from pathlib import Path
-from time import sleep
+from pathlib import Path, PurePath
+from time import monotonic, sleep
+from typing import Any
 
-from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable
-from ledger.log.connection import RESTORE, Connection
+from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
+from ledger.log.connection import RESTORE, Connection, Head
 from projections.database import Record, marks
 from projections.models import definitions
 
+_LEAST_VERSION = (3, 35)
 _CACHE_KIB = 32_000
+_MOST_WAL_BYTES = 16_000_000  # a hand changes some 40 pages
+_ROOM_BYTES = 1_000_000  # a disk with less to spare is full
 _ROWS_A_STATEMENT = (250, 16, 1)  # few sizes, so that each stays prepared
 _BUSY = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_PROTOCOL")
+_ALTERED_TABLE = r"no such (table|column)|table \w+ has (\d+ columns|no column)"
+_NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")
 
 
 class SQLiteConnection(Connection):
@@ -32,11 +39,16 @@ class SQLiteConnection(Connection):
         self._unlocked_stamp: tuple[int, ...] | None = None  # of a file being read without locks
         self._creation = ExitStack()  # holds the folder while a file that we made is still empty
         self._is_new = False
+        self._is_alone = False  # with the file locked against all others, for one transaction
+        self._is_writing = False
+        self._left_at: tuple[int, bytes] | None = None  # the last event before a rest, and its hash
+        self._opened: dict[Path, os.stat_result] = {}  # the ledger and its write-ahead log
 
     @property
     def driver(self) -> sqlite3.Connection:
-        if self._driver is None:
-            self._driver = self._open()
+        # After some errors SQLite rolls back by itself, and would commit each later statement.
+        if self._driver is None or not self._driver.in_transaction:
+            raise self._outside_transaction()
         return self._driver
 
     def rows(self, statement: str, *parameters: object) -> list[Record]:
@@ -79,35 +91,112 @@ class SQLiteConnection(Connection):
     def view_names(self) -> set[str]:
         return {name for (name,) in self.rows("SELECT name FROM sqlite_master WHERE type='view'")}
 
-    def close(self) -> None:
-        if self._driver is not None:
-            self._driver.close()
-            self._driver = None
+    def rest(self) -> None:
+        """The last to close folds the write-ahead log in, so that the file is whole if moved."""
+        with self._one_thread:
+            self._require_same_files()
+            if self._driver is not None:
+                with self.reading() as head:
+                    left_at = head.position, self._hash_at(head.position)
+                    ledger = {self.path: self._opened[self.path]}
+                self._disconnect()
+                self._opened, self._left_at = ledger, left_at
 
-    def _open(self) -> sqlite3.Connection:
-        self._require_file()
-        real, stamp = self.path.resolve(), self._stamp()
+    def _head(self) -> Head:
+        head, left_at, self._left_at = super()._head(), self._left_at, None
+        if left_at and self._hash_at(left_at[0]) != left_at[1]:  # a copy was written over it
+            raise self.replaced()
+        return head
+
+    def _hash_at(self, position: int) -> Any:
+        query = "SELECT leaf_hash FROM pitledger_events WHERE notification_id = ?"
+        return self.value(query, position)
+
+    def _disconnect(self) -> None:
+        if self._driver is not None:
+            if self._has_moved():
+                self._rescue_wal(self._driver)
+            self._driver.close()
+        self._driver, self._opened, self._left_at, self._is_alone = None, {}, None, False
+
+    def _connected(self, wait_seconds: float) -> sqlite3.Connection:
+        self._require_same_files()
+        if self._driver is None:
+            self._require_file()
+            real = self.path.resolve()
+            # Machines cannot share the memory that a write-ahead log is indexed in.
+            self._is_alone |= is_on_share(real)
+            found = real.stat()
+            self._driver = self._open(real)
+            self._opened = {self.path: found}
+        self._driver.execute(f"PRAGMA busy_timeout = {int(wait_seconds * 1000)}")
+        return self._driver
+
+    def _open(self, real: Path) -> sqlite3.Connection:
         if os.access(real, os.W_OK) and os.access(real.parent, os.W_OK):
             mode = "rw"
-        elif Path(f"{real}-wal").exists():
+        elif _wal_of(real).exists():
             mode = "ro"
         else:
             # SQLite's locks need files beside the ledger. This reader either cannot make them, or
             # would leave ones that lock the owner out. So it takes none, and checks afterwards.
-            mode, self._unlocked_stamp = "ro&immutable=1", stamp
-        driver = sqlite3.connect(
-            f"{real.as_uri()}?mode={mode}", uri=True, isolation_level=None, check_same_thread=False
-        )
+            mode, self._unlocked_stamp = "ro&immutable=1", self._stamp()
+        driver = _open_driver(f"{file_uri(real)}?mode={mode}")
         try:
+            if self._is_alone and mode == "rw":
+                driver.execute("PRAGMA busy_timeout = 0")  # two who wait would block each other
+                driver.execute("PRAGMA locking_mode = EXCLUSIVE")
             driver.execute("PRAGMA synchronous = FULL")
             driver.execute("PRAGMA fullfsync = ON")  # on macOS, a plain fsync stops at the drive
             driver.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-            driver.execute("PRAGMA wal_autocheckpoint = 4000")  # a hand changes some 40 pages
-            driver.execute("PRAGMA journal_size_limit = 20000000")
+            driver.execute("PRAGMA wal_autocheckpoint = 0")  # see _checkpoint
+            driver.execute(f"PRAGMA journal_size_limit = {_MOST_WAL_BYTES}")
         except sqlite3.Error:
             driver.close()
             raise
         return driver
+
+    def _note_wal(self) -> None:
+        if len(self._opened) == 1:
+            with suppress(OSError):
+                wal = _wal_of(self.path.resolve())
+                self._opened[wal] = wal.stat()
+
+    def _has_moved(self) -> bool:
+        """SQLite goes on writing to an open file, whatever has become of its name."""
+        return not all(_is_same_file(path, opened) for path, opened in self._opened.items())
+
+    def _require_same_files(self) -> None:
+        if self._has_moved():
+            self._disconnect()
+            raise self.replaced()
+
+    def _rescue_wal(self, driver: sqlite3.Connection) -> None:
+        """The latest commits stayed behind. Fold them in, unless a newcomer may have added any."""
+        with suppress(sqlite3.Error, OSError):
+            if self.path.exists() and not _is_same_file(self.path, self._opened[self.path]):
+                written = _wal_of(self.path.resolve()).stat().st_mtime_ns
+                if written > self.path.stat().st_ctime_ns:
+                    return
+            driver.rollback()
+            driver.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _checkpoint(self) -> None:
+        """Fold a long write-ahead log into the ledger, holding the writers' lock meanwhile.
+
+        Left to itself SQLite does so without the lock, and up to version 3.51.2 it can then lose
+        what another process commits at that moment: https://sqlite.org/wal.html#walresetbug
+        """
+        *_, wal = self._opened
+        with suppress(sqlite3.Error, OSError):  # the commit stands, and the next one tries again
+            if self._driver is None or wal == self.path or wal.stat().st_size <= _MOST_WAL_BYTES:
+                return
+            self._driver.execute("BEGIN IMMEDIATE")
+            try:
+                with closing(self._open(self.path.resolve())) as second:
+                    second.execute("PRAGMA wal_checkpoint(PASSIVE)")
+            finally:
+                self._driver.rollback()
 
     def _require_file(self) -> None:
         try:
@@ -137,23 +226,43 @@ class SQLiteConnection(Connection):
         return file_error(error, self.name)
 
     def _begin_reading(self) -> None:
-        self.execute(f"PRAGMA busy_timeout = {int(min(self.wait_seconds, 3600) * 1000)}")
-        self.execute("BEGIN")
+        self._is_writing = False
+        try:
+            self._wait_to_read()
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_IOERR_SHM"):
+                raise
+            self._disconnect()
+            self._is_alone = True  # which needs no room on the disk
+            self._wait_to_read()
+
+    def _wait_to_read(self) -> None:
+        deadline = monotonic() + self.wait_seconds
+        while not self._try_to_begin("BEGIN", self.wait_seconds):
+            if monotonic() >= deadline:
+                raise self._still_busy()
 
     def _try_to_begin_writing(self, seconds: float, *, creating: bool) -> bool:
+        self._is_writing = True
         if creating and not self._is_new and not self._create_file():
             sleep(min(seconds, 0.02))
             return False
+        return self._try_to_begin("BEGIN IMMEDIATE", seconds, creating=creating)
+
+    def _try_to_begin(self, statement: str, seconds: float, *, creating: bool = False) -> bool:
         try:
-            self.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
-            if creating and not self.table_names():
-                self.execute("PRAGMA journal_mode = WAL")
-            self.execute("BEGIN IMMEDIATE")
+            driver = self._connected(min(seconds, 3600))
+            if creating and not driver.execute("SELECT 1 FROM sqlite_master").fetchall():
+                driver.execute("PRAGMA journal_mode = WAL")
+            driver.execute(statement)
         except sqlite3.OperationalError as error:
             if not error.sqlite_errorname.startswith(_BUSY):
                 raise
+            if self._is_alone:
+                self._disconnect()
             sleep(0.005)  # some refusals come at once, without SQLite's own wait
             return False
+        self._note_wal()
         return True
 
     def _create_file(self) -> bool:
@@ -187,21 +296,27 @@ class SQLiteConnection(Connection):
             self._remove_new_file()
         elif self._unlocked_stamp is not None:
             self._finish_unlocked_read()
-        elif self._driver is not None and self._driver.in_transaction:
-            self.execute("ROLLBACK")
+        elif self._driver is not None:
+            self._driver.rollback()
+        if self._is_alone:
+            self._disconnect()
         self._creation.close()
 
     def _commit(self) -> None:
+        self._require_same_files()
         was_new, self._is_new = self._is_new, False  # a Ctrl-C just after must not remove it
         try:
             self.execute("COMMIT")
         except sqlite3.Error:
             self._is_new = was_new
             raise
+        self._require_same_files()
+        if not self._is_alone:
+            self._checkpoint()
 
     def _remove_new_file(self) -> None:
         self._is_new = False
-        self.close()
+        self._disconnect()
         real = self.path.resolve()
         for suffix in ("", "-wal", "-shm", "-journal"):
             with suppress(OSError):
@@ -209,7 +324,7 @@ class SQLiteConnection(Connection):
 
     def _finish_unlocked_read(self) -> None:
         stamp, self._unlocked_stamp = self._unlocked_stamp, None
-        self.close()  # it would go on trusting the pages that it has read
+        self._disconnect()  # it would go on trusting the pages that it has read
         if stamp != self._stamp():
             cause = "the ledger was written to while you were reading it without a lock"
             remedy = "Run the command again, or read a copy."
@@ -225,21 +340,68 @@ class SQLiteConnection(Connection):
         if code.startswith(("SQLITE_READONLY", "SQLITE_PERM")):
             remedy = "Use an account that may write to the file and its folder."
             return Refused(Problem("the ledger is read-only for you", remedy, self.name))
-        if code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", *_BUSY)):
+        if self._is_about_temporary_files(code):
+            return _no_temporary_room(error)
+        if code.startswith((*_NO_ROOM, *_BUSY)):
             remedy = "Check the disk's free space and the file's permissions, then run it again."
             return Unavailable(Problem(str(error), remedy, self.name))
         if code.startswith("SQLITE_CORRUPT"):
             return Damaged(Problem(str(error), RESTORE, self.name))
-        return self._damaged(str(error))
+        if re.match(_ALTERED_TABLE, str(error)):
+            return self._damaged(str(error))
+        return self._unexplained(str(error), is_about_a_row=_is_about_a_row(error))
+
+    def _is_about_temporary_files(self, code: str) -> bool:
+        """SQLite does not say which file failed, and a large sort spills into one of those."""
+        if not self._is_writing:
+            return code in ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
+        from shutil import disk_usage
+
+        return code == "SQLITE_FULL" and disk_usage(self.path.resolve().parent).free > _ROOM_BYTES
 
     def _has_events(self) -> bool:
-        try:
+        with suppress(sqlite3.Error):
             return "pitledger_events" in self.table_names()
-        except sqlite3.Error:
-            return False
-        finally:
-            self._unlocked_stamp = None
-            self.close()
+        return False
+
+
+def file_uri(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so a share's server goes in the path."""
+    return path.as_uri().replace("file://", "file:////", 1 if is_on_share(path) else 0)
+
+
+def is_on_share(path: PurePath) -> bool:
+    return path.drive.startswith("\\\\")
+
+
+def _open_driver(uri: str) -> sqlite3.Connection:
+    if sqlite3.sqlite_version_info < _LEAST_VERSION:
+        found, least = (
+            ".".join(map(str, parts)) for parts in (sqlite3.sqlite_version_info, _LEAST_VERSION)
+        )
+        cause = f"this Python has SQLite {found}, and pitledger needs {least} or later"
+        raise refusal(cause, "Install pitledger under a newer Python, such as python.org's.")
+    return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+
+
+def _wal_of(real: Path) -> Path:
+    return real.with_name(f"{real.name}-wal")
+
+
+def _is_same_file(path: Path, opened: os.stat_result) -> bool:
+    try:
+        return os.path.samestat(path.stat(), opened)
+    except OSError:
+        return False
+
+
+def _is_about_a_row(error: sqlite3.Error) -> bool:
+    return isinstance(error, sqlite3.IntegrityError | sqlite3.DataError) or "overflow" in str(error)
+
+
+def _no_temporary_room(error: sqlite3.Error) -> Unavailable:
+    remedy = "Free some space there, or set TMPDIR (TMP on Windows) to a roomier folder."
+    return Unavailable(Problem(str(error), remedy, "the folder for temporary files"))
 
 
 @cache
@@ -248,17 +410,22 @@ def _insertion(table: str, row: str, rows: int) -> str:
 
 
 class _Scratch(SQLiteConnection):
-    def _open(self) -> sqlite3.Connection:
-        driver = sqlite3.connect("", isolation_level=None)  # spills to a nameless temporary file
-        driver.execute("PRAGMA journal_mode = OFF")
-        driver.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-        return driver
+    def __init__(self) -> None:
+        super().__init__(Path("temporary storage"))
+        self._driver = _open_driver("")  # spills to a nameless temporary file
+        self._driver.execute("PRAGMA journal_mode = OFF")
+        self._driver.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        self._driver.execute("BEGIN")
+
+    def _explain(self, error: sqlite3.Error) -> LedgerError:
+        if getattr(error, "sqlite_errorname", "").startswith(_NO_ROOM):
+            return _no_temporary_room(error)
+        return super()._explain(error)
 
 
 @contextmanager
 def scratch_read_models() -> Iterator[Connection]:
     """Empty read models that vanish afterwards, for replaying into without touching the ledger."""
-    with closing(_Scratch(Path("temporary storage"))) as scratch, scratch.explaining():
-        scratch.execute("BEGIN")
+    with closing(_Scratch()) as scratch, scratch.explaining():
         scratch.run_script(definitions())
         yield scratch

@@ -2,6 +2,7 @@
 
 import re
 from os import PathLike, fspath
+from os.path import lexists
 from pathlib import Path
 
 from domain.problems import refusal
@@ -15,7 +16,7 @@ _OTHER_ADDRESS = r"(?i)^[\w+]{2,}:/|://|:[^\\].*@|password\s*="
 def connect(target: str | PathLike[str], schema: str | None = None) -> Connection:
     """A connection for a SQLite path, or for a libpq URL or connection string."""
     text = fspath(target)
-    if re.match(_LIBPQ_TARGET, text):
+    if re.match(_LIBPQ_TARGET, text) or _is_settings(text):
         from ledger.log.postgres import PostgresConnection
 
         return PostgresConnection(text, schema)
@@ -25,3 +26,12 @@ def connect(target: str | PathLike[str], schema: str | None = None) -> Connectio
     if schema:
         raise refusal("a SQLite ledger has no schemas", "Leave --schema out, and use a file each.")
     return SQLiteConnection(Path(text))
+
+
+def _is_settings(text: str) -> bool:
+    """`port=5433` is, and so is a mistyped `prot=5433 sslmode=disable`. `year=2026.db` is not."""
+    if not re.match(r"\s*\w+\s*=", text) or lexists(text):
+        return False
+    from ledger.log.postgres import is_keyword
+
+    return any(map(is_keyword, re.findall(r"(?:^|[\s;])(\w+)\s*=", text)))

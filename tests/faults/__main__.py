@@ -14,6 +14,7 @@ PLAN = (
     ("signals", "Ctrl-C or SIGTERM", 24, 24),
     ("writers", "8 writers at once", 2, 2),
     ("size_limits", "File-size limit", 12, 6),
+    ("full_disks", "Full disk", 12, 6),
     ("server_crashes", "Server stopped, immediate", 0, 6),
     ("cut_commits", "Connection cut at commit", 0, 12),
     ("failovers", "Replica promoted", 0, 1),

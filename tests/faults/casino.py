@@ -6,6 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ledger import Ledger
+from tests.faults.contents import contents
 from tests.ledger.booking.floors import assert_books_match
 from tests.model.books import books
 from tests.model.floor import deal_floor
@@ -42,6 +43,7 @@ class Casino:
         self.rng, self.target, self.folder = rng, target, folder
         self.floor = deal_floor(rng.getrandbits(32), hands, style="mixed", mistakes=0.1, days=DAYS)
         self.state = State()
+        self._checked = None  # a state, and the contents that were last found to be right for it
         self._file_numbers = itertools.count()
         (folder / "house.toml").write_text(self.floor.house_toml)
         with Ledger(target) as ledger:
@@ -60,9 +62,7 @@ class Casino:
 
     def settle(self, step, *, may_be_undone, may_be_done):
         """Check that the ledger holds all of a step or none of it. True if all."""
-        if self.target.startswith("postgresql://"):
-            # The server may still be carrying out a dead client's COMMIT. Let it finish.
-            run_sql(self.target, "SELECT 1 FROM log_head FOR UPDATE")
+        found = contents(self.target)
         after = self.state | step.adds
         is_done = self._headings(self.target) == after.headings
         if after != self.state:
@@ -70,7 +70,9 @@ class Casino:
             assert may_be_undone or is_done, "an acknowledged entry is lost"
         if is_done:
             self.state = after
-        self.check()
+        if self._checked != (self.state, found):  # the same rows would pass the same checks
+            self.check()
+            self._checked = self.state, found
         return is_done
 
     def check(self, target=None):

@@ -4,31 +4,35 @@ import random
 import signal
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, nullcontext
 from itertools import count, cycle, islice
 from pathlib import Path
 
 from ledger import Ledger
 from tests.faults.casino import COMMANDS, DAYS, Casino, State, Step
+from tests.faults.small_disk import small_disk
 from tests.faults.victim import AFTER, BEFORE, DURING, Blow, Victim, run_victim
 from tests.faults.wire import cut_at_commit
 
 WRITERS = 8
 UNAVAILABLE = 4
+_DISK_MEGABYTES = 16
 _AIMS = (*[BEFORE] * 5, *[DURING] * 3, AFTER)
 
 
 class Drills:
     """`cluster` is None for SQLite. Each drill gives a Counter of what came of its faults."""
 
-    def __init__(self, seed, folder, cluster=None, hands=120):
+    def __init__(self, seed, folder, cluster=None, hands=72, strikes=3):
         self._rng, self._folder, self._cluster = random.Random(seed), folder, cluster
-        self._hands = hands
+        self._hands, self._strikes = hands, strikes
         self._numbers = count()
+        self._disk, self._tablespace, self._target = folder, None, None
         self._seconds = {}  # how long each phase of each command has lately taken
 
     def kills(self, times):
         tally = Counter()
-        for casino, step in self._steps(times):
+        for casino, step in self._repeatedly(times):
             ended = self._run(casino, step, blow=self._aim("kill", step, self._rng.choice(_AIMS)))
             assert ended.code == -signal.SIGALRM, ended
             is_done = casino.settle(
@@ -39,12 +43,11 @@ class Drills:
             tally[f"{ended.phase} the commit"] += 1
             if ended.phase == DURING and step.adds != State():
                 tally["during, and stored" if is_done else "during, and not stored"] += 1
-            self._retry(casino, step)
         return tally
 
     def signals(self, times):
         tally = Counter()
-        for casino, step in self._steps(times):
+        for casino, step in self._repeatedly(times):
             stop = self._rng.choice([signal.SIGINT, signal.SIGTERM])
             ended = self._run(casino, step, blow=self._aim(stop.name, step))
             assert ended.code == 128 + stop, ended
@@ -52,7 +55,6 @@ class Drills:
             assert ended.err.count("\n") == 1, ended
             casino.settle(step, may_be_undone=True, may_be_done=False)
             tally[f"exit {ended.code}"] += 1
-            self._retry(casino, step)
         return tally
 
     def writers(self, times):
@@ -75,15 +77,37 @@ class Drills:
 
     def size_limits(self, times):
         """The limit is on whoever writes the database's files: the command, or the server."""
+
+        def run(casino, step):
+            if not self._cluster:
+                return self._run(casino, step, file_size_limit=self._rng.randint(20_000, 90_000))
+            with self._cluster.log_limited_to(self._rng.randint(8_000, 40_000)):
+                return self._run(casino, step)
+
+        return self._short_of_room(times, run)
+
+    def full_disks(self, times):
+        """The ledger's files, or its database's tablespace, are on a file system with no room."""
+
+        def run(casino, step):
+            with disk.full(spare_bytes=0 if self._cluster else self._rng.randint(0, 90_000)):
+                return self._run(casino, step)
+
+        with small_disk(_DISK_MEGABYTES) as disk, self._kept_on(disk.folder):
+            return self._short_of_room(times, run)
+
+    def _short_of_room(self, times, run):
+        """A small import may fit all the same. It is checked, and is not counted as a fault."""
         tally = Counter()
-        for casino, step in self._steps(times, ["import"]):
-            if self._cluster:
-                with self._cluster.log_limited_to(self._rng.randint(8_000, 60_000)):
-                    ended = self._run(casino, step)
-            else:
-                ended = self._run(casino, step, file_size_limit=self._rng.randint(20_000, 90_000))
+        for casino, step in self._steps(times * 5, ["import"]):
+            ended = run(casino, step)
+            if ended.code == 0:
+                casino.settle(step, may_be_undone=False, may_be_done=True)
+                continue
             tally += self._recover(casino, step, ended, may_be_done=False)
-        return tally
+            if tally.total() == times:
+                return tally
+        raise AssertionError("there was nearly always room")
 
     def server_crashes(self, times):
         tally = Counter()
@@ -131,8 +155,33 @@ class Drills:
     def _casino(self):
         folder = Path(self._folder, f"casino-{next(self._numbers)}")
         folder.mkdir()
-        target = self._cluster.new_database() if self._cluster else str(folder / "pitledger.db")
-        return Casino(self._rng, target, folder, self._hands)
+        return Casino(self._rng, self._new_target(), folder, self._hands)
+
+    def _new_target(self, **options):
+        """An empty place for a ledger. The last one is dropped, to keep a long run small."""
+        self._drop_target()
+        if self._cluster:
+            self._target = self._cluster.new_database(tablespace=self._tablespace, **options)
+        else:
+            self._target = str(Path(self._disk, f"ledger-{next(self._numbers)}.db"))
+        return self._target
+
+    def _drop_target(self):
+        target, self._target = self._target, None
+        if target and self._cluster:
+            self._cluster.drop_database(target)
+        elif target:
+            Path(target).unlink()
+
+    @contextmanager
+    def _kept_on(self, folder):
+        with self._cluster.tablespace(folder) if self._cluster else nullcontext() as name:
+            self._disk, self._tablespace = folder, name
+            try:
+                yield
+            finally:
+                self._drop_target()
+                self._disk, self._tablespace = self._folder, None
 
     def _steps(self, times, commands=COMMANDS):
         """Commands in turn, on a new casino whenever the last has played all of its days."""
@@ -140,6 +189,19 @@ class Drills:
             if number % (len(commands) * DAYS) == 0:
                 casino = self._casino()
             yield casino, casino.step(command)
+
+    def _repeatedly(self, times):
+        """Each command is struck until it is stored, or some times over, and is then retried."""
+        steps = self._steps(times)
+        while times:
+            casino, step = next(steps)
+            before = casino.state
+            for _ in range(min(times, self._strikes)):
+                times -= 1
+                yield casino, step
+                if casino.state != before:
+                    break
+            self._retry(casino, step)
 
     def _shift(self, casino, writer):
         """One writer's commands. Each entry is in two writers' files, or more."""

@@ -7,6 +7,7 @@ import pytest
 from tests.cluster import Cluster
 from tests.faults.casino import Casino
 from tests.faults.drills import Drills
+from tests.faults.small_disk import can_mount
 from tests.faults.victim import PHASES, run_victim
 
 HANDS = 60
@@ -22,13 +23,13 @@ def own_cluster(postgres_programs):
 @pytest.fixture
 def on_server(own_cluster, tmp_path):
     own_cluster.start()
-    return Drills(7, tmp_path, own_cluster, HANDS)
+    return Drills(7, tmp_path, own_cluster, HANDS, strikes=1)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def drills(request, tmp_path):
     if request.param == "sqlite":
-        return Drills(7, tmp_path, hands=HANDS)
+        return Drills(7, tmp_path, hands=HANDS, strikes=1)
     return request.getfixturevalue("on_server")
 
 
@@ -45,8 +46,9 @@ def test_eight_writers_book_each_entry_once(drills):
     assert drills.writers(1)["commands"] == 50
 
 
-def test_a_file_size_limit_is_exit_4_and_a_retry_completes(drills):
-    assert drills.size_limits(1) == {"exit 4, and not stored": 1}
+@pytest.mark.parametrize("drill", ["size_limits", *["full_disks"] * can_mount()])
+def test_no_room_is_exit_4_and_a_retry_completes(drills, drill):
+    assert getattr(drills, drill)(1) == {"exit 4, and not stored": 1}
 
 
 def test_a_server_crash_keeps_what_was_acknowledged(on_server):

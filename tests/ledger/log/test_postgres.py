@@ -61,6 +61,40 @@ def test_a_socket_or_a_service_file_names_the_server(cluster, database, monkeypa
     assert_holds_the_example("service=pit")
 
 
+@pytest.mark.parametrize("address", ["service=pit", "postgresql://?service=pit", "postgresql://"])
+def test_a_service_file_outranks_the_variables_as_in_psql(
+    cluster, database, monkeypatch, tmp_path, address
+):
+    monkeypatch.delenv("PGHOSTADDR")
+    service = f"[pit]\nhost={cluster.socket_folder}\nuser=postgres\ndbname={database}\n"
+    (tmp_path / ".pg_service.conf").write_text(f"{service}port={cluster.port}\n")
+    if "service" not in address:
+        monkeypatch.setenv("PGSERVICE", "pit")
+    with socket.socket() as other_server:
+        other_server.bind((HOST, 0))  # and not listening
+        monkeypatch.setenv("PGHOST", HOST)
+        monkeypatch.setenv("PGPORT", str(other_server.getsockname()[1]))
+        assert_holds_the_example(address)
+        ran = run_cli("--db", "service=typo", "verify")
+    assert (ran.code, 'service "typo" not found' in ran.err) == (4, True)
+
+
+def test_any_of_libpqs_settings_means_a_server_and_never_a_file(
+    cluster, database, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("PGUSER", "postgres")
+    monkeypatch.setenv("PGDATABASE", database)
+    for address in (f"port={cluster.port} sslmode=disable", " connect_timeout = 5"):
+        assert_holds_the_example(address)
+    for address in (f"prot={cluster.port} sslmode=disable", f"Port={cluster.port}"):
+        assert run_cli("--db", address, "setup", HOUSE).code == 2
+    assert list(tmp_path.iterdir()) == []
+    for name in ("year=2026.db", "./port=1"):
+        assert run_cli("--db", name, "setup", HOUSE).code == 0
+    assert run_cli("--db", "port=1", "verify").code == 0  # a ledger that is there stays a file
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["port=1", "year=2026.db"]
+
+
 def test_a_failed_login_gives_its_real_cause_and_never_the_password(cluster, database):
     good = cluster.url(database, "keeper", PASSWORD)
     for target, cause in {

@@ -3,14 +3,17 @@
 import os
 import sqlite3
 import stat
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
 from ledger import Ledger, Unavailable
+from ledger.log import sqlite
 from tests.faults.victim import Blow, run_victim
 from tests.ledger.log.processes import HOUSE, PLAY, UNPRIVILEGED, hands_booked, run_process
-from tests.support import run_cli, run_sql
+from tests.support import EXAMPLE, run_cli, run_sql, slip
 
 
 @pytest.fixture
@@ -139,3 +142,79 @@ def test_a_newer_format_is_refused(booked):
     for command in ("findings", "rebuild"):
         ran = run_cli("--db", booked, command)
         assert (ran.code, "Upgrade pitledger" in ran.err) == (2, True)
+
+
+def test_a_sqlite_that_is_too_old_is_refused(booked, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    ran = run_cli("--db", booked, "findings")
+    assert (ran.code, "SQLite 3.34.1, and pitledger needs 3.35" in ran.err) == (2, True)
+
+
+def test_the_write_ahead_log_is_folded_in_only_under_the_writers_lock(path, monkeypatch):
+    """Before SQLite 3.51.3, a checkpoint that overlaps another's commit can lose it."""
+    connect, was_locked = sqlite3.connect, []
+
+    def try_to_write(statement):
+        if "wal_checkpoint(" in statement:
+            with closing(connect(path, timeout=0)) as rival:
+                try:
+                    rival.execute("BEGIN IMMEDIATE")
+                    was_locked.append(False)
+                except sqlite3.OperationalError:
+                    was_locked.append(True)
+
+    def watched(*arguments, **details):
+        driver = connect(*arguments, **details)
+        driver.set_trace_callback(try_to_write)
+        return driver
+
+    monkeypatch.setattr(sqlite3, "connect", watched)
+    monkeypatch.setattr(sqlite, "_MOST_WAL_BYTES", 300_000)
+    with Ledger(path) as ledger:
+        ledger.setup(HOUSE)
+        for number in range(40):
+            ledger.book([slip("2026-03-02 20:00", "buy-in", 10, "CD1", "P1", f"r{number}")])
+            assert Path(f"{path}-wal").stat().st_size < 600_000
+        with ledger._session.db.reading():
+            assert ledger._session.db.value("PRAGMA wal_autocheckpoint") == 0
+    assert set(was_locked) == {True}
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (r"\\office\books\pit 1.db", "file:////office/books/pit%201.db"),
+        (r"C:\books\pit#1.db", "file:///C:/books/pit%231.db"),
+    ],
+)
+def test_a_windows_path_becomes_a_uri_with_no_host(path, uri):
+    assert sqlite.file_uri(PureWindowsPath(path)) == uri
+
+
+def test_on_a_share_everyone_takes_turns_and_no_memory_is_shared(path, monkeypatch):
+    monkeypatch.setattr(sqlite, "is_on_share", lambda _: True)  # its URI is then file://///tmp/…
+
+    def clerk(name):
+        with Ledger(path) as ledger:
+            for number in range(5):
+                ledger.book(
+                    [slip("2026-03-02 20:00", "buy-in", 10, "CD1", name, f"{name}{number}")]
+                )
+                ledger.balances("players")
+                assert not Path(f"{path}-shm").exists()
+
+    with Ledger(path) as ledger, ThreadPoolExecutor(3) as pool:
+        ledger.setup(HOUSE)
+        list(pool.map(clerk, "ABC"))
+        assert [row["buy_ins"] for row in ledger.balances("players")] == [50, 50, 50]
+        ledger.verify()
+        with ledger._session.db.reading():
+            assert run_cli("--db", path, "--wait", "0", "findings").code == 4
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_an_administrators_trigger_is_not_called_damage(booked):
+    frozen = "BEGIN SELECT RAISE(ABORT, 'frozen for the audit'); END"
+    run_sql(str(booked), f"CREATE TRIGGER frozen BEFORE UPDATE ON log_head {frozen}")
+    ran = run_cli("--db", booked, "import", EXAMPLE / "counts.csv")
+    assert (ran.code, "frozen for the audit" in ran.err, "backup" in ran.err) == (4, True, False)
