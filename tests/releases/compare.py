@@ -1,5 +1,34 @@
 """Whether today's answer keeps a released one: fields may be added, and none may change."""
 
+import json
+
+from tests.releases.frozen import ask
+
+
+def changed_answers(release, connection):
+    return [
+        f"{line}: {difference}"
+        for line, answer in release.record["questions"].items()
+        for difference in differences(answer, ask(connection, line))
+    ]
+
+
+def changed_views(release, stored):
+    def as_text(rows):  # PostgreSQL has types of its own for what SQLite keeps as text
+        return sorted([str(_parsed(cell)) for cell in row] for row in rows)
+
+    for name, view in release.record["views"].items():
+        columns = view["columns"]
+        today = stored.select(", ".join(columns), name)
+        yield from differences(as_text(view["rows"]), as_text(today), name)
+
+
+def _parsed(cell):
+    is_object = isinstance(cell, str) and cell.startswith("{")
+    return json.dumps(json.loads(cell) if is_object else cell, sort_keys=True, default=str).strip(
+        '"'
+    )
+
 
 def differences(released, today, where=""):
     """Each released value that today's answer lacks or has changed."""

@@ -5,7 +5,7 @@ import pytest
 from tests.releases.frozen import RELEASES, ROLES, SCHEMA, Stored
 
 
-@pytest.fixture(params=RELEASES, ids=lambda release: release.name)
+@pytest.fixture(params=RELEASES, ids=str)
 def release(request, tmp_path, monkeypatch):
     """Each frozen release in turn, with its files in the current folder."""
     request.param.lay_out(tmp_path)

@@ -19,8 +19,10 @@ ROLES = ("owner", "clerk", "auditor")
 class Frozen:
     def __init__(self, folder):
         self.folder = folder
-        self.name = folder.parent.name
-        self.version = int(self.name.removeprefix("version_"))
+        self.version = int(str(self).removeprefix("version_"))
+
+    def __str__(self):
+        return self.folder.parent.name
 
     def unpacked(self, name):
         return lzma.decompress((self.folder / f"{name}.xz").read_bytes())

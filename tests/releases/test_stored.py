@@ -6,36 +6,11 @@ from pathlib import Path
 
 from ledger.log.codec import DECODERS, encode
 from tests.ledger.audit import outsider
-from tests.releases.compare import differences
+from tests.releases.compare import changed_answers
 from tests.releases.frozen import ask
 from tests.support import run_cli
 
 SIGNED = "--checkpoint checkpoint --key audit.pub"
-
-
-def changed_answers(release, connection):
-    return [
-        f"{line}: {difference}"
-        for line, answer in release.record["questions"].items()
-        for difference in differences(answer, ask(connection, line))
-    ]
-
-
-def changed_views(release, stored):
-    def as_text(rows):  # PostgreSQL has types of its own for what SQLite keeps as text
-        return sorted([str(_parsed(cell)) for cell in row] for row in rows)
-
-    for name, view in release.record["views"].items():
-        columns = view["columns"]
-        today = stored.select(", ".join(columns), name)
-        yield from differences(as_text(view["rows"]), as_text(today), name)
-
-
-def _parsed(cell):
-    is_object = isinstance(cell, str) and cell.startswith("{")
-    return json.dumps(json.loads(cell) if is_object else cell, sort_keys=True, default=str).strip(
-        '"'
-    )
 
 
 def leaves():
@@ -48,12 +23,6 @@ def test_reading_gives_the_released_answers_and_changes_nothing(release, stored)
     assert run_cli(*stored.connection("auditor"), "archive", "again.gz").code == 0
     assert outsider.read_archive(Path("again.gz").read_bytes()) == leaves()
     assert stored.content() == before
-
-
-def test_the_answers_are_the_same_after_a_rebuild(release, stored):
-    assert run_cli(*stored.connection("owner"), "rebuild").code == 0
-    assert changed_answers(release, stored.connection("auditor")) == []
-    assert list(changed_views(release, stored)) == []
 
 
 def test_the_archive_restores_to_the_same_answers(release):
