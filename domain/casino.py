@@ -20,7 +20,9 @@ from domain.problems import suggestion
 from domain.settings import Amount, Read, Settings, Wrong, choice, read_choice, read_text, whole
 
 SECTION = "a section of the house file's own, and not a key under [casino]"
-_PLAY_COLUMNS = "time date table hand action player amount cards ref dealer note"
+_PLAY_COLUMNS = (
+    "time date gaming_date time_zone table hand action player amount cards ref dealer note"
+)
 
 
 def _read_timezone(value: Any) -> str:
@@ -54,6 +56,7 @@ def _read_their_account(value: Any) -> str:
 
 _Column = Annotated[str, choice(*_PLAY_COLUMNS.split(), "day", *COUNT_CELLS)]
 _Action = Annotated[str, Read(lambda value: read_choice(value, ACTIONS))]
+_Marks = dict[str, dict[str, Annotated[str, choice("book", "skip")]]]
 _Accounts = dict[Annotated[str, Read(_read_our_account)], Annotated[str, Read(_read_their_account)]]
 
 
@@ -77,10 +80,13 @@ class Casino:
     name: Annotated[str, Read(lambda value: read_text(value) or "Casino")] = "Casino"
     timezone: Annotated[str, Read(_read_timezone)]
     day_starts: Annotated[str, Read(read_time_of_day)] = "06:00"
-    date_order: Annotated[str | None, choice("mdy", "dmy")] = None
+    date_order: Annotated[str | None, choice("mdy", "dmy", "ymd")] = None
+    dates: Annotated[str | None, choice("gaming", "calendar")] = None  # in a column beside the time
+    refs_unique_by: Annotated[str | None, choice("day", "table", "table-day")] = None
     controls: Annotated[Controls, SECTION] = field(default_factory=Controls)
     columns: Annotated[dict[str, _Column], SECTION] = field(default_factory=dict)  # theirs → ours
     actions: Annotated[dict[str, _Action], SECTION] = field(default_factory=dict)  # likewise
+    marks: Annotated[_Marks, SECTION] = field(default_factory=dict)  # by heading, then by cell
     accounts: Annotated[_Accounts, SECTION] = field(default_factory=dict)  # ours → theirs
 
     @classmethod

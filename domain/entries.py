@@ -59,6 +59,8 @@ class Slip:
     day: str
     row: Row
     repeat: int = 1  # with no ref: which repeat of this content it is in its file
+    ref_scope: str = ""  # "day", "table" or "table-day", where refs start again in each
+    has_offset: bool = False  # whether its time was written as an instant
 
 
 @dataclass(frozen=True, slots=True)

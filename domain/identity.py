@@ -9,6 +9,7 @@ from domain.money import dollars
 from domain.rows import dealer_of
 
 _FIELDS = ("time", "action", "player", "amount", "cards", "dealer", "ref")
+REREAD = "2:"  # in place of a fingerprint's "1:", where release 1 read the same rows otherwise
 
 
 def digest(content: str) -> str:
@@ -42,9 +43,17 @@ def _id(entry: Entry, content: str) -> str:
         case Count():
             return entry_id("count", id_key(entry.table), entry.day)
         case Slip(row=row) if row.ref:
-            return entry_id(row.action, label_key(row.ref))
+            return entry_id(
+                row.action, *scope_of(entry, entry.table, entry.day), label_key(row.ref)
+            )
         case Slip(row=row):
             return entry_id(row.action, entry.day, f"{content[2:18]}-{entry.repeat}")
+
+
+def scope_of(slip: Slip, table: str, day: str) -> list[str]:
+    """What tells apart two uses of this slip's ref."""
+    parts = {"table": id_key(table), "day": day}
+    return [parts[part] for part in slip.ref_scope.split("-") if part]
 
 
 def first_difference(booked: Sequence[Row], given: Sequence[Row]) -> tuple[int, str]:

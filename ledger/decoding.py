@@ -37,9 +37,10 @@ def decoded(
         end = max(held.rfind(b"\n"), held.rfind(b"\r")) + 1
         if len(held) > _MOST_SAMPLE_BYTES + end or (end and (stated or not _is_ascii(held[:end]))):
             break
-        lines, held = held[:end], held[end:]
-        opening = opening or lines[:_OPENING_BYTES]
-        yield lines.decode("ascii")
+        opening = opening or held[: min(end, _OPENING_BYTES)]
+        end = len(held) if opening and _is_ascii(held) else end
+        yield held[:end].decode("ascii")
+        held = held[end:]
     encoding = _encoding_of(opening + held, stated)
     on_encoding(encoding)
     try:

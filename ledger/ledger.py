@@ -125,6 +125,8 @@ class Ledger:
         date_order: str | None = None,
         encoding: str | None = None,
         sheet: str | None = None,
+        dates: str | None = None,
+        expect_total: str | int | Decimal | None = None,
     ) -> ImportResult:
         """Book play logs and count sheets, all or nothing.
 
@@ -133,7 +135,7 @@ class Ledger:
         from ledger.booking.importing import import_files
         from ledger.reading import ReadOptions
 
-        options = ReadOptions(decimal_mark, date_order, encoding, sheet)
+        options = ReadOptions(decimal_mark, date_order, encoding, sheet, dates)
         signoff = sign_off(self._session.by, reason, approved_by)
         return import_files(
             self._session,
@@ -143,6 +145,7 @@ class Ledger:
             dry_run=dry_run,
             rejects=_path(rejects),
             rebook=rebook,
+            expect_total=expect_total,
         )
 
     def book(self, rows: Iterable[Mapping[str, object]], *, source: str = "api") -> ImportResult:
@@ -170,6 +173,7 @@ class Ledger:
         decimal_mark: str | None = None,
         date_order: str | None = None,
         encoding: str | None = None,
+        dates: str | None = None,
     ) -> ImportResult:
         """Commit each entry of a growing file or a pipe (`-` is stdin) as it ends.
 
@@ -181,7 +185,7 @@ class Ledger:
         from ledger.booking.importing import check_rejects_path
         from ledger.reading import ReadOptions, Rejects
 
-        options = ReadOptions(decimal_mark, date_order, encoding)
+        options = ReadOptions(decimal_mark, date_order, encoding, dates=dates)
         signoff = sign_off(self._session.by, reason, approved_by)
         listener = Listener(stop, self._session.notify, set_aside or self._tell_set_aside)
         file = None

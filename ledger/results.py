@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 Progress = Callable[[int, int], None]  # called with the work done, and the total
 
@@ -15,6 +16,33 @@ class Outcome:
     events: int = 0  # 0 if it had been done already
     restated: int = 0  # later jackpot awards that it changed
     warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ActionTotal:
+    action: str  # or a count sheet's column
+    rows: int
+    amount: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class FilePreview:
+    """How a file was understood. Its duplicates are included."""
+
+    file: str
+    kind: str
+    columns: dict[str, str]  # its headings, and what each was read as
+    ignored_columns: list[str]
+    first_rows: list[dict[str, str]]
+    days: list[str]  # gaming days
+    totals: list[ActionTotal]
+    total: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    files: list[FilePreview]
+    new_players: list[str]
 
 
 @dataclass(slots=True)
@@ -32,3 +60,4 @@ class ImportResult:
     notices: list[str] = field(default_factory=list)
     dry_run: bool = False
     late_variances: int = 0  # in counts that came after their day had closed
+    preview: Preview | None = None  # of a dry run

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import click
 
+from cli.commands.preview import show_preview
 from cli.options import PATH, by_option, command, open_ledger, signoff_options, summary_option
 from cli.output import NEEDS_PERSON, counted, notice, say, say_json, show_outcome, what_was_booked
 from ledger import ImportResult, Ledger
@@ -34,7 +35,8 @@ def setup(house_file: Path, form: str, **details: Any) -> None:
 
 @command("import", "play.csv counts.csv")
 @click.argument("files", type=PATH, nargs=-1, required=True)
-@click.option("--dry-run", is_flag=True, help="Check everything, and store nothing.")
+@click.option("--dry-run", is_flag=True, help="Show how the files are read, and store nothing.")
+@click.option("--expect-total", metavar="AMOUNT", help="Refuse unless the amounts add up to this.")
 @click.option("--keep-going", is_flag=True, help="Book what can be booked. Needs --rejects.")
 @click.option("--rejects", type=PATH, metavar="FILE", help="Where to put the rows set aside.")
 @click.option(
@@ -42,7 +44,12 @@ def setup(house_file: Path, form: str, **details: Any) -> None:
 )
 @click.option("--rebook", is_flag=True, help="Bring back entries that were reversed.")
 @click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settles 1.000 and 1,000.")
-@click.option("--date-order", type=click.Choice(["mdy", "dmy"]), help="Settles 03/01/2026.")
+@click.option("--date-order", type=click.Choice(["mdy", "dmy", "ymd"]), help="Settles 03/01/2026.")
+@click.option(
+    "--dates",
+    type=click.Choice(["gaming", "calendar"]),
+    help="What a Date column beside Time holds.",
+)
 @click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")
 @click.option("--sheet", metavar="NAME", help="The workbook's sheet to read.")
 @signoff_options(required=False)
@@ -59,8 +66,8 @@ def import_(
 ) -> None:
     """Book play logs and count sheets, all or nothing.
 
-    Files are CSV, TSV, xlsx or JSON Lines, gzipped or not; - is standard input. Entries that are
-    already booked are skipped, so importing a file again is harmless.
+    Files are CSV, TSV or JSON Lines, gzipped or not, or workbooks; - is standard input. Entries
+    that are already booked are skipped, so importing a file again is harmless.
     """
     if follow:
         from cli.commands.feed import follow_feed
@@ -86,6 +93,8 @@ def import_(
 
 def _tell_import(result: ImportResult) -> None:
     booked = what_was_booked(result)
+    if result.preview:
+        show_preview(result.preview)
     if result.dry_run:
         say("Dry run: nothing was stored. Without --dry-run, this would happen:")
     say(f"Booked {booked} ({counted(result.events, 'event')})." if booked else "Nothing new.")

@@ -16,6 +16,7 @@ from ledger.frontend import refusal
 
 _NOT_FOR_A_FEED = {
     "dry_run": ("--dry-run", "Check the file with --dry-run alone."),
+    "expect_total": ("--expect-total", "A feed has no end to total. Import the finished file."),
     "rebook": ("--rebook", "Import the entries to bring back from a file of their own."),
     "sheet": ("--sheet", "Import the workbook without --follow."),
 }

@@ -9,7 +9,7 @@ from domain.house import House, Table
 from domain.problems import LedgerError, Problem, Unavailable, refusal
 from ledger.booking.intake import Intake
 from ledger.booking.writer import open_writer
-from ledger.reading import Notices, ReadOptions, Rejected, Rejects, follow
+from ledger.reading import Notices, Read, ReadOptions, Rejected, Rejects, Reread, follow
 from ledger.results import ImportResult
 from ledger.session import Session
 from ledger.signoff import Signoff
@@ -45,7 +45,7 @@ class Follower:
         with open_writer(session) as writer:
             self._tables = _CurrentTables(session, writer.house.tables)
             self._house = House(writer.house.casino, self._tables)
-        self._arrived: list[Entry | Rejected] = []
+        self._arrived: list[Read] = []
         self._has_just_read = False
         self._failure: LedgerError | None = None
         self._notices = Notices()
@@ -83,8 +83,9 @@ class Follower:
 
     def _commit(self) -> None:
         arrived, self._arrived = self._arrived, []
-        entries = [it for it in arrived if not isinstance(it, Rejected)]
-        self._set_aside([(it, it.problems) for it in arrived if isinstance(it, Rejected)])
+        hopeless = [item for item in arrived if isinstance(item, Rejected) and not item.released]
+        entries = [item for item in arrived if not isinstance(item, Rejected) or item.released]
+        self._set_aside([(item, item.problems) for item in hopeless])
         if entries:
             try:
                 self._book(entries)
@@ -94,7 +95,7 @@ class Follower:
             self._listener.notify(notice)
         self._notices_told = len(self._notices)
 
-    def _book(self, entries: Sequence[Entry]) -> None:
+    def _book(self, entries: Sequence[Read]) -> None:
         with open_writer(self._session) as writer:
             self._require_same_clock(writer.house)
             intake = Intake(writer, signoff=self._signoff)
@@ -143,7 +144,9 @@ class _CurrentTables(Mapping[str, Table]):
         return len(self._tables)
 
 
-def _unbooked(entries: Sequence[Entry]) -> Problem:
+def _unbooked(items: Sequence[Read]) -> Problem:
+    readings = (item.released if isinstance(item, Rejected | Reread) else item for item in items)
+    entries = [entry for entry in readings if entry]
     return Problem(
         "the feed stopped, and entries from here on may not be booked",
         "Start it again. If it is a pipe, send its rows again: what is booked will be skipped.",

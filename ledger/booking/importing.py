@@ -3,21 +3,32 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, nullcontext
 from dataclasses import replace
+from decimal import Decimal
 from functools import partial
 from math import inf
 from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple
 
-from domain.entries import Entry, Hand, Source, rows_in
+from domain.entries import Hand, Source, rows_in
 from domain.house import House
 from domain.problems import Problem, ProblemList, Refused, refusal
 from ledger.booking.intake import Intake
 from ledger.booking.preparing import Prepared, prepare_and_rule
+from ledger.booking.preview import Survey, check_total, control_total
 from ledger.booking.writer import open_writer
-from ledger.reading import InputFile, Notices, ReadOptions, Rejected, Rejects, read_records
+from ledger.reading import (
+    InputFile,
+    Notices,
+    Read,
+    ReadOptions,
+    Rejected,
+    Rejects,
+    Reread,
+    read_records,
+)
 from ledger.reading.content import STDIN
-from ledger.results import ImportResult, Progress
+from ledger.results import FilePreview, ImportResult, Preview, Progress
 from ledger.session import Session
 from ledger.signoff import Signoff
 from ledger.workers import ahead
@@ -28,7 +39,7 @@ _MOST_ENTRIES_A_CHUNK = 500
 _MOST_ROWS_A_CHUNK = 4_000
 _BYTES_WORTH_A_WORKER = 500_000
 
-_Chunk = list[Entry | Prepared | Rejected]
+_Chunk = list[Read | Prepared]
 
 
 class _Read(NamedTuple):
@@ -40,6 +51,7 @@ class _Read(NamedTuple):
     notices: Sequence[str] = ()
     problems: Sequence[Problem] = ()  # why a file could be read no further
     unlisted: int = 0
+    preview: FilePreview | None = None
 
 
 def import_files(
@@ -51,7 +63,9 @@ def import_files(
     dry_run: bool,
     rejects: Path | None,
     rebook: bool,
+    expect_total: str | int | Decimal | None = None,
 ) -> ImportResult:
+    expected_cents = None if expect_total is None else control_total(expect_total, options)
     set_aside = None
     if rejects is not None:
         check_rejects_path(rejects, files)
@@ -59,8 +73,10 @@ def import_files(
     # The rejects file is in place before the commit, so that no row is ever in neither.
     with open_writer(session, keep=not dry_run) as writer, set_aside or nullcontext():
         intake = Intake(writer, rebook=rebook, signoff=signoff)
-        importer = Importer(intake, set_aside)
+        importer = Importer(intake, set_aside, surveys=dry_run or expected_cents is not None)
         importer.take_files(files, writer.books, options, session.progress)
+        if expected_cents is not None:
+            check_total(importer.previews, expected_cents)
     result = intake.result()
     return replace(
         result,
@@ -68,6 +84,7 @@ def import_files(
         rejects_files=[str(path) for path in set_aside.paths] if set_aside else [],
         notices=importer.notices + result.notices,
         dry_run=dry_run,
+        preview=Preview(importer.previews, intake.roster.newcomers) if dry_run else None,
     )
 
 
@@ -85,7 +102,11 @@ def book_rows(session: Session, rows: Iterable[Mapping[str, object]], source: st
 class Importer:
     """Sends entries to an Intake in chunks, and gathers whatever is wrong with them."""
 
-    def __init__(self, intake: Intake, rejects: Rejects | None = None) -> None:
+    def __init__(
+        self, intake: Intake, rejects: Rejects | None = None, *, surveys: bool = False
+    ) -> None:
+        self._surveys = surveys
+        self.previews: list[FilePreview] = []
         self._intake = intake
         self._rejects = rejects
         self.problems = ProblemList()
@@ -99,26 +120,24 @@ class Importer:
         booked_to = {
             it.name: last_day_at(books.db, it.name, ["hand"]) or "" for it in house.tables.values()
         }
-        reading = partial(_read, paths, house, options, booked_to)
+        reading = partial(_read, paths, house, options, booked_to, self._surveys)
         with ahead(reading, worthwhile=_are_worth_a_worker(paths)) as stretches:
             for read in stretches:
                 self._take_chunk(read.chunk)
                 self.problems.extend(read.problems, read.unlisted)
                 self.notices += read.notices
+                self.previews += filter(None, [read.preview])
                 if read.bytes_in_all:
                     progress(read.bytes_done, read.bytes_in_all)
         self.problems.refuse_if_any()
 
-    def take_entries(self, entries: Iterable[Entry | Rejected]) -> None:
+    def take_entries(self, entries: Iterable[Read]) -> None:
         for chunk in _chunks(entries):
             self._take_chunk(chunk)
         self.problems.refuse_if_any()
 
     def _take_chunk(self, chunk: _Chunk) -> None:
-        failures: list[tuple[Entry | Rejected, list[Problem]]] = [
-            (entry, entry.problems) for entry in chunk if isinstance(entry, Rejected)
-        ]
-        failures += self._intake.take([it for it in chunk if not isinstance(it, Rejected)])
+        failures = self._intake.take(chunk)
         for entry, problems in sorted(failures, key=lambda failure: failure[1][0].line or 0):
             if self._rejects is None:
                 self.problems.extend(problems)
@@ -137,7 +156,11 @@ def _are_worth_a_worker(paths: Sequence[Path | str]) -> bool:
 
 
 def _read(
-    paths: Sequence[Path | str], house: House, options: ReadOptions, booked_to: Mapping[str, str]
+    paths: Sequence[Path | str],
+    house: House,
+    options: ReadOptions,
+    booked_to: Mapping[str, str],
+    surveys: bool,
 ) -> Iterator[_Read]:
     with ExitStack() as cleanup:
         files = []
@@ -147,15 +170,15 @@ def _read(
             except Refused as error:
                 yield _Read(0, 0, [], (), error.problems, error.unlisted)
         files.sort(key=lambda file: file.first_time.timestamp() if file.first_time else inf)
-        yield from _read_in_order(files, house, booked_to)
+        yield from _read_in_order(files, house, booked_to, surveys)
 
 
 def _read_in_order(
-    files: Sequence[InputFile], house: House, booked_to: Mapping[str, str]
+    files: Sequence[InputFile], house: House, booked_to: Mapping[str, str], surveys: bool
 ) -> Iterator[_Read]:
     """Hands after a table's last booked day are ruled on as well. The rest may be duplicates."""
 
-    def ready(entry: Entry | Prepared | Rejected) -> Entry | Prepared | Rejected:
+    def ready(entry: Read | Prepared) -> Read | Prepared:
         if isinstance(entry, Hand) and entry.day > booked_to[entry.table]:
             return prepare_and_rule(entry, house)
         return entry
@@ -163,23 +186,30 @@ def _read_in_order(
     done, total = 0, sum(file.size_bytes for file in files)
     for file in files:
         broke_off: Sequence[Problem] = ()
+        survey = Survey(file.source.name, file.header) if surveys else None
         try:
-            for chunk in _chunks(file.entries()):
+            for chunk in _chunks(survey.watching(file.entries()) if survey else file.entries()):
                 yield _Read(done + file.bytes_read, total, list(map(ready, chunk)))
         except Refused as error:
             broke_off = error.problems
         done += file.size_bytes
         notices = [f"{file.source.name}: {notice}" for notice in file.notices]
-        yield _Read(done, total, [], notices, broke_off)
+        yield _Read(
+            done, total, [], notices, broke_off, preview=survey.preview() if survey else None
+        )
 
 
-def _chunks(entries: Iterable[Entry | Rejected]) -> Iterator[_Chunk]:
+def _chunks(entries: Iterable[Read]) -> Iterator[_Chunk]:
     chunk: _Chunk = []
     rows = 0
     try:
         for entry in entries:
             chunk.append(entry)
-            rows += len(entry.rows if isinstance(entry, Rejected) else rows_in(entry))
+            rows += len(
+                entry.rows
+                if isinstance(entry, Rejected)
+                else rows_in(entry.entry if isinstance(entry, Reread) else entry)
+            )
             if len(chunk) >= _MOST_ENTRIES_A_CHUNK or rows >= _MOST_ROWS_A_CHUNK:
                 yield chunk
                 chunk, rows = [], 0

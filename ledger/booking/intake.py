@@ -1,6 +1,7 @@
 """Booking hands, slips and counts: each once, whatever file brings it and however often."""
 
 import shlex
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,14 +10,17 @@ from domain.booking import Booking
 from domain.counts import cells_of, count_versions
 from domain.entries import Count, Entry, Hand, Row, Slip, first_line, rows_in
 from domain.hands import RuledHand, rule_at_table, settle_hand
-from domain.identity import changed, first_difference
+from domain.identity import changed, first_difference, identify, scope_of
 from domain.ids import DEALER
 from domain.jackpot import play_order
 from domain.problems import Problem, Refused, refusal
 from domain.rows import dealer_of, events_of, rows_of
 from ledger.booking.preparing import Prepared, prepare
+from ledger.booking.recognising import Recognised, Recogniser
 from ledger.booking.roster import Roster
+from ledger.booking.stray_days import StrayDays
 from ledger.booking.writer import Writer
+from ledger.reading import Read, Rejected
 from ledger.results import ImportResult
 from ledger.signoff import UNSIGNED, Signoff
 from projections.late_counts import described, late_variances
@@ -31,7 +35,11 @@ class Intake:
         self._journal = writer.journal
         self._rebook = rebook
         self._signoff = signoff
-        self._roster = Roster(writer.db)
+        self.roster = Roster(writer.db)
+        self._recogniser = Recogniser(writer)
+        self._recognised: Counter[str] = Counter()  # duplicates that are not exact, by how
+        self._doubt = ""
+        self._stray_days = StrayDays(writer)
         self._known: dict[str, Registered] = {}
         self._result = ImportResult()
         self._stayed_reversed = 0
@@ -39,26 +47,100 @@ class Intake:
         self._late_counts = 0
         self._latest_day = ""
 
-    def take(self, entries: Sequence[Entry | Prepared]) -> Iterator[tuple[Entry, list[Problem]]]:
+    def take(
+        self, items: Sequence[Read | Prepared]
+    ) -> Iterator[tuple[Entry | Rejected, list[Problem]]]:
         """Book a few hundred entries, and yield each one that cannot be booked, with why."""
-        if not entries:
-            return
-        chunk = [it if isinstance(it, Prepared) else prepare(it) for it in entries]
-        self._known = self._journal.look_up([it.id for it in chunk])
-        for prepared in self._roster.respell(chunk):
+        rejected = [item for item in items if isinstance(item, Rejected)]
+        chunk = self.roster.respell(
+            [
+                item if isinstance(item, Prepared) else prepare(item)
+                for item in items
+                if not isinstance(item, Rejected)
+            ]
+        )
+        self._look_up(chunk, rejected)
+        for item in rejected:
+            how = (
+                self._doubt
+                or f"stay as booked, though now in doubt; the first is {item.problems[0]}"
+            )
+            if item.released and self._skips(self._recogniser.as_released(item.released, how)):
+                self._doubt = how
+            else:
+                yield item, item.problems
+        for prepared in chunk:
             entry = prepared.entry
             try:
+                if self._is_recognised(prepared := self._under_known_id(prepared)):
+                    continue
                 if isinstance(entry, Count):
                     self._take_count(entry, prepared.id, prepared.fingerprint)
                 else:
-                    self._take_play(entry, *prepared[1:])
+                    self._take_play(entry, prepared.id, prepared.fingerprint, prepared.ruled)
             except Refused as error:
                 file, line = entry.source.name, first_line(entry)
                 yield entry, [replace(it, file=file, line=it.line or line) for it in error.problems]
 
+    def _look_up(self, chunk: Sequence[Prepared], rejected: Sequence[Rejected]) -> None:
+        released = [each.released for each in chunk if each.released]
+        released += [each.released for each in rejected if each.released]
+        ids = {prepared.id for prepared in chunk}
+        others = {other for prepared in chunk for other in prepared.earlier_ids}
+        others.update(*(self._recogniser.ids_across_the_cut(each.entry) for each in chunk))
+        others.update(identify(entry)[0] for entry in released)
+        self._known = self._journal.look_up([*ids]) if ids else {}
+        self._known |= self._journal.look_up([*others]) if others else {}
+        unknown = [prepared.entry for prepared in chunk if not self._is_known_exactly(prepared)]
+        slips = [entry for entry in (*unknown, *released) if isinstance(entry, Slip)]
+        self._recogniser.look_around(
+            [prepared.entry for prepared in chunk], slips, ids, self._known
+        )
+
+    def _under_known_id(self, prepared: Prepared) -> Prepared:
+        """An entry keeps the id that it was first booked under."""
+        entry = prepared.entry
+        for other in () if prepared.id in self._known else prepared.earlier_ids:
+            if (known := self._known.get(other)) and not _is_out_of_scope(entry, known.subject):
+                return prepared._replace(id=other)
+        return prepared
+
+    def _is_known_exactly(self, prepared: Prepared) -> bool:
+        known = self._known.get(prepared.id)
+        return known is not None and known.fingerprint == prepared.fingerprint
+
+    def _is_recognised(self, prepared: Prepared) -> bool:
+        """Whether it is a duplicate that its id and fingerprint do not show."""
+        entry, known, found = prepared.entry, self._known.get(prepared.id), None
+        if self._is_known_exactly(prepared):
+            return False
+        if known and isinstance(entry, Hand | Slip):
+            found = self._recogniser.under_its_id(entry, prepared.id)
+        if not found and prepared.released:
+            found = self._recogniser.as_released(prepared.released)
+        if not found and isinstance(entry, Slip) and (entry.row.ref or not known):
+            found = self._recogniser.under_another_id(entry)
+        if not found and not known and isinstance(entry, Hand):
+            found = self._recogniser.on_another_day(entry)
+        return self._skips(found)
+
+    def _skips(self, found: Recognised | None) -> bool:
+        if not found or (self._rebook and not found.stands):
+            self._rebooked |= bool(found)
+            return False
+        self._result.duplicates += 1
+        self._stayed_reversed += not found.stands
+        self._recognised[found.how] += found.stands
+        return True
+
     def result(self) -> ImportResult:
         """Complete once the writer has closed."""
-        notices = []
+        notices = [
+            f"{count} of the duplicates {how}"
+            for how, count in self._recognised.items()
+            if how and count
+        ]
+        notices += self.roster.notices + self._stray_days.notices()
         if self._stayed_reversed:
             notices.append(
                 f"{self._stayed_reversed} of the duplicates had been reversed;"
@@ -179,6 +261,7 @@ class Intake:
         )
         self._known[subject.entry] = Registered(subject, "live", content)
         self._rebooked |= rebooked
+        self._stray_days.see(entry, subject)
         self._result.late += booking.is_late
         self._latest_day = max(self._latest_day, subject.day)
         return booking
@@ -203,7 +286,18 @@ class Intake:
         line, difference = first_difference(rows_of(booking.events, heading.dealer), rows)
         if entry.table != (booked.table or ""):
             difference = changed("table", booked.table, entry.table)
-        return self._clash(booking, difference, line)
+        clash = self._clash(booking, difference, line)
+        if isinstance(entry, Slip) and (entry.day, entry.table) != (booked.day, booked.table or ""):
+            scope = "table" if entry.day == booked.day else "day"
+            where = f"at {booked.table}" if scope == "table" else f"on {booked.day}"
+            setting = "table-day" if entry.ref_scope else scope
+            cause = f"the ref {entry.row.ref} was used {where} too; {clash.problems[0].cause}"
+            remedy = (
+                f'If refs start again each {scope}, set refs_unique_by = "{setting}" under [casino]'
+                f" and run setup. If it is the same slip, one of the two has the wrong {scope}."
+            )
+            return Refused(Problem(cause, remedy, line=line))
+        return clash
 
     def _clash(self, earlier: Booking, difference: str, line: int | None = None) -> Refused:
         heading, entry = earlier.heading, earlier.entry
@@ -220,6 +314,13 @@ class Intake:
         if heading.kind == "count" and heading.day < self._journal.first_open_day:
             remedy = f"{heading.day} is closed, so its count stands. Leave this row out."
         return Refused(Problem(cause, remedy, line=line))
+
+
+def _is_out_of_scope(entry: Entry, booked: Subject) -> bool:
+    """Whether a slip with the same ref is another slip, since refs start again."""
+    return isinstance(entry, Slip) and (
+        scope_of(entry, entry.table, entry.day) != scope_of(entry, booked.table or "", booked.day)
+    )
 
 
 def _slip_names(slip: Slip) -> tuple[str, str | None]:

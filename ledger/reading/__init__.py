@@ -9,15 +9,17 @@ from ledger.reading.input_file import InputFile
 from ledger.reading.options import Notices, ReadOptions
 from ledger.reading.records import read_records
 from ledger.reading.rejects import Rejects
-from ledger.reading.sheet import Rejected
+from ledger.reading.sheet import Read, Rejected, Reread
 
 __all__ = [
     "ACTIONS",
     "InputFile",
     "Notices",
+    "Read",
     "ReadOptions",
     "Rejected",
     "Rejects",
+    "Reread",
     "follow",
     "read_records",
 ]

@@ -11,6 +11,10 @@ _CURRENCY = re.compile(r"\A(?:US\$|\$|USD)|(?:\$|USD)\Z", re.IGNORECASE)
 _CLEAN = re.compile(r"[0-9]{1,9}\.[0-9]{2}")
 _TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SIGNED = re.compile(r"\A\$?\s*[-+\u2212\u2013(].*[0-9]|[0-9]\s*[-\u2212]\Z")
+_DASH = re.compile(r"[-\u2013\u2014]")  # zero, in a spreadsheet's accounting format
+# What is left of 0.1 + 0.2 when all of a float's digits are printed
+_FLOAT_NOISE = re.compile(r"0{4,}[0-9]+|9{4,}[0-9]+")
+_FLOAT_DIGITS = range(15, 18)
 _MOST_DIGITS = 40
 _MARK_NAMES = {".": "point", ",": "comma"}
 
@@ -38,7 +42,7 @@ def mark_shown(text: str) -> str | None:
 
 
 def shows_cents(text: str) -> bool:
-    return re.search(r"[.,][0-9]{2}\Z", _bare(text)) is not None
+    return re.search(r"(?:[.,][0-9]{2}|\A-)\Z", _bare(text)) is not None
 
 
 class AmountReader:
@@ -64,6 +68,9 @@ class AmountReader:
             self._marks_shown.add(".")
             return int(text.replace(".", ""))
         bare = _bare(text)
+        if _DASH.fullmatch(bare):
+            self._notice("read a dash as an amount of zero")
+            return 0
         if _TWO_WAYS.fullmatch(bare):
             mark = self._settled_mark(bare)
         else:
@@ -96,14 +103,17 @@ class AmountReader:
 
 
 def _cents(whole: str, fraction: str, text: str) -> int:
-    if fraction[2:].strip("0"):
+    is_float = (
+        len((whole + fraction).lstrip("0")) in _FLOAT_DIGITS or len(fraction) in _FLOAT_DIGITS
+    )
+    if fraction[2:].strip("0") and not (is_float and _FLOAT_NOISE.fullmatch(fraction[2:])):
         raise refusal(f"'{excerpt(text)}' has a fraction of a cent", "Write whole cents.")
     digits = (whole + fraction[:2].ljust(2, "0")).lstrip("0") or "0"
     if len(digits) > _MOST_DIGITS or int(digits) > MOST_CENTS:
         raise refusal(
             f"'{excerpt(text)}' is over the limit of {dollars(MOST_CENTS):,}", "Check the amount."
         )
-    return int(digits)
+    return int(digits) + fraction[2:].startswith("9")
 
 
 def _not_an_amount(text: str) -> Refused:

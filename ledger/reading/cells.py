@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
-from domain.ids import ANONYMOUS, DEALER, MOST_ID_CHARACTERS, tidy
+from domain.ids import MOST_ID_CHARACTERS, tidy
 from domain.money import dollars
 from domain.problems import Refused, refusal
 from ledger.reading.limits import MOST_CELL_CHARACTERS
@@ -16,8 +17,6 @@ RawRows = Iterator[RawRow]
 Value = TypeVar("Value")
 
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
-_SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+")
-_WHOLE_NUMBER = re.compile(r"([0-9]+)\.0")  # an id that passed through a float
 _BINARY_NOISE = 1e-7
 _MOST_REMEMBERED = 20_000
 _LONGEST_REMEMBERED = 80
@@ -39,6 +38,14 @@ class Broken(list[str]):
     def __init__(self, cells: list[str], error: Refused) -> None:
         super().__init__(cells)
         self.error = error
+
+
+class Altered(list[str]):
+    """Cells that release 1 took otherwise, or took without the doubt that there is now."""
+
+    def __init__(self, cells: list[str], released: list[str], error: Refused | None) -> None:
+        super().__init__(cells)
+        self.released, self.error = released, error
 
 
 class Memo(Generic[Value]):
@@ -70,6 +77,7 @@ def excerpt(text: str, most: int = 60) -> str:
     return printable(text if len(text) <= most else f"{text[:most]}…")
 
 
+@lru_cache(maxsize=4096)
 def name_key(text: str) -> str:
     """The key of a column's or action's name, whatever its case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", tidy(text).casefold())
@@ -88,34 +96,6 @@ def read_note(text: str) -> str:
             "Retype it, save the file as UTF-8, or name its encoding with --encoding.",
         )
     return text.strip()
-
-
-def read_id(text: str) -> str:
-    name = tidy(text)
-    if name.isalnum() and len(name) <= MOST_ID_CHARACTERS:
-        return name
-    read_note(name)
-    if len(name) > MOST_ID_CHARACTERS:
-        raise refusal(
-            f"the id '{excerpt(name)}' is over the limit of {MOST_ID_CHARACTERS} characters",
-            "Use a shorter id.",
-        )
-    if _SCIENTIFIC.fullmatch(name):
-        raise refusal(
-            f"a spreadsheet turned an id into {name}, and its digits are lost",
-            "Export it again with the column formatted as text.",
-        )
-    if whole := _WHOLE_NUMBER.fullmatch(name):
-        return whole[1]
-    if "\ufffd" in name:
-        raise refusal(f"the id '{name}' has lost a character to a wrong encoding", "Retype it.")
-    return name
-
-
-def read_player(text: str) -> str:
-    name = read_id(text)
-    lowered = name.lower()
-    return lowered if lowered == DEALER or lowered.partition(":")[0] == ANONYMOUS else name
 
 
 def clean_cells(values: Mapping[str, Any]) -> dict[str, str]:

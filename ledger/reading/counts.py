@@ -1,9 +1,14 @@
 """Rows of a count sheet."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from domain.entries import Count
+from domain.ids import id_key
 from domain.problems import refusal
+from ledger.reading.cells import excerpt
 from ledger.reading.layout import DAY, LAST_COLUMNS, TABLE, Column, Layout
 from ledger.reading.sheet import RowReader
 
@@ -20,7 +25,7 @@ class CountReader(RowReader):
     layout = Layout(
         "counts",
         "count sheet",
-        (DAY, TABLE, *_COUNTED, *LAST_COLUMNS),
+        (DAY, TABLE, *_COUNTED, Column("shift", "text", is_written=False), *LAST_COLUMNS),
         known_by=[column.name for column in _COUNTED],
     )
     entry_types = (Count,)
@@ -30,6 +35,8 @@ class CountReader(RowReader):
             raise refusal("the row has no table", "Fill in its table.")
         table = self.sheet.house.table(values["table"])
         cells = {c.name: values[c.name] for c in _COUNTED if values[c.name] is not None}
+        if values["shift"]:
+            self._check_one_shift(table.name, values["day"], values["shift"], cells)
         boxes = (("fees", "fee box", table.has_fee_box), ("jackpot", "jackpot", table.has_jackpot))
         for column, box, is_there in boxes:
             if not is_there and cells.pop(column, 0):
@@ -38,6 +45,29 @@ class CountReader(RowReader):
                     f"Empty the {column} cell, or check the table.",
                 )
         return Count(self.sheet.source, table.name, values["day"], cells, line) if cells else None
+
+    def _check_one_shift(self, table: str, day: str, shift: str, cells: Iterable[str]) -> None:
+        """With no shifts, a second shift's count would pass for the first's duplicate."""
+        for cell in cells:
+            shifts = self._shifts[table, day, cell]
+            shifts.add(id_key(shift))
+            if len(shifts) > 1:
+                raise refusal(
+                    f"the {cell} of {table} on {day} is counted by shift"
+                    f" ({excerpt(', '.join(sorted(shifts)))}), and the house file has no shifts",
+                    "Add shifts under [casino] and run setup, or give one row for the whole day.",
+                )
+
+    @cached_property
+    def _shifts(self) -> defaultdict[tuple[str, str, str], set[str]]:
+        """Under which shifts each figure is given, anywhere in the file."""
+        shifts = defaultdict(set)
+        for line, named in self.sheet.all_rows():
+            values, errors = self.sheet.read_cells(named, line)
+            for column in () if errors or not values["shift"] else _COUNTED:
+                if values[column.name] is not None:
+                    shifts[values["table"], values["day"], column.name].add(id_key(values["shift"]))
+        return shifts
 
     @staticmethod
     def values_of(count: Count) -> list[dict[str, Any]]:

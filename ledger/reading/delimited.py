@@ -11,6 +11,7 @@ from ledger.reading.lines import Lines, overlong_line
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _DATE_OR_TIME = re.compile(r"[0-9]:[0-9]{2}|[0-9][-/.][0-9]+[-/.][0-9]")
+_ONE_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"[,;\t]*')
 _LEAST_SEPARATORS_IN_A_ROW = 3
 
 
@@ -19,6 +20,12 @@ def split_loosely(text: str, separator: str) -> list[str]:
         return next(csv.reader([text], delimiter=separator, strict=True, skipinitialspace=True))
     except csv.Error:
         return text[:MOST_CELL_CHARACTERS].replace('"', "").split(separator)
+
+
+def unwrapped(text: str) -> str:
+    """A spreadsheet that took a whole line for one cell saves it inside quotes."""
+    whole = _ONE_QUOTED_CELL.fullmatch(text)
+    return whole[1].replace('""', '"') if whole else text
 
 
 def delimited_rows(lines: Lines, separator: str) -> RawRows:

@@ -7,13 +7,19 @@ from typing import NamedTuple
 
 from domain.problems import Refused, refusal
 from ledger.reading.cells import RawRow, RawRows, excerpt, name_key
+from ledger.reading.dating import zone_named
 from ledger.reading.kinds import READERS
 from ledger.reading.layout import Header, Layout
 from ledger.reading.limits import MOST_COLUMNS
 from ledger.reading.options import Reading
 
-_MAPPED, _OWN_NAME, _OTHER_NAME = range(3)  # the lower claim to a column wins
+_MAPPED, _OWN_NAME, _OTHER_NAME, _WITH_ZONE = range(4)  # the lower claim to a column wins
 _LEAST_NAMES_IN_A_HEADER = 3
+_ZONE = r"(?:utc|gmt)(?: ?[-+][0-9:]+)?|[ecmp][sd]?t|eastern|central|mountain|pacific|local"
+_ZONE_IN_HEADING = re.compile(
+    rf"[(\[](?:in )?([^)\]]+)[)\]]\Z|[ _](?:in )?({_ZONE})\Z|\A({_ZONE})[ _]|((?-i:Utc|UTC))\Z",
+    re.IGNORECASE,
+)
 _TIME_OF_DAY = re.compile(r"[0-9]:[0-9]{2}")
 
 
@@ -21,27 +27,28 @@ class Opened(NamedTuple):
     header: Header
     rows: RawRows
     separator: str = ""
+    continues: bool = False  # whether the header is that of the file before
 
 
 class HeaderSearch:
     """Is shown the lines of a file from the top, until one is a header."""
 
     def __init__(self, reading: Reading) -> None:
-        self._reading = reading
+        self.reading = reading
         self.titles: list[RawRow] = []
         self.near_miss: Refused | None = None
 
     def header_in(self, row: RawRow) -> Header | None:
         line, cells, text = row
         try:
-            header = _read_header(cells, self._reading.house.casino.columns)
+            header = _read_header(cells, self.reading.house.casino.columns)
         except Refused as error:
-            self.near_miss = self.near_miss or self._reading.located(error, line, text)
+            self.near_miss = self.near_miss or self.reading.located(error, line, text)
             return None
         for line, cells, text in self.titles:
-            if header and _is_row(cells, header):
+            if header and is_row(cells, header):
                 above = refusal("this row is above the header", "Move the header to the top.")
-                raise self._reading.located(above, line, text)
+                raise self.reading.located(above, line, text)
         return header
 
     def failure(self) -> Refused:
@@ -53,11 +60,19 @@ class HeaderSearch:
             "found no header of a play log or a count sheet",
             f"Start {' and '.join(starts)}; or map other names under [columns] in the house file.",
         )
-        line, _, text = self.titles[0] if self.titles else (None, [], "")
-        return self.near_miss or self._reading.located(error, line, text)
+        for line, cells, text in self.titles:
+            if (
+                len(re.findall(r"(?i)\b(?:time|day|table|action)\s*[,;|\t]", "".join(cells[:1])))
+                > 1
+            ):
+                cause = "each line is in a single cell, separators and all"
+                remedy = "Import the CSV file that it came from, or use Data, Text to Columns."
+                return self.reading.located(refusal(cause, remedy), line, text)
+        located = (self.reading.located(error, line, text) for line, _, text in self.titles)
+        return self.near_miss or next(located, error)
 
     def describe(self, header: Header) -> None:
-        notice, lines = self._reading.notices.add, len(self.titles)
+        notice, lines = self.reading.notices.add, len(self.titles)
         if lines:
             notice(f"skipped {lines} title line{'s' * (lines > 1)} above the header")
         renamed = [
@@ -71,7 +86,7 @@ class HeaderSearch:
             notice(f"ignored unknown columns: {', '.join(header.ignored[:20])}")
 
 
-def _is_row(cells: list[str], header: Header) -> bool:
+def is_row(cells: list[str], header: Header) -> bool:
     """Sorting a sheet with its header puts rows above it, and those are no titles."""
     named = header.cells_by_column(cells)
     if "action" in named:
@@ -103,10 +118,28 @@ def _claims(
     for place, name in enumerate(names):
         key = name_key(name) or name.strip()
         if claim := mapped.get(key) or known.get(key):
-            claims.setdefault(claim[0], []).append((claim[1], place))
+            column, rank = claim
+            if column == "date" and known.get(key, claim)[0] == "gaming_date":
+                column = "gaming_date"  # mapped so when that was the only way to read it
+            claims.setdefault(column, []).append((rank, place))
+        elif "time" in layout.by_name and (zoned := _zone_in(name)):
+            column, _ = known.get(name_key(zoned[0]), ("", 0))
+            if column in ("time", "date"):
+                claims.setdefault(column, []).append((_WITH_ZONE, place))
     if "time" not in claims and "date" in claims:
         claims["time"] = claims.pop("date")
     return claims
+
+
+def _zone_in(heading: str) -> tuple[str, str] | None:
+    """The heading without its zone, and the zone."""
+    heading = heading[:100].strip()
+    if match := _ZONE_IN_HEADING.search(heading):
+        zone = next(filter(None, match.groups())).strip()
+        # Brackets may hold a format instead. Capitals are taken for a zone, known or not.
+        if zone_named(zone) or re.fullmatch(r"(?i:local( time)?)|[A-Z]{2,4}T", zone):
+            return heading.replace(match[0], ""), zone
+    return None
 
 
 def layout_of(names: Sequence[str], vendor_names: Mapping[str, str]) -> Layout:
@@ -122,7 +155,7 @@ def match_names(names: Sequence[str], layout: Layout, vendor_names: Mapping[str,
     places = {}
     for column, claims in _claims(names, layout, vendor_names).items():
         (rank, place), *others = sorted(claims)
-        if others and others[0][0] == rank:
+        if others and others[0][0] == rank and column not in ("gaming_date", "time_zone"):
             first, second = excerpt(names[place]), excerpt(names[others[0][1]])
             raise refusal(
                 f"the columns '{first}' and '{second}' both mean {column}",
@@ -131,7 +164,8 @@ def match_names(names: Sequence[str], layout: Layout, vendor_names: Mapping[str,
         places[column] = place
     if "problem" not in places:
         places.pop("repeat", None)  # ours only in a file of rejects
-    return Header(layout, names, places)
+    zoned = (_zone_in(names[places[column]]) for column in ("time", "date") if column in places)
+    return Header(layout, names, places, next((found[1] for found in zoned if found), ""))
 
 
 def _read_header(names: Sequence[str], vendor_names: Mapping[str, str]) -> Header | None:
@@ -145,8 +179,14 @@ def _read_header(names: Sequence[str], vendor_names: Mapping[str, str]) -> Heade
     if set(required) <= set(names) <= layout.by_name.keys():
         vendor_names = {}  # our own header keeps its meaning, whatever a vendor calls things
     header = match_names(names, layout, vendor_names)
-    if missing := [column for column in required if column not in header.places]:
-        raise header.lacking(missing)
+    missing = [column for column in required if column not in header.places]
+    # Slips may do without these, and a row that needs one says so. But a slip with no table
+    # would pass for the cage's, so no unknown column may be there that could be the table.
+    spared = (
+        {"hand", "player", "table" if not header.ignored else ""} if "action" in required else ()
+    )
+    if lacking := [column for column in missing if column not in spared]:
+        raise header.lacking(lacking)
     check_spelling(header)
     return header
 

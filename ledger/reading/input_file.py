@@ -6,28 +6,31 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from domain.entries import Entry, Source
+from domain.entries import Source
 from domain.house import House
 from domain.problems import Refused, refusal
 from ledger.csv_cells import unescaped
 from ledger.files import file_error
 from ledger.reading.cells import RawRow, RawRows
 from ledger.reading.content import Content, source_name
-from ledger.reading.header import Opened
+from ledger.reading.header import HeaderSearch, Opened
 from ledger.reading.kinds import reader_for
+from ledger.reading.lines import Lines
+from ledger.reading.marks import Marks
 from ledger.reading.options import Reading, ReadOptions
 from ledger.reading.order import first_time
-from ledger.reading.sheet import Rejected, Sheet
+from ledger.reading.sheet import Read, Sheet
 from ledger.reading.text import open_text
 
-_ZIP = b"PK\x03\x04"
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip file, and an Office file of old
 
 
 def open_sheet(
     opened: Opened, reading: Reading, reread: Callable[[], RawRows] | None = None
 ) -> tuple[Sheet, RawRows]:
     rows = map(_unescaped, opened.rows) if opened.header.is_of_rejects else opened.rows
+    if opened.header.unread:
+        rows = Marks(reading).checked_rows(opened.header, rows)
     return Sheet(opened.header, reading, reread, opened.separator), rows
 
 
@@ -58,7 +61,8 @@ class InputFile:
             self._reading = Reading(self.source, house, options)
             self.notices, self.size_bytes = self._reading.notices, self._content.size_bytes
             self._open = self._opener(cleanup)
-            self.first_time = first_time(*self._sheet())
+            sheet, rows = self._sheet()
+            self.header, self.first_time = sheet.header, first_time(sheet, rows)
             self._cleanup = cleanup.pop_all()
 
     def __enter__(self) -> Self:
@@ -74,7 +78,7 @@ class InputFile:
     def bytes_read(self) -> int:
         return self._content.position
 
-    def entries(self) -> Iterator[Entry | Rejected]:
+    def entries(self) -> Iterator[Read]:
         with naming_file(self.source.name):
             sheet, rows = self._sheet(reports_progress=True)
             reader = reader_for(sheet)
@@ -86,20 +90,15 @@ class InputFile:
         return open_sheet(self._open(reports_progress), self._reading, lambda: self._sheet()[1])
 
     def _opener(self, cleanup: ExitStack) -> Callable[[bool], Opened]:
-        head = next(self._content.chunks(), b"")
-        if head.startswith(_OLD_OFFICE):
-            raise refusal(
-                "this is an old .xls workbook, or one locked with a password",
-                "Save it as .xlsx with no password, or as CSV.",
-            )
-        if not head.startswith(_ZIP):
+        if not next(self._content.chunks(), b"").startswith(WORKBOOK_STARTS):
             return self._open_text
         from ledger.reading.workbook import Workbook
 
         return Workbook(self._content, self._reading, cleanup).open
 
     def _open_text(self, reports_progress: bool) -> Opened:
-        opened = open_text(self._content.chunks(reports_progress=reports_progress), self._reading)
+        lines = Lines(self._content.chunks(reports_progress=reports_progress), self._reading)
+        opened = open_text(lines, HeaderSearch(self._reading))
         if opened is None:
             raise refusal("the file is empty", "Give a play log or a count sheet, with its header.")
         return opened

@@ -8,9 +8,10 @@ from functools import lru_cache
 from domain.problems import Refused, refusal
 from ledger.reading.cells import Broken, Number, RawRows, cell_text, oversized_cell
 from ledger.reading.header import check_spelling, layout_of, match_names
-from ledger.reading.layout import Layout
+from ledger.reading.layout import Header, Layout
 from ledger.reading.limits import MOST_CELL_CHARACTERS, MOST_LINE_CHARACTERS
 from ledger.reading.lines import overlong_line
+from ledger.reading.marks import Marks, Skipped
 from ledger.reading.options import Reading
 
 _Names = tuple[str, ...]
@@ -28,12 +29,12 @@ def _layout(names: _Names, vendor: _Vendor) -> Layout:
 
 
 @lru_cache(maxsize=256)
-def _plan(names: _Names, layout: Layout, vendor: _Vendor) -> tuple[list[int], str]:
-    """Where each of our columns is among the values, and what is ignored."""
+def _plan(names: _Names, layout: Layout, vendor: _Vendor) -> tuple[list[int], Header]:
+    """Where each of our columns is among the values. After them come a blank, and the zone."""
     header = match_names(names, layout, dict(vendor))
     check_spelling(header)
-    places = [header.places.get(column, len(names)) for column in layout.own_header.names]
-    return places, ", ".join(header.ignored[:20])
+    places = {"time_zone": len(names) + 1, **header.places}
+    return [places.get(column, len(names)) for column in layout.own_header.names], header
 
 
 class Keyed:
@@ -41,18 +42,16 @@ class Keyed:
 
     def __init__(self, first: Iterable[str], reading: Reading) -> None:
         self._vendor = tuple(reading.house.casino.columns.items())
-        self._notices = reading.notices
+        self._notices, self._marks = reading.notices, Marks(reading)
         self.header = header = _layout(tuple(first), self._vendor).own_header
         self._is_amount = [place in header.amount_places for place in header.places.values()]
 
     def cells(self, names: _Names, values: Iterable[object]) -> list[str]:
         try:
-            places, ignored = _plan(names, self.header.layout, self._vendor)
+            places, theirs = _plan(names, self.header.layout, self._vendor)
         except Refused as error:
             return self._broken(dict(zip(names, values, strict=True)), error)
-        if ignored:
-            self._notices.add(f"ignored unknown columns: {ignored}")
-        padded = [*values, ""]
+        padded = [*values, "", theirs.zone]
         try:
             cells = [
                 value if type(value := padded[place]) is str else cell_text(value, is_amount)
@@ -68,7 +67,14 @@ class Keyed:
                 )
         except Refused as error:
             return Broken([_rough(padded[place]) for place in places], error)
-        return cells
+        if not theirs.unread:
+            return cells
+        self._notices.add(f"ignored unknown columns: {', '.join(theirs.ignored[:20])}")
+        unread = ((name, _mark(padded[place])) for place, name in theirs.unread.items())
+        try:
+            return self._marks.checked(cells, unread)
+        except Skipped:
+            return [""] * len(cells)
 
     def json_rows(self, lines: Iterable[tuple[int, str]]) -> RawRows:
         for line, text in lines:
@@ -88,8 +94,12 @@ class Keyed:
             places = _plan(tuple(found), self.header.layout, self._vendor)[0]
         except Refused:
             return Broken([_rough(found.get(column)) for column in self.header.names], error)
-        padded = [*found.values(), ""]
+        padded = [*found.values(), "", ""]
         return Broken([_rough(padded[place]) for place in places], error)
+
+
+def _mark(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else _rough(value)
 
 
 def _rough(value: object) -> str:

@@ -8,7 +8,9 @@ from typing import Literal
 from domain.problems import Refused, refusal, suggestion
 from ledger.reading.cells import excerpt, name_key
 
-Holding = Literal["time", "day", "table", "id", "player", "action", "amount", "cards", "text"]
+Holding = Literal[
+    "time", "day", "table", "id", "ref", "player", "action", "amount", "cards", "text"
+]
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,18 @@ TABLE = Column(
 NOTE = Column("note", "text", "notes, comment, comments, memo, remark, remarks")
 # Every sheet ends with these. A row in doubt is kept whole in the note; `problem` marks rejects.
 LAST_COLUMNS = (replace(NOTE, is_written=False), Column("problem", "text", is_written=False))
+# What may stand beside a time. They settle it, and have no value of their own.
+BESIDE_TIME = (
+    Column("date", "day", is_written=False),
+    Column(
+        "gaming_date",
+        "day",
+        "gaming day, business date, business day, trading date, trading day",
+        is_written=False,
+    ),
+    Column("time_zone", "text", "tz, utc offset, gmt offset, tz offset", is_written=False),
+    Column("zone", "text", "offset", is_written=False),
+)
 REJECTS_ONLY = ("repeat", "problem")
 
 
@@ -66,12 +80,18 @@ class Header:
     layout: Layout
     names: Sequence[str]  # as the file spells them
     places: Mapping[str, int]  # by our names
+    zone: str = ""  # that a heading names, as in Time (UTC)
+
+    @cached_property
+    def unread(self) -> dict[int, str]:
+        """The headings that are none of ours, by place."""
+        used = set(self.places.values())
+        names = enumerate(name.strip() for name in self.names)
+        return {place: excerpt(name) for place, name in names if name and place not in used}
 
     @property
     def ignored(self) -> list[str]:
-        used = set(self.places.values())
-        unused = (name.strip() for place, name in enumerate(self.names) if place not in used)
-        return [excerpt(name) for name in unused if name]
+        return list(self.unread.values())
 
     @cached_property
     def amount_places(self) -> list[int]:

@@ -21,8 +21,9 @@ class Lines:
     def __init__(self, chunks: Iterable[bytes], reading: Reading) -> None:
         self._reading = reading
         self.is_unended = False  # whether the line just given is the last, and has no break
+        self.pending = ""  # the start of a line whose end has not come
         blocks = self._blocks(decoded(chunks, reading.options.encoding, self._name_encoding))
-        self.numbered = enumerate(chain.from_iterable(blocks), start=1)
+        self.numbered: Iterator[tuple[int, str]] = enumerate(chain.from_iterable(blocks), start=1)
 
     def _name_encoding(self, encoding: str) -> None:
         if not encoding.startswith("utf-8"):
@@ -44,6 +45,7 @@ class Lines:
             if len(pending) > MOST_LINE_CHARACTERS:
                 lines.append(pending)
                 pending, is_dropping = "", True
+            self.pending = pending
             yield lines
         if pending.strip("\x1a"):  # DOS programs end a file with this character
             self.is_unended = True

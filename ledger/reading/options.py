@@ -15,15 +15,18 @@ _MOST_LINE_SHOWN = 300
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
     decimal_mark: str | None = None  # "." or ","; settles 1.000 and 1,000
-    date_order: str | None = None  # "mdy" or "dmy"; overrides the house file's
+    date_order: str | None = None  # "mdy", "dmy" or "ymd"; overrides the house file's
     encoding: str | None = None  # for text that is not UTF-8, UTF-16 or Windows-1252
     sheet: str | None = None  # for a workbook with more than one log
+    dates: str | None = None  # "gaming" or "calendar": what a date column beside the time holds
 
     def __post_init__(self) -> None:
         if self.decimal_mark not in (None, ".", ","):
             raise refusal(f"'{self.decimal_mark}' is not a decimal mark", "Give '.' or ','.")
-        if self.date_order not in (None, "mdy", "dmy"):
-            raise refusal(f"'{self.date_order}' is not a date order", "Give mdy or dmy.")
+        if self.date_order not in (None, "mdy", "dmy", "ymd"):
+            raise refusal(f"'{self.date_order}' is not a date order", "Give mdy, dmy or ymd.")
+        if self.dates not in (None, "gaming", "calendar"):
+            raise refusal(f"'{self.dates}' is not a kind of date", "Give gaming or calendar.")
         if self.encoding is not None:
             try:
                 io.TextIOWrapper(io.BytesIO(), self.encoding)  # refuses codecs such as base64

@@ -21,12 +21,12 @@ def first_time(sheet: Sheet, rows: RawRows) -> datetime | None:
     for line, cells, text in islice(rows, _ROWS_SAMPLED):
         named = sheet.named_cells(cells)
         try:
-            stored = sheet.clock.stored_time(named["time"], named["table"], line)
+            stored = sheet.stored_time(named, line)
         except Refused:
             continue  # reported when the row is read
         moment = datetime.fromisoformat(stored)
         moments.append(moment)
-        hand = id_key(named["table"][:200]), named["hand"].strip()
+        hand = id_key(named.get("table", "")[:200]), named.get("hand", "").strip()
         if hand[1] and moment < latest.setdefault(hand, moment):
             backward_row = backward_row or (line, text)
     steps = [later > earlier for earlier, later in pairwise(moments) if later != earlier]

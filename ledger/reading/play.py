@@ -2,21 +2,34 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from hashlib import blake2b
 from operator import itemgetter
-from typing import Any
 
 from domain.actions import ACTIONS, slip_actions
 from domain.entries import Hand, Row, Slip
 from domain.ids import DEALER, id_key, label_key, serial_number
 from domain.problems import Refused, refusal
 from ledger.reading.actions import checked_amount, closing_actions, usual_shapes
-from ledger.reading.cells import Memo, RawRows, Unended, clean_cells, read_id, read_note
+from ledger.reading.cells import Memo, RawRows, Unended, read_note
 from ledger.reading.clock import MINUTES_AND_SECONDS
 from ledger.reading.hands import OpenHand, OpenHands, row_values
-from ledger.reading.layout import LAST_COLUMNS, NOTE, TABLE, Column, Layout
+from ledger.reading.ids import read_id, read_ref, read_typed_id
+from ledger.reading.layout import BESIDE_TIME, LAST_COLUMNS, NOTE, TABLE, Column, Layout
 from ledger.reading.limits import MOST_HAND_ROWS
-from ledger.reading.sheet import CARDS, IDS, PLAYERS, Rejected, Sheet, SheetReader, cut_line
+from ledger.reading.sheet import (
+    CARDS,
+    IDS,
+    PLAYERS,
+    Read,
+    Rejected,
+    Reread,
+    Sheet,
+    SheetReader,
+    Values,
+    cut_line,
+)
 
 # The inner loop takes these, in this order. A column of slips alone goes in the layout after them.
 _STEP_COLUMNS = (
@@ -47,7 +60,7 @@ _STEP_COLUMNS = (
     ),
     Column("amount", "amount", "amt, amount usd, value", is_required=True),
     Column("cards", "cards", "card", is_guarded=True),
-    Column("ref", "id", "reference, ref no, reference no, reference number, slip, slip no"),
+    Column("ref", "ref", "reference, ref no, reference no, reference number, slip, slip no"),
     Column("dealer", "id", "dealer id, dealer name, croupier"),
     NOTE,
 )
@@ -64,7 +77,7 @@ class PlayReader(SheetReader):
         "play log",
         (
             *_STEP_COLUMNS,
-            Column("date", "day", is_written=False),
+            *BESIDE_TIME,
             Column("repeat", "text", is_written=False),
             LAST_COLUMNS[-1],
         ),
@@ -76,16 +89,17 @@ class PlayReader(SheetReader):
         super().__init__(sheet)
         self._hands = OpenHands(sheet)
         self._repeats: Counter[bytes] = Counter()
+        self._released_repeats: Counter[bytes] = Counter()
 
     @staticmethod
-    def values_of(entry: Hand | Slip) -> list[dict[str, Any]]:
+    def values_of(entry: Hand | Slip) -> list[Values]:
         if isinstance(entry, Hand):
             return [row_values(row, entry.table, entry.label) for row in entry.rows]
         # Without its place among like slips, the second would come back as the first's duplicate.
         repeat = str(entry.repeat) if entry.repeat > 1 else ""
         return [row_values(entry.row, entry.table, "") | {"repeat": repeat}]
 
-    def read(self, rows: RawRows) -> Iterator[Hand | Slip | Rejected]:
+    def read(self, rows: RawRows) -> Iterator[Read]:
         """Nearly every row is a sound step of a hand, and is read here by look-ups alone.
 
         This is the import's inner loop. A row with a new spelling, or anything else unusual,
@@ -94,7 +108,8 @@ class PlayReader(SheetReader):
         sheet, places = self.sheet, self.sheet.header.places
         width = len(sheet.header.names)
         pick = itemgetter(*(places.get(column.name, width) for column in _STEP_COLUMNS))
-        absent, dated = [""], [places["date"]] if "date" in places else []
+        absent, zones = [""], [places[name] for name in ("time_zone", "zone") if name in places]
+        usual_width = -1 if sheet.header.zone or sheet.date_order == "ymd" else width
         tables, actions, amounts = (
             self.sheet.tables.known,
             self.sheet.actions.known,
@@ -105,7 +120,8 @@ class PlayReader(SheetReader):
         shapes, closing = usual_shapes(), closing_actions()
         for line, cells, text in rows:
             try:
-                if len(cells) != width or type(cells) is not list or (dated and cells[dated[0]]):
+                is_usual = len(cells) == usual_width and type(cells) is list
+                if not is_usual or (zones and (cells[zones[0]] or cells[zones[-1]])):
                     raise _Unusual
                 when, table, label, action, player, written, cards, ref, dealer, note = pick(
                     cells + absent
@@ -119,7 +135,7 @@ class PlayReader(SheetReader):
                     raise _Unusual
                 if ref or note:
                     sheet.check_shape(cells)
-                    ref, note = read_id(ref), read_note(note)
+                    ref, note = read_ref(ref), read_note(note)
                 hour, within = hours.get(when[:13] + when[19:]), when[13:19]
                 if hour and within in MINUTES_AND_SECONDS:
                     at = f"{hour[0]}{within}{hour[1]}"
@@ -131,7 +147,7 @@ class PlayReader(SheetReader):
                 try:
                     hand = hands[tables[table], label_keys[label]]
                 except KeyError:
-                    hand = self._hand(self.sheet.tables.read(table), IDS.read(label), line, text)
+                    hand = self._hand(self.sheet.tables.read(table), label, line, text)
                 if hand.bad_rows or len(hand.rows) >= MOST_HAND_ROWS:
                     raise _Unusual
             except (_Unusual, KeyError, Refused):
@@ -147,46 +163,88 @@ class PlayReader(SheetReader):
     def unfinished(self) -> Iterator[Rejected]:
         return self._hands.unfinished()
 
-    def _read_carefully(
-        self, line: int, cells: list[str], text: str
-    ) -> Hand | Slip | Rejected | None:
-        if self.sheet.is_filler(cells):
+    def _read_carefully(self, line: int, cells: list[str], text: str) -> Read | None:
+        sheet = self.sheet
+        if sheet.is_filler(cells):
             return None
-        named = self.sheet.named_cells(cells)
-        try:
-            self.sheet.check_shape(cells)
-            if isinstance(cells, Unended):
-                self._check_last_dealer(named)
-        except Refused as error:
+        named = sheet.named_cells(cells)
+        flaw = self._flaw(cells, named)
+        values, errors = sheet.read_cells(named, line)
+        if flaw:
             # Its cells are not to be trusted, so that only mending can bring the row back.
-            kept = {column: named[column] for column in ("time", "table", "hand")}
-            values = self.sheet.read_cells(named, line)[0]
-            return self._set_aside(line, text, values, {**kept, "note": text}, [error])
-        values, errors = self.sheet.read_cells(named, line)
+            unread = sheet.kept(named, {})
+            kept = {column: unread.get(column, "") for column in ("time", "table", "hand")}
+            return self._set_aside(line, cells, text, values, kept | {"note": text}, [flaw])
+        if "action" in values:
+            self._check_columns(values["action"], line)
         if not errors:
             try:
                 row = self._row(values, line)
             except Refused as error:
                 errors = [error]
             else:
-                if row.action in slip_actions():
-                    return self._slip(row, values, named.get("repeat", ""))
-                return self._step(row, values, text)
-        totals = self.sheet.totals_error(cells) if "action" not in values else None
-        kept = {**named, **clean_cells(values)}
-        return self._set_aside(line, text, values, kept, [totals] if totals else errors)
+                is_as_released = values["ref"] in ("", named.get("ref"))
+                return self._sound(
+                    row, values, named, text, sheet.as_released(cells, line, is_as_released)
+                )
+        totals = sheet.totals_error(cells) if "action" not in values else None
+        kept = sheet.kept(named, values)
+        return self._set_aside(line, cells, text, values, kept, [totals] if totals else errors)
+
+    def _flaw(self, cells: list[str], named: dict[str, str]) -> Refused | None:
+        try:
+            self.sheet.check_shape(cells)
+            if isinstance(cells, Unended):
+                self._check_last_dealer(named)
+        except Refused as error:
+            return error
+        return None
+
+    def _sound(
+        self, row: Row, values: Values, named: dict[str, str], text: str, earlier: Values | None
+    ) -> Read | None:
+        if row.action in slip_actions():
+            slip = self._slip(row, values, named, self._repeats)
+            released = self._released_slip(earlier, named, row.line)
+            return (
+                Reread(slip, released)
+                if released and released != replace(slip, ref_scope="")
+                else slip
+            )
+        hand = self._hand(values["table"], named["hand"], row.line, text)
+        self._note_released(hand, earlier, row.line)
+        self._hands.add(hand, row, text)
+        return self._hands.close(hand) if row.action in closing_actions() else None
+
+    def _released_row(self, earlier: Values | None, line: int) -> Row | None:
+        with suppress(Refused):
+            return self._row(earlier, line) if earlier else None
+        return None
+
+    def _released_slip(
+        self, earlier: Values | None, named: dict[str, str], line: int
+    ) -> Slip | None:
+        row = self._released_row(earlier, line)
+        if not (earlier and row and row.action in slip_actions()):
+            return None
+        return replace(self._slip(row, earlier, named, self._released_repeats), ref_scope="")
+
+    def _note_released(self, hand: OpenHand, earlier: Values | None, line: int) -> None:
+        if earlier and (row := self._released_row(earlier, line)) and not hand.is_overlong:
+            hand.released_rows[line] = row
+            hand.released_label = hand.released_label or earlier["hand"]
 
     def _check_last_dealer(self, named: dict[str, str]) -> None:
         """A file that stops at D, in a hand dealt by D9, was cut."""
         header, dealer = self.sheet.header, named.get("dealer", "").strip()
         if dealer and header.places["dealer"] == len(header.names) - 1:
-            table = self.sheet.tables.known.get(named["table"], "")
-            hand = self._hands.by_key.get((table, label_key(named["hand"])))
+            table = self.sheet.tables.known.get(named.get("table", ""), "")
+            hand = self._hands.by_key.get((table, label_key(named.get("hand", ""))))
             dealers = {row.dealer for row in hand.rows} if hand else set()
             if dealer not in dealers and any(name.startswith(dealer) for name in dealers):
                 raise cut_line()
 
-    def _row(self, values: dict[str, Any], line: int) -> Row:
+    def _row(self, values: Values, line: int) -> Row:
         action, player, cards = values["action"], values["player"], values["cards"]
         if not values["table"] and ACTIONS[action].at_table:
             raise refusal("the row has no table", "Fill in its table.")
@@ -196,18 +254,32 @@ class PlayReader(SheetReader):
         rest = values["dealer"], values["ref"], values["note"]
         return Row(values["time"], action, player, amount, cards, *rest, line)
 
-    def _step(self, row: Row, values: dict[str, Any], text: str) -> Hand | Rejected | None:
-        hand = self._hand(values["table"], values["hand"], row.line, text)
-        self._hands.add(hand, row, text)
-        return self._hands.close(hand) if row.action in closing_actions() else None
+    def _check_columns(self, action: str, line: int) -> None:
+        """A file of slips may lack columns, until a row needs one."""
+        declared, header = ACTIONS[action], self.sheet.header
+        needs = {
+            "table": declared.at_table,
+            "hand": not declared.is_slip,
+            "player": declared.cells.get("player"),
+        }
+        if missing := [name for name in needs if needs[name] and name not in header.places]:
+            raise Refused(*self.sheet.problems(header.lacking(missing), line))
 
-    def _hand(self, table: str, label: str, line: int, text: str) -> OpenHand:
-        if not table or not label:
+    def _hand(self, table: str, written: str, line: int, text: str) -> OpenHand:
+        if not table or not (label := IDS.read(written)):
             raise _Unusual
-        key = table, _KEYS.read(label)
-        return self._hands.by_key.get(key) or self._hands.begin(key, label, line, text)
+        key = table, _KEYS.read(written)
+        if hand := self._hands.by_key.get(key):
+            return hand
+        hand = self._hands.begin(key, label, line, text)
+        if label != written:
+            with suppress(Refused):
+                hand.released_label = read_typed_id(written)
+        return hand
 
-    def _slip(self, row: Row, values: dict[str, Any], stated_repeat: str) -> Slip:
+    def _slip(
+        self, row: Row, values: Values, named: dict[str, str], repeats: Counter[bytes]
+    ) -> Slip:
         table = values["table"]
         if values["hand"]:
             self.sheet.notice(f"ignored the hand id on {row.action} rows")
@@ -217,36 +289,41 @@ class PlayReader(SheetReader):
         repeat = 1
         if not row.ref:
             content = row.at, row.action, table, id_key(row.player), row.amount, id_key(row.dealer)
-            repeat = serial_number(stated_repeat.strip()) or self._count_repeat(content)
+            repeat = serial_number(named.get("repeat", "").strip()) or _count(repeats, content)
         day = self.sheet.clock.gaming_day(row.at)
-        return Slip(self.sheet.source, table, day, row, repeat)
-
-    def _count_repeat(self, content: object) -> int:
-        key = blake2b(ascii(content).encode(), digest_size=16).digest()  # smaller than the row
-        self._repeats[key] += 1
-        return self._repeats[key]
+        has_offset = not row.ref and self.sheet.has_offset(named)
+        scope = (self.sheet.house.casino.refs_unique_by or "") if row.ref else ""
+        return Slip(self.sheet.source, table, day, row, repeat, scope, has_offset)
 
     def _set_aside(
         self,
         line: int,
+        cells: list[str],
         text: str,
-        values: dict[str, Any],
+        values: Values,
         kept: dict[str, str],
         errors: list[Refused],
-    ) -> Hand | Rejected | None:
+    ) -> Read | None:
+        earlier = self.sheet.as_released(cells, line, is_sound=False)
         if not values.keys() & {"time", "action"}:
             errors = errors[:1]  # not a row at all, so that one message is enough
         problems = [p for error in errors for p in self.sheet.problems(error, line, text)]
         hand = self._home_of_bad_row(line, text, values, kept)
         if hand is None:
-            repeat = self._count_repeat(kept)
+            repeat = _count(self._repeats, kept)
             kept = kept | {"repeat": str(repeat)} if repeat > 1 else kept
-            return Rejected(problems, [kept], self.layout.name)
+            return Rejected(
+                problems,
+                [kept],
+                self.layout.name,
+                released=self._released_slip(earlier, kept, line),
+            )
+        self._note_released(hand, earlier, line)
         self._hands.add_bad(hand, kept, problems)
         return self._hands.close(hand) if values.get("action") in closing_actions() else None
 
     def _home_of_bad_row(
-        self, line: int, text: str, values: dict[str, Any], kept: dict[str, str]
+        self, line: int, text: str, values: Values, kept: dict[str, str]
     ) -> OpenHand | None:
         """The hand that must not be booked without this row."""
         action, table, label = values.get("action"), values.get("table"), values.get("hand")
@@ -255,7 +332,13 @@ class PlayReader(SheetReader):
         if table and label:
             return self._hand(table, label, line, text)
         if action or (label and "time" in values):
-            key = table or id_key(kept["table"][:200]), _KEYS.read(label or "")
+            key = table or id_key(kept.get("table", "")[:200]), _KEYS.read(label or "")
             return self._hands.home_of_stray(key, action in closing_actions(), line, text)
         is_whole = "action" in kept and "time" in values  # a slip, but for its action's name
         return None if is_whole else self._hands.spoil_all(line, text)
+
+
+def _count(repeats: Counter[bytes], content: object) -> int:
+    key = blake2b(ascii(content).encode(), digest_size=16).digest()  # smaller than the row
+    repeats[key] += 1
+    return repeats[key]

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
-from domain.entries import Entry, Source
+from domain.entries import Source
 from domain.house import House
 from domain.problems import refusal
 from ledger.reading.cells import Broken, RawRows
 from ledger.reading.keyed import Keyed
 from ledger.reading.kinds import reader_for
 from ledger.reading.options import Notices, Reading, ReadOptions
-from ledger.reading.sheet import Rejected, Sheet
+from ledger.reading.sheet import Read, Sheet
 
 Record = Mapping[str, object]
 
@@ -21,7 +21,7 @@ def read_records(
     source: Source,
     options: ReadOptions,
     notices: Notices | None = None,
-) -> Iterator[Entry | Rejected]:
+) -> Iterator[Read]:
     """A record's line is its number, from 1. In a list, later rows can settle earlier ones."""
     reading = Reading(source, house, options, Notices() if notices is None else notices)
     rest = iter(records)

@@ -3,31 +3,27 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
 
 from domain.entries import Entry
+from domain.ids import id_key
 from domain.problems import Problem, Refused, refusal
 from ledger.reading.actions import read_action
 from ledger.reading.amounts import AmountReader, shows_cents
 from ledger.reading.cards import read_cards
-from ledger.reading.cells import (
-    Broken,
-    Memo,
-    RawRows,
-    Unended,
-    clean_cells,
-    read_id,
-    read_note,
-    read_player,
-)
+from ledger.reading.cells import Altered, Broken, Memo, RawRows, Unended, clean_cells, read_note
 from ledger.reading.clock import Clock, TimedRow
-from ledger.reading.layout import REJECTS_ONLY, Header, Holding, Layout
-from ledger.reading.options import Reading
-from ledger.reading.times import TimeReader, join_date_and_time
+from ledger.reading.dating import Dating, as_written
+from ledger.reading.ids import as_player, plain_id, read_id, read_ref, read_typed_id
+from ledger.reading.layout import BESIDE_TIME, REJECTS_ONLY, Header, Holding, Layout
+from ledger.reading.options import Notices, Reading
+from ledger.reading.times import TimeReader
 
 # These read alike in every file, so that a feed's many small calls share them.
-IDS, PLAYERS, CARDS = Memo(read_id), Memo(read_player), Memo(read_cards)
+IDS, PLAYERS, CARDS = Memo(read_id), Memo(lambda text: as_player(read_id(text))), Memo(read_cards)
 _BEFORE_COMMA = re.compile(r"\s*\$?[0-9]{1,3}")
 _AFTER_COMMA = re.compile(r"[0-9]{3}(?:\.[0-9]+)?|[0-9]{2}")
 _THOUSANDS = re.compile(r"0[0-9]{2}(?:\.[0-9]+)?")  # no cell of its own starts like this
@@ -43,6 +39,18 @@ class Rejected:
     rows: list[dict[str, str]]  # by our column names; cells that could be read are normalised
     kind: str  # the name of its sheet's layout
     lines: Sequence[int] = ()  # of the rows, where there are several
+    released: Entry | None = None  # what release 1 made of it, which the ledger may hold
+
+
+class Reread(NamedTuple):
+    """An entry that release 1 read otherwise. If the ledger holds that, this is a duplicate."""
+
+    entry: Entry
+    released: Entry
+
+
+Values = dict[str, Any]  # of a row's cells, by column
+Read = Entry | Reread | Rejected
 
 
 def cut_line() -> Refused:
@@ -62,12 +70,11 @@ class Sheet:
         reread: Callable[[], RawRows] | None = None,
         separator: str = "",
     ) -> None:
-        self.header = header
+        self.header, self._reading, self._separator = header, reading, separator
         self.source, self.house, self.problems = reading.source, reading.house, reading.problems
         self.notice = reading.notices.add
         options, house = reading.options, reading.house
         self._reread = reread
-        self._splits_amounts = separator == ","
         self._met_short_row = False
         self._amount_reader = AmountReader(
             options.decimal_mark, self.notice, self._all_amounts if reread else None
@@ -75,44 +82,91 @@ class Sheet:
         # Rejects are written with points, which says nothing of the amounts that were refused.
         self._amount_reader.trusts_file = not header.is_of_rejects
         self.amounts = Memo(self._amount_reader.read)
-        order = options.date_order or house.casino.date_order
+        self.date_order = order = options.date_order or house.casino.date_order
         self.times = TimeReader(order, self.notice, self._all_dates if reread else None)
         calendar = house.casino.calendar
         self.clock = Clock(calendar, self.times, self.notice, self._all_times if reread else None)
+        dates, rows = options.dates or house.casino.dates, self._all_named if reread else None
+        self._dating = Dating(header, calendar, self.times, dates, rows)
         self.actions = Memo(lambda text: read_action(text, house.casino.actions))
-        self.tables = Memo(lambda text: house.table(name).name if (name := read_id(text)) else "")
-        readers: dict[Holding, Callable[[str], Any]] = {
+        self.tables = Memo(self._table_name)
+        unvalued = {*REJECTS_ONLY, *(column.name for column in BESIDE_TIME)}
+        self._columns = [column for column in header.layout.columns if column.name not in unvalued]
+        self._readers: dict[Holding, Callable[[str], Any]] = {
             "day": self.times.read_day,
             "table": self.tables.read,
             "id": IDS.read,
+            "ref": read_ref,
             "player": PLAYERS.read,
             "action": self.actions.read,
             "amount": self.amounts.read,
             "cards": CARDS.read,
             "text": read_note,
         }
-        self._readers = [
-            (column.name, readers.get(column.holds))
-            for column in header.layout.columns
-            if column.name not in ("date", *REJECTS_ONLY)
-        ]
 
-    def read_cells(self, named: dict[str, str], line: int) -> tuple[dict[str, Any], list[Refused]]:
+    def read_cells(self, named: dict[str, str], line: int) -> tuple[Values, list[Refused]]:
         """The value of each cell that can be read, and why the others cannot."""
-        values: dict[str, Any] = {}
+        values: Values = {}
         errors = []
-        for column, read in self._readers:
-            text = named.get(column, "")
+        for column in self._columns:
+            name = column.name
             try:
-                if read:
-                    values[column] = read(text)
-                elif text or column == "time":
-                    values[column] = self.clock.stored_time(text, named.get("table", ""), line)
+                if column.holds == "time":
+                    values[name] = self.stored_time(named, line)
                 else:
-                    values[column] = ""
+                    values[name] = self._readers[column.holds](named.get(name, ""))
             except Refused as error:
                 errors.append(error)
         return values, errors
+
+    def stored_time(self, named: dict[str, str], line: int) -> str:
+        return self.clock.stored_time(self._time_text(named), named.get("table", ""), line)
+
+    def _time_text(self, named: dict[str, str]) -> str:
+        return self._dating.text_of(named)
+
+    def has_offset(self, named: dict[str, str]) -> bool:
+        """Whether the row's time names an instant, and not what the casino's clocks showed."""
+        with suppress(Refused):
+            return self.times.read(self._time_text(named)).moment.tzinfo is not None
+        return False
+
+    def kept(self, named: dict[str, str], values: Values) -> dict[str, str]:
+        """A bad row for the rejects file: what could be read in its clean form, the rest as is."""
+        unread = {"time": self._dating.unread(named)} if "time" in named else {}
+        return named | unread | clean_cells(values)
+
+    def as_released(self, cells: list[str], line: int, is_sound: bool) -> Values | None:
+        """The values that release 1 gave the row, where its time differed or it is now refused."""
+        is_altered = isinstance(cells, Altered)
+        named = self.named_cells(getattr(cells, "released", cells))
+        dating = self._dating
+        is_moved = "time" in named and (dating.zone_of(named) or dating.is_by_gaming_day(named))
+        if is_sound and not (is_altered or is_moved or self.date_order == "ymd"):
+            return None
+        try:
+            self._released.check_shape(getattr(cells, "released", cells))
+        except Refused:
+            return None
+        values, errors = self._released.read_cells(named, line)
+        return None if errors else values
+
+    @cached_property
+    def _released(self) -> "Sheet":
+        options = replace(
+            self._reading.options, date_order="dmy" if self.date_order == "ymd" else self.date_order
+        )
+        reading = replace(self._reading, options=options, notices=Notices())
+        return _ReleasedSheet(self.header, reading, self._reread, self._separator)
+
+    def _table_name(self, text: str) -> str:
+        name = read_id(text)
+        if not name:
+            return ""
+        if id_key(text) in self.house.tables:
+            return self.house.table(text).name
+        alike = (key for key in self.house.tables if id_key(plain_id(key)) == id_key(name))
+        return self.house.table(next(alike, name)).name
 
     def is_filler(self, cells: list[str]) -> bool:
         if isinstance(cells, Broken):
@@ -120,14 +174,13 @@ class Sheet:
         return not "".join(cells).strip() or self.header.is_repeated_by(cells)
 
     def named_cells(self, cells: list[str]) -> dict[str, str]:
-        named = self.header.cells_by_column(cells)
-        if day := named.pop("date", ""):
-            named["time"] = join_date_and_time(day, named["time"])
-        return named
+        return self.header.cells_by_column(cells)
 
     def check_shape(self, cells: list[str]) -> None:
         """Refuses a row whose cells may not be under their own headings, or not be whole."""
         if isinstance(cells, Broken):
+            raise cells.error
+        if isinstance(cells, Altered) and cells.error:
             raise cells.error
         width = len(self.header.names)
         if self._has_split_amount(cells) or "".join(cells[width:]).strip():
@@ -152,7 +205,7 @@ class Sheet:
         return None
 
     def _has_split_amount(self, cells: list[str]) -> bool:
-        if not self._splits_amounts:
+        if self._separator != ",":
             return False
         is_long = len(cells) > len(self.header.names)
         for place in self.header.amount_places:
@@ -173,21 +226,39 @@ class Sheet:
         others = [cells[place] for place in places if place < last and cells[place].strip()]
         return not self._amount_reader.met_amount_without_cents and all(map(shows_cents, others))
 
-    def _all_rows(self) -> Iterator[tuple[int, dict[str, str]]]:
+    def all_rows(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """Every row from the top. None, in a feed."""
         for line, cells, _ in self._reread() if self._reread else ():
             if not isinstance(cells, Broken) and not self.totals_error(cells):
                 yield line, self.named_cells(cells)
 
+    def _all_named(self) -> Iterable[dict[str, str]]:
+        return (row for _, row in self.all_rows())
+
     def _all_amounts(self) -> Iterable[str]:
         columns = self.header.holding("amount")
-        return (row[name] for _, row in self._all_rows() for name in columns if row[name])
+        return (row[name] for row in self._all_named() for name in columns if row[name])
 
     def _all_dates(self) -> Iterable[str]:
-        column = "day" if "day" in self.header.places else "time"
-        return (row[column] for _, row in self._all_rows())
+        return (row["day"] if "day" in row else as_written(row) for row in self._all_named())
 
     def _all_times(self) -> Iterable[TimedRow]:
-        return ((line, row.get("time", ""), row.get("table", "")) for line, row in self._all_rows())
+        for line, row in self.all_rows():
+            with suppress(Refused):  # reported when the row is read
+                yield line, self._time_text(row), row.get("table", "")
+
+
+class _ReleasedSheet(Sheet):
+    """Reads as release 1 did: ids letter for letter, and times with no zone or gaming day."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.times.doubts_year = False
+        self._readers |= {"id": read_typed_id, "ref": read_typed_id}
+        self._readers["player"] = lambda text: as_player(read_typed_id(text))
+
+    def _time_text(self, named: dict[str, str]) -> str:
+        return as_written(named)
 
 
 class SheetReader(ABC):
@@ -201,7 +272,7 @@ class SheetReader(ABC):
         self.sheet = sheet
 
     @abstractmethod
-    def read(self, rows: RawRows) -> Iterator[Entry | Rejected]: ...
+    def read(self, rows: RawRows) -> Iterator[Read]: ...
 
     def unfinished(self) -> Iterator[Rejected]:
         """What is left over when the rows run out."""
@@ -209,7 +280,7 @@ class SheetReader(ABC):
 
     @staticmethod
     @abstractmethod
-    def values_of(entry: Any) -> list[dict[str, Any]]:
+    def values_of(entry: Any) -> list[Values]:
         """An entry's rows, by column, for a rejects file."""
 
 
@@ -217,10 +288,10 @@ class RowReader(SheetReader):
     """A sheet on which each row is an entry."""
 
     @abstractmethod
-    def entry(self, values: dict[str, Any], line: int) -> Entry | None:
+    def entry(self, values: Values, line: int) -> Entry | None:
         """From every column's value. None if the row holds nothing to book."""
 
-    def read(self, rows: RawRows) -> Iterator[Entry | Rejected]:
+    def read(self, rows: RawRows) -> Iterator[Read]:
         for line, cells, text in rows:
             if self.sheet.is_filler(cells):
                 continue
@@ -229,18 +300,23 @@ class RowReader(SheetReader):
             else:
                 self.sheet.notice("skipped rows in which nothing was counted")
 
-    def _read_row(self, line: int, cells: list[str], text: str) -> Entry | Rejected | None:
+    def _read_row(self, line: int, cells: list[str], text: str) -> Read | None:
         sheet, named = self.sheet, self.sheet.named_cells(cells)
         # Until its cells can be trusted, so that only mending can bring the row back.
         kept = {"day": named.get("day", ""), "note": text}
+        entry, released = None, None
         try:
             sheet.check_shape(cells)
             values, errors = sheet.read_cells(named, line)
-            kept = named | clean_cells(values)
-            if not errors:
-                return self.entry(values, line)
+            kept = sheet.kept(named, values)
+            entry = None if errors else self.entry(values, line)
         except Refused as error:
             errors = [error]
+        if earlier := sheet.as_released(cells, line, not errors):
+            with suppress(Refused):
+                released = self.entry(earlier, line)
+        if not errors:
+            return Reread(entry, released) if entry and released and entry != released else entry
         errors = [totals] if (totals := sheet.totals_error(cells)) else errors
         problems = [problem for error in errors for problem in sheet.problems(error, line, text)]
-        return Rejected(problems, [kept], self.layout.name)
+        return Rejected(problems, [kept], self.layout.name, released=released)

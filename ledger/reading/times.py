@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
+from functools import lru_cache
 from typing import NamedTuple
 
 from domain.calendar import YEARS
@@ -17,7 +19,7 @@ _MONTHS = {
     for number, name in enumerate(_MONTH_NAMES.split(), start=1)
     for length in (3, 4, None)
 }
-_ORDER_NAMES = {"mdy": "month first", "dmy": "day first"}
+_ORDER_NAMES = {"mdy": "month first", "dmy": "day first", "ymd": "year first"}
 _FLAGS = re.ASCII | re.IGNORECASE
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:[0-5]\d)?", re.ASCII)
 _COMPACT = re.compile(r"\A(\d{8})T(\d\d)(\d\d)(\d\d)", re.ASCII)
@@ -42,6 +44,12 @@ _PLAIN_DATES = [
     )
 ]
 _EITHER_ORDER = re.compile(rf"(\d\d?)[/-](\d\d?)[/-]{_YEAR}", _FLAGS)
+_ALL_TWO_DIGITS = re.compile(r"(\d\d)[-/.](\d\d?|[a-z]{3})[-/.](\d\d)", _FLAGS)
+_LIKELY_YEARS_BACK = 5
+_OFFSET = re.compile(
+    r"(?P<zone>z|utc|gmt|) ?(?:(?P<sign>[+-])(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?)?",
+    _FLAGS,
+)
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?", re.ASCII)
 _LONGEST_TIME = 80
 
@@ -53,6 +61,7 @@ class Written(NamedTuple):
     zone_name: str = ""  # such as PST
 
 
+@lru_cache(maxsize=64)  # several steps look at the same cell
 def _split(text: str) -> tuple[str, re.Match[str] | None]:
     """The date's text, and the time of day after it."""
     text = _COMPACT.sub(r"\1 \2:\3:\4", " ".join(text.split()))
@@ -60,10 +69,19 @@ def _split(text: str) -> tuple[str, re.Match[str] | None]:
     return _WEEKDAY.sub("", text[: clock.start()] if clock else text), clock
 
 
+def has_only_time_of_day(text: str) -> bool:
+    own_date, time_of_day = _split(text)
+    return bool(time_of_day) and not own_date
+
+
+def read_offset(text: str) -> timezone | None:
+    match = _OFFSET.fullmatch(text)
+    return _offset(match, match["zone"].upper()) if match else None
+
+
 def join_date_and_time(day: str, clock: str) -> str:
     """One time from two columns. A time that has its own date needs no other."""
-    own_date, time_of_day = _split(clock)
-    if own_date or not time_of_day:
+    if not has_only_time_of_day(clock):
         return clock if clock.strip() else day
     return f"{_split(day)[0]} {clock.strip()}"
 
@@ -79,6 +97,17 @@ def order_shown(text: str) -> str | None:
     return "dmy" if 1 <= second <= 12 < first <= 31 else None
 
 
+def day_of_text(text: str) -> date | None:
+    """The day of a cell such as 13/03/2026, which reads only one way."""
+    if "/" not in text and text[4:5] == "-":
+        return None
+    day_text = _split(text)[0].replace(".", "/")
+    with suppress(ValueError, Refused):
+        if order := order_shown(day_text):
+            return date.fromisoformat(TimeReader(order, lambda _: None).read_day(day_text))
+    return None
+
+
 class TimeReader:
     """Reads one file's dates. `look_ahead` gives all of them, where that is possible."""
 
@@ -88,7 +117,10 @@ class TimeReader:
         notice: Callable[[str], None],
         look_ahead: Callable[[], Iterable[str]] | None = None,
     ) -> None:
-        self._stated_order = stated_order
+        self._is_year_first = stated_order == "ymd"
+        self._stated_order = None if self._is_year_first else stated_order
+        self.doubts_year = stated_order is None  # whether 26-03-01 may have its year first
+        self._has_sought_year = False
         self._notice = notice
         self._look_ahead = look_ahead
         self._orders_shown: set[str | None] = set()
@@ -134,6 +166,12 @@ class TimeReader:
         return Written(moment, "" if offset else zone_name)
 
     def _date(self, text: str) -> date:
+        if short := _ALL_TWO_DIGITS.fullmatch(text):
+            if self._is_year_first:
+                self._notice("read dates with the year first (date order ymd), in 2000 to 2099")
+                text = f"20{text}"
+            elif self.doubts_year and short[2].isdigit():
+                self._check_year_is_last(text)
         if match := _EITHER_ORDER.fullmatch(text):
             month, day = int(match[1]), int(match[2])
             if month != day and self._order(text, min(month, day), max(month, day)) == "dmy":
@@ -144,6 +182,18 @@ class TimeReader:
                 month = _MONTHS.get(match["month"].lower()) or int(match["month"])
                 return date(self._year(match["year"]), month, int(match["day"]))
         raise ValueError(text)
+
+    def _check_year_is_last(self, text: str) -> None:
+        if self._look_ahead and not self._has_sought_year:
+            self._has_sought_year = True
+            dates = (_split(cell)[0] for cell in self._look_ahead())
+            self.doubts_year = all(map(_may_start_with_year, dates))
+        self.doubts_year &= _may_start_with_year(text)
+        if self.doubts_year and text[:2] != text[-2:]:
+            raise refusal(
+                f"'{text}' may have the year or the day first, and the file does not settle it",
+                "Give --date-order ymd or dmy, or set date_order in the house file.",
+            )
 
     def _year(self, digits: str) -> int:
         if len(digits) == 4:
@@ -176,6 +226,17 @@ class TimeReader:
                 "Give --date-order mdy or dmy, or set date_order in the house file.",
             )
         return orders[0]
+
+
+def _may_start_with_year(text: str) -> bool:
+    """No, only for a short date that would then be impossible, or further from today."""
+    if not (short := _ALL_TWO_DIGITS.fullmatch(text)) or not short[2].isdigit():
+        return True
+    first, month, last = map(int, short.groups())
+    this_year = datetime.now(UTC).year % 100
+    is_recent = this_year - _LIKELY_YEARS_BACK <= first <= this_year + 1
+    is_nearer = abs(first - this_year) < abs(last - this_year)
+    return 1 <= month <= 12 and 1 <= last <= 31 and (is_recent or is_nearer)
 
 
 def _time_of_day(clock: re.Match[str]) -> time:

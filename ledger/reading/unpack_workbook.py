@@ -1,20 +1,23 @@
-"""A program that copies an xlsx file's cells from standard input to standard output.
+"""A program that copies a workbook's cells from standard input to standard output.
 
 It is a process of its own because the parser holds a whole sheet and aborts when memory runs
 out, and a small file can ask for any amount. It imports nothing of ours, to start quickly.
 
-Its output is pickled (sheet name, pickled list of (row number, values)), batch after batch.
-A cell that holds an error, or a formula with no stored value, is None.
+Its output is pickles: for each sheet, a dict of what is known about it, and then its rows in
+batches, each a pickled list of (row number, values). A cell that holds an error, or a formula
+with no stored value, is None.
 """
 
+import io
 import pickle
+import posixpath
 import re
 import sys
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import IO, Any, NamedTuple
 from xml.etree import ElementTree
 
 TOO_LARGE = 3  # an exit code
@@ -25,17 +28,27 @@ _CELL = re.compile(rb"<(?:\w+:)?c( [^<>]*)(?<!/)>(.*?)</(?:\w+:)?c>", re.DOTALL)
 _REFERENCE = re.compile(rb""" r=["']([A-Z]{1,3})([0-9]{1,7})""")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _VALUE = re.compile(rb"<(?:\w+:)?v>[^<]")
+_HIDDEN_ROW = re.compile(rb"""<(?:\w+:)?row(?=[^>]* hidden=["'][1t])[^>]* r=["']([0-9]{1,7})""")
+_MOST_ROWS = 1 << 20
 
 
-def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
-    """The archive member of each sheet, by the sheet's name."""
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {link.get("Id"): link.get("Target", "") for link in links}
-    parts = {}
-    for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
-        target = next(targets[value] for key, value in sheet.items() if key.endswith("}id"))
-        parts[sheet.get("name", "")] = target[1:] if target[0] == "/" else f"xl/{target}"
-    return parts
+class _Unseen(NamedTuple):
+    """What the parser does not tell. It gives an error as an empty cell, which would hide it."""
+
+    valueless: dict[int, list[int]]  # columns, by row number
+    hidden_rows: set[int]
+    merged: list[tuple[tuple[int, int], tuple[int, int]]]  # corners, counted from 0
+
+
+def _links(archive: zipfile.ZipFile, part: str) -> dict[str, str]:
+    """The members that a part points to, by each link's id and by its type."""
+    folder, name = posixpath.split(part)
+    links = ElementTree.fromstring(archive.read(posixpath.join(folder, "_rels", f"{name}.rels")))
+    return {
+        key: posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
+        for link in links
+        for key in (link.get("Id", ""), link.get("Type", "").rpartition("/")[2])
+    }
 
 
 def _lacks_value(attributes: bytes, body: bytes) -> bool:
@@ -45,19 +58,73 @@ def _lacks_value(attributes: bytes, body: bytes) -> bool:
     return bool(_FORMULA.search(body)) and not _VALUE.search(body) and b't="str"' not in attributes
 
 
-def _valueless_cells(archive: zipfile.ZipFile, part: str) -> dict[int, list[int]]:
-    """Columns by row number. The parser gives these cells as empty, which would hide them."""
-    found: dict[int, list[int]] = {}
+def _look_in_xlsx(archive: zipfile.ZipFile, book: str, name: str, unseen: _Unseen) -> None:
+    sheets = ElementTree.fromstring(archive.read(book)).iterfind(".//{*}sheet")
+    sheet = next(sheet for sheet in sheets if sheet.get("name") == name)
+    link = next(value for key, value in sheet.items() if key.endswith("}id"))
     rest = b""
-    with archive.open(part) as stream:
+    with archive.open(_links(archive, book)[link]) as stream:
         while chunk := stream.read(_CHUNK_BYTES):
             rows, _, rest = (rest[-_CHUNK_BYTES:] + chunk).rpartition(b"row>")
+            unseen.hidden_rows.update(
+                map(int, _HIDDEN_ROW.findall(rows) if b"hidden" in rows else ())
+            )
             for cell in _CELL.finditer(rows) if _MAY_LACK_VALUE.search(rows) else ():
                 if _lacks_value(cell[1], cell[2]) and (place := _REFERENCE.search(cell[1])):
                     digits = enumerate(reversed(place[1]))
                     column = sum((letter - ord("A") + 1) * 26**power for power, letter in digits)
-                    found.setdefault(int(place[2]), []).append(column - 1)
-    return found
+                    unseen.valueless.setdefault(int(place[2]), []).append(column - 1)
+
+
+def _look_in_ods(content: IO[bytes], name: str, unseen: _Unseen) -> None:
+    is_inside, row, column = False, 0, 0
+    for event, element in ElementTree.iterparse(content, ("start", "end")):
+        tag = element.tag.rpartition("}")[2]
+        said = {key.rpartition("}")[2]: value for key, value in element.items()}
+        if tag == "table":
+            is_inside, row = said.get("name") == name, 0
+        elif tag == "table-row" and event == "end":
+            first, row, column = row, row + int(said.get("number-rows-repeated", 1)), 0
+            if is_inside and said.get("visibility", "visible") != "visible":
+                unseen.hidden_rows.update(range(first + 1, min(row, _MOST_ROWS) + 1))
+            element.clear()
+        elif tag.endswith("table-cell") and event == "end" and is_inside:
+            repeats = int(said.get("number-columns-repeated", 1))
+            if said.get("value-type") == "error":
+                unseen.valueless.setdefault(row + 1, []).extend(range(column, column + repeats))
+            if (span := int(said.get("number-rows-spanned", 1))) > 1:
+                unseen.merged.append(((row, column), (row + span - 1, column)))
+            column += repeats
+
+
+def _look_in_xls(content: bytes, name: str, unseen: _Unseen) -> None:
+    import xlrd
+
+    book = xlrd.open_workbook(
+        file_contents=content, formatting_info=True, on_demand=True, logfile=io.StringIO()
+    )
+    sheet = book.sheet_by_name(name)
+    for row in range(sheet.nrows):
+        kinds = enumerate(sheet.row_types(row))
+        unseen.valueless[row + 1] = [place for place, kind in kinds if kind == xlrd.XL_CELL_ERROR]
+    unseen.hidden_rows.update(row + 1 for row, about in sheet.rowinfo_map.items() if about.hidden)
+
+
+def _look_in(stream: IO[bytes], name: str, unseen: _Unseen) -> bool:
+    """False for an xlsb file, in which there is no looking."""
+    stream.seek(0)
+    if stream.read(2) != b"PK":
+        stream.seek(0)
+        _look_in_xls(stream.read(), name, unseen)
+    elif "content.xml" in (archive := zipfile.ZipFile(stream)).namelist():
+        _look_in_ods(archive.open("content.xml"), name, unseen)
+    else:
+        has_links = "_rels/.rels" in archive.namelist()
+        book = _links(archive, "")["officeDocument"] if has_links else "xl/workbook.xml"
+        if book.endswith(".bin"):
+            return False
+        _look_in_xlsx(archive, book, name, unseen)
+    return True
 
 
 def _rows(sheet: Any, valueless: dict[int, list[int]]) -> Iterator[tuple[int, list[object]]]:
@@ -74,7 +141,7 @@ def _rows(sheet: Any, valueless: dict[int, list[int]]) -> Iterator[tuple[int, li
 
 
 def main(most_memory_bytes: int, most_cells: int) -> int:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with suppress(ImportError, ValueError, OSError):  # not every system can cap memory
         import resource
@@ -83,17 +150,24 @@ def main(most_memory_bytes: int, most_cells: int) -> int:
         resource.setrlimit(resource.RLIMIT_AS, (most_memory_bytes, most_memory_bytes))
     sys.stdin.buffer.seek(0)
     book = CalamineWorkbook.from_filelike(sys.stdin.buffer)
-    archive = zipfile.ZipFile(sys.stdin.buffer)
-    parts = _sheet_parts(archive)
     for about in book.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet:
             continue
         sheet = book.get_sheet_by_name(about.name)
         if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > most_cells:
             return TOO_LARGE
-        rows = _rows(sheet, _valueless_cells(archive, parts[about.name]))
+        unseen = _Unseen({}, set(), list(sheet.merged_cell_ranges or ()))
+        facts = {
+            "name": about.name,
+            "is_hidden": about.visible != SheetVisibleEnum.Visible,
+            "was_looked_in": _look_in(sys.stdin.buffer, about.name, unseen),
+            "hidden_rows": unseen.hidden_rows,
+            "merged": unseen.merged,
+        }
+        pickle.dump(facts, sys.stdout.buffer)
+        rows = _rows(sheet, unseen.valueless)
         while batch := list(islice(rows, _BATCH_ROWS)):
-            pickle.dump((about.name, pickle.dumps(batch)), sys.stdout.buffer)
+            pickle.dump(pickle.dumps(batch), sys.stdout.buffer)
         del sheet
     return 0
 

@@ -1,4 +1,4 @@
-"""The one sheet of an xlsx workbook that holds a play log or a count sheet."""
+"""The one sheet of an xlsx, xls, xlsb or ods workbook that holds a play log or a count sheet."""
 
 import pickle
 import subprocess
@@ -7,13 +7,22 @@ import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from itertools import islice
 from typing import IO, NamedTuple
 
-from domain.problems import Refused, refusal
+from domain.problems import Problem, Refused, refusal
 from ledger.reading import unpack_workbook
-from ledger.reading.cells import Broken, RawRow, cell_text, excerpt, oversized_cell
+from ledger.reading.cells import (
+    Altered,
+    Broken,
+    RawRow,
+    RawRows,
+    cell_text,
+    excerpt,
+    oversized_cell,
+)
 from ledger.reading.content import Content
 from ledger.reading.header import HeaderSearch, Opened
 from ledger.reading.layout import Header
@@ -25,16 +34,31 @@ from ledger.reading.limits import (
     MOST_WORKBOOK_MEMORY_BYTES,
 )
 from ledger.reading.options import Reading
+from ledger.reading.times import day_of_text
 
 _TypedRow = tuple[int, list[object]]
 _PARSER_OUT_OF_ROOM = (b"memory allocation", b"limit exceeded")
+_MAIN_PARTS = ("workbook.xml", "workbook.bin", "content.xml")
+_MONTHS = 12
 _SPLIT_IT = "Split it, or save the sheet as CSV, which has no such limit."
+
+
+@dataclass
+class _Tab:
+    """A sheet, as unpack_workbook.py describes it."""
+
+    name: str
+    is_hidden: bool
+    was_looked_in: bool
+    hidden_rows: set[int]
+    merged: list[tuple[tuple[int, int], tuple[int, int]]]
+    batches: list[int] = field(default_factory=list)  # where they are in the spool
 
 
 class _Log(NamedTuple):
     """A sheet that has a header."""
 
-    name: str
+    tab: _Tab
     header: Header
     search: HeaderSearch
     has_rows: bool
@@ -47,70 +71,143 @@ class Workbook:
         self._content, self._reading = content, reading
         self._spool = cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115 (cleanup closes it)
         _unpack(content, self._spool)
-        self._batches: dict[str, list[int]] = {}  # where each sheet's are in the spool
+        tabs: list[_Tab] = []
         size_bytes = self._spool.seek(0, 2)
         self._spool.seek(0)
         while (offset := self._spool.tell()) < size_bytes:
-            self._batches.setdefault(pickle.load(self._spool)[0], []).append(offset)
+            if isinstance(piece := pickle.load(self._spool), dict):
+                tabs.append(_Tab(**piece))
+            else:
+                tabs[-1].batches.append(offset)
+        self._tabs = [tab for tab in tabs if tab.batches]
         self._log = self._choose(reading.options.sheet)
-        rows = self._rows(self._log.name)
-        self._has_times_of_day = any(type(v) is datetime for _, values in rows for v in values)
-        reading.notices.add(f"read the sheet '{excerpt(self._log.name)}'")
-        self._log.search.describe(self._log.header)
+        self._has_times_of_day = any(type(v) is datetime for _, row in self._body() for v in row)
+        self._swapped = self._swapped_dates()
+        self._describe()
 
     def open(self, reports_progress: bool) -> Opened:
-        header = self._log.header
-        typed: Iterator[_TypedRow] = islice(
-            self._rows(self._log.name, reports_progress), len(self._log.search.titles) + 1, None
-        )
+        header, typed = self._log.header, self._body(reports_progress)
         if self._has_times_of_day:
             typed = ((line, [*map(_at_midnight, values)]) for line, values in typed)
         amounts, used = set(header.amount_places), set(header.places.values())
         rows = (_text_row(line, values, len(header.names), amounts, used) for line, values in typed)
-        return Opened(header, rows)
+        return Opened(header, self._mended(rows) if self._swapped or self._log.tab.merged else rows)
 
-    def _rows(self, sheet: str, reports_progress: bool = False) -> Iterator[_TypedRow]:
-        offsets = self._batches[sheet]
-        for done, offset in enumerate(offsets):
+    def _mended(self, rows: RawRows) -> RawRows:
+        """A merged cell speaks for each of its rows, unless that would repeat money or a ref."""
+        header = self._log.header
+        once_only = {header.places[column] for column in header.holding("amount", "ref")}
+        starting: dict[int, list[tuple[int, int]]] = {}
+        for (top, place), (bottom, _) in self._log.tab.merged:
+            if place < len(header.names) and place not in once_only:
+                starting.setdefault(top + 1, []).append((place, bottom + 1))
+        running: dict[int, tuple[str, int]] = {}  # by place: the text, and its last line
+        for line, cells, text in rows:
+            filled = list(cells)
+            for place, (cell, last_line) in running.items():
+                filled[place] = cell if line <= last_line else cells[place]
+            running |= {place: (cells[place], last) for place, last in starting.get(line, ())}
+            doubt = self._swapped.get(line)
+            is_altered = (doubt or filled != cells) and not isinstance(cells, Broken)
+            yield line, Altered(filled, cells, doubt) if is_altered else cells, text
+
+    def _swapped_dates(self) -> dict[int, Refused]:
+        """Opening 12/03 and 13/03 in the other order makes a wrong date of one, and text of one."""
+        places = [self._log.header.places[c] for c in self._log.header.holding("time", "day")]
+        typed: dict[int, date] = {}
+        left_as_text: dict[date, str] = {}
+        for line, values in self._body():
+            for value in (values[place] for place in places if place < len(values)):
+                if isinstance(value, date):
+                    if value.day > _MONTHS:  # so the spreadsheet knew the order
+                        return {}
+                    typed[line] = date(value.year, value.month, value.day)
+                elif isinstance(value, str) and (day := day_of_text(value)):
+                    left_as_text.setdefault(day, value)
+
+        def distance(day: date) -> timedelta:
+            return min((abs(day - other) for other in left_as_text), default=timedelta())
+
+        swapped = {
+            day: refusal(
+                f"a spreadsheet seems to have swapped the day and month of {day.day} {day:%B %Y},"
+                f" since it left '{excerpt(next(iter(left_as_text.values())))}' as text",
+                "Import the CSV file that it came from, with --date-order; or retype the dates.",
+            )
+            for day in set(typed.values())
+            if distance(date(day.year, day.day, day.month)) < distance(day)
+        }
+        return {line: swapped[day] for line, day in typed.items() if day in swapped}
+
+    def _describe(self) -> None:
+        tab, notice = self._log.tab, self._reading.notices.add
+        notice(f"read the sheet '{excerpt(tab.name)}'")
+        if others := [other for other in self._tabs if other is not tab]:
+            notice(f"did not read {_named(others)}; to be read, a sheet needs a header and --sheet")
+        self._log.search.describe(self._log.header)
+        rows = self._body() if tab.hidden_rows else ()
+        if hidden := [str(line) for line, _ in rows if line in tab.hidden_rows]:
+            notice(f"read hidden rows like any others: {excerpt(', '.join(hidden), 200)}")
+        if not tab.was_looked_in:
+            notice("in xlsb, an error reads as an empty cell, and hidden rows are read unnamed")
+
+    def _body(self, reports_progress: bool = False) -> Iterator[_TypedRow]:
+        rows = self._rows(self._log.tab, reports_progress)
+        return islice(rows, len(self._log.search.titles) + 1, None)
+
+    def _rows(self, tab: _Tab, reports_progress: bool = False) -> Iterator[_TypedRow]:
+        for done, offset in enumerate(tab.batches):
             if reports_progress:
-                self._content.position = self._content.size_bytes * done // len(offsets)
+                self._content.position = self._content.size_bytes * done // len(tab.batches)
             self._spool.seek(offset)
-            yield from pickle.loads(pickle.load(self._spool)[1])
+            yield from pickle.loads(pickle.load(self._spool))
 
     def _choose(self, wanted: str | None) -> _Log:
-        names = [n for n in self._batches if not wanted or n.casefold() == wanted.casefold()]
-        if wanted and not names:
+        if wanted:
+            tabs = [tab for tab in self._tabs if tab.name.casefold() == wanted.casefold()]
+        else:
+            tabs = [tab for tab in self._tabs if not tab.is_hidden]
+        if wanted and not tabs:
             raise refusal(
                 f"the workbook has no sheet '{wanted}' with anything in it",
-                f"Give --sheet one of: {', '.join(self._batches)}.",
+                f"Give --sheet one of: {', '.join(tab.name for tab in self._tabs)}.",
             )
-        logs, near_misses = [], []
-        for name in names:
-            try:
-                logs += self._log_in(name)
-            except Refused as error:
-                near_misses.append(error)
+        searches = [HeaderSearch(self._reading) for _ in tabs]
+        logs = [log for pair in zip(tabs, searches, strict=True) if (log := self._log_in(*pair))]
         filled = [log for log in logs if log.has_rows]
         if len(filled) > 1:
             raise refusal(
-                f"more than one sheet holds a log: {', '.join(log.name for log in filled)}",
+                f"more than one sheet holds a log: {', '.join(log.tab.name for log in filled)}",
                 "Import them one at a time, naming each with --sheet.",
             )
-        if not filled and (near_misses or not logs):
-            raise near_misses[0] if near_misses else HeaderSearch(self._reading).failure()
-        return (filled or logs)[0]
+        headed = [log.search for log in logs]
+        near_misses = [search for search in searches if search.near_miss and search not in headed]
+        if filled or (logs and not near_misses):
+            return (filled or logs)[0]
+        problems = [
+            *(near_misses or searches or [HeaderSearch(self._reading)])[0].failure().problems
+        ]
+        if hidden := [tab for tab in self._tabs if tab.is_hidden and not wanted]:
+            problems.append(Problem(f"did not read {_named(hidden)}", "To read one, give --sheet."))
+        raise Refused(*problems)
 
-    def _log_in(self, sheet: str) -> list[_Log]:
-        head = islice(self._rows(sheet), MOST_TITLE_LINES + 2)
+    def _log_in(self, tab: _Tab, search: HeaderSearch) -> _Log | None:
+        head = islice(self._rows(tab), MOST_TITLE_LINES + 2)
         rows = [_text_row(line, values, len(values), set(), set()) for line, values in head]
-        search = HeaderSearch(self._reading)
         for row in rows[: MOST_TITLE_LINES + 1]:
-            if header := search.header_in(row):
-                return [_Log(sheet, header, search, row is not rows[-1])]
+            try:
+                if header := search.header_in(row):
+                    return _Log(tab, header, search, row is not rows[-1])
+            except Refused as error:  # another sheet may yet be sound
+                search.near_miss = error
+                return None
             search.titles.append(row)
-        if search.near_miss:
-            raise search.near_miss
-        return []
+        return None
+
+
+def _named(tabs: list[_Tab]) -> str:
+    names = (f"the {'hidden ' * tab.is_hidden}sheet '{excerpt(tab.name)}'" for tab in tabs[:20])
+    return " or ".join(names)
 
 
 def _text_row(
@@ -150,7 +247,8 @@ def _unpack(content: Content, spool: IO[bytes]) -> None:
     if content.is_gzip:
         raise refusal("this is a workbook inside a gzip file", "Unpack it first.")
     with content.opened() as stream:
-        _check_archive(stream)
+        if stream.read(2) == b"PK":
+            _check_archive(stream)
         limits = map(str, (MOST_WORKBOOK_MEMORY_BYTES, MOST_SHEET_CELLS))
         # -P keeps this folder's modules from standing in for the standard library's.
         command = [sys.executable, "-P", unpack_workbook.__file__, *limits]
@@ -173,9 +271,9 @@ def _check_archive(stream: IO[bytes]) -> None:
         members = zipfile.ZipFile(stream).infolist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise _damaged() from None
-    if not any(member.filename == "xl/workbook.xml" for member in members):
+    if not any(member.filename.endswith(_MAIN_PARTS) for member in members):
         raise refusal(
-            "this is a zip file, but not an xlsx workbook", "Unpack it, or save it as xlsx or CSV."
+            "this is a zip file, but not a workbook", "Unpack it, or save it as xlsx or CSV."
         )
     if sum(member.file_size for member in members) > MOST_WORKBOOK_BYTES:
         limit = f"{MOST_WORKBOOK_BYTES // 1_000_000} MB"
@@ -183,4 +281,7 @@ def _check_archive(stream: IO[bytes]) -> None:
 
 
 def _damaged() -> Refused:
-    return refusal("the workbook is damaged or cut off", "Get the whole file, or save it again.")
+    return refusal(
+        "the workbook is damaged or cut off, or is locked with a password",
+        "Get the whole file, or save it again with no password.",
+    )

@@ -1,6 +1,6 @@
 """The register: every booking, the latest version of every entry, and their postings."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -199,6 +199,38 @@ def numbered_hands_around(
 
 def has_entries(db: Database) -> bool:
     return db.value("SELECT 1 FROM entries LIMIT 1") is not None
+
+
+def had_entries_between(db: Database, first: str, last: str, position: int) -> bool:
+    """Whether anything from the floor, booked up to this position, stands on these days."""
+    kinds = floor_kinds()
+    statement = (
+        f"SELECT 1 FROM entries WHERE day BETWEEN ? AND ? AND kind IN ({marks(kinds)})"
+        " AND position <= ? AND status <> 'reversed' LIMIT 1"
+    )
+    return db.value(statement, first, last, *kinds, position) is not None
+
+
+def slips_among(
+    db: Database,
+    days: Collection[str],
+    actions: Collection[str],
+    amounts: Collection[int],
+    position: int,
+) -> list[EntryRow]:
+    """Those booked up to this position, reversed or not."""
+    among = f"day IN ({marks([*days])}) AND kind IN ({marks([*actions])})"
+    among += f" AND cents IN ({marks([*amounts])})"
+    return ENTRIES.select(db, f"{among} AND position <= ?", *days, *actions, *amounts, position)
+
+
+def has_seconds_at(db: Database, day: str, position: int) -> bool:
+    """Whether any of a day's entries, booked up to this position, began inside a minute."""
+    statement = (
+        "SELECT 1 FROM entries WHERE day = ? AND position <= ?"
+        " AND substr(played_at, 18, 2) <> '00' LIMIT 1"
+    )
+    return db.value(statement, day, position) is not None
 
 
 def last_day_at(db: Database, table: str, kinds: Sequence[str]) -> str | None:

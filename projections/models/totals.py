@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from string import ascii_lowercase, digits
 from typing import Any, NamedTuple
 
 from domain import events as ev
@@ -117,6 +118,15 @@ def spellings(db: Database, keys: Sequence[str]) -> dict[str, str]:
     return {
         row.folded: row.player for row in PLAYERS.select(db, f"folded IN ({marks(keys)})", *keys)
     }
+
+
+def oddly_spelt_players(db: Database) -> list[str]:
+    """Those with more to their id than plain letters, digits and single spaces."""
+    plain = f"{ascii_lowercase}{digits} :-_.,'"
+    is_odd = "ltrim(folded, ?) <> '' OR folded LIKE ? OR folded LIKE ?"
+    return [
+        row.player for row in PLAYERS.select(db, f"{is_odd} ORDER BY position", plain, "%  %", "'%")
+    ]
 
 
 def totals_in(table: str, period: Period, where: str = "1 = 1") -> str:

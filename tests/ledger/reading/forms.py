@@ -8,7 +8,7 @@ import gzip
 import io
 import json
 import unicodedata
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from random import Random
 from typing import NamedTuple
@@ -21,7 +21,8 @@ OTHER_NAMES = {"hand": "Hand #", "player": "Patron", "time": "Timestamp", "day":
 OTHER_ACTIONS = {"bet": "play", "jackpot-bet": "dynamite bet", "fee": "collection"}
 SUIT_SIGNS = str.maketrans("cdhs", "♣♦♥♠")
 DAY_FORMS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%m/%d/%Y", "%d/%m/%Y")
-DATE_ORDERS = {"%m/%d/%Y": "mdy", "%d/%m/%Y": "dmy"}
+DAY_FORMS += ("%y-%m-%d",)
+DATE_ORDERS = {"%m/%d/%Y": "mdy", "%d/%m/%Y": "dmy", "%y-%m-%d": "ymd"}
 
 
 class Saved(NamedTuple):
@@ -43,8 +44,9 @@ class _Form:
             self.encoding = chance.choice(("utf-8", "utf-8-sig", "utf-16", "cp1252"))
         self.is_typed = self.container != "csv" and self.maybe()
         self.day_form = chance.choice(DAY_FORMS)
-        self.time_form = chance.choice(("%H:%M:%S", "%I:%M:%S %p", "offset", "utc"))
+        self.time_form = chance.choice(("%H:%M:%S", "%I:%M:%S %p", "offset", "utc", "zone"))
         self.has_date_column = self.time_form.startswith("%") and self.maybe(0.3)
+        self.date_column = chance.choice(("date", "gaming date"))
         self.marks = chance.choice((",.", ".,", " ,", "'."))  # grouping, then decimal
 
     def maybe(self, likelihood=0.5):
@@ -57,7 +59,10 @@ class _Form:
         table = [[self.name(column) for column in columns]]
         table += [[row[column] for column in columns] for row in spelt]
         if self.maybe(0.3):
-            table = [[*table[0], "Shift"], *([*cells, "swing"] for cells in table[1:])]
+            table = [
+                [*table[0], "Status", "Currency"],
+                *([*cells, "OK", "USD"] for cells in table[1:]),
+            ]
         data = getattr(self, f"as_{self.container}")(table)
         order = DATE_ORDERS.get(self.day_form)
         options = {"date_order": order} if order else {}
@@ -71,6 +76,8 @@ class _Form:
 
     def row(self, row):
         spelt = {column: self.cell(column, text) if text else "" for column, text in row.items()}
+        if "ref" in row and not row["ref"] and self.maybe(0.1):
+            spelt["ref"] = self.chance.choice(("-", "n/a", "NULL"))
         if "time" in row:
             spelt |= self.time(datetime.fromisoformat(row["time"]))
         return spelt
@@ -93,12 +100,16 @@ class _Form:
         if column in ("table", "player", "hand"):
             form = "NFC" if self.encoding == "cp1252" else "NFD"
             decomposed = unicodedata.normalize(form, text)
-            return self.chance.choice((text, text.swapcase(), f" {text} ", decomposed))
+            pasted = text.replace(" ", "\xa0 ").replace("'", "’") + "\xad"
+            spellings = text, text.swapcase(), f" {text} ", decomposed, pasted, f'="{text}"'
+            return self.chance.choice(spellings)
         return text
 
     def amount(self, value):
         if self.is_typed:
             return float(value)
+        if not value and self.maybe():
+            return " $-   "
         grouped = f"{value:,.2f}".translate(str.maketrans(",.", self.marks))
         shortest = f"{value.normalize():f}".replace(".", self.marks[1])
         return self.chance.choice((grouped, f"${grouped}", shortest))
@@ -114,7 +125,10 @@ class _Form:
     def time(self, moment):
         local = moment.astimezone(self.zone) if moment.tzinfo else moment.replace(tzinfo=self.zone)
         is_repeated = local.replace(fold=0).utcoffset() != local.replace(fold=1).utcoffset()
-        day = f"{local:{self.day_form}}"
+        if self.time_form == "zone":
+            return {"time": f"{local.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f}", "time zone": "UTC"}
+        is_gaming = self.has_date_column and self.date_column != "date"
+        day = f"{local - timedelta(hours=6 * is_gaming):{self.day_form}}"
         if self.time_form == "offset" or is_repeated or local.microsecond:
             cell = local.isoformat()
         elif self.time_form == "utc":
@@ -123,7 +137,7 @@ class _Form:
             cell = local.time() if self.has_date_column else local.replace(tzinfo=None)
         else:
             cell = f"{'' if self.has_date_column else day} {local:{self.time_form}}".strip()
-        return {"time": cell, "date": day} if self.has_date_column else {"time": cell}
+        return {"time": cell, self.date_column: day} if self.has_date_column else {"time": cell}
 
     def cluttered(self, table):
         header, *rows = table
@@ -142,7 +156,11 @@ class _Form:
             text.write(f"sep={separator}{line_end}")
         writer = csv.writer(text, delimiter=separator, lineterminator=line_end, quoting=quoting)
         writer.writerows(self.cluttered(table))
-        return text.getvalue().encode(self.encoding)
+        content = text.getvalue()
+        if self.maybe(0.1):  # as a spreadsheet saves a file that it opened into one column
+            lines = (line.replace('"', '""') for line in content.split(line_end))
+            content = "".join(f'"{line}"{line_end}' for line in lines)
+        return content.encode(self.encoding)
 
     def as_jsonl(self, table):
         header, *rows = table

@@ -7,10 +7,10 @@ from domain.entries import Count, Hand
 from domain.house import Casino, House, Table
 from domain.ids import id_key, label_key
 from domain.problems import Refused
-from ledger.reading import InputFile, ReadOptions, Rejected
+from ledger.reading import InputFile, ReadOptions, Rejected, Reread
 
 HOUSE = House(
-    Casino("Test Room", "America/Los_Angeles"),
+    Casino(name="Test Room", timezone="America/Los_Angeles"),
     {
         "cd1": Table("CD1", "china-dragon", {}, has_fee_box=True),
         "dy1": Table("DY1", "dynamite", {}, has_jackpot=True),
@@ -70,7 +70,7 @@ class Reader:
         self.path.write_bytes(data.encode() if isinstance(data, str) else data)
         with InputFile(self.path, house, ReadOptions(**options)) as file:
             self.notices = file.notices
-            return list(file.entries())
+            return [item.entry if isinstance(item, Reread) else item for item in file.entries()]
 
     def contents(self, data, **options):
         return [content(entry) for entry in self.entries(data, **options)]

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from domain.problems import Refused
 from ledger.reading import ReadOptions, follow
 from tests.ledger.reading.helpers import HOUSE, buy_in, hand, log
 
@@ -79,3 +80,34 @@ def test_a_json_feed_survives_a_bad_first_line(pipe):
     pipe.write(b'5}\n{"time": "2026-03-01 20:00", "table": "CD1", "action": "fill", "amount": 5}\n')
     bad, good = followed("-")
     assert (bad.problems[0].line, good.row.amount) == (1, 500)
+
+
+@pytest.mark.parametrize("hole", ["", "\0" * 300], ids=["appending", "keeping its place"])
+def test_a_file_that_is_emptied_goes_on_under_its_header(tmp_path, hole):
+    path = tmp_path / "feed.csv"
+    ante, end = hand()
+    path.write_text(log(buy_in("1"), ante))
+    rows = "".join(f"{line}\n" for line in (end, buy_in("1"), buy_in("2")))
+    first, whole, *slips = followed(path, lambda: path.write_text(hole + rows), *[lambda: None] * 2)
+    assert len(whole.rows) == 2
+    assert [(slip.row.amount, slip.repeat) for slip in (first, *slips)] == [
+        (100, 1),
+        (100, 2),
+        (200, 1),
+    ]
+
+
+def test_a_line_that_the_emptying_cut_is_set_aside(tmp_path):
+    path = tmp_path / "feed.csv"
+    path.write_text(log() + buy_in("200.00")[:-8])
+    steps = (lambda: path.write_text(f"0.00,,,,\n{buy_in()}\n"), lambda: None, lambda: None)
+    start, rest, slip = followed(path, *steps)
+    assert ("cut when" in start.problems[0].cause, rest.problems[0].line) == (True, 1)
+    assert slip.row.amount == 2000
+
+
+def test_rows_under_no_header_are_not_waited_on(tmp_path):
+    path = tmp_path / "feed.csv"
+    path.write_text(f"{buy_in()}\n")
+    with pytest.raises(Refused, match="found no header"):
+        followed(path)

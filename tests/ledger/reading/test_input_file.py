@@ -106,7 +106,7 @@ def test_a_note_may_span_lines(read):
 FAULTS = {
     "empty": ("\n", "the file is empty"),
     "binary": (b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
-    "xls": (b"\xd0\xcf\x11\xe0....", "old .xls workbook"),
+    "xls": (b"\xd0\xcf\x11\xe0....", "locked with a password"),
     "json array": ('[{"time": 1}]', "JSON array"),
     "no header": (buy_in() + "\n", "line 1: found no header"),
     "misspelt": (CLEAN.replace("amount", "amout"), "(it has 'amout'; did you mean amount?)"),

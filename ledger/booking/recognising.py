@@ -1,0 +1,236 @@
+"""Knows an entry that is booked already, though it was then saved or read otherwise."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
+
+from domain import events as ev
+from domain.booking import Booking
+from domain.calendar import shift_day
+from domain.entries import Entry, Hand, Row, Slip, rows_in
+from domain.identity import REREAD, fingerprint, identify
+from domain.ids import hand_entry_id, id_key, label_key
+from domain.problems import refusal
+from domain.rows import rows_of
+from ledger.booking.writer import Writer
+from ledger.reading.ids import plain_id, plain_ref
+from projections.models.register import EntryRow, Registered, has_seconds_at, slips_among
+
+_MINUTE = len("2026-03-01T20:00")
+_OTHERWISE = "were booked with an id or a UTC offset written otherwise, and stay as booked"
+_LOST_SECONDS = "are booked rows with their seconds lost, as a spreadsheet saves them"
+_READ_OTHERWISE = (
+    "were booked when their file was read otherwise, and stay as booked; to take them as they"
+    " are now read, reverse them and import with --rebook"
+)
+
+
+class Recognised(NamedTuple):
+    stands: bool  # or else it was reversed
+    how: str
+
+
+class Recogniser:
+    def __init__(self, writer: Writer) -> None:
+        self._db, self._journal = writer.db, writer.journal
+        self._calendar = writer.house.casino.calendar
+        hour = self._calendar.day_starts.hour
+        self._hours_at_the_cut = {f"{(hour + by) % 24:02}" for by in (-1, 0, 1)}
+        self._slips: dict[tuple[object, ...], list[EntryRow]] = {}
+        self._chunk_ids: set[str] = set()
+        self._known: Mapping[str, Registered] = {}  # which of the chunk's ids have been booked
+        self._has_seconds: set[object] = set()  # the chunk's sources that do
+
+    def look_around(
+        self,
+        chunk: Sequence[Entry],
+        slips: Sequence[Slip],
+        ids: set[str],
+        known: Mapping[str, Registered],
+    ) -> None:
+        """Fetch whatever was booked before this import and could be one of these slips."""
+        self._slips, self._chunk_ids, self._known = defaultdict(list), ids, known
+        if not slips:
+            return
+        days = {slip.day for slip in slips}
+        # Other time-zone data may have put an instant on the day before or after.
+        instants = {slip.day for slip in slips if slip.has_offset}
+        days |= {shift_day(day, shift) for day in instants for shift in (-1, 1)}
+        amounts = {slip.row.amount for slip in slips if slip.row.amount is not None}
+        actions = {slip.row.action for slip in slips}
+        for row in slips_among(self._db, days, actions, amounts, self._journal.log.head.position):
+            self._slips[
+                _likeness(row.kind, row.table_name, row.cents, row.player, row.label)
+            ].append(row)
+        if self._slips:
+            rows = ((entry.source, row.at) for entry in chunk for row in rows_in(entry))
+            self._has_seconds = {source for source, at in rows if not _is_on_the_minute(at)}
+
+    def under_its_id(self, entry: Hand | Slip, entry_id: str) -> Recognised | None:
+        for booking, stands in self._versions(entry_id):
+            if self._is_alike(booking, entry):
+                is_exact = _heading(booking).fingerprint[2:] == fingerprint(entry)[2:]
+                return Recognised(stands, "" if is_exact else _OTHERWISE)
+            if stands and self._is_alike(booking, entry, to_the_minute=True):
+                return Recognised(stands, _LOST_SECONDS)
+        return None
+
+    def ids_across_the_cut(self, entry: Entry) -> list[str]:
+        """Where other time-zone data would have put a hand that began as the day changed."""
+        if not isinstance(entry, Hand) or entry.rows[0].at[11:13] not in self._hours_at_the_cut:
+            return []
+        return [hand_entry_id(entry.table, shift_day(entry.day, by), entry.label) for by in (-1, 1)]
+
+    def on_another_day(self, hand: Hand) -> Recognised | None:
+        began = hand.rows[0].at
+        for other in self.ids_across_the_cut(hand):
+            known = self._known.get(other)
+            if known and self._is_same_time(known.subject.at or "", began, is_instant=True):
+                return self.under_its_id(hand, other)
+        return None
+
+    def under_another_id(self, slip: Slip) -> Recognised | None:
+        """Refuses a slip that may, or may not, be a booked one but for its seconds."""
+        if not self._slips:
+            return None
+        twins, content = self._twins(slip), fingerprint(slip)
+        # Exact twins with no ref are other repeats of this slip, and each has its own id.
+        is_other = slip.row.ref or any(_heading(b).fingerprint[2:] != content[2:] for b, _ in twins)
+        if is_other and len(twins) >= slip.repeat:
+            return Recognised(any(stands for _, stands in twins), _OTHERWISE)
+        if not slip.row.ref and slip.source.sha256:  # no spreadsheet saves a feed
+            self._refuse_if_seconds_differ(slip)
+        return None
+
+    def as_released(self, released: Entry, how: str = _READ_OTHERWISE) -> Recognised | None:
+        """An entry that was itself read anew says nothing of how any file was read before."""
+        entry_id, content = identify(released)
+        versions = self._versions(entry_id) if entry_id in self._known else []
+        if isinstance(released, Slip) and not released.row.ref:
+            versions = versions or self._twins(released)[released.repeat - 1 :]
+        for booking, stands in versions:
+            if booking.position > self._journal.log.head.position:
+                continue
+            booked = _heading(booking).fingerprint
+            if booked == content or (
+                not booked.startswith(REREAD) and self._is_alike(booking, released)
+            ):
+                return Recognised(stands, how)
+        return None
+
+    def _candidates(self, slip: Slip) -> list[EntryRow]:
+        row = slip.row
+        return self._slips.get(
+            _likeness(row.action, slip.table, row.amount, row.player, row.ref), []
+        )
+
+    def _twins(self, slip: Slip) -> list[tuple[Booking, bool]]:
+        near = (
+            row
+            for row in self._candidates(slip)
+            if self._is_same_time(row.played_at or "", slip.row.at, slip.has_offset)
+        )
+        latest = (self._versions(row.entry)[0] for row in near)
+        return [(booking, stands) for booking, stands in latest if self._is_alike(booking, slip)]
+
+    def _refuse_if_seconds_differ(self, slip: Slip) -> None:
+        at = slip.row.at
+        for row in self._candidates(slip):
+            was = row.played_at or ""
+            if was == at or _to_the_minute(was) != _to_the_minute(at) or row.status == "reversed":
+                continue
+            if row.entry in self._chunk_ids:
+                continue  # the file has that one too
+            lost_here = slip.source not in self._has_seconds
+            lost_there = not has_seconds_at(self._db, row.day, self._journal.log.head.position)
+            if lost_here or lost_there:
+                raise refusal(
+                    f"this seems to be {row.entry}, booked at {was[11:19]}, with the seconds lost"
+                    f" {'here' if lost_here else 'there'}, as when a spreadsheet saves a file",
+                    "Leave the row out. If it is another slip, give it a ref.",
+                )
+
+    def _versions(self, entry_id: str) -> list[tuple[Booking, bool]]:
+        """Each time that the entry was booked, the latest first, and whether that stands."""
+        versions, stands = [], True
+        for booking in reversed(self._journal.log.history(entry_id)):
+            stands &= not isinstance(booking.heading, ev.EntryReversed)
+            if isinstance(booking.heading, ev.EntryBooked):
+                versions.append((booking, stands))
+        return versions
+
+    def _is_alike(self, booking: Booking, entry: Entry, *, to_the_minute: bool = False) -> bool:
+        if not isinstance(entry, Hand | Slip):
+            return False
+        heading, given = _heading(booking), rows_in(entry)
+        booked = rows_of(booking.events, heading.dealer)
+        if len(booked) != len(given) or id_key(heading.table or "") != id_key(entry.table):
+            return False
+        is_instant = entry.has_offset if isinstance(entry, Slip) and not entry.row.ref else None
+        for old, new in zip(booked, given, strict=True):
+            was = _to_the_minute(old.at) if to_the_minute else old.at
+            if not self._is_same_time(was, new.at, is_instant):
+                return False
+        retimed = [old._replace(at=new.at) for old, new in zip(booked, given, strict=True)]
+        return _plain_content(entry, retimed) == _plain_content(entry, given)
+
+    def _is_same_time(self, booked: str, given: str, is_instant: bool | None) -> bool:
+        """A stored time that this machine would not write came from other time-zone data.
+
+        Then a file's clock time had another offset, and its instant had another clock time.
+        """
+        if booked == given or booked[17:-6] != given[17:-6]:
+            return booked == given
+        moment = datetime.fromisoformat(booked)
+        if self._calendar.local_text(moment) == booked:
+            return False
+        is_same_clock = booked[:-6] == given[:-6] and is_instant is not True
+        return is_same_clock or (
+            moment == datetime.fromisoformat(given) and is_instant is not False
+        )
+
+
+class _Heading(NamedTuple):
+    table: str | None
+    dealer: str | None
+    fingerprint: str
+
+
+def _heading(booking: Booking) -> _Heading:
+    heading = booking.heading
+    assert isinstance(heading, ev.EntryBooked)
+    return _Heading(heading.table, heading.dealer, heading.fingerprint or "")
+
+
+def _likeness(
+    action: str, table: str | None, cents: int | None, player: str | None, ref: str | None
+) -> tuple[object, ...]:
+    return (
+        action,
+        table or "",
+        cents,
+        id_key(plain_id(player or "")),
+        label_key(plain_ref(ref or "")),
+    )
+
+
+def _plain_content(entry: Hand | Slip, rows: Sequence[Row]) -> str:
+    plain = [
+        row._replace(
+            player=plain_id(row.player), dealer=plain_id(row.dealer), ref=plain_ref(row.ref)
+        )
+        for row in rows
+    ]
+    return fingerprint(
+        replace(entry, rows=plain) if isinstance(entry, Hand) else replace(entry, row=plain[0])
+    )
+
+
+def _to_the_minute(at: str) -> str:
+    return f"{at[:_MINUTE]}:00{at[-6:]}"
+
+
+def _is_on_the_minute(at: str) -> bool:
+    return at == _to_the_minute(at)

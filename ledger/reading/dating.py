@@ -1,0 +1,162 @@
+"""A row's time, from its time cell and whatever the date and zone beside it say."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from datetime import datetime, timedelta, tzinfo
+from functools import lru_cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from domain.calendar import Calendar
+from domain.ids import id_key
+from domain.problems import Refused, refusal
+from ledger.reading.cells import excerpt
+from ledger.reading.layout import Header
+from ledger.reading.times import TimeReader, has_only_time_of_day, join_date_and_time, read_offset
+
+Named = Mapping[str, str]
+_REGIONS = {
+    "America/New_York": "eastern",
+    "America/Chicago": "central",
+    "America/Denver": "mountain",
+    "America/Los_Angeles": "pacific",
+}
+_LEAST_STEP_BACK = timedelta(hours=6)  # more than rows that are merely out of order
+
+
+@lru_cache(maxsize=64)
+def zone_named(text: str) -> tuple[tzinfo, str] | None:
+    """The zone, and its abbreviation if that is the one of a single season."""
+    name = " ".join(text.lower().split()).removesuffix(" time")
+    if offset := read_offset(name):
+        return offset, ""
+    for key, region in _REGIONS.items():
+        if name in (region, f"{region} standard", f"{region[0]}t"):  # as Windows names a zone
+            return ZoneInfo(key), ""
+        if name in (f"{region[0]}st", f"{region[0]}dt"):
+            return ZoneInfo(key), name.upper()
+    keys = (key for key in available_timezones() if key.lower() == name) if "/" in name else ()
+    return next(((ZoneInfo(key), "") for key in keys), None)
+
+
+class Dating:
+    def __init__(
+        self,
+        header: Header,
+        calendar: Calendar,
+        times: TimeReader,
+        dates: str | None,
+        look_ahead: Callable[[], Iterable[Named]] | None,
+    ) -> None:
+        self._calendar, self._times, self._dates = calendar, times, dates
+        self._look_ahead = look_ahead
+        self._heading_zone = header.zone
+        self._latest: dict[str, datetime] = {}  # by table
+        self._step_back = ""
+
+    def zone_of(self, named: Named) -> str:
+        """A column called Zone may hold parts of the floor, and then says nothing."""
+        loose = named.get("zone", "").strip()
+        zone = named.get("time_zone", "").strip() or (loose if loose and zone_named(loose) else "")
+        zone = zone or self._heading_zone
+        return "" if zone.lower() in ("local", "local time") else zone
+
+    def is_by_gaming_day(self, named: Named) -> bool:
+        is_gaming = self._dates == "gaming" if named.get("date") else named.get("gaming_date")
+        return bool(is_gaming) and has_only_time_of_day(named["time"])
+
+    def unread(self, named: Named) -> str:
+        """For a rejects file, which has none of the other columns."""
+        mark = "(on that gaming day)" if self.is_by_gaming_day(named) else ""
+        return " ".join(filter(None, (as_written(named), self.zone_of(named), mark)))
+
+    def text_of(self, named: Named) -> str:
+        """One time that needs no other cell."""
+        text, zone = as_written(named), self.zone_of(named)
+        is_gaming = self.is_by_gaming_day(named)
+        if not zone and not is_gaming:
+            if named.get("date") and not self._dates:
+                self._check_dates_are_calendar(named)
+            return text
+        moment, zone_name = self._times.read(text)
+        if zone and not moment.tzinfo and not zone_name:
+            moment = self._in_zone(moment, zone)
+        if is_gaming:
+            moment = self._in_gaming_day(moment)
+        if zone and moment.tzinfo:
+            _check_zone(moment, zone, text)
+        return f"{moment.isoformat(' ')} {zone_name}".strip()
+
+    def _in_zone(self, wall: datetime, name: str) -> datetime:
+        found = zone_named(name)
+        if not found:
+            raise refusal(
+                f"'{excerpt(name)}' is not a time zone that is known",
+                "Write UTC, an offset such as -05:00, or a name such as America/New_York.",
+            )
+        zone, abbreviation = found
+        late = wall.replace(tzinfo=zone, fold=1)
+        moment = late if late.tzname() == abbreviation else late.replace(fold=0)
+        seasons = (wall.replace(month=month, day=1, tzinfo=self._calendar.zone) for month in (1, 7))
+        if abbreviation in (season.tzname() for season in seasons):
+            # Many systems say PST all year, and a heading has to.
+            is_exact = name != self._heading_zone and moment.tzname() == abbreviation
+            return moment if is_exact else wall
+        return wall if zone == self._calendar.zone and not abbreviation else moment
+
+    def _in_gaming_day(self, moment: datetime) -> datetime:
+        """The moment with this time of day, in the gaming day that has this date."""
+        if not moment.tzinfo:
+            return moment + timedelta(days=moment.time() < self._calendar.day_starts)
+        start = self._calendar.start_of(moment.date().isoformat())
+        candidates = (moment + timedelta(days=shift) for shift in (-1, 0, 1))
+        return next((each for each in candidates if each >= start), moment + timedelta(days=2))
+
+    def _check_dates_are_calendar(self, named: Named) -> None:
+        """Only the rows between midnight and the day's start read two ways."""
+        moment = self._dated(named)
+        if moment and not self._look_ahead:
+            self._see(named.get("table", ""), moment)
+        if not moment or moment.time() >= self._calendar.day_starts:
+            return
+        if self._look_ahead:
+            rows, self._look_ahead = self._look_ahead(), tuple
+            for row in rows:
+                if other := self._dated(row):
+                    self._see(row.get("table", ""), other)
+        if self._step_back:
+            raise refusal(
+                f"the dates may be gaming dates, since {self._step_back}",
+                "Give --dates gaming if a date runs on past midnight, or else --dates calendar;"
+                " or set dates in the house file.",
+            )
+
+    def _dated(self, named: Named) -> datetime | None:
+        with suppress(Refused):
+            if named.get("date") and has_only_time_of_day(named["time"]):
+                return self._times.read(as_written(named)).moment.replace(tzinfo=None)
+        return None
+
+    def _see(self, table: str, moment: datetime) -> None:
+        before = self._latest.get(key := id_key(table[:200]), moment)
+        self._latest[key] = moment
+        is_across = moment.time() < self._calendar.day_starts <= before.time()
+        if is_across and before.date() == moment.date() and before - moment > _LEAST_STEP_BACK:
+            self._step_back = self._step_back or (
+                f"the times at {excerpt(table.strip()) or 'the cage'} step back from"
+                f" {before:%H:%M} to {moment:%H:%M} within {moment.date()}"
+            )
+
+
+def as_written(named: Named) -> str:
+    day, time = named.get("date") or named.get("gaming_date"), named.get("time", "")
+    return join_date_and_time(day, time) if day else time
+
+
+def _check_zone(moment: datetime, name: str, text: str) -> None:
+    zone, abbreviation = zone_named(name) or (None, "")
+    is_unclear = moment.replace(fold=0).utcoffset() != moment.replace(fold=1).utcoffset()
+    if moment.tzinfo is zone and (moment.tzname() != abbreviation if abbreviation else is_unclear):
+        raise refusal(
+            f"'{excerpt(text)}' is not one moment in {excerpt(name)}, as the clocks change",
+            "Write the offset from UTC in place of the zone, such as -05:00.",
+        )

@@ -1,0 +1,88 @@
+"""Ids as they are typed, pasted and exported, read so that one person or slip is one."""
+
+import re
+import unicodedata
+
+from domain.ids import ANONYMOUS, DEALER, MOST_ID_CHARACTERS, tidy
+from domain.problems import refusal
+from ledger.reading.cells import excerpt, read_note
+
+_SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+")
+_WHOLE_NUMBER = re.compile(r"([0-9]+)\.0")  # an id that passed through a float
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"|\'([0-9]+)')  # how an export guards leading zeros
+_LOOK_ALIKES = {
+    **dict.fromkeys(map(ord, "\u2018\u2019\u201b\u02bc\u2032\u00b4`"), "'"),
+    **dict.fromkeys(map(ord, "\u201c\u201d"), '"'),
+    **dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2212"), "-"),
+    **{0xFEE0 + ord(plain): plain for plain in map(chr, range(128)) if plain.isalnum()},  # wide
+}
+_ERROR = re.compile(
+    r"#(?:N/A|N/D|NV|[!-~¡¿]{1,8}[!?]|GETTING_DATA|ERROR|#{2,})|Err:[0-9]{3}", re.IGNORECASE
+)
+_MISDECODED = re.compile("[ÂÃ][\xa1-\xbf\u2018-\u2030]|â€")  # José as JosÃ©
+_PLACEHOLDER = re.compile(
+    r"[-_.?*/\s]*|0+|x+|n[./]?a\.?|none|null|\(null\)|nil|nan|<na>|\\n|tb[ad]|no ref|unknown",
+    re.IGNORECASE,
+)
+
+
+def read_typed_id(text: str) -> str:
+    """The id letter for letter, which is how format 1 stored it."""
+    name = tidy(text)
+    if name.isalnum() and len(name) <= MOST_ID_CHARACTERS:
+        return name
+    read_note(name)
+    if len(name) > MOST_ID_CHARACTERS:
+        raise refusal(
+            f"the id '{excerpt(name)}' is over the limit of {MOST_ID_CHARACTERS} characters",
+            "Use a shorter id.",
+        )
+    if _SCIENTIFIC.fullmatch(name):
+        raise refusal(
+            f"a spreadsheet turned an id into {name}, and its digits are lost",
+            "Export it again with the column formatted as text.",
+        )
+    if "\ufffd" in name:
+        raise refusal(f"the id '{name}' has lost a character to a wrong encoding", "Retype it.")
+    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(name)) else name
+
+
+def plain_id(name: str) -> str:
+    """Without what a reader cannot see, or cannot tell from its like on the keyboard."""
+    if not name.isascii():
+        name = "".join(char for char in name if unicodedata.category(char) != "Cf")
+    name = tidy(name.translate(_LOOK_ALIKES))
+    if kept := _KEPT_AS_TEXT.fullmatch(name):
+        name = kept[1] or kept[2] or ""
+    return " ".join(name.split())
+
+
+def plain_ref(name: str) -> str:
+    """What people put where there is no ref is no ref."""
+    return "" if _PLACEHOLDER.fullmatch(name := plain_id(name)) else name
+
+
+def read_id(text: str) -> str:
+    if text.isascii() and text.isalnum():
+        return read_typed_id(text)
+    name = read_typed_id(plain_id(text))
+    if _ERROR.fullmatch(name):
+        raise refusal(
+            f"a cell holds the spreadsheet error {name}",
+            "Mend the formula, or widen the column, and save the file again.",
+        )
+    if _MISDECODED.search(name):
+        raise refusal(
+            f"the id '{name}' was garbled when a UTF-8 file was opened as Windows-1252",
+            "Retype it.",
+        )
+    return name
+
+
+def read_ref(text: str) -> str:
+    return text and read_id(plain_ref(text))
+
+
+def as_player(name: str) -> str:
+    lowered = name.lower()
+    return lowered if lowered == DEALER or lowered.partition(":")[0] == ANONYMOUS else name
