@@ -4,7 +4,7 @@ from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable
 from ledger.audit.results import LogState, Receipt, Verification
 from ledger.ledger import Ledger
 from ledger.nightly.results import Night, NightDay, NightFile
-from ledger.results import ImportResult, Outcome
+from ledger.results import FilePreview, ImportResult, Outcome, Preview
 from ledger.simulation.result import Simulation
 from projections.hand_story import HandStory
 from projections.reconciliation import Reconciliation
@@ -13,6 +13,7 @@ from projections.report import Column, Report
 __all__ = [
     "Column",
     "Damaged",
+    "FilePreview",
     "HandStory",
     "ImportResult",
     "Ledger",
@@ -22,6 +23,7 @@ __all__ = [
     "NightDay",
     "NightFile",
     "Outcome",
+    "Preview",
     "Problem",
     "Receipt",
     "Reconciliation",
