@@ -60,4 +60,4 @@ class ImportResult:
     notices: list[str] = field(default_factory=list)
     dry_run: bool = False
     late_variances: int = 0  # in counts that came after their day had closed
-    preview: Preview | None = None  # of a dry run
+    preview: Preview | None = field(default=None, compare=False)  # of a dry run

@@ -1,11 +1,12 @@
 """Commands that set a ledger up and fill it."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
 
 import click
 
-from cli.commands.preview import show_preview
+from cli.commands.preview import preview_lines
 from cli.options import PATH, by_option, command, open_ledger, signoff_options, summary_option
 from cli.output import NEEDS_PERSON, counted, notice, say, say_json, show_outcome, what_was_booked
 from ledger import ImportResult, Ledger
@@ -83,8 +84,10 @@ def import_(
             result = ledger.import_files(files, **options)
     for text in result.notices:
         notice(text)
-    if form == "json":
-        say_json(result)
+    for line in preview_lines(result.preview) if result.preview else ():
+        say(line, err=form == "json")
+    if form == "json":  # a dry run's is the very JSON that the import would give
+        say_json({name: value for name, value in asdict(result).items() if name != "preview"})
     else:
         _tell_import(result)
     if result.rejected:
@@ -93,8 +96,6 @@ def import_(
 
 def _tell_import(result: ImportResult) -> None:
     booked = what_was_booked(result)
-    if result.preview:
-        show_preview(result.preview)
     if result.dry_run:
         say("Dry run: nothing was stored. Without --dry-run, this would happen:")
     say(f"Booked {booked} ({counted(result.events, 'event')})." if booked else "Nothing new.")

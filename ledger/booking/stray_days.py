@@ -45,7 +45,9 @@ class StrayDays:
         busiest = max(runs, key=lambda run: sum(map(self._entries.__getitem__, run)), default=[])
         notices = []
         for run in (run for run in runs if self._lonely.keys() >= set(run)):
-            years = abs(today - date.fromisoformat(run[-1])).days // 365
+            years = (today - date.fromisoformat(run[-1])).days // 365
+            if run[0] > today.isoformat():
+                continue  # a day that has not begun has a notice of its own
             if years >= _LONG_AGO_YEARS:
                 how = f"{years} years from today"
             elif self._had_entries or run is not busiest:

@@ -17,12 +17,12 @@ def vendor(tmp_path):
 
 
 def test_a_dry_run_shows_how_the_file_was_understood(example, cli, vendor):
-    preview = cli("import", vendor, "--dry-run", "--format", "json").json["preview"]
-    [file] = preview["files"]
-    assert (preview["new_players"], file["ignored_columns"]) == (["Zed"], ["Pit"])
-    assert (file["columns"]["Amt"], file["days"]) == ("amount", ["2026-03-01", "2026-03-04"])
-    assert file["first_rows"][1]["time"] == "2026-03-02T01:30:00-08:00"
-    totals = [(total["action"], total["rows"], total["amount"]) for total in file["totals"]]
+    preview = example.import_files(vendor, dry_run=True).preview
+    [file] = preview.files
+    assert (preview.new_players, file.ignored_columns) == (["Zed"], ["Pit"])
+    assert (file.columns["Amt"], file.days) == ("amount", ["2026-03-01", "2026-03-04"])
+    assert file.first_rows[1]["time"] == "2026-03-02T01:30:00-08:00"
+    totals = [(total.action, total.rows, str(total.amount)) for total in file.totals]
     assert totals == [("buy-in", 2, "1250.50"), ("fill", 1, "500.00")]
     shown = cli("import", vendor, "--dry-run").out
     for words in ("Tbl as table", "2026-03-01 to 2026-03-04", "1,750.50", "never seen before: Zed"):

@@ -1,6 +1,7 @@
 """However a floor's files were saved, they give the clean files' books."""
 
 import csv
+import tomllib
 from random import Random
 
 from hypothesis import given, settings
@@ -29,9 +30,10 @@ def test_random_forms_give_the_clean_books(tmp_path_factory, seed):
         open_floor(folder / "clean.db", floor, folder) as clean,
         open_floor(folder / "saved.db", floor, folder) as saved,
     ):
-        timezone = floor.house_toml.partition('timezone = "')[2].partition('"')[0]
+        casino = tomllib.loads(floor.house_toml)["casino"]
+        clock = casino["timezone"], casino.get("day_starts", "06:00")
         for text in texts:
-            form = save_in_random_form(list(csv.DictReader(text.splitlines())), chance, timezone)
+            form = save_in_random_form(list(csv.DictReader(text.splitlines())), chance, *clock)
             path = folder / f"saved{form.suffix}"
             path.write_bytes(form.data)
             saved.import_files(path, **form.options)

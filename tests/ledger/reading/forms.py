@@ -31,13 +31,13 @@ class Saved(NamedTuple):
     options: dict[str, str]  # what the reader has to be told, by the name of its option
 
 
-def save_in_random_form(rows, chance: Random, timezone="America/Los_Angeles") -> Saved:
-    return _Form(chance, ZoneInfo(timezone)).save(rows)
+def save_in_random_form(rows, chance: Random, timezone="America/Los_Angeles", day_starts="06:00") -> Saved:
+    return _Form(chance, ZoneInfo(timezone), day_starts).save(rows)
 
 
 class _Form:
-    def __init__(self, chance, zone):
-        self.chance, self.zone = chance, zone
+    def __init__(self, chance, zone, day_starts):
+        self.chance, self.zone, self.day_starts = chance, zone, day_starts
         self.container = chance.choice(("csv", "csv", "csv", "jsonl", "xlsx"))
         self.encoding = "utf-8"
         if self.container == "csv":
@@ -128,7 +128,8 @@ class _Form:
         if self.time_form == "zone":
             return {"time": f"{local.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f}", "time zone": "UTC"}
         is_gaming = self.has_date_column and self.date_column != "date"
-        day = f"{local - timedelta(hours=6 * is_gaming):{self.day_form}}"
+        is_early = is_gaming and f"{local:%H:%M}" < self.day_starts
+        day = f"{local - timedelta(days=is_early):{self.day_form}}"
         if self.time_form == "offset" or is_repeated or local.microsecond:
             cell = local.isoformat()
         elif self.time_form == "utc":
