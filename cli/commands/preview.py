@@ -27,7 +27,9 @@ def _file_lines(file: FilePreview) -> Iterator[str]:
     yield f"Columns: {', '.join(columns)}"
     if file.ignored_columns:
         yield f"Ignored: {', '.join(file.ignored_columns)}"
-    yield f"Gaming days: {span} ({counted(len(file.days), 'day')})" if span else "It has no entries."
+    yield (
+        f"Gaming days: {span} ({counted(len(file.days), 'day')})" if span else "It has no entries."
+    )
     if file.first_rows:
         yield "First rows, as read:"
         used = [

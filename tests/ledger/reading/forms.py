@@ -31,7 +31,9 @@ class Saved(NamedTuple):
     options: dict[str, str]  # what the reader has to be told, by the name of its option
 
 
-def save_in_random_form(rows, chance: Random, timezone="America/Los_Angeles", day_starts="06:00") -> Saved:
+def save_in_random_form(
+    rows, chance: Random, timezone="America/Los_Angeles", day_starts="06:00"
+) -> Saved:
     return _Form(chance, ZoneInfo(timezone), day_starts).save(rows)
 
 
