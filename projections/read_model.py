@@ -49,6 +49,9 @@ class StoredTable(Generic[_Row]):
         """The statements that create it, as SQLite spells them."""
         types = self.row.__annotations__ | dict.fromkeys(self.bookkeeping, int)
         columns = "".join(f"{name} {_SQL_TYPES[kind]}, " for name, kind in types.items())
+        if set(list(types)[: len(self.primary_key)]) != set(self.primary_key):
+            # Unless the key comes first, SQLite 3.40's integrity check reports nulls that are not.
+            columns = columns.replace(" NOT NULL", "")
         key = f"PRIMARY KEY ({', '.join(self.primary_key)})"
         yield f"CREATE TABLE {self.stored_as} ({columns}{key}) WITHOUT ROWID;"
         for index in self._indexes:
