@@ -9,17 +9,17 @@ from typing import Any, TypeVar
 
 import click
 
-from cli.output import notice
+from cli.output import STDOUT_IS_TAKEN, notice
 from cli.render import FORMATS
 from cli.render.progress import progress_bar
 from ledger import Ledger
-from ledger.frontend import FINDING_KINDS, refusal
+from ledger.frontend import FINDING_KINDS, STANDARD_OUTPUT, protect_inputs, refusal
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 Decorator = Callable[[_Function], _Function]
 
 PATH = click.Path(path_type=Path, readable=False)  # the ledger explains a bad path better
-_SETTINGS = "pitledger.settings"
+_SETTINGS, _OUTPUT = "pitledger.settings", "pitledger.output"
 
 
 def _together(*decorators: Decorator[Any]) -> Decorator[Any]:
@@ -39,6 +39,23 @@ def _setting(name: str, **attributes: Any) -> Decorator[Any]:
             context.meta.setdefault(_SETTINGS, {})[name] = value
 
     return click.option(f"--{name}", expose_value=False, callback=keep, **attributes)
+
+
+def noting_output(
+    context: click.Context, option: click.Parameter, path: Path | None
+) -> Path | None:
+    """The callback of whatever names a file to write. A dash is standard output."""
+    if path != STANDARD_OUTPUT:
+        context.meta[_OUTPUT] = path
+        return path
+    context.meta[STDOUT_IS_TAKEN] = option.required
+    return path if option.required else None
+
+
+def required_output_option(help_text: str = "Write to this file.") -> Decorator[Any]:
+    return click.option(
+        "--output", type=PATH, metavar="FILE", required=True, callback=noting_output, help=help_text
+    )
 
 
 def connection_options(*, hidden: bool) -> Decorator[Any]:
@@ -86,7 +103,9 @@ finding_filters = _together(
     ),
     click.option("--player", metavar="ID", help="Only this player's."),
 )
-output_option = click.option("--output", type=PATH, metavar="FILE", help="Write to this file.")
+output_option = click.option(
+    "--output", type=PATH, metavar="FILE", callback=noting_output, help="Write to this file."
+)
 report_options = _together(
     click.option(
         "--format",
@@ -126,4 +145,5 @@ def open_ledger(work: str = "Replaying") -> Iterator[Ledger]:
         progress_bar(work) as progress,
         Ledger(target, notify=notice, progress=progress, **settings) as ledger,
     ):
+        protect_inputs(ledger, click.get_current_context().meta.get(_OUTPUT))
         yield ledger

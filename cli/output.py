@@ -8,16 +8,17 @@ from typing import TypeVar
 import click
 
 from cli.render import FORMATS, Format, write_report
+from cli.render.screen import screen_of
 from ledger import ImportResult, Outcome, Report
 
 NEEDS_PERSON = 1
+STDOUT_IS_TAKEN = "pitledger.stdout"  # set while a file goes there, so that nothing is said into it
 _Form = TypeVar("_Form", bound=str)
 
 
 def say(text: str = "", *, err: bool = False) -> None:
     """One line, in which users' text can do nothing to the terminal."""
-    from cli.render.screen import screen_of
-
+    err = err or _stdout_is_taken()
     click.echo(screen_of(sys.stderr if err else sys.stdout).showable(text), err=err)
 
 
@@ -28,7 +29,12 @@ def notice(text: str) -> None:
 def say_json(value: object) -> None:
     from cli.render.json import json_text
 
-    click.echo(json_text(value))
+    click.echo(json_text(value), err=_stdout_is_taken())
+
+
+def _stdout_is_taken() -> bool:
+    context = click.get_current_context(silent=True)
+    return bool(context and context.meta.get(STDOUT_IS_TAKEN))
 
 
 def counted(number: int, one: str, many: str = "") -> str:
@@ -43,7 +49,7 @@ def what_was_booked(result: ImportResult) -> str:
 
 def format_of(form: _Form | None, output: Path | None, known: Sequence[_Form]) -> _Form | Format:
     """The one asked for, else the known one that the file's name ends in, else a table."""
-    named = (it for it in known if output and output.suffix.lower() == f".{it}")
+    named = (name for name in known if output and output.suffix.lower() == f".{name}")
     return form or next(named, None) or "table"
 
 

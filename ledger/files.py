@@ -14,6 +14,7 @@ if sys.platform == "win32":
     from ledger.windows_access import create_private
 
 PRIVATE, SHARED = 0o600, 0o666  # modes of new files
+STANDARD_OUTPUT = Path("-")
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -54,7 +55,10 @@ def write_whole(path: Path, content: bytes, *, private: bool = False) -> None:
 def whole_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """Write beside `path`, then durably rename into place. A private file is its owner's only."""
     try:
-        if _is_stream(path):
+        if path == STANDARD_OUTPUT:
+            yield sys.stdout.buffer
+            sys.stdout.flush()
+        elif _is_stream(path):
             with path.open("ab") as stream:
                 yield stream
         else:
@@ -74,7 +78,7 @@ def _is_stream(path: Path) -> bool:
 
 @contextmanager
 def _replacing(path: Path, mode: int) -> Iterator[BinaryIO]:
-    _refuse_to_replace_the_irreplaceable(path)
+    refuse_to_replace_the_irreplaceable(path)
     stem = os.fsdecode(os.fsencode(path.name)[:200])
     draft = path.with_name(f".{stem}.{os.urandom(4).hex()}.part")
     with suppress(FileNotFoundError):
@@ -91,7 +95,7 @@ def _replacing(path: Path, mode: int) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def _refuse_to_replace_the_irreplaceable(path: Path) -> None:
+def refuse_to_replace_the_irreplaceable(path: Path) -> None:
     # Known by its companion first: closing any handle on an open SQLite file drops its locks.
     is_open = path.with_name(f"{path.name}-shm").exists()
     if path.is_file() and (is_open or _starts_with(path, b"SQLite format 3\0")):

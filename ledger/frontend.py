@@ -3,6 +3,7 @@
 The command line uses only this and `ledger`. These names may change between releases.
 """
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from domain.actions import ACTIONS
@@ -13,7 +14,8 @@ from domain.findings import FINDING_KINDS
 from domain.ids import DEALER, MOST_ID_CHARACTERS
 from domain.problems import not_text, refusal, suggestion
 from ledger.csv_cells import BYTE_ORDER_MARK, escaped
-from ledger.files import file_error, whole_file, write_whole
+from ledger.files import STANDARD_OUTPUT, file_error, whole_file, write_whole
+from ledger.ledger import Ledger
 from projections.hand_story import Chapter, SeatVerdict, Step
 from projections.models.findings import STATUSES
 from projections.models.register import entry_kinds
@@ -25,3 +27,11 @@ if TYPE_CHECKING:  # loaded only when they are drawn
     from projections.reports.audit_page.page import AuditPage
     from projections.reports.audit_page.takings import Takings
     from projections.reports.journal import Journal
+
+
+def protect_inputs(ledger: Ledger, output: Path | None) -> None:
+    """Refuse an output file that would replace one of the files that the books come from."""
+    if output is not None and output.is_file():
+        from ledger.overwriting import refuse_to_overwrite_input
+
+        refuse_to_overwrite_input(output, ledger._session)

@@ -1,5 +1,6 @@
 """What the parts of a Ledger share: the connection, the writer's name, and a view of the books."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -25,6 +26,7 @@ from projections.report import Report
 FilePath = str | PathLike[str]
 Day = str | date
 Moment = int | str | datetime  # a log position, or a recording time
+_POSITION = re.compile(r"[0-9]{1,18}|[0-9]{1,3}(,[0-9]{3}){1,5}")  # as typed, or as printed
 _EVENTS_REPLAYED_UNNOTICED = 50_000
 
 
@@ -162,8 +164,8 @@ def _limits_of(as_of: Moment, head: Head, house: House) -> tuple[int, str]:
     text, calendar = str(as_of).strip(), house.casino.calendar
     if text.lower() == "now":
         return head.position, head.recorded_at
-    if text.isascii() and text.isdigit() and len(text) < 19:
-        return int(text), head.recorded_at
+    if _POSITION.fullmatch(text):
+        return int(text.replace(",", "")), head.recorded_at
     if len(text) < len(FOREVER) or not text[:4].isdigit():
         remedy = "Give a log position such as 120, or a time such as '2026-03-03 09:00'."
         raise refusal(f"'{text}' is neither a position nor a time", remedy)

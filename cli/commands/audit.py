@@ -7,7 +7,15 @@ from pathlib import Path
 
 import click
 
-from cli.options import PATH, command, hidden_by_option, open_ledger, summary_option
+from cli.options import (
+    PATH,
+    command,
+    hidden_by_option,
+    noting_output,
+    open_ledger,
+    required_output_option,
+    summary_option,
+)
 from cli.output import NEEDS_PERSON, counted, notice, say, say_json, show_report
 from ledger import Damaged, Ledger, LogState, Receipt, Verification
 
@@ -56,7 +64,7 @@ def keygen(name: Path) -> None:
 
 @command("checkpoint")
 @click.option("--key", type=PATH, metavar="NAME.key", required=True, help="The private key.")
-@click.option("--output", type=PATH, metavar="FILE", required=True, help="Write to this file.")
+@required_output_option()
 @summary_option
 def checkpoint(key: Path, output: Path, form: str) -> None:
     """Sign the log as it stands, to hold it to that later.
@@ -79,7 +87,7 @@ def checkpoint(key: Path, output: Path, form: str) -> None:
 @click.option("--day", metavar="DAY", required=True, help="The gaming day, such as 2026-03-01.")
 @click.option("--checkpoint", type=PATH, metavar="FILE", help="Prove it under this checkpoint,")
 @click.option("--key", type=PATH, metavar="NAME.key", help="or sign a new one with this key.")
-@click.option("--output", type=PATH, metavar="FILE", required=True, help="Write to this file.")
+@required_output_option()
 def receipt(
     table: str, hand: str, day: str, checkpoint: Path | None, key: Path | None, output: Path
 ) -> None:
@@ -118,7 +126,7 @@ def check_receipt(file: Path, key: Path, form: str) -> None:
 
 
 @command("archive", "ledger.gz")
-@click.argument("file", type=PATH)
+@click.argument("file", type=PATH, callback=noting_output)
 @summary_option
 def archive(file: Path, form: str) -> None:
     """Write the whole log to one portable file."""

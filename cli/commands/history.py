@@ -1,7 +1,6 @@
 """The log itself, one hand's story, and what changed between two moments."""
 
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +16,8 @@ from cli.options import (
     scope_options,
 )
 from cli.output import format_of, show_report
-from cli.render import FORMATS, Format, refuse_workbook_on_terminal
+from cli.render import FORMATS, Format, refuse_workbook_on_terminal, write_bytes
 from cli.render.screen import Screen, screen_of
-from ledger.frontend import whole_file
 
 _EVENT_FORMATS = (*FORMATS, "jsonl")
 
@@ -44,7 +42,7 @@ def hand(
         story = ledger.hand(table, label, day, as_of=as_of)
     if format_of(form, output, FORMATS) == "table":
         screen = _screen_for(output)
-        _write([story_text(story, screen).encode(screen.encoding)], output)
+        write_bytes([story_text(story, screen).encode(screen.encoding)], output)
     else:
         show_report(story.report, form, output)
 
@@ -72,7 +70,7 @@ def events(form: str | None, output: Path | None, **filters: Any) -> None:
     form = format_of(form, output, _EVENT_FORMATS)
     refuse_workbook_on_terminal(form, output)
     with open_ledger() as ledger:
-        _write(event_chunks(ledger.events(**filters), form, _screen_for(output)), output)
+        write_bytes(event_chunks(ledger.events(**filters), form, _screen_for(output)), output)
 
 
 @command("changes", "--since 187 --day 2026-03-02")
@@ -93,12 +91,3 @@ def changes(form: Format | None, output: Path | None, **scope: Any) -> None:
 
 def _screen_for(output: Path | None) -> Screen:
     return Screen() if output else screen_of(sys.stdout)
-
-
-def _write(chunks: Iterable[bytes], output: Path | None) -> None:
-    if output is None:
-        sys.stdout.flush()
-        sys.stdout.buffer.writelines(chunks)
-    else:
-        with whole_file(output) as stream:
-            stream.writelines(chunks)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from cli.options import PATH, command, open_ledger, report_options, scope_options
+from cli.options import command, open_ledger, report_options, required_output_option, scope_options
 from cli.output import say, show_report
 from cli.render import Format
 from cli.root import LazyGroup, Sections, help_if_alone
@@ -35,7 +35,7 @@ def _option(name: str, option: Option) -> click.Option:
 
 @command("html", "--output audit.html", group="report ")
 @scope_options
-@click.option("--output", type=PATH, metavar="FILE", required=True, help="Write to this file.")
+@required_output_option()
 def html(output: Path, **scope: Any) -> None:
     """Write the audit report as one page.
 

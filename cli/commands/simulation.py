@@ -5,7 +5,14 @@ from typing import Any
 
 import click
 
-from cli.options import PATH, command, open_ledger, report_options, summary_option
+from cli.options import (
+    PATH,
+    command,
+    open_ledger,
+    report_options,
+    required_output_option,
+    summary_option,
+)
 from cli.output import counted, format_of, say, say_json, show_report
 from cli.render import FORMATS, Format
 from ledger import Column, Report
@@ -17,7 +24,7 @@ _RATE: dict[str, Any] = {"type": float, "default": 0, "metavar": "RATE"}
 @command("simulate", "--hands 500 --seed 1 --output simulated.csv")
 @click.option("--hands", type=int, required=True, metavar="N", help="How many, over all tables.")
 @click.option("--seed", type=int, default=0, metavar="S", help="The same seed deals the same log.")
-@click.option("--output", type=PATH, required=True, metavar="FILE", help="The play log, as CSV.")
+@required_output_option("The play log, as CSV.")
 @click.option("--start", metavar="DAY", help="Default: the day after the ledger's last.")
 @click.option("--days", type=int, metavar="N", help="Default: as many as a real pace needs.")
 @click.option(

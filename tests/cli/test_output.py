@@ -1,0 +1,79 @@
+"""Where --output goes, and what it will not replace."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from ledger.frontend import REPORTS
+from tests.support import run_cli
+
+EXAMPLE = Path(__file__).parents[2] / "example"
+DAY = "2026-03-01"
+
+
+@pytest.fixture(autouse=True)
+def _the_example(tmp_path, monkeypatch):
+    shutil.copytree(EXAMPLE, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    run_cli("setup", "house.toml")
+    assert run_cli("import", "play.csv", "counts.csv").code == 0
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "what"),
+    [
+        ("balances players --output", "play.csv", "play log"),
+        ("report master --output", "counts.csv", "count sheet"),
+        ("export --format hledger --output", "house.toml", "house file"),
+        ("simulate --hands 3 --output", "play.csv", "play log"),
+        ("report html --output", "play.csv", "play log"),
+        ("archive", "play.csv", "play log"),
+    ],
+)
+def test_no_input_is_overwritten(command, name, what):
+    ran = run_cli(*command.split(), name)
+    assert (ran.code, f"{name}: this is a {what}" in ran.err) == (2, True)
+    assert Path(name).read_bytes() == (EXAMPLE / name).read_bytes()
+
+
+def test_a_log_in_a_vendors_words_and_encoding_is_known_too():
+    with Path("house.toml").open("a") as house:
+        house.write('[columns]\n"Wann" = "time"\n"Was" = "action"\n')
+    ran = run_cli("setup", "house.toml", "--reason", "a vendor", "--approved-by", "Lee")
+    assert ran.code == 0, ran.err
+    Path("v.csv").write_text(
+        "Wann;table;hand;Was;player;amount\n2026-03-05 12:00;CD1;1;ante;P1;5\n", "utf-16"
+    )
+    assert "this is a play log" in run_cli("days", "--output", "v.csv").err
+
+
+def test_whatever_we_wrote_may_be_written_again():
+    reports = [f"report {name}" for name, kind in REPORTS.items() if kind.section]
+    others = ["balances tables", "balances jackpots", "entries", "events", "findings", "days"]
+    others += [f"reconcile --day {DAY}", f"hand DY1 3 --day {DAY}", "export --format csv"]
+    commands = [
+        command.replace("statement", "statement --table DY1") for command in reports + others
+    ]
+    written = [(command, "a.csv") for command in [*commands, "simulate --hands 3", "days"]]
+    written += [("report master", "a.xlsx"), ("events", "a.jsonl"), ("events", "a.json")] * 2
+    for command, name in written:
+        assert "destroy" not in run_cli(*command.split(), "--output", name).err, command
+
+
+def test_a_dash_is_standard_output_and_nothing_else_is_said_into_it():
+    assert run_cli("days", "--output", "-").out == run_cli("days").out
+    page = run_cli("report", "html", "--output", "-")
+    assert page.out.rstrip().endswith("</html>")
+    log = run_cli("simulate", "--hands", 2, "--output", "-", "--format", "json")
+    assert len(log.out.splitlines()) == json.loads(log.err)["rows"] + 1
+    assert not Path("-").exists()
+
+
+def test_a_position_may_be_typed_as_it_is_printed():
+    run_cli("simulate", "--hands", 40, "--output", "s.csv")
+    run_cli("import", "s.csv")
+    ran = run_cli("balances", "tables", "--as-of", "1,000")
+    assert (ran.code, ran.out) == (0, run_cli("balances", "tables", "--as-of", "1000").out)
+    assert run_cli("balances", "tables", "--as-of", "1,00").code == 2
