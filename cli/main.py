@@ -69,7 +69,10 @@ def _invoke(arguments: Sequence[str]) -> int:
     import click
 
     from cli.root import pitledger
+    from ledger.frontend import STOP_PARSING
 
+    if arguments and arguments[0] == STOP_PARSING:  # meant for PowerShell, and typed in cmd
+        arguments = arguments[1:]
     try:
         with pitledger.make_context("pitledger", list(arguments)) as context:
             pitledger.invoke(context)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from domain.actions import ACTIONS
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.cards import JOKER
-from domain.commands import command_line
+from domain.commands import STOP_PARSING, command_line
 from domain.findings import FINDING_KINDS
 from domain.ids import DEALER, MOST_ID_CHARACTERS
 from domain.problems import not_text, refusal, suggestion

@@ -9,6 +9,7 @@ import click
 from cli.commands.preview import preview_lines
 from cli.options import PATH, by_option, command, open_ledger, signoff_options, summary_option
 from cli.output import NEEDS_PERSON, counted, notice, say, say_json, show_outcome, what_was_booked
+from cli.wildcards import expanded
 from ledger import ImportResult, Ledger
 from ledger.frontend import refusal
 
@@ -70,6 +71,7 @@ def import_(
     Files are CSV, TSV or JSON Lines, gzipped or not, or workbooks; - is standard input. Entries
     that are already booked are skipped, so importing a file again is harmless.
     """
+    files = tuple(expanded(files))
     if follow:
         from cli.commands.feed import follow_feed
 
