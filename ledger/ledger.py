@@ -6,7 +6,7 @@ with pydantic, cryptography and the readers, would more than double a report's s
 
 import getpass
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from datetime import datetime
 from decimal import Decimal
 from functools import partial
@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from domain.calendar import Period, parse_day
-from domain.events import ChipsMoved
 from domain.money import parse_cents
 from domain.problems import Damaged, Problem, one_of, refusal
 from ledger.audit.results import LogState, Receipt, Verification
@@ -23,7 +22,7 @@ from ledger.log.targets import connect
 from ledger.nightly.results import Night
 from ledger.results import ImportResult, Outcome, Progress
 from ledger.session import Day, Days, FilePath, Moment, Scope, Session, period_of
-from ledger.signoff import sign_correction, sign_off, storable
+from ledger.signoff import sign_off, storable
 from ledger.simulation.result import Simulation
 from projections.books import Books
 from projections.hand_story import HandStory
@@ -36,7 +35,6 @@ from projections.reports.entries import entries_report
 from projections.reports.findings import findings_report, select_findings
 
 if TYPE_CHECKING:
-    from ledger.booking.writer import Writer
     from ledger.nightly.reports_folder import Formats, PageRenderer
     from projections.reports.audit_page.page import AuditPage
 
@@ -199,17 +197,12 @@ class Ledger:
         for problem in problems:
             self._session.notify(f"set aside: {problem}. {problem.remedy}")
 
-    def reverse(self, entry: str, *, reason: str, approved_by: str) -> Outcome:
+    def reverse(self, entry: str, *, reason: str, approved_by: str | None = None) -> Outcome:
         """Book the mirror of an entry. A corrected one may then be imported."""
-        from ledger.booking.reversing import reverse
-
-        signoff = sign_correction(self._session.by, reason, approved_by)
-        with self._writer() as writer:
-            done = reverse(writer, entry, signoff)
-        return writer.outcome(*done)
+        return self._correct("reverse", reason, approved_by, name=entry)
 
     def reverse_hand(
-        self, table: str, hand: str | int, day: Day, *, reason: str, approved_by: str
+        self, table: str, hand: str | int, day: Day, *, reason: str, approved_by: str | None = None
     ) -> Outcome:
         with self._session.books() as books:
             entry = books.house.hand_entry(table, hand, day)
@@ -223,35 +216,29 @@ class Ledger:
         *,
         ref: str | int,
         reason: str,
-        approved_by: str,
+        approved_by: str | None = None,
         day: Day | None = None,
         at: str | datetime | None = None,
     ) -> Outcome:
         """Record chips that really moved: now, at a time, or after a gaming day's last hand."""
-        from ledger.booking.adjusting import adjust
-
-        if day is not None and at is not None:
-            raise refusal("a day and a time were both given", "Give --day or --at.")
-        signoff = sign_correction(self._session.by, reason, approved_by)
-        move = ChipsMoved(source=source, target=target, amount=parse_cents(amount))
-        with self._writer() as writer:
-            moment = None if at is None else writer.house.casino.calendar.parse_time(at)
-            done = adjust(
-                writer, move, str(ref), moment if day is None else parse_day(day), signoff
-            )
-        return writer.outcome(*done)
+        return self._correct(
+            "adjust",
+            reason,
+            approved_by,
+            source=source,
+            target=target,
+            cents=parse_cents(amount),
+            ref=str(ref),
+            day=None if day is None else parse_day(day),
+            at=_text(at),
+        )
 
     def resolve(
         self, ids: str | Iterable[str], *, reason: str, approved_by: str | None = None
     ) -> Outcome:
         """Close findings by id."""
-        from ledger.booking.resolving import findings_named, resolve
-
-        signoff = sign_off(self._session.by, reason or "", approved_by)
-        with self._writer() as writer:
-            findings = findings_named(writer, [ids] if isinstance(ids, str) else list(ids))
-            summary = resolve(writer, findings, signoff)
-        return writer.outcome(summary)
+        named = [ids] if isinstance(ids, str) else list(ids)
+        return self._correct("resolve", reason, approved_by, ids=named)
 
     def resolve_matching(
         self,
@@ -265,42 +252,30 @@ class Ledger:
         **days: Unpack[Days],
     ) -> Outcome:
         """Close every open finding that passes the filters."""
-        from ledger.booking.resolving import resolve
+        period = period_of(days)
+        filters = {"table": table, "kind": kind, "player": player, "hand": _text(hand)}
+        return self._correct(
+            "resolve-matching", reason, approved_by, first=period.first, last=period.last, **filters
+        )
 
-        signoff, period = (sign_off(self._session.by, reason or "", approved_by), period_of(days))
-        with self._writer() as writer:
-            findings = select_findings(
-                writer.books, period, table=table, kind=kind, player=player, hand=hand
-            )
-            summary = resolve(writer, findings, signoff)
-        return writer.outcome(summary)
-
-    def retire(self, table: str, *, reason: str, approved_by: str) -> Outcome:
+    def retire(self, table: str, *, reason: str, approved_by: str | None = None) -> Outcome:
         """Take a table out of use, once its tray and jackpot are empty."""
-        from ledger.booking.retiring import retire
-
-        signoff = sign_correction(self._session.by, reason, approved_by)
-        with self._writer() as writer:
-            done = retire(writer, table, signoff)
-        return writer.outcome(*done)
+        return self._correct("retire", reason, approved_by, name=table)
 
     def close_day(
         self,
         day: Day,
         *,
-        approved_by: str,
+        approved_by: str | None = None,
         accept_variances: bool = False,
         reason: str | None = None,
     ) -> Outcome:
         """Sign a day off: post its over/short, empty its boxes, and freeze its figures."""
-        from ledger.booking.closing import close_day
-
         if accept_variances and reason is None:
             raise refusal("--accept-variances needs a reason", "Add --reason.")
-        signoff = sign_off(self._session.by, reason, approved_by or "")
-        with self._writer() as writer:
-            done = close_day(writer, parse_day(day), signoff, accept_variances=accept_variances)
-        return writer.outcome(*done)
+        return self._correct(
+            "close-day", reason, approved_by, day=parse_day(day), accept_variances=accept_variances
+        )
 
     def balances(
         self, of: Literal["players", "tables", "jackpots"], **scope: Unpack[Scope]
@@ -579,10 +554,16 @@ class Ledger:
         with self._session.books() as books:
             return odds_report(books.house.table(table))
 
-    def _writer(self) -> "AbstractContextManager[Writer]":
-        from ledger.booking.writer import open_writer
+    def _correct(
+        self, name: str, reason: str | None, approved_by: str | None, /, **arguments: Any
+    ) -> Outcome:
+        from ledger.booking.correcting import correct
 
-        return open_writer(self._session)
+        return correct(self._session, name, reason, approved_by, arguments)
+
+
+def _text(value: object) -> str | None:
+    return None if value is None else str(value)
 
 
 def _ignore(*_: object) -> None:

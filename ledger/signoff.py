@@ -39,8 +39,3 @@ def sign_off(by: str, reason: str | None, approved_by: str | None) -> Signoff:
             "Give --approved-by the name of a second person, who is not --by.",
         )
     return signoff
-
-
-def sign_correction(by: str, reason: str | None, approved_by: str | None) -> Signoff:
-    """A correction needs both."""
-    return sign_off(by, reason or "", approved_by or "")

@@ -21,10 +21,27 @@ _ACCOUNTS = "Use cage, tips, player:ID, or " + ", ".join(f"{it}:TABLE" for it in
 
 
 def adjust(
+    writer: Writer,
+    signoff: Signoff,
+    *,
+    source: str,
+    target: str,
+    cents: int,
+    ref: str,
+    day: str | None,
+    at: str | None,
+) -> tuple[str, str]:
+    """The chips moved at a time, or after a gaming day's last hand, or else now."""
+    if day is not None and at is not None:
+        raise refusal("a day and a time were both given", "Give --day or --at.")
+    when = day if at is None else writer.house.casino.calendar.parse_time(at)
+    move = _checked(writer, ev.ChipsMoved(source=source, target=target, amount=cents))
+    return _book(writer, move, ref, when, signoff)
+
+
+def _book(
     writer: Writer, move: ev.ChipsMoved, ref: str, when: datetime | str | None, signoff: Signoff
 ) -> tuple[str, str]:
-    """`when` is a moment, or a gaming day for after its last hand, or None for now."""
-    move = _checked(writer, move)
     label = storable(ref, "--ref")
     if len(label) > MOST_ID_CHARACTERS:
         raise refusal("--ref is too long", f"Keep it to {MOST_ID_CHARACTERS} characters.")

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 from domain import events as ev
 from domain.booking import since_last_reversal
+from domain.calendar import Period
 from domain.problems import Problem, ProblemList
 from ledger.booking.writer import Writer
 from ledger.signoff import Signoff
 from projections.models.findings import StoredFinding, findings_where
 from projections.models.register import subject_of
+from projections.reports.findings import select_findings
 
 
-def findings_named(writer: Writer, ids: Sequence[str]) -> list[StoredFinding]:
+def resolve_named(writer: Writer, signoff: Signoff, ids: Sequence[str]) -> tuple[str, None]:
     problems = ProblemList()
     named = []
     for finding_id in dict.fromkeys(name.strip().upper() for name in ids):
@@ -25,10 +28,17 @@ def findings_named(writer: Writer, ids: Sequence[str]) -> list[StoredFinding]:
             remedy = "Leave it out: its cause has gone, and it needs nothing."
             problems.extend([Problem(f"finding {finding_id} was withdrawn", remedy)])
     problems.refuse_if_any()
-    return named
+    return _resolve(writer, named, signoff), None
 
 
-def resolve(writer: Writer, findings: Sequence[StoredFinding], signoff: Signoff) -> str:
+def resolve_matching(
+    writer: Writer, signoff: Signoff, first: str, last: str, **filters: Any
+) -> tuple[str, None]:
+    findings = select_findings(writer.books, Period(first, last), **filters)
+    return _resolve(writer, findings, signoff), None
+
+
+def _resolve(writer: Writer, findings: Sequence[StoredFinding], signoff: Signoff) -> str:
     still_open = sorted((it for it in findings if it.status == "open"), key=lambda it: it.entry)
     resolved = 0
     for entry, of_hand in groupby(still_open, key=lambda it: it.entry):

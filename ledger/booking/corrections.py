@@ -1,0 +1,33 @@
+"""Everything that takes two people. To add one, write its function and list it here.
+
+A function is called as `book(writer, signoff=…, **arguments)`, and gives back a summary and the id
+of its entry. Its arguments are plain JSON values, since a request stores them for the approver.
+It may be tried and rolled back, so it touches only the writer and tells time by `journal.now`.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from domain.registry import Registry
+from ledger.booking.adjusting import adjust
+from ledger.booking.closing import close_day
+from ledger.booking.resolving import resolve_matching, resolve_named
+from ledger.booking.retiring import retire
+from ledger.booking.reversing import reverse
+
+
+class Correction(NamedTuple):
+    name: str  # stored in requests, so it never changes
+    book: Callable[..., tuple[str, str | None]]
+    needs_reason: bool = True
+    needs_approver: bool = True  # where the ledger has no staff; with staff, every one does
+
+
+CORRECTIONS = Registry(
+    Correction("reverse", reverse),
+    Correction("adjust", adjust),
+    Correction("resolve", resolve_named, needs_approver=False),
+    Correction("resolve-matching", resolve_matching, needs_approver=False),
+    Correction("retire", retire),
+    Correction("close-day", close_day, needs_reason=False),
+)
