@@ -13,7 +13,7 @@ from ledger.session import Session
 _HEAD_BYTES = 65_536
 _HOUSE_FILE = re.compile(rb"^\[(casino\]|tables\.)", re.MULTILINE)
 _SIMULATED = re.compile(rb",buy-in,P[0-9]+,[0-9.]+,,B[0-9]{8}-[0-9]+,")
-_OUR_JSON = (b"[\n  {", b'{"position"')
+_OUR_JSON = (b"[\n  {", b'{"position"', b'{\n "format": "pitledger-receipt"')
 _FIELD = re.compile(r"[a-z0-9_]+")
 
 

@@ -3,7 +3,7 @@
 import gzip
 import json
 
-from domain.general_ledger import GENERAL_LEDGER_ACCOUNTS
+from domain.general_ledger import general_ledger_accounts
 from tests.support import EXAMPLE, hand, slip
 
 HOUSE = """\
@@ -172,7 +172,7 @@ def questions(**moments):
 
 
 def write_inputs(folder):
-    accounts = "\n".join(f'"{ours}" = "{ours}:Casino"' for ours in GENERAL_LEDGER_ACCOUNTS)
+    accounts = "\n".join(f'"{ours}" = "{ours}:Casino"' for ours in general_ledger_accounts())
     house = HOUSE.replace("ACCOUNTS", accounts)
     tip = slip("2026-03-02 19:35", "tip", "1", "DY1", "Zoë")
     texts = {

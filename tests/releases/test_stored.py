@@ -47,9 +47,10 @@ def test_the_log_grows_from_its_checkpoints_and_gives_the_same_receipt(release, 
     auditor = stored.connection("auditor")
     verified = ask(auditor, f"verify {SIGNED} --format json")
     assert (verified["code"], verified["out"]["position"]) == (0, len(leaves()) + 2)
-    receipt = "receipt DY1 4 --day 2026-03-01 --checkpoint checkpoint --output again.json"
+    old = json.loads(Path("receipt.json").read_bytes())
+    receipt = "receipt DY1 4 --day 2026-03-01 --checkpoint checkpoint --output receipt.json"
     assert ask(auditor, receipt)["code"] == 0
-    old, new = (json.loads(Path(name).read_bytes()) for name in ("receipt.json", "again.json"))
+    new = json.loads(Path("receipt.json").read_bytes())
     assert (new["checkpoint"], new["events"]) == (old["checkpoint"], old["events"])
 
 

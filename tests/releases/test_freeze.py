@@ -1,0 +1,10 @@
+from pathlib import Path
+
+from tests.releases import freeze, story
+
+
+def test_the_next_release_can_still_be_frozen(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    story.write_inputs(Path())
+    told, _ = freeze.tell_story()
+    assert [step["code"] for step in told] == [0] * len(story.lines(story.STORY))
