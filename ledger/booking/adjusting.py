@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from domain import events as ev
 from domain.accounts import CAGE, TIPS, places, player_account, split_account
 from domain.calendar import Period
+from domain.commands import command_line
 from domain.identity import digest
 from domain.ids import ANONYMOUS, MOST_ID_CHARACTERS, entry_id, id_key, is_anonymous, label_key
 from domain.jackpot import play_order
@@ -57,7 +58,8 @@ def _book(
         if known.status != "reversed":
             raise refusal(
                 f"{subject.entry} is already booked with other accounts, amount or time",
-                f"Use a new --ref, or first run: pitledger reverse --entry '{subject.entry}'",
+                "Use a new --ref, or first run:"
+                f" {command_line('reverse', '--entry', subject.entry)}",
             )
     _refuse_the_impossible(writer, move, subject)
     _seek_jackpots(writer, move, subject)

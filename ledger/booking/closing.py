@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from domain import events as ev
 from domain.accounts import places, split_account
 from domain.calendar import BEGINNING, Period, shift_day
+from domain.commands import command_line
 from domain.counts import count_versions
 from domain.ids import entry_id, id_key
 from domain.jackpot import count_order
@@ -31,8 +32,8 @@ def close_day(
     if state.needs_person and not accept_variances:
         raise refusal(
             f"{day} cannot be closed with {state.summary}",
-            f"See pitledger reconcile --day {day}. Mend what can be mended, or sign for it"
-            " with --accept-variances and a --reason.",
+            "Mend what can be mended, or sign for it with --accept-variances and a --reason."
+            f" See: {command_line('reconcile', '--day', day)}",
         )
     _require_counts_as_logged(writer, day, checks)
     if day == writer.today:

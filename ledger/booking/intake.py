@@ -1,12 +1,12 @@
 """Booking hands, slips and counts: each once, whatever file brings it and however often."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from domain import events as ev
 from domain.booking import Booking
+from domain.commands import command_line
 from domain.counts import cells_of, count_versions
 from domain.entries import Count, Entry, Hand, Row, Slip, first_line, rows_in
 from domain.hands import RuledHand, rule_at_table, settle_hand
@@ -308,8 +308,8 @@ class Intake:
             return Refused(Problem(cause, "Remove one, or give it an id of its own.", line=line))
         cause = f"{entry} is already booked with other content: {detail}"
         remedy = (
-            "If the books are wrong, reverse the entry and import this again:"
-            f" pitledger reverse --entry {shlex.quote(entry)}. If not, correct this row or its id."
+            "Correct this row or its id. Or, if the books are wrong, import it again after:"
+            f" {command_line('reverse', '--entry', entry)}"
         )
         if heading.kind == "count" and heading.day < self._journal.first_open_day:
             remedy = f"{heading.day} is closed, so its count stands. Leave this row out."

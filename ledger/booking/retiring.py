@@ -3,6 +3,7 @@
 from domain import events as ev
 from domain.accounts import places
 from domain.calendar import BEGINNING, Period
+from domain.commands import command_line
 from domain.ids import entry_id, id_key
 from domain.money import dollars
 from domain.problems import Problem, ProblemList
@@ -22,8 +23,9 @@ def retire(writer: Writer, name: str, signoff: Signoff) -> tuple[str, str]:
     problems = ProblemList()
     for account in (at.tray, at.jackpot):
         if cents := account_change(writer.db, account, Period()):
-            ends = f"{account} cage" if cents > 0 else f"cage {account}"
-            remedy = f"Record where it went, such as: pitledger adjust {ends} {dollars(abs(cents))}"
+            ends = (account, "cage") if cents > 0 else ("cage", account)
+            command = command_line("adjust", *ends, dollars(abs(cents)))
+            remedy = f"Record where it went, such as: {command}"
             problems.extend([Problem(f"{account} still holds {dollars(cents):,}", remedy)])
     problems.refuse_if_any()
     last_day = last_day_at(writer.db, table.name, (*floor_kinds(), "adjustment")) or BEGINNING

@@ -14,6 +14,7 @@ from projections.late_counts import described, late_variances
 from projections.report import Column, Report, Value, money, tabulate
 from projections.reports.changed_settings import changed_casino, changed_rules
 from projections.reports.daily import after_openings
+from projections.reports.late_hands import with_late_files
 from projections.reports.slip_gaps import slip_gaps
 
 # `entries` tells only whether a hand's latest version is void, so earlier versions are read too.
@@ -30,9 +31,9 @@ _UNUSUAL = """
     ORDER BY posting_day, position
 """
 _COLUMNS = (
-    *(Column("day", "day"), Column("kind"), Column("table"), Column("detail")),
+    *(Column("day", "day"), Column("kind"), Column("table"), Column("detail", below=True)),
     *(money("amount", totalled=False), Column("approved_by"), Column("by", minor=True)),
-    *(Column("reason", minor=True), Column("entry", minor=True)),
+    *(Column("reason", minor=3), Column("entry", minor=2)),
     *(Column("gaming_day", "day", minor=True), Column("position", "count", minor=True)),
 )
 _Exception = tuple[str, str, int | None]  # kind, detail and cents
@@ -40,19 +41,25 @@ _Exception = tuple[str, str, int | None]  # kind, detail and cents
 
 def exceptions_report(books: Books, period: Period) -> Report:
     """List voids, corrections, late entries and slip gaps."""
-    rows = [*_booked_rows(books, period, lru_cache(maxsize=256)(books.history))]
+    late_files: dict[Value, str] = {}
+    rows = [*_booked_rows(books, period, lru_cache(maxsize=256)(books.history), late_files)]
     rows += (
         (day, "slip-gap", None, detail, None, None, None, None, None, day, None)
         for day, detail in sorted(slip_gaps(books.db, period))
     )
     rows.sort(key=lambda row: str(row[0]))
-    return tabulate(f"Exceptions, {period}", _COLUMNS, rows)
+    return with_late_files(tabulate(f"Exceptions, {period}", _COLUMNS, rows), late_files)
 
 
-def _booked_rows(books: Books, period: Period, history: History) -> Iterator[Sequence[Value]]:
+def _booked_rows(
+    books: Books, period: Period, history: History, late_files: dict[Value, str]
+) -> Iterator[Sequence[Value]]:
+    """Notes in `late_files` where each late hand came from."""
     for position, entry in books.db.rows(_UNUSUAL, after_openings(period).first, period.last):
         bookings = [it for it in history(entry) if it.position <= position]
         heading = bookings[-1].heading
+        if isinstance(heading, ev.EntryBooked) and heading.kind == "hand" and heading.file:
+            late_files[position] = heading.file
         for kind, detail, cents in _exceptions(books, bookings, history):
             yield (
                 *(heading.posting_day, kind, heading.table),
