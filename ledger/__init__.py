@@ -3,6 +3,7 @@
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable
 from ledger.audit.results import LogState, Receipt, Verification
 from ledger.ledger import Ledger
+from ledger.log.logged_event import LoggedEvent
 from ledger.nightly.results import Night, NightDay, NightFile
 from ledger.results import FilePreview, ImportResult, Outcome, Preview
 from ledger.simulation.result import Simulation
@@ -19,6 +20,7 @@ __all__ = [
     "Ledger",
     "LedgerError",
     "LogState",
+    "LoggedEvent",
     "Night",
     "NightDay",
     "NightFile",

@@ -35,6 +35,8 @@ from projections.reports.entries import entries_report
 from projections.reports.findings import findings_report, select_findings
 
 if TYPE_CHECKING:
+    from eventsourcing.application import Application
+
     from ledger.nightly.reports_folder import Formats, PageRenderer
     from projections.reports.audit_page.page import AuditPage
 
@@ -553,6 +555,15 @@ class Ledger:
 
         with self._session.books() as books:
             return odds_report(books.house.table(table))
+
+    def application(self, name: str = "pitledger") -> "Application[str]":
+        """The log as a read-only eventsourcing application, for a Follower to pull from.
+
+        A follower keeps its position under this name, so give each of its ledgers another.
+        """
+        from ledger.log.application import LedgerApplication
+
+        return LedgerApplication(self._session.db, name)
 
     def _correct(
         self, name: str, reason: str | None, approved_by: str | None, /, **arguments: Any

@@ -68,9 +68,9 @@ def test_console_examples(casino, page):
         assert done.returncode in (0, 1) or "error:" in expected, f"$ {command}\n{done.stdout}"
 
 
-def test_the_python_example(casino):
-    [example] = blocks(ROOT / "docs" / "python-api.md", "python")
-    exec(example, {})
+def test_the_python_examples(casino):
+    for example in blocks(ROOT / "docs" / "python-api.md", "python"):
+        exec(example, {})
     assert "2026-03-03" in run_cli("days").out
 
 

@@ -63,6 +63,10 @@ class Follower:
         if self._failure:
             raise self._failure
         self._commit()
+        with (
+            self._session.db.reading()
+        ):  # refuses if this is no longer the ledger that was booked into
+            pass
         paths = self._rejects.paths if self._rejects else []
         return replace(self._result, rejects_files=[str(path) for path in paths])
 
@@ -76,6 +80,8 @@ class Follower:
         if self._failure is None and (may_wait or len(self._arrived) >= _MOST_ENTRIES_A_COMMIT):
             self._tables.may_be_stale = True
             try:
+                if not self._arrived:
+                    self._session.db.rest()
                 self._commit()
             except LedgerError as error:  # raised later: the reader would blame the file for it
                 self._failure = error

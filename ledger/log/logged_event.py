@@ -1,6 +1,5 @@
 """An event as a follower's policy gets it."""
 
-from functools import cached_property
 from typing import Any
 
 from domain.accounts import Transfer
@@ -22,17 +21,17 @@ class LoggedEvent:
     _heading_topic: str
     _heading_state: str
 
-    @cached_property
+    @property
     def event(self) -> Any:
         """The event itself, with its topic's fields as attributes."""
         return DECODERS[self.topic](self._state.encode())
 
-    @cached_property
+    @property
     def heading(self) -> Any:
         """The first event of its booking, which says where, when and by whom."""
         return DECODERS[self._heading_topic](self._heading_state.encode())
 
-    @cached_property
+    @property
     def postings(self) -> list[Transfer]:
         """What this event moves. A booking's postings are those of its events."""
         return transfers_of([self.event], self.heading.table)

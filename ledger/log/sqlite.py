@@ -1,26 +1,24 @@
 """SQLite: one file, in write-ahead mode so that readers never wait."""
 
-import os
 import re
 import sqlite3
-import stat
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from itertools import chain
-from pathlib import Path, PurePath
+from pathlib import Path
 from time import monotonic, sleep
 from typing import Any
 
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
 from ledger.log.connection import RESTORE, Connection, Head
+from ledger.log.sqlite_file import LedgerFile, file_uri, is_on_share
 from projections.database import Record, marks
 from projections.models import definitions
 
 _LEAST_VERSION = (3, 35)
 _CACHE_KIB = 32_000
 _MOST_WAL_BYTES = 16_000_000  # a hand changes some 40 pages
-_ROOM_BYTES = 1_000_000  # a disk with less to spare is full
 _ROWS_A_STATEMENT = (250, 16, 1)  # few sizes, so that each stays prepared
 _BUSY = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_PROTOCOL")
 _ALTERED_TABLE = r"no such (table|column)|table \w+ has (\d+ columns|no column)"
@@ -33,16 +31,13 @@ class SQLiteConnection(Connection):
 
     def __init__(self, path: Path) -> None:
         super().__init__()
-        self.path = path.absolute()
         self.name = str(path)
+        self._file = LedgerFile(path)
         self._driver: sqlite3.Connection | None = None
         self._unlocked_stamp: tuple[int, ...] | None = None  # of a file being read without locks
-        self._creation = ExitStack()  # holds the folder while a file that we made is still empty
-        self._is_new = False
         self._is_alone = False  # with the file locked against all others, for one transaction
         self._is_writing = False
         self._left_at: tuple[int, bytes] | None = None  # the last event before a rest, and its hash
-        self._opened: dict[Path, os.stat_result] = {}  # the ledger and its write-ahead log
 
     @property
     def driver(self) -> sqlite3.Connection:
@@ -98,9 +93,10 @@ class SQLiteConnection(Connection):
             if self._driver is not None:
                 with self.reading() as head:
                     left_at = head.position, self._hash_at(head.position)
-                    ledger = {self.path: self._opened[self.path]}
                 self._disconnect()
-                self._opened, self._left_at = ledger, left_at
+                self._left_at = left_at
+                with suppress(OSError):
+                    self._file.watch()
 
     def _head(self) -> Head:
         head, left_at, self._left_at = super()._head(), self._left_at, None
@@ -114,34 +110,36 @@ class SQLiteConnection(Connection):
 
     def _disconnect(self) -> None:
         if self._driver is not None:
-            if self._has_moved():
-                self._rescue_wal(self._driver)
+            with suppress(sqlite3.Error, OSError):
+                if self._file.has_moved() and self._file.wal_is_ours():  # commits stayed behind
+                    self._driver.rollback()
+                    self._driver.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             self._driver.close()
-        self._driver, self._opened, self._left_at, self._is_alone = None, {}, None, False
+        self._driver, self._left_at, self._is_alone = None, None, False
+        self._file.stop_watching()
 
     def _connected(self, wait_seconds: float) -> sqlite3.Connection:
         self._require_same_files()
         if self._driver is None:
-            self._require_file()
-            real = self.path.resolve()
+            if not self._file.exists():
+                raise self.no_ledger()
             # Machines cannot share the memory that a write-ahead log is indexed in.
-            self._is_alone |= is_on_share(real)
-            found = real.stat()
-            self._driver = self._open(real)
-            self._opened = {self.path: found}
+            self._is_alone |= is_on_share(self._file.real)
+            self._file.watch()
+            self._driver = self._open()
         self._driver.execute(f"PRAGMA busy_timeout = {int(wait_seconds * 1000)}")
         return self._driver
 
-    def _open(self, real: Path) -> sqlite3.Connection:
-        if os.access(real, os.W_OK) and os.access(real.parent, os.W_OK):
+    def _open(self) -> sqlite3.Connection:
+        if self._file.is_writable():
             mode = "rw"
-        elif _wal_of(real).exists():
+        elif self._file.beside("-wal").exists():
             mode = "ro"
         else:
             # SQLite's locks need files beside the ledger. This reader either cannot make them, or
             # would leave ones that lock the owner out. So it takes none, and checks afterwards.
-            mode, self._unlocked_stamp = "ro&immutable=1", self._stamp()
-        driver = _open_driver(f"{file_uri(real)}?mode={mode}")
+            mode, self._unlocked_stamp = "ro&immutable=1", self._file.stamp()
+        driver = _open_driver(f"{file_uri(self._file.real)}?mode={mode}")
         try:
             if self._is_alone and mode == "rw":
                 driver.execute("PRAGMA busy_timeout = 0")  # two who wait would block each other
@@ -156,30 +154,10 @@ class SQLiteConnection(Connection):
             raise
         return driver
 
-    def _note_wal(self) -> None:
-        if len(self._opened) == 1:
-            with suppress(OSError):
-                wal = _wal_of(self.path.resolve())
-                self._opened[wal] = wal.stat()
-
-    def _has_moved(self) -> bool:
-        """SQLite goes on writing to an open file, whatever has become of its name."""
-        return not all(_is_same_file(path, opened) for path, opened in self._opened.items())
-
     def _require_same_files(self) -> None:
-        if self._has_moved():
+        if self._file.has_moved():
             self._disconnect()
             raise self.replaced()
-
-    def _rescue_wal(self, driver: sqlite3.Connection) -> None:
-        """The latest commits stayed behind. Fold them in, unless a newcomer may have added any."""
-        with suppress(sqlite3.Error, OSError):
-            if self.path.exists() and not _is_same_file(self.path, self._opened[self.path]):
-                written = _wal_of(self.path.resolve()).stat().st_mtime_ns
-                if written > self.path.stat().st_ctime_ns:
-                    return
-            driver.rollback()
-            driver.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _checkpoint(self) -> None:
         """Fold a long write-ahead log into the ledger, holding the writers' lock meanwhile.
@@ -187,43 +165,15 @@ class SQLiteConnection(Connection):
         Left to itself SQLite does so without the lock, and up to version 3.51.2 it can then lose
         what another process commits at that moment: https://sqlite.org/wal.html#walresetbug
         """
-        *_, wal = self._opened
         with suppress(sqlite3.Error, OSError):  # the commit stands, and the next one tries again
-            if self._driver is None or wal == self.path or wal.stat().st_size <= _MOST_WAL_BYTES:
+            if self._driver is None or self._file.wal_bytes() <= _MOST_WAL_BYTES:
                 return
             self._driver.execute("BEGIN IMMEDIATE")
             try:
-                with closing(self._open(self.path.resolve())) as second:
+                with closing(self._open()) as second:
                     second.execute("PRAGMA wal_checkpoint(PASSIVE)")
             finally:
                 self._driver.rollback()
-
-    def _require_file(self) -> None:
-        try:
-            mode = self.path.stat().st_mode
-        except (FileNotFoundError, NotADirectoryError):
-            raise self.no_ledger() from None
-        except OSError as error:
-            raise self._file_error(error) from None
-        if not stat.S_ISREG(mode):
-            cause = (
-                f"this is a {'folder' if stat.S_ISDIR(mode) else 'device or pipe'}, not a ledger"
-            )
-            raise Refused(Problem(cause, "Give --db a file, such as pitledger.db.", self.name))
-        if not os.access(self.path, os.R_OK):
-            remedy = "Use the account that owns the file, or ask its owner for a copy."
-            raise Refused(Problem("permission denied", remedy, self.name))
-
-    def _stamp(self) -> tuple[int, ...]:
-        with suppress(OSError):
-            status = self.path.stat()
-            return status.st_ino, status.st_size, status.st_mtime_ns
-        return ()
-
-    def _file_error(self, error: OSError) -> LedgerError:
-        from ledger.files import file_error
-
-        return file_error(error, self.name)
 
     def _begin_reading(self) -> None:
         self._is_writing = False
@@ -244,7 +194,7 @@ class SQLiteConnection(Connection):
 
     def _try_to_begin_writing(self, seconds: float, *, creating: bool) -> bool:
         self._is_writing = True
-        if creating and not self._is_new and not self._create_file():
+        if creating and not self._file.is_new and not self._file.try_to_create():
             sleep(min(seconds, 0.02))
             return False
         return self._try_to_begin("BEGIN IMMEDIATE", seconds, creating=creating)
@@ -262,70 +212,40 @@ class SQLiteConnection(Connection):
                 self._disconnect()
             sleep(0.005)  # some refusals come at once, without SQLite's own wait
             return False
-        self._note_wal()
-        return True
-
-    def _create_file(self) -> bool:
-        """Make the file unless it exists. False while another is being made in that folder.
-
-        Creators take turns, so that one who fails can remove a file that no other has opened.
-        """
-        from ledger.files import sync_folder, try_to_lock_folder
-
-        real = Path(os.path.realpath(self.path))
-        try:
-            if not try_to_lock_folder(real.parent, self._creation):
-                return False
-            if not real.exists():
-                os.close(os.open(real, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-                self._is_new = True
-                sync_folder(real.parent)
-            elif real.is_file() and not real.stat().st_size:
-                with suppress(PermissionError):
-                    real.chmod(0o600)
-        except OSError as error:
-            raise self._file_error(error) from None
-        if not self._is_new:
-            self._creation.close()
+        self._file.watch_wal()
         return True
 
     def _end(self, *, commit: bool) -> None:
         if commit:
             self._commit()
-        elif self._is_new:
-            self._remove_new_file()
+        elif self._file.is_new:
+            self._disconnect()
+            self._file.remove_new()
         elif self._unlocked_stamp is not None:
             self._finish_unlocked_read()
         elif self._driver is not None:
             self._driver.rollback()
         if self._is_alone:
             self._disconnect()
-        self._creation.close()
+        self._file.creation.close()
 
     def _commit(self) -> None:
         self._require_same_files()
-        was_new, self._is_new = self._is_new, False  # a Ctrl-C just after must not remove it
+        # Cleared first: a Ctrl-C just after the commit must not remove the file.
+        was_new, self._file.is_new = self._file.is_new, False
         try:
             self.execute("COMMIT")
         except sqlite3.Error:
-            self._is_new = was_new
+            self._file.is_new = was_new
             raise
         self._require_same_files()
         if not self._is_alone:
             self._checkpoint()
 
-    def _remove_new_file(self) -> None:
-        self._is_new = False
-        self._disconnect()
-        real = self.path.resolve()
-        for suffix in ("", "-wal", "-shm", "-journal"):
-            with suppress(OSError):
-                Path(f"{real}{suffix}").unlink()
-
     def _finish_unlocked_read(self) -> None:
         stamp, self._unlocked_stamp = self._unlocked_stamp, None
         self._disconnect()  # it would go on trusting the pages that it has read
-        if stamp != self._stamp():
+        if stamp != self._file.stamp():
             cause = "the ledger was written to while you were reading it without a lock"
             remedy = "Run the command again, or read a copy."
             raise Unavailable(Problem(cause, remedy, self.name))
@@ -355,9 +275,7 @@ class SQLiteConnection(Connection):
         """SQLite does not say which file failed, and a large sort spills into one of those."""
         if not self._is_writing:
             return code in ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
-        from shutil import disk_usage
-
-        return code == "SQLITE_FULL" and disk_usage(self.path.resolve().parent).free > _ROOM_BYTES
+        return code == "SQLITE_FULL" and self._file.has_room()
 
     def _has_events(self) -> bool:
         with suppress(sqlite3.Error):
@@ -365,34 +283,14 @@ class SQLiteConnection(Connection):
         return False
 
 
-def file_uri(path: PurePath) -> str:
-    """SQLite takes no host in a URI, so a share's server goes in the path."""
-    return path.as_uri().replace("file://", "file:////", 1 if is_on_share(path) else 0)
-
-
-def is_on_share(path: PurePath) -> bool:
-    return path.drive.startswith("\\\\")
-
-
 def _open_driver(uri: str) -> sqlite3.Connection:
     if sqlite3.sqlite_version_info < _LEAST_VERSION:
-        found, least = (
-            ".".join(map(str, parts)) for parts in (sqlite3.sqlite_version_info, _LEAST_VERSION)
+        least = ".".join(map(str, _LEAST_VERSION))
+        cause = (
+            f"this Python has SQLite {sqlite3.sqlite_version}, and pitledger needs {least} or later"
         )
-        cause = f"this Python has SQLite {found}, and pitledger needs {least} or later"
         raise refusal(cause, "Install pitledger under a newer Python, such as python.org's.")
     return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
-
-
-def _wal_of(real: Path) -> Path:
-    return real.with_name(f"{real.name}-wal")
-
-
-def _is_same_file(path: Path, opened: os.stat_result) -> bool:
-    try:
-        return os.path.samestat(path.stat(), opened)
-    except OSError:
-        return False
 
 
 def _is_about_a_row(error: sqlite3.Error) -> bool:

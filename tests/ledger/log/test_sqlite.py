@@ -11,6 +11,7 @@ import pytest
 
 from ledger import Ledger, Unavailable
 from ledger.log import sqlite
+from ledger.log.sqlite_file import file_uri
 from tests.faults.victim import Blow, run_victim
 from tests.ledger.log.processes import HOUSE, PLAY, UNPRIVILEGED, hands_booked, run_process
 from tests.support import EXAMPLE, run_cli, run_sql, slip
@@ -146,6 +147,7 @@ def test_a_newer_format_is_refused(booked):
 
 def test_a_sqlite_that_is_too_old_is_refused(booked, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
     ran = run_cli("--db", booked, "findings")
     assert (ran.code, "SQLite 3.34.1, and pitledger needs 3.35" in ran.err) == (2, True)
 
@@ -188,11 +190,11 @@ def test_the_write_ahead_log_is_folded_in_only_under_the_writers_lock(path, monk
     ],
 )
 def test_a_windows_path_becomes_a_uri_with_no_host(path, uri):
-    assert sqlite.file_uri(PureWindowsPath(path)) == uri
+    assert file_uri(PureWindowsPath(path)) == uri
 
 
 def test_on_a_share_everyone_takes_turns_and_no_memory_is_shared(path, monkeypatch):
-    monkeypatch.setattr(sqlite, "is_on_share", lambda _: True)  # its URI is then file://///tmp/…
+    monkeypatch.setattr(sqlite, "is_on_share", lambda _: True)
 
     def clerk(name):
         with Ledger(path) as ledger:
