@@ -22,11 +22,16 @@ class Action:
     at_table: bool = True
     ends_hand: bool = False
     dealer_event: type[ev.Played] | None = None  # if the house hand's differs
+    board_event: type[ev.Played] | None = None  # if it may name no player, being for them all
 
     def __post_init__(self) -> None:
-        for event in filter(None, (self.event, self.dealer_event)):
+        for event in self.events:
             if not event.topic:
                 raise TypeError(f"{self.name}'s event has no topic, and so no declared postings")
+
+    @property
+    def events(self) -> list[type[ev.Played]]:
+        return [event for event in (self.event, self.dealer_event, self.board_event) if event]
 
     @cached_property
     def cells(self) -> Mapping[str, bool]:
@@ -38,7 +43,7 @@ ACTIONS = Registry(
     Action("ante", ev.AntePlaced, "antes", ("ante bet",)),
     Action("fee", ev.FeeCollected, "pays the fee", ("collection", "collection fee", "house fee")),
     Action("jackpot-bet", ev.JackpotBetPlaced, "bets on the jackpot", ("dynamite bet",)),
-    Action("deal", ev.CardsDealt, "is dealt"),
+    Action("deal", ev.CardsDealt, "is dealt", board_event=ev.BoardDealt),
     Action("bet", ev.BetPlaced, "bets", ("play", "play bet")),
     Action("fold", ev.PlayerFolded, "folds"),
     Action(
@@ -68,8 +73,4 @@ def slip_actions() -> tuple[str, ...]:
 
 @ACTIONS.derived
 def actions_by_event() -> Mapping[type[ev.Event], Action]:
-    return {
-        event: action
-        for action in ACTIONS.values()
-        for event in filter(None, (action.event, action.dealer_event))
-    }
+    return {event: action for action in ACTIONS.values() for event in action.events}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.accounts import places
+from domain.actions import ACTIONS
 from domain.entries import Row
 from domain.findings import Finding, finding_ids
 from domain.games import GAMES
@@ -58,7 +59,7 @@ def rule_hand(rows: Sequence[Row], game_name: str, settings: Settings) -> RuledH
     rules = game.rules_model.stored(settings)
     ruling = rules.rule(play, seats)
     ruling.findings.extend(_player_count(len(seats), game))
-    is_derived = not any("payout" in seat.money for seat in seats.values())
+    is_derived = game.derives_payouts and not any("payout" in seat.money for seat in seats.values())
     if is_derived:
         _require_settled(ruling, last)
     else:
@@ -81,6 +82,9 @@ def settle_hand(
             if verdict.due
         ]
     at, left_in_pot, balance = places(table), 0, jackpot_before
+    if ruling.findings and not hand.has_jackpot:  # chips meant for a jackpot have nowhere to go
+        strays = (move for move in ev.transfers_of(events, table) if move.target == at.jackpot)
+        events += ev.mirrors(strays, ev.StakeReturned)
     for move in ev.transfers_of(events, table):
         if move.target == at.pot:
             left_in_pot += move.cents
@@ -103,7 +107,8 @@ def settle_hand(
 
 
 def _award_events(claim: Claim, awards: Mapping[str, Award], at: str) -> Iterator[ev.Event]:
-    yield ev.JackpotClaimed(winner=claim.winner, derived=claim.logged is None)
+    claimed = ev.JackpotShared if claim.is_partial else ev.JackpotClaimed
+    yield claimed(winner=claim.winner, derived=claim.logged is None)
     for party, award in awards.items():
         if claim.logged is None:
             yield ev.JackpotPaid(at=at, player=party, amount=award.paid, derived=True)
@@ -146,6 +151,8 @@ def _misplaced(row: Row, game: Game) -> Problem | None:
     elif row.player == DEALER and row.action not in game.dealer_actions:
         cause = f"in {game.title} the dealer has no '{row.action}'"
         remedy = "Name the player. 'dealer' is only the house's own hand."
+    elif not row.player and ACTIONS[row.action].board_event and not game.has_board:
+        cause, remedy = f"{row.action} needs a player", "Fill in the row's player."
     elif row.player not in ("", DEALER):
         cause = f"{row.player} has no {game.seated_by[0]} in this hand"
         remedy = f"Correct the player's id, or add their {game.seated_by[0]} row."

@@ -14,6 +14,7 @@ class Claim(NamedTuple):
 
     winner: str | None
     logged: Mapping[str, int] | None  # payouts by party; None if the award is to be derived
+    is_partial: bool = False  # each payout was due, as far as the jackpot reached
 
 
 class Award(NamedTuple):
@@ -53,6 +54,8 @@ def settle_claim(claim: Claim, balance: int) -> Settlement:
     for party in [*due, *sorted(paid.keys() - due.keys(), key=id_key)]:
         expected, actual = due.get(party, 0), paid.get(party, 0)
         from_jackpot = min(actual, max(left, 0))
+        if claim.is_partial:
+            expected = from_jackpot
         left -= from_jackpot
         awards[party] = Award(actual, actual - from_jackpot)
         if actual != expected:

@@ -24,6 +24,8 @@ def events_of(rows: Sequence[Row]) -> list[ev.Event]:
             event_type = dealer_event
         elif player:
             fields["player"] = player
+        else:
+            event_type = ACTIONS[action].board_event or event_type
         if amount is not None:
             fields["amount"] = amount
         if cards:

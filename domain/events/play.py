@@ -61,6 +61,12 @@ class CardsDealt(Played, MovesNothing, topic="CardsDealt/1"):
     cards: str
 
 
+class BoardDealt(Played, MovesNothing, topic="BoardDealt/1"):
+    """Cards were dealt for every player to share."""
+
+    cards: str
+
+
 class FuryTurned(Played, MovesNothing, topic="FuryTurned/1"):
     """The Fury of the Dragon card was turned up."""
 

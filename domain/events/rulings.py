@@ -40,6 +40,10 @@ class JackpotClaimed(MovesNothing, topic="JackpotClaimed/1"):
     derived: bool
 
 
+class JackpotShared(JackpotClaimed, topic="JackpotShared/1"):
+    """The hand's logged awards were each a part of the jackpot, and due as far as it reached."""
+
+
 class JackpotCovered(Event, topic="JackpotCovered/1"):
     """The tray bore what a party was paid beyond the jackpot's balance."""
 

@@ -13,6 +13,8 @@ class Game(NamedTuple):
     seated_by: tuple[str, ...] = ("ante",)  # the actions that give a player a seat
     paid_before_seating: tuple[str, ...] = ()  # a misdeal may be called after only these
     dealer_actions: frozenset[str] = frozenset()  # those that the house hand may take
+    has_board: bool = False  # whether cards may be dealt to no player
+    derives_payouts: bool = True  # from the ruling, for a hand that logs none
     is_banked: bool = False  # whether the house plays, and so wins and loses
     has_fee_box: bool = False
     whole_settings: tuple[str, ...] = ()  # numbers that are not amounts or percentages

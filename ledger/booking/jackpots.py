@@ -60,7 +60,8 @@ class Jackpots:
     def booked(self, booking: Booking) -> None:
         """Take in a booking made at the place last sought."""
         for table, cents in booking.jackpot_changes().items():
-            self._cursors[table].balance += cents
+            if cents:  # a table with no jackpot has no cursor
+                self._cursors[table].balance += cents
 
     def finish(self) -> list[str]:
         """Returns a warning for each jackpot that is left below nothing."""

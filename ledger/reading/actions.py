@@ -54,6 +54,8 @@ def checked_amount(action: str, player: str, amount: int | None, cards: str) -> 
     cells = declared.cells
     if player == DEALER and declared.dealer_event:  # the house hand shows cards, and pays nothing
         cells, subject = {"player": True, "cards": True}, f"the dealer's {action}"
+    elif not player and declared.board_event:  # its game says whether it has a board
+        cells = {"cards": True}
     elif player == DEALER and declared.is_slip and "player" in cells:
         raise refusal(f"{action} cannot be by dealer, the house hand", "Name the player.")
     if amount == 0 and not cells.get("amount"):

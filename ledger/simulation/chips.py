@@ -1,8 +1,16 @@
 """Where a table's chips and cash physically are, and what counting them finds."""
 
+from collections import defaultdict
+from functools import cache
 from random import Random
 
+from domain.accounts import split_account
+from domain.actions import ACTIONS
+from domain.entries import Row
+from domain.events import transfers_of
 from domain.ids import DEALER
+from domain.rows import events_of
+from ledger.simulation.games import ROUNDS
 from ledger.simulation.plan import Opening
 from ledger.simulation.round import Step
 from projections.reconciliation import Check
@@ -10,11 +18,16 @@ from projections.reconciliation import Check
 _PAR_ANTES = 400  # the least that a tray is kept near
 _SLIP_UNIT = 100_00
 _VARIANCES = (-100_00, -25_00, -25_00, -20_00, -5_00, -5_00, 5_00, 25_00)
-_PLACE_OF = {
-    **dict.fromkeys(("ante", "bet", "payout"), "tray"),
-    **dict.fromkeys(("jackpot-bet", "draw", "jackpot-payout"), "jackpot"),
-    "fee": "fees",
-}
+_HOLDERS = {"pot": "tray", "fee-box": "fees"}  # the tray takes what is left in the pot
+
+
+@cache
+def _ends(action: str) -> tuple[str, str]:
+    """Who gives and who gets the chips of an action: the player, or one of the table's places."""
+    player = "player" if "player" in ACTIONS[action].cells else ""
+    [move] = transfers_of(events_of([Row("", action, player, 1)]), None)
+    source, target = (split_account(account)[0] for account in (move.source, move.target))
+    return _HOLDERS.get(source, source), _HOLDERS.get(target, target)
 
 
 def round_up(cents: int, unit: int) -> int:
@@ -26,23 +39,27 @@ class Takings:
 
     def __init__(self, steps: list[Step]) -> None:
         self.places = places = {"tray": 0, "jackpot": 0, "fees": 0}
-        self.staked: dict[str, int] = {}
-        self.won: dict[str, int] = {}
+        self.staked: dict[str, int] = defaultdict(int)
+        self.won: dict[str, int] = defaultdict(int)
         for step in steps:
             if cents := step.cents:
-                is_paid = step.action.endswith("payout")
-                party = self.won if is_paid else self.staked
-                party[step.player] = party.get(step.player, 0) + cents
-                places[_PLACE_OF[step.action]] += -cents if is_paid else cents
+                source, target = _ends(step.action)
+                if source == "player":
+                    self.staked[step.player] += cents
+                else:
+                    places[source] -= cents
+                if target == "player":
+                    self.won[step.player] += cents
+                else:
+                    places[target] += cents
         places["tray"] += self.won.pop(DEALER, 0)
 
 
 class Chips:
     def __init__(self, opening: Opening) -> None:
         self._table = table = opening.table
-        self._par = round_up(
-            max(table.opening_tray, _PAR_ANTES * table.latest_rules["ante"]), _SLIP_UNIT
-        )
+        least_ante = ROUNDS[table.game].ante_for(table.latest_rules, 1)
+        self._par = round_up(max(table.opening_tray, _PAR_ANTES * least_ante), _SLIP_UNIT)
         self._jackpot_unposted = opening.jackpot_unposted
         self._opener = self.tray = opening.tray
         self.jackpot = opening.jackpot

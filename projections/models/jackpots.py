@@ -24,6 +24,7 @@ class ClaimRow(NamedTuple):
     entry: str
     winner: str | None
     derived: int
+    is_partial: int
 
 
 class AwardRow(NamedTuple):
@@ -68,7 +69,8 @@ def _reversed(heading: ev.EntryReversed, booking: Booking, changes: Changes) -> 
 
 def _claimed(event: ev.JackpotClaimed, booking: Booking, changes: Changes) -> None:
     table = booking.heading.table or ""
-    changes.insert(CLAIMS, ClaimRow(booking.entry, event.winner, int(event.derived)))
+    flags = int(event.derived), int(isinstance(event, ev.JackpotShared))
+    changes.insert(CLAIMS, ClaimRow(booking.entry, event.winner, *flags))
     if places(table).jackpot not in booking.net:  # it moved nothing, yet can be restated
         changes.insert(STEPS, StepRow(table, _order(booking), booking.entry, 0))
 
@@ -165,4 +167,5 @@ def claim_and_awards(db: Database, entry: str) -> tuple[Claim, dict[str, Award]]
     [claim] = CLAIMS.select(db, "entry = ?", entry)
     rows = AWARDS.select(db, "entry = ?", entry)
     logged = None if claim.derived else {row.party: row.paid for row in rows}
-    return Claim(claim.winner, logged), {row.party: Award(row.paid, row.covered) for row in rows}
+    awards = {row.party: Award(row.paid, row.covered) for row in rows}
+    return Claim(claim.winner, logged, bool(claim.is_partial)), awards

@@ -1,7 +1,11 @@
-"""The games that can be simulated. To add one, write its module and list it here."""
+"""The games that can be simulated: each module here is named for one, and names its ROUND."""
 
-from ledger.simulation.games.china_dragon import ChinaDragon
-from ledger.simulation.games.dynamite import Dynamite
+from importlib import import_module
+from pkgutil import iter_modules
+
 from ledger.simulation.round import Round
 
-ROUNDS: dict[str, type[Round]] = {"china-dragon": ChinaDragon, "dynamite": Dynamite}
+ROUNDS: dict[str, type[Round]] = {
+    module.name.replace("_", "-"): import_module(f"{__name__}.{module.name}").ROUND
+    for module in iter_modules(__path__)
+}

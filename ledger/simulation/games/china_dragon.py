@@ -98,3 +98,6 @@ class ChinaDragon(Round):
         "out-of-order": lambda it: it.collect_late("fee", "the ante and fee", "bet 1"),
     }
     IN_PAYING: ClassVar[Mapping[str, Mistake]] = {"wrong-payout": _wrong_payout}
+
+
+ROUND = ChinaDragon

@@ -157,3 +157,6 @@ class Dynamite(Round):
         "wrong-payout": _wrong_payout,
         "wrong-jackpot-payout": _wrong_jackpot_payout,
     }
+
+
+ROUND = Dynamite
