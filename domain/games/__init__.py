@@ -5,7 +5,7 @@ from importlib import import_module
 from domain.games.game import Game
 from domain.registry import Registry
 
-_FOLDERS = ("china_dragon", "dynamite")
+_FOLDERS = ("china_dragon", "dynamite", "poker")
 GAMES: Registry[Game] = Registry(*(import_module(f"{__name__}.{name}").GAME for name in _FOLDERS))
 
 

@@ -16,6 +16,7 @@ from tests.model.random_house import random_house_toml
 from tests.support import EXAMPLE, SIGNED, as_json, run_cli
 
 HOUSE = (EXAMPLE / "house.toml").read_text()
+POKER_KINDS = {"wrong-rake", "wrong-jackpot-drop"}  # the example has no poker table
 HIDDEN_KINDS = {
     "full": set(),
     "cards": {"wrong-payout", "wrong-jackpot-payout"},
@@ -60,7 +61,7 @@ def test_an_honest_floor_raises_nothing_and_reconciles(ledger, tmp_path, style):
 def test_every_kind_that_a_style_shows_is_planted_and_found(ledger, tmp_path, style):
     run = Run(ledger, tmp_path, hands=500, days=4, style=style, mistakes=0.3, variances=1)
     assert run.found == run.planted
-    assert {row["kind"] for row in run.mistakes} == set(KINDS) - HIDDEN_KINDS[style]
+    assert {row["kind"] for row in run.mistakes} == KINDS.keys() - POKER_KINDS - HIDDEN_KINDS[style]
     assert (run.result.mistakes, run.result.variances) == (run.imported.findings, 8)
     assert_agrees_with_the_model(run, HOUSE)
 
