@@ -25,11 +25,7 @@ _FORMAT_BY_SUFFIX = {
 _OPTIONS = REPORTS["journal"].options
 
 
-@command(
-    "export",
-    "--format hledger --output march.journal",
-    "--month 2026-03 --summary --no-opening --format quickbooks",
-)
+@command("export", "--month 2026-03 --summary --no-opening --format quickbooks")
 @scope_options
 @click.option("--summary", is_flag=True, help=_OPTIONS["summary"].help)
 @click.option("--no-opening", is_flag=True, help=_OPTIONS["no_opening"].help)
@@ -43,8 +39,8 @@ _OPTIONS = REPORTS["journal"].options
 def export(form: str | None, output: Path | None, **options: Any) -> None:
     """Write the general-ledger journal, day by day.
 
-    It opens with the balances before the period. Post those once, and use --no-opening for each
-    period after that.
+    It opens with the balances before the period. Post those once, and leave them out of each later
+    period.
     """
     form = form or _FORMAT_BY_SUFFIX.get(output.suffix.lower() if output else "")
     if form is None:

@@ -31,7 +31,7 @@ _UNUSUAL = """
     ORDER BY posting_day, position
 """
 _COLUMNS = (
-    *(Column("day", "day"), Column("kind"), Column("table"), Column("detail", below=True)),
+    *(Column("day", "day"), Column("kind"), Column("table"), Column("detail")),
     *(money("amount", totalled=False), Column("approved_by"), Column("by", minor=True)),
     *(Column("reason", minor=3), Column("entry", minor=2)),
     *(Column("gaming_day", "day", minor=True), Column("position", "count", minor=True)),

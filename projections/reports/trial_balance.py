@@ -35,7 +35,7 @@ def trial_balance(books: Books, period: Period) -> Report:
         for span in (before(period), up_to(period.last))
     )
     columns = [Column("account"), money("debit"), money("credit")]
-    columns += [money(name, minor=True) for name in ("opening", "change", "balance")]
+    columns += [money("opening", minor=2), money("change", minor=1), money("balance", minor=3)]
     columns += code_column(books.house.casino)
     rows = []
     for account in sorted(opening.keys() | closing.keys(), key=chart_order):
