@@ -2,25 +2,39 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import perf_counter
 
 import click
 
 from benchmarks.growth import ten_million, tenfold
-from benchmarks.yardstick import beside_peers
+from benchmarks.measure import Bench
+from benchmarks.yardstick import beside_ledger, beside_other_peers
+from benchmarks.years import open_year, three_years
+
+_PARTS = {
+    "yardstick": beside_ledger,
+    "tenfold": tenfold,
+    "open-year": open_year,
+    "ten-million": ten_million,
+    "three-years": three_years,
+    "peers": beside_other_peers,
+}
 
 
 @click.command()
-@click.argument("parts", nargs=-1, type=click.Choice(["peers", "tenfold", "ten-million"]))
+@click.argument("parts", nargs=-1, type=click.Choice(list(_PARTS)))
 @click.option("--rounds", default=5, show_default=True, help="The median of this many is shown.")
-@click.option("--slow-peers/--no-slow-peers", default=True, help="hledger and Beancount.")
-def main(parts: tuple[str, ...], rounds: int, slow_peers: bool) -> None:
-    """Generate play, measure, and print the tables. The default part is peers."""
-    for part in parts or ("peers",):
-        with TemporaryDirectory(prefix="pitledger-bench-") as folder:
-            if part == "peers":
-                beside_peers(Path(folder), rounds, slow_peers=slow_peers)
-            else:
-                (tenfold if part == "tenfold" else ten_million)(Path(folder), rounds)
+@click.option("--scale", default=1.0, help="A fraction of each size, to see that a part runs.")
+@click.option(
+    "--plays", type=Path, help="Keep the simulated play in this folder, and use it again."
+)
+def main(parts: tuple[str, ...], rounds: int, scale: float, plays: Path | None) -> None:
+    """Generate play, measure, and print the tables. The default is every part."""
+    for part in parts or _PARTS:
+        started = perf_counter()
+        with TemporaryDirectory(prefix="pitledger-bench-") as name:
+            _PARTS[part](Bench(Path(name), plays or Path(name), rounds, scale))
+        click.echo(f"\n({part} took {perf_counter() - started:.0f} s)")
 
 
 main()

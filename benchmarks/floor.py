@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.measure import pitledger
+from benchmarks.measure import Bench, Cost, pitledger
 
-HANDS = 8400
+DAYS = 3
 HANDS_A_DAY = 2800
 FIRST_DAY = "2026-01-01"
 _GAMES = {"CD": "china-dragon", "DY": "dynamite"}
@@ -37,18 +37,36 @@ class Floor(NamedTuple):
             target.unlink(missing_ok=True)
         pitledger(target, "setup", self.house)
 
+    def import_afresh(self, target: Path | str) -> Cost:
+        self.set_up(target)
+        return pitledger(target, "import", self.play)
 
-def simulate(folder: Path, name: str, hands: int, following: Path | None = None) -> Floor:
-    """Play from the first day, or from where an existing ledger ends."""
+
+def simulate(bench: Bench, days: int) -> Floor:
+    """Play from the first day, unless an earlier run has left it."""
+    bench.plays.mkdir(exist_ok=True)
+    floor, empty = floor_in(bench.plays, f"{days}-days"), bench.folder / "empty.db"
+    if not floor.counts.exists():
+        floor.set_up(empty)
+        _deal(floor, empty, days * HANDS_A_DAY, "--days", days, "--start", FIRST_DAY)
+    return floor
+
+
+def simulate_more(ledger: Path, hands: int, days: int, *options: object) -> Floor:
+    """Play from where a ledger ends."""
+    floor = floor_in(ledger.parent)
+    _deal(floor, ledger, hands, "--days", days, *options)
+    return floor
+
+
+def floor_in(folder: Path, name: str = "more") -> Floor:
     floor = Floor(folder / "house.toml", folder / f"{name}.csv", folder / f"{name}-counts.csv")
     floor.house.write_text(_HOUSE)
-    start: tuple[str, ...] = ()
-    if following is None:
-        following, start = folder / "empty.db", ("--start", FIRST_DAY)
-        floor.set_up(following)
-    pitledger(
-        following,
-        *("simulate", "--hands", hands, "--seed", 1, "--days", hands // HANDS_A_DAY, *start),
-        *("--mistakes", 0.002, "--output", floor.play, "--counts", floor.counts),
-    )
     return floor
+
+
+def _deal(floor: Floor, ledger: Path, hands: int, *options: object) -> None:
+    files = ["--output", floor.play, "--counts", floor.counts]
+    pitledger(
+        ledger, "simulate", "--hands", hands, "--seed=1", "--mistakes=0.002", *files, *options
+    )

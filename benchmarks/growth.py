@@ -1,91 +1,89 @@
 """What happens to time and memory as the log grows."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from benchmarks.floor import HANDS, HANDS_A_DAY, Floor, simulate
-from benchmarks.measure import Cost, medians, pitledger, print_table
+from benchmarks.floor import DAYS, HANDS_A_DAY, Floor, simulate, simulate_more
+from benchmarks.measure import Bench, Cost, Jobs, asking, compare, medians, pitledger, print_table
 from ledger import Ledger
 
-_HANDS_FOR_TEN_MILLION_EVENTS = 120 * HANDS_A_DAY
+_DAYS_FOR_TEN_MILLION_EVENTS = 109
+_EVENTS_IN_SHORT_CHANGES = 500
 
 
-def tenfold(folder: Path, rounds: int) -> None:
-    small, large = simulate(folder, "small", HANDS), simulate(folder, "large", 10 * HANDS)
-    before = medians(rounds, _whole_log_jobs(small, folder))
-    after = medians(1, _whole_log_jobs(large, folder))
+def tenfold(bench: Bench) -> None:
+    small, large = (simulate(bench, bench.scaled(days)) for days in (DAYS, 10 * DAYS))
+    before, after = (medians(1, _whole_log_jobs(floor, bench.folder)) for floor in (small, large))
     growth = large.count_rows() / small.count_rows()
-    print_table(
-        f"At ten times the size: {large.count_rows():,} rows",
-        ("", "Seconds", "Time a row, over the smaller log's", "Peak MB"),
-        *(
-            (
-                *(f"`{name}`", f"{cost.seconds:.1f}"),
-                *(f"{cost.seconds / growth / before[name].seconds:.2f}", f"{cost.megabytes:.0f}"),
-            )
-            for name, cost in after.items()
-        ),
-    )
+    rows = []
+    for name, cost in after.items():
+        slowing = cost.seconds / growth / before[name].seconds
+        rows.append((f"`{name}`", f"{cost.seconds:.1f}", f"{slowing:.2f}", f"{cost.megabytes:.0f}"))
+    header = ("", "Seconds", "Time a row, over the smaller log's", "Peak MB")
+    print_table(f"At ten times the size: {large.count_rows():,} rows", header, *rows)
 
 
-def _whole_log_jobs(floor: Floor, folder: Path) -> dict[str, Callable[[], Cost]]:
+def _whole_log_jobs(floor: Floor, folder: Path) -> Jobs:
     db, archive = folder / "whole.db", folder / "whole.archive"
-
-    def fresh_import() -> Cost:
-        floor.set_up(db)
-        archive.unlink(missing_ok=True)
-        return pitledger(db, "import", floor.play)
-
+    archive.unlink(missing_ok=True)
     return {
-        "import": fresh_import,
+        "import": partial(floor.import_afresh, db),
         "rebuild": partial(pitledger, db, "rebuild"),
         "verify": partial(pitledger, db, "verify"),
-        "events": partial(pitledger, db, "events", "--format", "jsonl"),
         "archive": partial(pitledger, db, "archive", archive),
     }
 
 
-def ten_million(folder: Path, rounds: int) -> None:
-    jobs: dict[str, Callable[[], Cost]] = {}
+def ten_million(bench: Bench) -> None:
     sizes = {}
-    for size, hands in (("small", HANDS), ("large", _HANDS_FOR_TEN_MILLION_EVENTS)):
-        floor, db = simulate(folder, size, hands), folder / f"{size}.db"
+    for size, days in (("small", DAYS), ("large", _DAYS_FOR_TEN_MILLION_EVENTS)):
+        floor, db = simulate(bench, bench.scaled(days)), bench.folder / f"{size}.db"
         floor.set_up(db)
         pitledger(db, "import", floor.play, floor.counts)
-        floor.play.unlink()
         with Ledger(db) as ledger:
-            sizes[size] = ledger.position
-        jobs |= {f"{name}|{size}": job for name, job in _everyday_jobs(db, folder).items()}
-    costs = medians(rounds, dict(sorted(jobs.items())))
-    rows = []
-    for name in dict.fromkeys(job.partition("|")[0] for job in jobs):
-        small, large = (costs[f"{name}|{size}"].seconds for size in sizes)
-        rows.append((name, f"{small:.2f}", f"{large:.2f}", f"{large / small:.2f}"))
-    header = ("", *(f"Seconds at {events:,} events" for events in sizes.values()), "Ratio")
-    print_table("On a large ledger", header, *rows)
+            sizes[f"Seconds at {ledger.position:,} events"] = _everyday_jobs(ledger, db)
+    _past_moments(db, bench.rounds)
+    compare("On a large ledger", bench.rounds, sizes)
 
 
-def _everyday_jobs(db: Path, folder: Path) -> dict[str, Callable[[], Cost]]:
+def _past_moments(db: Path, rounds: int) -> None:
     with Ledger(db) as ledger:
-        days = ledger.days().rows
-        day = str(days[len(days) // 2]["day"])
-        player = max(
-            ledger.balances("players", day=day), key=lambda row: str(row["hands"]).zfill(9)
-        )
+        end, day = ledger.position, _day_at(ledger, 1 / 4)
+    reports = {
+        "`balances players`": "balances players",
+        "`balances tables`": "balances tables",
+        "`reconcile --day`": f"reconcile --day {day}",
+        "`report master --day`": f"report master --day {day}",
+        "`report trial-balance`": "report trial-balance",
+    }
+    present, past = asking(db, reports), asking(db, reports, "--as-of", end // 2)
+    # `changes` has no form for the present, so it is held to the chief report that it compares.
+    changes = f"`changes` over {_EVENTS_IN_SHORT_CHANGES} events, beside `balances players`"
+    present[changes] = present["`balances players`"]
+    past[changes] = partial(pitledger, db, "changes", "--since", end - _EVENTS_IN_SHORT_CHANGES)
+    columns = {"Seconds, now": present, "Seconds, `--as-of` the middle": past}
+    compare(f"Past moments, on {end:,} events", rounds, columns)
+
+
+def _day_at(ledger: Ledger, fraction: float) -> str:
+    days = ledger.days().rows
+    return str(days[int(len(days) * fraction)]["day"])
+
+
+def _everyday_jobs(ledger: Ledger, db: Path) -> Jobs:
+    day = _day_at(ledger, 1 / 2)
+    player = max(ledger.balances("players", day=day), key=lambda row: str(row["hands"]).zfill(9))
 
     def one_more_day() -> Cost:
-        return pitledger(db, "import", simulate(folder, "next", HANDS_A_DAY, following=db).play)
+        return pitledger(db, "import", simulate_more(db, HANDS_A_DAY, days=1).play)
 
-    ask = partial(partial, pitledger, db)
-    return {
-        "`balances players`": ask("balances", "players"),
-        "`balances players --day`": ask("balances", "players", "--day", day),
-        "`balances tables`": ask("balances", "tables"),
-        "`reconcile`": ask("reconcile", "--day", day),
-        "`hand`": ask("hand", "DY1", 7, "--day", day),
-        "a player's statement for a day": ask(
-            "report", "statement", "--player", player["player"], "--day", day
-        ),
-        "booking one more day": one_more_day,
+    commands = {
+        "`balances players`": "balances players",
+        "`balances players --day`": f"balances players --day {day}",
+        "`balances tables`": "balances tables",
+        "`reconcile --day`": f"reconcile --day {day}",
+        "`status --day`": f"status --day {day}",
+        "`hand`": f"hand DY1 7 --day {day}",
+        "`report statement --day`": f"report statement --player {player['player']} --day {day}",
     }
+    return asking(db, commands) | {"booking one more day": one_more_day}

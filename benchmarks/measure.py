@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -12,9 +13,22 @@ from typing import NamedTuple
 PITLEDGER = Path(sys.executable).with_name("pitledger")
 
 
+class Bench(NamedTuple):
+    folder: Path  # emptied after each part
+    plays: Path
+    rounds: int
+    scale: float
+
+    def scaled(self, days: int) -> int:
+        return max(1, round(days * self.scale))
+
+
 class Cost(NamedTuple):
     seconds: float
     megabytes: float = 0  # the peak resident size of the largest process
+
+
+Jobs = dict[str, Callable[[], Cost]]
 
 
 def run(*command: object, accept: tuple[int, ...] = (0,)) -> Cost:
@@ -38,7 +52,7 @@ def pitledger(target: object, *arguments: object) -> Cost:
     return run(PITLEDGER, "--db", target, *arguments, accept=(0, 1))
 
 
-def medians(rounds: int, jobs: Mapping[str, Callable[[], Cost]]) -> dict[str, Cost]:
+def medians(rounds: int, jobs: Jobs) -> dict[str, Cost]:
     """Each job's median. The jobs take turns, so that a noisy spell touches them all alike."""
     results = [{name: job() for name, job in jobs.items()} for _ in range(rounds)]
     return {
@@ -47,6 +61,25 @@ def medians(rounds: int, jobs: Mapping[str, Callable[[], Cost]]) -> dict[str, Co
             max(result[name].megabytes for result in results),
         )
         for name in jobs
+    }
+
+
+def compare(title: str, rounds: int, columns: Mapping[str, Jobs]) -> None:
+    """Time two sets of jobs with the same names, and print the second over the first."""
+    first, second = columns.values()
+    rows = []
+    for name in second:
+        costs = medians(rounds, {"first": first[name], "second": second[name]})
+        before, after = (cost.seconds for cost in costs.values())
+        rows.append((name, f"{before:.2f}", f"{after:.2f}", f"{after / before:.2f}"))
+    print_table(title, ("", *columns, "Ratio"), *rows)
+
+
+def asking(target: object, commands: Mapping[str, str], *more: object) -> Jobs:
+    """A job for each name and command line."""
+    return {
+        name: partial(pitledger, target, *command.split(), *more)
+        for name, command in commands.items()
     }
 
 

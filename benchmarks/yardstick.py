@@ -3,15 +3,14 @@
 import shutil
 import sys
 from collections import defaultdict
-from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from time import perf_counter
 
-from benchmarks.floor import FIRST_DAY, HANDS, Floor, simulate
-from benchmarks.measure import Cost, medians, pitledger, print_table, run
+from benchmarks.floor import DAYS, FIRST_DAY, Floor, simulate
+from benchmarks.measure import Bench, Jobs, asking, medians, pitledger, print_table, run
 from benchmarks.peers import Textbook, bare_insert, write_journals
 from ledger import Ledger
 from tests.cluster import Cluster, find_programs
@@ -20,48 +19,56 @@ _YARDSTICK = "Ledger 3 `balance`"
 _SINGLE_HANDS = 1500
 
 
-def beside_peers(folder: Path, rounds: int, *, slow_peers: bool) -> None:
-    if not shutil.which("ledger"):
-        raise SystemExit("The yardstick is missing. Install Ledger 3: apt-get install ledger")
-    floor, db = simulate(folder, "floor", HANDS), folder / "floor.db"
-    journal, beancount = folder / "floor.journal", folder / "floor.beancount"
-    transactions = write_journals(floor, journal, beancount)
-    jobs: dict[str, Callable[[], Cost]] = {
-        _YARDSTICK: partial(run, "ledger", "--args-only", "-f", journal, "balance"),
-        "`import` on SQLite": partial(_fresh_import, floor, db),
-        "`import` of the same file again": partial(pitledger, db, "import", floor.play),
-        "`rebuild`": partial(pitledger, db, "rebuild"),
-        "`verify`": partial(pitledger, db, "verify"),
-        "`balances players`": partial(pitledger, db, "balances", "players"),
-        "`reconcile`": partial(pitledger, db, "reconcile", "--day", FIRST_DAY),
-        "bare SQLite insert of the events": partial(bare_insert, db, folder / "bare.db"),
+def beside_ledger(bench: Bench) -> None:
+    floor, db = simulate(bench, bench.scaled(DAYS)), bench.folder / "floor.db"
+    commands = {
+        "`rebuild`": "rebuild",
+        "`verify`": "verify",
+        "`balances players`": "balances players",
+        "`reconcile`": f"reconcile --day {FIRST_DAY}",
+        "`status`": "status",
     }
-    with ExitStack() as cleanup:
-        if find_programs():
-            cluster = cleanup.enter_context(Cluster(durable=True))
-            jobs["`import` on PostgreSQL"] = lambda: _fresh_import(floor, cluster.new_database())
-        costs = medians(rounds, jobs)
-    if slow_peers and shutil.which("hledger"):
-        costs["hledger `balance`"] = run("hledger", "-f", journal, "balance")
-    if slow_peers:
-        checker = Path(sys.executable).with_name("bean-check")
-        costs["Beancount `bean-check`"] = run(checker, "--no-cache", beancount)
-
-    yardstick = costs[_YARDSTICK].seconds
-    print_table(
-        f"{HANDS:,} hands, {floor.count_rows():,} rows, {transactions:,} with money",
-        ("", "Seconds", "Over Ledger's"),
-        *((it, f"{c.seconds:.2f}", f"{c.seconds / yardstick:.2f}") for it, c in costs.items()),
-    )
+    jobs: Jobs = {"`import` on SQLite": partial(floor.import_afresh, db)}
+    _print_beside_ledger(floor, bench.folder, bench.rounds, jobs | asking(db, commands))
     with Ledger(db) as ledger:
         events = ledger.position
     print(f"\n{events:,} events, {db.stat().st_size / events:.0f} bytes each on disk in SQLite")
-    _single_hands(floor, folder)
+    _single_hands(floor, bench.folder)
 
 
-def _fresh_import(floor: Floor, target: Path | str) -> Cost:
-    floor.set_up(target)
-    return pitledger(target, "import", floor.play)
+def beside_other_peers(bench: Bench) -> None:
+    """Once each, for some are slow."""
+    floor, folder = simulate(bench, bench.scaled(DAYS)), bench.folder
+    db, checker = folder / "floor.db", Path(sys.executable).with_name("bean-check")
+    floor.import_afresh(db)
+    jobs: Jobs = {
+        "`import` of the same file again": partial(pitledger, db, "import", floor.play),
+        "bare SQLite insert of the events": partial(bare_insert, db, folder / "bare.db"),
+        "Beancount `bean-check`": partial(run, checker, "--no-cache", folder / "floor.beancount"),
+    }
+    if shutil.which("hledger"):
+        jobs["hledger `balance`"] = partial(run, "hledger", "-f", folder / "floor.journal", "bal")
+    with ExitStack() as cleanup:
+        if find_programs():
+            cluster = cleanup.enter_context(Cluster(durable=True))
+            jobs["`import` on PostgreSQL"] = partial(floor.import_afresh, cluster.new_database())
+        _print_beside_ledger(floor, folder, 1, jobs)
+
+
+def _print_beside_ledger(floor: Floor, folder: Path, rounds: int, jobs: Jobs) -> None:
+    if not shutil.which("ledger"):
+        raise SystemExit("The yardstick is missing. Install Ledger 3: apt-get install ledger")
+    journal = folder / "floor.journal"
+    transactions = write_journals(floor, journal, folder / "floor.beancount")
+    balance = partial(run, "ledger", "--args-only", "-f", journal, "balance")
+    costs = medians(rounds, {_YARDSTICK: balance, **jobs})
+    yardstick = costs[_YARDSTICK].seconds
+    rows = [
+        (name, f"{cost.seconds:.2f}", f"{cost.seconds / yardstick:.2f}")
+        for name, cost in costs.items()
+    ]
+    title = f"Beside Ledger: {floor.count_rows():,} rows, {transactions:,} with money"
+    print_table(title, ("", "Seconds", "Over Ledger's"), *rows)
 
 
 def _single_hands(floor: Floor, folder: Path) -> None:
