@@ -1,13 +1,13 @@
-"""Running a generator ahead of its consumer, in another process."""
+"""Running generators ahead of their consumer, in other processes."""
 
 import gc
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import partial
+from itertools import chain
 from multiprocessing import (
     current_process,
     get_context,
@@ -20,12 +20,19 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
+from domain.actions import ACTIONS
+from domain.events import EVENT_TYPES
+from domain.flows import FLOWS
+from domain.games import GAMES
 from domain.problems import Problem, Unavailable
+from projections.models import READ_MODELS
 
-_Input = TypeVar("_Input")
 _Item = TypeVar("_Item")
-_ITEM, _ERROR, _MORE, _END = range(4)
+# It must pickle, and must say all that it has to say in its items.
+Work = Callable[[], Iterator[_Item]]
+_ITEM, _ERROR, _END = range(3)
 _STOPS = (signal.SIGINT, signal.SIGTERM)
+_SECONDS_TO_GET_READY = 5
 
 
 def cores() -> int:
@@ -33,46 +40,48 @@ def cores() -> int:
 
 
 @contextmanager
-def ahead(
-    work: Callable[[], Iterator[_Item]], *, worthwhile: bool = True
-) -> Iterator[Iterator[_Item]]:
-    """The items and errors of `work()`, made in a worker where that is safe and useful.
-
-    So the work must pickle, and must say all that it has to say in its items.
-    """
-    with through(partial(_unfed, work), iter(()), worthwhile=worthwhile) as items:
-        yield items
-
-
-def _unfed(work: Callable[[], Iterator[_Item]], _: object) -> Iterator[_Item]:
-    return work()
+def ahead(work: Work[_Item], *, worthwhile: bool = True) -> Iterator[Iterator[_Item]]:
+    """The items and errors of `work()`, made in a worker where that is safe and useful."""
+    with workers([work] if worthwhile else []) as started:
+        yield started[0] if started else work()
 
 
 @contextmanager
-def through(
-    work: Callable[[Iterator[_Input]], Iterator[_Item]],
-    inputs: Iterator[_Input],
-    *,
-    worthwhile: bool = True,
-) -> Iterator[Iterator[_Item]]:
-    """Like `ahead`, for work on inputs that are made here, and so may use the database."""
-    with ExitStack() as cleanup:
-        pipe = None
-        # A host program's threads are not to be disturbed, and a daemon may have no children.
-        if worthwhile and cores() > 1 and threading.active_count() == 1:
-            with suppress(OSError):  # short of memory or of processes, and one core will do
-                pipe = None if current_process().daemon else _start(work, cleanup)
-        yield work(inputs) if pipe is None else _received(pipe, inputs)
+def workers(works: Sequence[Work[_Item]]) -> Iterator[list[Iterator[_Item]]]:
+    """Each work's items, from a process of its own. Empty if the caller must do without.
+
+    A worker is ready once its `work()` has returned, if it knows all that is registered here. One
+    that is spawned will not know a game or a read model that the user's own program has added.
+    """
+    # A host program's threads are not to be disturbed, and a daemon may have no children.
+    if works and cores() > 1 and threading.active_count() == 1 and not current_process().daemon:
+        with ExitStack() as cleanup:
+            try:
+                pipes = [_start(work, cleanup) for work in works]
+                are_ready = all(
+                    pipe.poll(_SECONDS_TO_GET_READY) and pipe.recv() == (_ITEM, _registered())
+                    for pipe in pipes
+                )
+            except (EOFError, OSError):  # short of memory or of processes, and one core will do
+                are_ready = False
+            if are_ready:
+                yield list(map(_received, pipes))
+                return
+    yield []
 
 
-def _start(work: Callable[..., Iterator[object]], cleanup: ExitStack) -> Any:
+def _registered() -> set[str]:
+    return {*EVENT_TYPES, *ACTIONS, *FLOWS, *GAMES, *READ_MODELS}
+
+
+def _start(work: Work[object], cleanup: ExitStack) -> Any:
     # Forking saves a start-up, but a library's native thread could hold a lock for ever.
     is_alone = len(list(Path("/proc/self/task").glob("*"))) == 1
     may_fork = is_alone and get_start_method(allow_none=True) in (None, "fork")
     context = get_context("fork") if may_fork else get_context("spawn")
     ours, theirs = context.Pipe()
     cleanup.callback(ours.close)
-    worker = context.Process(target=_serve, args=(work, theirs), daemon=True)
+    worker = context.Process(target=_serve, args=(work, theirs, gc.get_threshold()), daemon=True)
     if not may_fork and sys.platform != "win32":
         resource_tracker.ensure_running()  # now, as starting it lets the signals in again
     with closing(theirs), _undisturbed():
@@ -95,19 +104,15 @@ def _undisturbed() -> Iterator[None]:
         yield
 
 
-def _serve(work: Callable[..., Iterator[object]], pipe: Any) -> None:
+def _serve(work: Work[object], pipe: Any, gc_threshold: tuple[int, int, int]) -> None:
+    gc.set_threshold(*gc_threshold)
     gc.freeze()  # the parent's garbage may hold a connection, which is not ours to close
     for stop in _STOPS:
         signal.signal(stop, signal.SIG_IGN)  # the parent decides, and ends this process
     threading.Thread(target=_end_with_parent, daemon=True).start()
-
-    def ask() -> object:
-        pipe.send((_MORE, None))
-        return pipe.recv()
-
     with suppress(OSError):  # the parent is gone
         try:
-            for item in work(iter(ask, None)):
+            for item in chain([_registered()], work()):
                 pipe.send((_ITEM, item))
             pipe.send((_END, None))
         except Exception as error:  # noqa: BLE001 (the parent raises it)
@@ -120,27 +125,15 @@ def _end_with_parent() -> None:
         os._exit(0)
 
 
-def _received(pipe: Any, inputs: Iterator[object]) -> Iterator[Any]:
-    """An input is made only once the last is dealt with, so that errors come in their order."""
+def _received(pipe: Any) -> Iterator[Any]:
     while True:
-        with _worker_alive():
+        try:
             kind, item = pipe.recv()
+        except (EOFError, OSError):
+            remedy = "Check that the machine has memory to spare, and run the command again."
+            raise Unavailable(Problem("a helper process was ended early", remedy)) from None
         if kind == _END:
             return
         if kind == _ERROR:
             raise item
-        if kind == _ITEM:
-            yield item
-        else:
-            item = next(inputs, None)
-            with _worker_alive():
-                pipe.send(item)
-
-
-@contextmanager
-def _worker_alive() -> Iterator[None]:
-    try:
-        yield
-    except (EOFError, OSError):
-        remedy = "Check that the machine has memory to spare, and run the command again."
-        raise Unavailable(Problem("a helper process was ended early", remedy)) from None
+        yield item

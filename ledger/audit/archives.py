@@ -4,14 +4,15 @@ import gzip
 import re
 import zlib
 from collections.abc import Generator, Iterator
+from contextlib import closing
 from pathlib import Path
 
 from domain.problems import Damaged, Problem, Refused, refusal
 from ledger.audit.results import LogState
 from ledger.files import file_error, whole_file
-from ledger.log.hashes import rehashed_pages
 from ledger.log.log import PAGE_EVENTS, Log, StoredRow, leaf
 from ledger.log.merkle import Frontier, leaf_hash
+from ledger.log.ranges import over_ranges
 from ledger.log.schema import FORMAT_VERSION
 from ledger.results import Progress
 
@@ -25,20 +26,29 @@ ANOTHER_COPY = "Nothing was restored. Use another copy of the archive."
 
 def write_archive(log: Log, path: Path, progress: Progress) -> LogState:
     """The hashes are checked on the way, so a damaged log leaves no file."""
+    size, root = log.head.position, log.frontier.root.hex()
     with (
         whole_file(path, private=True) as file,
-        gzip.GzipFile("", "wb", _COMPRESSION, file, mtime=0) as stream,
+        closing(over_ranges(log, _packed_range, progress)) as members,
     ):
-        stream.write(b"pitledger-archive %d\n" % log.head.format_version)
-        for page in rehashed_pages(log, progress):
-            leaves = [leaf(*row[:5]) for row in page]
-            if max(map(len, leaves)) >= MOST_LINE_BYTES:
-                cause = f"an event after position {page[0][0] - 1} is too long for an archive"
-                raise refusal(cause, "Back the database up with its own tools.")
-            stream.write(b"\n".join(leaves) + b"\n")
-        size, root = log.head.position, log.frontier.root.hex()
-        stream.write(f"end {size} {root}\n".encode())
+        file.write(_packed(b"pitledger-archive %d\n" % log.head.format_version))
+        file.writelines(members)
+        file.write(_packed(f"end {size} {root}\n".encode()))
     return LogState(size, root, size)
+
+
+def _packed_range(pages: Iterator[list[StoredRow]], _: int) -> Iterator[bytes]:
+    for page in pages:
+        leaves = [leaf(*row[:5]) for row in page]
+        if max(map(len, leaves)) >= MOST_LINE_BYTES:
+            cause = f"an event after position {page[0][0] - 1} is too long for an archive"
+            raise refusal(cause, "Back the database up with its own tools.")
+        yield _packed(b"\n".join(leaves) + b"\n")
+
+
+def _packed(lines: bytes) -> bytes:
+    """A gzip file is a series of members, which can be made apart and are read as one."""
+    return gzip.compress(lines, _COMPRESSION, mtime=0)
 
 
 def row_of(data: bytes) -> StoredRow:

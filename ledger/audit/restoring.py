@@ -47,7 +47,7 @@ def _book(log: Log, archive: ArchiveReader, progress: Progress) -> None:
                 del unstored[:passed]
                 progress(log.position, 0)
         log.append_rows(unstored)
-        log.finish(inspection.recorded_at)
+        log.finish(inspection.succession.recorded_at)
 
 
 def _require_same_log(

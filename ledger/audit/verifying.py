@@ -15,7 +15,7 @@ from ledger.audit.spans import rows_in_span, spans_of
 from ledger.log.connection import Connection
 from ledger.log.hashes import Since, open_log, rehashed_pages
 from ledger.log.leaves import leaf_hashes
-from ledger.log.log import PAGE_EVENTS, Log, StoredRow, bookings_in, log_damage
+from ledger.log.log import Log, StoredRow, bookings_in, log_damage
 from ledger.log.schema import FORMAT_VERSION, scripts
 from ledger.log.sqlite import scratch_read_models
 from ledger.results import Progress
@@ -54,7 +54,7 @@ def verify(
             if after or rerule:
                 recorded_at = _inspect(log, pages, after, scratch, reruling if rerule else None)
             else:
-                recorded_at = inspect_whole_log(pages, scratch, is_long=head.position > PAGE_EVENTS)
+                recorded_at = inspect_whole_log(log, scratch, progress)
             _check_end(log, recorded_at)
             require_extension(log, checkpoints)
             if is_relaid:
@@ -106,7 +106,7 @@ def _inspect(
             reruling.take_close(booking, scratch, house)
         elif house is not None:
             reruling.take(booking, house)
-    return inspection.recorded_at
+    return inspection.succession.recorded_at
 
 
 def _background(log: Log, after: int) -> Iterator[Booking]:

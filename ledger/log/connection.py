@@ -49,6 +49,10 @@ class Connection(Scriptable):
     def _disconnect(self) -> None: ...
 
     @abstractmethod
+    def reopener(self) -> Callable[[], "Connection"]:
+        """What a worker process calls for a connection of its own to the same ledger."""
+
+    @abstractmethod
     def _begin_reading(self) -> None: ...
 
     @abstractmethod

@@ -32,20 +32,26 @@ def rehashed_pages(
     """Pages that agree with their leaf hashes and the tree. The head is checked after the last."""
     frontier = _starting_frontier(log, since)
     start = frontier.size
-    _refuse_rows_before_the_first(log.db)
-    total = log.head.position - start
-    for page in _readable_pages(log, start):
+    check_start(log)
+    for page in rehashed_range(log, frontier, log.head.position):
+        yield page
+        progress(frontier.size - start, log.head.position - start)
+    check_end(log, frontier, is_whole=not start)
+
+
+def rehashed_range(log: Log, frontier: Frontier, until: int) -> Iterator[list[StoredRow]]:
+    """Checked pages from the frontier, which grows with them, to a position."""
+    for page in _readable_pages(log, frontier.size, until):
         _compare_nodes(log.db, frontier.extend(leaf_hashes(page, frontier.size + 1)))
         yield page
-        progress(frontier.size - start, total)
-    _compare_head(log, frontier)
-    if not start:
-        _refuse_surplus(log.db, frontier.size)
+    if (size := frontier.size) != until:
+        leaf_hashes(log.rows(size, log.head.position, 1), size + 1)  # which says what is missing
+        raise log_damage(size + 1, f"it should end at {log.head.position} and ends at {size}")
 
 
-def _readable_pages(log: Log, after: int) -> Iterator[list[StoredRow]]:
+def _readable_pages(log: Log, after: int, until: int) -> Iterator[list[StoredRow]]:
     try:
-        for page in log.pages(after):
+        for page in log.pages(after, until):
             yield page
             after += len(page)
     except log.db.driver_error as error:
@@ -53,7 +59,7 @@ def _readable_pages(log: Log, after: int) -> Iterator[list[StoredRow]]:
             raise
         # SQLite will store text that is not UTF-8, and its driver then gives up the whole page.
         try:
-            while rows := log.rows(after, log.head.position, 1):
+            while rows := log.rows(after, until, 1):
                 yield rows
                 after += 1
         except log.db.driver_error:
@@ -87,11 +93,9 @@ def _compare_nodes(db: Connection, nodes: Sequence[Node]) -> None:
                 raise _node_damage(db, height, index, "the tree")
 
 
-def _compare_head(log: Log, frontier: Frontier) -> None:
-    db, head, size = log.db, log.head, frontier.size
-    if size != head.position:
-        cause = f"it should end at {head.position} and ends at {size}"
-        raise log_damage(size + 1, cause)
+def check_end(log: Log, frontier: Frontier, *, is_whole: bool) -> None:
+    """The head must agree with the frontier that the events gave, and nothing may lie beyond."""
+    db, size = log.db, frontier.size
     beyond = f"SELECT * FROM {EVENTS_TABLE} WHERE notification_id > ? ORDER BY 1 LIMIT 1"
     for position, entry, *_ in db.rows(beyond, size):
         raise log_damage(position, f"the event was added after the log's end at {size}", entry)
@@ -100,11 +104,13 @@ def _compare_head(log: Log, frontier: Frontier) -> None:
         peak = slice(number * HASH_BYTES, (number + 1) * HASH_BYTES)
         if stored[peak] != computed[peak]:
             raise _node_damage(db, height, index, "the log's head")
+    if is_whole:
+        _refuse_surplus(db, size)
 
 
-def _refuse_rows_before_the_first(db: Connection) -> None:
+def check_start(log: Log) -> None:
     statement = f"SELECT * FROM {EVENTS_TABLE} WHERE notification_id < 1 ORDER BY 1 LIMIT 1"
-    for position, entry, *_ in db.rows(statement):
+    for position, entry, *_ in log.db.rows(statement):
         raise log_damage(position, "the event was added before the log's start", entry)
 
 

@@ -1,6 +1,6 @@
 """Writes to read models, noted in one process to be made in another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from projections.database import Record, Writable
@@ -19,10 +19,10 @@ class HeldWrites:
         self._writes.append(("execute", (statement, *parameters)))
 
     def execute_many(self, statement: str, records: Sequence[Record]) -> None:
-        self._writes.append(("execute_many", (statement, records)))
+        self._writes.append(("execute_many", (statement, _plain(records))))
 
     def insert(self, table: str, records: Sequence[Record]) -> None:
-        self._writes.append(("insert", (table, records)))
+        self._writes.append(("insert", (table, _plain(records))))
 
     def explaining(self) -> AbstractContextManager[None]:
         return nullcontext()
@@ -32,6 +32,10 @@ class HeldWrites:
         return writes
 
 
-def make_writes(writes: Sequence[Write], db: Writable) -> None:
+def _plain(records: Sequence[Record]) -> list[Record]:
+    return list(map(tuple, records))  # a named tuple takes many times as long to pickle
+
+
+def make_writes(writes: Iterable[Write], db: Writable) -> None:
     for method, arguments in writes:
         getattr(db, method)(*arguments)

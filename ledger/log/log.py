@@ -13,6 +13,8 @@ from ledger.log.merkle import Frontier
 
 EVENTS_TABLE = "pitledger_events"
 PAGE_EVENTS = 2_000  # few enough to stay in the processor's cache
+NOT_WHOLE = "the booking that starts here is not whole"
+_MOST_BOOKING_EVENTS = 100_000  # the longest real one is a close, at under ten events a table
 _REPLACE_GUARD = "events_refuse_replace"
 
 # position, entry, version, topic, state, leaf hash: a plain tuple, as the drivers give and take it
@@ -147,6 +149,26 @@ class Log:
             after = page[-1][0]
 
 
+def whole_bookings_in(pages: Iterable[list[StoredRow]], after: int) -> Iterator[Booking]:
+    """Like `bookings_in`, for rows that run on from a position and should end with a booking."""
+    read_to = whole_to = after
+
+    def bounded() -> Iterator[list[StoredRow]]:
+        """A forged size must not make us hold the whole log while we wait for a booking's end."""
+        nonlocal read_to
+        for page in pages:
+            if read_to - whole_to >= _MOST_BOOKING_EVENTS:
+                return
+            read_to += len(page)
+            yield page
+
+    for booking in bookings_in(bounded()):
+        whole_to = booking.last_position
+        yield booking
+    if whole_to != read_to:
+        raise log_damage(whole_to + 1, NOT_WHOLE)
+
+
 def bookings_in(pages: Iterable[list[StoredRow]]) -> Iterator[Booking]:
     """Decode stored rows that start at a heading. A booking that the rows cut short is left out."""
     rows: list[StoredRow] = []
@@ -162,7 +184,7 @@ def bookings_in(pages: Iterable[list[StoredRow]]) -> Iterator[Booking]:
             if end > len(rows):
                 break
             if rows[end - 1][:3] != (position + more, entry, version + more):
-                raise log_damage(position, "the booking that starts here is not whole", entry)
+                raise log_damage(position, NOT_WHOLE, entry)
             yield Booking.of(position, entry, version, heading, events[start + 1 : end])
             start = end
         del rows[:start], events[:start]

@@ -7,8 +7,8 @@ for longer than a transaction, and each transaction sets all that it depends on.
 import logging
 import os
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import count
 from typing import Any
 from zlib import crc32
@@ -62,7 +62,7 @@ class PostgresConnection(Connection):
         self._settings = _parse(target)
         if schema:
             _check_schema_name(schema)
-        self._schema = schema
+        self._target, self._schema = target, schema
         self._driver: psycopg.Connection[Any] | None = None
         self._cursor_numbers = count()
         self._preamble = ""  # what follows each BEGIN
@@ -103,6 +103,9 @@ class PostgresConnection(Connection):
     def run_script(self, script: str) -> None:
         script = re.sub(r"(?<= )TEXT\b", 'text COLLATE "C"', script)
         self.driver.execute(script.replace(") WITHOUT ROWID;", ");"))
+
+    def reopener(self) -> Callable[[], Connection]:
+        return partial(PostgresConnection, self._target, self._schema)
 
     def table_names(self) -> set[str]:
         rows = self.rows("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")

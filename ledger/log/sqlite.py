@@ -2,9 +2,9 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from time import monotonic, sleep
@@ -79,6 +79,9 @@ class SQLiteConnection(Connection):
             if sqlite3.complete_statement(statement):
                 self.driver.execute(statement)
                 statement = ""
+
+    def reopener(self) -> Callable[[], Connection]:
+        return partial(SQLiteConnection, self._file.path)
 
     def table_names(self) -> set[str]:
         return {name for (name,) in self.rows("SELECT name FROM sqlite_master WHERE type='table'")}

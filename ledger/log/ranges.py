@@ -1,0 +1,107 @@
+"""Going through the log in ranges, which workers read and hash for themselves.
+
+A range starts from the stored tree's edge, and ends at the edge that its own bytes give. Each must
+start where the last one ended, so together they prove as much as one pass from the first event.
+"""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
+from itertools import cycle, pairwise
+from typing import Generic, NamedTuple, TypeVar
+
+from domain.problems import LedgerError
+from ledger.log.connection import Connection, Head
+from ledger.log.hashes import check_end, check_start, range_damage, rehashed_range
+from ledger.log.log import EVENTS_TABLE, Log, StoredRow
+from ledger.log.merkle import Frontier
+from ledger.log.tree import stored_frontier
+from ledger.results import Progress
+from ledger.workers import cores, workers
+
+RANGE_EVENTS = 20_000
+_MOST_WORKERS = 6  # more would only wait for the one process that stores their results
+
+_Item = TypeVar("_Item")
+# Given a range's checked pages, and the position before them. It must pickle.
+Job = Callable[[Iterator[list[StoredRow]], int], Iterator[_Item]]
+
+
+class _Range(NamedTuple):
+    after: int
+    until: int
+
+
+class _Outcome(NamedTuple, Generic[_Item]):
+    start: bytes
+    end: Frontier
+    items: list[_Item]
+    error: LedgerError | None  # which came after those items
+
+
+def over_ranges(
+    log: Log, job: Job[_Item], progress: Progress, until: int | None = None
+) -> Generator[_Item, None, None]:
+    """The job's items for the whole log, or up to a position, in order. So are its errors."""
+    until = log.head.position if until is None else until
+    check_start(log)
+    ranges = _ranges(log, until)
+    count = min(cores(), len(ranges), _MOST_WORKERS) if len(ranges) > 1 else 0
+    share = partial(_open_and_work, log.db.reopener(), log.head, job)
+    with workers([partial(share, ranges[first::count]) for first in range(count)]) as started:
+        outcomes = started or [(_work(log, job, span) for span in ranges)]
+        reached = Frontier()
+        for span, source in zip(ranges, cycle(outcomes)):
+            outcome = next(source)
+            if outcome.start != reached.packed and not outcome.error:
+                raise range_damage(log.db, 1, span.after, "it changed while it was being read")
+            yield from outcome.items
+            if outcome.error:
+                raise outcome.error
+            reached = outcome.end
+            progress(span.until, until)
+        for source in started:
+            next(source, None)  # so that it hangs up on its database
+    if until == log.head.position:
+        check_end(log, reached, is_whole=True)
+
+
+def _ranges(log: Log, until: int) -> list[_Range]:
+    """Each starts at a heading, so that no booking is split."""
+    before_next_heading = (
+        f"SELECT notification_id - 1 FROM {EVENTS_TABLE} WHERE notification_id > ?"
+        " AND SUBSTR(topic, 1, 5) = 'Entry' ORDER BY notification_id LIMIT 1"
+    )
+    edges = [0]
+    while (edge := log.db.value(before_next_heading, edges[-1] + RANGE_EVENTS) or until) < until:
+        edges.append(edge)
+    return list(map(_Range._make, pairwise([*edges, until])))
+
+
+def _open_and_work(
+    reopen: Callable[[], Connection], head: Head, job: Job[_Item], ranges: Sequence[_Range]
+) -> Iterator[_Outcome[_Item]]:
+    """The log only grows, so a later snapshot has the same events up to the parent's head."""
+    db, cleanup = reopen(), ExitStack()
+    db.wait_seconds = 0
+    cleanup.callback(db.close)
+    if cleanup.enter_context(db.reading()).position < head.position:
+        raise db.replaced()
+
+    def outcomes() -> Iterator[_Outcome[_Item]]:
+        with cleanup:
+            yield from (_work(Log(db, head), job, span) for span in ranges)
+
+    return outcomes()
+
+
+def _work(log: Log, job: Job[_Item], span: _Range) -> _Outcome[_Item]:
+    start, frontier, items = b"", Frontier(), list[_Item]()
+    try:
+        with log.db.explaining():
+            frontier = stored_frontier(log.db, span.after)
+            start = frontier.packed
+            items.extend(job(rehashed_range(log, frontier, span.until), span.after))
+    except LedgerError as error:
+        return _Outcome(start, frontier, items, error)
+    return _Outcome(start, frontier, items, None)
