@@ -76,9 +76,9 @@ def test_a_folder_is_no_place_for_a_report(tmp_path):
         pass
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_signal_while_reading_a_pipe_stores_nothing(db, tmp_path, stop):
-    pipe = tmp_path / "pipe"
+    stop, pipe = signal.Signals[stop], tmp_path / "pipe"
     os.mkfifo(pipe)
     with started(*db, "import", pipe) as process, pipe.open("w"):  # opens when it has
         process.send_signal(stop)

@@ -7,7 +7,6 @@ has committed. The blow comes from a timer that the victim sets at one of those 
 
 import multiprocessing
 import os
-import resource
 import signal
 import sys
 import tempfile
@@ -21,12 +20,16 @@ from ledger.log.connection import Connection
 from ledger.log.postgres import PostgresConnection
 from ledger.log.sqlite import SQLiteConnection
 
+if sys.platform != "win32":  # where no test has a victim
+    import resource
+
+    _FORKS = multiprocessing.get_context("forkserver")
+    _FORKS.set_forkserver_preload(["tests.faults.warm"])
+
 PATIENCE_SECONDS = 120
 BEFORE, DURING, AFTER = PHASES = ("before", "during", "after")  # the commit
 _ENDED, _PAUSED = "ended", "paused"
 _ONE_THREAD = threading.Lock()  # starting one process reads the exit codes of the others
-_FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["tests.faults.warm"])
 
 
 class Blow(NamedTuple):

@@ -91,7 +91,7 @@ def test_work_stays_in_a_program_that_has_threads(tmp_path):
 
 
 @METHODS
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_worker_ends_quietly_with_its_parent(tmp_path, method, stop):
     body = """
         import contextlib
@@ -102,8 +102,8 @@ def test_a_worker_ends_quietly_with_its_parent(tmp_path, method, stop):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(script(tmp_path, method, body), start_new_session=True, **pipes) as ran:
         assert int(ran.stdout.readline()) != ran.pid
-        send = os.killpg if stop == signal.SIGINT else os.kill  # Ctrl-C reaches them all
-        send(ran.pid, stop)
+        send = os.killpg if stop == "SIGINT" else os.kill  # Ctrl-C reaches them all
+        send(ran.pid, signal.Signals[stop])
         assert ran.communicate(timeout=30) == (b"", b"")  # an orphan would hold the pipes open
 
 

@@ -1,26 +1,33 @@
-"""A pytest plug-in for `make windows`: leaves out the tests that do not apply under Wine."""
+"""A pytest plug-in that leaves out the tests that do not apply to Windows."""
 
-from fnmatch import fnmatch
+import inspect
+import re
 
-# Files that import what Windows lacks, or that drive Linux programs.
-FILES = ()
-# Single tests, by the end of their ids.
+# These drive a browser, or kill forked processes.
+FILES = ("tests/cli/html/test_browser.py", "tests/faults")
+POSTGRESQL = "postgres_programs"  # the fixture behind every throwaway cluster
+CASES = ("postgresql", "fork")
+# A test that names one of these is about signals, modes, limits or devices that Windows lacks.
+POSIX_ONLY = re.compile(
+    r"send_signal|killpg|[vV]ictim|\"fork\"|size_limit|small_disk|mkfifo|/dev/|chmod|UNPRIVILEGED"
+)
 TESTS = ()
 
 
 def pytest_ignore_collect(collection_path):
-    return any(collection_path.match(pattern) for pattern in FILES) or None
+    return any(map(collection_path.match, FILES)) or None
 
 
 def pytest_collection_modifyitems(config, items):
-    left_out = [item for item in items if _needs_a_server(item) or _is_listed(item)]
-    config.hook.pytest_deselected(items=left_out)
-    items[:] = [item for item in items if item not in left_out]
+    config.hook.pytest_deselected(items=[item for item in items if not _applies(item)])
+    items[:] = filter(_applies, items)
 
 
-def _needs_a_server(item):
-    return "postgres_programs" in item.fixturenames or "postgresql" in item.name.partition("[")[2]
-
-
-def _is_listed(item):
-    return any(fnmatch(item.nodeid.partition("[")[0], f"*{pattern}") for pattern in TESTS)
+def _applies(item):
+    case = item.name.partition("[")[2].rstrip("]").split("-")
+    return not (
+        POSTGRESQL in item.fixturenames
+        or any(word in CASES for word in case)
+        or item.originalname in TESTS
+        or POSIX_ONLY.search(inspect.getsource(item.function))
+    )

@@ -2,9 +2,9 @@
 
 import json
 import os
-import resource
 import signal
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 
@@ -12,9 +12,14 @@ from ledger import Ledger
 from tests.faults.victim import PATIENCE_SECONDS
 from tests.support import EXAMPLE, PITLEDGER, ROOT, Ran, as_json
 
+IS_POSIX = sys.platform != "win32"
+if IS_POSIX:
+    import resource
+
 HOUSE, PLAY = EXAMPLE / "house.toml", EXAMPLE / "play.csv"
 # Without its capabilities, root is held to a file's permissions like anybody else.
-UNPRIVILEGED = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
+_IS_ROOT = IS_POSIX and os.geteuid() == 0
+UNPRIVILEGED = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if _IS_ROOT else []
 
 
 @contextmanager
@@ -31,7 +36,7 @@ def started(*arguments, under=(), size_limit=None, env=None, **streams):
     with subprocess.Popen(
         [*under, *PITLEDGER, *map(str, arguments)],
         env={**os.environ, "PYTHONPATH": str(ROOT), **quiet, **(env or {})},
-        preexec_fn=prepare,
+        preexec_fn=prepare if IS_POSIX else None,
         text=True,
         **pipes,
     ) as process:
