@@ -31,9 +31,12 @@ bench: .venv/.test  ## speed and memory beside the peers; see docs/performance.m
 faults: .venv/.test  ## the long fault run; see docs/operations.md
 	$(BIN)/python -m tests.faults $(ARGS)
 
+# Under Wine 8, Python does not start if its output is a file: hence the pipe.
+windows: SHELL := bash
 windows: $(WINDOWS)/.ready  ## the tests that apply to Windows, under Wine; see docs/operations.md
-	WINEPREFIX=$(abspath $(WINDOWS))/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' \
-	PYTHONPATH=Z:$(CURDIR) wine $(WINDOWS)/python/python.exe -m pytest -p tests.windows.selection $(ARGS) </dev/null
+	set -o pipefail; export WINEPREFIX=$(abspath $(WINDOWS))/wine WINEDEBUG=-all \
+	    WINEDLLOVERRIDES='mscoree,mshtml=' PYTHONPATH=Z:$(CURDIR); \
+	wine $(WINDOWS)/python/python.exe -m pytest -p tests.windows.selection $(ARGS) </dev/null 2>&1 | cat
 
 # pip runs on this side, so it must be told of colorama, which pytest needs on Windows.
 $(WINDOWS)/.ready: pyproject.toml constraints.txt tests/windows/bcryptprimitives.c | .venv/.product
