@@ -7,17 +7,19 @@ import time
 
 from tests.cluster import Cluster
 from tests.faults.drills import Drills
+from tests.faults.small_disk import can_mount
 
 # Each drill, its heading, and how many times it runs on SQLite and on PostgreSQL.
 PLAN = (
-    ("kills", "Killed", 200, 200),
-    ("signals", "Ctrl-C or SIGTERM", 24, 24),
-    ("writers", "8 writers at once", 2, 2),
-    ("size_limits", "File-size limit", 12, 6),
-    ("full_disks", "Full disk", 12, 6),
-    ("server_crashes", "Server stopped, immediate", 0, 6),
-    ("cut_commits", "Connection cut at commit", 0, 12),
-    ("failovers", "Replica promoted", 0, 1),
+    ("kills", "Killed", 700, 700),
+    ("upgrades", "Killed in an upgrade", 100, 100),
+    ("signals", "Ctrl-C or SIGTERM", 100, 100),
+    ("size_limits", "File-size limit", 40, 8),
+    ("full_disks", "Full disk", 60, 30),
+    ("server_crashes", "Server stopped, immediate", 0, 10),
+    ("cut_commits", "Connection cut at commit", 0, 50),
+    ("failovers", "Replica promoted", 0, 2),
+    ("writers", "8 writers at once", 2, 2),  # on top of the 1,000 faults
 )
 
 
@@ -42,7 +44,11 @@ def main():
 def _run_drills(database, cluster, options):
     for drill, heading, *usual in PLAN:
         times = round(usual[cluster is not None] * options.scale)
-        if times and drill in (options.drill or [drill]):
+        if drill not in (options.drill or [drill]):
+            continue
+        if drill == "full_disks" and not can_mount():
+            print(f"| {database} | {heading} | 0 | not run: it needs root, to mount a tmpfs | |")
+        elif times:
             began = time.monotonic()
             with tempfile.TemporaryDirectory() as folder:
                 tally = getattr(Drills(options.seed, folder, cluster), drill)(times)

@@ -49,6 +49,10 @@ class Casino:
         with Ledger(target) as ledger:
             ledger.setup(folder / "house.toml")
 
+    @property
+    def options(self):
+        return "--db", self.target
+
     def step(self, command, state=None):
         """A command that changes a ledger in this state, or rebuilds it."""
         state = state or self.state

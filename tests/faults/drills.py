@@ -10,9 +10,11 @@ from pathlib import Path
 
 from ledger import Ledger
 from tests.faults.casino import COMMANDS, DAYS, Casino, State, Step
+from tests.faults.old_ledger import RELEASE, OldLedger, load_dump
 from tests.faults.small_disk import small_disk
 from tests.faults.victim import AFTER, BEFORE, DURING, Blow, Victim, run_victim
 from tests.faults.wire import cut_at_commit
+from tests.releases.frozen import SCHEMA, Stored
 
 WRITERS = 8
 UNAVAILABLE = 4
@@ -31,8 +33,15 @@ class Drills:
         self._seconds = {}  # how long each phase of each command has lately taken
 
     def kills(self, times):
+        return self._kill(self._repeatedly(self._steps(times), times))
+
+    def upgrades(self, times):
+        """Kills in the first write to a ledger of format 1."""
+        return self._kill(self._repeatedly(self._old_ledgers(), times))
+
+    def _kill(self, steps):
         tally = Counter()
-        for casino, step in self._repeatedly(times):
+        for casino, step in steps:
             ended = self._run(casino, step, blow=self._aim("kill", step, self._rng.choice(_AIMS)))
             assert ended.code == -signal.SIGALRM, ended
             is_done = casino.settle(
@@ -47,7 +56,7 @@ class Drills:
 
     def signals(self, times):
         tally = Counter()
-        for casino, step in self._repeatedly(times):
+        for casino, step in self._repeatedly(self._steps(times), times):
             stop = self._rng.choice([signal.SIGINT, signal.SIGTERM])
             ended = self._run(casino, step, blow=self._aim(stop.name, step))
             assert ended.code == 128 + stop, ended
@@ -190,9 +199,19 @@ class Drills:
                 casino = self._casino()
             yield casino, casino.step(command)
 
-    def _repeatedly(self, times):
+    def _old_ledgers(self):
+        template = self._cluster and load_dump(self._cluster)
+        while True:
+            if template:
+                stored = Stored(self._new_target(template=template), SCHEMA)
+            else:
+                stored = Stored(self._new_target())
+                Path(stored.target).write_bytes(RELEASE.unpacked("ledger.db"))
+            old = OldLedger(stored, Path(self._folder))
+            yield old, old.step
+
+    def _repeatedly(self, steps, times):
         """Each command is struck until it is stored, or some times over, and is then retried."""
-        steps = self._steps(times)
         while times:
             casino, step = next(steps)
             before = casino.state
@@ -233,12 +252,12 @@ class Drills:
         return Blow(kind, phase, self._rng.random() * usual_seconds)
 
     def _paused(self, casino, step):
-        victim = Victim("--db", casino.target, *step.arguments, blow=self._aim("pause", step))
+        victim = Victim(*casino.options, *step.arguments, blow=self._aim("pause", step))
         victim.wait_for_pause()
         return victim
 
     def _run(self, casino, step, **faults):
-        return run_victim("--db", casino.target, *step.arguments, stdin=step.stdin, **faults)
+        return run_victim(*casino.options, *step.arguments, stdin=step.stdin, **faults)
 
     def _recover(self, casino, step, ended, *, may_be_done):
         assert ended.code == UNAVAILABLE, ended

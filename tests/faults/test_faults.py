@@ -38,6 +38,11 @@ def test_a_killed_command_stores_all_or_nothing_and_a_retry_completes(drills):
     assert sum(tally[f"{phase} the commit"] for phase in PHASES) == 8
 
 
+def test_a_killed_upgrade_leaves_the_old_format_whole_or_the_new(drills):
+    tally = drills.upgrades(2)
+    assert sum(tally[f"{phase} the commit"] for phase in PHASES) == 2
+
+
 def test_a_signal_ends_a_command_cleanly_wherever_it_lands(drills):
     assert drills.signals(5).total() == 5
 

@@ -4,9 +4,15 @@ import gc
 from importlib import import_module
 
 for module in (
-    *("tests.faults.victim", "cli.commands.booking", "cli.commands.corrections"),
-    *("cli.commands.feed", "cli.render.problems", "cli.render.screen", "ledger.replay"),
-    *("ledger.booking.importing", "ledger.booking.closing", "ledger.booking.reversing"),
+    "tests.faults.victim",
+    "cli.commands.booking",
+    "cli.commands.corrections",
+    "cli.commands.feed",
+    "cli.render.problems",
+    "cli.render.screen",
+    "ledger.booking.correcting",
+    "ledger.booking.importing",
+    "ledger.replay",
 ):
     import_module(module)
 gc.freeze()
