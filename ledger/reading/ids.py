@@ -7,6 +7,7 @@ from domain.ids import ANONYMOUS, DEALER, MOST_ID_CHARACTERS, tidy
 from domain.problems import refusal
 from ledger.reading.cells import excerpt, read_note
 
+_USUAL = re.compile(rf"[-A-Za-z0-9]{{0,{MOST_ID_CHARACTERS}}}")
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+")
 _WHOLE_NUMBER = re.compile(r"([0-9]+)\.0")  # an id that passed through a float
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"|\'([0-9]+)')  # how an export guards leading zeros
@@ -63,8 +64,8 @@ def plain_ref(name: str) -> str:
 
 
 def read_id(text: str) -> str:
-    if text.isascii() and text.isalnum():
-        return read_typed_id(text)
+    if _USUAL.fullmatch(text):
+        return text
     name = read_typed_id(plain_id(text))
     if _ERROR.fullmatch(name):
         raise refusal(
@@ -80,7 +81,8 @@ def read_id(text: str) -> str:
 
 
 def read_ref(text: str) -> str:
-    return text and read_id(plain_ref(text))
+    is_usual = _USUAL.fullmatch(text) and not _PLACEHOLDER.fullmatch(text)
+    return text if is_usual or not text else read_id(plain_ref(text))
 
 
 def as_player(name: str) -> str:

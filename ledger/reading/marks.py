@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import lru_cache, partial
 
 from domain.ids import id_key
 from domain.problems import Refused, refusal
@@ -12,7 +13,7 @@ from ledger.reading.layout import Header
 from ledger.reading.options import Reading
 
 _VOID = "void|voided|cancel|cancell?ed|deleted|reversed|annulled|rejected|declined"
-_VOID_WORD = re.compile(_VOID)
+_VOID_WORD = re.compile(_VOID, re.IGNORECASE)
 _VOID_HEADING = re.compile(f"(?:is)?(?:{_VOID})(?:flag|ind|yn|by|at|on|date|time|reason)?")
 _NO = re.compile(r"|0+|n|no|f|false|na|none|null")
 _CURRENCY_HEADING = re.compile(r"(?:\w*currency|curr?|ccy)(?:code|id)?")
@@ -62,15 +63,32 @@ class Marks:
         return Altered(cells, getattr(cells, "released", cells), error) if error else cells
 
     def checked_rows(self, header: Header, rows: RawRows) -> RawRows:
-        unread, harmless = header.unread, set[tuple[str, ...]]()
-        for line, cells, text in rows:
-            marks = tuple([cells[place] for place in unread if place < len(cells)])
-            if marks not in harmless and not isinstance(cells, Broken):
-                try:
-                    checked = self.checked(cells, zip(unread.values(), marks, strict=False))
-                except Skipped:
-                    continue
-                if checked is cells and len(harmless) < _MOST_REMEMBERED:
-                    harmless.add(marks)
-                cells = cells if checked is cells or header.is_repeated_by(cells) else checked
-            yield line, cells, text
+        """Most cells are cleared by one look: they were met before, or have no telling word."""
+        columns = [
+            (place, self._test_for(name), set[str]()) for place, name in header.unread.items()
+        ]
+        for row in rows:
+            line, cells, text = row
+            for place, is_suspect, cleared in columns:
+                if place < len(cells) and (cell := cells[place]) not in cleared:
+                    if is_suspect(cell):
+                        break
+                    if len(cleared) < _MOST_REMEMBERED:
+                        cleared.add(cell)
+            else:
+                yield row
+                continue
+            if isinstance(cells, Broken) or header.is_repeated_by(cells):
+                yield row
+                continue
+            unread = ((name, cells[at]) for at, name in header.unread.items() if at < len(cells))
+            with suppress(Skipped):
+                yield line, self.checked(cells, unread), text
+
+    def _test_for(self, heading: str) -> Callable[[str], object]:
+        if meanings := self._meanings.get(name_key(heading)):
+            return lambda cell: (
+                meanings.get(id_key(cell), _doubt(heading, cell)) not in ("", "book")
+            )
+        is_telling = any(_doubt(heading, cell) for cell in ("v", "y"))
+        return partial(_doubt, heading) if is_telling else _VOID_WORD.search

@@ -88,6 +88,8 @@ class Sheet:
         self.clock = Clock(calendar, self.times, self.notice, self._all_times if reread else None)
         dates, rows = options.dates or house.casino.dates, self._all_named if reread else None
         self._dating = Dating(header, calendar, self.times, dates, rows)
+        beside = (column.name in header.places for column in BESIDE_TIME)
+        self._time_stands_alone = not header.zone and not any(beside)
         self.actions = Memo(lambda text: read_action(text, house.casino.actions))
         self.tables = Memo(self._table_name)
         unvalued = {*REJECTS_ONLY, *(column.name for column in BESIDE_TIME)}
@@ -123,7 +125,7 @@ class Sheet:
         return self.clock.stored_time(self._time_text(named), named.get("table", ""), line)
 
     def _time_text(self, named: dict[str, str]) -> str:
-        return self._dating.text_of(named)
+        return named.get("time", "") if self._time_stands_alone else self._dating.text_of(named)
 
     def has_offset(self, named: dict[str, str]) -> bool:
         """Whether the row's time names an instant, and not what the casino's clocks showed."""
@@ -138,11 +140,13 @@ class Sheet:
 
     def as_released(self, cells: list[str], line: int, is_sound: bool) -> Values | None:
         """The values that release 1 gave the row, where its time differed or it is now refused."""
-        is_altered = isinstance(cells, Altered)
+        is_as_before = is_sound and not isinstance(cells, Altered) and self.date_order != "ymd"
+        if is_as_before and self._time_stands_alone:
+            return None
         named = self.named_cells(getattr(cells, "released", cells))
-        dating = self._dating
-        is_moved = "time" in named and (dating.zone_of(named) or dating.is_by_gaming_day(named))
-        if is_sound and not (is_altered or is_moved or self.date_order == "ymd"):
+        if is_as_before and not (
+            self._dating.zone_of(named) or self._dating.is_by_gaming_day(named)
+        ):
             return None
         try:
             self._released.check_shape(getattr(cells, "released", cells))
