@@ -85,8 +85,16 @@ def command(
 
 hidden_by_option = _setting("by", hidden=True)
 by_option = _setting("by", metavar="NAME", help="Who is recording this. Default: your login name.")
-as_of_option = click.option(
-    "--as-of", metavar="N|TIME", help="What the ledger knew at this log position or recording time."
+replay_option = _setting(
+    "replay", is_flag=True, default=None, help="Work from the events alone, which is slower."
+)
+as_of_option = _together(
+    click.option(
+        "--as-of",
+        metavar="N|TIME",
+        help="What the ledger knew at this log position or recording time.",
+    ),
+    replay_option,
 )
 period_options = _together(
     click.option("--day", metavar="DAY", help="One gaming day, such as 2026-03-01."),

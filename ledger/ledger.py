@@ -59,18 +59,20 @@ class Ledger:
         wait: float = 60,
         notify: Callable[[str], None] | None = None,
         progress: Progress | None = None,
+        replay: bool = False,
     ) -> None:
         """Nothing is opened until the first call.
 
         `by` is recorded with each write, and defaults to the login name. A writer queues for up
         to `wait` seconds. `notify` hears notices, and `progress` how far long work has come.
+        With `replay`, each report is drawn from the events alone, and trusts no stored figure.
         """
         if not 0 <= wait <= _MOST_WAIT_SECONDS:
             raise refusal(f"--wait cannot be {wait}", f"Give 0 to {_MOST_WAIT_SECONDS} seconds.")
         db = connect(target, schema)
         db.wait_seconds, db.notify = wait, notify
         name = storable(_login_name() if by is None else by, "--by")
-        self._session = Session(db, name, notify or _ignore, progress or _ignore)
+        self._session = Session(db, name, notify or _ignore, progress or _ignore, replay)
 
     def __enter__(self) -> Self:
         return self

@@ -1,7 +1,7 @@
 """What the parts of a Ledger share: the connection, the writer's name, and a view of the books."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import date, datetime, timedelta
@@ -9,18 +9,22 @@ from functools import partial
 from os import PathLike
 from typing import NamedTuple, TypedDict
 
+from domain.booking import Booking
 from domain.calendar import FOREVER, Period, parse_day, utc_text
 from domain.house import House
 from domain.problems import Damaged, Problem, refusal
 from ledger.log.connection import Connection, Head
-from ledger.log.log import Log
+from ledger.log.log import Log, bookings_in
 from ledger.log.schema import FORMAT_VERSION
+from ledger.log.spans import rows_in_span, spans_of
 from ledger.results import Progress
 from projections.books import Books
-from projections.database import Database
+from projections.database import Database, Record
 from projections.models import layout
 from projections.models.house import load_house
 from projections.moments import position_at, restated_by
+from projections.past import Past
+from projections.projector import totals_by_day_of
 from projections.report import Report
 
 FilePath = str | PathLike[str]
@@ -56,6 +60,7 @@ class Session(NamedTuple):
     by: str
     notify: Callable[[str], None]
     progress: Progress
+    replays: bool = False  # whether reports come from the events alone
 
     @contextmanager
     def writing(self, *, creating: bool = False, keep: bool = True) -> Iterator[Head]:
@@ -82,11 +87,11 @@ class Session(NamedTuple):
         """Nothing is changed: an earlier release's ledger is replayed into scratch space."""
         with self.db.reading() as head, ExitStack() as cleanup:
             log = Log(self.db, head)
-            models: Database = self.db
-            if not self._is_current(head):
+            models: Connection = self.db
+            if self.replays or not self._is_current(head):
                 from ledger.replay import replayed
 
-                if head.position > _EVENTS_REPLAYED_UNNOTICED:
+                if head.position > _EVENTS_REPLAYED_UNNOTICED and not self.replays:
                     self.notify(
                         "this ledger is replayed for each report, until a write upgrades it"
                     )
@@ -94,7 +99,9 @@ class Session(NamedTuple):
             house = load_house(models)
             if house is None:
                 raise self.db.no_ledger()
-            yield Snapshot(self, log, Books(models, house, head.position, log.history))
+            yield Snapshot(
+                self, log, Books(models, house, head.position, log.history), models.dialect
+            )
 
     @contextmanager
     def books(self, as_of: Moment | None = None) -> Iterator[Books]:
@@ -126,6 +133,7 @@ class Snapshot(NamedTuple):
     session: Session
     log: Log
     today: Books
+    dialect: str  # of the database that holds those books
 
     def position_of(self, moment: Moment | None) -> int:
         head, notify = self.log.head, self.session.notify
@@ -152,11 +160,25 @@ class Snapshot(NamedTuple):
         if position == self.today.position:
             yield self.today
             return
-        from ledger.replay import replayed
+        with ExitStack() as cleanup:
+            models: Database = Past(self.today.db, self.dialect, position, self._tallied)
+            if self.session.replays:
+                from ledger.replay import replayed
 
-        with replayed(self.log, position, self.session.progress) as models:
+                models = cleanup.enter_context(replayed(self.log, position, self.session.progress))
             house = load_house(models) or House(self.today.house.casino, {})
             yield Books(models, house, position, partial(self.log.history, until=position))
+
+    def bookings(self, chosen: Iterable[Record]) -> Iterator[Booking]:
+        """Those at these (position, size), which come in order."""
+        return bookings_in(rows_in_span(self.log, span) for span in spans_of(chosen))
+
+    def _tallied(self, chosen: Iterable[Record]) -> dict[str, list[Record]]:
+        from ledger.log.sqlite import scratch_read_models
+
+        bookings = list(self.bookings(chosen))
+        with scratch_read_models() as scratch:
+            return totals_by_day_of(bookings, scratch)
 
 
 def _limits_of(as_of: Moment, head: Head, house: House) -> tuple[int, str]:

@@ -1,16 +1,15 @@
 """Feeds bookings to every read model. Booking, rebuilding and verifying all come through here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from domain.booking import Booking
 from domain.events import Event
-from projections.database import Writable
+from projections.database import Database, Record, Writable
 from projections.models import READ_MODELS, layout, stored_tables
-from projections.read_model import Changes, Fold, StoredTable
+from projections.read_model import Changes, Fold, StoredTable, TotalsTable, part_of
 
 _MOST_PENDING_EVENTS = 20_000
-_MOST_PENDING_SUMS = 100_000
 
 
 class _FoldsByType(dict[type[Event], Sequence[Fold]]):
@@ -24,12 +23,34 @@ def _folds() -> Mapping[type[Event], Sequence[Fold]]:
     return _FoldsByType()
 
 
+class Tallies:
+    """Every read model's totals, stored a part of the log at a time."""
+
+    def __init__(self, db: Writable) -> None:
+        self._db = db
+        self._tallies = [model.tally() for model in READ_MODELS.values() if model.tally]
+        self._part: int | None = None  # of the bookings that are not yet stored
+
+    def add(self, booking: Booking) -> None:
+        if (part := part_of(booking.position)) != self._part:
+            self.flush()
+            self._part = part
+        for tally in self._tallies:
+            tally.add(booking)
+
+    def flush(self) -> None:
+        if self._part is not None:
+            for tally in self._tallies:
+                tally.flush(self._db, self._part)
+        self._part = None
+
+
 class Projector:
     def __init__(self, db: Writable) -> None:
         self._db = db
         self._folds = _folds()
         self._changes = Changes()
-        self._tallies = [model.tally() for model in READ_MODELS.values() if model.tally]
+        self._tallies = Tallies(db)
         self._pending_events = 0
         self._position: int | None = None
 
@@ -45,8 +66,7 @@ class Projector:
         for event in (booking.heading, *booking.events):
             for fold in folds[type(event)]:
                 fold(event, booking, changes)
-        for tally in self._tallies:
-            tally.add(booking)
+        self._tallies.add(booking)
         self._position = booking.last_position
         self._pending_events += booking.heading.size
         if self._pending_events >= _MOST_PENDING_EVENTS:
@@ -59,13 +79,19 @@ class Projector:
         """Bring everything but the totals up to date."""
         self._changes.flush(self._db)
         self._pending_events = 0
-        for tally in self._tallies:
-            if len(tally) >= _MOST_PENDING_SUMS:
-                tally.flush(self._db)
 
     def finish(self) -> None:
         self.flush()
+        self._tallies.flush()
         if self._position is not None:
-            for tally in self._tallies:
-                tally.flush(self._db)
             self._db.execute("UPDATE projected SET position = ?", self._position)
+
+
+def totals_by_day_of(bookings: Iterable[Booking], scratch: Database) -> dict[str, list[Record]]:
+    """What some bookings alone add to each totals table. `scratch` has empty read models."""
+    tallies = Tallies(scratch)
+    for booking in bookings:
+        tallies.add(booking)
+    tallies.flush()
+    totals = (table for table in stored_tables() if isinstance(table, TotalsTable))
+    return {table.name: table.select(scratch, "grain = 'day'") for table in totals}

@@ -10,6 +10,7 @@ from domain.events import Event
 from projections.database import Database, Record, Writable, marks
 
 _Row = TypeVar("_Row", bound=Record)
+PART_EVENTS = 16_384  # the most of the log that is read to give the totals at a past moment
 _SQL_TYPES = {
     int: "BIGINT NOT NULL",
     str: "TEXT NOT NULL",
@@ -21,6 +22,7 @@ _SQL_TYPES = {
 class StoredTable(Generic[_Row]):
     """A table whose rows are only added. `row` is a NamedTuple of its columns.
 
+    One is `position`, that of the booking which added the row, so that a past moment is a query.
     `touched` picks the rows that the bookings after position `{after}` can have changed.
     """
 
@@ -40,6 +42,8 @@ class StoredTable(Generic[_Row]):
         self.key = self.primary_key = tuple(key)
         self.touched = touched
         self._indexes = indexes
+        if type(self) is StoredTable and "position" not in self.columns:
+            raise TypeError(f"{name} needs a position column, or else to be a RevisedTable")
 
     def select(self, db: Database, condition: str, *parameters: object) -> list[_Row]:
         rows = db.rows(f"SELECT * FROM {self.name} WHERE {condition}", *parameters)
@@ -82,9 +86,10 @@ class RevisedTable(StoredTable[_Row]):
 
 
 class TotalsTable(StoredTable[_Row]):
-    """Sums kept twice, by posting day and by month, so that a long period reads few rows.
+    """Sums by posting day and by month, so that a long period reads few rows.
 
-    Its key starts with `grain`, which is day or month, and `span`: 2026-03-01, or 2026-03.
+    Its key starts with `grain`, which is day or month, and `span`: 2026-03-01, or 2026-03. A third
+    grain, part, has what each stretch of the log added to a day, from which a past day is summed.
     """
 
     def __init__(
@@ -92,18 +97,34 @@ class TotalsTable(StoredTable[_Row]):
     ) -> None:
         days = "SELECT posting_day FROM bookings WHERE position > {after}"
         key = ("grain", "span", *subject)
-        super().__init__(name, row, key, *indexes, touched=f"grain = 'day' AND span IN ({days})")
+        touched = (
+            f"grain = 'day' AND span IN ({days})"
+            f" OR grain = 'part' AND SUBSTR(span, 1, 10) IN ({days})"
+            f" AND span > (SELECT MIN(posting_day || '') FROM ({days}) AS days)"
+        )
+        super().__init__(name, row, key, *indexes, touched=touched)
         self.sums = self.columns[len(key) :]
 
-    def add(self, db: Writable, by_day: Mapping[Record, Sequence[int]]) -> None:
+    def add(self, db: Writable, part: int, by_day: Mapping[Record, Sequence[int]]) -> None:
         """`by_day` has the sums to add for each (day, *subject)."""
+        by_part = {}
         by_month: dict[Record, Sequence[int]] = defaultdict(lambda: [0] * len(self.sums))
         for (day, *subject), sums in by_day.items():
+            by_part[part_span(day, part), *subject] = sums
             key = (day[:7], *subject)
             by_month[key] = [old + new for old, new in zip(by_month[key], sums, strict=True)]
-        grains = (("day", by_day), ("month", by_month))
+        grains = (("day", by_day), ("month", by_month), ("part", by_part))
         rows = [(grain, *key, *sums) for grain, totals in grains for key, sums in totals.items()]
         db.execute_many(_adding(self, self.sums), rows)
+
+
+def part_of(position: int) -> int:
+    """A part of the log is known by the position at which it starts."""
+    return position - position % PART_EVENTS
+
+
+def part_span(day: str, part: int) -> str:
+    return f"{day} {part:012d}"
 
 
 def _adding(table: StoredTable[Any], columns: Sequence[str]) -> str:
@@ -170,13 +191,12 @@ class Changes:
 
 
 class Tally(Protocol):
-    """A fold that sums many bookings in memory before it stores anything."""
-
-    def __len__(self) -> int: ...
+    """A fold that sums many bookings in memory before it adds them to TotalsTables."""
 
     def add(self, booking: Booking) -> None: ...
 
-    def flush(self, db: Writable) -> None: ...
+    def flush(self, db: Writable, part: int) -> None:
+        """`part` is that of the log in which all of those bookings began."""
 
 
 Fold = Callable[[Any, Booking, Changes], None]  # given an event and its booking; it never queries

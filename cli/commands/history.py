@@ -12,6 +12,7 @@ from cli.options import (
     open_ledger,
     output_option,
     period_options,
+    replay_option,
     report_options,
     scope_options,
 )
@@ -76,6 +77,7 @@ def events(form: str | None, output: Path | None, **filters: Any) -> None:
 @command("changes", "--since 187 --day 2026-03-02")
 @click.option("--since", metavar="N|TIME", required=True, help="A log position or recording time.")
 @click.option("--until", metavar="N|TIME", help="Likewise. Default: now.")
+@replay_option
 @period_options
 @report_options
 def changes(form: Format | None, output: Path | None, **scope: Any) -> None:

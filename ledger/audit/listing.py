@@ -13,9 +13,9 @@ from domain.ids import ANONYMOUS, id_key, is_anonymous
 from domain.problems import refusal, suggestion
 from domain.rows import player_of
 from ledger.audit.event_rows import Wanted, event_rows
-from ledger.audit.spans import Span, rows_in_span, spans_of
 from ledger.log.connection import Connection
 from ledger.log.log import PAGE_EVENTS, Log, StoredRow, bookings_in
+from ledger.log.spans import Span, rows_in_span, spans_of
 from projections.books import Books
 from projections.report import Value
 from projections.selection import Selection, chosen_bookings

@@ -36,6 +36,8 @@ def compare_read_models(log: Log, scratch: Connection, after: int) -> list[Probl
         if not columns:
             continue
         scope = table.touched.format(after=after) if after else "1 = 1"
+        if log.head.format_version == 1 and isinstance(table, TotalsTable):
+            scope = "grain <> 'part'"
         statement = f"SELECT {_of(columns)} FROM {name} WHERE {scope} ORDER BY {_of(key)}"
         try:
             with db.explaining():

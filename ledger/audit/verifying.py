@@ -11,12 +11,12 @@ from ledger.audit.inspection import Inspection, inspect_whole_log
 from ledger.audit.read_models import background_of, compare_read_models, require_read_models
 from ledger.audit.reruling import Reruling
 from ledger.audit.results import Verification
-from ledger.audit.spans import rows_in_span, spans_of
 from ledger.log.connection import Connection
 from ledger.log.hashes import Since, open_log, rehashed_pages
 from ledger.log.leaves import leaf_hashes
 from ledger.log.log import Log, StoredRow, bookings_in, log_damage
 from ledger.log.schema import FORMAT_VERSION, scripts
+from ledger.log.spans import rows_in_span, spans_of
 from ledger.log.sqlite import scratch_read_models
 from ledger.results import Progress
 from projections.models import layout

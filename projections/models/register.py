@@ -78,7 +78,7 @@ _NEW_POSTINGS = f"""
         UNION SELECT '{PLAYER}' || player FROM player_totals {_OF_NEW_DAYS}
     )
 """
-BOOKINGS = StoredTable("bookings", BookingRow, ["position"], ["entry"], ["posting_day"])
+BOOKINGS = StoredTable("bookings", BookingRow, ["position"], ["entry"], ["posting_day", "position"])
 ENTRIES = RevisedTable(
     "entries", EntryRow, ["entry"], ["table_name", "kind", "day", "number"], ["day", "kind"]
 )

@@ -63,9 +63,6 @@ class _Totals:
         self._tables: _Sums = defaultdict(lambda: [0])
         self._first_seen: dict[str, int] = {}  # by account
 
-    def __len__(self) -> int:
-        return len(self._players) + sum(map(len, self._transfers.values()))
-
     def add(self, booking: Booking) -> None:
         self._transfers[booking.heading.posting_day, booking.is_late].update(booking.transfers)
         for account in booking.net:
@@ -83,7 +80,7 @@ class _Totals:
             self._players[day, account.removeprefix(PLAYER)][0] += change
             self._first_seen.setdefault(account, booking.position)
 
-    def flush(self, db: Writable) -> None:
+    def flush(self, db: Writable, part: int) -> None:
         accounts: _Sums = defaultdict(lambda: [0])
         for (day, is_late), transfers in self._transfers.items():
             for (flow, account), cents in by_flow_and_account(transfers).items():
@@ -95,14 +92,14 @@ class _Totals:
         seen = ((*split_account(account), at) for account, at in self._first_seen.items())
         names = [PlayerRow(id_key(name), name, at) for place, name, at in seen if place == "player"]
         db.execute_many("INSERT INTO players VALUES (?, ?, ?) ON CONFLICT DO NOTHING", names)
-        PLAYER_TOTALS.add(db, self._players)
-        HAND_TOTALS.add(db, self._tables)
-        ACCOUNT_TOTALS.add(db, accounts)
+        PLAYER_TOTALS.add(db, part, self._players)
+        HAND_TOTALS.add(db, part, self._tables)
+        ACCOUNT_TOTALS.add(db, part, accounts)
         for stored in (self._transfers, self._players, self._tables, self._first_seen):
             stored.clear()
 
 
-MODEL = ReadModel("totals", 1, [PLAYER_TOTALS, HAND_TOTALS, ACCOUNT_TOTALS, PLAYERS], tally=_Totals)
+MODEL = ReadModel("totals", 2, [PLAYER_TOTALS, HAND_TOTALS, ACCOUNT_TOTALS, PLAYERS], tally=_Totals)
 
 
 def by_flow_and_account(transfers: Counter[Transfer]) -> Mapping[tuple[str, str], int]:

@@ -1,0 +1,95 @@
+"""A past moment read from the stored books is the one that a replay of the events gives."""
+
+import os
+import random
+from functools import partial
+
+import pytest
+
+from domain.calendar import Period
+from ledger import Damaged, Ledger, Refused
+from projections import read_model
+from projections.models import stored_tables
+from projections.reconciliation import reconcile
+from projections.reports import REPORTS
+from projections.reports.audit_page.page import draw_page
+from projections.reports.balances import BALANCES
+from projections.reports.days import days_report
+from projections.reports.entries import entries_report
+from tests.ledger.audit.history import book_everything
+from tests.ledger.histories import History
+from tests.support import SIGNED, run_sql
+
+SEEDS = range(int(os.environ.get("HISTORIES", "1")))
+
+
+@pytest.fixture(autouse=True)
+def _short_parts(monkeypatch):
+    """So that a small log has many."""
+    monkeypatch.setattr(read_model, "PART_EVENTS", 128)
+
+
+def everything_in(books, days):
+    """Every read model's rows, and every report of all days, one month and one day."""
+    found = {}
+    for table in stored_tables():
+        condition = "grain <> 'part'" if "grain" in table.columns else "1 = 1"
+        found[table.name] = table.select(books.db, f"{condition} ORDER BY {', '.join(table.key)}")
+    draws = {name: report.draw for name, report in REPORTS.items()} | dict(BALANCES)
+    draws |= {"days": days_report, "entries": entries_report}
+    draws |= {"reconcile": lambda books, period: reconcile(books, days[0])}
+    draws |= {"page": partial(page_of, days[-1])}
+    for table in list(books.house.tables.values())[:1]:
+        draws["statement"] = partial(draws["statement"], table=table.name)
+    for period in (Period(), Period.of(None, None, None, days[0][:7]), Period(days[-1], days[-1])):
+        for name, draw in draws.items():
+            try:
+                found[name, period] = draw(books, period)
+            except Refused as refusal:
+                found[name, period] = refusal.problems
+    return found
+
+
+def page_of(day, books, period):
+    return repr(draw_page(books, period, "", 0)) if period.last == day else None
+
+
+def assert_the_past_is_its_replay(ledger, days, moments, rng):
+    session = ledger._session
+    for moment in rng.sample(range(ledger.position), moments):
+        some_days = sorted(rng.sample(days, 2))
+        with session.books(moment) as books:
+            stored = everything_in(books, some_days)
+        with session._replace(replays=True).books(moment) as books:
+            replayed = everything_in(books, some_days)
+        for name, expected in replayed.items():
+            assert stored[name] == expected, (moment, name)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_any_moment_of_a_random_history(target, tmp_path, seed):
+    history = History(target, tmp_path, seed)
+    with history.run() as ledger:
+        assert_the_past_is_its_replay(ledger, history.days, 4, history.rng)
+        ledger.verify()
+
+
+def test_any_moment_of_a_ledger_with_every_event(sqlite_ledger, tmp_path):
+    book_everything(sqlite_ledger, tmp_path)
+    days = ["2026-03-01", "2026-03-02", "2026-03-03"]
+    assert_the_past_is_its_replay(sqlite_ledger, days, 6, random.Random(0))
+
+
+def test_verify_covers_what_the_past_reads_and_a_replay_reads_none_of_it(example, target, cli):
+    example.reverse_hand("DY1", 1, "2026-03-01", **SIGNED)
+    asked = ("balances", "tables", "--as-of", 212, "--format", "json")
+    true = cli(*asked).json
+    run_sql(target, "UPDATE account_totals SET cents = cents + 1 WHERE grain = 'part'")
+    assert cli(*asked).json != true
+    with pytest.raises(Damaged, match="account_totals differs from the log"):
+        example.verify()
+    for table in stored_tables():
+        run_sql(target, f"DELETE FROM {table.stored_as}")
+    assert cli(*asked, "--replay").json == true
+    with Ledger(target, replay=True) as replaying:
+        assert len(replaying.changes(212))
