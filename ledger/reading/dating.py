@@ -9,9 +9,15 @@ from zoneinfo import ZoneInfo, available_timezones
 from domain.calendar import Calendar
 from domain.ids import id_key
 from domain.problems import Refused, refusal
-from ledger.reading.cells import excerpt
+from ledger.reading.cells import RawRows, excerpt
 from ledger.reading.layout import Header
-from ledger.reading.times import TimeReader, has_only_time_of_day, join_date_and_time, read_offset
+from ledger.reading.times import (
+    PLAIN_TIME_OF_DAY,
+    TimeReader,
+    has_only_time_of_day,
+    join_date_and_time,
+    read_offset,
+)
 
 Named = Mapping[str, str]
 _REGIONS = {
@@ -49,9 +55,23 @@ class Dating:
     ) -> None:
         self._calendar, self._times, self._dates = calendar, times, dates
         self._look_ahead = look_ahead
-        self._heading_zone = header.zone
+        self._header, self._heading_zone = header, header.zone
         self._latest: dict[str, datetime] = {}  # by table
         self._step_back = ""
+        self._day_starts = calendar.day_starts.isoformat()
+        self._is_calendar = dates == "calendar"
+
+    def joined_where_plain(self, rows: RawRows) -> RawRows:
+        """Puts a date that means the same however it is taken into the time, which is quicker."""
+        date_place, time_place = self._header.places["date"], self._header.places["time"]
+        for row in rows:
+            _, cells, _ = row
+            time = cells[time_place] if len(cells) > max(date_place, time_place) else ""
+            if (self._is_calendar or time >= self._day_starts) and PLAIN_TIME_OF_DAY.fullmatch(
+                time
+            ):
+                cells[time_place] = join_date_and_time(cells[date_place], time)
+            yield row
 
     def zone_of(self, named: Named) -> str:
         """A column called Zone may hold parts of the floor, and then says nothing."""
@@ -74,7 +94,7 @@ class Dating:
         text, zone = as_written(named), self.zone_of(named)
         is_gaming = self.is_by_gaming_day(named)
         if not zone and not is_gaming:
-            if named.get("date") and not self._dates:
+            if named.get("date") and not (self._dates or self._is_calendar):
                 self._check_dates_are_calendar(named)
             return text
         moment, zone_name = self._times.read(text)
@@ -120,15 +140,29 @@ class Dating:
             return
         if self._look_ahead:
             rows, self._look_ahead = self._look_ahead(), tuple
-            for row in rows:
-                if other := self._dated(row):
-                    self._see(row.get("table", ""), other)
+            self._survey(rows)
         if self._step_back:
             raise refusal(
                 f"the dates may be gaming dates, since {self._step_back}",
                 "Give --dates gaming if a date runs on past midnight, or else --dates calendar;"
                 " or set dates in the house file.",
             )
+
+    def _survey(self, rows: Iterable[Named]) -> None:
+        """Only where a table's rows change date, or cross the day's start, can they tell."""
+        before: dict[str, tuple[object, Named]] = {}
+        for row in rows:
+            table, time = row.get("table", ""), row["time"]
+            side = (
+                row["date"],
+                time >= self._day_starts if PLAIN_TIME_OF_DAY.fullmatch(time) else time,
+            )
+            side_before, row_before = before.get(table, (None, row))
+            for each in (row_before, row) if side != side_before else ():
+                if moment := self._dated(each):
+                    self._see(table, moment)
+            before[table] = side, row
+        self._is_calendar = not self._step_back
 
     def _dated(self, named: Named) -> datetime | None:
         with suppress(Refused):

@@ -81,6 +81,9 @@ class InputFile:
     def entries(self) -> Iterator[Read]:
         with naming_file(self.source.name):
             sheet, rows = self._sheet(reports_progress=True)
+            places = sheet.header.places.keys()
+            if "date" in places and not (sheet.header.zone or places & {"zone", "time_zone"}):
+                rows = sheet.dating.joined_where_plain(rows)
             reader = reader_for(sheet)
             yield from reader.read(rows)
             yield from reader.unfinished()

@@ -87,7 +87,7 @@ class Sheet:
         calendar = house.casino.calendar
         self.clock = Clock(calendar, self.times, self.notice, self._all_times if reread else None)
         dates, rows = options.dates or house.casino.dates, self._all_named if reread else None
-        self._dating = Dating(header, calendar, self.times, dates, rows)
+        self.dating = Dating(header, calendar, self.times, dates, rows)
         beside = (column.name in header.places for column in BESIDE_TIME)
         self._time_stands_alone = not header.zone and not any(beside)
         self.actions = Memo(lambda text: read_action(text, house.casino.actions))
@@ -125,7 +125,7 @@ class Sheet:
         return self.clock.stored_time(self._time_text(named), named.get("table", ""), line)
 
     def _time_text(self, named: dict[str, str]) -> str:
-        return named.get("time", "") if self._time_stands_alone else self._dating.text_of(named)
+        return named.get("time", "") if self._time_stands_alone else self.dating.text_of(named)
 
     def has_offset(self, named: dict[str, str]) -> bool:
         """Whether the row's time names an instant, and not what the casino's clocks showed."""
@@ -135,7 +135,7 @@ class Sheet:
 
     def kept(self, named: dict[str, str], values: Values) -> dict[str, str]:
         """A bad row for the rejects file: what could be read in its clean form, the rest as is."""
-        unread = {"time": self._dating.unread(named)} if "time" in named else {}
+        unread = {"time": self.dating.unread(named)} if "time" in named else {}
         return named | unread | clean_cells(values)
 
     def as_released(self, cells: list[str], line: int, is_sound: bool) -> Values | None:
@@ -144,9 +144,7 @@ class Sheet:
         if is_as_before and self._time_stands_alone:
             return None
         named = self.named_cells(getattr(cells, "released", cells))
-        if is_as_before and not (
-            self._dating.zone_of(named) or self._dating.is_by_gaming_day(named)
-        ):
+        if is_as_before and not (self.dating.zone_of(named) or self.dating.is_by_gaming_day(named)):
             return None
         try:
             self._released.check_shape(getattr(cells, "released", cells))

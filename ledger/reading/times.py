@@ -30,7 +30,7 @@ _TIME_OF_DAY = re.compile(
     r" ?(?:(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>[0-5]\d))?)?\Z",
     _FLAGS,
 )
-_PLAIN_TIME_OF_DAY = re.compile(r"\d\d:\d\d:\d\d", re.ASCII)
+PLAIN_TIME_OF_DAY = re.compile(r"\d\d:\d\d:\d\d", re.ASCII)
 _WEEKDAY = re.compile(r"\A(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ", _FLAGS)
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
@@ -71,7 +71,7 @@ def _split(text: str) -> tuple[str, re.Match[str] | None]:
 
 
 def has_only_time_of_day(text: str) -> bool:
-    if _PLAIN_TIME_OF_DAY.fullmatch(text):
+    if PLAIN_TIME_OF_DAY.fullmatch(text):
         return True
     own_date, time_of_day = _split(text)
     return bool(time_of_day) and not own_date

@@ -33,6 +33,19 @@ def test_dates_that_step_back_at_midnight_read_two_ways(read):
     assert times(read, text, house=house_with(dates="gaming"))[1] == "2026-03-02T01:30:00-08:00"
 
 
+def test_hands_with_a_date_column(read):
+    lines = [
+        f"2026-03-01,{row(*step, time=f'{hour}:00:0{second}', hand=hour)}"
+        for hour in ("22", "23", "01")
+        for second, step in enumerate([("ante", "P1", "5"), ("ante", "P2", "5"), ("end",)])
+    ]
+    text = log(*lines, header=f"Date,{HEADER}")
+    assert [problem.line for problem in read.problems(text)] == [8, 9, 10]
+    for dates, last in (("gaming", "2026-03-02T01"), ("calendar", "2026-03-01T01")):
+        hours = [{step.at[:13] for step in rows} for *_, rows in read.contents(text, dates=dates)]
+        assert hours == [{"2026-03-01T22"}, {"2026-03-01T23"}, {last}]
+
+
 def test_calendar_dates_raise_no_doubt(read):
     text = fills("Date,Time", "2026-03-01,23:50", "2026-03-02,01:30", "2026-03-02,01:20")
     assert times(read, text)[1] == "2026-03-02T01:30:00-08:00"
