@@ -25,6 +25,8 @@ def file_error(error: OSError, path: Path | str | None = None) -> LedgerError:
     if error.errno in _OUT_OF_ROOM:
         return Unavailable(Problem(cause, "Free some space and run the command again.", name))
     if sys.platform == "win32" and isinstance(error, PermissionError):
+        if name and Path(name).is_dir():
+            return Refused(Problem(f"{cause}; it is a directory", "Check the path.", name))
         remedy = "If it is open in Excel or another program, close it. Else check its permissions."
         return Refused(Problem(cause, remedy, name))
     return Refused(Problem(cause, "Check the path and its permissions.", name))

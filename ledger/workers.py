@@ -76,7 +76,7 @@ def _registered() -> set[str]:
 
 def _start(work: Work[object], cleanup: ExitStack) -> Any:
     # Forking saves a start-up, but a library's native thread could hold a lock for ever.
-    is_alone = len(list(Path("/proc/self/task").glob("*"))) == 1
+    is_alone = sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1
     may_fork = is_alone and get_start_method(allow_none=True) in (None, "fork")
     context = get_context("fork") if may_fork else get_context("spawn")
     ours, theirs = context.Pipe()

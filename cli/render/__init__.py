@@ -1,5 +1,6 @@
 """Reports as tables, JSON, CSV and workbooks. A format's module is imported only when used."""
 
+import errno
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -66,4 +67,6 @@ def _print(chunks: Iterable[AnyStr], stream: IO[AnyStr]) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a closed pipe
+            raise BrokenPipeError from error
         raise file_error(error, "standard output") from error

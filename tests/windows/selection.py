@@ -3,15 +3,24 @@
 import inspect
 import re
 
-# These drive a browser, or kill forked processes.
-FILES = ("tests/cli/html/test_browser.py", "tests/faults")
+FILES = (
+    "tests/cli/html/test_browser.py",  # drives Chromium
+    "tests/faults",  # kills forked processes
+    "tests/ledger/log/test_moved.py",  # Windows lets nobody move or delete an open ledger
+)
 POSTGRESQL = "postgres_programs"  # the fixture behind every throwaway cluster
 CASES = ("postgresql", "fork")
 # A test that names one of these is about signals, modes, limits or devices that Windows lacks.
 POSIX_ONLY = re.compile(
-    r"send_signal|killpg|[vV]ictim|\"fork\"|size_limit|small_disk|mkfifo|/dev/|chmod|UNPRIVILEGED"
+    r"send_signal|killpg|[vV]ictim|about_to_commit|\"fork\"|size_limit|small_disk|mkfifo|/dev/"
+    r"|chmod|st_mode|UNPRIVILEGED"
 )
-TESTS = ()
+TESTS = (
+    "test_an_odd_file_name_is_taken_as_it_is",  # with a ? in it
+    # These two read the demo's advice as a POSIX shell would.
+    "test_it_shows_what_was_planted_and_its_suggestions_work",
+    "test_a_second_run_in_one_folder_overwrites_nothing",
+)
 
 
 def pytest_ignore_collect(collection_path):
