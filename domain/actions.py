@@ -19,6 +19,7 @@ class Action:
     wording: str  # in a hand's story, after the player
     spellings: tuple[str, ...] = ()  # other names that files use
     is_slip: bool = False  # it stands outside hands, as an entry of its own
+    may_stand_alone: bool = False  # as a slip, at a table with no hand log
     at_table: bool = True
     ends_hand: bool = False
     dealer_event: type[ev.Played] | None = None  # if the house hand's differs
@@ -55,7 +56,13 @@ ACTIONS = Registry(
     Action("discard", ev.CardsDiscarded, "throws"),
     Action("draw", ev.CardsBought, "draws", dealer_event=ev.DealerDrew),
     Action("payout", ev.PayoutMade, "is paid"),
-    Action("jackpot-payout", ev.JackpotPaid, "takes the jackpot", ("dynamite payout",)),
+    Action(
+        "jackpot-payout",
+        ev.JackpotPaid,
+        "takes the jackpot",
+        ("dynamite payout",),
+        may_stand_alone=True,
+    ),
     Action("end", ev.HandEnded, "the hand ends", ends_hand=True),
     Action("void", ev.HandVoided, "the hand is void", ("misdeal",), ends_hand=True),
     Action("buy-in", ev.ChipsBought, "buys in", is_slip=True),
@@ -69,6 +76,12 @@ ACTIONS = Registry(
 @ACTIONS.derived
 def slip_actions() -> tuple[str, ...]:
     return tuple(action.name for action in ACTIONS.values() if action.is_slip)
+
+
+@ACTIONS.derived
+def slip_kinds() -> tuple[str, ...]:
+    """The actions that can be entries of their own."""
+    return (*slip_actions(), *(name for name in ACTIONS if ACTIONS[name].may_stand_alone))
 
 
 @ACTIONS.derived

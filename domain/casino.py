@@ -14,11 +14,13 @@ import msgspec
 
 from domain.actions import ACTIONS
 from domain.calendar import Calendar
-from domain.entries import COUNT_CELLS
+from domain.entries import COUNT_CELLS, SIGNERS
 from domain.general_ledger import account_name_fault, general_ledger_accounts
+from domain.ids import MOST_ID_CHARACTERS, id_key, tidy
 from domain.problems import suggestion
 from domain.settings import Amount, Read, Settings, Wrong, choice, read_choice, read_text, whole
 
+MOST_SHIFTS = 24
 SECTION = "a section of the house file's own, and not a key under [casino]"
 _PLAY_COLUMNS = (
     "time date gaming_date time_zone table hand action player amount cards ref dealer note"
@@ -42,6 +44,20 @@ def read_time_of_day(value: Any) -> str:
     raise Wrong(f"cannot be '{text}'", 'Write a 24-hour time such as "06:00".')
 
 
+def _read_shifts(value: Any) -> dict[str, str]:
+    example = 'shifts = { day = "06:00", swing = "14:00", grave = "22:00" }'
+    if not isinstance(value, dict) or len(value) > MOST_SHIFTS:
+        raise Wrong(f"is not a list of up to {MOST_SHIFTS} shifts", f"Write it as: {example}")
+    shifts = {tidy(read_text(name)): read_time_of_day(start) for name, start in value.items()}
+    if len({id_key(name) for name in shifts if 0 < len(name) <= MOST_ID_CHARACTERS}) < len(value):
+        raise Wrong(
+            "has an empty, long or repeated name", "Give each shift a short name of its own."
+        )
+    if len(set(shifts.values())) < len(shifts):
+        raise Wrong("has two that start at one time", "Give each shift its own start.")
+    return shifts
+
+
 def _read_our_account(name: str) -> str:
     if name in (ours := general_ledger_accounts()):
         return name
@@ -54,7 +70,9 @@ def _read_their_account(value: Any) -> str:
     return name
 
 
-_Column = Annotated[str, choice(*_PLAY_COLUMNS.split(), "day", *COUNT_CELLS)]
+_Column = Annotated[
+    str, choice(*_PLAY_COLUMNS.split(), "day", "shift", "opened", *COUNT_CELLS, *SIGNERS)
+]
 _Action = Annotated[str, Read(lambda value: read_choice(value, ACTIONS))]
 _Marks = dict[str, dict[str, Annotated[str, choice("book", "skip")]]]
 _Accounts = dict[Annotated[str, Read(_read_our_account)], Annotated[str, Read(_read_their_account)]]
@@ -83,6 +101,7 @@ class Casino:
     date_order: Annotated[str | None, choice("mdy", "dmy", "ymd")] = None
     dates: Annotated[str | None, choice("gaming", "calendar")] = None  # in a column beside the time
     refs_unique_by: Annotated[str | None, choice("day", "table", "table-day")] = None
+    shifts: Annotated[dict[str, str], Read(_read_shifts)] = field(default_factory=dict)  # starts
     controls: Annotated[Controls, SECTION] = field(default_factory=Controls)
     columns: Annotated[dict[str, _Column], SECTION] = field(default_factory=dict)  # theirs → ours
     actions: Annotated[dict[str, _Action], SECTION] = field(default_factory=dict)  # likewise

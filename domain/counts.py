@@ -1,10 +1,14 @@
-"""A table's count for a day, as the log has it."""
+"""A table's count for a day or a shift, as the log has it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import asdict
 
 from domain.booking import Booking
-from domain.entries import COUNT_CELLS
-from domain.events import EntryReversed, TableCounted
+from domain.events import Counted, EntryReversed
+from domain.ids import entry_id, id_key
+
+NOT_OPENED = "opened"  # the one cell, holding 0, of a table that stayed shut
 
 
 def count_versions(history: Sequence[Booking]) -> list[dict[str, int]]:
@@ -19,6 +23,16 @@ def count_versions(history: Sequence[Booking]) -> list[dict[str, int]]:
 
 
 def cells_of(booking: Booking) -> dict[str, int]:
-    counted = (event for event in booking.events if isinstance(event, TableCounted))
-    cells = ((cell, getattr(event, cell)) for event in counted for cell in COUNT_CELLS)
+    counted = (event for event in booking.events if isinstance(event, Counted))
+    cells = (cell for event in counted for cell in asdict(event).items())
     return {cell: cents for cell, cents in cells if cents is not None}
+
+
+def counted_event(cells: Mapping[str, int]) -> Counted:
+    """The event of the sheet that has these cells."""
+    kinds = Counted.__subclasses__()
+    return next(kind for kind in kinds if cells.keys() <= set(kind.__struct_fields__))(**cells)
+
+
+def count_id(table: str, day: str, shift: str | None) -> str:
+    return entry_id("count", id_key(table), day, *([id_key(shift)] if shift else []))

@@ -2,10 +2,11 @@
 
 import marshal
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import repeat
 from typing import NamedTuple
 
+SIGNERS = ("signed_by", "counted_by", "verified_by")
 COUNT_CELLS = ("opener", "closer", "drop", "fees", "jackpot")
 
 
@@ -61,17 +62,20 @@ class Slip:
     repeat: int = 1  # with no ref: which repeat of this content it is in its file
     ref_scope: str = ""  # "day", "table" or "table-day", where refs start again in each
     has_offset: bool = False  # whether its time was written as an instant
+    details: Mapping[str, str] = field(default_factory=dict)  # its other cells, by column
 
 
 @dataclass(frozen=True, slots=True)
 class Count:
-    """What was physically counted at one table for one gaming day."""
+    """What was physically counted at one table for one gaming day or shift."""
 
     source: Source
     table: str
     day: str
     cells: Mapping[str, int]  # only those that were counted
     line: int = 0
+    shift: str | None = None  # as the house file spells it
+    details: Mapping[str, str] = field(default_factory=dict)  # its other cells, by column
 
 
 Entry = Hand | Slip | Count

@@ -75,6 +75,11 @@ FLOWS = Registry(
     Flow("jackpot-award", "won", (JACKPOT_PAID,)),
     Flow("jackpot-cover", figures=(WIN, JACKPOT_PAID)),
     Flow("jackpot-to-house", figures=(WIN, HOUSE_WON)),
+    # What the counts show at a table with no hand log. Unrated players take the other side.
+    Flow("counted-drop", "buy_ins", (DROP,)),
+    Flow("counted-win", "wagered", (WIN,)),
+    Flow("counted-fees", "fees", (FEES,)),
+    Flow("counted-jackpot", "wagered", (CONTRIBUTED,)),
     Flow("absorbed", figures=_OUT, explained_by=_POOL_VARIANCE, is_from_closing=True),
     Flow("tip", "tips", journal="Tips"),
     Flow("cash-out", "cash_outs", journal="Cash-outs"),

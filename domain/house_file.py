@@ -1,7 +1,7 @@
 """What a house file means, once it has been parsed."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Annotated, Any, TypeVar, get_args, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
@@ -12,17 +12,36 @@ from domain.games import GAMES
 from domain.house import House, Table
 from domain.ids import MOST_ID_CHARACTERS, id_key, tidy
 from domain.problems import suggestion
-from domain.settings import Amount, Fault, Read, Wrong, read_choice
+from domain.settings import Amount, Fault, Read, Wrong, choice, read_text
 
 _Model = TypeVar("_Model", bound=BaseModel)
 _Path = tuple[str, ...]
 _EXAMPLES = {"timezone": '"America/Los_Angeles"', "game": '"china-dragon"'}
 
 
+def _read_game(value: Any) -> str:
+    if 0 < len(name := tidy(read_text(value))) <= MOST_ID_CHARACTERS:
+        return name.lower()
+    raise Wrong("is not a usable name", f"Use 1 to {MOST_ID_CHARACTERS} characters.")
+
+
+def _read_flag(value: Any) -> bool:
+    if isinstance(value, bool):
+        return value
+    raise Wrong(f"cannot be '{value}'", "Use true or false, with no quotes.")
+
+
+Flag = Annotated[bool, Read(_read_flag)]
+
+
 class _TableKeys(BaseModel):
     """Those that any table has. The rest are its game's rules."""
 
-    game: Annotated[str, Read(lambda value: read_choice(value, GAMES))]
+    game: Annotated[str, Read(_read_game)]
+    log: Annotated[str, choice("hands", "none")] = "hands"
+    banked: Flag | None = None
+    fee_box: Flag | None = None
+    jackpot: Flag | None = None
     opening_tray: Amount = 0
     opening_jackpot: Amount = 0
 
@@ -45,7 +64,8 @@ def read_house(document: Mapping[str, Any]) -> tuple[House | None, list[Fault]]:
     if file is None or faults:
         return None, faults
     values = {key: value for key, value in file if key != "tables"}
-    return House(Casino(**dict(values.pop("casino")), **values), tables), []
+    casino = _in_order(Casino(**dict(values.pop("casino")), **values), faults)
+    return None if faults else House(casino, tables), faults
 
 
 def _file_model() -> type[BaseModel]:
@@ -62,21 +82,59 @@ def _file_model() -> type[BaseModel]:
 
 
 def _table(name: str, section: Any, path: _Path, faults: list[Fault]) -> Table | None:
-    named = section.get("game") if isinstance(section, dict) else None
-    game = GAMES.get(str(named).strip().lower())
-    if game is None:
-        _checked(_TableKeys, section, path, faults)
+    given = section if isinstance(section, dict) else {}
+    game = GAMES.get(str(given.get("game")).strip().lower())
+    is_logged = str(given.get("log", "hands")).strip().lower() != "none"
+    if game is None and is_logged:
+        if keys := _checked(_TableKeys, section, path, faults):
+            cause = f"cannot be '{keys.game}'{suggestion(keys.game, GAMES)}"
+            remedy = f'Use {" or ".join(GAMES)}. For a table with no hand log, add: log = "none"'
+            faults.append(_fault((*path, "game"), cause, remedy))
         return None
-    model = create_model("table", __base__=(game.rules_model, _TableKeys))
-    keys: Any = _checked(model, section, path, faults)
-    if keys is None:
+    # With no log there is nothing to rule on, so a game's rules may be left out.
+    rules_model = (
+        game.rules_model if game and (is_logged or given.keys() - _TableKeys.model_fields) else None
+    )
+    bases = (rules_model, _TableKeys) if rules_model else (_TableKeys,)
+    read: Any = _checked(
+        create_model("table", __base__=bases, __cls_kwargs__={"extra": "forbid"}),
+        section,
+        path,
+        faults,
+    )
+    if read is None:
         return None
-    if "opening_jackpot" in section and not keys.has_jackpot:
+    usual = {"banked": True, "fee_box": False, "jackpot": False}
+    if game:
+        has_jackpot = (read if rules_model else game.rules_model.model_construct()).has_jackpot
+        usual = {"banked": game.is_banked, "fee_box": game.has_fee_box, "jackpot": has_jackpot}
+    has = {key: given.get(key, default) for key, default in usual.items()}
+    fixed = (key for key in usual if is_logged and has[key] != usual[key])
+    faults += (_fault((*path, key), "is the game's own, with a log", "Remove it.") for key in fixed)
+    if "opening_jackpot" in given and not has["jackpot"]:
         cause = "is an unknown key at a table with no jackpot"
         faults.append(_fault((*path, "opening_jackpot"), cause, "Remove it."))
-    rules = keys.model_dump(include=set(game.rules_model.model_fields))
-    openings = keys.opening_tray, keys.opening_jackpot
-    return Table(name, game.name, rules, game.has_fee_box, keys.has_jackpot, *openings)
+    return Table(
+        name,
+        read.game,
+        read.model_dump(include=set(rules_model.model_fields)) if rules_model else {},
+        has_fee_box=has["fee_box"],
+        has_jackpot=has["jackpot"],
+        opening_tray=read.opening_tray,
+        opening_jackpot=read.opening_jackpot,
+        is_banked=has["banked"],
+        opens_logged=is_logged,
+    )
+
+
+def _in_order(casino: Casino, faults: list[Fault]) -> Casino:
+    """Its shifts from the start of the gaming day, where the first must begin."""
+    starts = casino.day_starts
+    shifts = sorted(casino.shifts.items(), key=lambda shift: (shift[1] < starts, shift[1]))
+    if shifts and shifts[0][1] != starts:
+        cause = f"has none that starts with the gaming day, at {starts}"
+        faults.append(_fault(("casino", "shifts"), cause, "Start the first shift at day_starts."))
+    return replace(casino, shifts=dict(shifts))
 
 
 def _checked(model: type[_Model], values: Any, path: _Path, faults: list[Fault]) -> _Model | None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from hashlib import sha256
 
+from domain.counts import count_id
 from domain.entries import COUNT_CELLS, Count, Entry, Hand, Row, Slip, rows_in
 from domain.ids import entry_id, hand_entry_id, id_key, label_key
 from domain.money import dollars
@@ -19,7 +20,11 @@ def digest(content: str) -> str:
 
 def fingerprint(entry: Entry) -> str:
     if isinstance(entry, Count):
-        return digest("\0".join(str(entry.cells.get(cell)) for cell in COUNT_CELLS))
+        usual_cells = [str(entry.cells.get(cell)) for cell in COUNT_CELLS]
+        others = [
+            f"{cell}={entry.cells[cell]}" for cell in sorted(entry.cells.keys() - COUNT_CELLS)
+        ]
+        return digest("\0".join(usual_cells + others))
     rows = rows_in(entry)
     usual = dealer_of(rows)
     lines = [
@@ -41,7 +46,7 @@ def _id(entry: Entry, content: str) -> str:
         case Hand():
             return hand_entry_id(entry.table, entry.day, entry.label)
         case Count():
-            return entry_id("count", id_key(entry.table), entry.day)
+            return count_id(entry.table, entry.day, entry.shift)
         case Slip(row=row) if row.ref:
             return entry_id(
                 row.action, *scope_of(entry, entry.table, entry.day), label_key(row.ref)

@@ -38,9 +38,9 @@ def play_order(entry: str, day: str, at: str) -> str:
     return f"{day} {utc_text(datetime.fromisoformat(at))} {len(entry):04d}{entry}"
 
 
-def count_order(day: str) -> str:
-    """Where the day's count stands in play order: after all else that day."""
-    return f"{day}~"
+def count_order(day: str, shift_ends: str | None = None) -> str:
+    """Where a count stands in play order: after all else in its day, or its shift."""
+    return f"{day} {shift_ends}" if shift_ends else f"{day}~"
 
 
 def settle_claim(claim: Claim, balance: int) -> Settlement:

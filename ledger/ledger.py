@@ -101,6 +101,7 @@ class Ledger:
         house_file: FilePath,
         *,
         applies_from: str | datetime | None = None,
+        until: Day | None = None,
         reason: str | None = None,
         approved_by: str | None = None,
     ) -> Outcome:
@@ -112,6 +113,7 @@ class Ledger:
             Path(house_file),
             applies_from,
             sign_off(self._session.by, reason, approved_by),
+            None if until is None else parse_day(until),
         )
 
     def import_files(
@@ -307,10 +309,18 @@ class Ledger:
 
         return self._session.report(draw, scope)
 
-    def reconcile(self, day: Day, *, as_of: Moment | None = None) -> Reconciliation:
+    def reconcile(
+        self,
+        day: Day,
+        *,
+        as_of: Moment | None = None,
+        table: str | None = None,
+        shift: str | None = None,
+        problems: bool = False,
+    ) -> Reconciliation:
         """One gaming day's books against its counts."""
         with self._session.books(as_of) as books:
-            return reconcile(books, parse_day(day))
+            return reconcile(books, parse_day(day), table=table, shift=shift, problems=problems)
 
     def days(self, *, only_open: bool = False, **scope: Unpack[Scope]) -> Report:
         """Which gaming days are open, and what stands between each and its close."""

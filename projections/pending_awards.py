@@ -5,56 +5,72 @@ circle. Until a miscounted day is closed and the award restated, the difference 
 as a variance on the day of the award.
 """
 
-from collections import Counter
-from collections.abc import Iterator
-
 from domain.accounts import places
 from domain.ids import DEALER
-from domain.jackpot import count_order, settle_claim
-from projections.database import Database
-from projections.models.days import first_open_day
-from projections.models.jackpots import claim_and_awards, steps_between
-from projections.models.totals import account_change, up_to
+from domain.jackpot import settle_claim
+from domain.shifts import Shift
+from projections.day_book import DayBook
+from projections.models.days import COUNTS, first_open_day
+from projections.models.jackpots import change_between, claim_and_awards
 
-_ALL_STEPS = 2**62
+_CLAIMS = """
+    SELECT play_order, step.entry FROM jackpot_steps AS step
+    WHERE table_name = ? AND play_order > ? AND play_order <= ?
+    AND EXISTS (SELECT 1 FROM jackpot_claims AS claim WHERE claim.entry = step.entry)
+    ORDER BY play_order
+"""
 
 
-def pending_changes(db: Database, table: str, since: str, day: str) -> Counter[tuple[str, str]]:
-    """By account and day, what restating the awards from `since` to `day` would add."""
-    changes: Counter[tuple[str, str]] = Counter()
-    at, counts = places(table), _open_counts(db, table, since, day)
-    for (counted_on, cents), until in zip(counts.items(), [*counts, day][1:], strict=True):
-        drift = cents - account_change(db, at.jackpot, up_to(counted_on))
-        for played_on, jackpot, tray in (
-            _restated(db, table, counted_on, until, cents) if drift else ()
+class PendingAwards:
+    def __init__(self) -> None:
+        self.changes: list[tuple[str, str, int]] = []  # account, play order and cents
+
+    def between(self, account: str, after: str, before: str) -> int:
+        return sum(
+            cents for to, order, cents in self.changes if to == account and after < order < before
+        )
+
+    def during(self, account: str, shift: Shift) -> int:
+        return self.between(account, shift.start_order, shift.end_order) if self.changes else 0
+
+    def find(self, book: DayBook, table: str, since: str) -> "PendingAwards":
+        """Those of the awards from a place in play order to the end of the book's day."""
+        db, end = book.books.db, book.whole.end_order
+        if not db.value(f"{_CLAIMS} LIMIT 1", table, since, end):
+            return self
+        counts = self._open_counts(book, table, since)
+        for (shift, cents), until in zip(
+            counts, [*(shift.end_order for shift, _ in counts), end][1:], strict=True
         ):
-            changes[at.jackpot, played_on] += jackpot
-            changes[at.tray, played_on] += tray
-    return changes
+            self._restate(book, table, shift.end_order, until, cents)
+        return self
 
+    @staticmethod
+    def _open_counts(book: DayBook, table: str, since: str) -> list[tuple[Shift, int]]:
+        """The counts of open days that those awards start from, in order."""
+        db, of_jackpot = book.books.db, "table_name = ? AND cell = 'jackpot'"
+        latest = f"SELECT day FROM counts WHERE {of_jackpot} AND day < ? ORDER BY day DESC LIMIT 1"
+        first = max(
+            db.value(latest, table, since[:10]) or since[:10], min(first_open_day(db), book.day)
+        )
+        rows = COUNTS.select(db, f"{of_jackpot} AND day BETWEEN ? AND ?", table, first, book.day)
+        counts = ((book.books.house.shift(row.day, row.shift or None), row.cents) for row in rows)
+        return sorted(counts, key=lambda count: count[0].end_order)
 
-def _open_counts(db: Database, table: str, since: str, day: str) -> dict[str, int]:
-    """The counts of open days that awards from `since` to `day` start from."""
-    counts = "FROM counts WHERE table_name = ? AND cell = 'jackpot'"
-    last_before = db.value(f"SELECT MAX(day) {counts} AND day < ?", table, since)
-    first = max(last_before or since, first_open_day(db))
-    statement = f"SELECT day, cents {counts} AND day >= ? AND day < ? ORDER BY day"
-    return dict(db.rows(statement, table, first, day))
-
-
-def _restated(
-    db: Database, table: str, after: str, until: str, balance: int
-) -> Iterator[tuple[str, int, int]]:
-    """Each award's day, with the changes to the jackpot and the tray, from a counted balance."""
-    for step in steps_between(db, table, count_order(after), count_order(until), _ALL_STEPS):
-        balance += step.cents
-        if step.is_claimed:
-            claim, booked = claim_and_awards(db, step.entry)
-            settled = settle_claim(claim, balance + sum(it.taken for it in booked.values()))
-            tray = sum(
+    def _restate(self, book: DayBook, table: str, after: str, until: str, balance: int) -> None:
+        db, at = book.books.db, places(table)
+        for order, entry in db.rows(_CLAIMS, table, after, until):
+            balance += change_between(db, table, after, order)
+            claim, booked = claim_and_awards(db, entry)
+            settled = settle_claim(claim, balance + sum(award.taken for award in booked.values()))
+            to_tray = sum(
                 sign * (award.taken if party == DEALER else -award.covered)
                 for sign, awards in ((1, settled.awards), (-1, booked))
                 for party, award in awards.items()
             )
-            yield step.order.partition(" ")[0], settled.left - balance, tray
-            balance = settled.left
+            if settled.left != balance or to_tray:
+                self.changes += [
+                    (at.jackpot, order, settled.left - balance),
+                    (at.tray, order, to_tray),
+                ]
+            after, balance = order, settled.left

@@ -47,7 +47,9 @@ BEGIN
     CREATE TRIGGER house_changes_need_owner AFTER INSERT ON pitledger_events FOR EACH ROW
     WHEN (
         NEW.topic LIKE 'CasinoConfigured/%'
-        OR NEW.topic LIKE 'TableOpened/%'
+        OR NEW.topic LIKE '%TableOpened/%'
+        OR NEW.topic LIKE 'LoggingChanged/%'
+        OR NEW.topic LIKE 'ShiftsChanged/%'
         OR NEW.topic LIKE 'RulesChanged/%'
     )
     EXECUTE FUNCTION require_owner();

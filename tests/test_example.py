@@ -26,6 +26,7 @@ def test_reconcile_needs_a_person_on_the_first_day_only(example, cli):
             "counted": "4.00",
             "variance": "-0.50",
             "status": "short",
+            "shift": None,
         }
     ]
     assert cli("reconcile", "--day", "2026-03-02").code == 0

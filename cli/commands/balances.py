@@ -68,18 +68,21 @@ def findings(
 
 @command("reconcile", "--day 2026-03-02")
 @click.option("--day", metavar="DAY", required=True, help="The gaming day, such as 2026-03-01.")
+@click.option("--table", metavar="TABLE", help="Only this table.")
+@click.option("--shift", metavar="SHIFT", help="Only this shift, and what is counted whole.")
+@click.option("--problems", is_flag=True, help="Leave out the checks that agree.")
 @as_of_option
 @report_options
 @click.pass_context
 def reconcile(
-    context: click.Context, day: str, as_of: str | None, form: Format | None, output: Path | None
+    context: click.Context, /, day: str, form: Format | None, output: Path | None, **part: Any
 ) -> None:
     """Compare a day's books with its counts.
 
     Exits 1 if there is a variance, a missing count or an open finding.
     """
     with open_ledger() as ledger:
-        result = ledger.reconcile(day, as_of=as_of)
+        result = ledger.reconcile(day, **part)
     show_report(result.report, form, output)
     if result.needs_person:
         if output or form not in (None, "table"):  # the table says so itself

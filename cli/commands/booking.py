@@ -26,6 +26,7 @@ def template(folder: Path, form: Literal["csv", "xlsx"]) -> None:
 @command("setup", "house.toml --from '2026-04-01 06:00'")
 @click.argument("house_file", type=PATH)
 @click.option("--from", "applies_from", metavar="TIME", help="When new rules start. Default: now.")
+@click.option("--until", metavar="DAY", help="The last day of a change in a table's log.")
 @signoff_options(required=False)
 @summary_option
 def setup(house_file: Path, form: str, **details: Any) -> None:

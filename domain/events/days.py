@@ -1,12 +1,60 @@
 """Counts, and the signing off of a gaming day."""
 
-from domain.accounts import CAGE, Places, Transfer, Transfers, places, split_account
+from domain.accounts import (
+    CAGE,
+    PATRONS,
+    Places,
+    Transfer,
+    Transfers,
+    places,
+    player_account,
+    split_account,
+)
 from domain.events.base import Event, MovesNothing
+from domain.ids import ANONYMOUS
 from domain.money import Cents
 
 
-class TableCounted(MovesNothing, topic="TableCounted/1"):
-    """Places were physically counted. A cell that is absent was not."""
+class Counted(MovesNothing):
+    """Places were physically counted, in the heading's shift. Each field is a cell of the sheet."""
+
+
+class TableLeftShut(Counted, topic="TableLeftShut/1"):
+    """The count sheet says that the table was not opened."""
+
+    opened: int  # always 0
+
+
+class SheetSigned(MovesNothing, topic="SheetSigned/1"):
+    """Who signed a slip or a count on paper. It is no part of the entry's content."""
+
+    signed_by: str | None = None
+    counted_by: str | None = None
+    verified_by: str | None = None
+
+
+class TakingsPosted(Event, topic="TakingsPosted/1"):
+    """Changes in what the counts show of play at a table with no hand log."""
+
+    drop: Cents = 0  # beyond the logged buy-ins
+    win: Cents = 0
+    fees: Cents = 0
+    jackpot: Cents = 0
+
+    def postings(self, at: Places) -> Transfers:
+        unrated = player_account(ANONYMOUS)
+        transfers = (
+            Transfer("counted-drop", PATRONS, at.drop_box, self.drop),
+            Transfer("counted-drop", at.tray, unrated, self.drop),
+            Transfer("counted-win", unrated, at.tray, self.win),
+            Transfer("counted-fees", unrated, at.fee_box, self.fees),
+            Transfer("counted-jackpot", unrated, at.jackpot, self.jackpot),
+        )
+        return [transfer for transfer in transfers if transfer.cents]
+
+
+class TableCounted(Counted, topic="TableCounted/1"):
+    """A cell that is absent was not counted."""
 
     opener: Cents | None = None
     closer: Cents | None = None
@@ -22,6 +70,13 @@ class CountChecked(MovesNothing, topic="CountChecked/1"):
     check: str
     expected: Cents
     counted: Cents | None = None
+
+
+class ShiftChecked(CountChecked, topic="ShiftChecked/1"):
+    """One line of a shift's reconciliation, as signed off."""
+
+    shift: str
+    ends: str  # in UTC
 
 
 class OverShortPosted(Event, topic="OverShortPosted/1"):
@@ -53,6 +108,12 @@ class LegAbsorbed(Event, topic="LegAbsorbed/1"):
 
     def postings(self, at: Places) -> Transfers:
         return [Transfer("absorbed", self.account, _over_short_of(self.account), self.amount)]
+
+
+class LegAbsorbedInShift(LegAbsorbed, topic="LegAbsorbedInShift/1"):
+    """The closed count that held it was of the shift that ends then."""
+
+    ends: str  # in UTC
 
 
 class DayClosed(MovesNothing, topic="DayClosed/1"):

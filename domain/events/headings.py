@@ -1,7 +1,5 @@
 """Headings. A booking is a heading and the events that follow it in one entry's stream."""
 
-from typing import Literal
-
 from domain.events.base import MovesNothing
 
 
@@ -37,4 +35,4 @@ class EntryReversed(Heading, topic="EntryReversed/1"):
 class EntryAmended(Heading, topic="EntryAmended/1"):
     """Something elsewhere changed what an entry is owed, or the state of its findings."""
 
-    purpose: Literal["restatement", "hand-gap", "resolution"]
+    purpose: str  # such as restatement, hand-gap or resolution

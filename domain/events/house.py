@@ -28,6 +28,25 @@ class TableOpened(Event, topic="TableOpened/1"):
         return [Transfer("opening", OPENING, account, cents) for account, cents in amounts if cents]
 
 
+class UnloggedTableOpened(TableOpened, topic="UnloggedTableOpened/1"):
+    """A table with no hand log came into the ledger."""
+
+    is_banked: bool
+
+
+class LoggingChanged(MovesNothing, topic="LoggingChanged/1"):
+    """Whether a table has a hand log, from the heading's day on, or only `until` another."""
+
+    is_logged: bool
+    until: str | None = None
+
+
+class ShiftsChanged(MovesNothing, topic="ShiftsChanged/1"):
+    """The time at which each shift starts, from the heading's day on."""
+
+    shifts: dict[str, str]
+
+
 class RulesChanged(MovesNothing, topic="RulesChanged/1"):
     """A table's rules, whole, for hands that begin at the heading's time or later."""
 

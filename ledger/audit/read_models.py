@@ -33,6 +33,7 @@ def compare_read_models(log: Log, scratch: Connection, after: int) -> list[Probl
         if log.head.format_version == 1:
             name, key, stored = table.name, table.key, _columns_of(db, table.name)
             columns = tuple(column for column in table.columns if column in stored)
+            key = tuple(column for column in key if column in stored)
         if not columns:
             continue
         scope = table.touched.format(after=after) if after else "1 = 1"

@@ -13,9 +13,11 @@ from domain.house import House
 from domain.money import dollars
 from domain.problems import Refused, refusal
 from domain.rows import events_of, rows_of
+from projections.books import Books
+from projections.checks import Check, checks_of
 from projections.database import Database
+from projections.day_book import DayBook
 from projections.models.findings import count_open_findings
-from projections.reconciliation import Check, table_checks
 from projections.report import Column, Report, Value
 
 MOST_LISTED = 10_000
@@ -40,10 +42,10 @@ class Reruling:
     def take_close(self, booking: Booking, db: Database, house: House) -> None:
         """Hold what was signed to the books as they then stood, which `db` has just reached."""
         day = booking.heading.day
-        checks = (it for table in house.tables.values() for it in table_checks(db, table, day))
+        checks = checks_of(DayBook(Books(db, house, booking.last_position, lambda _: ()), day))
         today = _figures(checks) | {"open findings": count_open_findings(db, day)}
         signed = _figures(
-            Check(it.table, it.check, it.expected, it.counted)
+            Check(it.table, it.check, it.expected, it.counted, getattr(it, "shift", None))
             for it in booking.events
             if isinstance(it, ev.CountChecked)
         )
@@ -68,7 +70,7 @@ class Reruling:
 
 def _figures(checks: Iterable[Check]) -> dict[str, Value]:
     return {
-        f"{check.table} {check.name}, {side}": dollars(cents)
+        f"{' '.join(filter(None, (check.table, check.shift, check.name)))}, {side}": dollars(cents)
         for check in checks
         for side, cents in (("expected", check.expected), ("counted", check.counted))
         if cents is not None
@@ -82,7 +84,7 @@ def _differences(booking: Booking, heading: ev.EntryBooked, house: House) -> Ite
         yield "the hand", "accepted", f"refused: {error.problems[0].cause}"
         return
     # These follow from the day being closed, not from the ruling.
-    booked = [it for it in booking.events if type(it) not in (ev.LegAbsorbed, ev.BoxEmptied)]
+    booked = [it for it in booking.events if not isinstance(it, ev.LegAbsorbed | ev.BoxEmptied)]
     old_net, new_net = (net_by_account(transfers_of(it, heading.table)) for it in (booked, today))
     for account in {**old_net, **new_net}:
         old, new = old_net.get(account, 0), new_net.get(account, 0)

@@ -98,7 +98,7 @@ def _inspect(
     for booking in inspection.take(pages, after):
         if reruling is None:
             continue
-        if house is None or booking.heading.kind == "table":
+        if house is None or booking.heading.kind in ("casino", "table"):
             inspection.projector.flush()
             house = load_house(scratch)
         if house is not None and booking.heading.kind == "close":

@@ -1,22 +1,24 @@
 """Signing a gaming day off."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any
 
 from domain import events as ev
-from domain.accounts import places, split_account
-from domain.calendar import BEGINNING, Period, shift_day
+from domain.accounts import split_account
+from domain.calendar import BEGINNING, Period, shift_day, utc_text
 from domain.commands import command_line
-from domain.counts import count_versions
+from domain.counts import NOT_OPENED, count_id, count_versions
 from domain.ids import entry_id, id_key
-from domain.jackpot import count_order
 from domain.money import dollars
 from domain.problems import Damaged, Problem, refusal
 from ledger.booking.writer import Writer
 from ledger.signoff import Signoff
+from projections.checks import Check, day_checks
 from projections.models.days import closes_in, days_with_entries, days_with_open_findings
 from projections.models.register import Subject
-from projections.reconciliation import Check, day_checks, reconciliation_of
+from projections.reconciliation import reconciliation_of
 
 
 def close_day(
@@ -41,10 +43,10 @@ def close_day(
     if BEGINNING < writer.journal.first_open_day < day:
         skipped = Period(writer.journal.first_open_day, shift_day(day, -1))
         writer.warnings.append(f"closing {day} also closes {skipped}, for which nothing was booked")
-    events: list[ev.Event] = [
-        ev.CountChecked(table=table, check=name, expected=expected, counted=counted)
-        for table, name, expected, counted in checks
-    ]
+    # A table whose drop was never counted has waited for its win.
+    writer.takings.touch(day, (check.table for check in checks if check.counted is None))
+    writer.takings.finish(closing=day)
+    events: list[ev.Event] = [_signed(writer, day, check) for check in checks]
     events += _settle_places(checks)
     events.append(
         ev.DayClosed(
@@ -53,14 +55,27 @@ def close_day(
             accepted_variances=state.needs_person,
         )
     )
-    for check in checks:
-        if check.name == "jackpot" and check.variance:
-            writer.jackpots.seek(check.table, count_order(day))
-    booking = writer.journal.append(ev.EntryBooked, Subject(entry, "close", day), events, signoff)
-    writer.jackpots.booked(booking)
+    writer.journal.append(ev.EntryBooked, Subject(entry, "close", day), events, signoff)
+    for table in dict.fromkeys(
+        check.table for check in checks if check.name == "jackpot" and check.variance
+    ):
+        writer.jackpots.review(table, day)
     posted = [event.amount for event in events if isinstance(event, ev.OverShortPosted)]
     over_short = f" Posted {dollars(sum(posted)):,} to over/short." if posted else ""
     return f"Closed {day}.{over_short}", entry
+
+
+def _signed(writer: Writer, day: str, check: Check) -> ev.CountChecked:
+    line: Any = {
+        "table": check.table,
+        "check": check.name,
+        "expected": check.expected,
+        "counted": check.counted,
+    }
+    if check.shift is None:
+        return ev.CountChecked(**line)
+    ends = utc_text(writer.house.shift(day, check.shift).ends)
+    return ev.ShiftChecked(**line, shift=check.shift, ends=ends)
 
 
 def _refuse_other_signatures(writer: Writer, day: str, signoff: Signoff) -> None:
@@ -75,7 +90,7 @@ def _refuse_other_signatures(writer: Writer, day: str, signoff: Signoff) -> None
 
 def _refuse_out_of_turn(writer: Writer, day: str) -> None:
     if day > writer.today:
-        raise refusal(f"{day} has not begun", "Check the date: a close cannot be undone.")
+        raise refusal(f"{day} has not begun", "Check the date.")
     before = Period(writer.journal.first_open_day, shift_day(day, -1))
     # A day with no play need not be signed, unless a late hand has posted an open finding to it.
     played = next(days_with_entries(writer.db, before), None)
@@ -89,15 +104,18 @@ def _refuse_out_of_turn(writer: Writer, day: str) -> None:
 
 def _require_counts_as_logged(writer: Writer, day: str, checks: Sequence[Check]) -> None:
     """What is signed is permanent, so it must not come from a read model that was edited."""
-    for table in writer.house.tables.values():
-        history = writer.journal.log.history(entry_id("count", id_key(table.name), day))
-        signed = {
-            "closer" if it.name == "tray" else it.name: it.counted
-            for it in checks
-            if it.table == table.name and it.counted is not None
-        }
-        if signed != count_versions(history)[-1]:
-            cause = f"the stored count of {table.name} for {day} is not the one in the log"
+    signed: dict[tuple[str, str | None], dict[str, int]] = defaultdict(dict)
+    for check in checks:
+        if check.counted is not None:
+            signed[check.table, check.shift][check.cell] = check.counted
+    tables = {table.name for table in writer.house.tables.values()} | {
+        check.table for check in checks
+    }
+    for table, shift in product(sorted(tables), [None, *writer.house.shift_times_on(day)]):
+        logged = count_versions(writer.journal.log.history(count_id(table, day, shift)))[-1]
+        logged.pop(NOT_OPENED, None)
+        if signed[table, shift] != logged:
+            cause = f"the stored count of {table} for {day} is not the one in the log"
             raise Damaged(Problem(cause, "Run verify, and then rebuild."))
 
 
@@ -107,13 +125,12 @@ def _settle_places(checks: Sequence[Check]) -> Iterator[ev.Event]:
     Earlier days are closed, so the variances of a place add up to its counted less its book.
     """
     variances: Counter[str] = Counter()
-    boxes = {}
+    boxes: Counter[str] = Counter()
     for check in checks:
-        at = places(check.table)
-        others = {"drop": at.drop_box, "fees": at.fee_box, "jackpot": at.jackpot}
-        account = others.get(check.name, at.tray)
-        variances[account] += check.variance or 0
-        if split_account(account)[0].endswith("-box"):
-            boxes[account] = check.expected + (check.variance or 0)
-    yield from (ev.OverShortPosted(account=it, amount=n) for it, n in variances.items() if n)
-    yield from (ev.BoxEmptied(account=it, amount=n) for it, n in boxes.items() if n)
+        variances[check.account] += check.variance or 0
+        if split_account(check.account)[0].endswith("-box"):
+            boxes[check.account] += check.expected + (check.variance or 0)
+    for kind, amounts in ((ev.OverShortPosted, variances), (ev.BoxEmptied, boxes)):
+        yield from (
+            kind(account=account, amount=cents) for account, cents in amounts.items() if cents
+        )

@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from domain import events as ev
+from domain.actions import ACTIONS
 from domain.booking import Booking
 from domain.commands import command_line
-from domain.counts import cells_of, count_versions
-from domain.entries import Count, Entry, Hand, Row, Slip, first_line, rows_in
+from domain.counts import cells_of, count_id, count_versions, counted_event
+from domain.entries import SIGNERS, Count, Entry, Hand, Row, Slip, first_line, rows_in
 from domain.hands import RuledHand, rule_at_table, settle_hand
 from domain.identity import changed, first_difference, identify, scope_of
-from domain.ids import DEALER
+from domain.ids import DEALER, id_key
 from domain.jackpot import play_order
 from domain.problems import Problem, Refused, refusal
 from domain.rows import dealer_of, events_of, rows_of
@@ -184,6 +186,7 @@ class Intake:
         self._refuse_if_retired(entry)
         kind, label = ("hand", entry.label) if isinstance(entry, Hand) else _slip_names(entry)
         subject = Subject(entry_id, kind, entry.day, entry.table or None, label, rows[0].at)
+        self._refuse_if_log_is_otherwise(entry)
         events = events_of(rows)
         if isinstance(entry, Hand):
             events = self._settle(entry, subject, events, ruled)
@@ -192,7 +195,9 @@ class Intake:
             self._writer.gaps.touch(subject)
             self._result.hands += 1
         else:
-            self._book(entry, subject, events, content, was_reversed)
+            self._writer.jackpots.seek_for(subject, events)
+            booking = self._book(entry, subject, events + _signers(entry), content, was_reversed)
+            self._writer.jackpots.booked(booking)
             self._result.slips += 1
 
     def _settle(
@@ -227,18 +232,62 @@ class Intake:
             if standing.get(cell, cents) != cents:
                 *_, source = (it for it in history if cell in cells_of(it))
                 raise self._clash(source, changed(cell, standing[cell], cents))
+        if self._is_counted_otherwise(count):
+            self._result.duplicates += 1
+            return
         self._refuse_if_retired(count)
-        subject = Subject(entry_id, "count", count.day, count.table)
-        booking = self._book(count, subject, [ev.TableCounted(**new_cells)], content, was_reversed)
+        subject = Subject(entry_id, "count", count.day, count.table, count.shift)
+        events = [counted_event(new_cells), *_signers(count)]
+        booking = self._book(count, subject, events, content, was_reversed)
         self._result.counts += 1
         if booking.is_late:
-            self._late_counts += 1
-            self._check_late_count([*history, booking])
+            table = self._writer.house.tables.get(id_key(count.table))
+            self._late_counts += table is None or table.is_logged_on(count.day)
+            self._writer.when_settled.append(partial(self._check_late_count, [*history, booking]))
+
+    def _is_counted_otherwise(self, count: Count) -> bool:
+        """Whether it was booked as a whole day's, before any shifts. A mixture is refused."""
+        others = [None] if count.shift else self._writer.house.shift_times_on(count.day)
+        ids = [count_id(count.table, count.day, shift) for shift in others]
+        for entry, known in self._journal.look_up(ids).items() if ids else ():
+            if known.status == "reversed":
+                continue
+            history = self._journal.log.history(entry)
+            if (
+                count.shift
+                and count.cells.items() <= count_versions(history)[-1].items()
+                and self._came_before_shifts(history[0])
+            ):
+                return True
+            raise refusal(
+                f"{count.table} is counted both whole and by shift on {count.day}",
+                f"Keep to one way. If the other is booked and wrong:"
+                f" {command_line('reverse', '--entry', entry)}",
+            )
+        return False
+
+    def _came_before_shifts(self, booking: Booking) -> bool:
+        adopted = "SELECT MIN(position) FROM dated_changes WHERE table_name IS NULL"
+        return bool(booking.position < self._writer.db.value(adopted))
+
+    def _refuse_if_log_is_otherwise(self, entry: Hand | Slip) -> None:
+        if isinstance(entry, Slip) and ACTIONS[entry.row.action].is_slip:
+            return
+        table = self._writer.house.table(entry.table)
+        if isinstance(entry, Hand) and not table.is_logged_on(entry.day):
+            raise refusal(
+                f'table {table.name} has log = "none" on {entry.day}, so it takes no hands',
+                'Correct the table, or set log = "hands" and run setup with --from that day.',
+            )
+        if isinstance(entry, Slip) and table.is_logged_on(entry.day):
+            raise refusal("the row has no hand id", "Fill in the hand that it is part of.")
+        if isinstance(entry, Slip) and not table.has_jackpot:
+            raise refusal(f"table {table.name} has no jackpot", "Correct the table.")
 
     def _check_late_count(self, count: Sequence[Booking]) -> None:
         self._journal.flush()
         threshold = self._writer.house.casino.controls.variance_threshold
-        for check in late_variances(self._writer.db, count, self._journal.log.history):
+        for check in late_variances(self._writer.books, count):
             if check.needs_review(threshold):
                 self._result.late_variances += 1
                 self._writer.warnings.append(described(check, count[-1].heading.day))
@@ -321,6 +370,11 @@ def _is_out_of_scope(entry: Entry, booked: Subject) -> bool:
     return isinstance(entry, Slip) and (
         scope_of(entry, entry.table, entry.day) != scope_of(entry, booked.table or "", booked.day)
     )
+
+
+def _signers(entry: Slip | Count) -> list[ev.Event]:
+    names = {column: entry.details[column] for column in SIGNERS if column in entry.details}
+    return [ev.SheetSigned(**names)] if names else []
 
 
 def _slip_names(slip: Slip) -> tuple[str, str | None]:

@@ -8,19 +8,20 @@ If hands jump back and forth, restating at every pass would store the same award
 from the second jump back the cursor only adds up, and the finish goes over that stretch once.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from domain import events as ev
-from domain.accounts import places
+from domain.accounts import net_by_account, places, split_account
 from domain.booking import Booking
 from domain.calendar import Period
 from domain.hands import raise_findings
-from domain.jackpot import Award, settle_claim
+from domain.jackpot import Award, play_order, settle_claim
 from domain.money import dollars
 from ledger.booking.journal import Journal
 from projections.models import jackpots as steps
 from projections.models.findings import findings_of
-from projections.models.register import subject_of
+from projections.models.register import Subject, subject_of
 from projections.models.totals import account_change
 
 _END = "~"
@@ -56,6 +57,20 @@ class Jackpots:
         if cursor.jumps_back >= 2:
             cursor.unsettled_after = min(cursor.unsettled_after, order)
         return cursor.balance
+
+    def seek_for(self, subject: Subject, events: Sequence[ev.Event]) -> None:
+        """Seek in every jackpot that these events, about to be booked, will move."""
+        for account in net_by_account(ev.transfers_of(events, subject.table)):
+            place, table = split_account(account)
+            if place == "jackpot":
+                self.seek(table, play_order(subject.entry, subject.day, subject.at or ""))
+
+    def review(self, table: str, day: str) -> None:
+        """Settle a jackpot's claims again from the start of a day, whose counts have changed."""
+        self._journal.bring_totals_up()
+        if earlier := self._cursors.pop(table, None):
+            day = min(day, earlier.order, earlier.unsettled_after)
+        self.seek(table, day)
 
     def booked(self, booking: Booking) -> None:
         """Take in a booking made at the place last sought."""

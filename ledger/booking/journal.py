@@ -1,18 +1,21 @@
 """Appending bookings: each gets its heading, joins the log and reaches the read models."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any
 
 from domain import events as ev
 from domain.accounts import net_by_account, split_account
 from domain.booking import Booking
 from domain.calendar import utc_text
+from domain.house import House
 from ledger.log.connection import Connection, Head
 from ledger.log.log import Log
 from ledger.signoff import UNSIGNED, Signoff
 from projections.models.days import COUNTED_PLACES, absorbing_count, first_open_day
 from projections.models.findings import StoredFinding
+from projections.models.house import load_house
 from projections.models.register import ENTRIES, Registered, Subject, look_up
 from projections.projector import Projector
 
@@ -27,7 +30,15 @@ class Journal:
         self.log = Log(db, head)
         self.log.require_whole_tail()
         self.new_findings: set[str] = set()
+        self.watchers: list[Callable[[Booking], None]] = []  # each is shown every new booking
         self._projector = Projector(db)
+
+    @cached_property
+    def house(self) -> House:
+        house = load_house(self.db)
+        if house is None:
+            raise self.db.no_ledger()
+        return house
 
     @property
     def events_added(self) -> int:
@@ -65,6 +76,8 @@ class Journal:
         booking = Booking.of(self.log.position + 1, subject.entry, version, heading, events)
         self.log.append(subject.entry, version, (heading, *events))
         self._projector.apply(booking)
+        for watch in self.watchers:
+            watch(booking)
         return booking
 
     def finding_changes(
@@ -82,6 +95,10 @@ class Journal:
         """Let queries see what has been appended. Totals alone wait for the end."""
         self._projector.flush()
 
+    def bring_totals_up(self) -> None:
+        """Let queries see all that has been appended, at more cost than `flush`."""
+        self._projector.finish()
+
     def look_up(self, entries: Sequence[str]) -> dict[str, Registered]:
         """Those of these entries that have been booked, in this transaction too."""
         self._projector.flush_table(ENTRIES)
@@ -94,10 +111,17 @@ class Journal:
     def _absorb(self, subject: Subject, events: Sequence[ev.Event]) -> Iterator[ev.Event]:
         """Keep a late entry out of places whose closed counts already held it."""
         for account, cents in net_by_account(ev.transfers_of(events, subject.table)).items():
-            place, table = split_account(account)
+            place, _ = split_account(account)
             if not cents or place not in COUNTED_PLACES:
                 continue
-            if counted_on := absorbing_count(self.db, table, place, subject.day):
-                yield ev.LegAbsorbed(account=account, amount=cents, counted_on=counted_on)
+            moment = datetime.fromisoformat(subject.at or "")
+            counted = absorbing_count(self.db, self.house, account, subject.day, moment)
+            if counted and counted.name:
+                ends = utc_text(counted.ends)
+                yield ev.LegAbsorbedInShift(
+                    account=account, amount=cents, counted_on=counted.day, ends=ends
+                )
+            elif counted:
+                yield ev.LegAbsorbed(account=account, amount=cents, counted_on=counted.day)
             elif place.endswith("-box"):  # it went to the cage uncounted, with the rest
                 yield ev.BoxEmptied(account=account, amount=cents)

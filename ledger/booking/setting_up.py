@@ -4,6 +4,8 @@ from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 
+from msgspec import structs
+
 from domain import events as ev
 from domain.calendar import BEGINNING
 from domain.games import GAMES
@@ -11,8 +13,11 @@ from domain.house import House, Table
 from domain.ids import entry_id, id_key
 from domain.money import dollars
 from domain.odds import paytable_warning
+from domain.problems import refusal
 from domain.settings import Fault
+from ledger.booking.house_changes import Dated, log_changes, shift_changes
 from ledger.booking.journal import Journal
+from ledger.booking.writer import Writer
 from ledger.house_file import HouseFile, load_house_file
 from ledger.results import Outcome
 from ledger.session import Session
@@ -22,17 +27,25 @@ from projections.models.register import Subject, has_entries, latest_hand_at
 
 
 def set_up(
-    session: Session, path: Path, applies_from: str | datetime | None, signoff: Signoff
+    session: Session,
+    path: Path,
+    applies_from: str | datetime | None,
+    signoff: Signoff,
+    until: str | None = None,
 ) -> Outcome:
     file, house = load_house_file(path)
     moment = None if applies_from is None else house.casino.calendar.parse_time(applies_from)
     with session.writing(creating=True) as head:
         journal = Journal(session.db, head, session.by)
-        summary = HouseSetup(journal, file, house, moment, signoff).record()
+        summary = HouseSetup(journal, file, house, moment, signoff, until).record()
         journal.finish()
     # Outside the lock, because unusual rules take seconds to work out.
     tables = house.tables.values() if journal.events_added else ()
-    warnings = (paytable_warning(table.name, table.game, table.first_rules) for table in tables)
+    warnings = (
+        paytable_warning(table.name, table.game, table.first_rules)
+        for table in tables
+        if table.first_rules
+    )
     return Outcome(summary, events=journal.events_added, warnings=tuple(filter(None, warnings)))
 
 
@@ -44,6 +57,7 @@ class HouseSetup:
         house: House,
         applies_from: datetime | None,
         signoff: Signoff,
+        until: str | None = None,
     ) -> None:
         self._journal = journal
         self._file = file
@@ -52,20 +66,56 @@ class HouseSetup:
         self._is_dated = applies_from is not None
         self._from = applies_from or journal.now.replace(microsecond=0)
         self._calendar = house.casino.calendar
+        self._day = self._calendar.gaming_day(self._from)
+        self._until = until
+        self._relogged: list[tuple[str, str]] = []  # each table whose log changed, and from when
         self._faults: list[Fault] = []
         self._done: list[str] = []
 
     def record(self) -> str:
         """Append what changed, and say what that was."""
         known = load_house(self._journal.db)
+        if self._until and not (self._is_dated and self._day <= self._until):
+            raise refusal(
+                "--until needs a --from that is not after it",
+                "Give both, such as: --from 2026-03-05 --until 2026-03-06",
+            )
         self._casino(known)
+        for change in shift_changes(
+            self._journal, known, self._house, self._day if self._is_dated else None
+        ):
+            self._book_dated(Subject("casino", "casino", ""), change)
         for key, table in self._house.tables.items():
             if known and key in known.tables:
                 self._change_table(known.tables[key], table)
             else:
                 self._open_table(table)
         self._file.refuse(self._faults)
+        if self._until and not self._relogged:
+            raise refusal(
+                "--until is for a table's log, and none changes",
+                'Set log = "none" at the table, or leave --until out.',
+            )
+        if self._relogged:
+            self._post_takings()
         return "\n".join(self._done) or "Nothing has changed."
+
+    def _post_takings(self) -> None:
+        """Days that are counted already gain or lose their takings at once."""
+        self._journal.flush()
+        writer = Writer(self._journal)
+        counted = "SELECT DISTINCT day FROM counts WHERE table_name = ? AND day >= ?"
+        for table, first in self._relogged:
+            for (day,) in writer.db.rows(counted, table, first):
+                writer.takings.touch(day, [table])
+        writer.settle()
+
+    def _book_dated(self, subject: Subject, change: Dated | Fault) -> None:
+        if isinstance(change, Fault):
+            self._faults.append(change)
+        else:
+            self._book(subject._replace(day=change.day), change.event)
+            self._done.append(change.summary)
 
     def _casino(self, known: House | None) -> None:
         casino = self._house.casino
@@ -90,8 +140,11 @@ class HouseSetup:
             opening_jackpot=table.opening_jackpot,
             rules=dict(table.first_rules),
         )
+        log = "" if table.opens_logged else ", no hand log"
+        if not table.opens_logged:
+            opened = ev.UnloggedTableOpened(**structs.asdict(opened), is_banked=table.is_banked)
         self._book(_about(table, self._open_day(BEGINNING)), opened)
-        self._done.append(f"Added table {table.name} ({table.game}).")
+        self._done.append(f"Added table {table.name} ({table.game}{log}).")
 
     def _change_table(self, known: Table, table: Table) -> None:
         for key in ("game", "opening_tray", "opening_jackpot"):
@@ -106,35 +159,51 @@ class HouseSetup:
                     )
                 )
                 return
-        if table.has_jackpot != known.has_jackpot:
-            cause = f"table {known.name} cannot {'gain' if table.has_jackpot else 'lose'} a jackpot"
+        fixed = {"jackpot": "has_jackpot", "fee_box": "has_fee_box", "banked": "is_banked"}
+        for key in (
+            key for key, name in fixed.items() if getattr(known, name) != getattr(table, name)
+        ):
+            was = "true" if getattr(known, fixed[key]) else "false"
+            cause = f"{key} is {was} at table {known.name}, and can never change"
             self._faults.append(
-                Fault(("tables", table.name), cause, "Set a new table up for that.")
+                Fault(("tables", table.name, key), cause, "Put it back, or set a new table up.")
             )
+        for change in log_changes(
+            self._journal, known, table, self._day, self._until, is_dated=self._is_dated
+        ):
+            self._book_dated(_about(known, ""), change)
+            self._relogged.append((known.name, self._day))
+            if table.opens_logged:  # its rules must hold for the whole of its first logged day
+                self._give_rules(known, table, self._calendar.start_of(self._day))
+                return
+        if table.first_rules:
+            self._give_rules(known, table, self._from)
+
+    def _give_rules(self, known: Table, table: Table, start: datetime) -> None:
         rules = table.first_rules
         replaced = [known.latest_rules]
         if self._is_dated:  # it overrides whatever was to apply from then on
-            later = (it.applies_from for it in known.changes if it.applies_from > self._from)
-            replaced = [known.rules_at(moment) for moment in (self._from, *later)]
+            later = (it.applies_from for it in known.changes if it.applies_from > start)
+            replaced = [known.rules_at(moment) for moment in (start, *later)]
         model = GAMES[table.game].rules_model  # which fills in settings newer than the table
-        replaced = [model.stored(old).model_dump() for old in replaced]
-        keys = [key for key in rules if any(old[key] != rules[key] for old in replaced)]
-        if keys and self._may_change(known, table.name):
-            at, day = self._calendar.local_text(self._from), self._calendar.gaming_day(self._from)
+        replaced = [model.stored(old).model_dump() if old else {} for old in replaced]
+        keys = [key for key in rules if any(old.get(key, ...) != rules[key] for old in replaced)]
+        if keys and self._may_change(known, table.name, start):
+            at, day = self._calendar.local_text(start), self._calendar.gaming_day(start)
             self._book(_about(known, day, at), ev.RulesChanged(rules=dict(rules)))
             self._done.append(f"Changed {', '.join(keys)} at table {known.name} from {at}.")
 
-    def _may_change(self, table: Table, section: str) -> bool:
-        day = self._calendar.gaming_day(self._from)
+    def _may_change(self, table: Table, section: str, start: datetime) -> bool:
+        day = self._calendar.gaming_day(start)
         latest = latest_hand_at(self._journal.db, table.name)
         if day < self._journal.first_open_day:
             obstacle = f"{day} is closed"
-        elif latest and latest >= self._from:
+        elif latest and latest >= start:
             obstacle = f"its latest hand began at {self._calendar.local_text(latest)}"
         else:
             return True
-        start = self._calendar.local_text(self._from)
-        cause = f"the rules of table {table.name} cannot change from {start}: {obstacle}"
+        since = self._calendar.local_text(start)
+        cause = f"the rules of table {table.name} cannot change from {since}: {obstacle}"
         self._faults.append(Fault(("tables", section), cause, "Give --from a later time."))
         return False
 

@@ -1,22 +1,20 @@
 """One writer's transaction, with what must be kept in step as entries come and go."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ledger.booking.gaps import Gaps
 from ledger.booking.jackpots import Jackpots
 from ledger.booking.journal import Journal
+from ledger.booking.takings import Takings
 from ledger.results import Outcome
 from ledger.session import Session
 from projections.books import Books
-from projections.models.house import load_house
 
 
 class Writer:
     def __init__(self, journal: Journal) -> None:
-        house = load_house(journal.db)
-        if house is None:
-            raise journal.db.no_ledger()
+        house = journal.house
         self.journal = journal
         self.db = journal.db
         self.house = house
@@ -24,7 +22,18 @@ class Writer:
         self.books = Books(journal.db, house, journal.log.position, journal.log.history)
         self.jackpots = Jackpots(journal)
         self.gaps = Gaps(journal)
+        self.takings = Takings(journal, house, self.jackpots)
         self.warnings: list[str] = []
+        self.when_settled: list[Callable[[], None]] = []
+
+    def settle(self) -> None:
+        """Book what follows from the entries so far: restatements, takings and gap findings."""
+        self.jackpots.finish()
+        self.takings.finish()
+        self.warnings += self.jackpots.finish()
+        self.gaps.finish()
+        for step in self.when_settled:
+            step()
 
     @property
     def today(self) -> str:
@@ -37,10 +46,9 @@ class Writer:
 
 @contextmanager
 def open_writer(session: Session, *, keep: bool = True) -> Iterator[Writer]:
-    """Restatements and gap findings join the same transaction, as the block ends."""
+    """What follows from its entries joins the same transaction, as the block ends."""
     with session.writing(keep=keep) as head:
         writer = Writer(Journal(session.db, head, session.by))
         yield writer
-        writer.warnings += writer.jackpots.finish()
-        writer.gaps.finish()
+        writer.settle()
         writer.journal.finish()

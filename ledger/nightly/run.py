@@ -17,8 +17,8 @@ from ledger.nightly.reports_folder import Formats, PageRenderer, ReportsFolder, 
 from ledger.nightly.results import Night, NightDay
 from ledger.nightly.signing import CHECKPOINTS, contradiction
 from projections.books import Books
+from projections.checks import day_checks
 from projections.models.days import first_open_day, last_position_before, open_days
-from projections.reconciliation import day_checks
 
 _USUAL_INBOX = Path("inbox")
 _MOST_SETTLE_SECONDS = 600

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
+from domain.counts import NOT_OPENED
 from domain.entries import Count
 from domain.ids import id_key
 from domain.problems import refusal
@@ -19,14 +20,17 @@ _COUNTED = (
     Column("fees", "amount", "fee, fee box, collection", is_guarded=True),
     Column("jackpot", "amount", "jackpot circle", is_guarded=True),
 )
+SHIFT = Column("shift", "text", "shift name")
+SIGNER_COLUMNS = (Column("counted_by", "id", "counter"), Column("verified_by", "id", "verifier"))
+_NO = ("no", "n", "false", "0", "closed")
 
 
 class CountReader(RowReader):
     layout = Layout(
         "counts",
         "count sheet",
-        (DAY, TABLE, *_COUNTED, Column("shift", "text", is_written=False), *LAST_COLUMNS),
-        known_by=[column.name for column in _COUNTED],
+        (DAY, TABLE, *_COUNTED, SHIFT, *SIGNER_COLUMNS, Column("opened", "text"), *LAST_COLUMNS),
+        known_by=[*(column.name for column in _COUNTED), "opened"],
     )
     entry_types = (Count,)
 
@@ -35,7 +39,10 @@ class CountReader(RowReader):
             raise refusal("the row has no table", "Fill in its table.")
         table = self.sheet.house.table(values["table"])
         cells = {c.name: values[c.name] for c in _COUNTED if values[c.name] is not None}
-        if values["shift"]:
+        shift = None
+        if values["shift"] and self.sheet.house.shifts_on(values["day"]):
+            shift = self.sheet.house.shift(values["day"], values["shift"]).name
+        elif values["shift"]:
             self._check_one_shift(table.name, values["day"], values["shift"], cells)
         boxes = (("fees", "fee box", table.has_fee_box), ("jackpot", "jackpot", table.has_jackpot))
         for column, box, is_there in boxes:
@@ -44,7 +51,13 @@ class CountReader(RowReader):
                     f"{table.name} has no {box} to count",
                     f"Empty the {column} cell, or check the table.",
                 )
-        return Count(self.sheet.source, table.name, values["day"], cells, line) if cells else None
+        if not cells and id_key(values["opened"]) in _NO:
+            cells = {NOT_OPENED: 0}
+        signers = {
+            column.name: values[column.name] for column in SIGNER_COLUMNS if values[column.name]
+        }
+        count = Count(self.sheet.source, table.name, values["day"], cells, line, shift, signers)
+        return count if cells else None
 
     def _check_one_shift(self, table: str, day: str, shift: str, cells: Iterable[str]) -> None:
         """With no shifts, a second shift's count would pass for the first's duplicate."""
@@ -71,4 +84,13 @@ class CountReader(RowReader):
 
     @staticmethod
     def values_of(count: Count) -> list[dict[str, Any]]:
-        return [{"day": count.day, "table": count.table, **count.cells}]
+        cells = {"opened": "no"} if NOT_OPENED in count.cells else count.cells
+        return [
+            {
+                "day": count.day,
+                "table": count.table,
+                "shift": count.shift or "",
+                **count.details,
+                **cells,
+            }
+        ]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from hashlib import blake2b
 from operator import itemgetter
 
-from domain.actions import ACTIONS, slip_actions
+from domain.actions import ACTIONS, slip_actions, slip_kinds
 from domain.entries import Hand, Row, Slip
 from domain.ids import DEALER, id_key, label_key, serial_number
 from domain.problems import Refused, refusal
@@ -64,6 +64,8 @@ _STEP_COLUMNS = (
     Column("dealer", "id", "dealer id, dealer name, croupier"),
     NOTE,
 )
+# Each that is filled in goes into its slip's details.
+_SLIP_COLUMNS = (Column("signed_by", "id", "signer, signature"),)
 _KEYS = Memo(lambda text: label_key(read_id(text)))
 
 
@@ -77,6 +79,7 @@ class PlayReader(SheetReader):
         "play log",
         (
             *_STEP_COLUMNS,
+            *_SLIP_COLUMNS,
             *BESIDE_TIME,
             Column("repeat", "text", is_written=False),
             LAST_COLUMNS[-1],
@@ -97,7 +100,7 @@ class PlayReader(SheetReader):
             return [row_values(row, entry.table, entry.label) for row in entry.rows]
         # Without its place among like slips, the second would come back as the first's duplicate.
         repeat = str(entry.repeat) if entry.repeat > 1 else ""
-        return [row_values(entry.row, entry.table, "") | {"repeat": repeat}]
+        return [row_values(entry.row, entry.table, "") | {"repeat": repeat, **entry.details}]
 
     def read(self, rows: RawRows) -> Iterator[Read]:
         """Nearly every row is a sound step of a hand, and is read here by look-ups alone.
@@ -203,12 +206,13 @@ class PlayReader(SheetReader):
     def _sound(
         self, row: Row, values: Values, named: dict[str, str], text: str, earlier: Values | None
     ) -> Read | None:
-        if row.action in slip_actions():
+        if self._is_slip(values):
             slip = self._slip(row, values, named, self._repeats)
             released = self._released_slip(earlier, named, row.line)
             return (
                 Reread(slip, released)
-                if released and released != replace(slip, ref_scope="")
+                if released
+                and replace(released, details=slip.details) != replace(slip, ref_scope="")
                 else slip
             )
         hand = self._hand(values["table"], named["hand"], row.line, text)
@@ -244,11 +248,17 @@ class PlayReader(SheetReader):
             if dealer not in dealers and any(name.startswith(dealer) for name in dealers):
                 raise cut_line()
 
+    def _is_slip(self, values: Values) -> bool:
+        action = ACTIONS[values["action"]]
+        if action.may_stand_alone and values.get("table") and not values.get("hand"):
+            return self.sheet.house.table(values["table"]).is_ever_unlogged
+        return action.is_slip
+
     def _row(self, values: Values, line: int) -> Row:
         action, player, cards = values["action"], values["player"], values["cards"]
         if not values["table"] and ACTIONS[action].at_table:
             raise refusal("the row has no table", "Fill in its table.")
-        if not values["hand"] and action not in slip_actions():
+        if not values["hand"] and not self._is_slip(values):
             raise refusal("the row has no hand id", "Fill in the hand that it is part of.")
         amount = checked_amount(action, player, values["amount"], cards)
         rest = values["dealer"], values["ref"], values["note"]
@@ -259,7 +269,7 @@ class PlayReader(SheetReader):
         declared, header = ACTIONS[action], self.sheet.header
         needs = {
             "table": declared.at_table,
-            "hand": not declared.is_slip,
+            "hand": action not in slip_kinds(),
             "player": declared.cells.get("player"),
         }
         if missing := [name for name in needs if needs[name] and name not in header.places]:
@@ -293,7 +303,10 @@ class PlayReader(SheetReader):
         day = self.sheet.clock.gaming_day(row.at)
         has_offset = not row.ref and self.sheet.has_offset(named)
         scope = (self.sheet.house.casino.refs_unique_by or "") if row.ref else ""
-        return Slip(self.sheet.source, table, day, row, repeat, scope, has_offset)
+        details = {
+            column.name: values[column.name] for column in _SLIP_COLUMNS if values.get(column.name)
+        }
+        return Slip(self.sheet.source, table, day, row, repeat, scope, has_offset, details)
 
     def _set_aside(
         self,
@@ -327,7 +340,7 @@ class PlayReader(SheetReader):
     ) -> OpenHand | None:
         """The hand that must not be booked without this row."""
         action, table, label = values.get("action"), values.get("table"), values.get("hand")
-        if action in slip_actions():
+        if action and self._is_slip(values):
             return None
         if table and label:
             return self._hand(table, label, line, text)

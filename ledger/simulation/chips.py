@@ -13,7 +13,7 @@ from domain.rows import events_of
 from ledger.simulation.games import ROUNDS
 from ledger.simulation.plan import Opening
 from ledger.simulation.round import Step
-from projections.reconciliation import Check
+from projections.checks import Check
 
 _PAR_ANTES = 400  # the least that a tray is kept near
 _SLIP_UNIT = 100_00

@@ -13,9 +13,9 @@ from ledger.simulation.games import ROUNDS
 from ledger.simulation.round import STYLES
 from ledger.simulation.schedule import HANDS_A_DAY
 from projections.books import Books
+from projections.day_book import DayBook
 from projections.models.days import first_open_day
 from projections.models.totals import account_change
-from projections.reconciliation import expected_at_end
 
 FIRST_DAY_OF_AN_EMPTY_LEDGER = "2026-01-01"
 NUMBERED_SLIPS = ("fill", "credit")
@@ -120,7 +120,8 @@ def _first_day(books: Books, start: str | date | None) -> str:
 
 def _opening(books: Books, table: Table, day: str) -> Opening:
     db, name, at = books.db, table.name, places(table.name)
-    tray = expected_at_end(db, at.tray, name, day, ("closer", "opener"), table.opening_tray)
-    counted = expected_at_end(db, at.jackpot, name, day, ("jackpot",), table.opening_jackpot)
+    book = DayBook(books, day)
+    tray = book.standing(at.tray, name, ("closer", "opener"), table.opening_tray).cents
+    counted = book.standing(at.jackpot, name, ("jackpot",), table.opening_jackpot).cents
     jackpot = account_change(db, at.jackpot, Period())
     return Opening(table, tray, jackpot, counted - jackpot)

@@ -14,7 +14,7 @@ from ledger.files import whole_file
 from ledger.simulation.plan import Plan
 from ledger.simulation.play_log import PlayLog
 from ledger.simulation.round import Planted
-from projections.reconciliation import Check
+from projections.checks import Check
 
 _COUNT_COLUMNS = ("day", "table", *COUNT_CELLS)
 _PLANTED_COLUMNS = (

@@ -4,11 +4,18 @@ from typing import Any
 from zlib import crc32
 
 from domain.registry import Registry
-from projections.models import days, findings, house, jackpots, register, totals
+from projections.models import days, findings, house, jackpots, moves, register, signers, totals
 from projections.read_model import StoredTable
 
 READ_MODELS = Registry(
-    register.MODEL, house.MODEL, findings.MODEL, jackpots.MODEL, days.MODEL, totals.MODEL
+    register.MODEL,
+    house.MODEL,
+    findings.MODEL,
+    jackpots.MODEL,
+    days.MODEL,
+    moves.MODEL,
+    signers.MODEL,
+    totals.MODEL,
 )
 
 

@@ -1,13 +1,17 @@
 """Which gaming days are open, which are closed, and what their counts absorbed."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import NamedTuple
 
 from domain import events as ev
+from domain.accounts import split_account
 from domain.booking import Booking
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.counts import cells_of
-from projections.database import Database
+from domain.house import House
+from domain.shifts import Shift
+from projections.database import Database, marks
 from projections.read_model import Changes, ReadModel, RevisedTable
 
 
@@ -22,12 +26,12 @@ class Close(NamedTuple):
 
 
 class CountRow(NamedTuple):
-    """A counted cell, unless it came after its day had closed."""
-
     table_name: str
     day: str
     cell: str
     cents: int
+    shift: str  # empty for a whole day
+    posting_day: str
 
 
 class SignedCheck(NamedTuple):
@@ -36,49 +40,58 @@ class SignedCheck(NamedTuple):
     check_name: str
     expected: int
     counted: int | None
+    shift: str  # empty for a whole day
+    line: int  # its place in the reconciliation
 
 
-COUNTS = RevisedTable("counts", CountRow, ["table_name", "cell", "day"])
+_CELL = ("table_name", "cell", "day", "shift")
+COUNTS = RevisedTable("counts", CountRow, _CELL, ["day"])
+# Those that came after their day had closed, and so are no part of what was signed.
+LATE_COUNTS = RevisedTable("late_counts", CountRow, _CELL, ["day"], ["posting_day"])
 CLOSES = RevisedTable("closes", Close, ["day"])
-SIGNED_CHECKS = RevisedTable("closed_checks", SignedCheck, ["day", "table_name", "check_name"])
+SIGNED_CHECKS = RevisedTable(
+    "closed_checks", SignedCheck, ["day", "table_name", "check_name", "shift"]
+)
 
 
-def _counted(_: ev.TableCounted, booking: Booking, changes: Changes) -> None:
-    if not booking.is_late:
-        for cell, cents in cells_of(booking).items():
-            changes.insert(
-                COUNTS, CountRow(booking.heading.table or "", booking.heading.day, cell, cents)
-            )
+def _counted(_: ev.Counted, booking: Booking, changes: Changes) -> None:
+    heading, stored = booking.heading, LATE_COUNTS if booking.is_late else COUNTS
+    for cell, cents in cells_of(booking).items():
+        changes.insert(
+            stored,
+            CountRow(
+                heading.table or "",
+                heading.day,
+                cell,
+                cents,
+                heading.label or "",
+                heading.posting_day,
+            ),
+        )
 
 
 def _reversed(heading: ev.EntryReversed, _: Booking, changes: Changes) -> None:
     if heading.kind == "count":
-        changes.delete(COUNTS, table_name=heading.table, day=heading.day)
-
-
-def _checked(event: ev.CountChecked, booking: Booking, changes: Changes) -> None:
-    check = SignedCheck(
-        booking.heading.day, event.table, event.check, event.expected, event.counted
-    )
-    changes.insert(SIGNED_CHECKS, check)
+        changes.delete(COUNTS, table_name=heading.table, day=heading.day, shift=heading.label or "")
 
 
 def _closed(event: ev.DayClosed, booking: Booking, changes: Changes) -> None:
     heading = booking.heading
     signed = heading.recorded_at, heading.by, heading.approved_by or "", heading.reason
     changes.insert(CLOSES, Close(heading.day, booking.position, *signed, event.variance_threshold))
+    for line, check in enumerate(booking.events):
+        if isinstance(check, ev.CountChecked):
+            figures = check.table, check.check, check.expected, check.counted
+            changes.insert(
+                SIGNED_CHECKS, SignedCheck(heading.day, *figures, getattr(check, "shift", ""), line)
+            )
 
 
 MODEL = ReadModel(
     "days",
     version=1,
-    tables=[COUNTS, CLOSES, SIGNED_CHECKS],
-    folds={
-        ev.TableCounted: _counted,
-        ev.EntryReversed: _reversed,
-        ev.CountChecked: _checked,
-        ev.DayClosed: _closed,
-    },
+    tables=[COUNTS, LATE_COUNTS, CLOSES, SIGNED_CHECKS],
+    folds={ev.Counted: _counted, ev.EntryReversed: _reversed, ev.DayClosed: _closed},
 )
 
 
@@ -133,22 +146,30 @@ def open_days(db: Database) -> list[str]:
     return active_days(db, Period(first_open_day(db), FOREVER))
 
 
-_ABSORBING_CHECKS = {
-    "tray": "(check_name = 'tray' OR check_name = 'opener' AND day > played)",
-    "jackpot": "check_name = 'jackpot'",
-    # A box is emptied every day, so only the day's own count can have held its contents.
-    "drop-box": "check_name = 'drop' AND day = played",
-    "fee-box": "check_name = 'fees' AND day = played",
+# The checks that show what each kind of place holds.
+COUNTED_PLACES = {
+    "tray": ("opener", "tray"),
+    "jackpot": ("jackpot",),
+    "drop-box": ("drop",),
+    "fee-box": ("fees",),
 }
-COUNTED_PLACES = tuple(_ABSORBING_CHECKS)
 
 
-def absorbing_count(db: Database, table: str, place: str, day: str) -> str | None:
-    """The day of the first closed count of a place that was taken after play on `day`."""
-    counted_on: str | None = db.value(
-        "SELECT day FROM closed_checks, (SELECT CAST(? AS TEXT) AS played) AS entry"
-        " WHERE day >= ? AND table_name = ? AND counted IS NOT NULL"
-        f" AND {_ABSORBING_CHECKS[place]} ORDER BY day LIMIT 1",
-        *(day, day, table),
-    )
-    return counted_on
+def absorbing_count(
+    db: Database, house: House, account: str, day: str, moment: datetime
+) -> Shift | None:
+    """The day or shift of the first closed count of a place that was taken after a moment."""
+    place, table = split_account(account)
+    checks = COUNTED_PLACES[place]
+    counted = f"table_name = ? AND check_name IN ({marks(checks)}) AND counted IS NOT NULL"
+    for row in SIGNED_CHECKS.select(
+        db, f"{counted} AND day = ? ORDER BY line", table, *checks, day
+    ):
+        shift = house.shift(day, row.shift or None)
+        taken_at = shift.starts if row.check_name == "opener" else shift.ends
+        # A box is emptied at every count, so only its own shift's can have held its contents.
+        if taken_at > moment and (shift.holds(moment) or not place.endswith("-box")):
+            return shift
+    later = f"{counted} AND day > ? ORDER BY day, line LIMIT 1"
+    rows = [] if place.endswith("-box") else SIGNED_CHECKS.select(db, later, table, *checks, day)
+    return next((house.shift(row.day, row.shift or None) for row in rows), None)

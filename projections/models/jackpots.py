@@ -52,11 +52,7 @@ def _booked(heading: ev.EntryBooked, booking: Booking, changes: Changes) -> None
 
 def _amended(_: ev.EntryAmended, booking: Booking, changes: Changes) -> None:
     for table, cents in booking.jackpot_changes().items():
-        _add_to_step(changes, table, _order(booking), cents)
-
-
-def _add_to_step(changes: Changes, table: str, order: str, cents: int) -> None:
-    changes.update(STEPS, "cents = cents + ?", cents, table_name=table, play_order=order)
+        changes.add(STEPS, StepRow(table, _order(booking), booking.entry, cents), "cents")
 
 
 def _reversed(heading: ev.EntryReversed, booking: Booking, changes: Changes) -> None:
@@ -96,15 +92,16 @@ def _award(booking: Booking, party: str, paid: int, covered: int, changes: Chang
 
 def _checked(event: ev.CountChecked, booking: Booking, changes: Changes) -> None:
     if event.check == "jackpot" and event.counted is not None:
-        posted = booking.net.get(places(event.table).jackpot, 0)
-        order = count_order(booking.heading.day)
+        posted = event.counted - event.expected
+        order = count_order(booking.heading.day, getattr(event, "ends", None))
         changes.insert(STEPS, StepRow(event.table, order, booking.entry, posted, event.counted))
 
 
 def _absorbed(event: ev.LegAbsorbed, _: Booking, changes: Changes) -> None:
     place, table = split_account(event.account)
     if place == "jackpot":
-        _add_to_step(changes, table, count_order(event.counted_on), -event.amount)
+        order = count_order(event.counted_on, getattr(event, "ends", None))
+        changes.update(STEPS, "cents = cents - ?", event.amount, table_name=table, play_order=order)
 
 
 MODEL = ReadModel(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.accounts import PLAYER
-from domain.actions import slip_actions
+from domain.actions import slip_kinds
 from domain.booking import Booking
 from domain.ids import serial_number
 from projections.database import Database, Record, marks
@@ -17,7 +17,7 @@ _IRREVERSIBLE_KINDS = ("casino", "table", "close")
 
 def floor_kinds() -> tuple[str, ...]:
     """The kinds of entry that files bring."""
-    return ("hand", *slip_actions(), "count")
+    return ("hand", *slip_kinds(), "count")
 
 
 def entry_kinds() -> tuple[str, ...]:

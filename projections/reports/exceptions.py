@@ -94,7 +94,7 @@ def _exceptions(
         }
         yield from ((kind, _named(booking), _size(booking)) for kind, it in unusual.items() if it)
         if heading.kind == "count" and booking.is_late:
-            for check in late_variances(books.db, bookings, history):
+            for check in late_variances(books, bookings):
                 yield "late-variance", described(check, heading.day), check.variance
 
 

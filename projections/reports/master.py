@@ -8,8 +8,8 @@ from domain.calendar import Period
 from domain.flows import figure_fed
 from domain.money import percent
 from projections.books import Books
+from projections.checks import Check, day_checks
 from projections.models.days import active_days, closes_in, first_open_day
-from projections.reconciliation import Check, day_checks
 from projections.report import Column, Report, Value, money, tabulate
 from projections.reports.daily import Total, totals_by_day
 

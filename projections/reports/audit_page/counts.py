@@ -9,8 +9,8 @@ from typing import NamedTuple
 from domain.calendar import Period
 from domain.money import dollars
 from projections.books import Books
+from projections.checks import Check, day_checks
 from projections.models.days import Close, closes_in, first_open_day
-from projections.reconciliation import Check, day_checks
 from projections.report import Column, Report, money, tabulate
 
 MOST_GRID_MONTHS = 3
@@ -129,5 +129,5 @@ def _listed(checks: Mapping[str, Sequence[Check]], open_from: str) -> Report:
         *(money(name, totalled=False) for name in ("expected", "counted", "variance")),
         *(Column("status"), Column("day_closed", "flag")),
     )
-    rows = ((day, *it, it.variance, it.status, day < open_from) for day, it in lines)
+    rows = ((day, *it[:4], it.variance, it.status, day < open_from) for day, it in lines)
     return tabulate(title, columns, rows, notes)

@@ -102,6 +102,30 @@ GOLDEN = [
     ),
     ("RulesChanged", '"rules":{"ante":500,"max_ante":null}'),
     ("TableRetired", ""),
+    ("TableLeftShut", '"opened":0'),
+    ("SheetSigned", '"signed_by":"A","counted_by":"B","verified_by":"C"'),
+    (
+        "TakingsPosted",
+        '"drop":1,"win":-2,"fees":3,"jackpot":4',
+        "counted-drop patrons drop-box:T 1",
+        "counted-drop tray:T player:anon 1",
+        "counted-win player:anon tray:T -2",
+        "counted-fees player:anon fee-box:T 3",
+        "counted-jackpot player:anon jackpot:T 4",
+    ),
+    ("ShiftChecked", '"table":"U","check":"tray","expected":1,"counted":2,"shift":"s","ends":"e"'),
+    (
+        "LegAbsorbedInShift",
+        '"account":"tray:U","amount":9,"counted_on":"d","ends":"e"',
+        "absorbed tray:U over-short:U 9",
+    ),
+    (
+        "UnloggedTableOpened",
+        f'{TABLE},"opening_tray":8,"opening_jackpot":0,"rules":{{}},"is_banked":true',
+        "opening opening tray:T 8",
+    ),
+    ("LoggingChanged", '"is_logged":false,"until":"2026-03-01"'),
+    ("ShiftsChanged", '"shifts":{"day":"06:00"}'),
 ]
 
 
