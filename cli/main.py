@@ -42,6 +42,7 @@ def main() -> NoReturn:
             stream.flush()
         except OSError:  # Python would try again at exit, and complain
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    gc.freeze()  # or Python would search every module for cycles on its way out
     sys.exit(code)
 
 

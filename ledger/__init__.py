@@ -1,15 +1,27 @@
 """pitledger's Python API. These names and `ledger.frontend` are all of it."""
 
+from typing import TYPE_CHECKING
+
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable
-from ledger.audit.results import LogState, Receipt, Verification
+from ledger.late_names import classes_from
 from ledger.ledger import Ledger
 from ledger.log.logged_event import LoggedEvent
-from ledger.nightly.results import Night, NightDay, NightFile
 from ledger.results import FilePreview, ImportResult, Outcome, Preview
-from ledger.simulation.result import Simulation
-from projections.hand_story import HandStory
 from projections.reconciliation import Reconciliation
 from projections.report import Column, Report
+
+if TYPE_CHECKING:
+    from ledger.audit.results import LogState, Receipt, Verification
+    from ledger.nightly.results import Night, NightDay, NightFile
+    from ledger.simulation.result import Simulation
+    from projections.hand_story import HandStory
+else:
+    __getattr__ = classes_from(
+        "ledger.audit.results",
+        "ledger.nightly.results",
+        "ledger.simulation.result",
+        "projections.hand_story",
+    )
 
 __all__ = [
     "Column",

@@ -15,18 +15,21 @@ from domain.ids import DEALER, MOST_ID_CHARACTERS
 from domain.problems import not_text, refusal, suggestion
 from ledger.csv_cells import BYTE_ORDER_MARK, escaped
 from ledger.files import STANDARD_OUTPUT, file_error, whole_file, write_whole
+from ledger.late_names import classes_from
 from ledger.ledger import Ledger
-from projections.hand_story import Chapter, SeatVerdict, Step
 from projections.models.findings import STATUSES
 from projections.models.register import entry_kinds
 from projections.report import Kind, Option, Value, money
 from projections.reports import REPORTS, ReportType
 
 if TYPE_CHECKING:  # loaded only when they are drawn
+    from projections.hand_story import Chapter, SeatVerdict, Step
     from projections.reports.audit_page.jackpots import JackpotHistory, Level
     from projections.reports.audit_page.page import AuditPage
     from projections.reports.audit_page.takings import Takings
     from projections.reports.journal import Journal
+else:
+    __getattr__ = classes_from("projections.hand_story")
 
 
 def protect_inputs(ledger: Ledger, output: Path | None) -> None:

@@ -17,15 +17,11 @@ from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 from domain.calendar import Period, parse_day
 from domain.money import parse_cents
 from domain.problems import Damaged, Problem, one_of, refusal
-from ledger.audit.results import LogState, Receipt, Verification
 from ledger.log.targets import connect
-from ledger.nightly.results import Night
 from ledger.results import ImportResult, Outcome, Progress
 from ledger.session import Day, Days, FilePath, Moment, Scope, Session, period_of
 from ledger.signoff import sign_off, storable
-from ledger.simulation.result import Simulation
 from projections.books import Books
-from projections.hand_story import HandStory
 from projections.reconciliation import Reconciliation, reconcile
 from projections.report import Report, Value
 from projections.reports import report_named
@@ -37,7 +33,11 @@ from projections.reports.findings import findings_report, select_findings
 if TYPE_CHECKING:
     from eventsourcing.application import Application
 
+    from ledger.audit.results import LogState, Receipt, Verification
     from ledger.nightly.reports_folder import Formats, PageRenderer
+    from ledger.nightly.results import Night
+    from ledger.simulation.result import Simulation
+    from projections.hand_story import HandStory
     from projections.reports.audit_page.page import AuditPage
 
 _MOST_WAIT_SECONDS = 86_400
@@ -367,7 +367,7 @@ class Ledger:
         settle: float = 2,
         formats: "Formats | None" = None,
         page: "PageRenderer | None" = None,
-    ) -> Night:
+    ) -> "Night":
         """Import the inbox, verify, reconcile, close clean days, write reports and sign.
 
         Unlike other calls it is many transactions. Once it has begun, whatever stops it is told in
@@ -424,7 +424,7 @@ class Ledger:
 
     def hand(
         self, table: str, hand: str | int, day: Day, *, as_of: Moment | None = None
-    ) -> HandStory:
+    ) -> "HandStory":
         """One hand: its play, its ruling, its postings and all that has happened to it since."""
         from projections.reports.story import tell_hand
 
@@ -445,7 +445,7 @@ class Ledger:
         key: FilePath | None = None,
         rerule: bool = False,
         since: tuple[int, str] | None = None,
-    ) -> Verification:
+    ) -> "Verification":
         """Check the log, and the read models against it. Raises Damaged, and changes nothing.
 
         The log must extend each `checkpoint`, which the public `key` must have signed. `rerule`
@@ -473,7 +473,7 @@ class Ledger:
 
     def checkpoint(
         self, key: FilePath, output: FilePath, *, since: tuple[int, str] | None = None
-    ) -> LogState:
+    ) -> "LogState":
         """Sign the log's root, having hashed its events again: all, or those after `since`."""
         from ledger.audit.checkpoints import write_checkpoint
 
@@ -488,7 +488,7 @@ class Ledger:
         *,
         checkpoint: FilePath | None = None,
         key: FilePath | None = None,
-    ) -> Receipt:
+    ) -> "Receipt":
         """Prove one hand, under a `checkpoint` or under a new one signed by the private `key`."""
         from ledger.audit.receipts import issue_receipt
 
@@ -497,13 +497,13 @@ class Ledger:
             return issue_receipt(self._session, entry, Path(output), _path(checkpoint), _path(key))
 
     @staticmethod
-    def check_receipt(receipt: FilePath, key: FilePath) -> Receipt:
+    def check_receipt(receipt: FilePath, key: FilePath) -> "Receipt":
         """The hand that a receipt proves to the holder of this public key. Raises Damaged."""
         from ledger.audit.receipts import check_receipt
 
         return check_receipt(Path(receipt), Path(key))
 
-    def archive(self, output: FilePath) -> LogState:
+    def archive(self, output: FilePath) -> "LogState":
         """Write the whole log to one compressed file, for its owner only."""
         from ledger.audit.archives import write_archive
         from ledger.log.hashes import open_log
@@ -513,7 +513,7 @@ class Ledger:
                 open_log(self._session.db, head), Path(output), self._session.progress
             )
 
-    def restore(self, archive: FilePath) -> LogState:
+    def restore(self, archive: FilePath) -> "LogState":
         """Create this ledger from an archive. `events` is 0 if it held exactly that log already."""
         from ledger.audit.restoring import restore
 
@@ -543,7 +543,7 @@ class Ledger:
         variances: float = 0,
         collusion: float = 0,
         planted: FilePath | None = None,
-    ) -> Simulation:
+    ) -> "Simulation":
         """Write a play log that goes on from where the ledger stands. Nothing is booked.
 
         The rates are chances: of a mistake in a hand, of a variance in a table's daily count, and

@@ -7,7 +7,7 @@ start where the last one ended, so together they prove as much as one pass from 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
-from itertools import cycle, pairwise
+from itertools import cycle, pairwise, takewhile
 from typing import Generic, NamedTuple, TypeVar
 
 from domain.problems import LedgerError
@@ -18,8 +18,9 @@ from ledger.log.merkle import Frontier
 from ledger.log.tree import stored_frontier
 from ledger.results import Progress
 from ledger.workers import cores, workers
+from projections.read_model import PART_EVENTS
 
-RANGE_EVENTS = 20_000
+RANGE_EVENTS = PART_EVENTS  # the totals are stored at each part's end in any case
 _MOST_WORKERS = 6  # more would only wait for the one process that stores their results
 
 _Item = TypeVar("_Item")
@@ -69,12 +70,12 @@ def over_ranges(
 def _ranges(log: Log, until: int) -> list[_Range]:
     """Each starts at a heading, so that no booking is split."""
     before_next_heading = (
-        f"SELECT notification_id - 1 FROM {EVENTS_TABLE} WHERE notification_id > ?"
+        f"SELECT notification_id - 1 FROM {EVENTS_TABLE} WHERE notification_id >= ?"
         " AND SUBSTR(topic, 1, 5) = 'Entry' ORDER BY notification_id LIMIT 1"
     )
-    edges = [0]
-    while (edge := log.db.value(before_next_heading, edges[-1] + RANGE_EVENTS) or until) < until:
-        edges.append(edge)
+    starts = range(RANGE_EVENTS, until, RANGE_EVENTS)
+    found = (log.db.value(before_next_heading, start) for start in starts)
+    edges = sorted({0, *(edge for edge in takewhile(bool, found) if edge < until)})
     return list(map(_Range._make, pairwise([*edges, until])))
 
 

@@ -73,7 +73,7 @@ def test_a_read_model_that_a_spawned_worker_would_not_know_is_still_filled(
 
 def test_damage_at_a_ranges_edge_is_located(booked, target):
     leaves = leaves_in(target)
-    first = next(n for n, leaf in enumerate(leaves, 1) if n > 100 and b"\tEntry" in leaf)
+    first = next(n for n, leaf in enumerate(leaves, 1) if n >= 100 and b"\tEntry" in leaf)
     drop_triggers(target)
     for position in (first - 1, first):
         edit_state(target, position, b"{", b"{ ")

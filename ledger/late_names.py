@@ -1,0 +1,17 @@
+"""Classes that are loaded only when asked for. Making them all costs a sixth of a report's time."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+
+def classes_from(*modules: str) -> Callable[[str], Any]:
+    """A module's `__getattr__`."""
+
+    def find(name: str) -> Any:
+        for module in map(import_module, modules if name[:1].isupper() else ()):
+            if hasattr(module, name):
+                return getattr(module, name)
+        raise AttributeError(f"there is no {name} here")
+
+    return find
