@@ -25,6 +25,10 @@ from ledger.reading.options import Notices, Reading, ReadOptions
 from ledger.reading.sheet import Read, SheetReader
 from ledger.reading.text import open_text
 
+if sys.platform == "win32":
+    import _winapi
+    import msvcrt
+
 _POLL_SECONDS = 0.05
 _BYTES_COMPARED = 256
 _HOLE = bytes(4)
@@ -110,9 +114,6 @@ def _unlocked(name: str, flags: int) -> int:
     """Opens a file so that it can still be rotated, and a named pipe without waiting."""
     if sys.platform != "win32":
         return os.open(name, flags | os.O_NONBLOCK)
-    import _winapi
-    import msvcrt
-
     share_everything = 0b111  # reading, writing, and renaming or deleting
     handle = _winapi.CreateFile(
         os.fspath(name), _winapi.GENERIC_READ, share_everything, 0, _winapi.OPEN_EXISTING, 0, 0
@@ -136,11 +137,23 @@ def _piped(stream: IO[bytes], stop: Stop) -> Iterator[bytes]:
         yield from iter(lambda: stream.read(CHUNK_BYTES), b"")
         return
     while not stop():
-        if os.name != "posix" or select.select([handle], [], [], _POLL_SECONDS)[0]:
+        if _is_ready(handle):
             if not (chunk := os.read(handle, CHUNK_BYTES)):
                 return
             yield chunk
     raise _Stopped
+
+
+def _is_ready(pipe: int) -> bool:
+    """Whether reading would not wait. If it would, this has waited a moment."""
+    if sys.platform != "win32":
+        return bool(select.select([pipe], [], [], _POLL_SECONDS)[0])
+    try:
+        waiting_bytes, _ = _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe))
+    except OSError:  # closed, or no pipe at all
+        return True
+    time.sleep(0 if waiting_bytes else _POLL_SECONDS)
+    return bool(waiting_bytes)
 
 
 def _growing(stream: IO[bytes], path: Path, stop: Stop) -> Iterator[bytes]:
