@@ -26,14 +26,16 @@ _PARTS = {
 @click.option("--rounds", default=5, show_default=True, help="The median of this many is shown.")
 @click.option("--scale", default=1.0, help="A fraction of each size, to see that a part runs.")
 @click.option(
-    "--plays", type=Path, help="Keep the simulated play in this folder, and use it again."
+    "--keep", type=Path, help="A folder for simulated play and large ledgers, to use again."
 )
-def main(parts: tuple[str, ...], rounds: int, scale: float, plays: Path | None) -> None:
+def main(parts: tuple[str, ...], rounds: int, scale: float, keep: Path | None) -> None:
     """Generate play, measure, and print the tables. The default is every part."""
+    if keep:
+        keep.mkdir(exist_ok=True)
     for part in parts or _PARTS:
         started = perf_counter()
         with TemporaryDirectory(prefix="pitledger-bench-") as name:
-            _PARTS[part](Bench(Path(name), plays or Path(name), rounds, scale))
+            _PARTS[part](Bench(Path(name), keep or Path(name), rounds, scale))
         click.echo(f"\n({part} took {perf_counter() - started:.0f} s)")
 
 

@@ -44,8 +44,7 @@ class Floor(NamedTuple):
 
 def simulate(bench: Bench, days: int) -> Floor:
     """Play from the first day, unless an earlier run has left it."""
-    bench.plays.mkdir(exist_ok=True)
-    floor, empty = floor_in(bench.plays, f"{days}-days"), bench.folder / "empty.db"
+    floor, empty = floor_in(bench.keep, f"{days}-days"), bench.folder / "empty.db"
     if not floor.counts.exists():
         floor.set_up(empty)
         _deal(floor, empty, days * HANDS_A_DAY, "--days", days, "--start", FIRST_DAY)

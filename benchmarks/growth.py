@@ -36,10 +36,9 @@ def _whole_log_jobs(floor: Floor, folder: Path) -> Jobs:
 
 def ten_million(bench: Bench) -> None:
     sizes = {}
-    for size, days in (("small", DAYS), ("large", _DAYS_FOR_TEN_MILLION_EVENTS)):
-        floor, db = simulate(bench, bench.scaled(days)), bench.folder / f"{size}.db"
-        floor.set_up(db)
-        pitledger(db, "import", floor.play, floor.counts)
+    for days in (bench.scaled(DAYS), bench.scaled(_DAYS_FOR_TEN_MILLION_EVENTS)):
+        floor = simulate(bench, days)
+        db = bench.ledger(f"{days}-days", floor.house, partial(list, (floor.play, floor.counts)))
         with Ledger(db) as ledger:
             sizes[f"Seconds at {ledger.position:,} events"] = _everyday_jobs(ledger, db)
     _past_moments(db, bench.rounds)

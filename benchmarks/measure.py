@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -15,12 +15,22 @@ PITLEDGER = Path(sys.executable).with_name("pitledger")
 
 class Bench(NamedTuple):
     folder: Path  # emptied after each part
-    plays: Path
+    keep: Path  # for what takes long to make
     rounds: int
     scale: float
 
     def scaled(self, days: int) -> int:
         return max(1, round(days * self.scale))
+
+    def ledger(self, name: str, house: Path, files: Callable[[], Sequence[Path]]) -> Path:
+        """A ledger of these files, unless an earlier run has left it."""
+        db, unfinished = self.keep / f"{name}.db", self.keep / f"{name}.unfinished"
+        if not db.exists():
+            pitledger(unfinished, "setup", house)
+            pitledger(unfinished, "import", *files())
+            unfinished.rename(db)
+        pitledger(db, "setup", house)  # as any write does, this brings its layout up to date
+        return db
 
 
 class Cost(NamedTuple):

@@ -2,6 +2,7 @@
 
 import csv
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 
 from benchmarks.floor import FIRST_DAY, floor_in, simulate_more
@@ -44,7 +45,7 @@ def three_years(bench: Bench) -> None:
     for length in (3, bench.scaled(3 * 365) + 1):
         first = date.fromisoformat(FIRST_DAY) - timedelta(length)
         days = [first + timedelta(number) for number in range(length)]
-        db, day = _counted_floor(bench.folder, days), days[-2]
+        db, day = _counted_floor(bench, days), days[-2]
         reports = ["master", "revenue", "exceptions", "trial-balance"]
         commands = ["reconcile", "status", "balances tables", *(f"report {n}" for n in reports)]
         named = {f"`{command} --day`": command for command in commands}
@@ -52,14 +53,17 @@ def three_years(bench: Bench) -> None:
     compare(f"{len(_TABLES)} counted tables in three shifts", bench.rounds, columns)
 
 
-def _counted_floor(folder: Path, days: list[date]) -> Path:
-    """Each table is counted every shift, and has a fill once a week."""
-    db, house = folder / f"{len(days)}.db", folder / "counted.toml"
+def _counted_floor(bench: Bench, days: list[date]) -> Path:
+    house = bench.folder / "counted.toml"
     shifts = ", ".join(f'{name} = "{start}"' for name, start in _SHIFTS.items())
     table = f'game = "blackjack"\nlog = "none"\nopening_tray = {_TRAY}\n'
     tables = "".join(f"[tables.{name}]\n{table}" for name in _TABLES)
     house.write_text(f'[casino]\ntimezone = "UTC"\nshifts = {{ {shifts} }}\n{tables}')
-    pitledger(db, "setup", house)
+    return bench.ledger(f"{len(days)}-counted", house, partial(_sheets, bench.folder, days))
+
+
+def _sheets(folder: Path, days: list[date]) -> list[Path]:
+    """Each table is counted every shift, and has a fill once a week."""
     with (folder / "slips.csv").open("w") as slips, (folder / "counts.csv").open("w") as counts:
         slips.write("time,table,action,amount,ref\n")
         counts.write("day,table,shift,opener,closer,drop\n")
@@ -71,5 +75,4 @@ def _counted_floor(folder: Path, days: list[date]) -> Path:
                     slips.write(f"{day} 12:00:00,{name},fill,{_FILL},F{ref}\n")
                 for shift in _SHIFTS:
                     counts.write(f"{day},{name},{shift},{_TRAY},{_TRAY},{500 + number}\n")
-    pitledger(db, "import", slips.name, counts.name)
-    return db
+    return [Path(slips.name), Path(counts.name)]
