@@ -27,7 +27,9 @@ _COMMANDS: Sections = {
         "close-day": "corrections",
         "nightly": "nightly",
     },
-    "Corrections": dict.fromkeys(("reverse", "adjust", "resolve", "retire"), "corrections"),
+    "Corrections": dict.fromkeys(
+        ("reverse", "adjust", "resolve", "write-off", "retire"), "corrections"
+    ),
     "Reports": {
         "balances": "balances",
         "report": "report",

@@ -5,7 +5,7 @@ A setting that is added here needs a default, which ledgers set up before it the
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import time
+from datetime import date, time
 from functools import cached_property
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo, available_timezones
@@ -13,17 +13,18 @@ from zoneinfo import ZoneInfo, available_timezones
 import msgspec
 
 from domain.actions import ACTIONS
-from domain.calendar import Calendar
+from domain.cage import HOLDINGS
+from domain.calendar import BEGINNING, Calendar, parse_day
 from domain.entries import COUNT_CELLS, SIGNERS
 from domain.general_ledger import account_name_fault, general_ledger_accounts
 from domain.ids import MOST_ID_CHARACTERS, id_key, tidy
-from domain.problems import suggestion
+from domain.problems import Refused, suggestion
 from domain.settings import Amount, Read, Settings, Wrong, choice, read_choice, read_text, whole
 
 MOST_SHIFTS = 24
 SECTION = "a section of the house file's own, and not a key under [casino]"
 _PLAY_COLUMNS = (
-    "time date gaming_date time_zone table hand action player amount cards ref dealer note"
+    "time date gaming_date time_zone table hand action player amount cards ref dealer note tender"
 )
 
 
@@ -58,6 +59,13 @@ def _read_shifts(value: Any) -> dict[str, str]:
     return shifts
 
 
+def _read_day(value: Any) -> str:
+    with suppress(Refused):
+        if isinstance(value, str) or type(value) is date:
+            return parse_day(value)
+    raise Wrong(f"cannot be '{value}'", "Write a day such as 2026-03-01.")
+
+
 def _read_our_account(name: str) -> str:
     if name in (ours := general_ledger_accounts()):
         return name
@@ -71,7 +79,7 @@ def _read_their_account(value: Any) -> str:
 
 
 _Column = Annotated[
-    str, choice(*_PLAY_COLUMNS.split(), "day", "shift", "opened", *COUNT_CELLS, *SIGNERS)
+    str, choice(*_PLAY_COLUMNS.split(), "day", "shift", "opened", *COUNT_CELLS, *HOLDINGS, *SIGNERS)
 ]
 _Action = Annotated[str, Read(lambda value: read_choice(value, ACTIONS))]
 _Marks = dict[str, dict[str, Annotated[str, choice("book", "skip")]]]
@@ -93,6 +101,19 @@ class Controls:
     base_hold: dict[str, Amount] = field(default_factory=dict)  # by table or game
 
 
+@dataclass(frozen=True)
+class Cage:
+    """What the cage held as its first day began."""
+
+    opening_cash: Amount
+    opening_chips: Amount
+    opens_on: Annotated[str | None, Read(_read_day)] = None  # for a ledger already in use
+
+    @property
+    def first_day(self) -> str:
+        return self.opens_on or BEGINNING
+
+
 @dataclass(frozen=True, kw_only=True)
 class Casino:
     name: Annotated[str, Read(lambda value: read_text(value) or "Casino")] = "Casino"
@@ -107,6 +128,8 @@ class Casino:
     actions: Annotated[dict[str, _Action], SECTION] = field(default_factory=dict)  # likewise
     marks: Annotated[_Marks, SECTION] = field(default_factory=dict)  # by heading, then by cell
     accounts: Annotated[_Accounts, SECTION] = field(default_factory=dict)  # ours → theirs
+    cage: Annotated[Cage | None, SECTION] = None
+    credit: Annotated[dict[str, Amount], SECTION] = field(default_factory=dict)  # limits, by player
 
     @classmethod
     def from_settings(cls, settings: Settings) -> "Casino":

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from itertools import repeat
 from typing import NamedTuple
 
+from domain.cage import IN_CASH
+
 SIGNERS = ("signed_by", "counted_by", "verified_by")
 COUNT_CELLS = ("opener", "closer", "drop", "fees", "jackpot")
 
@@ -56,13 +58,18 @@ class Slip:
     """A row outside hands."""
 
     source: Source
-    table: str  # empty for a cash-out
+    table: str  # empty at the cage
     day: str
     row: Row
     repeat: int = 1  # with no ref: which repeat of this content it is in its file
     ref_scope: str = ""  # "day", "table" or "table-day", where refs start again in each
     has_offset: bool = False  # whether its time was written as an instant
     details: Mapping[str, str] = field(default_factory=dict)  # its other cells, by column
+    had_tender: bool = False  # whether this is the row as release 1 read it, blind to its tender
+
+    @property
+    def tender(self) -> str:
+        return self.details.get("tender", IN_CASH)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +83,11 @@ class Count:
     line: int = 0
     shift: str | None = None  # as the house file spells it
     details: Mapping[str, str] = field(default_factory=dict)  # its other cells, by column
+
+
+@dataclass(frozen=True, slots=True)
+class CageCount(Count):
+    """The cage's. Its `table` is `cage`, and its cells are the holdings."""
 
 
 Entry = Hand | Slip | Count

@@ -16,6 +16,7 @@ PLAYER_SIGNS = {
     "cash_outs": -1,
     "tips": -1,
     "adjustments": 1,
+    "markers": 1,
 }
 
 
@@ -33,6 +34,7 @@ FEES = Figure("fees", "fee-box", revenue="Revenue:Fees")
 DROP = Figure("drop", "drop-box")
 FILLS = Figure("fills", "tray")
 CREDITS = Figure("credits", "tray", -1)
+MARKERS = Figure("markers", "tray", -1)
 TRAY_ADJUSTMENTS = Figure("adjustments", "tray")
 DROP_ADJUSTMENTS = Figure("adjustments", "drop-box")
 OVER_SHORT = Figure("over_short", "over-short", -1)
@@ -51,6 +53,7 @@ class Flow(NamedTuple):
     # The general-ledger account behind a change in what is owed that is neither play nor cash.
     explained_by: str | None = None
     is_movement: bool = True  # False for a bookkeeping step in which no chips move on the floor
+    cage_field: str | None = None  # in the cage report, if it can move a holding
     is_from_closing: bool = False  # a late entry gains it only because its day had closed
 
 
@@ -63,8 +66,12 @@ _POOL_VARIANCE = "Expenses:JackpotOverShort"
 # In the order of a day's journal.
 FLOWS = Registry(
     Flow("opening", journal="New tables", explained_by="Equity:Opening", is_movement=False),
-    Flow("fill", figures=(FILLS,), journal="Fills"),
+    Flow("cage-opening", journal="Opening count of the cage", is_movement=False),
+    Flow("bank-withdrawal", journal="Bank withdrawals", cage_field="withdrawals"),
+    Flow("fill", figures=(FILLS,), journal="Fills", cage_field="fills"),
     Flow("buy-in", "buy_ins", (DROP,), "Buy-ins"),
+    Flow("cage-buy-in", "buy_ins", journal="Buy-ins", cage_field="buy_ins"),
+    Flow("marker", "markers", (MARKERS,), "Markers", cage_field="markers_issued"),
     Flow("ante", "wagered"),
     Flow("bet", "wagered"),
     Flow("fee", "fees", (FEES,)),
@@ -82,10 +89,29 @@ FLOWS = Registry(
     Flow("counted-jackpot", "wagered", (CONTRIBUTED,)),
     Flow("absorbed", figures=_OUT, explained_by=_POOL_VARIANCE, is_from_closing=True),
     Flow("tip", "tips", journal="Tips"),
-    Flow("cash-out", "cash_outs", journal="Cash-outs"),
-    Flow("credit", figures=(CREDITS,), journal="Credits"),
-    Flow("seed", "adjustments", _ADJUSTED, "Jackpot seed", "Expenses:JackpotSeed"),
-    Flow("adjustment", "adjustments", _ADJUSTED, "Adjustments", "Expenses:Adjustments"),
+    Flow("cash-out", "cash_outs", journal="Cash-outs", cage_field="cash_outs"),
+    Flow("bank-cash-out", "cash_outs", journal="Cash-outs", cage_field="cash_outs"),
+    Flow("marker-payment", "markers", journal="Marker payments", cage_field="marker_payments"),
+    Flow("write-off", "markers", journal="Write-offs", cage_field="write_offs"),
+    Flow("tips-paid", journal="Tips paid", cage_field="tips_paid"),
+    Flow("bank-deposit", journal="Bank deposits", cage_field="deposits"),
+    Flow("credit", figures=(CREDITS,), journal="Credits", cage_field="credits"),
+    Flow(
+        "seed",
+        "adjustments",
+        _ADJUSTED,
+        "Jackpot seed",
+        "Expenses:JackpotSeed",
+        cage_field="adjustments",
+    ),
+    Flow(
+        "adjustment",
+        "adjustments",
+        _ADJUSTED,
+        "Adjustments",
+        "Expenses:Adjustments",
+        cage_field="adjustments",
+    ),
     Flow("over-short", None, _OUT, "Over and short", _POOL_VARIANCE, is_movement=False),
     Flow("box-emptied", journal="Boxes to the cage", is_movement=False, is_from_closing=True),
 )

@@ -13,7 +13,8 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from domain.accounts import ALL_PLAYERS, CAGE, OPENING, PATRONS, TIPS, split_account
-from domain.flows import FLOWS, figure_fed
+from domain.cage import BAD_DEBT, BANK
+from domain.flows import FLOWS, OVER_SHORT, figure_fed
 
 _IN_PLAY = "Assets:ChipsInPlay"
 _WHERE_IT_SITS = {
@@ -23,7 +24,17 @@ _WHERE_IT_SITS = {
     "fee-box": "Assets:FeeBox",
     "over-short": "Expenses:OverShort",
     OPENING: "Equity:Opening",
+    BANK: "Assets:Bank",
+    BAD_DEBT: "Expenses:BadDebt",
 }
+_IN_THE_CAGE = {
+    "cash": "Assets:CageCash",
+    "chips": "Assets:CageChips",
+    "checks": "Assets:CageChecks",
+    "markers": "Assets:Receivables",
+}
+# A player still owes a marker that the cage has mislaid, so a count leaves the receivable alone.
+_MISCOUNTED_MARKERS = "Assets:CageCountDifference"
 _OWED = {
     ALL_PLAYERS: "Liabilities:Players",
     "jackpot": "Liabilities:Jackpot",
@@ -41,6 +52,7 @@ def general_ledger_accounts() -> list[str]:
     explaining = (flow.explained_by for flow in FLOWS.values())
     earning = (figure.revenue for flow in FLOWS.values() for figure in flow.figures)
     places = [_IN_PLAY, *_WHERE_IT_SITS.values(), *_OWED.values()]
+    places += [*_IN_THE_CAGE.values(), _MISCOUNTED_MARKERS]
     return sorted(filter(None, {*places, *explaining, *earning}))
 
 
@@ -57,6 +69,10 @@ def debits(account: str, flow: str, cents: int) -> Iterator[tuple[str, str, int]
         yield _OWED[place], table, -cents
         if explanation := FLOWS[flow].explained_by:
             yield explanation, table if explanation in _KEPT_BY_TABLE else "", cents
+        return
+    if place in _IN_THE_CAGE:
+        is_miscount = place == "markers" and OVER_SHORT in FLOWS[flow].figures
+        yield _MISCOUNTED_MARKERS if is_miscount else _IN_THE_CAGE[place], "", cents
         return
     yield _WHERE_IT_SITS[place], table, cents
     if (figure := figure_fed(flow, place)) and figure.revenue:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
+from domain.accounts import CAGE
 from domain.calendar import BEGINNING, parse_day
 from domain.casino import Casino
 from domain.ids import hand_entry_id, id_key
@@ -106,6 +107,10 @@ class House:
                 "Correct the name, or add the table to the house file and run setup.",
             )
         return found
+
+    def place_name(self, name: str) -> str:
+        """A table's name, or the cage's, which stands where a table would."""
+        return CAGE if self.casino.cage and id_key(name) == CAGE else self.table(name).name
 
     def hand_entry(self, table: str, hand: str | int, day: str | date) -> str:
         return hand_entry_id(self.table(table).name, parse_day(day), str(hand))

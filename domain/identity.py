@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from hashlib import sha256
 
+from domain.cage import IN_CASH
 from domain.counts import count_id
 from domain.entries import COUNT_CELLS, Count, Entry, Hand, Row, Slip, rows_in
 from domain.ids import entry_id, hand_entry_id, id_key, label_key
@@ -31,6 +32,8 @@ def fingerprint(entry: Entry) -> str:
         f"{at}\0{action}\0{player}\0{amount}\0{cards}\0{dealer or usual}\0{ref and label_key(ref)}"
         for at, action, player, amount, cards, dealer, ref, _, _ in rows
     ]
+    if isinstance(entry, Slip) and entry.tender != IN_CASH:
+        lines.append(entry.tender)
     # Folded whole, which is far quicker than folding each id.
     return digest(id_key.__wrapped__("\0".join((entry.table, *lines))))
 

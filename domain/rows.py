@@ -5,7 +5,8 @@ from typing import Any
 
 from domain import events as ev
 from domain.actions import ACTIONS, actions_by_event
-from domain.entries import Row
+from domain.cage import IN_CASH
+from domain.entries import Row, Slip
 from domain.ids import DEALER, id_key
 
 
@@ -38,6 +39,21 @@ def events_of(rows: Sequence[Row]) -> list[ev.Event]:
             fields["note"] = note
         events.append(event_type(**fields))
     return events
+
+
+def slip_event(slip: Slip) -> ev.Event:
+    row = slip.row
+    event_type = ACTIONS[row.action].event_for(slip.table, slip.tender)
+    cells: dict[str, Any] = row._asdict() | {
+        "dealer": None,
+        "tender": slip.tender,
+    }  # the heading has the dealer
+    given = (name for name in event_type.__struct_fields__ if cells.get(name) not in (None, ""))
+    return event_type(**{name: cells[name] for name in given})
+
+
+def tender_of(event: ev.Event) -> str:
+    return getattr(event, "tender", IN_CASH)
 
 
 def rows_of(events: Iterable[ev.Event], usual_dealer: str | None) -> list[Row]:

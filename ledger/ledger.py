@@ -90,11 +90,13 @@ class Ledger:
             return head.position
 
     @staticmethod
-    def template(folder: FilePath = ".", form: Literal["csv", "xlsx"] = "csv") -> list[Path]:
+    def template(
+        folder: FilePath = ".", form: Literal["csv", "xlsx"] = "csv", *, cage: bool = False
+    ) -> list[Path]:
         """Write empty sheets and a house file to start from."""
         from ledger.reading.templates import write_templates
 
-        return write_templates(Path(folder), form)
+        return write_templates(Path(folder), form, cage=cage)
 
     def setup(
         self,
@@ -263,6 +265,13 @@ class Ledger:
         return self._correct(
             "resolve-matching", reason, approved_by, first=period.first, last=period.last, **filters
         )
+
+    def write_off(
+        self, ref: str | int, *, reason: str, approved_by: str | None = None, day: Day | None = None
+    ) -> Outcome:
+        """Book what is outstanding on a marker as bad debt: now, or on a gaming day."""
+        when = None if day is None else parse_day(day)
+        return self._correct("write-off", reason, approved_by, ref=str(ref), day=when)
 
     def retire(self, table: str, *, reason: str, approved_by: str | None = None) -> Outcome:
         """Take a table out of use, once its tray and jackpot are empty."""

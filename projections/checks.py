@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from domain.accounts import places
+from domain.accounts import CAGE, places
 from domain.counts import NOT_OPENED
 from domain.house import Table
 from domain.shifts import Shift
 from projections.books import Books
+from projections.cage import holdings_on
 from projections.database import marks
 from projections.day_book import DayBook, Standing
 from projections.models.days import SIGNED_CHECKS, first_open_day
@@ -85,8 +86,14 @@ def _checks_of_tables(book: DayBook) -> Iterator[Check]:
         yield from checks
 
 
+def _checks_of_cage(book: DayBook) -> Iterator[Check]:
+    for holding in holdings_on(book):
+        if holding.is_due:
+            yield Check(CAGE, holding.name, holding.expected, holding.counted, holding.shift.name)
+
+
 # Whatever is counted, each giving its checks for a day.
-CHECKED: list[Callable[[DayBook], Iterable[Check]]] = [_checks_of_tables]
+CHECKED: list[Callable[[DayBook], Iterable[Check]]] = [_checks_of_tables, _checks_of_cage]
 
 
 def table_checks(book: DayBook, table: Table) -> list[Check]:

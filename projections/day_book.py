@@ -119,7 +119,7 @@ class DayBook:
         return counts
 
     @cached_property
-    def _totals(self) -> list[tuple[str, str, int, int]]:
+    def totals(self) -> list[tuple[str, str, int, int]]:
         statement = (
             "SELECT account, flow, late, cents FROM account_totals WHERE grain = 'day' AND span = ?"
         )
@@ -128,7 +128,7 @@ class DayBook:
     @cached_property
     def _late(self) -> Mapping[str, int]:
         late: Counter[str] = Counter()
-        for account, flow, is_late, cents in self._totals:
+        for account, flow, is_late, cents in self.totals:
             if is_late and FLOWS[flow].is_movement:
                 late[account] += cents
         return late
@@ -138,7 +138,7 @@ class DayBook:
         if self.posted_by:
             return self._moves([self.whole])[None]
         flows: dict[str, dict[str, int]] = defaultdict(dict)
-        for account, flow, is_late, cents in self._totals:
+        for account, flow, is_late, cents in self.totals:
             if not is_late and flow in movement_flows():
                 flows[account][flow] = cents
         return flows

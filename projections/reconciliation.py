@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from domain.calendar import Period
-from domain.ids import id_key
 from domain.money import dollars
 from projections.books import Books
 from projections.checks import Check, day_checks
@@ -113,8 +112,7 @@ def reconcile(
         return replace(reconciliation_of(books, day, checks), _only_problems=problems)
     part = books.house.shift(day, shift)
     if table is not None:
-        counted = {id_key(check.table): check.table for check in checks}
-        table = counted.get(id_key(table)) or books.house.table(table).name
+        table = books.house.place_name(table)
     checks = [
         check
         for check in checks

@@ -50,6 +50,7 @@ BEGIN
         OR NEW.topic LIKE '%TableOpened/%'
         OR NEW.topic LIKE 'LoggingChanged/%'
         OR NEW.topic LIKE 'ShiftsChanged/%'
+        OR NEW.topic LIKE 'CageOpened/%'
         OR NEW.topic LIKE 'RulesChanged/%'
     )
     EXECUTE FUNCTION require_owner();

@@ -18,8 +18,8 @@ from ledger.frontend import refusal
 @click.argument("folder", type=PATH, default=".")
 @click.option("--format", "form", type=click.Choice(["csv", "xlsx"]), default="csv")
 def template(folder: Path, form: Literal["csv", "xlsx"]) -> None:
-    """Write an empty play log, count sheet and house file."""
-    for path in Ledger.template(folder, form):
+    """Write an empty play log, count sheets and a house file."""
+    for path in Ledger.template(folder, form, cage=True):
         say(f"Wrote {path}")
 
 

@@ -63,7 +63,8 @@ def adjust(source: str, target: str, amount: str, form: str, **details: Any) -> 
     """Record a real movement of chips between two accounts.
 
     The accounts are cage, tips, player:ID, tray:TABLE, jackpot:TABLE, fee-box:TABLE,
-    drop-box:TABLE and over-short:TABLE.
+    drop-box:TABLE and over-short:TABLE. Once the cage is open, cage is its chips, and there are
+    cash:cage, checks:cage and over-short:cage too.
 
     \b
     Example:
@@ -97,6 +98,18 @@ def resolve(
             outcome = ledger.resolve(ids, reason=reason, approved_by=approved_by)
         else:
             outcome = ledger.resolve_matching(reason=reason, approved_by=approved_by, **filters)
+    show_outcome(outcome, form)
+
+
+@command("write-off", "M17 --reason 'bankrupt' --approved-by Lee")
+@click.argument("ref")
+@click.option("--day", metavar="DAY", help="As this gaming day ends. Default: now.")
+@signoff_options()
+@summary_option
+def write_off(ref: str, form: str, **details: Any) -> None:
+    """Book what is outstanding on a marker as bad debt."""
+    with open_ledger() as ledger:
+        outcome = ledger.write_off(ref, **details)
     show_outcome(outcome, form)
 
 

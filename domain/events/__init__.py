@@ -1,6 +1,7 @@
 """Every kind of event in the log, by subject. Importing a subject registers its topics."""
 
 from domain.events.base import *
+from domain.events.cage import *
 from domain.events.corrections import *
 from domain.events.days import *
 from domain.events.headings import *

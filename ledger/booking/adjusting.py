@@ -18,7 +18,9 @@ from projections.models.register import Subject, look_up, was_ever_booked
 from projections.models.totals import account_change, spellings
 
 _TABLE_PLACES = ("tray", "jackpot", "fee-box", "drop-box", "over-short")
-_ACCOUNTS = "Use cage, tips, player:ID, or " + ", ".join(f"{it}:TABLE" for it in _TABLE_PLACES)
+_ACCOUNTS = "Use cage, cash:cage, tips, player:ID, or " + ", ".join(
+    f"{it}:TABLE" for it in _TABLE_PLACES
+)
 
 
 def adjust(
@@ -99,6 +101,12 @@ def _account(writer: Writer, name: str) -> str:
     place = id_key(place)
     if place in (CAGE, TIPS) and not owner:
         return place
+    if (
+        place in ("cash", "checks", "over-short")
+        and id_key(owner) == CAGE
+        and writer.house.casino.cage
+    ):
+        return f"{place}:{CAGE}"
     if place == "player" and owner:
         key = id_key(owner)
         player = ANONYMOUS if is_anonymous(key) else spellings(writer.db, [key]).get(key)
@@ -135,7 +143,8 @@ def _refuse_the_impossible(writer: Writer, move: ev.ChipsMoved, subject: Subject
     if subject.day > max(writer.today, writer.journal.first_open_day):
         raise refusal(f"{subject.day} has not begun", "Give the day on which the chips moved.")
     for place, owner in map(split_account, (move.source, move.target)):
-        if place in COUNTED_PLACES and writer.house.table(owner).retired_on:
+        table = writer.house.tables.get(id_key(owner))
+        if place in COUNTED_PLACES and table and table.retired_on:
             raise refusal(f"table {owner} is retired", "Reverse its retirement first.")
 
 

@@ -14,6 +14,7 @@ from ledger.booking.closing import close_day
 from ledger.booking.resolving import resolve_matching, resolve_named
 from ledger.booking.retiring import retire
 from ledger.booking.reversing import reverse
+from ledger.booking.writing_off import write_off
 
 
 class Correction(NamedTuple):
@@ -28,6 +29,7 @@ CORRECTIONS = Registry(
     Correction("adjust", adjust),
     Correction("resolve", resolve_named, needs_approver=False),
     Correction("resolve-matching", resolve_matching, needs_approver=False),
+    Correction("write-off", write_off),
     Correction("retire", retire),
     Correction("close-day", close_day, needs_reason=False),
 )

@@ -16,7 +16,7 @@ from domain.identity import changed, first_difference, identify, scope_of
 from domain.ids import DEALER, id_key
 from domain.jackpot import play_order
 from domain.problems import Problem, Refused, refusal
-from domain.rows import dealer_of, events_of, rows_of
+from domain.rows import dealer_of, events_of, rows_of, slip_event, tender_of
 from ledger.booking.preparing import Prepared, prepare
 from ledger.booking.recognising import Recognised, Recogniser
 from ledger.booking.roster import Roster
@@ -187,7 +187,7 @@ class Intake:
         kind, label = ("hand", entry.label) if isinstance(entry, Hand) else _slip_names(entry)
         subject = Subject(entry_id, kind, entry.day, entry.table or None, label, rows[0].at)
         self._refuse_if_log_is_otherwise(entry)
-        events = events_of(rows)
+        events = events_of(rows) if isinstance(entry, Hand) else [slip_event(entry)]
         if isinstance(entry, Hand):
             events = self._settle(entry, subject, events, ruled)
             booking = self._book(entry, subject, events, content, was_reversed)
@@ -320,7 +320,8 @@ class Intake:
         self._stayed_reversed += 1
 
     def _refuse_if_retired(self, entry: Entry) -> None:
-        retired_on = self._writer.house.table(entry.table).retired_on if entry.table else None
+        table = self._writer.house.tables.get(id_key(entry.table))
+        retired_on = table and table.retired_on
         if retired_on and entry.day > retired_on:
             raise refusal(
                 f"table {entry.table} was retired on {retired_on}",
@@ -333,6 +334,8 @@ class Intake:
         heading = booking.heading
         assert isinstance(heading, ev.EntryBooked)
         line, difference = first_difference(rows_of(booking.events, heading.dealer), rows)
+        if isinstance(entry, Slip) and entry.tender != tender_of(booking.events[0]):
+            difference = changed("tender", tender_of(booking.events[0]), entry.tender)
         if entry.table != (booked.table or ""):
             difference = changed("table", booked.table, entry.table)
         clash = self._clash(booking, difference, line)

@@ -1,14 +1,16 @@
 """Appending bookings: each gets its heading, joins the log and reaches the read models."""
 
 from collections.abc import Callable, Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any
 
 from domain import events as ev
-from domain.accounts import net_by_account, split_account
+from domain.accounts import Transfers, net_by_account, split_account
 from domain.booking import Booking
+from domain.cage import BOXES, HOLDINGS, OPENED_BY_COUNT, holding_changes
 from domain.calendar import utc_text
+from domain.casino import Cage
 from domain.house import House
 from ledger.log.connection import Connection, Head
 from ledger.log.log import Log
@@ -108,20 +110,43 @@ class Journal:
         self.log.finish(self.recorded_at)
         self._projector.finish()
 
-    def _absorb(self, subject: Subject, events: Sequence[ev.Event]) -> Iterator[ev.Event]:
+    def _absorb(self, subject: Subject, events: Sequence[ev.Event]) -> list[ev.Event]:
         """Keep a late entry out of places whose closed counts already held it."""
-        for account, cents in net_by_account(ev.transfers_of(events, subject.table)).items():
+        transfers = ev.transfers_of(events, subject.table)
+        if not transfers:
+            return []
+        day, moment = subject.day, datetime.fromisoformat(subject.at or "")
+        absorbed: list[ev.Event] = []
+        for account, cents in net_by_account(transfers).items():
             place, _ = split_account(account)
-            if not cents or place not in COUNTED_PLACES:
+            if not cents or place not in COUNTED_PLACES or place in HOLDINGS:
                 continue
-            moment = datetime.fromisoformat(subject.at or "")
-            counted = absorbing_count(self.db, self.house, account, subject.day, moment)
-            if counted and counted.name:
-                ends = utc_text(counted.ends)
-                yield ev.LegAbsorbedInShift(
-                    account=account, amount=cents, counted_on=counted.day, ends=ends
-                )
-            elif counted:
-                yield ev.LegAbsorbed(account=account, amount=cents, counted_on=counted.day)
-            elif place.endswith("-box"):  # it went to the cage uncounted, with the rest
-                yield ev.BoxEmptied(account=account, amount=cents)
+            if leg := self._absorbed(account, cents, day, moment):
+                absorbed.append(leg)
+            elif place in BOXES:  # it went to the cage uncounted, with the rest
+                absorbed.append(ev.BoxEmptied(account=account, amount=cents))
+        if cage := self.house.casino.cage:
+            boxes = ev.transfers_of(absorbed, subject.table)
+            day_ends = self.house.whole_day(day).ends - timedelta(microseconds=1)
+            absorbed += self._absorbed_by_cage(cage, transfers, day, moment)
+            absorbed += self._absorbed_by_cage(cage, boxes, day, day_ends)
+        return absorbed
+
+    def _absorbed_by_cage(
+        self, cage: Cage, transfers: Transfers, day: str, moment: datetime
+    ) -> Iterator[ev.Event]:
+        for account, cents in holding_changes(transfers).items():
+            if day >= cage.first_day or account not in OPENED_BY_COUNT:
+                if leg := self._absorbed(account, cents, day, moment):
+                    yield leg
+            elif cage.first_day < self.first_open_day:  # until then, the opening replaces it
+                yield ev.OpeningAbsorbed(account=account, amount=cents, counted_on=cage.first_day)
+
+    def _absorbed(self, account: str, cents: int, day: str, moment: datetime) -> ev.Event | None:
+        counted = absorbing_count(self.db, self.house, account, day, moment)
+        if counted and counted.name:
+            ends = utc_text(counted.ends)
+            return ev.LegAbsorbedInShift(
+                account=account, amount=cents, counted_on=counted.day, ends=ends
+            )
+        return counted and ev.LegAbsorbed(account=account, amount=cents, counted_on=counted.day)

@@ -1,9 +1,11 @@
 """Knows an entry that is booked already, though it was then saved or read otherwise."""
 
+import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from domain import events as ev
@@ -13,9 +15,10 @@ from domain.entries import Entry, Hand, Row, Slip, rows_in
 from domain.identity import REREAD, fingerprint, identify
 from domain.ids import hand_entry_id, id_key, label_key
 from domain.problems import refusal
-from domain.rows import rows_of
+from domain.rows import rows_of, tender_of
 from ledger.booking.writer import Writer
 from ledger.reading.ids import plain_id, plain_ref
+from projections.models.house import CASINO
 from projections.models.register import EntryRow, Registered, has_seconds_at, slips_among
 
 _MINUTE = len("2026-03-01T20:00")
@@ -110,8 +113,11 @@ class Recogniser:
         versions = self._versions(entry_id) if entry_id in self._known else []
         if isinstance(released, Slip) and not released.row.ref:
             versions = versions or self._twins(released)[released.repeat - 1 :]
+        latest = self._journal.log.head.position
+        if isinstance(released, Slip) and released.had_tender:
+            latest = min(latest, self._tenders_read_from)
         for booking, stands in versions:
-            if booking.position > self._journal.log.head.position:
+            if booking.position > latest:
                 continue
             booked = _heading(booking).fingerprint
             if booked == content or (
@@ -119,6 +125,13 @@ class Recogniser:
             ):
                 return Recognised(stands, how)
         return None
+
+    @cached_property
+    def _tenders_read_from(self) -> int:
+        """Where the log first shows a program that reads tenders: its settings have [credit]."""
+        settings = CASINO.select(self._db, "1 = 1 ORDER BY position")
+        since = (row.position for row in settings if "credit" in json.loads(row.settings))
+        return next(since, self._journal.log.head.position)
 
     def _candidates(self, slip: Slip) -> list[EntryRow]:
         row = slip.row
@@ -167,6 +180,8 @@ class Recogniser:
         heading, given = _heading(booking), rows_in(entry)
         booked = rows_of(booking.events, heading.dealer)
         if len(booked) != len(given) or id_key(heading.table or "") != id_key(entry.table):
+            return False
+        if isinstance(entry, Slip) and entry.tender != tender_of(booking.events[0]):
             return False
         is_instant = entry.has_offset if isinstance(entry, Slip) and not entry.row.ref else None
         for old, new in zip(booked, given, strict=True):

@@ -15,6 +15,7 @@ from domain.money import dollars
 from domain.odds import paytable_warning
 from domain.problems import refusal
 from domain.settings import Fault
+from ledger.booking.cage import cage_changes
 from ledger.booking.house_changes import Dated, log_changes, shift_changes
 from ledger.booking.journal import Journal
 from ledger.booking.writer import Writer
@@ -84,6 +85,8 @@ class HouseSetup:
         for change in shift_changes(
             self._journal, known, self._house, self._day if self._is_dated else None
         ):
+            self._book_dated(Subject("casino", "casino", ""), change)
+        for change in cage_changes(self._journal, known, self._house):
             self._book_dated(Subject("casino", "casino", ""), change)
         for key, table in self._house.tables.items():
             if known and key in known.tables:

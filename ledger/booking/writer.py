@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from ledger.booking.cage import CreditWatch
 from ledger.booking.gaps import Gaps
 from ledger.booking.jackpots import Jackpots
 from ledger.booking.journal import Journal
@@ -23,6 +24,7 @@ class Writer:
         self.jackpots = Jackpots(journal)
         self.gaps = Gaps(journal)
         self.takings = Takings(journal, house, self.jackpots)
+        self._credit = CreditWatch(journal)
         self.warnings: list[str] = []
         self.when_settled: list[Callable[[], None]] = []
 
@@ -32,6 +34,7 @@ class Writer:
         self.takings.finish()
         self.warnings += self.jackpots.finish()
         self.gaps.finish()
+        self.warnings += self._credit.warnings(self.books)
         for step in self.when_settled:
             step()
 

@@ -38,11 +38,12 @@ class ReportsFolder:
             "findings": ledger.findings,
             "players": partial(ledger.balances, "players"),
             "tables": partial(ledger.balances, "tables"),
-            **{name: partial(ledger.report, name) for name in REPORTS if REPORTS[name].nightly},
         }
 
     def days_due(self, books: Books, memory: Memory, today: str) -> list[str]:
         """The finished days that are new or changed, and any open one that lacks a file."""
+        filed = (kind.name for kind in REPORTS.values() if kind.nightly and kind.applies(books))
+        self._reports |= {name: partial(self._ledger.report, name) for name in filed}
         if not self._formats and not self._page:
             return []
         yesterday, first_open = shift_day(today, -1), first_open_day(books.db)

@@ -25,6 +25,10 @@ SIGNER_COLUMNS = (Column("counted_by", "id", "counter"), Column("verified_by", "
 _NO = ("no", "n", "false", "0", "closed")
 
 
+def signers_in(values: dict[str, Any]) -> dict[str, str]:
+    return {column.name: values[column.name] for column in SIGNER_COLUMNS if values[column.name]}
+
+
 class CountReader(RowReader):
     layout = Layout(
         "counts",
@@ -53,10 +57,9 @@ class CountReader(RowReader):
                 )
         if not cells and id_key(values["opened"]) in _NO:
             cells = {NOT_OPENED: 0}
-        signers = {
-            column.name: values[column.name] for column in SIGNER_COLUMNS if values[column.name]
-        }
-        count = Count(self.sheet.source, table.name, values["day"], cells, line, shift, signers)
+        count = Count(
+            self.sheet.source, table.name, values["day"], cells, line, shift, signers_in(values)
+        )
         return count if cells else None
 
     def _check_one_shift(self, table: str, day: str, shift: str, cells: Iterable[str]) -> None:

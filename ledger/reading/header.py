@@ -143,11 +143,15 @@ def _zone_in(heading: str) -> tuple[str, str] | None:
 
 
 def layout_of(names: Sequence[str], vendor_names: Mapping[str, str]) -> Layout:
-    """A play log if there are actions. Otherwise the kind that the names fit best."""
+    """A play log if there are actions. Otherwise the first kind that is whole, or the best fit."""
     claims = {reader.layout: _claims(names, reader.layout, vendor_names) for reader in READERS}
     play = READERS[0].layout
     fitting = [layout for layout in claims if claims[layout].keys() & layout.known_by]
-    return play if play in fitting else max([*fitting, play], key=lambda kind: len(claims[kind]))
+    if play in fitting:
+        return play
+    best = max([*fitting, play], key=lambda kind: len(claims[kind]))
+    whole = (kind for kind in fitting if claims[kind].keys() >= {*kind.required})
+    return best if best is play else next(whole, best)
 
 
 def match_names(names: Sequence[str], layout: Layout, vendor_names: Mapping[str, str]) -> Header:
@@ -173,7 +177,7 @@ def _read_header(names: Sequence[str], vendor_names: Mapping[str, str]) -> Heade
     if len(names) > MOST_COLUMNS:
         return None
     layout = layout_of(names, vendor_names)
-    required = [column.name for column in layout.columns if column.is_required]
+    required = layout.required
     if len(_claims(names, layout, vendor_names)) < min(_LEAST_NAMES_IN_A_HEADER, len(required) + 1):
         return None
     if set(required) <= set(names) <= layout.by_name.keys():

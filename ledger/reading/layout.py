@@ -37,6 +37,10 @@ class Layout:
         return {column.name: column for column in self.columns}
 
     @cached_property
+    def required(self) -> list[str]:
+        return [column.name for column in self.columns if column.is_required]
+
+    @cached_property
     def written(self) -> list[str]:
         return [column.name for column in self.columns if column.is_written]
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 from hashlib import blake2b
 from operator import itemgetter
 
-from domain.actions import ACTIONS, slip_actions, slip_kinds
+from domain.actions import ACTIONS, slip_kinds
+from domain.cage import IN_CASH
 from domain.entries import Hand, Row, Slip
 from domain.ids import DEALER, id_key, label_key, serial_number
 from domain.problems import Refused, refusal
@@ -30,6 +31,7 @@ from ledger.reading.sheet import (
     Values,
     cut_line,
 )
+from ledger.reading.tenders import check_credit_slip, checked_tender
 
 # The inner loop takes these, in this order. A column of slips alone goes in the layout after them.
 _STEP_COLUMNS = (
@@ -65,7 +67,11 @@ _STEP_COLUMNS = (
     NOTE,
 )
 # Each that is filled in goes into its slip's details.
-_SLIP_COLUMNS = (Column("signed_by", "id", "signer, signature"),)
+_SLIP_COLUMNS = (
+    Column("tender", "text", "tender type, payment method, payment type", is_guarded=True),
+    Column("signed_by", "id", "signer, signature"),
+)
+_RELEASED_SLIPS = ("buy-in", "cash-out", "tip", "fill", "credit")
 _KEYS = Memo(lambda text: label_key(read_id(text)))
 
 
@@ -187,6 +193,7 @@ class PlayReader(SheetReader):
                 errors = [error]
             else:
                 is_as_released = values["ref"] in ("", named.get("ref"))
+                is_as_released &= not ("tender" in named and row.action == "cash-out")
                 return self._sound(
                     row, values, named, text, sheet.as_released(cells, line, is_as_released)
                 )
@@ -209,12 +216,8 @@ class PlayReader(SheetReader):
         if self._is_slip(values):
             slip = self._slip(row, values, named, self._repeats)
             released = self._released_slip(earlier, named, row.line)
-            return (
-                Reread(slip, released)
-                if released
-                and replace(released, details=slip.details) != replace(slip, ref_scope="")
-                else slip
-            )
+            is_same = released is None or _content(released) == _content(slip)
+            return Reread(slip, released) if released and not is_same else slip
         hand = self._hand(values["table"], named["hand"], row.line, text)
         self._note_released(hand, earlier, row.line)
         self._hands.add(hand, row, text)
@@ -228,10 +231,15 @@ class PlayReader(SheetReader):
     def _released_slip(
         self, earlier: Values | None, named: dict[str, str], line: int
     ) -> Slip | None:
+        had_tender = bool(earlier and id_key(earlier["tender"]) not in ("", IN_CASH))
+        earlier = earlier and earlier | {"tender": ""}
         row = self._released_row(earlier, line)
-        if not (earlier and row and row.action in slip_actions()):
+        if not (earlier and row and row.action in _RELEASED_SLIPS):
             return None
-        return replace(self._slip(row, earlier, named, self._released_repeats), ref_scope="")
+        if ACTIONS[row.action].at_table and not earlier["table"]:
+            return None
+        slip = self._slip(row, earlier, named, self._released_repeats)
+        return replace(slip, ref_scope="", had_tender=had_tender)
 
     def _note_released(self, hand: OpenHand, earlier: Values | None, line: int) -> None:
         if earlier and (row := self._released_row(earlier, line)) and not hand.is_overlong:
@@ -256,11 +264,14 @@ class PlayReader(SheetReader):
 
     def _row(self, values: Values, line: int) -> Row:
         action, player, cards = values["action"], values["player"], values["cards"]
-        if not values["table"] and ACTIONS[action].at_table:
+        if not values["table"] and ACTIONS[action].needs_table:
             raise refusal("the row has no table", "Fill in its table.")
         if not values["hand"] and not self._is_slip(values):
             raise refusal("the row has no hand id", "Fill in the hand that it is part of.")
         amount = checked_amount(action, player, values["amount"], cards)
+        if ACTIONS[action].is_slip:
+            check_credit_slip(ACTIONS[action], player, values["ref"])
+            values["tender"] = checked_tender(ACTIONS[action], values["table"], values["tender"])
         rest = values["dealer"], values["ref"], values["note"]
         return Row(values["time"], action, player, amount, cards, *rest, line)
 
@@ -268,7 +279,7 @@ class PlayReader(SheetReader):
         """A file of slips may lack columns, until a row needs one."""
         declared, header = ACTIONS[action], self.sheet.header
         needs = {
-            "table": declared.at_table,
+            "table": declared.needs_table,
             "hand": action not in slip_kinds(),
             "player": declared.cells.get("player"),
         }
@@ -296,16 +307,23 @@ class PlayReader(SheetReader):
         if table and not ACTIONS[row.action].at_table:
             self.sheet.notice(f"ignored the table on {row.action} rows")
             table = ""
+        if not table and row.action == "buy-in" and not self.sheet.house.casino.cage:
+            self.sheet.notice("took buy-in rows with no table to be at the cage")
+        tender = values["tender"] if ACTIONS[row.action].is_slip else IN_CASH
         repeat = 1
         if not row.ref:
             content = row.at, row.action, table, id_key(row.player), row.amount, id_key(row.dealer)
-            repeat = serial_number(named.get("repeat", "").strip()) or _count(repeats, content)
+            repeat = serial_number(named.get("repeat", "").strip()) or _count(
+                repeats, (content, tender)
+            )
         day = self.sheet.clock.gaming_day(row.at)
         has_offset = not row.ref and self.sheet.has_offset(named)
         scope = (self.sheet.house.casino.refs_unique_by or "") if row.ref else ""
         details = {
             column.name: values[column.name] for column in _SLIP_COLUMNS if values.get(column.name)
         }
+        if tender == IN_CASH:
+            details.pop("tender", None)
         return Slip(self.sheet.source, table, day, row, repeat, scope, has_offset, details)
 
     def _set_aside(
@@ -349,6 +367,10 @@ class PlayReader(SheetReader):
             return self._hands.home_of_stray(key, action in closing_actions(), line, text)
         is_whole = "action" in kept and "time" in values  # a slip, but for its action's name
         return None if is_whole else self._hands.spoil_all(line, text)
+
+
+def _content(slip: Slip) -> tuple[object, ...]:
+    return slip.table, slip.day, slip.row, slip.repeat, slip.has_offset, slip.tender
 
 
 def _count(repeats: Counter[bytes], content: object) -> int:

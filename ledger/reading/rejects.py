@@ -109,7 +109,7 @@ class _Abandoned(Exception):
 def _rows_of(entry: Entry | Rejected) -> tuple[Layout, list[dict[str, str]]]:
     if isinstance(entry, Rejected):
         return next(r.layout for r in READERS if r.layout.name == entry.kind), entry.rows
-    reader = next(reader for reader in READERS if isinstance(entry, reader.entry_types))
+    reader = next(reader for reader in READERS if type(entry) in reader.entry_types)
     return reader.layout, list(map(clean_cells, reader.values_of(entry)))
 
 

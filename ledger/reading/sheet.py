@@ -268,7 +268,6 @@ class SheetReader(ABC):
 
     layout: ClassVar[Layout]
     entry_types: ClassVar[tuple[type, ...]]
-    has_template: ClassVar[bool] = True
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet

@@ -1,4 +1,4 @@
-"""Empty files to fill in: a play log, a count sheet and a house file."""
+"""Empty files to fill in: a play log, count sheets and a house file."""
 
 import io
 from importlib.resources import files
@@ -7,6 +7,7 @@ from pathlib import Path
 from domain.actions import ACTIONS
 from domain.problems import Problem, Refused, refusal
 from ledger.files import file_error, write_whole
+from ledger.reading.cage_counts import CageCountReader
 from ledger.reading.kinds import READERS
 from ledger.reading.layout import Layout
 
@@ -16,12 +17,12 @@ _TEXT_FORMAT = "@"  # keeps a long id's digits, and keeps the cards 2-3-4 from b
 _WIDTHS = {"time": 20, "action": 16, "note": 30}
 
 
-def write_templates(folder: Path, format: str = "csv") -> list[Path]:  # noqa: A002 (the option's name)
+def write_templates(folder: Path, format: str = "csv", *, cage: bool = False) -> list[Path]:  # noqa: A002 (the option's name)
     """Writes all the files, or none if any of them is there already."""
     if format not in ("csv", "xlsx"):
         raise refusal(f"there is no template in the format {format}", "Give csv or xlsx.")
     empty = _empty_csv if format == "csv" else _empty_workbook
-    layouts = (reader.layout for reader in READERS if reader.has_template)
+    layouts = (reader.layout for reader in READERS if cage or reader is not CageCountReader)
     contents = {folder / f"{layout.name}.{format}": empty(layout) for layout in layouts}
     contents[folder / "house.toml"] = files("ledger.reading").joinpath("house.toml").read_bytes()
     try:

@@ -4,7 +4,17 @@ from typing import Any
 from zlib import crc32
 
 from domain.registry import Registry
-from projections.models import days, findings, house, jackpots, moves, register, signers, totals
+from projections.models import (
+    days,
+    findings,
+    house,
+    jackpots,
+    markers,
+    moves,
+    register,
+    signers,
+    totals,
+)
 from projections.read_model import StoredTable
 
 READ_MODELS = Registry(
@@ -16,6 +26,7 @@ READ_MODELS = Registry(
     moves.MODEL,
     signers.MODEL,
     totals.MODEL,
+    markers.MODEL,
 )
 
 

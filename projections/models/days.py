@@ -7,6 +7,7 @@ from typing import NamedTuple
 from domain import events as ev
 from domain.accounts import split_account
 from domain.booking import Booking
+from domain.cage import HOLDINGS
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.counts import cells_of
 from domain.house import House
@@ -129,7 +130,7 @@ def active_days(db: Database, period: Period) -> list[str]:
     """The days that have entries or postings, or were signed off."""
     posted = db.rows(
         "SELECT DISTINCT span FROM account_totals WHERE grain = 'day' AND span BETWEEN ? AND ?"
-        " AND flow <> 'opening' AND cents <> 0",
+        " AND flow NOT IN ('opening', 'cage-opening') AND cents <> 0",
         *(period.first, period.last),
     )
     days = {day for (day,) in posted} | days_with_open_findings(db, period)
@@ -152,6 +153,7 @@ COUNTED_PLACES = {
     "jackpot": ("jackpot",),
     "drop-box": ("drop",),
     "fee-box": ("fees",),
+    **{holding: (holding,) for holding in HOLDINGS},
 }
 
 

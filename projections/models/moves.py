@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from domain import events as ev
-from domain.accounts import PATRONS, PLAYER
+from domain.accounts import PLAYER
 from domain.booking import Booking
 from domain.calendar import FOREVER
 from domain.flows import FLOWS
@@ -17,7 +17,7 @@ from domain.shifts import Shift
 from projections.database import Database
 from projections.read_model import Changes, ReadModel, StoredTable
 
-_NEVER_COUNTED = (PLAYER, PATRONS, "pot:")
+_NEVER_COUNTED = (PLAYER, "pot:")  # patrons is kept: only it shows the cage's cash-outs
 
 
 class MoveRow(NamedTuple):

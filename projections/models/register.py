@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.accounts import PLAYER
-from domain.actions import slip_kinds
+from domain.actions import ACTIONS, slip_kinds
 from domain.booking import Booking
 from domain.ids import serial_number
+from domain.rows import tender_of
 from projections.database import Database, Record, marks
 from projections.read_model import Changes, ReadModel, RevisedTable, StoredTable
 
@@ -21,7 +22,7 @@ def floor_kinds() -> tuple[str, ...]:
 
 
 def entry_kinds() -> tuple[str, ...]:
-    return (*floor_kinds(), "adjustment", "retirement")
+    return (*floor_kinds(), "adjustment", "write-off", "retirement")
 
 
 class BookingRow(NamedTuple):
@@ -58,6 +59,7 @@ class EntryRow(NamedTuple):
     dealer: str | None
     player: str | None  # a slip's
     cents: int | None  # a slip's or an adjustment's
+    tender: str | None  # where a slip has a choice of them
 
 
 class PostingRow(NamedTuple):
@@ -119,16 +121,20 @@ def _booked(heading: ev.EntryBooked, booking: Booking, changes: Changes) -> None
         return
     if booking.version > 1:
         changes.delete(ENTRIES, entry=booking.entry)
-    status, player, cents = "live", None, None
+    status, player, cents, tender = "live", None, None, None
     if heading.kind != "hand":
         player = getattr(booking.events[0], "player", None)
         cents = getattr(booking.events[0], "amount", None)
+        if heading.kind in ACTIONS and ACTIONS[heading.kind].tenders:
+            tender = tender_of(booking.events[0])
     elif ev.HandVoided in map(type, booking.events):
         status = "void"
     subject = booking.entry, heading.kind, heading.day, heading.table, heading.label, heading.at
     version = status, heading.fingerprint, booking.position
     number = serial_number(heading.label or "")
-    changes.insert(ENTRIES, EntryRow(*subject, *version, number, heading.dealer, player, cents))
+    changes.insert(
+        ENTRIES, EntryRow(*subject, *version, number, heading.dealer, player, cents, tender)
+    )
 
 
 def _reversed(_: ev.EntryReversed, booking: Booking, changes: Changes) -> None:

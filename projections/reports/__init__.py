@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple, get_args
 
 from domain.problems import refusal, suggestion
 from domain.registry import Registry
+from projections.books import Books
+from projections.models.markers import has_markers
 from projections.report import Option, Report
 
 _BOOKS, _REVIEW = "The books", "For review"
@@ -21,6 +23,7 @@ class ReportType(NamedTuple):
     section: str | None = _BOOKS  # its heading in the help; None if it has no command
     nightly: Literal["book", "worklist"] | None = None  # whether each day's folder gets it, as what
     example: str = "--month 2026-03"  # of its options, in the help
+    applies: Callable[[Books], bool] = lambda _: True  # whether a ledger has any use for it
 
     @property
     def draw(self) -> Callable[..., Report]:
@@ -39,6 +42,19 @@ REPORTS = Registry(
     ReportType("master", "master:master_report", nightly="book"),
     ReportType("revenue", "revenue:revenue_report", nightly="book"),
     ReportType("jackpots", "roll_forward:roll_forward", nightly="book"),
+    ReportType(
+        "cage",
+        "cage:cage_report",
+        nightly="book",
+        applies=lambda books: bool(books.house.casino.cage),
+    ),
+    ReportType(
+        "markers",
+        "markers:markers_report",
+        nightly="book",
+        example="--to 2026-03-31",
+        applies=has_markers,
+    ),
     ReportType("statement", "statement:statement", example="--player P5"),
     ReportType("trial-balance", "trial_balance:trial_balance", nightly="book"),
     ReportType("journal", "journal:journal", None),

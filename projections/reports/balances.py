@@ -34,13 +34,14 @@ def players(books: Books, period: Period) -> Report:
     rows = []
     for player, *figures, change in sorted(flows, key=lambda row: id_key(row[0])):
         if any(figures):
-            hands, wagered, fees, won, *cash, adjustments = figures
+            hands, wagered, fees, won, *cash, adjustments, markers = figures
             play = (hands, wagered, fees, won, won - wagered - fees)
-            rows.append((player, *play, *cash, balances.get(player, change), adjustments))
+            rows.append((player, *play, *cash, balances.get(player, change), adjustments, markers))
     columns = (
         *(Column("player"), _HANDS),
         *map(money, ("wagered", "fees", "won", "net", "buy_ins", "cash_outs", "tips", "balance")),
         money("adjustments", minor=True),
+        money("markers", minor=True),
     )
     return tabulate(f"Players, {period}", columns, rows)
 
@@ -50,7 +51,7 @@ def tables(books: Books, period: Period) -> Report:
     hands = hands_by_table(books.db, period)
     before, after = (
         (fl.FEES, fl.WIN, fl.DROP, fl.FILLS, fl.CREDITS),
-        (fl.TRAY_ADJUSTMENTS, fl.OVER_SHORT),
+        (fl.TRAY_ADJUSTMENTS, fl.OVER_SHORT, fl.MARKERS),
     )
     columns = [Column("table"), Column("game"), _HANDS, *_columns(before, "tray", after)]
     rows: Iterable[Sequence[Value]] = (

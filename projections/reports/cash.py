@@ -1,20 +1,21 @@
 """The cash worklist: what each person paid in, and took out, in one gaming day."""
 
+from domain.actions import ACTIONS
 from domain.calendar import Period
 from domain.ids import ANONYMOUS, id_key
 from domain.money import dollars
 from projections.books import Books
+from projections.database import marks
 from projections.report import Column, Report, money, tabulate
 
 # By the slip's own gaming day, whenever it was posted. An unrated player's slips stay apart.
 _TOTALS = """
-    SELECT day, player, kind, SUM(cents), COUNT(*), MAX(cents), MIN(entry) FROM entries
-    WHERE day BETWEEN ? AND ? AND kind IN ('buy-in', 'cash-out') AND status = 'live'
-    GROUP BY day, player, kind,
+    SELECT day, player, CAST(? AS TEXT), SUM(cents), COUNT(*), MAX(cents), MIN(entry) FROM entries
+    WHERE day BETWEEN ? AND ? AND kind IN ({kinds}) AND status = 'live' AND tender = 'cash'
+    GROUP BY day, player,
         CASE WHEN player = 'anon' OR substr(player, 1, 5) = 'anon:' THEN entry ELSE '' END
     HAVING SUM(cents) >= ?
 """
-_DIRECTIONS = {"buy-in": "in", "cash-out": "out"}
 _COLUMNS = (
     *(Column("day", "day"), Column("player"), Column("direction"), money("amount", totalled=False)),
     *(Column("slips", "count"), Column("needs"), money("largest", totalled=False, minor=True)),
@@ -25,19 +26,24 @@ _COLUMNS = (
 def cash_report(books: Books, period: Period) -> Report:
     """List cash over the currency-report and log thresholds.
 
-    Cash in and cash out are totalled apart, for each person and gaming day.
+    Cash in and cash out are totalled apart, for each person and gaming day. Checks and wires
+    do not count, and cash paid on a marker does.
     """
     controls = books.house.casino.controls
     least = min(controls.cash_log, controls.currency_report + 1)
-    found = books.db.rows(_TOTALS, period.first, period.last, least)
+    found = []
+    for direction in ("in", "out"):
+        kinds = [action.name for action in ACTIONS.values() if action.cash_goes == direction]
+        statement = _TOTALS.format(kinds=marks(kinds))
+        found += books.db.rows(statement, direction, period.first, period.last, *kinds, least)
     found.sort(key=lambda row: (row[0], id_key(row[1]), row[2], row[-1]))
     rows = (
         (
-            *(day, player, _DIRECTIONS[kind], cents, slips),
+            *(day, player, direction, cents, slips),
             "currency-report" if cents > controls.currency_report else "log",
             *(largest, entry if slips == 1 else None),
         )
-        for day, player, kind, cents, slips, largest, entry in found
+        for day, player, direction, cents, slips, largest, entry in found
     )
     note = (
         f"A currency report is for more than {dollars(controls.currency_report):,}, and the log"

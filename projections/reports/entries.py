@@ -12,7 +12,7 @@ def entries_report(
 ) -> Report:
     """Entries with the ids that `reverse --entry` takes."""
     filters = {
-        "table_name": table and books.house.table(table).name,
+        "table_name": table and books.house.place_name(table),
         "kind": kind and one_of(kind, entry_kinds()),
     }
     given = {column: value for column, value in filters.items() if value}

@@ -10,6 +10,7 @@ from domain.counts import count_versions
 from domain.flows import FLOWS
 from domain.money import dollars
 from projections.books import Books
+from projections.credit import breaches
 from projections.late_counts import described, late_variances
 from projections.report import Column, Report, Value, money, tabulate
 from projections.reports.changed_settings import changed_casino, changed_rules
@@ -22,7 +23,7 @@ _UNUSUAL = """
     SELECT position, entry FROM bookings
     WHERE posting_day BETWEEN ? AND ? AND act <> 'hand-gap' AND (
         act <> 'booked' OR day <> posting_day
-        OR kind IN ('adjustment', 'casino', 'table', 'retirement', 'close')
+        OR kind IN ('adjustment', 'write-off', 'casino', 'table', 'retirement', 'close')
         OR kind = 'hand' AND NOT EXISTS (
             SELECT 1 FROM entries
             WHERE entry = bookings.entry AND position = bookings.position AND status = 'live'
@@ -46,6 +47,22 @@ def exceptions_report(books: Books, period: Period) -> Report:
     rows += (
         (day, "slip-gap", None, detail, None, None, None, None, None, day, None)
         for day, detail in sorted(slip_gaps(books.db, period))
+    )
+    rows += (
+        (
+            one.move.posting_day,
+            one.kind,
+            None,
+            one.detail,
+            one.excess,
+            None,
+            None,
+            None,
+            one.move.entry,
+            one.move.day,
+            one.move.position,
+        )
+        for one in breaches(books, period)
     )
     rows.sort(key=lambda row: str(row[0]))
     return with_late_files(tabulate(f"Exceptions, {period}", _COLUMNS, rows), late_files)
@@ -86,6 +103,8 @@ def _exceptions(
     elif isinstance(move := booking.events[0], ev.ChipsMoved):
         ref = _named(booking).removeprefix("adjustment ")
         yield "adjustment", f"{ref}, {move.source} to {move.target}", move.amount
+    elif isinstance(move, ev.MarkerWrittenOff):
+        yield "write-off", f"marker {heading.label} of {move.player}", move.amount
     else:
         unusual = {
             "void": ev.HandVoided in map(type, booking.events),
@@ -120,6 +139,12 @@ def _of_the_house(books: Books, booking: Booking) -> Iterator[_Exception]:
         yield "rule-change", changed_rules(books.db, heading.table or "", booking.position), None
     elif isinstance(last, ev.TableOpened):
         yield "new-table", last.game, last.opening_tray
+    elif isinstance(last, ev.CageOpened):
+        yield (
+            "cage-opening",
+            f"cash {dollars(last.cash):,}, chips {dollars(last.chips):,}",
+            last.cash + last.chips,
+        )
     elif isinstance(last, ev.TableRetired):
         yield "retirement", "taken out of use", None
     elif isinstance(last, ev.DayClosed) and last.accepted_variances:

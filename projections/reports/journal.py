@@ -20,6 +20,7 @@ from projections.reports.daily import (
     totals_by_day,
     totals_over,
 )
+from projections.reports.ledger_totals import ledger_totals, ledger_totals_by_day
 from projections.reports.trial_balance import code_column, general_ledger
 
 _OPENING, _PRIOR = "Opening balances", "Prior-period items"
@@ -102,11 +103,11 @@ def journal(
 
 def _transactions(books: Books, period: Period, *, summary: bool) -> Iterator[_Transaction]:
     """The opening balances, then each day's movements by kind, or else all of them as one."""
-    days = dict(totals_by_day(books.db, period))
+    days = dict(ledger_totals_by_day(books, period))
     first = period.first if period.first != BEGINNING else next(iter(days), None)
     first = first or _day_without_play(books, period)
     yield _Transaction(
-        first, _reference(first, "open"), _OPENING, totals_over(books.db, before(period))
+        first, _reference(first, "open"), _OPENING, ledger_totals(books, before(period))
     )
     if summary:
         last = last_day_of(books.db, period) or first
@@ -132,7 +133,7 @@ def _accounts_used(books: Books, period: Period) -> set[str]:
     names = books.house.casino.accounts
     return {
         chart_account(ours, table, names).name
-        for total in totals_over(books.db, period)
+        for total in ledger_totals(books, period)
         for ours, table, _ in debits(total.account, total.flow, total.cents)
     }
 

@@ -9,7 +9,8 @@ from domain.general_ledger import Account, chart_account, chart_order, debits, i
 from projections.books import Books
 from projections.models.totals import up_to
 from projections.report import Column, Report, money, tabulate
-from projections.reports.daily import Total, before, totals_over
+from projections.reports.daily import Total, before
+from projections.reports.ledger_totals import ledger_totals
 
 
 def general_ledger(
@@ -31,7 +32,7 @@ def code_column(casino: Casino) -> list[Column]:
 def trial_balance(books: Books, period: Period) -> Report:
     """Show the general ledger's debits and credits."""
     opening, closing = (
-        general_ledger(totals_over(books.db, span), books.house.casino)
+        general_ledger(ledger_totals(books, span), books.house.casino)
         for span in (before(period), up_to(period.last))
     )
     columns = [Column("account"), money("debit"), money("credit")]

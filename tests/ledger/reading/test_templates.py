@@ -12,8 +12,8 @@ from ledger.reading.templates import write_templates
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 def test_templates_read_as_empty_files(read, tmp_path, kind):
-    play, counts, house = write_templates(tmp_path / "new", kind)
-    assert read.entries(play.read_bytes()) == read.entries(counts.read_bytes()) == []
+    *sheets, house = write_templates(tmp_path / "new", kind, cage=True)
+    assert [read.entries(sheet.read_bytes()) for sheet in sheets] == [[], [], []]
     assert set(tomllib.loads(house.read_text())["tables"]) == {"CD1", "DY1"}
 
 

@@ -1,0 +1,58 @@
+"""Rows of the cage's count sheet."""
+
+from typing import Any
+
+from domain.accounts import CAGE
+from domain.entries import CageCount
+from domain.ids import id_key
+from domain.problems import refusal
+from ledger.reading.cells import excerpt
+from ledger.reading.counts import SHIFT, SIGNER_COLUMNS, signers_in
+from ledger.reading.layout import DAY, LAST_COLUMNS, TABLE, Column, Layout
+from ledger.reading.sheet import RowReader
+
+_HELD = (
+    Column("cash", "amount", "currency, cash on hand", is_guarded=True),
+    Column("chips", "amount", "chip inventory", is_guarded=True),
+    Column("checks", "amount", "cheques", is_guarded=True),
+    Column("markers", "amount", "markers held", is_guarded=True),
+)
+# Read only so that a sheet of tables cannot pass for the cage's.
+_TABLE = Column("table", "text", TABLE.other_names, is_written=False)
+
+
+class CageCountReader(RowReader):
+    layout = Layout(
+        "cage",
+        "cage count",
+        (DAY, SHIFT, *_HELD, *SIGNER_COLUMNS, _TABLE, *LAST_COLUMNS),
+        known_by=[column.name for column in _HELD],
+    )
+    entry_types = (CageCount,)
+
+    def entry(self, values: dict[str, Any], line: int) -> CageCount | None:
+        house, day = self.sheet.house, values["day"]
+        cells = {held.name: values[held.name] for held in _HELD if values[held.name] is not None}
+        if not cells:
+            return None
+        if id_key(values["table"]) not in ("", CAGE):
+            raise refusal(
+                f"this reads as the cage's count, yet names table {excerpt(values['table'])}",
+                "A table's count has the columns opener, closer, drop, fees and jackpot.",
+            )
+        if house.casino.cage is None:
+            raise refusal(
+                "this is a count of the cage, and the house file has no [cage]",
+                "Add it, with opening_cash and opening_chips, and run setup.",
+            )
+        if day < house.casino.cage.first_day:
+            raise refusal(
+                f"the cage does not open until {house.casino.cage.first_day}",
+                "Leave the row out, or correct opens_on under [cage].",
+            )
+        shift = house.shift(day, values["shift"] or None).name
+        return CageCount(self.sheet.source, CAGE, day, cells, line, shift, signers_in(values))
+
+    @staticmethod
+    def values_of(count: CageCount) -> list[dict[str, Any]]:
+        return [{"day": count.day, "shift": count.shift or "", **count.cells, **count.details}]

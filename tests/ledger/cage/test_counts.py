@@ -1,0 +1,144 @@
+"""Opening the cage, counting it, and closing its day."""
+
+import pytest
+
+from tests.ledger.cage.helpers import (
+    CAGE,
+    HOUSE,
+    NO_CAGE,
+    cage,
+    cage_count,
+    close,
+    day,
+    in_trial_balance,
+    problems,
+    slip,
+    table_count,
+    trial,
+    write_csv,
+)
+from tests.support import SIGNED, as_json, refused
+
+SHIFTS = HOUSE.replace("[tables", 'shifts = { day = "06:00", night = "18:00" }\n[tables')
+
+
+def test_a_count_needs_an_open_cage(set_up):
+    with refused(set_up(NO_CAGE), "no [cage]"):
+        set_up(NO_CAGE).book([cage_count(1, 1, 1)])
+    ledger = set_up(f"{HOUSE}opens_on = {day(2)}")
+    with refused(ledger, f"does not open until {day(2)}"):
+        ledger.book([cage_count(1, 1, 1)])
+    with refused(ledger, "no shifts"):
+        ledger.book([cage_count(2, 1, 1, shift="day")])
+
+
+def test_an_opening_can_be_mended_until_it_is_relied_on(set_up):
+    ledger = set_up(NO_CAGE)
+    ledger.book([slip(number, "fill", 100, table="CD1") for number in (1, 2, 3)])
+    close(ledger, day(1))
+    for text, cause in [
+        (HOUSE, "opens_on"),
+        (f"{HOUSE}opens_on = {day(1)}", "is closed"),
+        (f"{HOUSE}opens_on = 3", "cannot be '3'"),
+        (f"{NO_CAGE}[cage]\nopening_cash = 1", "opening_chips is missing"),
+    ]:
+        with refused(ledger, cause):
+            set_up(text)
+    set_up(f"{HOUSE.replace('20000', '2')}opens_on = {day(2)}")
+    set_up(f"{HOUSE}opens_on = '{day(3)}'")
+    assert trial(ledger, day=day(2))["Assets:Cage"] == -200
+    assert in_trial_balance(ledger) == {"cash": 20000, "chips": 49900, "checks": 0, "markers": 0}
+    ledger.book([cage_count(3, 20000, 49900)])
+    for text in (NO_CAGE, f"{HOUSE}opens_on = {day(2)}"):
+        with refused(ledger, "can no longer change"):
+            set_up(text)
+
+
+def test_a_table_called_cage_stays_a_table(set_up):
+    ledger = set_up(NO_CAGE.replace("CD1", "cage"))
+    ledger.book([slip(1, "fill", 100, table="cage")])
+    with refused(ledger, "has a table called cage"):
+        set_up(NO_CAGE + CAGE)
+    assert trial(ledger)["Assets:Tray:Cage"] == 5100
+
+
+def test_a_short_drop_reaches_the_cage_as_counted(set_up):
+    ledger = set_up(HOUSE)
+    ledger.book([slip(1, "buy-in", 300, "Ana", table="CD1")])
+    assert ledger.reconcile(day(1)).not_counted == 8
+    ledger.book([table_count(1, 5000, 4700, 280)])
+    ledger.book([cage_count(1, 20280, 50000)])
+    assert problems(ledger, day(1)) == [(day(1), None, "CD1", "drop", "-20.00")]
+    assert (cage(ledger, "closing")["cash"], cage(ledger, "in_ledger")["cash"]) == (20280, 20000)
+    close(ledger, day(1))
+    assert cage(ledger, "closing") == cage(ledger, "in_ledger") == in_trial_balance(ledger)
+
+
+def test_counts_are_duplicates_conflicts_and_reversible(set_up, tmp_path):
+    ledger = set_up(SHIFTS)
+    sheet = [cage_count(1, 19000, 50000, shift="Day", counted_by="Al", verified_by="Bea")]
+    assert ledger.import_files(write_csv(tmp_path / "cage.csv", sheet)).counts == 1
+    miscounted = ledger.position
+    assert ledger.book([cage_count(1, 19000, 50000, shift="day")]).duplicates == 1
+    with refused(ledger, "cash is 20000.00 here and was 19000.00"):
+        ledger.book([cage_count(1, 20000, 50000, shift="day")])
+    with refused(ledger, "by shift"):
+        ledger.book([cage_count(1, 20000, 50000)])
+    ledger.reverse(f"count/cage/{day(1)}/day", **SIGNED)
+    ledger.book([cage_count(1, 20000, 50000, shift="day")])
+    assert problems(ledger, day(1)) == []
+    assert cage(ledger, "over_short", as_of=miscounted)["cash"] == -1000
+
+
+def test_a_late_slip_goes_to_the_count_that_held_it(set_up):
+    ledger = set_up(SHIFTS)
+    ledger.book(
+        [cage_count(1, 19900, 50000, shift="day"), cage_count(2, 19850, 50000, shift="night")]
+    )
+    close(ledger, day(1), day(2))
+    closed = as_json(ledger.report("cage", last=day(2)))
+    ledger.book([slip(1, "bank-deposit", 100), slip(1, "bank-deposit", 50, at="19:00:00")])
+    ledger.book([cage_count(3, 19850, 50000)])
+    assert problems(ledger, day(3)) == []
+    assert "Expenses:OverShort:Cage" not in trial(ledger)
+    assert as_json(ledger.report("cage", last=day(2))) == closed
+
+
+def test_a_late_slip_after_the_last_count_is_still_expected(set_up):
+    ledger = set_up(SHIFTS)
+    ledger.book([cage_count(1, 20000, 50000, shift="day")])
+    close(ledger, day(1))
+    ledger.book([slip(1, "cash-out", 70, "Ana", at="18:00:00")])
+    ledger.book([cage_count(2, 19930, 50070, shift="day")])
+    assert problems(ledger, day(2)) == []
+    close(ledger, day(2))
+    assert in_trial_balance(ledger) == {"cash": 19930, "chips": 50070, "checks": 0, "markers": 0}
+
+
+@pytest.mark.parametrize(("cash", "out"), [(19960, 0), (19900, 1)])
+def test_a_late_count_is_held_to_all_that_is_now_known(set_up, cash, out):
+    ledger = set_up(HOUSE)
+    ledger.book([slip(1, "bank-deposit", 10)])
+    close(ledger, day(1))
+    ledger.book([slip(1, "bank-deposit", 30)])
+    assert ledger.book([cage_count(1, cash, 50000)]).late_variances == out
+
+
+def test_cash_that_turns_up_clears_the_shortage(set_up):
+    ledger = set_up(HOUSE)
+    ledger.book([cage_count(1, 19900, 50000), cage_count(2, 20000, 50000)])
+    close(ledger, day(1))
+    ledger.adjust("over-short:cage", "cash:cage", 100, ref="A1", day=day(2), **SIGNED)
+    assert problems(ledger, day(2)) == []
+    assert not [name for name in trial(ledger) if name.startswith("Expenses")]
+
+
+@pytest.mark.parametrize("caged", [True, False])
+def test_nightly_files_the_cage_only_where_there_is_one(set_up, cli, tmp_path, caged):
+    set_up(HOUSE if caged else NO_CAGE)
+    (tmp_path / "in").mkdir()
+    write_csv(tmp_path / "in" / "slips.csv", [slip(1, "marker", 5, "Ana", ref="1")])
+    ran = cli("nightly", "--inbox", "in", "--reports", "out")
+    assert ran.code == caged, ran  # the cage has not been counted
+    filed = {path.stem for path in (tmp_path / "out" / day(1)).iterdir()}
+    assert ("cage" in filed, "markers" in filed) == (caged, True)

@@ -1,0 +1,136 @@
+"""Markers: who owes what at any date, limits, and write-offs."""
+
+from decimal import Decimal
+
+import pytest
+
+from tests.ledger.cage.helpers import (
+    HOUSE,
+    NO_CAGE,
+    cage,
+    cage_count,
+    close,
+    day,
+    problems,
+    slip,
+    trial,
+)
+from tests.support import SIGNED, refused
+
+
+def owed(ledger, **scope):
+    return {row["ref"]: row["outstanding"] for row in ledger.report("markers", **scope)}
+
+
+def flags(ledger, **scope):
+    return [
+        (row["kind"], row["amount"])
+        for row in ledger.report("exceptions", **scope)
+        if row["kind"] in ("overpaid", "over-limit")
+    ]
+
+
+@pytest.fixture
+def lent(set_up):
+    ledger = set_up(HOUSE)
+    ledger.book(
+        [
+            slip(
+                3, "marker-payment", 1200, "ana"
+            ),  # before the markers that it pays, and in lower case
+            slip(2, "marker", 500, "Ana", ref="M2"),
+            slip(1, "marker", 1000, "Ana", ref="M1", table="CD1"),
+        ]
+    )
+    return ledger
+
+
+def test_a_payment_pays_the_oldest_first(lent):
+    assert owed(lent, day=day(2)) == {"M1": 1000, "M2": 500}
+    assert owed(lent) == {"M2": 300}
+    assert owed(lent, settled=True) == {"M1": 0, "M2": 300}
+    assert owed(lent, as_of=lent.position - 2) == {None: -700}
+    [player] = lent.balances("players")
+    assert (player["markers"], player["buy_ins"], player["balance"]) == (1500, 0, 1500)
+    assert [row["balance"] for row in lent.report("statement", player="Ana")] == [
+        0,
+        1000,
+        1500,
+        1500,
+    ]
+    assert trial(lent)["Assets:Receivables"] == 300
+    assert not [name for name in trial(lent) if name.startswith("Expenses")]
+
+
+@pytest.mark.parametrize(
+    ("last", "days", "age"),
+    [
+        ("2026-04-01", 30, "0-30"),
+        ("2026-04-02", 31, "31-60"),
+        ("2026-05-31", 90, "61-90"),
+        ("2026-06-01", 91, "over 90"),
+    ],
+)
+def test_ageing(sqlite_ledger, last, days, age):
+    sqlite_ledger.book([slip(2, "marker", 500, "Ana", ref="M2")])
+    report = sqlite_ledger.report("markers", last=last)
+    assert [(row["days"], row["age"]) for row in report] == [(days, age)]
+    assert f"{age} days 500.00" in report.notes[0]
+
+
+def test_a_write_off_is_bad_debt_and_can_be_retried_and_reversed(lent, cli):
+    ran = cli("write-off", "m2", "--day", day(4), "--reason", "gone", "--approved-by", "Lee")
+    assert (ran.code, "Wrote off 300.00" in ran.out) == (0, True)
+    assert lent.write_off("M2", **SIGNED).events == 0
+    assert (owed(lent), owed(lent, day=day(3))) == ({}, {"M2": 300})
+    assert (trial(lent)["Expenses:BadDebt"], cage(lent, "expected")["markers"]) == (300, 0)
+    assert [(row["kind"], row["amount"]) for row in lent.report("exceptions", day=day(4))] == [
+        ("write-off", 300)
+    ]
+
+    lent.reverse("write-off/M2", **SIGNED)
+    assert lent.write_off("M2", reason="gone", approved_by="Lee").events == 0
+    assert (owed(lent), "Expenses:BadDebt" in trial(lent)) == ({"M2": 300}, False)
+    for ref, when, cause in [
+        ("M1", None, "paid in full"),
+        ("M9", None, "no marker M9"),
+        ("M2", day(1), "not issued until"),
+        ("M2", "2099-01-01", "has not begun"),
+    ]:
+        with refused(lent, cause):
+            lent.write_off(ref, day=when, **SIGNED)
+
+
+def test_a_reversal_after_the_close_leaves_the_closed_days_alone(lent):
+    close(lent, day(1), day(2), day(3))
+    outcome = lent.reverse("marker/M2", **SIGNED)
+    assert "200.00 more than was owed" in " ".join(outcome.warnings)
+    assert (owed(lent, day=day(3)), owed(lent, day=day(4))) == ({"M2": 300}, {None: -200})
+    assert trial(lent)["Assets:Receivables"] == -200
+
+
+def test_a_mislaid_marker_is_short_and_still_owed(set_up):
+    ledger = set_up(HOUSE)
+    ledger.book([slip(1, "marker", 500, "Ana", ref="M1")])
+    ledger.book([cage_count(1, 20000, 49500, markers=0)])
+    assert problems(ledger, day(1)) == [(day(1), None, "cage", "markers", "-500.00")]
+    close(ledger, day(1))
+    books = trial(ledger)
+    assert (books["Assets:Receivables"], books["Expenses:OverShort:Cage"]) == (500, 500)
+
+
+@pytest.mark.parametrize(("cents", "excess"), [("399.99", None), ("400", None), ("400.01", "0.01")])
+def test_a_limit_and_a_debt_are_passed_only_by_more(set_up, cents, excess):
+    ledger = set_up(f"{NO_CAGE}[credit]\nANA = 1000")
+    markers = [slip(1, "marker", 600, "Ana", ref="1"), slip(2, "marker", cents, "Ana", ref="2")]
+    payment = [slip(1, "marker", 400, "Bo", ref="3"), slip(2, "marker-payment", cents, "Bo")]
+    result = ledger.book(markers + payment)
+    due = [(kind, Decimal(excess)) for kind in ("over-limit", "overpaid")] if excess else []
+    assert (result.slips, len(result.notices), sorted(flags(ledger))) == (4, len(due), due)
+    assert {row["flag"] for row in ledger.report("markers")} == (
+        {kind for kind, _ in due} or {None}
+    )
+
+    close(ledger, day(1), day(2))
+    set_up(f"{NO_CAGE}[credit]\nANA = 1")
+    assert sorted(flags(ledger, month="2026-03")) == due

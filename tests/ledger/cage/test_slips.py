@@ -1,0 +1,106 @@
+"""Tenders, and the slips at the cage's window."""
+
+from decimal import Decimal
+
+import pytest
+
+from tests.ledger.cage.helpers import HOUSE, NO_CAGE, cage, day, slip, trial, write_csv
+from tests.support import SIGNED, refused
+
+CASH_OUT = slip(1, "cash-out", 12001, "Ana")
+
+
+@pytest.fixture
+def window(set_up):
+    return set_up(HOUSE)
+
+
+def test_bad_slips_are_refused(window):
+    for row, cause in [
+        (slip(1, "buy-in", 5, "Ana", table="CD1", tender="check"), "a table takes only cash"),
+        (slip(1, "fill", 5, table="CD1", tender="wire"), "fill cannot be by wire"),
+        (slip(1, "buy-in", 5, "Ana", tender="chips"), "buy-in cannot be by chips"),
+        (slip(1, "cash-out", 5, "Ana", tender="chek"), "unknown tender 'chek'"),
+        (slip(1, "bank-deposit", 5, tender="wire"), "bank-deposit cannot be by wire"),
+        (slip(1, "bank-withdrawal", 5, tender="check"), "bank-withdrawal cannot be by check"),
+        (slip(1, "marker", 5, "Ana"), "marker needs a ref"),
+        (slip(1, "marker", 5, "anon", ref="1"), "needs a rated player"),
+        (slip(1, "marker-payment", 5, "Anon:3"), "needs a rated player"),
+        (slip(1, "tips-paid", 5, "Ana"), "cannot have a player"),
+    ]:
+        with refused(window, cause):
+            window.book([slip(1, "bank-withdrawal", 5), row])
+
+
+def test_a_tender_is_content_and_cash_is_none(window):
+    window.book([CASH_OUT | {"ref": "1"}, CASH_OUT | {"ref": "2", "tender": "check"}])
+    again = [
+        CASH_OUT | {"ref": "1", "tender": " CASH "},
+        CASH_OUT | {"ref": "2", "tender": "Cheque"},
+    ]
+    assert window.book(again).duplicates == 2
+    with refused(window, "tender is wire here and was cash"):
+        window.book([CASH_OUT | {"ref": "1", "tender": "wire"}])
+    with refused(window, "tender is cash here and was check"):
+        window.book([CASH_OUT | {"ref": "2"}])
+    for tender in ("", "check", "wire"):  # with no ref, each is a slip of its own
+        assert window.book([CASH_OUT | {"tender": tender}]).slips == 1
+    assert (cage(window, "cash_outs")["cash"], trial(window)["Assets:Bank"]) == (-24002, -36003)
+    window.reverse("cash-out/2", **SIGNED)
+    assert trial(window)["Assets:Bank"] == -24002
+
+
+def test_a_rejected_slip_keeps_its_tender(window, tmp_path):
+    window.book([CASH_OUT | {"ref": "1"}])
+    rows = [
+        CASH_OUT | {"ref": "1", "tender": "wire"},
+        CASH_OUT | {"amount": "x", "tender": "check"},
+    ]
+    rejects = tmp_path / "rejects.csv"
+    window.import_files(write_csv(tmp_path / "slips.csv", rows), rejects=rejects)
+    window.reverse("cash-out/1", **SIGNED)
+    rejects.write_bytes(rejects.read_bytes().replace(b",x,", b",9,"))
+    window.import_files(rejects)
+    assert trial(window)["Assets:Bank"] == -12010
+
+
+@pytest.mark.parametrize(
+    ("total", "needs"),
+    [
+        ("2999.99", None),
+        ("3000", "log"),
+        ("3000.01", "log"),
+        ("9999.99", "log"),
+        ("10000", "log"),
+        ("10000.01", "currency-report"),
+    ],
+)
+def test_only_cash_counts_toward_the_cash_worklist(sqlite_ledger, total, needs):
+    rest = Decimal(total) - 2000
+    rows = [
+        slip(1, "buy-in", 1000, "Ana", table="CD1"),
+        slip(1, "buy-in", 1000, "Ana"),
+        slip(1, "marker-payment", rest, "Ana", tender="cash"),
+        slip(1, "cash-out", total, "Ana"),
+        slip(1, "marker", 50_000, "Ana", ref="1"),
+        slip(1, "marker-payment", 12_001, "Ana", tender="chips"),
+    ]
+    for action in ("buy-in", "cash-out", "marker-payment"):
+        rows += [slip(1, action, 12_001, "Ana", tender=tender) for tender in ("check", "wire")]
+    sqlite_ledger.book(rows)
+    listed = [
+        (row["direction"], row["amount"], row["needs"])
+        for row in sqlite_ledger.report("cash", day=day(1))
+    ]
+    assert listed == ([(way, Decimal(total), needs) for way in ("in", "out")] if needs else [])
+
+
+def test_with_no_cage_the_slips_book_and_nothing_is_asked(set_up):
+    ledger = set_up(NO_CAGE)
+    result = ledger.book(
+        [slip(1, "buy-in", 100, "Ana", tender="wire"), slip(1, "bank-withdrawal", 30)]
+    )
+    assert "buy-in rows with no table to be at the cage" in " ".join(result.notices)
+    assert not ledger.reconcile(day(1)).needs_person
+    assert (trial(ledger)["Assets:Cage"], trial(ledger)["Assets:Bank"]) == (-70, 70)
+    assert not ledger.report("cage")
