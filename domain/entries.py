@@ -1,10 +1,10 @@
 """Entries as they arrive, normalised and not yet booked: hands, slips and counts."""
 
-import marshal
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
 from typing import NamedTuple
+
+from msgspec import Struct, msgpack
 
 from domain.cage import IN_CASH
 
@@ -19,7 +19,7 @@ class Source(NamedTuple):
     sha256: str | None
 
 
-class Row(NamedTuple):
+class Row(Struct, frozen=True, array_like=True, gc=False):
     """One action. Text that the action does not have is empty."""
 
     at: str  # in the form that domain.calendar gives
@@ -44,13 +44,16 @@ class Hand:
     rows: list[Row]
 
     def __reduce__(self) -> tuple[Callable[..., "Hand"], tuple[object, ...]]:
-        # Marshalled tuples pass between processes several times faster than pickled rows.
+        # Rows pass between processes several times faster as MessagePack than pickled.
         fields = (self.source, self.table, self.day, self.label)
-        return _unpickle_hand, (fields, marshal.dumps(list(map(tuple, self.rows))))
+        return _unpickle_hand, (fields, msgpack.encode(self.rows))
+
+
+_ROWS = msgpack.Decoder(list[Row])
 
 
 def _unpickle_hand(fields: tuple[Source, str, str, str], rows: bytes) -> Hand:
-    return Hand(*fields, list(map(tuple.__new__, repeat(Row), marshal.loads(rows))))
+    return Hand(*fields, _ROWS.decode(rows))
 
 
 @dataclass(frozen=True, slots=True)

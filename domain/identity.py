@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from hashlib import sha256
 
+from msgspec.structs import astuple, replace
+
 from domain.cage import IN_CASH
 from domain.counts import count_id
 from domain.entries import COUNT_CELLS, Count, Entry, Hand, Row, Slip, rows_in
@@ -29,8 +31,9 @@ def fingerprint(entry: Entry) -> str:
     rows = rows_in(entry)
     usual = dealer_of(rows)
     lines = [
-        f"{at}\0{action}\0{player}\0{amount}\0{cards}\0{dealer or usual}\0{ref and label_key(ref)}"
-        for at, action, player, amount, cards, dealer, ref, _, _ in rows
+        f"{row.at}\0{row.action}\0{row.player}\0{row.amount}\0{row.cards}"
+        f"\0{row.dealer or usual}\0{row.ref and label_key(row.ref)}"
+        for row in rows
     ]
     if isinstance(entry, Slip) and entry.tender != IN_CASH:
         lines.append(entry.tender)
@@ -68,8 +71,8 @@ def first_difference(booked: Sequence[Row], given: Sequence[Row]) -> tuple[int, 
     """The line of the first row that differs from what was booked, and how it differs."""
     usual_dealer = dealer_of(given)
     for old, row in zip(booked, given, strict=False):
-        new = row._replace(dealer=row.dealer or usual_dealer)
-        for field, before, after in zip(_FIELDS, old, new, strict=False):
+        new = replace(row, dealer=row.dealer or usual_dealer)
+        for field, before, after in zip(_FIELDS, astuple(old), astuple(new), strict=False):
             key = label_key if field == "ref" else id_key
             if key(str(before)) != key(str(after)):
                 return new.line, changed(field, before, after)

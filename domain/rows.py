@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from msgspec.structs import asdict
+
 from domain import events as ev
 from domain.actions import ACTIONS, actions_by_event
 from domain.cage import IN_CASH
@@ -18,25 +20,26 @@ def dealer_of(rows: Iterable[Row]) -> str:
 def events_of(rows: Sequence[Row]) -> list[ev.Event]:
     usual_dealer = dealer_of(rows)
     events: list[ev.Event] = []
-    for at, action, player, amount, cards, dealer, ref, note, _ in rows:
-        event_type = ACTIONS[action].event
-        fields: dict[str, Any] = {"at": at}
-        if player == DEALER and (dealer_event := ACTIONS[action].dealer_event):
-            event_type = dealer_event
-        elif player:
-            fields["player"] = player
+    for row in rows:
+        action = ACTIONS[row.action]
+        event_type = action.event
+        fields: dict[str, Any] = {"at": row.at}
+        if row.player == DEALER and action.dealer_event:
+            event_type = action.dealer_event
+        elif row.player:
+            fields["player"] = row.player
         else:
-            event_type = ACTIONS[action].board_event or event_type
-        if amount is not None:
-            fields["amount"] = amount
-        if cards:
-            fields["cards"] = cards
-        if dealer and dealer != usual_dealer and id_key(dealer) != id_key(usual_dealer):
-            fields["dealer"] = dealer
-        if ref:
-            fields["ref"] = ref
-        if note:
-            fields["note"] = note
+            event_type = action.board_event or event_type
+        if row.amount is not None:
+            fields["amount"] = row.amount
+        if row.cards:
+            fields["cards"] = row.cards
+        if row.dealer and row.dealer != usual_dealer and id_key(row.dealer) != id_key(usual_dealer):
+            fields["dealer"] = row.dealer
+        if row.ref:
+            fields["ref"] = row.ref
+        if row.note:
+            fields["note"] = row.note
         events.append(event_type(**fields))
     return events
 
@@ -44,10 +47,8 @@ def events_of(rows: Sequence[Row]) -> list[ev.Event]:
 def slip_event(slip: Slip) -> ev.Event:
     row = slip.row
     event_type = ACTIONS[row.action].event_for(slip.table, slip.tender)
-    cells: dict[str, Any] = row._asdict() | {
-        "dealer": None,
-        "tender": slip.tender,
-    }  # the heading has the dealer
+    # The heading has the dealer.
+    cells: dict[str, Any] = asdict(row) | {"dealer": None, "tender": slip.tender}
     given = (name for name in event_type.__struct_fields__ if cells.get(name) not in (None, ""))
     return event_type(**{name: cells[name] for name in given})
 

@@ -1,7 +1,10 @@
 """What a game tells the ledger. Every command reads this; only ruling on a hand loads the rules."""
 
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
+
+_resolved = cache(resolve_name)
 
 
 class Game(NamedTuple):
@@ -22,4 +25,4 @@ class Game(NamedTuple):
 
     @property
     def rules_model(self) -> Any:
-        return resolve_name(self.rules)
+        return _resolved(self.rules)

@@ -8,6 +8,8 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec import structs
+
 from domain import events as ev
 from domain.booking import Booking
 from domain.calendar import shift_day
@@ -188,7 +190,7 @@ class Recogniser:
             was = _to_the_minute(old.at) if to_the_minute else old.at
             if not self._is_same_time(was, new.at, is_instant):
                 return False
-        retimed = [old._replace(at=new.at) for old, new in zip(booked, given, strict=True)]
+        retimed = [structs.replace(old, at=new.at) for old, new in zip(booked, given, strict=True)]
         return _plain_content(entry, retimed) == _plain_content(entry, given)
 
     def _is_same_time(self, booked: str, given: str, is_instant: bool | None) -> bool:
@@ -233,8 +235,8 @@ def _likeness(
 
 def _plain_content(entry: Hand | Slip, rows: Sequence[Row]) -> str:
     plain = [
-        row._replace(
-            player=plain_id(row.player), dealer=plain_id(row.dealer), ref=plain_ref(row.ref)
+        structs.replace(
+            row, player=plain_id(row.player), dealer=plain_id(row.dealer), ref=plain_ref(row.ref)
         )
         for row in rows
     ]

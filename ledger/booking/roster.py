@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from msgspec import structs
+
 from domain.commands import command_line
 from domain.entries import Count, Hand, rows_in
 from domain.ids import DEALER, id_key, is_anonymous
@@ -78,7 +80,10 @@ class Roster:
         entry = prepared.entry
         if isinstance(entry, Count) or all(row.player in self._usual for row in rows_in(entry)):
             return prepared
-        rows = [row._replace(player=self._by_folded[id_key(row.player)]) for row in rows_in(entry)]
+        rows = [
+            structs.replace(row, player=self._by_folded[id_key(row.player)])
+            for row in rows_in(entry)
+        ]
         entry = (
             replace(entry, rows=rows) if isinstance(entry, Hand) else replace(entry, row=rows[0])
         )

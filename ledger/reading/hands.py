@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec.structs import asdict
+
 from domain.entries import Hand, Row
 from domain.ids import DEALER
 from domain.problems import Problem, Refused, refusal
@@ -15,7 +17,7 @@ HandKey = tuple[str, str]  # the table's name, and the key of the hand id
 
 
 def row_values(row: Row, table: str, label: str) -> dict[str, Any]:
-    values = row._asdict() | {"time": row.at, "table": table, "hand": label}
+    values = asdict(row) | {"time": row.at, "table": table, "hand": label}
     del values["at"], values["line"]
     return values
 

@@ -125,7 +125,7 @@ class PlayReader(SheetReader):
             sheet.amounts.known,
         )
         ids, players, label_keys, holdings = (m.known for m in (IDS, PLAYERS, _KEYS, CARDS))
-        hands, hours, new_row = self._hands.by_key, sheet.clock.hours, tuple.__new__
+        hands, hours = self._hands.by_key, sheet.clock.hours
         shapes, closing = usual_shapes(), closing_actions()
         for line, cells, text in rows:
             try:
@@ -150,9 +150,7 @@ class PlayReader(SheetReader):
                     at = f"{hour[0]}{within}{hour[1]}"
                 else:
                     at = sheet.clock.stored_time(when, table, line)
-                row = new_row(
-                    Row, (at, action, player, amount, cards, ids[dealer], ref, note, line)
-                )
+                row = Row(at, action, player, amount, cards, ids[dealer], ref, note, line)
                 try:
                     hand = hands[tables[table], label_keys[label]]
                 except KeyError:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+from msgspec import structs
+
 from domain.entries import Count, Hand
 from domain.house import Casino, House, Table
 from domain.ids import id_key, label_key
@@ -48,7 +50,7 @@ def content(entry):
 
     def of_row(step):
         ids = {name: id_key(getattr(step, name)) for name in ("player", "dealer")}
-        return step._replace(note="", line=0, ref=label_key(step.ref), **ids)
+        return structs.replace(step, note="", line=0, ref=label_key(step.ref), **ids)
 
     if isinstance(entry, Rejected):
         raise AssertionError([str(problem) for problem in entry.problems])
