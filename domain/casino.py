@@ -20,6 +20,7 @@ from domain.general_ledger import account_name_fault, general_ledger_accounts
 from domain.ids import MOST_ID_CHARACTERS, id_key, tidy
 from domain.problems import Refused, suggestion
 from domain.settings import Amount, Read, Settings, Wrong, choice, read_choice, read_text, whole
+from domain.tax import Tax
 
 MOST_SHIFTS = 24
 SECTION = "a section of the house file's own, and not a key under [casino]"
@@ -127,6 +128,7 @@ class Casino:
     columns: Annotated[dict[str, _Column], SECTION] = field(default_factory=dict)  # theirs → ours
     actions: Annotated[dict[str, _Action], SECTION] = field(default_factory=dict)  # likewise
     marks: Annotated[_Marks, SECTION] = field(default_factory=dict)  # by heading, then by cell
+    tax: Annotated[Tax, SECTION] = field(default_factory=Tax)
     accounts: Annotated[_Accounts, SECTION] = field(default_factory=dict)  # ours → theirs
     cage: Annotated[Cage | None, SECTION] = None
     credit: Annotated[dict[str, Amount], SECTION] = field(default_factory=dict)  # limits, by player

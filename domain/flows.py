@@ -3,6 +3,7 @@
 Reports ask for a figure, never for a flow, so a new flow shows wherever it says that it counts.
 """
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from domain.registry import Registry
@@ -117,10 +118,19 @@ FLOWS = Registry(
 )
 
 
+@FLOWS.derived
+def _feeding() -> tuple[Mapping[Figure, list[str]], Mapping[tuple[str, str], Figure]]:
+    pairs = [(flow.name, figure) for flow in FLOWS.values() for figure in flow.figures]
+    flows = {wanted: [flow for flow, figure in pairs if figure == wanted] for _, wanted in pairs}
+    return flows, {(flow, figure.place): figure for flow, figure in pairs}
+
+
 def flows_of(figure: Figure) -> list[str]:
-    return [flow.name for flow in FLOWS.values() if figure in flow.figures]
+    flows, _ = _feeding()
+    return flows.get(figure, [])
 
 
 def figure_fed(flow: str, place: str) -> Figure | None:
     """The figure that a flow feeds when it reaches or leaves this kind of place."""
-    return next((figure for figure in FLOWS[flow].figures if figure.place == place), None)
+    _, figures = _feeding()
+    return figures.get((flow, place))

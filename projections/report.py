@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from domain.money import dollars, percent
 
@@ -83,6 +83,9 @@ class Option(NamedTuple):
     help: str
     metavar: str | None = None
     choices: Sequence[str] = ()
+
+
+TableOption = Annotated[str | None, Option("Only this table.", "TABLE")]
 
 
 def money(name: str, *, totalled: bool = True, minor: int = 0, label: str = "") -> Column:

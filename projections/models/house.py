@@ -159,6 +159,14 @@ def _house(
     return House(casino, dict(sorted(tables.items())), tuple(shifts))
 
 
+def casino_on(db: Database, day: str) -> Casino:
+    """A closed day keeps the settings that it was signed under."""
+    signed = "position < (SELECT MIN(position) FROM closes WHERE day >= ?)"
+    latest = "ORDER BY position DESC LIMIT 1"
+    [row] = CASINO.select(db, f"{signed} {latest}", day) or CASINO.select(db, f"1 = 1 {latest}")
+    return Casino.from_settings(json.loads(row.settings))
+
+
 def tables_in(house: House, period: Period) -> list[Table]:
     """The tables that the ledger had by the end of a period."""
     return [table for table in house.tables.values() if table.opened_on <= period.last]

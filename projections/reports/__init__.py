@@ -41,6 +41,7 @@ class ReportType(NamedTuple):
 REPORTS = Registry(
     ReportType("master", "master:master_report", nightly="book"),
     ReportType("revenue", "revenue:revenue_report", nightly="book"),
+    ReportType("tax", "tax:tax_report"),
     ReportType("jackpots", "roll_forward:roll_forward", nightly="book"),
     ReportType(
         "cage",

@@ -1,87 +1,240 @@
-"""The master game report: each table's day by its counts, beside its day by the hands."""
+"""The master game report: each table's day by its counts, beside its day by the books."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Annotated
 
 from domain.accounts import split_account
 from domain.calendar import Period
-from domain.flows import figure_fed
+from domain.house import Table
 from domain.money import percent
+from domain.problems import one_of
+from projections import day_book
 from projections.books import Books
-from projections.checks import Check, day_checks
+from projections.checks import checks_of, day_checks
+from projections.day_book import DayBook
 from projections.models.days import active_days, closes_in, first_open_day
-from projections.report import Column, Report, Value, money, tabulate
+from projections.models.signers import SIGNERS
+from projections.report import Column, Option, Report, TableOption, Value, money, tabulate
 from projections.reports.daily import Total, totals_by_day
+from projections.table_days import TableDay, figures_of, known_sum, prior_gross_revenue, table_days
 
-_COLUMNS = (
-    *(Column("day", "day"), Column("table"), money("opener", totalled=False)),
-    *(money("fills"), money("credits"), money("closer", totalled=False), money("drop")),
-    *(money("counted_win"), money("win"), money("over_short"), money("fees")),
-    *(Column("hold", "percent"), Column("status"), Column("approved_by")),
-    *(Column("closed_by", minor=True), money("adjustments", minor=True)),
-    *(money("buy_ins", minor=True), money("prior_revenue", minor=True)),
-    money("prior_over_short", minor=True),
-)
+_PER = ("day", "shift")
+# Each column of prior-period items, with its name in a note.
+_PRIOR = {
+    "prior_revenue": "revenue",
+    "prior_over_short": "over/short",
+    "prior_gross_revenue": "gross revenue",
+    "prior_fills": "fills",
+    "prior_credits": "credits",
+    "prior_drop": "drop",
+}
+_COLUMNS = {
+    column.name: column
+    for column in (
+        Column("day", "day"),
+        Column("table"),
+        money("opener", totalled=False),
+        money("fills"),
+        money("credits"),
+        money("closer", totalled=False),
+        money("drop", label="cash drop"),
+        money("counted_win"),
+        money("win", label="book win"),
+        money("over_short"),
+        money("fees", label="book fees"),
+        Column("hold", "percent", label="book hold"),
+        Column("status"),
+        Column("approved_by"),
+        Column("closed_by"),
+        money("adjustments"),
+        money("buy_ins", label="book drop"),
+        *map(money, _PRIOR),
+        Column("shift"),
+        money("markers"),
+        money("counted_drop"),
+        money("gross_revenue"),
+        Column("counted_hold", "percent", ratio=("gross_revenue", "counted_drop")),
+        Column("counted_by"),
+        Column("verified_by"),
+    )
+}
+# What a terminal shows of one day, and of a longer period, with how readily each is left out.
+_OF_A_DAY = {
+    "table": 0,
+    "shift": 0,
+    "opener": 0,
+    "fills": 0,
+    "credits": 0,
+    "closer": 0,
+    "counted_drop": 0,
+}
+_OF_A_DAY |= {
+    "gross_revenue": 0,
+    "over_short": 1,
+    "counted_hold": 2,
+    "win": 2,
+    "fees": 2,
+    "approved_by": 3,
+}
+_OF_DAYS = {
+    "table": 0,
+    "day": 0,
+    "shift": 0,
+    "fills": 1,
+    "credits": 2,
+    "counted_drop": 0,
+    "gross_revenue": 0,
+}
+_OF_DAYS |= {"counted_hold": 0, "over_short": 0, "win": 2, "fees": 2, "status": 3, "approved_by": 3}
+_Row = dict[str, Value]
 
 
-def master_report(books: Books, period: Period) -> Report:
+def master_report(
+    books: Books,
+    period: Period,
+    *,
+    table: TableOption = None,
+    per: Annotated[str, Option("Default: day.", choices=_PER)] = "day",
+    restated: Annotated[bool, Option("Put late entries on their own gaming day.")] = False,
+) -> Report:
     """Show each table's day: counts, win and who signed.
 
-    Counted win is closer + credits + drop - opener - fills, and win is what the hands say.
+    Counted win is closer + credits + drop + markers - opener - fills, and book win is what the
+    hands say. Gross revenue is a banked table's counted win, and any table's counted fees.
     """
-    report = tabulate("", _COLUMNS, _rows(books, period))
-    notes = []
+    by_shift = one_of(per, _PER) == "shift"
+    tables = [books.house.table(table)] if table else list(books.house.tables.values())
+    named = _rows(books, period, tables, by_shift=by_shift, is_restated=restated)
+    title = f"Master game report, {period}{', restated' if restated else ''}"
+    report = tabulate(
+        title,
+        list(_COLUMNS.values()),
+        ([row.get(name) for name in _COLUMNS] for row in named),
+        subtotal_by="table",
+    )
+    shown = _OF_A_DAY if period.first == period.last else _OF_DAYS
+    columns = [
+        replace(_COLUMNS[name], minor=minor)
+        for name, minor in shown.items()
+        if by_shift or name != "shift"
+    ]
+    report = replace(report, notes=list(_notes(report)))
+    return replace(report, for_people=replace(report, columns=columns, notes=[_ELSEWHERE]))
+
+
+_ELSEWHERE = "Every column is in --format csv and xlsx."
+
+
+def _notes(report: Report) -> Iterator[str]:
+    totals = report.totals
+    if uncounted := sum(
+        row["gross_revenue"] is None and row["opener"] is None
+        for row in report
+        if row["win"] or row["fees"] or row["fills"] or row["buy_ins"]
+    ):
+        yield f"The counted totals leave out {uncounted:,} of the rows, which have no count."
     if any(row["adjustments"] for row in report):
-        notes.append("Counted win leaves out the chips that adjustments moved.")
-    if any(row["prior_revenue"] or row["prior_over_short"] for row in report):
-        totals = report.totals
-        notes.append(
-            f"Prior-period items are kept apart: {totals['prior_revenue']:,} of revenue"
-            f" and {totals['prior_over_short']:,} of over/short."
-        )
-    return Report(f"Master game report, {period}", _COLUMNS, report.rows, notes)
+        yield "Counted win leaves out the chips that adjustments moved."
+    if prior := [f"{totals[name]:,} of {what}" for name, what in _PRIOR.items() if totals[name]]:
+        yield f"Prior-period items and corrections are kept apart: {', '.join(prior)}."
 
 
-def _rows(books: Books, period: Period) -> Iterator[Sequence[Value]]:
+def _rows(
+    books: Books, period: Period, tables: Sequence[Table], *, by_shift: bool, is_restated: bool
+) -> Iterator[_Row]:
     totals = dict(totals_by_day(books.db, period))
     closes, first_open = closes_in(books.db, period), first_open_day(books.db)
-    for day in active_days(books.db, period):
-        own, prior = (_figures(it for it in totals.get(day, ()) if it.late == n) for n in (0, 1))
-        checks = defaultdict(list)
-        for check in day_checks(books, day):
-            checks[check.table].append(check)
-        close = closes.get(day)
-        status = "closed" if day < first_open else "open"
-        for name in (table.name for table in books.house.tables.values()):
-            figures, late = own[name], prior[name]
-            if checks[name] or any(late.values()):
-                yield (
-                    *(day, name, *_counts_and_win(checks[name], figures), status),
-                    *((close.approved_by, close.recorded_by) if close else (None, None)),
-                    *(figures["adjustments"], figures["drop"]),
-                    *(late["win"] + late["fees"], late["over_short"]),
-                )
+    prior_gross = {} if is_restated else prior_gross_revenue(books, period, tables)
+    for day in sorted({*active_days(books.db, period), *(day for day, _ in prior_gross)}):
+        book = day_book.restated(books, day) if is_restated else DayBook(books, day)
+        variances: dict[tuple[str, str | None], list[int]] = defaultdict(list)
+        for check in checks_of(book) if is_restated else day_checks(books, day):
+            if check.variance is not None:
+                variances[check.table, check.shift if by_shift else None].append(check.variance)
+        prior = _prior(totals.get(day, ()), is_restated=is_restated)
+        close, signers = closes.get(day), _signers(books, day, by_shift=by_shift)
+        signed: _Row = {"day": day, "status": "closed" if day < first_open else "open"}
+        signed |= (
+            {"approved_by": close.approved_by, "closed_by": close.recorded_by} if close else {}
+        )
+        for table in tables:
+            late = prior[table.name] | {
+                "prior_gross_revenue": prior_gross.get((day, table.name), 0)
+            }
+            lines = list(table_days(book, [table], by_shift=by_shift))
+            parts = [[line] for line in lines] if by_shift else [lines] if lines else []
+            for part in parts or ([[]] if any(late.values()) else []):
+                key = table.name, part[0].shift.name if by_shift and part else None
+                row = {
+                    **signed,
+                    "table": table.name,
+                    "shift": key[1],
+                    **_figures(part),
+                    **signers[key],
+                }
+                row["over_short"] = sum(variances[key]) if variances[key] else None
+                yield row | dict.fromkeys(_PRIOR, 0) | late
+                late = {}  # they go with the table's first row
 
 
-def _figures(totals: Iterable[Total]) -> dict[str, Counter[str]]:
-    by_table: dict[str, Counter[str]] = defaultdict(Counter)
-    for account, flow, _, cents in totals:
-        place, table = split_account(account)
-        is_shown = place != "jackpot" and (place != "over-short" or flow == "absorbed")
-        if is_shown and (figure := figure_fed(flow, place)):
-            by_table[table][figure.name] += figure.sign * cents
-    return by_table
-
-
-def _counts_and_win(checks: Sequence[Check], figures: Counter[str]) -> Sequence[Value]:
-    counted = {check.name: check.counted for check in checks}
-    opener, closer, drop = (counted.get(name) for name in ("opener", "tray", "drop"))
-    fills, credited, win, fees = (figures[name] for name in ("fills", "credits", "win", "fees"))
-    counted_win = None
-    if opener is not None and closer is not None and drop is not None:
-        counted_win = closer + credited + drop - opener - fills - figures["adjustments"]
-    variances = [check.variance for check in checks if check.variance is not None]
-    return (
-        *(opener, fills, credited, closer, drop, counted_win, win),
-        *(sum(variances) if variances else None, fees, percent(win + fees, figures["drop"])),
+def _figures(lines: Sequence[TableDay]) -> _Row:
+    """One shift, or a day's shifts together."""
+    booked: Counter[str] = Counter()
+    for line in lines:
+        booked.update(line.booked)
+    row: _Row = {
+        name: booked[name] for name in ("fills", "credits", "win", "fees", "adjustments", "markers")
+    }
+    row |= {
+        "buy_ins": booked["drop"],
+        "hold": percent(booked["win"] + booked["fees"], booked["drop"]),
+    }
+    if not lines:
+        return row
+    drop, gross = (
+        known_sum(getattr(line, name) for line in lines)
+        for name in ("counted_drop", "gross_revenue")
     )
+    return row | {
+        "opener": lines[0].counted.get("opener"),
+        "closer": lines[-1].counted.get("closer"),
+        "drop": known_sum(line.counted.get("drop") for line in lines),
+        "counted_win": known_sum(line.counted_win for line in lines),
+        "counted_drop": drop,
+        "gross_revenue": gross,
+        "counted_hold": None if gross is None else percent(gross, drop or 0),
+    }
+
+
+def _prior(totals: Sequence[Total], *, is_restated: bool) -> Mapping[str, _Row]:
+    """By table: late items, and whatever has corrected over/short since a close."""
+    moves: dict[str, list[tuple[str, str, int]]] = defaultdict(list)
+    for account, flow, is_late, cents in totals:
+        place, table = split_account(account)
+        is_correction = place == "over-short" and flow not in ("over-short", "absorbed")
+        if is_correction or (is_late and not is_restated):
+            moves[table].append((place, flow, cents))
+    prior: dict[str, _Row] = defaultdict(dict)
+    for table, figures in ((table, figures_of(its_moves)) for table, its_moves in moves.items()):
+        prior[table] = {
+            f"prior_{name}": figures[name] for name in ("over_short", "fills", "credits", "drop")
+        }
+        prior[table]["prior_revenue"] = figures["win"] + figures["fees"]
+    return prior
+
+
+def _signers(books: Books, day: str, *, by_shift: bool) -> Mapping[tuple[str, str | None], _Row]:
+    names: dict[tuple[str, str | None], dict[str, dict[str, None]]] = defaultdict(
+        lambda: defaultdict(dict)
+    )
+    for row in SIGNERS.select(books.db, "day = ? AND signed_by IS NULL ORDER BY position", day):
+        for column in ("counted_by", "verified_by"):
+            if name := getattr(row, column):
+                names[row.table_name or "", row.label if by_shift else None][column][name] = None
+    joined = {
+        key: {column: ", ".join(them) for column, them in found.items()}
+        for key, found in names.items()
+    }
+    return defaultdict(dict, joined)  # type: ignore[arg-type]

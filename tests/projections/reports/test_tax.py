@@ -1,0 +1,153 @@
+"""Gross revenue, and the reports that must agree on it."""
+
+from decimal import Decimal
+from random import Random
+
+import pytest
+
+from domain.tax import tax_on
+from ledger import Refused
+from tests.ledger.booking.test_takings import DAY, NEXT, WORKED, WORKED_SLIPS
+from tests.model.counted import HOUSE, CountedFloor, text
+from tests.support import EXAMPLE, SIGNED, as_json, figures, refused, slip
+
+TAX = "\n[tax]\nbrackets = [[0, 3.5], [5000, 4.5]]\n"
+
+
+def tax(ledger, month="2026-03"):
+    return {row["line"]: row["amount"] for row in ledger.report("tax", month=month)}
+
+
+def assert_reports_tie(ledger, month, *, is_closed):
+    lines, master = tax(ledger, month), ledger.report("master", month=month).totals
+    tables, trial = (
+        ledger.balances("tables", month=month).totals,
+        ledger.report("trial-balance", month=month),
+    )
+    earned = -sum(row["change"] for row in trial if row["account"].startswith("Revenue"))
+    assert lines["book-revenue"] == master["win"] + master["fees"]
+    assert (
+        earned == tables["win"] + tables["fees"] == lines["book-revenue"] + master["prior_revenue"]
+    )
+    assert lines["prior-period"] == master["prior_gross_revenue"]
+    assert lines["gross-revenue"] == master["gross_revenue"] + lines["prior-period"]
+    for per in ("table", "game", "day", "shift"):
+        revenue = ledger.report("revenue", month=month, per=per).totals
+        assert (revenue["gross_revenue"], revenue["revenue"]) == (lines["gross-revenue"], earned), (
+            per
+        )
+    for ours, theirs in (("fills", "fills"), ("credits", "credits"), ("buy_ins", "drop")):
+        assert master[ours] + master[f"prior_{theirs}"] == tables[theirs]
+    by_shift = ledger.report("master", month=month, per="shift").totals
+    assert by_shift == master
+    if is_closed:
+        assert master["over_short"] + master["prior_over_short"] == tables["over_short"]
+
+
+@pytest.mark.parametrize(
+    ("gross", "due"),
+    [(-5, 0), (0, 0), (100, 4), (5000_00, 175_00), (5001_00, 175_05), (6000_11, 220_00)],
+)
+def test_the_brackets_are_marginal_and_round_half_up_once(gross, due):
+    assert tax_on(gross, [[0, 35_000], [5000_00, 45_000]]) == due
+
+
+@pytest.mark.parametrize(
+    ("brackets", "cause"),
+    [
+        ("[[5000, 4], [0, 3]]", "is out of order"),
+        ("[0, 3]", "not a list of pairs"),
+        ("[[0, 101]]", "percent of 101"),
+        ("[[0, nan]]", "percent of NaN"),
+        ("[[-1, 1]]", "not an amount"),
+    ],
+)
+def test_bad_brackets_are_refused(set_up, brackets, cause):
+    with pytest.raises(Refused, match=cause):
+        set_up(f"{HOUSE}[tax]\nbrackets = {brackets}\n")
+
+
+def test_the_worked_example_and_its_late_fill(set_up):
+    ledger = set_up(HOUSE + TAX)
+    ledger.book(WORKED_SLIPS)
+    shown = ("counted_drop", "gross_revenue", "counted_hold")
+    assert figures(ledger.report("revenue", table="bj1"), *shown) == {"BJ1": "None None None"}
+    ledger.book([{**WORKED, "counted_by": "Kim"}])
+    assert figures(ledger.report("revenue", table="bj1"), *shown) == {
+        "BJ1": "5300.00 1700.00 32.08"
+    }
+    assert figures(ledger.report("master"), *shown, "counted_by") == {
+        DAY: "5300.00 1700.00 32.08 Kim"
+    }
+    assert "provisional" in ledger.report("tax", month="2026-03").notes[0]
+    ledger.close_day("2026-03-01", approved_by="Lee")
+    ledger.close_day("2026-03-31", approved_by="Lee")
+    ledger.book([slip(f"{DAY} 11:00", "fill", 1000, "BJ1", ref="3")])
+    assert list(map(str, tax(ledger).values())) == ["1700.00", "0.00", "0.00", "1700.00", "59.50"]
+    assert list(map(str, tax(ledger, "2026-04").values())) == [
+        "0.00",
+        "0.00",
+        "-1000.00",
+        "-1000.00",
+        "0.00",
+    ]
+    assert not any("provisional" in note for note in ledger.report("tax", month="2026-03").notes)
+    assert figures(ledger.report("master", restated=True, day=DAY), "fills", "counted_win") == {
+        DAY: "3000.00 700.00"
+    }
+    with refused(ledger, "one whole month"):
+        ledger.report("tax", day=DAY)
+
+
+def test_at_a_logged_table_a_late_fill_changes_gross_revenue_and_a_late_hand_does_not(
+    ledger, tmp_path
+):
+    header, *rows = (EXAMPLE / "play.csv").read_text().splitlines()
+    is_late = [",DY1,1," in row and row.startswith(DAY) for row in rows]
+    for name, wanted in (("early.csv", False), ("late.csv", True)):
+        kept = (row for row, late in zip(rows, is_late, strict=True) if late == wanted)
+        (tmp_path / name).write_text("\n".join([header, *kept]) + "\n")
+    ledger.import_files([tmp_path / "early.csv", EXAMPLE / "counts.csv"])
+    ledger.close_day(DAY, accept_variances=True, **SIGNED)
+    gross = tax(ledger)["gross-revenue"]
+    assert ledger.import_files(tmp_path / "late.csv").late == 1
+    assert (tax(ledger)["gross-revenue"], tax(ledger)["prior-period"]) == (gross, 0)
+    ledger.book([slip(f"{DAY} 21:00", "fill", 13000, "DY1", ref="77")])
+    ledger.adjust("over-short:DY1", "cage", 100, ref="A1", day=NEXT, **SIGNED)
+    assert tax(ledger)["gross-revenue"] == gross - 13000
+    ledger.close_day(NEXT, accept_variances=True, **SIGNED)
+    assert_reports_tie(ledger, "2026-03", is_closed=True)
+
+
+def test_chips_taken_from_a_logged_table_move_its_counted_hold(set_up):
+    ledger = set_up((EXAMPLE / "house.toml").read_text() + "[controls.base_hold]\nDY1 = 0.5\n")
+    ledger.book([slip(f"{DAY} 20:00", "buy-in", 2000, "DY1", "P1")])
+    assert figures(ledger.report("revenue"), "alert")["DY1"] == "False"
+    ledger.book([{"day": DAY, "table": "DY1", "opener": 5000, "closer": 1900, "drop": 2000}])
+    assert (
+        figures(ledger.report("revenue"), "hold", "counted_hold", "alert")["DY1"]
+        == "0.00 -55.00 True"
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_reports_tie_in_every_month_and_give_the_truth(set_up, seed):
+    ledger, model, rng = set_up(HOUSE + TAX), CountedFloor(seed, days=4), Random(seed)
+    late, wrong = rng.sample(model.slips, 9), slip("2026-03-30 15:00", "fill", 700, "BJ1", ref="W9")
+    ledger.book([wrong, *(row for row in model.slips if row not in late)])
+    ledger.book(model.counts)
+    for day in model.days[:3]:
+        ledger.close_day(day, accept_variances=True, **SIGNED)
+        ledger.book([late.pop() for _ in range(3)])
+    ledger.reverse("fill/w9", **SIGNED)
+    ledger.adjust("cage", "over-short:CD2", 25, ref="A", day=model.days[3], **SIGNED)
+    ledger.close_day(model.days[3], accept_variances=True, **SIGNED)
+    for month in ("2026-03", "2026-04"):
+        assert_reports_tie(ledger, month, is_closed=True)
+    gross = sum(tax(ledger, month)["gross-revenue"] for month in ("2026-03", "2026-04"))
+    assert gross == Decimal(text(model.total("win") + model.total("fees")))
+    restated = as_json(ledger.report("master", restated=True, per="shift"))
+    assert {
+        (row["table"], row["day"], row["shift"]): (row["gross_revenue"], row["over_short"])
+        for row in restated
+    } == {key: (text(truth["win"] + truth["fees"]), "0.00") for key, truth in model.truth.items()}
