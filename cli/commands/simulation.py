@@ -58,6 +58,8 @@ def simulate(output: Path, form: str, **options: Any) -> None:
         return
     days = " to ".join(dict.fromkeys((result.first_day, result.last_day)))
     say(f"Wrote {counted(result.hands, 'hand')} ({counted(result.rows, 'row')}), {days}: {output}")
+    if result.cage_counts:
+        say(f"Wrote the cage's counts: {result.cage_counts}")
     if result.mistakes or result.variances:
         mistakes = counted(result.mistakes, "mistake")
         say(f"Planted {mistakes} and {counted(result.variances, 'variance')}.")

@@ -1,6 +1,6 @@
 """What to simulate, checked against the ledger that it is for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from ledger.simulation.games import ROUNDS
 from ledger.simulation.round import STYLES
 from ledger.simulation.schedule import HANDS_A_DAY
 from projections.books import Books
+from projections.cage import held_before
 from projections.day_book import DayBook
 from projections.models.days import first_open_day
 from projections.models.totals import account_change
@@ -62,6 +63,11 @@ class Opening(NamedTuple):
     jackpot_unposted: int  # how far its last count was out, on a day that is still open
 
 
+class CageOpening(NamedTuple):
+    day: str  # the first of the simulation on which it is open
+    held: Mapping[str, int]  # by account
+
+
 class Plan(NamedTuple):
     request: Request
     calendar: Calendar
@@ -69,6 +75,7 @@ class Plan(NamedTuple):
     days: int
     openings: Sequence[Opening]
     last_serials: dict[str, int]  # of the ledger's numbered slips, by action
+    cage: CageOpening | None
 
 
 def plan_for(books: Books, request: Request) -> Plan:
@@ -87,7 +94,17 @@ def plan_for(books: Books, request: Request) -> Plan:
         for action in NUMBERED_SLIPS
     }
     openings = [_opening(books, table, first_day) for table in tables]
-    return Plan(request, books.house.casino.calendar, first_day, days, openings, serials)
+    markers = "SELECT MAX(number) FROM debt_moves JOIN entries USING (entry) WHERE entries.kind = ?"
+    serials["marker"] = books.db.value(markers, "marker") or 0
+    calendar = books.house.casino.calendar
+    return Plan(request, calendar, first_day, days, openings, serials, _cage(books, first_day))
+
+
+def _cage(books: Books, first_day: str) -> CageOpening | None:
+    if (cage := books.house.casino.cage) is None:
+        return None
+    day = max(first_day, cage.first_day)
+    return CageOpening(day, held_before(books, cage, day))
 
 
 def _tables_in_play(books: Books) -> list[Table]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
 from operator import itemgetter
@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from domain.money import dollars
 from ledger.simulation.round import Step
 
-_HEADER = b"time,table,hand,action,player,amount,cards,ref,dealer\n"
+_HEADER = "time,table,hand,action,player,amount,cards,ref,dealer"
 _ROWS_A_WRITE = 5000
 _SECOND = itemgetter(0)
 _SECONDS = [f"{second:02d}" for second in range(60)]
@@ -37,7 +37,14 @@ def _minute_stamps(minute: int, zone: ZoneInfo) -> list[str]:
 
 
 class PlayLog:
-    def __init__(self, stream: BinaryIO, zone: ZoneInfo, last_serials: Mapping[str, int]) -> None:
+    def __init__(
+        self,
+        stream: BinaryIO,
+        zone: ZoneInfo,
+        last_serials: Mapping[str, int],
+        *,
+        has_tenders: bool,
+    ) -> None:
         self.rows = 0
         self._stream = stream
         self._zone = zone
@@ -45,7 +52,11 @@ class PlayLog:
         self._day = ""
         self._slips_today: Counter[str] = Counter()
         self._pending: list[tuple[int, str]] = []  # each row's second, and the rest of its line
-        stream.write(_HEADER)
+        self._line_end = ",\n" if has_tenders else "\n"
+        self.watch: Callable[[float, str, int], None] = lambda *_: (
+            None
+        )  # is shown the floor's slips
+        stream.write(f"{_HEADER}{',tender' * has_tenders}\n".encode())
 
     def begin_day(self, day: str) -> None:
         self._day = day.replace("-", "")
@@ -64,13 +75,18 @@ class PlayLog:
         self._pending += [
             (
                 int(begins + index * pause),
-                f"{hand},{it.action},{it.player},{_amount(it.cents)},{it.cards},,{dealer}\n",
+                f"{hand},{it.action},{it.player},{_amount(it.cents)},{it.cards},,{dealer}{self._line_end}",
             )
             for index, it in enumerate(steps)
         ]
 
     def slip(self, moment: float, action: str, table: str, player: str, cents: int) -> None:
-        line = f",{_cell(table)},,{action},{player},{_amount(cents)},,{self._ref(action)},\n"
+        line = f",{_cell(table)},,{action},{player},{_amount(cents)},,{self._ref(action)},"
+        self._pending.append((int(moment), line + self._line_end))
+        self.watch(moment, action, cents)
+
+    def window_slip(self, moment: float, action: str, player: str, cents: int, tender: str) -> None:
+        line = f",,,{action},{player},{_amount(cents)},,{self._ref(action)},,{tender}\n"
         self._pending.append((int(moment), line))
 
     def _ref(self, action: str) -> str:

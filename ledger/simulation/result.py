@@ -13,3 +13,4 @@ class Simulation:
     variances: int
     colluding_dealer: str | None = None
     colluding_player: str | None = None
+    cage_counts: str | None = None  # the file, if the house has a cage

@@ -7,16 +7,18 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from domain.cage import HOLDINGS
 from domain.entries import COUNT_CELLS
 from domain.money import dollars
 from domain.problems import Problem, Refused
-from ledger.files import whole_file
+from ledger.files import read_start, whole_file
 from ledger.simulation.plan import Plan
 from ledger.simulation.play_log import PlayLog
 from ledger.simulation.round import Planted
 from projections.checks import Check
 
 _COUNT_COLUMNS = ("day", "table", *COUNT_CELLS)
+_CLERK = "simulator"  # by which a cage sheet is known to be one that may be replaced
 _PLANTED_COLUMNS = (
     *("day", "table", "hand", "kind", "player", "expected", "actual"),
     *("check", "counted", "variance", "status"),
@@ -42,10 +44,19 @@ class _Sheet:
 
 
 class Sheets:
-    def __init__(self, log: PlayLog, counts: BinaryIO | None, planted: BinaryIO | None) -> None:
+    def __init__(
+        self,
+        log: PlayLog,
+        counts: BinaryIO | None,
+        planted: BinaryIO | None,
+        cage: BinaryIO | None,
+        cage_path: Path | None,
+    ) -> None:
         self.log = log
         self.mistakes = self.variances = 0
         self._counts = _Sheet(counts, _COUNT_COLUMNS)
+        self.cage_path = cage_path
+        self._cage_counts = _Sheet(cage, ("day", *HOLDINGS, "counted_by"))
         self._planted = _Sheet(planted, _PLANTED_COLUMNS)
         self._day = ""
 
@@ -62,7 +73,8 @@ class Sheets:
     def count(self, checks: Sequence[Check]) -> None:
         where = {"day": self._day, "table": checks[0].table}
         cells = {"closer" if it.name == "tray" else it.name: it.counted for it in checks}
-        self._counts.add({**where, **cells})
+        sheet = self._cage_counts if cells.keys() == HOLDINGS.keys() else self._counts
+        sheet.add({**where, **cells, "counted_by": _CLERK})
         for check in checks:
             if check.variance:
                 self.variances += 1
@@ -75,14 +87,27 @@ def open_sheets(
     plan: Plan, output: Path, counts: Path | None, planted: Path | None
 ) -> Iterator[Sheets]:
     """No file is put in place until the whole simulation has run."""
-    paths = [path.resolve() for path in (output, counts, planted) if path]
+    cage = _cage_path(counts) if counts and plan.cage else None
+    paths = [path.resolve() for path in (output, counts, planted, cage) if path]
     for path in paths:
         if paths.count(path) > 1:
             cause = "this name is given for two of the files"
             raise Refused(Problem(cause, "Give each file its own name.", path.name))
     with ExitStack() as files:
-        others = [files.enter_context(whole_file(it)) if it else None for it in (counts, planted)]
+        others = [
+            files.enter_context(whole_file(it)) if it else None for it in (counts, planted, cage)
+        ]
         # Opened last, so that a full disk is reported against the largest file.
         stream = files.enter_context(whole_file(output))
-        log = PlayLog(stream, plan.calendar.zone, plan.last_serials)
-        yield Sheets(log, *others)
+        log = PlayLog(stream, plan.calendar.zone, plan.last_serials, has_tenders=bool(plan.cage))
+        counts_stream, planted_stream, cage_stream = others
+        yield Sheets(log, counts_stream, planted_stream, cage_stream, cage)
+
+
+def _cage_path(counts: Path) -> Path:
+    """Nobody named this file, so it must not take the place of a real one."""
+    path = counts.with_stem(f"{counts.stem}-cage")
+    if path.exists() and f",{_CLERK}\n".encode() not in read_start(path, 1000):
+        cause = "the cage's simulated count would replace this file"
+        raise Refused(Problem(cause, "Move it, or give --counts another name.", path.name))
+    return path

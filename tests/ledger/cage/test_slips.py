@@ -4,6 +4,8 @@ from decimal import Decimal
 
 import pytest
 
+from ledger import Ledger
+from tests.ledger.booking import misread
 from tests.ledger.cage.helpers import HOUSE, NO_CAGE, cage, day, slip, trial, write_csv
 from tests.support import SIGNED, refused
 
@@ -104,3 +106,19 @@ def test_with_no_cage_the_slips_book_and_nothing_is_asked(set_up):
     assert not ledger.reconcile(day(1)).needs_person
     assert (trial(ledger)["Assets:Cage"], trial(ledger)["Assets:Bank"]) == (-70, 70)
     assert not ledger.report("cage")
+
+
+def test_a_check_that_release_1_booked_as_cash_is_put_right_by_rebooking(target, tmp_path):
+    header, check, wire, cash, *_ = misread.FILES["tender"][0].splitlines()
+    path = tmp_path / "slips.csv"
+    path.write_text(f"{header}\n{check}\n{cash}\n{wire}\n")
+    with Ledger(target, by="Ana") as ledger:
+        ledger.restore(misread.ARCHIVE)
+        again = ledger.import_files(path)
+        assert (again.duplicates, "--rebook" in " ".join(again.notices)) == (3, True)
+        ledger.reverse("cash-out/C1", **SIGNED)
+        assert ledger.import_files(path).slips == 0
+        assert [ledger.import_files(path, rebook=True, **SIGNED).slips for _ in range(2)] == [1, 0]
+        assert (trial(ledger)["Assets:Bank"], len(ledger.report("cash"))) == (-12001, 0)
+        path.write_text(f"{path.read_text()}{wire}\n")  # a third of that size and time is new
+        assert [ledger.import_files(path).slips for _ in range(2)] == [1, 0]
