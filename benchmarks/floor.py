@@ -51,6 +51,12 @@ def simulate(bench: Bench, days: int) -> Floor:
     return floor
 
 
+def booked(bench: Bench, days: int) -> Path:
+    """A ledger of that play and its counts."""
+    floor = simulate(bench, days)
+    return bench.ledger(f"{days}-days", floor.house, lambda: [floor.play, floor.counts])
+
+
 def simulate_more(ledger: Path, hands: int, days: int, *options: object) -> Floor:
     """Play from where a ledger ends."""
     floor = floor_in(ledger.parent)

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from benchmarks.floor import DAYS, HANDS_A_DAY, Floor, simulate, simulate_more
+from benchmarks.floor import DAYS, HANDS_A_DAY, Floor, booked, simulate, simulate_more
 from benchmarks.measure import Bench, Cost, Jobs, asking, compare, medians, pitledger, print_table
 from ledger import Ledger
 
@@ -37,8 +37,7 @@ def _whole_log_jobs(floor: Floor, folder: Path) -> Jobs:
 def ten_million(bench: Bench) -> None:
     sizes = {}
     for days in (bench.scaled(DAYS), bench.scaled(_DAYS_FOR_TEN_MILLION_EVENTS)):
-        floor = simulate(bench, days)
-        db = bench.ledger(f"{days}-days", floor.house, partial(list, (floor.play, floor.counts)))
+        db = booked(bench, days)
         with Ledger(db) as ledger:
             sizes[f"Seconds at {ledger.position:,} events"] = _everyday_jobs(ledger, db)
     _past_moments(db, bench.rounds)

@@ -75,14 +75,16 @@ def medians(rounds: int, jobs: Jobs) -> dict[str, Cost]:
 
 
 def compare(title: str, rounds: int, columns: Mapping[str, Jobs]) -> None:
-    """Time two sets of jobs with the same names, and print the second over the first."""
-    first, second = columns.values()
+    """Time sets of jobs with the same names, and print the last over each of the others."""
+    *earlier, last = columns
     rows = []
-    for name in second:
-        costs = medians(rounds, {"first": first[name], "second": second[name]})
-        before, after = (cost.seconds for cost in costs.values())
-        rows.append((name, f"{before:.2f}", f"{after:.2f}", f"{after / before:.2f}"))
-    print_table(title, ("", *columns, "Ratio"), *rows)
+    for name in columns[last]:
+        costs = medians(rounds, {column: jobs[name] for column, jobs in columns.items()})
+        ratios = [costs[last].seconds / costs[column].seconds for column in earlier]
+        figures = [*(cost.seconds for cost in costs.values()), *ratios]
+        rows.append((name, *(f"{figure:.2f}" for figure in figures)))
+    over = ["Ratio"] if len(earlier) == 1 else [f"Over {column}" for column in earlier]
+    print_table(title, ("", *columns, *over), *rows)
 
 
 def asking(target: object, commands: Mapping[str, str], *more: object) -> Jobs:

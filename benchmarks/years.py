@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
-from benchmarks.floor import FIRST_DAY, floor_in, simulate_more
+from benchmarks.floor import DAYS, FIRST_DAY, booked, floor_in, simulate_more
 from benchmarks.measure import Bench, asking, compare, pitledger
 
 _HANDS_ON_A_QUIET_DAY = 30
@@ -41,16 +41,18 @@ def _miscount_a_jackpot(sheet: Path) -> None:
 
 
 def three_years(bench: Bench) -> None:
-    columns = {}
-    for length in (3, bench.scaled(3 * 365) + 1):
+    """Beside the same reports on three days of the usual ten tables, and of these tables."""
+    reports = ["master", "revenue", "exceptions", "trial-balance"]
+    commands = ["reconcile", "status", "balances tables", *(f"report {name}" for name in reports)]
+    named = {f"`{command} --day`": command for command in commands}
+    usual = asking(booked(bench, bench.scaled(DAYS)), named, "--day", FIRST_DAY)
+    columns = {"10 tables": usual}
+    for length in (DAYS, bench.scaled(3 * 365) + 1):
         first = date.fromisoformat(FIRST_DAY) - timedelta(length)
         days = [first + timedelta(number) for number in range(length)]
-        db, day = _counted_floor(bench, days), days[-2]
-        reports = ["master", "revenue", "exceptions", "trial-balance"]
-        commands = ["reconcile", "status", "balances tables", *(f"report {n}" for n in reports)]
-        named = {f"`{command} --day`": command for command in commands}
-        columns[f"Seconds on {length:,} days"] = asking(db, named, "--day", day)
-    compare(f"{len(_TABLES)} counted tables in three shifts", bench.rounds, columns)
+        db = _counted_floor(bench, days)
+        columns[f"{length:,} days"] = asking(db, named, "--day", days[-2])
+    compare(f"{len(_TABLES)} counted tables in three shifts, in seconds", bench.rounds, columns)
 
 
 def _counted_floor(bench: Bench, days: list[date]) -> Path:

@@ -84,9 +84,10 @@ class DayBook:
         house, db = self.books.house, self.books.db
         for stored in (COUNTS, LATE_COUNTS) if self.posted_by else (COUNTS,):
             for cell in cells:
-                latest = "table_name = ? AND cell = ? AND day < ? ORDER BY day DESC LIMIT 24"
-                rows = stored.select(db, latest, table, cell, self.day)
-                for row in (row for row in rows if row.day == rows[0].day):
+                of_cell = "table_name = ? AND cell = ?"
+                days = f"SELECT day FROM {stored.name} WHERE {of_cell} AND day < ?"
+                latest = f"{of_cell} AND day = ({days} ORDER BY day DESC LIMIT 1)"
+                for row in stored.select(db, latest, table, cell, table, cell, self.day):
                     shift = house.shift(row.day, row.shift or None)
                     order = shift.start_order if cell == "opener" else shift.end_order
                     # One shift's closer and the next one's opener tie, and the opener is the later.

@@ -3,8 +3,9 @@
 Laid out here: no table library drops or stacks columns to fit, and each is slow to import or fill.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import cache
 from itertools import zip_longest
 
 from cli.render.layout import GAP, Panel, Strip, arrange, span
@@ -87,7 +88,7 @@ def _too_wide_for_the_line(report: Report, strips: Sequence[Strip], width: int) 
 def _strip(column: Column, values: Sequence[Value], total: str, screen: Screen) -> Strip:
     heading = screen.showable(column.label or column.name.replace("_", " "))
     cells = _cells(column, values, screen)
-    widest = max(len(total), *map(width_of, cells))
+    widest = max(len(total), *map(width_of, set(cells)))
     snug = max(widest, _two_line_width(heading))
     tight = snug
     if column.kind == "text" and _last_word(column) not in _ID_WORDS and snug > _NARROWEST_PROSE:
@@ -111,11 +112,13 @@ def _cells(column: Column, values: Sequence[Value], screen: Screen) -> list[str]
     unit = "%" if column.kind == "percent" else ""
     is_quantity = column.kind != "text" and _last_word(column) not in _SERIAL_WORDS
 
+    showable = cache(screen.showable)  # a column says few things, many times
+
     def shown(value: Value) -> str:
         if isinstance(value, Decimal):
             return f"{value:z,f}{unit}"
         if isinstance(value, str):
-            return screen.showable(value)
+            return showable(value)
         if isinstance(value, bool):
             return "yes" if value else "no"
         if value is None:
@@ -152,12 +155,13 @@ def _panel_lines(
     for line in zip(*([""] * (depth - len(lines)) + lines for lines in headings), strict=True):
         yield screen.bold(_line(panel, line))
     yield rule
+    line_of = _line_writer(panel)
     has_prose = any(width < strip.snug for strip, width in panel)
     for place, row in enumerate(zip(*(strip.cells for strip, _ in panel), strict=True)):
         if place - 1 in subtotals:
             yield ""
         for cells in _wrapped(panel, row) if has_prose else [row]:
-            yield screen.bold(_line(panel, cells)) if place in subtotals else _line(panel, cells)
+            yield screen.bold(line_of(cells)) if place in subtotals else line_of(cells)
         for text in (strip.cells[place] for strip in below):
             if text not in _NOTHING:
                 yield from (_INDENT + line for line in wrap(text, screen.width - len(_INDENT)))
@@ -170,6 +174,17 @@ def _wrapped(panel: Panel, row: Sequence[str]) -> Iterator[Sequence[str]]:
     """A row's cells for each printed line: blank beside prose that runs on."""
     wrapped = (wrap(cell, width) for cell, (_, width) in zip(row, panel, strict=True))
     return zip_longest(*wrapped, fillvalue="")
+
+
+def _line_writer(panel: Panel) -> Callable[[Sequence[str]], str]:
+    """Where each character takes one column, a format string pads a line several times faster."""
+    form = _GAP.join(f"{{:{'>' if strip.right_aligned else '<'}{width}}}" for strip, width in panel)
+
+    def line_of(cells: Sequence[str]) -> str:
+        line = form.format(*cells)
+        return line.rstrip(" ") if line.isascii() else _line(panel, cells)
+
+    return line_of
 
 
 def _line(panel: Panel, cells: Sequence[str]) -> str:
