@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from domain.calendar import utc_text
@@ -33,6 +34,7 @@ class Settlement(NamedTuple):
     left: int
 
 
+@lru_cache(maxsize=16)  # booking a hand and folding it both ask
 def play_order(entry: str, day: str, at: str) -> str:
     """Text that sorts a table's entries as they were played. In a tie, hand 9 precedes hand 10."""
     return f"{day} {utc_text(datetime.fromisoformat(at))} {len(entry):04d}{entry}"

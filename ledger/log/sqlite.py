@@ -19,7 +19,7 @@ from projections.models import definitions
 _LEAST_VERSION = (3, 35)
 _CACHE_KIB = 32_000
 _MOST_WAL_BYTES = 16_000_000  # a hand changes some 40 pages
-_ROWS_A_STATEMENT = (250, 16, 1)  # few sizes, so that each stays prepared
+_ROWS_A_STATEMENT = (64, 16, 4, 1)  # few sizes, so that each stays prepared
 _BUSY = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_PROTOCOL")
 _ALTERED_TABLE = r"no such (table|column)|table \w+ has (\d+ columns|no column)"
 _NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")
