@@ -34,8 +34,8 @@ def changed_casino(db: Database, position: int) -> str:
 def _differences(old: Settings, new: Settings, path: tuple[str, ...] = ()) -> Iterator[str]:
     for key in dict.fromkeys((*new, *old)):
         was, now, at = old.get(key), new.get(key), (*path, key)
-        if isinstance(was, Mapping) and isinstance(now, Mapping):
-            yield from _differences(was, now, at)
+        if isinstance(was, Mapping) or isinstance(now, Mapping):  # a section may be new, or gone
+            yield from _differences(was or {}, now or {}, at)
         elif was != now:
             yield f"{'.'.join(at)} from {_shown(was, at)} to {_shown(now, at)}"
 
