@@ -71,6 +71,20 @@ def test_a_read_model_that_a_spawned_worker_would_not_know_is_still_filled(
     assert run_alone(tmp_path, "spawn", SHORT_RANGES + body) == [str(ruled)]
 
 
+@pytest.mark.parametrize("opening", ["os.stat, 'gone'", "time.sleep, 60"])
+def test_the_parent_does_the_work_of_a_worker_that_cannot_connect(
+    booked, target, tmp_path, opening
+):
+    body = f"""
+        import functools, time, ledger.workers
+        ledger.workers._SECONDS_TO_GET_READY = 0.1
+        with Ledger({str(target)!r}) as books:
+            books._session.db.reopener = lambda: functools.partial({opening})
+            print(books.verify().events, multiprocessing.active_children())
+    """
+    assert run_alone(tmp_path, "fork", SHORT_RANGES + body) == [f"{booked.position} []"]
+
+
 def test_damage_at_a_ranges_edge_is_located(booked, target):
     leaves = leaves_in(target)
     first = next(n for n, leaf in enumerate(leaves, 1) if n >= 100 and b"\tEntry" in leaf)
