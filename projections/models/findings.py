@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.booking import Booking
+from domain.findings import FINDING_KINDS
+from domain.ids import DEALER
 from domain.jackpot import play_order
 from projections.database import Database
 from projections.read_model import Changes, Folds, ReadModel, RevisedTable
@@ -39,17 +41,26 @@ class StoredFinding(NamedTuple):
     def actual(self) -> int | str:
         return self.actual_text or "" if self.actual_cents is None else self.actual_cents
 
+    @property
+    def cost(self) -> int | None:
+        """What the house lost by it, or if negative gained. None where it is not about that."""
+        borne = FINDING_KINDS[self.kind].cost if self.kind in FINDING_KINDS else None
+        if not borne or self.expected_cents is None or self.actual_cents is None:
+            return None
+        excess = self.actual_cents - self.expected_cents
+        if borne == "charge":
+            return -excess
+        return None if self.player == DEALER else excess
+
 
 FINDINGS = RevisedTable(
     "findings", StoredFinding, ["id"], ["entry"], ["day", "table_name", "kind"], ["posting_day"]
 )
 
 
-def _raised(event: ev.FindingRaised, booking: Booking, changes: Changes) -> None:
+def stored_finding(event: ev.FindingRaised, booking: Booking) -> StoredFinding:
     heading, expected, actual = booking.heading, event.expected, event.actual
-    if booking.version > 1:  # it may be an earlier finding, restated
-        changes.delete(FINDINGS, id=event.id)
-    finding = StoredFinding(
+    return StoredFinding(
         id=event.id,
         entry=booking.entry,
         day=heading.day,
@@ -65,7 +76,12 @@ def _raised(event: ev.FindingRaised, booking: Booking, changes: Changes) -> None
         actual_text=actual if isinstance(actual, str) else None,
         detail=event.detail,
     )
-    changes.insert(FINDINGS, finding)
+
+
+def _raised(event: ev.FindingRaised, booking: Booking, changes: Changes) -> None:
+    if booking.version > 1:  # it may be an earlier finding, restated
+        changes.delete(FINDINGS, id=event.id)
+    changes.insert(FINDINGS, stored_finding(event, booking))
 
 
 def _resolved(event: ev.FindingResolved, booking: Booking, changes: Changes) -> None:
