@@ -13,7 +13,7 @@ from cli.output import STDOUT_IS_TAKEN, notice
 from cli.render import FORMATS
 from cli.render.progress import progress_bar
 from ledger import Ledger
-from ledger.frontend import FINDING_KINDS, STANDARD_OUTPUT, protect_inputs, refusal
+from ledger.frontend import STANDARD_OUTPUT, protect_inputs, refusal
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 Decorator = Callable[[_Function], _Function]
@@ -106,9 +106,7 @@ scope_options = _together(period_options, as_of_option)
 finding_filters = _together(
     click.option("--table", metavar="TABLE", help="Only this table's."),
     click.option("--hand", metavar="HAND", help="Only this hand's."),
-    click.option(
-        "--kind", metavar="KIND", type=click.Choice(FINDING_KINDS), help="Such as wrong-payout."
-    ),
+    click.option("--kind", metavar="KIND", help="Such as wrong-payout."),
     click.option("--player", metavar="ID", help="Only this player's."),
 )
 output_option = click.option(

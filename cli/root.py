@@ -36,7 +36,11 @@ _COMMANDS: Sections = {
         "export": "export",
         "odds": "simulation",
     },
-    "History": {"entries": "balances", **dict.fromkeys(("hand", "events", "changes"), "history")},
+    "History": {
+        "entries": "balances",
+        **dict.fromkeys(("hand", "show", "events", "changes"), "history"),
+        **dict.fromkeys(("trace", "sample"), "tracing"),
+    },
     "Proof and upkeep": {
         **dict.fromkeys(("verify", "keygen", "checkpoint", "receipt", "check-receipt"), "audit"),
         **dict.fromkeys(("archive", "restore"), "audit"),

@@ -1,10 +1,13 @@
 """Reports that need the log or two moments, beside the books."""
 
+from collections.abc import Callable
+from functools import partial
+
 from domain.calendar import Period
 from domain.problems import refusal
 from ledger.log.log import bookings_in
 from ledger.log.tree import stored_root
-from ledger.session import Moment, Session
+from ledger.session import Moment, Scope, Session
 from projections.report import Report
 from projections.reports.audit_page.page import AuditPage, draw_page
 from projections.reports.changes import changes_report, figures_of
@@ -20,6 +23,12 @@ def changes(session: Session, since: Moment, until: Moment | None, period: Perio
         with snapshot.books_at(end) as books:
             after = figures_of(books, period)
         return changes_report(before, after, bookings_in(snapshot.log.pages(start, end)), period)
+
+
+def report_from_log(session: Session, draw: Callable[..., Report], scope: Scope) -> Report:
+    """For a report that reads the bookings which the books point it to."""
+    with session.snapshot() as snapshot:
+        return snapshot.report(partial(draw, read=snapshot.bookings), scope)
 
 
 def audit_page(session: Session, period: Period, as_of: Moment | None) -> AuditPage:

@@ -415,6 +415,8 @@ class Ledger:
         player: str | None = None,
         hand: str | int | None = None,
         types: str | Iterable[str] = (),
+        entry: str | None = None,
+        after: int = 0,
         **scope: Unpack[Scope],
     ) -> Iterator[Mapping[str, Value]]:
         """The log in order, a flat row an event, read as it is iterated.
@@ -422,12 +424,14 @@ class Ledger:
         It ends where the log did at the call. Other calls may be made on the way.
         """
         from ledger.audit.listing import list_events
+        from projections.reports.story import entry_named
         from projections.selection import Selection
 
         names = [types] if isinstance(types, str) else list(types)
         label = None if hand is None else str(hand)
-        selection = Selection(period_of(scope), table, label, player, names)
         with self._session.snapshot() as snapshot:
+            entry = None if entry is None else entry_named(snapshot.log.history, entry)
+            selection = Selection(period_of(scope), table, label, player, names, entry, after)
             until = snapshot.position_of(scope.get("as_of"))
             return list_events(self._session.db, snapshot.today, selection, until)
 
@@ -440,6 +444,38 @@ class Ledger:
         with self._session.snapshot() as snapshot:
             entry = snapshot.today.house.hand_entry(table, hand, day)
             return tell_hand(snapshot.log.history, entry, snapshot.position_of(as_of))
+
+    def show(self, entry: str, *, as_of: Moment | None = None) -> "HandStory":
+        """Any entry's story, by the id that `entries`, `trace` or `events` gives."""
+        from projections.reports.story import entry_named, tell_hand
+
+        with self._session.snapshot() as snapshot:
+            history = snapshot.log.history
+            return tell_hand(history, entry_named(history, entry), snapshot.position_of(as_of))
+
+    def trace(self, account: str, **scope: Unpack[Scope]) -> Report:
+        """The bookings that add up to a general-ledger account's change, with their sources."""
+        from ledger.history import report_from_log
+        from projections.reports.trace import trace
+
+        return report_from_log(self._session, partial(trace, account=account), scope)
+
+    def sample(
+        self,
+        size: int,
+        seed: str | int,
+        *,
+        kind: str | None = None,
+        by_amount: bool = False,
+        **scope: Unpack[Scope],
+    ) -> Report:
+        """A repeatable sample of the period's entries: uniform, or by monetary unit."""
+        from ledger.history import report_from_log
+        from projections.reports.sample import sample
+
+        text = storable(str(seed), "--seed")
+        draw = partial(sample, size=size, seed=text, kind=kind, by_amount=by_amount)
+        return report_from_log(self._session, draw, scope)
 
     def changes(self, since: Moment, until: Moment | None = None, **days: Unpack[Days]) -> Report:
         """The period's figures that differ between two moments, with the bookings responsible."""
@@ -488,6 +524,22 @@ class Ledger:
 
         return write_checkpoint(self._session, Path(key), Path(output), _checked(since))
 
+    def receipt_for(
+        self,
+        entry: str,
+        output: FilePath,
+        *,
+        checkpoint: FilePath | None = None,
+        key: FilePath | None = None,
+    ) -> "Receipt":
+        """Prove any entry, as `receipt` proves a hand."""
+        from ledger.audit.receipts import issue_receipt
+        from projections.reports.story import entry_named
+
+        with self._session.snapshot() as snapshot:
+            entry = entry_named(snapshot.log.history, entry)
+            return issue_receipt(self._session, entry, Path(output), _path(checkpoint), _path(key))
+
     def receipt(
         self,
         table: str,
@@ -507,7 +559,7 @@ class Ledger:
 
     @staticmethod
     def check_receipt(receipt: FilePath, key: FilePath) -> "Receipt":
-        """The hand that a receipt proves to the holder of this public key. Raises Damaged."""
+        """The entry that a receipt proves to the holder of this public key. Raises Damaged."""
         from ledger.audit.receipts import check_receipt
 
         return check_receipt(Path(receipt), Path(key))

@@ -24,7 +24,6 @@ from projections.models import layout
 from projections.models.house import load_house
 from projections.moments import position_at, restated_by
 from projections.past import Past
-from projections.projector import totals_by_day_of
 from projections.report import Report
 
 FilePath = str | PathLike[str]
@@ -109,12 +108,9 @@ class Session(NamedTuple):
             yield books
 
     def report(self, draw: Callable[[Books, Period], Report], scope: Scope) -> Report:
-        period, as_of = period_of(scope), scope.get("as_of")
-        with self.books(as_of) as books:
-            report = draw(books, period)
-        if as_of is None:
-            return report
-        return replace(report, notes=[*report.notes, f"As known at position {books.position}."])
+        period_of(scope)  # a bad one is refused before the ledger is opened
+        with self.snapshot() as snapshot:
+            return snapshot.report(draw, scope)
 
     def _is_current(self, head: Head) -> bool:
         """Whether the stored read models are this release's. If so, they must reach the head."""
@@ -161,7 +157,8 @@ class Snapshot(NamedTuple):
             yield self.today
             return
         with ExitStack() as cleanup:
-            models: Database = Past(self.today.db, self.dialect, position, self._tallied)
+            scratch = partial(_scratch_books, cleanup)
+            models: Database = Past(self.today.db, self.dialect, position, self.bookings, scratch)
             if self.session.replays:
                 from ledger.replay import replayed
 
@@ -169,16 +166,23 @@ class Snapshot(NamedTuple):
             house = load_house(models) or House(self.today.house.casino, {})
             yield Books(models, house, position, partial(self.log.history, until=position))
 
+    def report(self, draw: Callable[[Books, Period], Report], scope: Scope) -> Report:
+        as_of = scope.get("as_of")
+        with self.books_at(self.position_of(as_of)) as books:
+            report = draw(books, period_of(scope))
+        if as_of is None:
+            return report
+        return replace(report, notes=[*report.notes, f"As known at position {books.position}."])
+
     def bookings(self, chosen: Iterable[Record]) -> Iterator[Booking]:
         """Those at these (position, size), which come in order."""
         return bookings_in(rows_in_span(self.log, span) for span in spans_of(chosen))
 
-    def _tallied(self, chosen: Iterable[Record]) -> dict[str, list[Record]]:
-        from ledger.log.sqlite import scratch_read_models
 
-        bookings = list(self.bookings(chosen))
-        with scratch_read_models() as scratch:
-            return totals_by_day_of(bookings, scratch)
+def _scratch_books(cleanup: ExitStack) -> Database:
+    from ledger.log.sqlite import scratch_read_models
+
+    return cleanup.enter_context(scratch_read_models())
 
 
 def _limits_of(as_of: Moment, head: Head, house: House) -> tuple[int, str]:

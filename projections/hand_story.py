@@ -1,4 +1,4 @@
-"""A hand's story as plain values, and as flat rows in which `part` says what each one is."""
+"""An entry's story as plain values, and as flat rows in which `part` says what each one is."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
@@ -57,7 +57,7 @@ class FindingChange:
 
 @dataclass(frozen=True, slots=True)
 class Chapter:
-    """One booking of a hand: the play itself, or something that happened to it later."""
+    """One booking of an entry: the entry itself, or something that happened to it later."""
 
     position: int
     act: str  # booked, rebooked, reversed, restatement, hand-gap or resolution
@@ -81,6 +81,8 @@ class Chapter:
 
 @dataclass(frozen=True, slots=True)
 class HandStory:
+    """Of a hand, or of any other entry, whose `hand` is then its ref if it has one."""
+
     entry: str
     table: str
     hand: str
@@ -88,6 +90,10 @@ class HandStory:
     status: Literal["live", "void", "reversed"]
     position: int  # the story is as the ledger knew it here
     chapters: tuple[Chapter, ...]
+
+    @property
+    def kind(self) -> str:
+        return self.entry.partition("/")[0]
 
     @property
     def play(self) -> Chapter:
@@ -128,7 +134,9 @@ def _flattened(story: HandStory) -> Report:
         for row in _rows(chapter)
     ]
     notes = [f"{story.entry} is {story.status}, as known at position {story.position}."]
-    return Report(f"Hand, {story.table} {story.hand}, {story.day}", _COLUMNS, rows, notes)
+    subject = f"{story.table} {story.hand}".strip()
+    title = ", ".join(filter(None, (story.kind.capitalize(), subject, story.day)))
+    return Report(title, _COLUMNS, rows, notes)
 
 
 def _rows(chapter: Chapter) -> Iterator[dict[str, Value]]:

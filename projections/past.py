@@ -5,12 +5,15 @@ A statement is run as it is written, with each table that it names shadowed by t
 
 import json
 import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
+from projections.books import Reader
 from projections.database import Database, Record
 from projections.models import stored_tables
+from projections.projector import totals_by_day_of
 from projections.read_model import RevisedTable, StoredTable, TotalsTable, part_of, part_span
 
 _TABLE_NAMED = re.compile(r"(?:\bFROM|\bJOIN|,)\s*(\w+)", re.IGNORECASE)
@@ -36,8 +39,8 @@ _JSON = {
     "sqlite": ("json_extract(value, '$[{}]')", "json_each(?)"),
     "postgresql": ("value ->> {}", "jsonb_array_elements(CAST(? AS JSONB))"),
 }
-# Given the bookings at these (position, size), each totals table's rows for their days.
-Tallied = Callable[[Iterable[Record]], Mapping[str, Sequence[Record]]]
+_DAYS_COPIED_FOR_A_STATEMENT = 8  # about as much work as one statement on shadowed totals
+_Statement = tuple[str, *tuple[object, ...]]  # with the parameters that go before its own
 
 
 class _Days(NamedTuple):
@@ -50,32 +53,63 @@ class _Days(NamedTuple):
 class Past:
     """A Database that only reads. `position` is the end of a booking."""
 
-    def __init__(self, db: Database, dialect: str, position: int, tallied: Tallied) -> None:
+    def __init__(
+        self,
+        db: Database,
+        dialect: str,
+        position: int,
+        read: Reader,
+        scratch: Callable[[], Database],
+    ) -> None:
+        """`scratch` gives empty read models, which last as long as this does."""
         self._db = db
         self._dialect = dialect
         self._position = position
-        self._tallied = tallied
+        self._read = read
+        self._scratch = scratch
+        self._scratch_for_copies = cache(scratch)
         self._part = part_of(position + 1)  # every earlier one is whole
         self._tables = {table.name: table for table in stored_tables()}
         self._shadows: dict[str, tuple[str, Sequence[object]]] = {}
+        self._asked: Counter[str] = Counter()
+        self._copied: set[str] = set()
 
     def rows(self, statement: str, *parameters: object) -> list[Record]:
-        return self._db.rows(*self._shadowed(statement), *parameters)
+        db, shadowed = self._placed(statement)
+        return db.rows(*shadowed, *parameters)
 
     def value(self, statement: str, *parameters: object) -> Any:
-        return self._db.value(*self._shadowed(statement), *parameters)
+        db, shadowed = self._placed(statement)
+        return db.value(*shadowed, *parameters)
 
     def stream(self, statement: str, *parameters: object) -> Iterator[Record]:
-        return self._db.stream(*self._shadowed(statement), *parameters)
+        db, shadowed = self._placed(statement)
+        return db.stream(*shadowed, *parameters)
 
     def execute(self, *_: Any, **__: Any) -> None:
         raise TypeError("the past cannot be changed")
 
     execute_many = insert = execute
 
-    def _shadowed(self, statement: str) -> tuple[str, *tuple[object, ...]]:
-        """The statement, and the parameters that go before its own."""
+    def _placed(self, statement: str) -> tuple[Database, _Statement]:
+        """A shadow of totals has a cost for each statement, so those much asked are copied."""
         names = sorted(self._tables.keys() & set(_TABLE_NAMED.findall(statement.lower())))
+        if len(names) == 1 and isinstance(table := self._tables[names[0]], TotalsTable):
+            self._asked[table.name] += 1
+            if self._asked[table.name] > 4 + len(self._days.begun) // _DAYS_COPIED_FOR_A_STATEMENT:
+                return self._copy_of(table), (statement,)
+        return self._db, self._shadowed(statement, names)
+
+    def _copy_of(self, table: TotalsTable[Any]) -> Database:
+        scratch = self._scratch_for_copies()
+        if table.name not in self._copied:
+            rows = self._db.rows(*self._shadowed(f"SELECT * FROM {table.name}", [table.name]))
+            if rows:
+                scratch.insert(table.name, rows)
+            self._copied.add(table.name)
+        return scratch
+
+    def _shadowed(self, statement: str, names: Sequence[str]) -> _Statement:
         if not names:
             return (statement,)
         for name in set(names) - self._shadows.keys():
@@ -105,46 +139,37 @@ class Past:
         )
 
     def _totals(self, table: TotalsTable[Any]) -> tuple[str, Sequence[object]]:
-        """Stored rows for the days and months that were finished; the rest from their parts."""
+        """Stored rows for the days and months that were finished, and those that were under way."""
         begun, unfinished = self._days
         spans = {"day": (begun, unfinished), "month": (_months(begun), _months(unfinished))}
-        selects, parameters = [], []
+        selects = []
         for grain, (started, changed) in spans.items():
             last = max(started - changed, default="")
             gaps = _listed(span for span in changed if span < last)
             finished = f"grain = '{grain}' AND span || '' <= '{last}' AND span NOT IN ({gaps})"
             selects.append(self._stored(table, table.columns, finished))
-            if midway := started & changed:
-                selects.append(self._summed(table, grain, midway))
-                parameters.append(json.dumps(self._last_part.get(table.name, [])))
-        return " UNION ALL ".join(selects), parameters
+        under_way = json.dumps(self._under_way(table))
+        return " UNION ALL ".join([*selects, self._from_json(table)]), [under_way]
 
-    def _summed(self, table: TotalsTable[Any], grain: str, spans: set[str]) -> str:
-        """The rows of the days, or the months, that were under way."""
+    def _under_way(self, table: TotalsTable[Any]) -> list[Record]:
+        """Such a day is the sum of its parts so far, and such a month the sum of its days."""
         begun, unfinished = self._days
-        width, subject, figures = len(min(spans)), table.key[2:], table.columns[2:]
-        days = {day for day in begun if day[:width] in spans}
-        midway = days & unfinished
-        first, last = min(midway, default=""), max(midway, default="")
-        whole_parts = (
-            f"grain = 'part' AND span > '{first}' AND span < '{part_span(last, self._part)}'"
-            f" AND SUBSTR(span, 1, 10) IN ({_listed(midway)})"
-            f" AND SUBSTR(span, 11) < '{part_span('', self._part)}'"
-        )
-        columns = (f"SUBSTR(span, 1, {width}) AS span", *figures)
-        sources = (
-            self._stored(
-                table, columns, f"grain = 'day' AND span IN ({_listed(days - unfinished)})"
-            ),
-            self._stored(table, columns, whole_parts),
-            f"SELECT {', '.join(columns)} FROM ({self._from_json(table)}) AS last_part",
-        )
-        sums = (f"CAST(SUM({column}) AS BIGINT)" for column in table.sums)
-        groups = ", ".join(("span", *subject))
-        return (
-            f"SELECT '{grain}', {groups}, {', '.join(sums)}"
-            f" FROM ({' UNION ALL '.join(sources)}) AS parts GROUP BY {groups}"
-        )
+        months = _months(unfinished)
+        whole_days = _listed(day for day in begun - unfinished if day[:7] in months)
+        rows = table.select(self._db, f"grain = 'day' AND span IN ({whole_days})")
+        if days := begun & unfinished:
+            rows += self._last_part[table.name]
+        for day in days:
+            parts = "grain = 'part' AND span > ? AND span < ?"
+            rows += table.select(self._db, parts, day, part_span(day, self._part))
+        summed: dict[Record, list[Record]] = defaultdict(list)
+        width = len(table.key)
+        for row in rows:
+            day, subject, sums = row.span[:10], row[2:width], row[width:]
+            summed["month", day[:7], *subject].append(sums)
+            if day in days:
+                summed["day", day, *subject].append(sums)
+        return [(*key, *map(sum, zip(*sums, strict=True))) for key, sums in summed.items()]
 
     def _from_json(self, table: TotalsTable[Any]) -> str:
         item, rows = _JSON[self._dialect]
@@ -179,7 +204,8 @@ class Past:
             self._position,
         )
         unfinished = self._days.unfinished
-        return self._tallied((at, size) for at, size, day in bookings if day in unfinished)
+        chosen = ((at, size) for at, size, day in bookings if day in unfinished)
+        return totals_by_day_of(self._read(chosen), self._scratch())
 
 
 def _months(days: Iterable[str]) -> set[str]:

@@ -19,6 +19,8 @@ class Selection:
     hand: str | None
     player: str | None
     types: Sequence[str]
+    entry: str | None = None
+    after: int = 0  # a position
 
 
 def chosen_bookings(books: Books, selection: Selection, until: int) -> Iterator[Record] | None:
@@ -35,6 +37,8 @@ def chosen_bookings(books: Books, selection: Selection, until: int) -> Iterator[
     if selection.table is not None:
         name = books.house.table(selection.table).name
         conditions["(table_name = ? OR kind = 'close')"] = (name,)
+    if selection.entry is not None:
+        conditions["entry = ?"] = (selection.entry,)
     if hand is not None:
         conditions["kind = 'hand'"] = ()
     if selection.player is not None and (player := id_key(selection.player)) != DEALER:
@@ -49,11 +53,18 @@ def chosen_bookings(books: Books, selection: Selection, until: int) -> Iterator[
         return None
     rows = books.db.stream(
         f"SELECT position, size, label FROM bookings WHERE {' AND '.join(conditions)}"
-        " AND position + 0 <= ? ORDER BY position",
+        " AND position + size - 1 > ? AND position + 0 <= ? ORDER BY position",
         *chain.from_iterable(conditions.values()),
+        selection.after,
         until,
     )
     return (row[:2] for row in rows if hand is None or label_key(row[2]) == label_key(hand))
+
+
+def first_heading(books: Books, selection: Selection) -> int:
+    """The position of the booking that holds the first event to list."""
+    statement = "SELECT position FROM bookings WHERE position <= ? ORDER BY position DESC LIMIT 1"
+    return int(books.db.value(statement, selection.after + 1) or 1)
 
 
 def _earliest(books: Books, period: Period) -> str:

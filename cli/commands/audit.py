@@ -82,16 +82,22 @@ def checkpoint(key: Path, output: Path, form: str) -> None:
 
 
 @command("receipt")
-@click.argument("table")
-@click.argument("hand")
-@click.option("--day", metavar="DAY", required=True, help="The gaming day, such as 2026-03-01.")
+@click.argument("table", required=False)
+@click.argument("hand", required=False)
+@click.option("--day", metavar="DAY", help="The hand's gaming day, such as 2026-03-01.")
+@click.option("--entry", metavar="ID", help="Any entry, in place of TABLE, HAND and --day.")
 @click.option("--checkpoint", type=PATH, metavar="FILE", help="Prove it under this checkpoint,")
 @click.option("--key", type=PATH, metavar="NAME.key", help="or sign a new one with this key.")
 @required_output_option()
 def receipt(
-    table: str, hand: str, day: str, checkpoint: Path | None, key: Path | None, output: Path
+    table: str | None,
+    hand: str | None,
+    day: str | None,
+    entry: str | None,
+    output: Path,
+    **proof: Path | None,
 ) -> None:
-    """Write proof of one hand that discloses no other.
+    """Write proof of one hand or entry that discloses no other.
 
     \b
     Example:
@@ -99,7 +105,12 @@ def receipt(
       pitledger receipt DY1 4 --day 2026-03-01 --key pit.key --output 4.json
     """
     with open_ledger("Hashing") as ledger:
-        made = ledger.receipt(table, hand, day, output, checkpoint=checkpoint, key=key)
+        if entry and not (table or day):
+            made = ledger.receipt_for(entry, output, **proof)
+        elif table and hand and day and not entry:
+            made = ledger.receipt(table, hand, day, output, **proof)
+        else:
+            raise click.UsageError("give TABLE, HAND and --day, or else --entry")
     say(f"Wrote {output}: {counted(made.events, 'event')} of {made.story.entry},")
     say(f"proved under the checkpoint at position {made.position}.")
 
@@ -109,7 +120,7 @@ def receipt(
 @click.option("--key", type=PATH, metavar="NAME.pub", required=True, help="The public key.")
 @summary_option
 def check_receipt(file: Path, key: Path, form: str) -> None:
-    """Check a receipt and show its hand, with no database.
+    """Check a receipt and show its entry, with no database.
 
     \b
     Example:
@@ -200,6 +211,7 @@ def _tell_receipt(proved: Receipt) -> None:
 
     say(f"The receipt is genuine: its {proved.events:,} events are in the log that this key signed")
     say(f"at position {proved.position}, {proved.origin}.")
-    say("It cannot show that the hand was not reversed or restated afterwards.")
+    what = "hand" if proved.story.kind == "hand" else "entry"
+    say(f"It cannot show that the {what} was not reversed or restated afterwards.")
     say()
     sys.stdout.write(story_text(proved.story, screen_of(sys.stdout)))

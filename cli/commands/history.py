@@ -1,4 +1,4 @@
-"""The log itself, one hand's story, and what changed between two moments."""
+"""The log itself, one entry's story, and what changed between two moments."""
 
 import sys
 from pathlib import Path
@@ -19,6 +19,7 @@ from cli.options import (
 from cli.output import format_of, show_report
 from cli.render import FORMATS, Format, refuse_workbook_on_terminal, write_bytes
 from cli.render.screen import Screen, screen_of
+from ledger import HandStory
 
 _EVENT_FORMATS = (*FORMATS, "jsonl")
 
@@ -37,10 +38,28 @@ def hand(
     Shows who recorded it and from where, each action, the ruling and why, the postings, and any
     finding, restatement or reversal.
     """
-    from cli.render.story import story_text
-
     with open_ledger() as ledger:
         story = ledger.hand(table, label, day, as_of=as_of)
+    _tell(story, form, output)
+
+
+@command("show", "count/dy1/2026-03-01")
+@click.argument("entry")
+@as_of_option
+@report_options
+def show(entry: str, as_of: str | None, form: Format | None, output: Path | None) -> None:
+    """Tell any entry's story: a slip's, a count's, a close's.
+
+    ENTRY is its id, as entries, trace and events give it.
+    """
+    with open_ledger() as ledger:
+        story = ledger.show(entry, as_of=as_of)
+    _tell(story, form, output)
+
+
+def _tell(story: HandStory, form: Format | None, output: Path | None) -> None:
+    from cli.render.story import story_text
+
     if format_of(form, output, FORMATS) == "table":
         screen = _screen_for(output)
         write_bytes([story_text(story, screen).encode(screen.encoding)], output)
@@ -52,6 +71,8 @@ def hand(
 @scope_options
 @click.option("--table", metavar="TABLE", help="Only this table's.")
 @click.option("--hand", metavar="HAND", help="Only those of hands with this id.")
+@click.option("--entry", metavar="ID", help="Only this entry's.")
+@click.option("--after", type=int, metavar="N", default=0, help="Only those after this position.")
 @click.option("--player", metavar="ID", help="Only those that name this player.")
 @click.option("--type", "types", metavar="TYPE", multiple=True, help="Such as BetPlaced.")
 @click.option(

@@ -1,4 +1,4 @@
-"""A hand's story as text for people."""
+"""An entry's story as text for people."""
 
 from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
@@ -6,7 +6,7 @@ from decimal import Decimal
 from cli.render.screen import Screen
 from cli.render.text import width_of, wrap
 from ledger import HandStory
-from ledger.frontend import ACTIONS, DEALER, Chapter, SeatVerdict, Step
+from ledger.frontend import ACTIONS, BEGINNING, DEALER, Chapter, SeatVerdict, Step, entry_kinds
 
 _HEADINGS = {
     "booked": "Booked",
@@ -23,13 +23,14 @@ _Cell = str | Decimal | None
 
 def story_text(story: HandStory, screen: Screen) -> str:
     page = _Page(screen)
-    title = f"Hand {story.hand} at {story.table}, gaming day {story.day}{_STATES[story.status]}"
-    page.heading(title)
+    words = story.kind.capitalize(), story.hand, story.table and f"at {story.table}"
+    day = "" if story.day == BEGINNING else f", gaming day {story.day}"
+    page.heading(f"{' '.join(filter(None, words))}{day}{_STATES[story.status]}")
     page.prose(f"{story.entry}, as known at position {story.position}", indent="")
     for chapter in story.chapters:
-        _record(page, chapter, story.day)
+        _record(page, chapter, story.day if story.kind in entry_kinds() else None)
         if chapter.steps:
-            _play(page, chapter)
+            _play(page, chapter, "play" if story.kind == "hand" else "slip")
         _consequences(page, chapter)
     return "\n".join(page.lines) + "\n"
 
@@ -68,8 +69,9 @@ class _Page:
         return f"{cell:z,f}" if isinstance(cell, Decimal) else self._screen.showable(cell or "")
 
 
-def _record(page: _Page, chapter: Chapter, day: str) -> None:
-    page.heading(f"{_HEADINGS[chapter.act]} at position {chapter.position}")
+def _record(page: _Page, chapter: Chapter, day: str | None) -> None:
+    act = _HEADINGS.get(chapter.act, f"Amended ({chapter.act})")
+    page.heading(f"{act} at position {chapter.position}")
     when = f"{chapter.recorded_at[:10]} {chapter.recorded_at[11:19]} UTC"
     approval = f", approved by {chapter.approved_by}" if chapter.approved_by else ""
     page.prose(f"Recorded by {chapter.by} at {when}{approval}")
@@ -79,14 +81,14 @@ def _record(page: _Page, chapter: Chapter, day: str) -> None:
         page.prose(f"From {chapter.file}" + (f", line {chapter.line}" if chapter.line else ""))
     if chapter.file_sha256:
         page.prose(f"SHA-256 {chapter.file_sha256}")
-    if chapter.posting_day != day:
+    if day and chapter.posting_day != day:
         page.prose(f"Posted on {chapter.posting_day}, because {day} had closed")
 
 
-def _play(page: _Page, chapter: Chapter) -> None:
+def _play(page: _Page, chapter: Chapter, what: str) -> None:
     began = chapter.steps[0].time
     dealer = f", dealt by {chapter.dealer}" if chapter.dealer else ""
-    page.heading(f"The play, from {began[:10]} {began[11:19]} (UTC{_offset(began)}){dealer}")
+    page.heading(f"The {what}, from {began[:10]} {began[11:19]} (UTC{_offset(began)}){dealer}")
     lines = page.aligned([_step(step) for step in chapter.steps], right={3})
     for step, line in zip(chapter.steps, lines, strict=True):
         page.lines.append(line)

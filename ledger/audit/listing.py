@@ -2,7 +2,8 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, dropwhile
+from typing import cast
 
 from msgspec.structs import asdict
 
@@ -12,13 +13,13 @@ from domain.actions import actions_by_event
 from domain.ids import ANONYMOUS, id_key, is_anonymous
 from domain.problems import refusal, suggestion
 from domain.rows import player_of
-from ledger.audit.event_rows import Wanted, event_rows
 from ledger.log.connection import Connection
 from ledger.log.log import PAGE_EVENTS, Log, StoredRow, bookings_in
 from ledger.log.spans import Span, rows_in_span, spans_of
 from projections.books import Books
+from projections.event_rows import Wanted, event_rows
 from projections.report import Value
-from projections.selection import Selection, chosen_bookings
+from projections.selection import Selection, chosen_bookings, first_heading
 
 
 def list_events(
@@ -29,14 +30,21 @@ def list_events(
     The log only grows, so the pages still make one snapshot, and a slow reader holds nothing up.
     """
     wanted = _wanted(selection)
+    if selection.after < 0:
+        raise refusal(f"--after cannot be {selection.after}", "Give a position, or 0 for them all.")
+    if selection.after >= until:
+        return iter(())
     chosen = chosen_bookings(books, selection, until)
     if chosen is None:
-        starts = range(1, until + 1, PAGE_EVENTS)
+        starts = range(first_heading(books, selection), until + 1, PAGE_EVENTS)
         pages = _pages(db, ((first, min(first + PAGE_EVENTS - 1, until)) for first in starts))
     else:
         ends = array("q", chain.from_iterable(spans_of(chosen)))
         pages = _pages(db, zip(ends[::2], ends[1::2], strict=True))
+    rows: Iterator[dict[str, Value]]
     rows = (row for booking in bookings_in(pages) for row in event_rows(booking, wanted))
+    if selection.after:
+        rows = dropwhile(lambda row: cast(int, row["position"]) <= selection.after, rows)
     if selection.table is None:
         return rows
     name = books.house.table(selection.table).name

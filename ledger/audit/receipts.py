@@ -1,4 +1,4 @@
-"""A receipt: one hand's leaves, a proof for each, and the checkpoint that the proofs lead to."""
+"""A receipt: one entry's leaves, a proof for each, and the checkpoint that the proofs lead to."""
 
 import json
 from base64 import b64decode, b64encode
@@ -49,7 +49,7 @@ def issue_receipt(
 
 
 def _write_receipt(log: Log, entry: str, note: str, path: Path) -> Receipt:
-    """The hand as it stood at the note's checkpoint. Each proof is tried before it is given out."""
+    """The entry as it stood at the checkpoint. Each proof is tried before it is given out."""
     checkpoint = claimed_checkpoint(note)
     bookings = bookings_of_hand(log.history, entry, checkpoint.size)
     nodes = stored_nodes(log.db)
@@ -77,7 +77,7 @@ def check_receipt(path: Path, public_key: Path) -> Receipt:
         for row, proof in events:
             if not _proves(row, proof, checkpoint):
                 raise _false(f"the event at position {row[0]} is not in the signed log")
-        return _receipt(_whole_hand([row for row, _ in events]), checkpoint)
+        return _receipt(_whole_entry([row for row, _ in events]), checkpoint)
     except Damaged as error:
         raise in_file(error, path) from None
 
@@ -97,8 +97,8 @@ def _receipt(bookings: Sequence[Booking], checkpoint: Checkpoint) -> Receipt:
     return Receipt(story, checkpoint.origin, checkpoint.size, checkpoint.root.hex(), events)
 
 
-def _whole_hand(rows: list[StoredRow]) -> list[Booking]:
-    """The rows as bookings, if they are one hand's stream from its start with nothing left out."""
+def _whole_entry(rows: list[StoredRow]) -> list[Booking]:
+    """The rows as bookings, if they are one entry's stream from its start with nothing left out."""
     for version, row in enumerate(rows, 1):
         if row[1:3] != (rows[0][1], version):
             raise _false(f"event {version} of {rows[0][1]} is left out")
@@ -108,9 +108,8 @@ def _whole_hand(rows: list[StoredRow]) -> list[Booking]:
         raise _false(error.problems[0].cause) from None
     if not rows or sum(booking.heading.size for booking in bookings) != len(rows):
         raise _false("the last booking has fewer events than its heading says")
-    first = bookings[0].heading
-    if first.kind != "hand" or not isinstance(first, EntryBooked):
-        raise _false(f"{bookings[0].entry} is not a hand")
+    if not isinstance(bookings[0].heading, EntryBooked):
+        raise _false(f"{bookings[0].entry} does not begin by being booked")
     return bookings
 
 

@@ -1,4 +1,4 @@
-"""A hand's stream, told as a story. It reads only what is stored, and never rules."""
+"""An entry's stream, told as a story. It reads only what is stored, and never rules."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,14 +7,26 @@ from typing import Literal
 from domain import events as ev
 from domain.actions import actions_by_event
 from domain.booking import Booking, History
+from domain.ids import id_key, label_key
 from domain.money import dollars, dollars_or_text
 from domain.problems import refusal
 from domain.rows import player_of
+from projections.event_rows import in_words
 from projections.hand_story import Chapter, FindingChange, HandStory, Posting, SeatVerdict, Step
 
 
+def entry_named(history: History, name: str) -> str:
+    """An entry's id as a person may type it: in any case, and with 007 for 7."""
+    start, slash, label = name.strip().rpartition("/")
+    spellings = (name.strip(), id_key(name), f"{id_key(start)}{slash}{label_key(label)}")
+    storable = (entry for entry in spellings if entry.isprintable())
+    if entry := next(filter(history, storable), None):
+        return entry
+    raise refusal(f"there is no entry {name}", "List a day's with: pitledger entries --day DAY")
+
+
 def tell_hand(history: History, entry: str, until_position: int) -> HandStory:
-    """Raises Refused if the hand had not been booked by then."""
+    """Raises Refused if the entry had not been booked by then."""
     return story_of(bookings_of_hand(history, entry, until_position), until_position)
 
 
@@ -33,7 +45,10 @@ def bookings_of_hand(history: History, entry: str, until_position: int) -> list[
 
 def story_of(bookings: Sequence[Booking], position: int) -> HandStory:
     findings: dict[str, FindingChange] = {}
-    chapters = tuple(_chapter(booking, findings) for booking in bookings)
+    reversed_at = min(
+        (past.position for past in bookings if past.act == "reversed"), default=position
+    )
+    chapters = tuple(_chapter(booking, findings, reversed_at) for booking in bookings)
     heading = bookings[0].heading
     subject = (bookings[0].entry, heading.table or "", heading.label or "", heading.day)
     return HandStory(*subject, _status(chapters), position, chapters)
@@ -43,18 +58,18 @@ def _status(chapters: Sequence[Chapter]) -> Literal["live", "void", "reversed"]:
     for chapter in reversed(chapters):
         if chapter.act == "reversed":
             return "reversed"
-        if chapter.steps:
-            return "void" if chapter.steps[-1].action == "void" else "live"
+        if chapter.act in ("booked", "rebooked"):
+            return "void" if any(step.action == "void" for step in chapter.steps) else "live"
     return "live"
 
 
-def _chapter(booking: Booking, findings: dict[str, FindingChange]) -> Chapter:
+def _chapter(booking: Booking, findings: dict[str, FindingChange], reversed_at: int) -> Chapter:
     heading = booking.heading
     source = heading if isinstance(heading, ev.EntryBooked) else None
     ruling = next((event for event in booking.events if isinstance(event, ev.HandRuled)), None)
     return Chapter(
         position=booking.position,
-        act="rebooked" if source and booking.version > 1 else booking.act,
+        act="rebooked" if source and booking.position > reversed_at else booking.act,
         posting_day=heading.posting_day,
         recorded_at=heading.recorded_at,
         by=heading.by,
@@ -67,7 +82,7 @@ def _chapter(booking: Booking, findings: dict[str, FindingChange]) -> Chapter:
         steps=tuple(_steps(booking)),
         why=ruling.why if ruling else None,
         verdicts=tuple(_verdict(it, booking) for it in ruling.verdicts) if ruling else (),
-        remarks=tuple(filter(None, map(_remark, booking.events))),
+        remarks=tuple(filter(None, _remarks(booking))),
         postings=tuple(_postings(booking)),
         net=tuple((account, dollars(cents)) for account, cents in booking.net.items()),
         findings=tuple(_finding_changes(booking, findings)),
@@ -107,6 +122,12 @@ def _postings(booking: Booking) -> Iterator[Posting]:
         for move in ev.transfers_of([event], booking.heading.table):
             ends = (move.target, move.source) if move.cents < 0 else (move.source, move.target)
             yield Posting(position, move.flow, *ends, dollars(abs(move.cents)))
+
+
+def _remarks(booking: Booking) -> Iterator[str | None]:
+    for event in booking.events:
+        is_told = booking.heading.kind == "hand" or isinstance(event, ev.Mirror)
+        yield _remark(event) or (None if is_told else in_words(event))
 
 
 def _remark(event: ev.Event) -> str | None:

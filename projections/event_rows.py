@@ -1,5 +1,6 @@
 """Events as flat rows: the usual fields in columns of their own, and the rest in `detail`."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any, get_args, get_type_hints
@@ -26,9 +27,28 @@ _SHOWN_AS_STORED = ("hold_alert_points", "base_hold")
 def _other_fields(kind: type[ev.Event]) -> dict[str, bool]:
     """Those that go in `detail`, and whether each is money."""
     in_columns = _IN_COLUMNS if issubclass(kind, ev.Heading) else _IN_COLUMNS - {"kind", "label"}
+    return {name: is_money for name, is_money in _fields(kind).items() if name not in in_columns}
+
+
+@cache
+def _fields(kind: type[ev.Event]) -> dict[str, bool]:
     hints = get_type_hints(kind, include_extras=True)
-    others = (name for name in kind.__struct_fields__ if name not in in_columns)
-    return {name: Cents in (hints[name], *get_args(hints[name])) for name in others}
+    return {name: Cents in (hints[name], *get_args(hints[name])) for name in kind.__struct_fields__}
+
+
+def in_words(event: ev.Event) -> str | None:
+    """Any event, by its name and fields. Of a row, only what a story's step does not show."""
+    kind = type(event)
+    fields = _other_fields(kind) if isinstance(event, ev.Played) else _fields(kind)
+    told = "; ".join(
+        _told(name, value, is_money)
+        for name, is_money in fields.items()
+        if (value := getattr(event, name)) is not None
+    )
+    words = re.sub(r"\B(?=[A-Z])", " ", kind.topic.partition("/")[0]).capitalize()
+    if told:
+        return f"{words}: {told}"
+    return None if isinstance(event, ev.Played) else words
 
 
 def event_rows(booking: Booking, wanted: Wanted | None) -> Iterator[dict[str, Value]]:

@@ -1,0 +1,126 @@
+"""trace, sample, show, and the events and receipt of any entry."""
+
+import csv
+import os
+from decimal import Decimal
+from fractions import Fraction
+from hashlib import sha256
+
+import pytest
+
+from ledger import Damaged, Ledger
+from tests.ledger.audit.history import book_everything
+from tests.ledger.histories import History
+from tests.support import EXAMPLE, SIGNED, as_json, run_sql, slip
+
+DAY = "2026-03-01"
+sqlite_only = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+
+
+@pytest.fixture
+def everything(target, tmp_path):
+    with Ledger(target, by="Ana") as ledger:
+        book_everything(ledger, tmp_path)
+        yield ledger
+
+
+@pytest.mark.parametrize("seed", range(1, 1 + int(os.environ.get("HISTORIES", "1"))))
+def test_every_account_s_trace_adds_up_to_the_trial_balance(target, tmp_path, seed):
+    history = History(target, tmp_path, seed)
+    with history.run() as ledger:
+        moment = history.rng.randrange(ledger.position // 2, ledger.position)
+        for scope in ({}, {"day": history.rng.choice(history.days), "as_of": moment}):
+            for row in ledger.report("trial-balance", **scope):
+                traced = ledger.trace(row["account"], **scope)
+                assert sum(booking["amount"] for booking in traced) == row["change"], row
+
+
+def test_a_trace_leads_to_the_line_in_the_file(example, cli):
+    lines = list(csv.reader((EXAMPLE / "play.csv").read_text().splitlines()))
+    logged = sum(Decimal(line[5]) for line in lines if line[3] == "buy-in")
+    traced = cli("trace", "assets:dropbox", "--format", "json").json
+    assert sum(Decimal(row["amount"]) for row in traced) == logged
+    for row in traced:
+        _, _, _, action, _, amount, *_ = lines[row["line"] - 1]
+        assert (row["file"], row["by"], action) == ("play.csv", "Ana", "buy-in")
+        assert Decimal(row["amount"]) == Decimal(amount)
+    example.reverse(traced[0]["entry"], **SIGNED)
+    undone = as_json(example.trace("Assets:DropBox"))[-1]
+    assert (undone["act"], undone["line"]) == ("reversed", traced[0]["line"])
+    assert undone["amount"] == f"-{traced[0]['amount']}"
+    assert "there is no account 'Revenue:Wim'" in cli("trace", "Revenue:Wim").err
+
+
+@sqlite_only
+def test_a_trace_that_misses_the_stored_figure_is_damage(example, target):
+    run_sql(target, "UPDATE account_totals SET cents = cents + 1 WHERE flow = 'fee'")
+    with pytest.raises(Damaged, match="the bookings behind Revenue:Fees add up to"):
+        example.trace("Revenue:Fees")
+
+
+def digest(seed, entry):
+    return int(sha256(f"{seed}:{entry}".encode()).hexdigest(), 16)
+
+
+def test_a_sample_is_the_documented_one(everything, cli):
+    standing = [row["entry"] for row in everything.entries(day=DAY) if row["status"] != "reversed"]
+    drawn = cli("sample", "--size", 5, "--seed", "x", "--day", DAY, "--format", "json").json
+    assert [row["entry"] for row in drawn] == sorted(standing, key=lambda e: digest("x", e))[:5]
+    assert {row["population"] for row in drawn} == {len(standing)}
+    assert len(everything.sample(1000, 1, day=DAY)) == len(standing)
+    assert cli("sample", "--size", 0, "--seed", 1).code == 2
+
+
+@sqlite_only
+def test_a_sample_by_amount_favours_large_entries(ledger):
+    cents = {f"fill/{ref}": ref**3 * 100 for ref in range(1, 41)}
+    ledger.book([slip(f"{DAY} 20:00", "fill", ref**3, "DY1", ref=ref) for ref in range(1, 41)])
+    drawn = ledger.sample(8, 7, kind="fill", by_amount=True)
+    due = sorted(cents, key=lambda entry: Fraction(digest(7, entry), cents[entry]))[:8]
+    assert [row["entry"] for row in drawn] == due
+    assert drawn.rows[0]["population_amount"] * 100 == sum(cents.values())
+
+
+@sqlite_only
+def test_a_hand_is_sampled_by_what_was_wagered(example):
+    drawn = example.sample(99, 1, kind="hand", by_amount=True)
+    live = {row["entry"] for row in example.entries(kind="hand") if row["status"] == "live"}
+    wagered = sum(row["amount"] for row in drawn if row["entry"] in live)
+    assert wagered == example.balances("players").totals["wagered"]
+
+
+@sqlite_only
+def test_every_entry_has_a_story_its_events_and_a_receipt(everything, cli):
+    cli("keygen", "k")
+    events = list(everything.events())
+    for entry in {row["entry"].partition("/")[0]: row["entry"] for row in events}.values():
+        own = [row for row in events if row["entry"] == entry]
+        assert list(everything.events(entry=entry.upper())) == own
+        assert f"Booked at position {own[0]['position']}" in cli("show", entry).out
+        assert cli("receipt", "--entry", entry, "--key", "k.key", "--output", "r.json").code == 0
+        proved = Ledger.check_receipt("r.json", "k.pub")
+        assert (proved.story, proved.events) == (everything.show(entry), len(own))
+    told = " ".join(cli("show", f"count/dy1/{DAY}").out.split())
+    assert "From counts.csv, line 3" in told
+    assert "Table counted: " in told
+    assert cli("show", f"hand/DY1/{DAY}/04").out == cli("hand", "DY1", 4, "--day", DAY).out
+    assert "there is no entry fill/none" in cli("show", "fill/none").err
+    assert cli("receipt", "DY1", "--key", "k.key", "--output", "r.json").code == 2
+
+
+@sqlite_only
+def test_a_count_that_is_booked_again_is_live(example):
+    entry = f"count/dy1/{DAY}"
+    example.reverse(entry, **SIGNED)
+    assert example.show(entry).status == "reversed"
+    example.book([{"day": DAY, "table": "DY1", "closer": "1"}])
+    story = example.show(entry)
+    assert (story.status, story.chapters[-1].act) == ("live", "rebooked")
+
+
+def test_events_after_any_position(example):
+    for filters in ({}, {"table": "DY1"}):
+        events = list(example.events(**filters))
+        for after in (0, 1, 152, 153, 160, 211, 212, 10**30):
+            later = [row for row in events if row["position"] > after]
+            assert list(example.events(after=after, **filters)) == later
