@@ -1,6 +1,7 @@
 """Where a table's chips and cash physically are, and what counting them finds."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache
 from random import Random
 
@@ -10,12 +11,14 @@ from domain.entries import Row
 from domain.events import transfers_of
 from domain.ids import DEALER
 from domain.rows import events_of
+from domain.shifts import Shift
 from ledger.simulation.games import ROUNDS
 from ledger.simulation.plan import Opening
 from ledger.simulation.round import Step
 from projections.checks import Check
 
 _PAR_ANTES = 400  # the least that a tray is kept near
+_USUAL_ANTE = 5_00
 _SLIP_UNIT = 100_00
 _VARIANCES = (-100_00, -25_00, -25_00, -20_00, -5_00, -5_00, 5_00, 25_00)
 _HOLDERS = {"pot": "tray", "fee-box": "fees"}  # the tray takes what is left in the pot
@@ -58,7 +61,9 @@ class Takings:
 class Chips:
     def __init__(self, opening: Opening) -> None:
         self._table = table = opening.table
-        least_ante = ROUNDS[table.game].ante_for(table.latest_rules, 1)
+        least_ante = _USUAL_ANTE
+        if opening.deals_hands:
+            least_ante = ROUNDS[table.game].ante_for(table.latest_rules, 1)
         self._par = round_up(max(table.opening_tray, _PAR_ANTES * least_ante), _SLIP_UNIT)
         self._jackpot_unposted = opening.jackpot_unposted
         self._opener = self.tray = opening.tray
@@ -76,17 +81,19 @@ class Chips:
         self.tray += cents
         return cents
 
-    def sell(self, cents: int) -> None:
+    def sell(self, cents: int, *, on_credit: bool = False) -> None:
         self.tray -= cents
-        self._drop += cents
+        self._drop += 0 if on_credit else cents
 
-    def take(self, takings: Takings) -> None:
-        self.tray += takings.places["tray"]
-        self.jackpot += takings.places["jackpot"]
-        self._fees += takings.places["fees"]
+    def take(self, gains: Mapping[str, int]) -> None:
+        self.tray += gains["tray"]
+        self.jackpot += gains["jackpot"]
+        self._fees += gains["fees"]
 
-    def count(self, rng: Random, variance_rate: float, *, is_last_day: bool) -> list[Check]:
-        """End the day. Chips that go missing stay missing, so a variance shows on one day only."""
+    def count(
+        self, shift: Shift, rng: Random, variance_rate: float, *, is_last: bool
+    ) -> list[Check]:
+        """End a shift or day. Chips that go missing stay missing, so a variance shows once."""
         expected = {"opener": self._opener, "tray": self.tray, "drop": self._drop}
         if self._table.has_fee_box:
             expected["fees"] = self._fees
@@ -94,8 +101,7 @@ class Chips:
             expected["jackpot"] = self.jackpot + self._jackpot_unposted
         counted = dict(expected)
         if rng.random() < variance_rate:
-            # A jackpot that is out changes its later awards once the day is closed.
-            place = rng.choice([it for it in expected if it != "jackpot" or is_last_day])
+            place = rng.choice(self._can_be_out(list(expected), shift.day, is_last=is_last))
             cents = rng.choice(_VARIANCES)
             cents = cents if min(expected[place], self.tray) + cents >= 0 else -cents
             counted[place] += cents
@@ -107,4 +113,13 @@ class Chips:
         self._opener = self.tray = counted["tray"]
         self._jackpot_unposted = counted.get("jackpot", 0) - self.jackpot
         self._drop = self._fees = 0
-        return [Check(self._table.name, it, expected[it], counted[it]) for it in expected]
+        return [
+            Check(self._table.name, place, cents, counted[place], shift.name)
+            for place, cents in expected.items()
+        ]
+
+    def _can_be_out(self, places: list[str], day: str, *, is_last: bool) -> list[str]:
+        if not self._table.is_logged_on(day):  # the other counts are taken as the play
+            return ["opener"] if self._table.is_banked else ["opener", "tray"]
+        # A jackpot that is out changes its later awards once the day is closed.
+        return [place for place in places if place != "jackpot" or is_last]

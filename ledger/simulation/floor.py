@@ -1,77 +1,135 @@
 """The whole floor, a gaming day at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from heapq import merge
 from random import Random
 
-from domain.calendar import shift_day
+from domain.shifts import Shift
 from ledger.results import Progress
 from ledger.simulation.cage import SimulatedCage
+from ledger.simulation.chips import Chips
 from ledger.simulation.people import People
 from ledger.simulation.plan import Plan
 from ledger.simulation.result import Simulation
-from ledger.simulation.schedule import Slot, day_slots, share
+from ledger.simulation.schedule import Slot, hand_slots, share, spell_slots
 from ledger.simulation.sheets import Sheets
 from ledger.simulation.table import SimulatedTable
+from ledger.simulation.unlogged import UnloggedTable
 
 _HANDS_A_PROGRESS_REPORT = 250
 
 
 def run_floor(plan: Plan, sheets: Sheets, progress: Progress) -> Simulation:
-    request = plan.request
-    # Seeded with the day too, so that a run that follows another does not deal its cards again.
-    rng = Random(f"play {request.seed} {plan.first_day}")
-    count_rng = Random(f"counts {request.seed} {plan.first_day}")
-    people = People(rng, len(plan.openings))
-    tables = [SimulatedTable(opening, request, rng, people, sheets) for opening in plan.openings]
-    cage_rng = Random(f"cage {request.seed} {plan.first_day}")
-    cage = plan.cage and SimulatedCage(plan.cage, plan.calendar, cage_rng, sheets.log)
-    dealt = 0
-    for index in range(plan.days):
-        day, is_last_day = shift_day(plan.first_day, index), index == plan.days - 1
-        hands = _hands_by_table(dealt, share(request.hands, plan.days, index), len(tables))
-        sheets.begin_day(day)
-        open_cage = cage if cage and cage.is_open_on(day) else None
-        if open_cage:
-            open_cage.open_window(day)
-        for slot in _slots(plan, day, hands, runs_on=not is_last_day):
-            sheets.log.reached(slot.opens)
-            tables[slot.table].play(slot)
-            dealt += 1
-            if dealt % _HANDS_A_PROGRESS_REPORT == 0:
-                progress(dealt, request.hands)
-        for table, played in zip(tables, hands, strict=True):
-            if played:
-                checks = table.chips.count(count_rng, request.variances, is_last_day=is_last_day)
-                sheets.count(checks)
-                if open_cage:
-                    open_cage.take_boxes(checks)
-        if open_cage:
-            sheets.count(open_cage.count(day, request.variances))
+    floor, request = _Floor(plan, sheets, progress), plan.request
+    logged_days = [day for day in plan.days if floor.logged_on(day)]
+    hands = {
+        day: share(request.hands, len(logged_days), index) for index, day in enumerate(logged_days)
+    }
+    for day in plan.days:
+        floor.play_day(day, hands.get(day, 0))
     sheets.log.finish()
     return Simulation(
-        dealt,
+        floor.dealt,
         sheets.log.rows,
-        plan.first_day,
-        day,
+        plan.days[0],
+        plan.days[-1],
         sheets.mistakes,
         sheets.variances,
-        colluding_dealer=people.crooked_dealer if request.collusion else None,
-        colluding_player=people.accomplice if request.collusion else None,
+        colluding_dealer=floor.people.crooked_dealer if request.collusion else None,
+        colluding_player=floor.people.accomplice if request.collusion else None,
         cage_counts=str(sheets.cage_path) if sheets.cage_path else None,
     )
 
 
-def _hands_by_table(dealt: int, hands: int, tables: int) -> list[int]:
-    """Even shares. The spare hands go round the tables from one day to the next."""
-    each, spare = divmod(hands, tables)
-    return [each + ((table - dealt) % tables < spare) for table in range(tables)]
+class _Floor:
+    """A table is known by its place in the plan. It may be logged on some days and not others."""
 
-
-def _slots(plan: Plan, day: str, hands: Sequence[int], *, runs_on: bool) -> Iterator[Slot]:
-    start, end = plan.calendar.start_of(day).timestamp(), plan.calendar.end_of(day).timestamp()
-    return iter(
-        merge(
-            *(day_slots(it, count, start, end, runs_on=runs_on) for it, count in enumerate(hands))
+    def __init__(self, plan: Plan, sheets: Sheets, progress: Progress) -> None:
+        self._plan, self._sheets, self._progress = plan, sheets, progress
+        # Seeded with the day too, so that a run that follows another does not deal its cards again.
+        seed = f"{plan.request.seed} {plan.days[0]}"
+        rng, self._count_rng = Random(f"play {seed}"), Random(f"counts {seed}")
+        self.people = People(rng, len(plan.openings))
+        self.dealt = 0
+        self._tables = [opening.table for opening in plan.openings]
+        self._chips = [Chips(opening) for opening in plan.openings]
+        self._logged = {
+            place: SimulatedTable(opening.table, chips, plan.request, rng, self.people, sheets)
+            for place, (opening, chips) in enumerate(zip(plan.openings, self._chips, strict=True))
+            if opening.deals_hands
+        }
+        self._unlogged = [
+            UnloggedTable(table, chips, rng, self.people, sheets.log)
+            for table, chips in zip(self._tables, self._chips, strict=True)
+        ]
+        calendar = plan.house.casino.calendar
+        self._cage = plan.cage and SimulatedCage(
+            plan.cage, calendar, Random(f"cage {seed}"), sheets.log
         )
+
+    def logged_on(self, day: str) -> list[int]:
+        return [place for place, table in enumerate(self._tables) if table.is_logged_on(day)]
+
+    def play_day(self, day: str, all_hands: int) -> None:
+        house, rate = self._plan.house, self._plan.request.variances
+        hands = _hands_by_table(self.dealt, all_hands, self.logged_on(day))
+        cage = self._cage if self._cage and self._cage.is_open_on(day) else None
+        self._sheets.begin_day(day)
+        if cage:
+            cage.open_window(day)
+        for logged in self._logged.values():
+            logged.begin_day()
+        for unlogged in self._unlogged:
+            unlogged.begin_day(gives_credit=cage is not None)
+        whole = house.whole_day(day)
+        for shift in house.shifts_on(day) or [whole]:
+            is_last = day == self._plan.days[-1] and shift.ends == whole.ends
+            self._play(self._slots(shift, whole, hands, runs_on=not is_last), hands)
+            for place, chips in enumerate(self._chips):
+                if hands.get(place) != 0:
+                    checks = chips.count(shift, self._count_rng, rate, is_last=is_last)
+                    self._sheets.count(checks)
+                    if cage:
+                        cage.take_boxes(day, checks)
+            if cage:
+                self._sheets.count(cage.count(shift, rate))
+
+    def _play(self, slots: Iterator[Slot], hands: Mapping[int, int]) -> None:
+        for slot in slots:
+            self._sheets.log.reached(slot.opens)
+            if slot.table not in hands:
+                self._unlogged[slot.table].play(slot)
+                continue
+            self._logged[slot.table].play(slot)
+            self.dealt += 1
+            if self.dealt % _HANDS_A_PROGRESS_REPORT == 0:
+                self._progress(self.dealt, self._plan.request.hands)
+
+    def _slots(
+        self, shift: Shift, whole: Shift, hands: Mapping[int, int], *, runs_on: bool
+    ) -> Iterator[Slot]:
+        start, end = shift.starts.timestamp(), shift.ends.timestamp()
+        each = [
+            hand_slots(place, _hands_in(shift, whole, hands[place]), start, end, runs_on=runs_on)
+            if place in hands
+            else spell_slots(place, start, end)
+            for place in range(len(self._tables))
+        ]
+        return iter(merge(*each))
+
+
+def _hands_by_table(dealt: int, hands: int, places: list[int]) -> dict[int, int]:
+    """Even shares. The spare hands go round the tables from one day to the next."""
+    each, spare = divmod(hands, len(places) or 1)
+    return {
+        place: each + ((turn - dealt) % len(places) < spare) for turn, place in enumerate(places)
+    }
+
+
+def _hands_in(shift: Shift, whole: Shift, hands: int) -> int:
+    """A shift's share of a day's hands, by its length."""
+    before, by_end = (
+        hands * (moment - whole.starts) // (whole.ends - whole.starts)
+        for moment in (shift.starts, shift.ends)
     )
+    return by_end - before

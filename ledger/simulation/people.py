@@ -8,6 +8,12 @@ _UNRATED_SHARE = 0.15
 _BOLDNESS = (1, 1, 1, 1, 1, 2, 2, 3, 5)
 _HANDS_A_VISIT = (8, 90)
 _DEALER_STAYS_SECONDS = 30 * 60
+_SUPERVISORS = 5
+_SUPERVISOR_STAYS_SECONDS = 4 * 3600
+
+
+def supervisor_at(moment: float) -> str:
+    return f"S{int(moment // _SUPERVISOR_STAYS_SECONDS) % _SUPERVISORS + 1}"
 
 
 @dataclass(slots=True)
@@ -42,6 +48,10 @@ class People:
         taken = {visit.player for visit in seated}
         names = (f"anon:{number + 1}" for number in range(len(seated) + 1))
         return Visit(next(it for it in names if it not in taken), 1, rng.randint(*_HANDS_A_VISIT))
+
+    def passer_by(self) -> str:
+        """A regular who is not seated at a logged table."""
+        return self._rng.choice(self._away)
 
     def accomplice_if_free(self) -> Visit | None:
         return self._visit_of(self.accomplice) if self.accomplice in self._away else None

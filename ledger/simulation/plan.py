@@ -6,8 +6,8 @@ from datetime import date
 from typing import NamedTuple
 
 from domain.accounts import places
-from domain.calendar import YEARS, Calendar, Period, parse_day, shift_day
-from domain.house import Table
+from domain.calendar import YEARS, Period, parse_day, shift_day
+from domain.house import House, Table
 from domain.problems import refusal
 from ledger.simulation.games import ROUNDS
 from ledger.simulation.round import STYLES
@@ -58,6 +58,7 @@ class Opening(NamedTuple):
     """A table as the simulation finds it."""
 
     table: Table
+    deals_hands: bool  # whether it is logged on any of the days
     tray: int  # what the next count should find
     jackpot: int  # in the books, which is what a winner is due
     jackpot_unposted: int  # how far its last count was out, on a day that is still open
@@ -70,22 +71,28 @@ class CageOpening(NamedTuple):
 
 class Plan(NamedTuple):
     request: Request
-    calendar: Calendar
-    first_day: str
-    days: int
+    house: House
+    days: Sequence[str]
     openings: Sequence[Opening]
     last_serials: dict[str, int]  # of the ledger's numbered slips, by action
     cage: CageOpening | None
 
+    @property
+    def has_shifts(self) -> bool:
+        return any(map(self.house.shift_times_on, self.days))
+
+    @property
+    def has_signers(self) -> bool:
+        """They matter where slips and counts are the whole record, or pass between shifts."""
+        return self.has_shifts or any(opening.table.is_ever_unlogged for opening in self.openings)
+
 
 def plan_for(books: Books, request: Request) -> Plan:
-    tables = _tables_in_play(books)
+    tables = [table for table in books.house.tables.values() if table.retired_on is None]
+    if not tables:
+        raise refusal("the ledger has no table in play", "Add one to the house file and run setup.")
     first_day = _first_day(books, request.start)
-    days = request.days or -(-request.hands // (len(tables) * HANDS_A_DAY))
-    if days > (date(YEARS[-1], 12, 31) - date.fromisoformat(first_day)).days:
-        raise refusal(
-            f"{days:,} days from {first_day} would pass the year {YEARS[-1]}", "Give fewer --days."
-        )
+    days = _days(request, tables, first_day)
     highest = "SELECT MAX(number) FROM entries WHERE table_name = ? AND kind = ?"
     serials = {
         action: max(
@@ -93,11 +100,10 @@ def plan_for(books: Books, request: Request) -> Plan:
         )
         for action in NUMBERED_SLIPS
     }
-    openings = [_opening(books, table, first_day) for table in tables]
+    openings = [_opening(books, table, days) for table in tables]
     markers = "SELECT MAX(number) FROM debt_moves JOIN entries USING (entry) WHERE entries.kind = ?"
     serials["marker"] = books.db.value(markers, "marker") or 0
-    calendar = books.house.casino.calendar
-    return Plan(request, calendar, first_day, days, openings, serials, _cage(books, first_day))
+    return Plan(request, books.house, days, openings, serials, _cage(books, first_day))
 
 
 def _cage(books: Books, first_day: str) -> CageOpening | None:
@@ -107,17 +113,14 @@ def _cage(books: Books, first_day: str) -> CageOpening | None:
     return CageOpening(day, held_before(books, cage, day))
 
 
-def _tables_in_play(books: Books) -> list[Table]:
-    tables = [table for table in books.house.tables.values() if table.retired_on is None]
-    if not tables:
-        raise refusal("the ledger has no table in play", "Add one to the house file and run setup.")
-    for table in tables:
-        if table.game not in ROUNDS:
-            raise refusal(
-                f"table {table.name} plays {table.game}, which has no simulator",
-                f"Simulate on a ledger whose tables play {' or '.join(ROUNDS)}.",
-            )
-    return tables
+def _days(request: Request, tables: Sequence[Table], first_day: str) -> list[str]:
+    dealing = sum(table.is_logged_on(first_day) for table in tables) or len(tables)
+    days = request.days or -(-request.hands // (dealing * HANDS_A_DAY))
+    if days > (date(YEARS[-1], 12, 31) - date.fromisoformat(first_day)).days:
+        raise refusal(
+            f"{days:,} days from {first_day} would pass the year {YEARS[-1]}", "Give fewer --days."
+        )
+    return [shift_day(first_day, index) for index in range(days)]
 
 
 def _first_day(books: Books, start: str | date | None) -> str:
@@ -135,10 +138,16 @@ def _first_day(books: Books, start: str | date | None) -> str:
     return day
 
 
-def _opening(books: Books, table: Table, day: str) -> Opening:
+def _opening(books: Books, table: Table, days: Sequence[str]) -> Opening:
+    deals_hands = any(map(table.is_logged_on, days))
+    if deals_hands and table.game not in ROUNDS:
+        raise refusal(
+            f"table {table.name} plays {table.game}, which has no simulator",
+            f"Simulate on a ledger whose tables play {' or '.join(ROUNDS)}.",
+        )
     db, name, at = books.db, table.name, places(table.name)
-    book = DayBook(books, day)
+    book = DayBook(books, days[0])
     tray = book.standing(at.tray, name, ("closer", "opener"), table.opening_tray).cents
     counted = book.standing(at.jackpot, name, ("jackpot",), table.opening_jackpot).cents
     jackpot = account_change(db, at.jackpot, Period())
-    return Opening(table, tray, jackpot, counted - jackpot)
+    return Opening(table, deals_hands, tray, jackpot, counted - jackpot)

@@ -10,6 +10,7 @@ from typing import BinaryIO
 from zoneinfo import ZoneInfo
 
 from domain.money import dollars
+from ledger.simulation.people import supervisor_at
 from ledger.simulation.round import Step
 
 _HEADER = "time,table,hand,action,player,amount,cards,ref,dealer"
@@ -44,6 +45,7 @@ class PlayLog:
         last_serials: Mapping[str, int],
         *,
         has_tenders: bool,
+        has_signers: bool,
     ) -> None:
         self.rows = 0
         self._stream = stream
@@ -52,11 +54,14 @@ class PlayLog:
         self._day = ""
         self._slips_today: Counter[str] = Counter()
         self._pending: list[tuple[int, str]] = []  # each row's second, and the rest of its line
-        self._line_end = ",\n" if has_tenders else "\n"
-        self.watch: Callable[[float, str, int], None] = lambda *_: (
-            None
-        )  # is shown the floor's slips
-        stream.write(f"{_HEADER}{',tender' * has_tenders}\n".encode())
+        self._has_tenders, self._has_signers = has_tenders, has_signers
+        self._line_end = self._last_cells()
+        # Is shown each of the floor's slips: its moment, action, player and amount.
+        self.watch: Callable[[float, str, str, int], None] = lambda *_: None
+        stream.write(f"{_HEADER}{self._last_cells('tender', 'signed_by')}".encode())
+
+    def _last_cells(self, tender: str = "", signer: str = "") -> str:
+        return f",{tender}" * self._has_tenders + f",{signer}" * self._has_signers + "\n"
 
     def begin_day(self, day: str) -> None:
         self._day = day.replace("-", "")
@@ -82,12 +87,13 @@ class PlayLog:
 
     def slip(self, moment: float, action: str, table: str, player: str, cents: int) -> None:
         line = f",{_cell(table)},,{action},{player},{_amount(cents)},,{self._ref(action)},"
-        self._pending.append((int(moment), line + self._line_end))
-        self.watch(moment, action, cents)
+        signer = supervisor_at(moment) if action in self._serials else ""
+        self._pending.append((int(moment), line + self._last_cells(signer=signer)))
+        self.watch(moment, action, player, cents)
 
     def window_slip(self, moment: float, action: str, player: str, cents: int, tender: str) -> None:
-        line = f",,,{action},{player},{_amount(cents)},,{self._ref(action)},,{tender}\n"
-        self._pending.append((int(moment), line))
+        line = f",,,{action},{player},{_amount(cents)},,{self._ref(action)},"
+        self._pending.append((int(moment), line + self._last_cells(tender)))
 
     def _ref(self, action: str) -> str:
         """Numbered slips go on from the ledger's last. The rest carry a day that it has not had."""

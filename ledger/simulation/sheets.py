@@ -12,12 +12,12 @@ from domain.entries import COUNT_CELLS
 from domain.money import dollars
 from domain.problems import Problem, Refused
 from ledger.files import read_start, whole_file
+from ledger.simulation.people import supervisor_at
 from ledger.simulation.plan import Plan
 from ledger.simulation.play_log import PlayLog
 from ledger.simulation.round import Planted
 from projections.checks import Check
 
-_COUNT_COLUMNS = ("day", "table", *COUNT_CELLS)
 _CLERK = "simulator"  # by which a cage sheet is known to be one that may be replaced
 _PLANTED_COLUMNS = (
     *("day", "table", "hand", "kind", "player", "expected", "actual"),
@@ -46,6 +46,7 @@ class _Sheet:
 class Sheets:
     def __init__(
         self,
+        plan: Plan,
         log: PlayLog,
         counts: BinaryIO | None,
         planted: BinaryIO | None,
@@ -54,10 +55,13 @@ class Sheets:
     ) -> None:
         self.log = log
         self.mistakes = self.variances = 0
-        self._counts = _Sheet(counts, _COUNT_COLUMNS)
+        self._house = plan.house
+        shift = ["shift"] * plan.has_shifts
+        signers = ["counted_by", "verified_by"] * plan.has_signers
+        self._counts = _Sheet(counts, ("day", "table", *shift, *COUNT_CELLS, *signers))
         self.cage_path = cage_path
-        self._cage_counts = _Sheet(cage, ("day", *HOLDINGS, "counted_by"))
-        self._planted = _Sheet(planted, _PLANTED_COLUMNS)
+        self._cage_counts = _Sheet(cage, ("day", *shift, *HOLDINGS, *signers[1:], "counted_by"))
+        self._planted = _Sheet(planted, (*_PLANTED_COLUMNS, *shift))
         self._day = ""
 
     def begin_day(self, day: str) -> None:
@@ -71,10 +75,11 @@ class Sheets:
         )
 
     def count(self, checks: Sequence[Check]) -> None:
-        where = {"day": self._day, "table": checks[0].table}
-        cells = {"closer" if it.name == "tray" else it.name: it.counted for it in checks}
+        where = {"day": self._day, "table": checks[0].table, "shift": checks[0].shift}
+        cells = {check.cell: check.counted for check in checks}
         sheet = self._cage_counts if cells.keys() == HOLDINGS.keys() else self._counts
-        sheet.add({**where, **cells, "counted_by": _CLERK})
+        verifier = supervisor_at(self._house.shift(self._day, checks[0].shift).ends.timestamp())
+        sheet.add({**where, **cells, "counted_by": _CLERK, "verified_by": verifier})
         for check in checks:
             if check.variance:
                 self.variances += 1
@@ -99,9 +104,15 @@ def open_sheets(
         ]
         # Opened last, so that a full disk is reported against the largest file.
         stream = files.enter_context(whole_file(output))
-        log = PlayLog(stream, plan.calendar.zone, plan.last_serials, has_tenders=bool(plan.cage))
+        log = PlayLog(
+            stream,
+            plan.house.casino.calendar.zone,
+            plan.last_serials,
+            has_tenders=bool(plan.cage),
+            has_signers=plan.has_signers,
+        )
         counts_stream, planted_stream, cage_stream = others
-        yield Sheets(log, counts_stream, planted_stream, cage_stream, cage)
+        yield Sheets(plan, log, counts_stream, planted_stream, cage_stream, cage)
 
 
 def _cage_path(counts: Path) -> Path:

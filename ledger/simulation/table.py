@@ -3,12 +3,13 @@
 from datetime import UTC, datetime
 from random import Random
 
+from domain.house import Table
 from domain.settings import Settings
 from ledger.simulation.chips import Chips, Takings, round_up
 from ledger.simulation.games import ROUNDS
 from ledger.simulation.mistakes import Mistakes
 from ledger.simulation.people import People, Visit
-from ledger.simulation.plan import Opening, Request
+from ledger.simulation.plan import Request
 from ledger.simulation.round import Planted, Round, Step
 from ledger.simulation.schedule import Slot
 from ledger.simulation.sheets import Sheets
@@ -24,11 +25,17 @@ _PLAY_BEGINS, _PLAY_ENDS = 0.15, 0.85  # as shares of a slot
 
 class SimulatedTable:
     def __init__(
-        self, opening: Opening, request: Request, rng: Random, people: People, sheets: Sheets
+        self,
+        table: Table,
+        chips: Chips,
+        request: Request,
+        rng: Random,
+        people: People,
+        sheets: Sheets,
     ) -> None:
-        self.chips = Chips(opening)
-        self._table = opening.table
-        self._game = ROUNDS[opening.table.game]
+        self.chips = chips
+        self._table = table
+        self._game = ROUNDS[table.game]
         self._request = request
         self._rng = rng
         self._people = people
@@ -36,6 +43,9 @@ class SimulatedTable:
         self._mistakes = Mistakes(rng, self._game, request.mistakes)
         self._seated: list[Visit] = []
         self._seats = rng.choice(self._game.USUAL_PLAYERS)
+        self._hand = 0
+
+    def begin_day(self) -> None:
         self._hand = 0
 
     def play(self, slot: Slot) -> None:
@@ -62,8 +72,6 @@ class SimulatedTable:
 
         if slot.ends_sitting:
             self._see_off(list(self._seated), ends)
-        if slot.is_last:
-            self._hand = 0
 
     def _new_round(self, rules: Settings) -> Round:
         antes = {it.player: self._game.ante_for(rules, it.boldness) for it in self._seated}
@@ -130,7 +138,7 @@ class SimulatedTable:
             visit.chips += cents
 
     def _hand_over(self, takings: Takings) -> None:
-        self.chips.take(takings)
+        self.chips.take(takings.places)
         for visit in self._seated:
             gain = takings.won.get(visit.player, 0) - takings.staked[visit.player]
             visit.chips += gain

@@ -1,0 +1,82 @@
+"""A table with no hand log. Its chips move as at any other, and only its slips are written."""
+
+from random import Random
+
+from domain.house import Table
+from ledger.simulation.cage import CREDIT_PLAYERS
+from ledger.simulation.chips import Chips
+from ledger.simulation.people import People
+from ledger.simulation.play_log import PlayLog
+from ledger.simulation.schedule import Slot
+
+_BUY_INS = (40_00, 60_00, 100_00, 100_00, 200_00, 200_00, 300_00, 500_00)
+_MARKERS = (500_00, 1_000_00)
+_KEPT_PERCENTS = (0, 0, 25, 50, 75, 100, 125, 150, 225)  # of a buy-in: the house holds a sixth
+_VISITS = (1, 4)
+_RATED_CHANCE = 0.3
+_MARKER_CHANCE = 0.03
+_AWARD_CHANCE = 0.01
+_CHIP = 1_00
+_PLAY_ENDS = 0.85  # as a share of a slot
+_UNRATED = "anon"
+
+
+class UnloggedTable:
+    def __init__(
+        self, table: Table, chips: Chips, rng: Random, people: People, log: PlayLog
+    ) -> None:
+        self._table = table
+        self._chips = chips
+        self._rng = rng
+        self._people = people
+        self._log = log
+        self._is_opening = self._gives_credit = False
+
+    def begin_day(self, *, gives_credit: bool) -> None:
+        self._is_opening, self._gives_credit = True, gives_credit
+
+    def play(self, slot: Slot) -> None:
+        """A spell of play: a few people buy chips, win or lose, and go to the cage."""
+        rng, log, table, chips = self._rng, self._log, self._table, self._chips
+        visits = [self._visit() for _ in range(rng.randint(*_VISITS))]
+        bought = [cents for _, _, cents in visits]
+        fees = rng.randint(3, 8) * _CHIP * table.has_fee_box  # a visit's
+        wagered = rng.randint(1, 4) * _CHIP * table.has_jackpot  # likewise
+        kept = self._outcome([cents - fees - wagered for cents in bought])
+        won = sum(bought) - (fees + wagered) * len(visits) - sum(kept)
+
+        leaving = sum(bought) + max(-won, 0)
+        if restocked := chips.restock(leaving, is_opening=self._is_opening):
+            action = "fill" if restocked > 0 else "credit"
+            log.slip(slot.opens, action, table.name, "", abs(restocked))
+        self._is_opening = False
+        ends = slot.opens + slot.seconds * _PLAY_ENDS
+        if chips.jackpot > 0 and table.has_jackpot and rng.random() < _AWARD_CHANCE:
+            log.slip(slot.opens, "jackpot-payout", table.name, visits[0][0], chips.jackpot)
+            kept[0] += chips.jackpot
+            chips.jackpot = 0
+        for (player, action, cents), left in zip(visits, kept, strict=True):
+            if player != _UNRATED:
+                log.slip(slot.opens, action, table.name, player, cents)
+            chips.sell(cents, on_credit=action == "marker")
+            if left:
+                log.slip(rng.uniform(slot.opens + 1, ends), "cash-out", "", player, left)
+        chips.take({"tray": won, "fees": fees * len(visits), "jackpot": wagered * len(visits)})
+
+    def _visit(self) -> tuple[str, str, int]:
+        """Who comes, how they get their chips, and how many."""
+        rng = self._rng
+        if self._gives_credit and rng.random() < _MARKER_CHANCE:
+            return rng.choice(CREDIT_PLAYERS), "marker", rng.choice(_MARKERS)
+        player = self._people.passer_by() if rng.random() < _RATED_CHANCE else _UNRATED
+        return player, "buy-in", rng.choice(_BUY_INS)
+
+    def _outcome(self, staked: list[int]) -> list[int]:
+        """What each leaves with. Where the house does not bank, they win only from each other."""
+        if not self._table.is_banked:
+            return self._rng.sample(staked, len(staked))
+        percents = self._rng.choices(_KEPT_PERCENTS, k=len(staked))
+        return [
+            cents * percent // 100 // _CHIP * _CHIP
+            for cents, percent in zip(staked, percents, strict=True)
+        ]
