@@ -1,8 +1,10 @@
 """The options that many commands share, and the Ledger that they describe."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from inspect import getdoc
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,6 +21,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 Decorator = Callable[[_Function], _Function]
 
 PATH = click.Path(path_type=Path, readable=False)  # the ledger explains a bad path better
+PASSPHRASE = "PITLEDGER_PASSPHRASE"
 _SETTINGS, _OUTPUT = "pitledger.settings", "pitledger.output"
 
 
@@ -36,7 +39,7 @@ def _setting(name: str, **attributes: Any) -> Decorator[Any]:
 
     def keep(context: click.Context, _: click.Parameter, value: object) -> None:
         if value is not None:
-            context.meta.setdefault(_SETTINGS, {})[name] = value
+            context.meta.setdefault(_SETTINGS, {})[name.replace("-", "_")] = value
 
     return click.option(f"--{name}", expose_value=False, callback=keep, **attributes)
 
@@ -85,6 +88,9 @@ def command(
 
 hidden_by_option = _setting("by", hidden=True)
 by_option = _setting("by", metavar="NAME", help="Who is recording this. Default: your login name.")
+sign_with_option = _setting(
+    "sign-with", type=PATH, metavar="NAME.key", help="Your own key, where the ledger has staff."
+)
 replay_option = _setting(
     "replay", is_flag=True, default=None, help="Work from the events alone, which is slower."
 )
@@ -126,17 +132,34 @@ summary_option = click.option(
 )
 
 
+approver_options = _together(
+    click.option(
+        "--approved-by", metavar="NAME", help="A second person, where there are no staff."
+    ),
+    sign_with_option,
+    by_option,
+)
+
+
 def signoff_options(*, required: bool = True) -> Decorator[Any]:
-    return _together(
-        click.option("--reason", required=required, help="Why. It is kept for good."),
-        click.option("--approved-by", metavar="NAME", required=required, help="A second person."),
-        by_option,
-    )
+    reason = click.option("--reason", required=required, help="Why. It is kept for good.")
+    return _together(reason, approver_options)
 
 
 def ledger_settings() -> dict[str, Any]:
     """What --db, --schema, --wait and --by were given as."""
     return dict(click.get_current_context().meta.get(_SETTINGS, {}))
+
+
+def _passphrase() -> str | Callable[[Path], str] | None:
+    """A sealed key's, or what asks for it once, if there is anyone to ask."""
+    if (given := os.environ.get(PASSPHRASE)) or not is_attended():
+        return given or None
+    return cache(lambda key: click.prompt(f"Passphrase for {key.name}", hide_input=True, err=True))
+
+
+def is_attended() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
 
 
 @contextmanager
@@ -149,7 +172,9 @@ def open_ledger(work: str = "Replaying") -> Iterator[Ledger]:
     settings.setdefault("schema", os.environ.get("PITLEDGER_SCHEMA") or None)
     with (
         progress_bar(work) as progress,
-        Ledger(target, notify=notice, progress=progress, **settings) as ledger,
+        Ledger(
+            target, notify=notice, progress=progress, passphrase=_passphrase(), **settings
+        ) as ledger,
     ):
         protect_inputs(ledger, click.get_current_context().meta.get(_OUTPUT))
         yield ledger

@@ -10,6 +10,7 @@ import click
 from cli.render import FORMATS, Format, write_report
 from cli.render.screen import screen_of
 from ledger import ImportResult, Outcome, Report
+from ledger.frontend import command_line
 
 NEEDS_PERSON = 1
 STDOUT_IS_TAKEN = "pitledger.stdout"  # set while a file goes there, so that nothing is said into it
@@ -62,8 +63,23 @@ def show_outcome(outcome: Outcome, form: str) -> None:
         say(f"warning: {warning}", err=True)
     if form == "json":
         say_json(outcome)
-        return
+    else:
+        _tell_outcome(outcome)
+    if outcome.request:
+        click.get_current_context().exit(NEEDS_PERSON)
+
+
+def _tell_outcome(outcome: Outcome) -> None:
     for line in outcome.summary.split("\n"):
         say(line)
     if outcome.restated:
         say(f"Restated {counted(outcome.restated, 'later jackpot award')}.")
+    if outcome.request:
+        say("Once it is approved:")
+        for line in outcome.effects:
+            say(f"  {line}")
+        say(how_to_approve(outcome.request))
+
+
+def how_to_approve(request: str) -> str:
+    return f"An approver runs: {command_line('approve', request, '--sign-with', 'NAME.key')}"

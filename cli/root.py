@@ -30,6 +30,8 @@ _COMMANDS: Sections = {
     "Corrections": dict.fromkeys(
         ("reverse", "adjust", "resolve", "write-off", "retire"), "corrections"
     ),
+    "Patrons": dict.fromkeys(("merge-players", "mark-filed"), "patrons"),
+    "Approvals": dict.fromkeys(("requests", "approve", "decline", "recover-staff"), "approvals"),
     "Reports": {
         "balances": "balances",
         "report": "report",

@@ -67,6 +67,12 @@ def _read_day(value: Any) -> str:
     raise Wrong(f"cannot be '{value}'", "Write a day such as 2026-03-01.")
 
 
+def _read_year(year: str) -> str:
+    if len(year) == 4 and year.isascii() and year.isdigit():
+        return year
+    raise Wrong("is not a year", "Write it as: w2g_minimum_from = { 2027 = 2100 }")
+
+
 def _read_our_account(name: str) -> str:
     if name in (ours := general_ledger_accounts()):
         return name
@@ -97,9 +103,20 @@ class Controls:
     jackpot_record: Amount = 600_00  # a jackpot payout of this or more
     w2g_minimum: Amount = 2_000_00  # a win of this or more, from 2026
     w2g_minimum_before_2026: Amount = 600_00
+    w2g_minimum_from: dict[Annotated[str, Read(_read_year)], Amount] = field(default_factory=dict)
     w2g_multiple: Annotated[int, whole(0, 1_000_000)] = 300  # and at least this many wagers
     hold_alert_points: Amount = 3_00  # a month's hold more than this far from its base
     base_hold: dict[str, Amount] = field(default_factory=dict)  # by table or game
+
+    @property
+    def w2g_minimums(self) -> dict[int, int]:
+        """By the year from which each applies, in order."""
+        by_year = {0: self.w2g_minimum_before_2026, 2026: self.w2g_minimum}
+        by_year |= {int(year): cents for year, cents in self.w2g_minimum_from.items()}
+        return dict(sorted(by_year.items()))
+
+    def w2g_minimum_in(self, year: int) -> int:
+        return [cents for first, cents in self.w2g_minimums.items() if first <= year][-1]
 
 
 @dataclass(frozen=True)

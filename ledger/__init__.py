@@ -11,7 +11,7 @@ from projections.reconciliation import Reconciliation
 from projections.report import Column, Report
 
 if TYPE_CHECKING:
-    from ledger.audit.results import LogState, Receipt, Verification
+    from ledger.audit.results import LogState, Receipt, Recovery, Verification
     from ledger.nightly.results import Night, NightDay, NightFile
     from ledger.simulation.result import Simulation
     from projections.hand_story import HandStory
@@ -41,6 +41,7 @@ __all__ = [
     "Problem",
     "Receipt",
     "Reconciliation",
+    "Recovery",
     "Refused",
     "Report",
     "Simulation",

@@ -5,7 +5,7 @@ import re
 import tomllib
 from decimal import Decimal
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from domain.house import House
 from domain.house_file import read_house
@@ -21,6 +21,7 @@ _KEY = re.compile(r"\s*([^=#]+?)\s*=")
 class HouseFile(NamedTuple):
     name: str
     lines: list[str]
+    staff: dict[str, Any]  # unchecked, since its keys are in other files
 
     def refuse(self, faults: list[Fault]) -> None:
         """Raise Refused if there are faults, each with the line that it is nearest to."""
@@ -46,7 +47,10 @@ class HouseFile(NamedTuple):
 
 
 def load_house_file(path: Path) -> tuple[HouseFile, House]:
-    text = _text(path)
+    return parse_house_file(path.name, _text(path))
+
+
+def parse_house_file(name: str, text: str) -> tuple[HouseFile, House]:
     lines = text.split("\n")
     try:
         document = tomllib.loads(text, parse_float=Decimal)
@@ -55,10 +59,13 @@ def load_house_file(path: Path) -> tuple[HouseFile, House]:
         line = int(place.partition(",")[0]) if place else None
         remedy = 'Write key = "text" or key = 5 under a [section]. pitledger template shows how.'
         shown = lines[line - 1] if line else None
-        problem = Problem(f"this is not TOML: {cause.lower()}", remedy, path.name, line, shown)
+        problem = Problem(f"this is not TOML: {cause.lower()}", remedy, name, line, shown)
         raise Refused(problem) from None
+    staff = document.pop("staff", {})
     house, faults = read_house(document)
-    file = HouseFile(path.name, lines)
+    if not isinstance(staff, dict):
+        faults.append(Fault(("staff",), "staff is not a section", "Start each with [staff.NAME]."))
+    file = HouseFile(name, lines, staff)
     file.refuse(faults)
     assert house is not None
     return file, house

@@ -60,19 +60,26 @@ class Ledger:
         notify: Callable[[str], None] | None = None,
         progress: Progress | None = None,
         replay: bool = False,
+        sign_with: FilePath | None = None,
+        passphrase: str | Callable[[Path], str | None] | None = None,
     ) -> None:
         """Nothing is opened until the first call.
 
         `by` is recorded with each write, and defaults to the login name. A writer queues for up
         to `wait` seconds. `notify` hears notices, and `progress` how far long work has come.
         With `replay`, each report is drawn from the events alone, and trusts no stored figure.
+        Where there are staff, corrections are asked for and approved with the key `sign_with`.
+        A sealed key's `passphrase` is text, or a function that is asked with the key's path.
         """
         if not 0 <= wait <= _MOST_WAIT_SECONDS:
             raise refusal(f"--wait cannot be {wait}", f"Give 0 to {_MOST_WAIT_SECONDS} seconds.")
         db = connect(target, schema)
         db.wait_seconds, db.notify = wait, notify
         name = storable(_login_name() if by is None else by, "--by")
-        self._session = Session(db, name, notify or _ignore, progress or _ignore, replay)
+        unseal = passphrase if callable(passphrase) else lambda _: passphrase
+        self._session = Session(
+            db, name, notify or _ignore, progress or _ignore, replay, _path(sign_with), unseal
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -108,15 +115,13 @@ class Ledger:
         approved_by: str | None = None,
     ) -> Outcome:
         """Create the ledger, or record how the house file differs from it."""
-        from ledger.booking.setting_up import set_up
+        from ledger.approvals.house import set_up
 
-        return set_up(
-            self._session,
-            Path(house_file),
-            applies_from,
-            sign_off(self._session.by, reason, approved_by),
-            None if until is None else parse_day(until),
-        )
+        dates = {
+            "applies_from": _text(applies_from),
+            "until": None if until is None else parse_day(until),
+        }
+        return set_up(self._session, Path(house_file), reason, approved_by, **dates)
 
     def import_files(
         self,
@@ -143,6 +148,13 @@ class Ledger:
 
         options = ReadOptions(decimal_mark, date_order, encoding, sheet, dates)
         signoff = sign_off(self._session.by, reason, approved_by)
+        if rebook and self._session.sign_with and not dry_run:
+            from ledger.approvals.rebooking import ask_to_rebook
+
+            if rejects is not None or expect_total is not None:
+                cause = "a request to rebook takes neither --keep-going nor --expect-total"
+                raise refusal(cause, "Import with those first, and without --rebook.")
+            return ask_to_rebook(self._session, _paths(paths), options, signoff)
         return import_files(
             self._session,
             _paths(paths),
@@ -277,6 +289,26 @@ class Ledger:
         """Take a table out of use, once its tray and jackpot are empty."""
         return self._correct("retire", reason, approved_by, name=table)
 
+    def merge_players(
+        self,
+        player: str,
+        into: str,
+        *,
+        reason: str,
+        approved_by: str | None = None,
+        is_new: bool = False,
+    ) -> Outcome:
+        """Make two ids one person in every report. `is_new` admits an `into` who never played."""
+        return self._correct(
+            "merge-players", reason, approved_by, player=str(player), into=str(into), is_new=is_new
+        )
+
+    def mark_filed(
+        self, item: str, *, ref: str, reason: str | None = None, approved_by: str | None = None
+    ) -> Outcome:
+        """Close a worklist's item, until its amount changes. `ref` says where the form is."""
+        return self._correct("mark-filed", reason, approved_by, item=item, ref=str(ref))
+
     def close_day(
         self,
         day: Day,
@@ -291,6 +323,29 @@ class Ledger:
         return self._correct(
             "close-day", reason, approved_by, day=parse_day(day), accept_variances=accept_variances
         )
+
+    def requests(self, *, decided_too: bool = False, **scope: Unpack[Scope]) -> Report:
+        """The corrections that wait for a second signature."""
+        from projections.reports.requests import requests_report
+
+        return self._session.report(partial(requests_report, decided_too=decided_too), scope)
+
+    def approve(self, request: str | int, *, dry_run: bool = False) -> Outcome:
+        """Sign another's request, and book it if its figures are still those that they signed."""
+        from ledger.approvals.requests import approve
+
+        return approve(self._session, str(request), dry_run=dry_run)
+
+    def decline(self, request: str | int, *, reason: str | None = None) -> Outcome:
+        from ledger.approvals.requests import decline
+
+        return decline(self._session, str(request), sign_off("", reason, None).reason)
+
+    def recover_staff(self, house_file: FilePath, *, reason: str) -> Outcome:
+        """Ask, with one of their keys, that the file's staff replace those whose keys are lost."""
+        from ledger.approvals.house import ask_for_recovery
+
+        return ask_for_recovery(self._session, Path(house_file), reason)
 
     def balances(
         self, of: Literal["players", "tables", "jackpots"], **scope: Unpack[Scope]
@@ -388,19 +443,22 @@ class Ledger:
         from ledger.nightly.reports_folder import make_folder
         from ledger.nightly.run import NightRun, Plan
 
-        if close != (approved_by is not None):
-            remedy = "Give both, such as: --close --approved-by Lee"
+        if close != (approved_by is not None) and not (close and self._session.sign_with):
+            remedy = "Give both, such as --close --approved-by Lee; with staff, add --sign-with."
             raise refusal("--close and --approved-by go together", remedy)
         plan = Plan(
             inbox=None if inbox is None else Path(inbox),
             reports=Path(reports),
+            close=close,
             approved_by=sign_off(self._session.by, None, approved_by).approved_by,
-            key=None if key is None else Path(key),
+            key=None if key is None else self._session.private_key(Path(key)),
             settle_seconds=settle,
             formats=formats or {},
             page=page,
         )
         plan.check()
+        if close and self._session.sign_with:
+            self._session.signing_key()  # so that a bad one is met while nothing is stored
         with suppress(Damaged):  # damage is for the run to report
             self._session.upgrade()  # and a missing ledger is refused before any folder is made
         with only_run(
@@ -510,11 +568,11 @@ class Ledger:
         )
 
     @staticmethod
-    def keygen(name: FilePath) -> tuple[Path, Path]:
+    def keygen(name: FilePath, *, passphrase: str | None = None) -> tuple[Path, Path]:
         """Write NAME.key, for its owner only, and NAME.pub. Neither is ever overwritten."""
-        from ledger.audit.notes import generate_keys
+        from ledger.keys import generate_keys
 
-        return generate_keys(Path(name))
+        return generate_keys(Path(name), passphrase)
 
     def checkpoint(
         self, key: FilePath, output: FilePath, *, since: tuple[int, str] | None = None
@@ -641,7 +699,7 @@ class Ledger:
     def _correct(
         self, name: str, reason: str | None, approved_by: str | None, /, **arguments: Any
     ) -> Outcome:
-        from ledger.booking.correcting import correct
+        from ledger.approvals.correcting import correct
 
         return correct(self._session, name, reason, approved_by, arguments)
 

@@ -50,7 +50,7 @@ def _require_owner(db: Connection) -> None:
 
 
 @contextmanager
-def replayed(log: Log, position: int, progress: Progress) -> Iterator[Database]:
+def replayed(log: Log, position: int, progress: Progress) -> Iterator[Connection]:
     """Read models as they stood when a booking ended at this position. The ledger is untouched."""
     with scratch_read_models() as scratch:
         _replay(log, scratch, position, progress)

@@ -16,6 +16,9 @@ class Outcome:
     events: int = 0  # 0 if it had been done already
     restated: int = 0  # later jackpot awards that it changed
     warnings: tuple[str, ...] = ()
+    request: str | None = None  # its id, if nothing was booked and it waits for approval
+    effects: tuple[str, ...] = ()  # of a request or an approval: what it books, in words
+    asked: str | None = None  # of an approval: who asked for what, and why
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,4 +63,5 @@ class ImportResult:
     notices: list[str] = field(default_factory=list)
     dry_run: bool = False
     late_variances: int = 0  # in counts that came after their day had closed
+    request: str | None = None  # the id under which a rebooking waits for approval
     preview: Preview | None = field(default=None, compare=False)  # of a dry run

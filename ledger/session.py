@@ -7,7 +7,8 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import partial
 from os import PathLike
-from typing import NamedTuple, TypedDict
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from domain.booking import Booking
 from domain.calendar import FOREVER, Period, parse_day, utc_text
@@ -20,11 +21,15 @@ from ledger.log.spans import rows_in_span, spans_of
 from ledger.results import Progress
 from projections.books import Books
 from projections.database import Database, Record
+from projections.merged import open_books
 from projections.models import layout
 from projections.models.house import load_house
 from projections.moments import position_at, restated_by
 from projections.past import Past
 from projections.report import Report
+
+if TYPE_CHECKING:
+    from ledger.keys import PrivateKey
 
 FilePath = str | PathLike[str]
 Day = str | date
@@ -60,10 +65,26 @@ class Session(NamedTuple):
     notify: Callable[[str], None]
     progress: Progress
     replays: bool = False  # whether reports come from the events alone
+    sign_with: Path | None = None
+    passphrase: Callable[[Path], str | None] = lambda _: None
+    inside: Head | None = None  # where the log stands, if a write is open that this one must join
+
+    def private_key(self, path: Path) -> "PrivateKey":
+        from ledger.keys import read_private_key
+
+        return read_private_key(path, self.passphrase)
+
+    def signing_key(self) -> "PrivateKey":
+        if self.sign_with is None:
+            raise refusal("--sign-with is missing", "Give it your own key file, such as lee.key.")
+        return self.private_key(self.sign_with)
 
     @contextmanager
     def writing(self, *, creating: bool = False, keep: bool = True) -> Iterator[Head]:
         """The one writer's transaction. An earlier release's ledger is upgraded as part of it."""
+        if self.inside:
+            yield self.inside
+            return
         with self.db.writing(creating=creating, keep=keep) as head:
             if not self._is_current(head):
                 from ledger.replay import rebuild
@@ -98,9 +119,8 @@ class Session(NamedTuple):
             house = load_house(models)
             if house is None:
                 raise self.db.no_ledger()
-            yield Snapshot(
-                self, log, Books(models, house, head.position, log.history), models.dialect
-            )
+            today = open_books(models, models.dialect, house, head.position, log.history)
+            yield Snapshot(self, log, today, models)
 
     @contextmanager
     def books(self, as_of: Moment | None = None) -> Iterator[Books]:
@@ -129,7 +149,7 @@ class Snapshot(NamedTuple):
     session: Session
     log: Log
     today: Books
-    dialect: str  # of the database that holds those books
+    models: Connection  # the database that holds those books
 
     def position_of(self, moment: Moment | None) -> int:
         head, notify = self.log.head, self.session.notify
@@ -157,14 +177,16 @@ class Snapshot(NamedTuple):
             yield self.today
             return
         with ExitStack() as cleanup:
-            scratch = partial(_scratch_books, cleanup)
-            models: Database = Past(self.today.db, self.dialect, position, self.bookings, scratch)
+            scratch, dialect = partial(_scratch_books, cleanup), self.models.dialect
+            models: Database = Past(self.models, dialect, position, self.bookings, scratch)
             if self.session.replays:
                 from ledger.replay import replayed
 
                 models = cleanup.enter_context(replayed(self.log, position, self.session.progress))
+                dialect = "sqlite"
             house = load_house(models) or House(self.today.house.casino, {})
-            yield Books(models, house, position, partial(self.log.history, until=position))
+            history = partial(self.log.history, until=position)
+            yield open_books(models, dialect, house, position, history)
 
     def report(self, draw: Callable[[Books, Period], Report], scope: Scope) -> Report:
         as_of = scope.get("as_of")

@@ -1,13 +1,23 @@
 """One consistent view of the books, from which every report is drawn."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from domain.booking import Booking, History
 from domain.house import House
+from domain.ids import id_key
 from projections.database import Database, Record
 
 Reader = Callable[[Iterable[Record]], Iterator[Booking]]  # the bookings at some (position, size)
+
+
+class Merges:
+    def __init__(self, people_by_alias: Mapping[str, str], as_logged: Database) -> None:
+        self.as_logged = as_logged
+        self.people = {id_key(alias): person for alias, person in people_by_alias.items()}
+        self.aliases: dict[str, list[str]] = {}
+        for alias, person in people_by_alias.items():
+            self.aliases.setdefault(person, []).append(alias)
 
 
 class Books(NamedTuple):
@@ -15,3 +25,16 @@ class Books(NamedTuple):
     house: House
     position: int  # of the last event that they hold
     history: History  # from the log itself, as far as that position
+    merges: Merges | None = None
+
+    @property
+    def as_logged(self) -> Database:
+        """`db` reads merged ids as one person, and this does not."""
+        return self.merges.as_logged if self.merges else self.db
+
+    def person(self, player: str) -> str:
+        """For an id that was typed, or read from the log."""
+        return self.merges.people.get(id_key(player), player) if self.merges else player
+
+    def ids_of(self, person: str) -> list[str]:
+        return [person, *(self.merges.aliases.get(person, ()) if self.merges else ())]

@@ -113,7 +113,8 @@ def credit_limits(books: Books, day: str) -> Mapping[str, int]:
         day,
     )
     limits = json.loads(settings).get("credit", {}) if settings else books.house.casino.credit
-    return {id_key(player): cents for player, cents in limits.items()}
+    highest_first = sorted(limits.items(), key=lambda limit: -limit[1])  # merged ids get the lower
+    return {id_key(books.person(player)): cents for player, cents in highest_first}
 
 
 def _breaches(books: Books, players: Iterable[Debtor]) -> Iterator[Breach]:

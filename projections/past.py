@@ -6,19 +6,18 @@ A statement is run as it is written, with each table that it names shadowed by t
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from projections.books import Reader
 from projections.database import Database, Record
-from projections.models import stored_tables
 from projections.projector import totals_by_day_of
 from projections.read_model import RevisedTable, StoredTable, TotalsTable, part_of, part_span
+from projections.shadowed import Placed, Shadow, Shadowed
 
-_TABLE_NAMED = re.compile(r"(?:\bFROM|\bJOIN|,)\s*(\w+)", re.IGNORECASE)
 _DAY = re.compile(r"[0-9-]{10}")
-_WITH = re.compile(r"\s*WITH(\s+RECURSIVE)?\s", re.IGNORECASE)
+
 # Two index seeks a day, however many bookings each has.
 _POSTING_DAYS = """
     WITH RECURSIVE days (day) AS (
@@ -40,7 +39,6 @@ _JSON = {
     "postgresql": ("value ->> {}", "jsonb_array_elements(CAST(? AS JSONB))"),
 }
 _DAYS_COPIED_FOR_A_STATEMENT = 8  # about as much work as one statement on shadowed totals
-_Statement = tuple[str, *tuple[object, ...]]  # with the parameters that go before its own
 
 
 class _Days(NamedTuple):
@@ -50,8 +48,8 @@ class _Days(NamedTuple):
     unfinished: set[str]
 
 
-class Past:
-    """A Database that only reads. `position` is the end of a booking."""
+class Past(Shadowed):
+    """`position` is the end of a booking."""
 
     def __init__(
         self,
@@ -62,67 +60,38 @@ class Past:
         scratch: Callable[[], Database],
     ) -> None:
         """`scratch` gives empty read models, which last as long as this does."""
-        self._db = db
-        self._dialect = dialect
+        super().__init__(db, dialect)
         self._position = position
         self._read = read
         self._scratch = scratch
         self._scratch_for_copies = cache(scratch)
         self._part = part_of(position + 1)  # every earlier one is whole
-        self._tables = {table.name: table for table in stored_tables()}
-        self._shadows: dict[str, tuple[str, Sequence[object]]] = {}
+        self._shadows: dict[str, Shadow] = {}
         self._asked: Counter[str] = Counter()
         self._copied: set[str] = set()
 
-    def rows(self, statement: str, *parameters: object) -> list[Record]:
-        db, shadowed = self._placed(statement)
-        return db.rows(*shadowed, *parameters)
+    def shadow(self, table: StoredTable[Any], asked: Sequence[object]) -> Shadow:
+        if table.name not in self._shadows:
+            self._shadows[table.name] = Shadow(*self._past_of(table))
+        return self._shadows[table.name]
 
-    def value(self, statement: str, *parameters: object) -> Any:
-        db, shadowed = self._placed(statement)
-        return db.value(*shadowed, *parameters)
-
-    def stream(self, statement: str, *parameters: object) -> Iterator[Record]:
-        db, shadowed = self._placed(statement)
-        return db.stream(*shadowed, *parameters)
-
-    def execute(self, *_: Any, **__: Any) -> None:
-        raise TypeError("the past cannot be changed")
-
-    execute_many = insert = execute
-
-    def _placed(self, statement: str) -> tuple[Database, _Statement]:
+    def placed(self, *asked: Any) -> Placed:
         """A shadow of totals has a cost for each statement, so those much asked are copied."""
-        names = sorted(self._tables.keys() & set(_TABLE_NAMED.findall(statement.lower())))
-        if len(names) == 1 and isinstance(table := self._tables[names[0]], TotalsTable):
+        tables = self.tables_in(asked[0])
+        if len(tables) == 1 and isinstance(table := tables[0], TotalsTable):
             self._asked[table.name] += 1
             if self._asked[table.name] > 4 + len(self._days.begun) // _DAYS_COPIED_FOR_A_STATEMENT:
-                return self._copy_of(table), (statement,)
-        return self._db, self._shadowed(statement, names)
+                return self._copy_of(table), asked
+        return super().placed(*asked)
 
     def _copy_of(self, table: TotalsTable[Any]) -> Database:
         scratch = self._scratch_for_copies()
         if table.name not in self._copied:
-            rows = self._db.rows(*self._shadowed(f"SELECT * FROM {table.name}", [table.name]))
-            if rows:
+            db, asked = super().placed(f"SELECT * FROM {table.name}")
+            if rows := db.rows(*asked):
                 scratch.insert(table.name, rows)
             self._copied.add(table.name)
         return scratch
-
-    def _shadowed(self, statement: str, names: Sequence[str]) -> _Statement:
-        if not names:
-            return (statement,)
-        for name in set(names) - self._shadows.keys():
-            self._shadows[name] = self._past_of(self._tables[name])
-        shadows = ", ".join(
-            f"{name} ({', '.join(self._tables[name].columns)})"
-            f" AS NOT MATERIALIZED ({self._shadows[name][0]})"
-            for name in names
-        )
-        parameters = (parameter for name in names for parameter in self._shadows[name][1])
-        if own := _WITH.match(statement):
-            return f"{own[0]}{shadows}, {statement[own.end() :]}", *parameters
-        return f"WITH {shadows} {statement}", *parameters
 
     def _past_of(self, table: StoredTable[Any]) -> tuple[str, Sequence[object]]:
         if isinstance(table, TotalsTable):
@@ -134,9 +103,7 @@ class Past:
         return self._stored(table, table.columns, held), ()
 
     def _stored(self, table: StoredTable[Any], columns: Iterable[str], condition: str) -> str:
-        return (
-            f"SELECT {', '.join(columns)} FROM {self._schema}.{table.stored_as} WHERE {condition}"
-        )
+        return f"SELECT {', '.join(columns)} FROM {self.schema}.{table.stored_as} WHERE {condition}"
 
     def _totals(self, table: TotalsTable[Any]) -> tuple[str, Sequence[object]]:
         """Stored rows for the days and months that were finished, and those that were under way."""
@@ -156,12 +123,12 @@ class Past:
         begun, unfinished = self._days
         months = _months(unfinished)
         whole_days = _listed(day for day in begun - unfinished if day[:7] in months)
-        rows = table.select(self._db, f"grain = 'day' AND span IN ({whole_days})")
+        rows = table.select(self.db, f"grain = 'day' AND span IN ({whole_days})")
         if days := begun & unfinished:
             rows += self._last_part[table.name]
         for day in days:
             parts = "grain = 'part' AND span > ? AND span < ?"
-            rows += table.select(self._db, parts, day, part_span(day, self._part))
+            rows += table.select(self.db, parts, day, part_span(day, self._part))
         summed: dict[Record, list[Record]] = defaultdict(list)
         width = len(table.key)
         for row in rows:
@@ -172,7 +139,7 @@ class Past:
         return [(*key, *map(sum, zip(*sums, strict=True))) for key, sums in summed.items()]
 
     def _from_json(self, table: TotalsTable[Any]) -> str:
-        item, rows = _JSON[self._dialect]
+        item, rows = _JSON[self.dialect]
         kinds = table.row.__annotations__
         columns = (
             f"CAST({item.format(index)} AS {'TEXT' if kinds[name] is str else 'BIGINT'}) AS {name}"
@@ -181,14 +148,9 @@ class Past:
         return f"SELECT {', '.join(columns)} FROM {rows}"
 
     @cached_property
-    def _schema(self) -> str:
-        is_sqlite = self._dialect == "sqlite"
-        return "main" if is_sqlite else self._db.value("SELECT quote_ident(current_schema())")
-
-    @cached_property
     def _days(self) -> _Days:
         # They are written into statements, so nothing else may pass for one.
-        days = [row for row in self._db.rows(_POSTING_DAYS) if _DAY.fullmatch(row[0])]
+        days = [row for row in self.db.rows(_POSTING_DAYS) if _DAY.fullmatch(row[0])]
         return _Days(
             {day for day, first, _ in days if first <= self._position},
             {day for day, _, last in days if last > self._position},
@@ -197,7 +159,7 @@ class Past:
     @cached_property
     def _last_part(self) -> Mapping[str, Sequence[Record]]:
         """What the part that was not yet whole had added to the days that were under way."""
-        bookings = self._db.rows(
+        bookings = self.db.rows(
             "SELECT position, size, posting_day FROM bookings WHERE position BETWEEN ? AND ?"
             " ORDER BY position",
             self._part,

@@ -1,10 +1,16 @@
 """Which gaming days' reports the newer bookings can have changed."""
 
+from domain.accounts import player_account
 from domain.calendar import BEGINNING, FOREVER, Period
+from domain.ids import id_key
 from projections.database import Database
+from projections.filing import day_of_item
 from projections.models.days import first_open_day
+from projections.models.totals import spellings
 
-_OF_THE_HOUSE = "('casino', 'table')"
+_OF_THE_HOUSE = "('casino', 'table', 'staff', 'request', 'merge', 'filing')"
+_OF_PATRONS = "('merge', 'filing')"
+_OF_NO_DAY = "('request', 'merge', 'filing')"
 _MOVE_NO_MONEY = "('resolution', 'hand-gap')"
 
 
@@ -15,7 +21,7 @@ def days_touched_after(db: Database, position: int) -> tuple[str, set[str]]:
     moved_from = FOREVER
     for is_of_the_house, posting_day in db.rows(
         f"SELECT DISTINCT kind IN {_OF_THE_HOUSE}, posting_day FROM bookings"
-        f" WHERE position > ? AND act NOT IN {_MOVE_NO_MONEY}",
+        f" WHERE position > ? AND kind NOT IN {_OF_NO_DAY} AND act NOT IN {_MOVE_NO_MONEY}",
         position,
     ):
         moved_from = min(moved_from, posting_day)
@@ -27,7 +33,23 @@ def days_touched_after(db: Database, position: int) -> tuple[str, set[str]]:
         f" (SELECT entry FROM bookings WHERE position > ? AND kind NOT IN {_OF_THE_HOUSE})",
         position,
     )
-    return moved_from, {day for days in rows for day in days}
+    touched = {day for days in rows for day in days}
+    for kind, label in db.rows(
+        f"SELECT DISTINCT kind, label FROM bookings WHERE position > ? AND kind IN {_OF_PATRONS}",
+        position,
+    ):
+        if kind == "filing":
+            touched.add(day_of_item(label) or FOREVER)
+        else:
+            moved_from = min(moved_from, _first_day_of(db, label))
+    return moved_from, touched
+
+
+def _first_day_of(db: Database, player: str) -> str:
+    """Of whichever person this id now stands for."""
+    person = spellings(db, [id_key(player)]).get(id_key(player), player)
+    statement = "SELECT MIN(day) FROM postings JOIN bookings USING (position) WHERE account = ?"
+    return str(db.value(statement, player_account(person)) or FOREVER)
 
 
 def booked_days(db: Database, period: Period) -> set[str]:

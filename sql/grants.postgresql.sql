@@ -52,6 +52,7 @@ BEGIN
         OR NEW.topic LIKE 'ShiftsChanged/%'
         OR NEW.topic LIKE 'CageOpened/%'
         OR NEW.topic LIKE 'RulesChanged/%'
+        OR NEW.topic LIKE 'StaffAppointed/%'
     )
     EXECUTE FUNCTION require_owner();
 

@@ -1,5 +1,6 @@
 """Proving that nothing was altered, and carrying the log or one hand elsewhere."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,9 +9,11 @@ from pathlib import Path
 import click
 
 from cli.options import (
+    PASSPHRASE,
     PATH,
     command,
     hidden_by_option,
+    is_attended,
     noting_output,
     open_ledger,
     required_output_option,
@@ -18,6 +21,7 @@ from cli.options import (
 )
 from cli.output import NEEDS_PERSON, counted, notice, say, say_json, show_report
 from ledger import Damaged, Ledger, LogState, Receipt, Verification
+from ledger.frontend import refusal
 
 
 @command("verify", "--rerule")
@@ -31,10 +35,22 @@ from ledger import Damaged, Ledger, LogState, Receipt, Verification
 )
 @click.option("--key", type=PATH, metavar="NAME.pub", help="The checkpoints' public key.")
 @click.option("--rerule", is_flag=True, help="Rule on every hand again, with today's code.")
+@click.option(
+    "--accept-recovery",
+    "accepted",
+    metavar="ID",
+    multiple=True,
+    help="A recovery of staff keys that you have looked into. Repeatable.",
+)
 @summary_option
 @click.pass_context
 def verify(
-    context: click.Context, checkpoints: tuple[Path, ...], key: Path | None, rerule: bool, form: str
+    context: click.Context,
+    checkpoints: tuple[Path, ...],
+    key: Path | None,
+    rerule: bool,
+    accepted: tuple[str, ...],
+    form: str,
 ) -> None:
     """Check the log, and every stored figure against it.
 
@@ -49,17 +65,32 @@ def verify(
         say_json({"verified": True, **_fields(result), "problems": []})
     else:
         _tell_verification(result, rerule=rerule)
-    if result.differences:
+    known = {name.strip().upper() for name in accepted}
+    for recovery in result.recoveries:
+        say(f"{'note' if recovery.request in known else 'warning'}: {recovery}", err=True)
+        if recovery.request not in known:
+            say(f"If that was right, add: --accept-recovery {recovery.request}", err=True)
+    if result.differences or any(each.request not in known for each in result.recoveries):
         context.exit(NEEDS_PERSON)
 
 
-@command("keygen", "auditor")
+@command("keygen", "auditor", "ana --passphrase")
 @click.argument("name", type=PATH)
-def keygen(name: Path) -> None:
-    """Make a pair of keys for signing checkpoints."""
-    private, public = Ledger.keygen(name)
+@click.option("--passphrase", "is_sealed", is_flag=True, help="Seal the key. You are asked for it.")
+def keygen(name: Path, is_sealed: bool) -> None:
+    """Make a pair of keys, for checkpoints or for one of the staff."""
+    private, public = Ledger.keygen(name, passphrase=_new_passphrase() if is_sealed else None)
     say(f"Wrote {private}, which signs. Keep it from whoever runs the database.")
     say(f"Wrote {public}, which checks. Give it to anyone.")
+    say(f"Its id is {public.read_text(encoding='utf-8').split('+')[1]}.")
+
+
+def _new_passphrase() -> str:
+    if given := os.environ.get(PASSPHRASE):
+        return given
+    if not is_attended():
+        raise refusal("there is nobody to ask for a passphrase", f"Set {PASSPHRASE}.")
+    return str(click.prompt("Passphrase", hide_input=True, confirmation_prompt=True, err=True))
 
 
 @command("checkpoint")
@@ -193,6 +224,8 @@ def _tell_state(state: LogState, form: str, summary: str) -> None:
 def _tell_verification(result: Verification, *, rerule: bool) -> None:
     say(f"Verified {counted(result.events, 'event')}, and every stored figure against them.")
     say(f"Root {result.root}")
+    if result.signatures:
+        say(f"Checked {counted(result.signatures, 'staff signature')}, and what each approved.")
     for position in result.checkpoints:
         say(f"The log extends the checkpoint signed at position {position}.")
     if not result.checkpoints:

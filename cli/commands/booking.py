@@ -8,7 +8,16 @@ import click
 
 from cli.commands.preview import preview_lines
 from cli.options import PATH, by_option, command, open_ledger, signoff_options, summary_option
-from cli.output import NEEDS_PERSON, counted, notice, say, say_json, show_outcome, what_was_booked
+from cli.output import (
+    NEEDS_PERSON,
+    counted,
+    how_to_approve,
+    notice,
+    say,
+    say_json,
+    show_outcome,
+    what_was_booked,
+)
 from cli.wildcards import expanded
 from ledger import ImportResult, Ledger
 from ledger.frontend import refusal
@@ -91,9 +100,12 @@ def import_(
         say(line, err=form == "json")
     if form == "json":  # a dry run's is the very JSON that the import would give
         say_json({name: value for name, value in asdict(result).items() if name != "preview"})
+    elif result.request:
+        say(f"Request {result.request} is waiting for approval. Nothing has been booked.")
+        say(how_to_approve(result.request))
     else:
         _tell_import(result)
-    if result.rejected:
+    if result.rejected or result.request:
         context.exit(NEEDS_PERSON)
 
 

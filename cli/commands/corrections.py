@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from cli.options import (
-    by_option,
+    approver_options,
     command,
     finding_filters,
     open_ledger,
@@ -81,8 +81,7 @@ def adjust(source: str, target: str, amount: str, form: str, **details: Any) -> 
 @period_options
 @finding_filters
 @click.option("--reason", required=True, help="Why. It is kept for good.")
-@click.option("--approved-by", metavar="NAME", help="A second person.")
-@by_option
+@approver_options
 @summary_option
 def resolve(
     ids: tuple[str, ...], reason: str, approved_by: str | None, form: str, **filters: Any
@@ -126,10 +125,9 @@ def retire(table: str, form: str, **signoff: str) -> None:
 
 @command("close-day")
 @click.argument("day")
-@click.option("--approved-by", metavar="NAME", required=True, help="A second person.")
+@approver_options
 @click.option("--accept-variances", is_flag=True, help="Close it though it needs a person.")
 @click.option("--reason", help="Why the variances are accepted.")
-@by_option
 @summary_option
 def close_day(day: str, form: str, **details: Any) -> None:
     """Sign a gaming day off, so that its figures never change.

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.options import PATH, by_option, command, open_ledger, summary_option
+from cli.options import PATH, by_option, command, open_ledger, sign_with_option, summary_option
 from cli.output import counted, notice, say, say_json, what_was_booked
 from cli.render import FORMATS, Format, report_bytes
 from ledger import LedgerError, Night, NightFile
@@ -34,7 +34,7 @@ _VERDICTS = {
     default=["csv"],
     help="Of the reports' files; may be repeated. Default: csv.",
 )
-@click.option("--close", is_flag=True, help="Close the days that are clean. Needs --approved-by.")
+@click.option("--close", is_flag=True, help="Close the clean days, or with staff ask to.")
 @click.option("--approved-by", metavar="NAME", help="A second person, who answers for the closes.")
 @click.option("--key", type=PATH, metavar="PRIVATE", help="Sign a checkpoint with this key.")
 @click.option(
@@ -44,6 +44,7 @@ _VERDICTS = {
     default=2,
     help="How long a new file must stand still. Default: 2.",
 )
+@sign_with_option
 @by_option
 @summary_option
 @click.pass_context
@@ -96,7 +97,8 @@ def _summary(night: Night, reports: Path) -> Iterator[str]:
     if night.position is not None:
         yield f"Verified {counted(night.verified, 'new event')}, up to position {night.position}."
     for day in night.days:
-        yield f"{day.day}: {day.summary}; {'closed' if day.closed else 'open'}."
+        state = f"its close waits for approval as {day.request}" if day.request else "open"
+        yield f"{day.day}: {day.summary}; {'closed' if day.closed else state}."
     if days := night.reported:
         which = days[0] if len(days) == 1 else f"{len(days)} days between {days[0]} and {days[-1]}"
         yield f"Wrote the reports of {which} in {reports}."

@@ -31,6 +31,7 @@ class Event(
     Struct, metaclass=_EventType, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 ):
     topic: ClassVar[str]  # such as AntePlaced/1
+    needs_approval: ClassVar[bool] = False  # true if no import can bring it
 
     def __init_subclass__(cls, topic: str | None = None) -> None:
         """Tells a type checker of the keyword, which the metaclass has taken."""

@@ -13,6 +13,8 @@ from domain.money import Cents
 class CageOpened(Event, topic="CageOpened/1"):
     """The cage was counted as the heading's day began, and is kept by holding from then on."""
 
+    needs_approval = True
+
     cash: Cents
     chips: Cents
 
@@ -98,6 +100,8 @@ class MarkerPaid(PlayerMoney, topic="MarkerPaid/1"):
 
 class MarkerWrittenOff(Event, topic="MarkerWrittenOff/1"):
     """What was outstanding on a marker became bad debt. `marker` is the marker's entry."""
+
+    needs_approval = True
 
     marker: str
     player: str

@@ -26,15 +26,21 @@ class StakeReturned(Mirror, topic="StakeReturned/1"):
 class PostingReversed(Mirror, topic="PostingReversed/1"):
     """A posting of a reversed entry was undone."""
 
+    needs_approval = True
+
 
 class HandReversed(MovesNothing, topic="HandReversed/1"):
     """A hand that was played out no longer counts for the table or these players."""
+
+    needs_approval = True
 
     players: tuple[str, ...]
 
 
 class ChipsMoved(Event, topic="ChipsMoved/1"):
     """An adjustment: chips really moved between two accounts."""
+
+    needs_approval = True
 
     source: str
     target: str

@@ -66,6 +66,8 @@ class TableCounted(Counted, topic="TableCounted/1"):
 class CountChecked(MovesNothing, topic="CountChecked/1"):
     """One line of the reconciliation, as signed off."""
 
+    needs_approval = True
+
     table: str
     check: str
     expected: Cents
@@ -81,6 +83,8 @@ class ShiftChecked(CountChecked, topic="ShiftChecked/1"):
 
 class OverShortPosted(Event, topic="OverShortPosted/1"):
     """A place was brought to its count. The amount is counted less book."""
+
+    needs_approval = True
 
     account: str
     amount: Cents
@@ -118,6 +122,8 @@ class LegAbsorbedInShift(LegAbsorbed, topic="LegAbsorbedInShift/1"):
 
 class DayClosed(MovesNothing, topic="DayClosed/1"):
     """The heading's day, and every day before it, was signed off."""
+
+    needs_approval = True
 
     variance_threshold: Cents
     open_findings: int

@@ -10,11 +10,15 @@ from domain.money import Cents
 class CasinoConfigured(MovesNothing, topic="CasinoConfigured/1"):
     """The casino's settings, whole, with defaults resolved."""
 
+    needs_approval = True
+
     settings: dict[str, Any]
 
 
 class TableOpened(Event, topic="TableOpened/1"):
     """A table came into the ledger."""
+
+    needs_approval = True
 
     game: str
     has_fee_box: bool
@@ -37,6 +41,8 @@ class UnloggedTableOpened(TableOpened, topic="UnloggedTableOpened/1"):
 class LoggingChanged(MovesNothing, topic="LoggingChanged/1"):
     """Whether a table has a hand log, from the heading's day on, or only `until` another."""
 
+    needs_approval = True
+
     is_logged: bool
     until: str | None = None
 
@@ -44,14 +50,20 @@ class LoggingChanged(MovesNothing, topic="LoggingChanged/1"):
 class ShiftsChanged(MovesNothing, topic="ShiftsChanged/1"):
     """The time at which each shift starts, from the heading's day on."""
 
+    needs_approval = True
+
     shifts: dict[str, str]
 
 
 class RulesChanged(MovesNothing, topic="RulesChanged/1"):
     """A table's rules, whole, for hands that begin at the heading's time or later."""
 
+    needs_approval = True
+
     rules: dict[str, Any]
 
 
 class TableRetired(MovesNothing, topic="TableRetired/1"):
     """A table takes no play after the heading's day."""
+
+    needs_approval = True

@@ -87,6 +87,8 @@ class FindingRaised(MovesNothing, topic="FindingRaised/1"):
 class FindingResolved(MovesNothing, topic="FindingResolved/1"):
     """A person closed a finding, for the heading's reason."""
 
+    needs_approval = True
+
     id: str
 
 

@@ -5,16 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from domain.problems import Damaged, Problem
-from ledger.audit.notes import (
-    Checkpoint,
-    check_private_key,
-    claimed_checkpoint,
-    open_checkpoint,
-    read_note,
-    sign,
-)
+from ledger.audit.notes import Checkpoint, claimed_checkpoint, open_checkpoint, read_note, sign
 from ledger.audit.results import LogState
 from ledger.files import write_whole
+from ledger.keys import PrivateKey
 from ledger.log.connection import RESTORE
 from ledger.log.hashes import Since, open_log, range_damage, rehash
 from ledger.log.log import Log
@@ -26,18 +20,18 @@ Signed = tuple[Path, Checkpoint]
 
 
 def write_checkpoint(session: Session, key: Path, output: Path, since: Since | None) -> LogState:
+    signer = session.private_key(key)
     with session.db.reading() as head:
         log = open_log(session.db, head)
-        note = sign_log(log, key, session.progress, since)
+        note = sign_log(log, signer, session.progress, since)
     write_whole(output, note.encode())
     return LogState(
         head.position, log.frontier.root.hex(), head.position - (since[0] if since else 0)
     )
 
 
-def sign_log(log: Log, key: Path, progress: Progress, since: Since | None = None) -> str:
+def sign_log(log: Log, key: PrivateKey, progress: Progress, since: Since | None = None) -> str:
     """A signed note of the log's root, which is first worked out again from the events."""
-    check_private_key(key)  # so that a bad key is met before the long part
     root = rehash(log, progress, since)
     return sign(Checkpoint(origin_of(log.db), log.head.position, root), key)
 

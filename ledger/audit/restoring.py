@@ -8,6 +8,7 @@ from domain.problems import Damaged, Problem, Refused
 from ledger.audit.archives import ANOTHER_COPY, ArchiveReader
 from ledger.audit.inspection import Inspection
 from ledger.audit.results import LogState
+from ledger.audit.signatures import check_signatures
 from ledger.log.connection import Connection, Head
 from ledger.log.hashes import open_log, rehash
 from ledger.log.log import PAGE_EVENTS, Log, StoredRow
@@ -48,6 +49,7 @@ def _book(log: Log, archive: ArchiveReader, progress: Progress) -> None:
                 progress(log.position, 0)
         log.append_rows(unstored)
         log.finish(inspection.succession.recorded_at)
+        check_signatures(log)
 
 
 def _require_same_log(

@@ -16,6 +16,24 @@ class LogState:
 
 
 @dataclass(frozen=True, slots=True)
+class Recovery:
+    """The staff were replaced without the keys that were in force."""
+
+    request: str
+    position: int
+    recorded_at: str
+    by: str
+    approved_by: str
+    reason: str
+
+    def __str__(self) -> str:
+        return (
+            f"{self.by} and {self.approved_by} replaced the staff WITHOUT the keys in force, by"
+            f" {self.request} at position {self.position} on {self.recorded_at[:10]}: {self.reason}"
+        )
+
+
+@dataclass(frozen=True, slots=True)
 class Verification:
     """A ledger that passed."""
 
@@ -26,6 +44,8 @@ class Verification:
     hands_reruled: int
     differences: Report  # where today's code would rule otherwise
     notices: tuple[str, ...]
+    signatures: int = 0  # of staff, on requests and their approvals
+    recoveries: tuple[Recovery, ...] = ()  # which no signature can vouch for
 
 
 @dataclass(frozen=True, slots=True)

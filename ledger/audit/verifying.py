@@ -11,6 +11,7 @@ from ledger.audit.inspection import Inspection, inspect_whole_log
 from ledger.audit.read_models import background_of, compare_read_models, require_read_models
 from ledger.audit.reruling import Reruling
 from ledger.audit.results import Verification
+from ledger.audit.signatures import check_signatures
 from ledger.log.connection import Connection
 from ledger.log.hashes import Since, open_log, rehashed_pages
 from ledger.log.leaves import leaf_hashes
@@ -57,6 +58,7 @@ def verify(
                 recorded_at = inspect_whole_log(log, scratch, progress)
             _check_end(log, recorded_at)
             require_extension(log, checkpoints)
+            signatures = check_signatures(log, after)
             if is_relaid:
                 notices += (_RELAID,)
             else:
@@ -72,6 +74,8 @@ def verify(
         hands_reruled=reruling.hands,
         differences=reruling.report,
         notices=notices,
+        signatures=signatures.checked,
+        recoveries=tuple(signatures.recoveries),
     )
 
 

@@ -9,11 +9,16 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from domain.registry import Registry
+from domain.staff import RECOVERY
 from ledger.booking.adjusting import adjust
 from ledger.booking.closing import close_day
+from ledger.booking.patrons import mark_filed, merge_players
+from ledger.booking.rebooking import rebook
 from ledger.booking.resolving import resolve_matching, resolve_named
 from ledger.booking.retiring import retire
 from ledger.booking.reversing import reverse
+from ledger.booking.setting_up import change_house
+from ledger.booking.staffing import recover_staff
 from ledger.booking.writing_off import write_off
 
 
@@ -22,6 +27,7 @@ class Correction(NamedTuple):
     book: Callable[..., tuple[str, str | None]]
     needs_reason: bool = True
     needs_approver: bool = True  # where the ledger has no staff; with staff, every one does
+    in_order_of: str | None = None  # an argument; a request is tried after those with a lower one
 
 
 CORRECTIONS = Registry(
@@ -31,5 +37,10 @@ CORRECTIONS = Registry(
     Correction("resolve-matching", resolve_matching, needs_approver=False),
     Correction("write-off", write_off),
     Correction("retire", retire),
-    Correction("close-day", close_day, needs_reason=False),
+    Correction("close-day", close_day, needs_reason=False, in_order_of="day"),
+    Correction("merge-players", merge_players),
+    Correction("mark-filed", mark_filed, needs_reason=False, needs_approver=False),
+    Correction("setup", change_house, needs_reason=False, needs_approver=False),
+    Correction("rebook", rebook, needs_reason=False, needs_approver=False),
+    Correction(RECOVERY, recover_staff),
 )

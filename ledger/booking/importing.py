@@ -16,6 +16,7 @@ from domain.problems import Problem, ProblemList, Refused, refusal
 from ledger.booking.intake import Intake
 from ledger.booking.preparing import Prepared, prepare_and_rule
 from ledger.booking.preview import Survey, check_total, control_total
+from ledger.booking.staffing import refuse_if_staffed, staff_now
 from ledger.booking.writer import open_writer
 from ledger.reading import (
     InputFile,
@@ -72,6 +73,8 @@ def import_files(
         set_aside = Rejects(rejects)
     # The rejects file is in place before the commit, so that no row is ever in neither.
     with open_writer(session, keep=not dry_run) as writer, set_aside or nullcontext():
+        if rebook and not dry_run:
+            refuse_if_staffed(staff_now(writer.journal.log))
         intake = Intake(writer, rebook=rebook, signoff=signoff)
         importer = Importer(intake, set_aside, surveys=dry_run or expected_cents is not None)
         importer.take_files(files, writer.books, options, session.progress)

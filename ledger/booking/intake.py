@@ -45,7 +45,8 @@ class Intake:
         self._known: dict[str, Registered] = {}
         self._result = ImportResult()
         self._stayed_reversed = 0
-        self._rebooked = False
+        self.brought_back: dict[str, Entry] = {}  # by id, those that had been reversed
+        self._is_reversed_elsewhere = False  # the entry in hand, under another id or reading
         self._late_counts = 0
         self._latest_day = ""
 
@@ -72,7 +73,7 @@ class Intake:
             else:
                 yield item, item.problems
         for prepared in chunk:
-            entry = prepared.entry
+            entry, self._is_reversed_elsewhere = prepared.entry, False
             try:
                 if self._is_recognised(prepared := self._under_known_id(prepared)):
                     continue
@@ -128,7 +129,7 @@ class Intake:
 
     def _skips(self, found: Recognised | None) -> bool:
         if not found or (self._rebook and not found.stands):
-            self._rebooked |= bool(found)
+            self._is_reversed_elsewhere = bool(found)
             return False
         self._result.duplicates += 1
         self._stayed_reversed += not found.stands
@@ -155,7 +156,7 @@ class Intake:
                 f"{self._late_counts} of the counts came after their day had closed;"
                 " they are on record, and change no figure"
             )
-        if self._rebooked and not self._signoff.approved_by:
+        if self.brought_back and not self._signoff.approved_by:
             notices.append("--rebook undid a reversal, and no --approved-by is on record for it")
         notices += self._writer.warnings
         return replace(
@@ -295,6 +296,7 @@ class Intake:
     def _book(
         self, entry: Entry, subject: Subject, events: list[ev.Event], content: str, rebooked: bool
     ) -> Booking:
+        rebooked |= self._is_reversed_elsewhere
         booking = self._journal.append(
             ev.EntryBooked,
             subject,
@@ -309,7 +311,8 @@ class Intake:
             rebooked=rebooked or None,
         )
         self._known[subject.entry] = Registered(subject, "live", content)
-        self._rebooked |= rebooked
+        if rebooked:
+            self.brought_back[subject.entry] = entry
         self._stray_days.see(entry, subject)
         self._result.late += booking.is_late
         self._latest_day = max(self._latest_day, subject.day)

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from datetime import datetime
-from pathlib import Path
+from typing import Any
 
 from msgspec import structs
 
@@ -12,42 +12,41 @@ from domain.games import GAMES
 from domain.house import House, Table
 from domain.ids import entry_id, id_key
 from domain.money import dollars
-from domain.odds import paytable_warning
 from domain.problems import refusal
 from domain.settings import Fault
 from ledger.booking.cage import cage_changes
 from ledger.booking.house_changes import Dated, log_changes, shift_changes
 from ledger.booking.journal import Journal
+from ledger.booking.staffing import StoredStaff, appoint
 from ledger.booking.writer import Writer
-from ledger.house_file import HouseFile, load_house_file
-from ledger.results import Outcome
-from ledger.session import Session
+from ledger.house_file import HouseFile, parse_house_file
 from ledger.signoff import Signoff
 from projections.models.house import load_house
 from projections.models.register import Subject, has_entries, latest_hand_at
 
 
-def set_up(
-    session: Session,
-    path: Path,
-    applies_from: str | datetime | None,
+def change_house(writer: Writer, signoff: Signoff, **arguments: Any) -> tuple[str, None]:
+    # What the writer has made of the old house must not outlive it.
+    writer.journal.watchers.clear()
+    del writer.journal.house
+    return record_house(writer.journal, signoff, **arguments), None
+
+
+def record_house(
+    journal: Journal,
     signoff: Signoff,
-    until: str | None = None,
-) -> Outcome:
-    file, house = load_house_file(path)
+    *,
+    file_name: str,
+    text: str,
+    staff: StoredStaff,
+    applies_from: str | None,
+    until: str | None,
+) -> str:
+    """It is given the file's text and its staff's keys, since an approver may not have them."""
+    file, house = parse_house_file(file_name, text)
     moment = None if applies_from is None else house.casino.calendar.parse_time(applies_from)
-    with session.writing(creating=True) as head:
-        journal = Journal(session.db, head, session.by)
-        summary = HouseSetup(journal, file, house, moment, signoff, until).record()
-        journal.finish()
-    # Outside the lock, because unusual rules take seconds to work out.
-    tables = house.tables.values() if journal.events_added else ()
-    warnings = (
-        paytable_warning(table.name, table.game, table.first_rules)
-        for table in tables
-        if table.first_rules
-    )
-    return Outcome(summary, events=journal.events_added, warnings=tuple(filter(None, warnings)))
+    done = HouseSetup(journal, file, house, moment, signoff, until).record()
+    return "\n".join(done + appoint(journal, signoff, staff)) or "Nothing has changed."
 
 
 class HouseSetup:
@@ -73,7 +72,7 @@ class HouseSetup:
         self._faults: list[Fault] = []
         self._done: list[str] = []
 
-    def record(self) -> str:
+    def record(self) -> list[str]:
         """Append what changed, and say what that was."""
         known = load_house(self._journal.db)
         if self._until and not (self._is_dated and self._day <= self._until):
@@ -101,7 +100,7 @@ class HouseSetup:
             )
         if self._relogged:
             self._post_takings()
-        return "\n".join(self._done) or "Nothing has changed."
+        return self._done
 
     def _post_takings(self) -> None:
         """Days that are counted already gain or lose their takings at once."""
@@ -214,8 +213,7 @@ class HouseSetup:
         return max(day, self._journal.first_open_day)
 
     def _book(self, subject: Subject, event: ev.Event) -> None:
-        name = self._file.name.encode(errors="replace").decode()
-        self._journal.append(ev.EntryBooked, subject, [event], self._signoff, file=name)
+        self._journal.append(ev.EntryBooked, subject, [event], self._signoff, file=self._file.name)
 
 
 def _about(table: Table, day: str, at: str | None = None) -> Subject:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 from ledger.booking.cage import CreditWatch
 from ledger.booking.gaps import Gaps
@@ -11,6 +12,7 @@ from ledger.booking.takings import Takings
 from ledger.results import Outcome
 from ledger.session import Session
 from projections.books import Books
+from projections.merged import open_books
 
 
 class Writer:
@@ -19,8 +21,7 @@ class Writer:
         self.journal = journal
         self.db = journal.db
         self.house = house
-        # Good until the first append.
-        self.books = Books(journal.db, house, journal.log.position, journal.log.history)
+        self._began_at = journal.log.position
         self.jackpots = Jackpots(journal)
         self.gaps = Gaps(journal)
         self.takings = Takings(journal, house, self.jackpots)
@@ -37,6 +38,12 @@ class Writer:
         self.warnings += self._credit.warnings(self.books)
         for step in self.when_settled:
             step()
+
+    @cached_property
+    def books(self) -> Books:
+        """Good until the first append."""
+        history = self.journal.log.history
+        return open_books(self.db, self.db.dialect, self.house, self._began_at, history)
 
     @property
     def today(self) -> str:

@@ -58,7 +58,7 @@ def _marker(writer: Writer, ref: str) -> Marker:
     """Where refs start again each day or at each table, one may need its entry's id."""
     found = [
         marker
-        for debtor in debtors(writer.db, settled=True)
+        for debtor in debtors(writer.books.db, settled=True)
         for marker in debtor.markers
         if label_key(marker.issue.ref or "") == label_key(ref) or marker.issue.entry == id_key(ref)
     ]

@@ -123,6 +123,15 @@ class Log:
         self.flush()
         return list(self._bookings_of(entry, self.position if until is None else until))
 
+    def booking_at(self, position: int) -> Booking:
+        """The one whose heading is there."""
+        rows = self.rows(position - 1, position)
+        for heading in _decode(rows):
+            size = _heading(heading, position, rows[0][1]).size
+            for booking in bookings_in([self.rows(position - 1, position + size - 1, size)]):
+                return booking
+        raise log_damage(position, "the booking here is not whole")
+
     def _bookings_of(self, entry: str, until: int, order: str = "") -> Iterator[Booking]:
         headings = self.db.rows(
             f"SELECT * FROM {EVENTS_TABLE} WHERE originator_id = ? AND topic LIKE 'Entry%'"

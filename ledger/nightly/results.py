@@ -29,6 +29,7 @@ class NightDay:
     not_counted: int
     open_findings: int
     summary: str
+    request: str | None = None  # the id under which its close waits for approval
 
 
 @dataclass(slots=True)

@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
-from ledger.audit.notes import check_private_key, read_note
+from ledger.audit.notes import read_note
 from ledger.files import file_error
+from ledger.keys import PrivateKey
 from ledger.log.tree import origin_of, stored_root
 from ledger.nightly.calls import Calls
 from ledger.nightly.inbox import Inbox
@@ -16,6 +17,7 @@ from ledger.nightly.memory import Memory, recall
 from ledger.nightly.reports_folder import Formats, PageRenderer, ReportsFolder, make_folder
 from ledger.nightly.results import Night, NightDay
 from ledger.nightly.signing import CHECKPOINTS, contradiction
+from ledger.results import Outcome
 from projections.books import Books
 from projections.checks import day_checks
 from projections.models.days import first_open_day, last_position_before, open_days
@@ -29,8 +31,9 @@ _NEEDS_PERSON = 1
 class Plan:
     inbox: Path | None  # None for the usual one, which need not exist
     reports: Path
-    approved_by: str | None  # who signs for clean days; None leaves them open
-    key: Path | None
+    close: bool  # whether clean days are closed or, where there are staff, asked for
+    approved_by: str | None
+    key: PrivateKey | None
     settle_seconds: float
     formats: Formats
     page: PageRenderer | None
@@ -43,8 +46,6 @@ class Plan:
         if self.inbox is not None and not self.inbox.is_dir():
             remedy = "Check --inbox, and that its disk or share is mounted."
             raise Refused(Problem("there is no such folder", remedy, str(self.inbox)))
-        if self.key is not None:
-            check_private_key(self.key)
 
 
 class NightRun:
@@ -87,13 +88,13 @@ class NightRun:
         verified = self._verify(memory.since)  # before anything is signed or reported
         key = self._key_that_may_sign(memory, is_forked=is_forked)
         self._reconcile(today, inbox.incomplete_from)
-        if any(day.closed for day in night.days):
+        if any(day.closed or day.request for day in night.days):
             verified = self._verify(verified)
         unwritten = self._write_reports(memory, today)
         signed = self._sign(key, verified) if key else memory.signed
         Memory(origin, *verified, today, inbox.imported, unwritten, signed).save(plan.reports)
 
-    def _key_that_may_sign(self, memory: Memory, *, is_forked: bool) -> Path | None:
+    def _key_that_may_sign(self, memory: Memory, *, is_forked: bool) -> PrivateKey | None:
         key, folder = self._plan.key, self._plan.reports / CHECKPOINTS
         if key is None:
             return None
@@ -111,48 +112,59 @@ class NightRun:
         night.position, night.root = passed.position, passed.root
         problems = (Problem(cause, "No day is closed until then.") for cause in passed.notices)
         night.problems += [problem for problem in problems if problem not in night.problems]
+        night.problems += [
+            problem
+            for recovery in passed.recoveries
+            if (problem := Problem(str(recovery), "Tell the auditor.")) not in night.problems
+        ]
         return passed.position, passed.root
 
     def _reconcile(self, today: str, incomplete_from: str) -> None:
         with self._books() as books:
             finished = [day for day in open_days(books.db) if day < today]
         # Nothing is signed while the log's own history is in doubt.
-        approver = None if self._night.problems else self._plan.approved_by
+        may_close = self._plan.close and not self._night.problems
         for day in finished:
             state = self._ledger.reconcile(day)
             if state.closed:  # by another job, meanwhile
                 continue
-            if state.needs_person or not (approver and self._close(day, approver, incomplete_from)):
-                approver = None  # days close in order
+            done = None
+            if may_close and not state.needs_person:
+                done = self._close(day, incomplete_from)
+            may_close = done is not None  # days close in order
+            request = done.request if done else None
             counts = (state.variances, state.not_counted, state.open_findings)
+            is_closed, needs_person = may_close and not request, state.needs_person or bool(request)
             self._night.days.append(
-                NightDay(day, approver is not None, state.needs_person, *counts, state.summary)
+                NightDay(day, is_closed, needs_person, *counts, state.summary, request)
             )
 
-    def _close(self, day: str, approved_by: str, incomplete_from: str) -> bool:
+    def _close(self, day: str, incomplete_from: str) -> Outcome | None:
+        """None if it stays open with nothing asked for."""
         if day >= incomplete_from:  # a close cannot be undone
             self._night.notices.append(
                 f"{day} stays open: a file that was not imported may hold some of its entries"
             )
-            return False
+            return None
         with self._books() as books:
             is_latest = open_days(books.db)[-1:] == [day]
             if is_latest and not day_checks(books, day):
                 self._night.notices.append(f"{day} stays open: no table's log or count has come")
-                return False
+                return None
         if not self._night.days:
             self._verify_again_from(day)
         try:
-            self._night.notices += self._ledger.close_day(day, approved_by=approved_by).warnings
-        except Refused as error:  # somebody else has booked or signed meanwhile
+            done = self._ledger.close_day(day, approved_by=self._plan.approved_by)
+        except Refused as error:  # for want of a key, or somebody has booked or signed meanwhile
             with self._books() as books:
                 is_closed = day < first_open_day(books.db)
             if is_closed:
                 self._night.notices += (problem.cause for problem in error.problems)
             else:
                 self._night.problems += error.problems
-            return is_closed
-        return True
+            return Outcome(f"{day} is already closed.") if is_closed else None
+        self._night.notices += done.warnings
+        return done
 
     def _verify_again_from(self, day: str) -> None:
         """A close is for good, so what earlier runs verified of the open days is checked again."""
@@ -170,11 +182,11 @@ class NightRun:
         night.reported += filter(folder.write, days)
         return tuple(day for day in days if day not in night.reported)
 
-    def _sign(self, key: Path, verified: tuple[int, str]) -> str:
+    def _sign(self, key: PrivateKey, verified: tuple[int, str]) -> str:
         """Named for what it signs, so that no checkpoint ever replaces a different one."""
         folder = make_folder(self._plan.reports / CHECKPOINTS)
         draft = folder / ".draft"
-        signed = self._ledger.checkpoint(key, draft, since=verified)
+        signed = self._ledger.checkpoint(key.path, draft, since=verified)
         path = draft.replace(folder / f"{signed.position:012d}-{signed.root[:8]}.checkpoint")
         self._night.checkpoint = str(path)
         return read_note(path)

@@ -5,13 +5,16 @@ from pathlib import Path
 
 from domain.problems import Problem
 from ledger.audit.notes import own_checkpoint, read_note
+from ledger.keys import PrivateKey
 from ledger.log.tree import origin_of, stored_root
 from projections.books import Books
 
 CHECKPOINTS = "checkpoints"  # in the reports folder
 
 
-def contradiction(books: Books, key: Path, folder: Path, last_note: str | None) -> Problem | None:
+def contradiction(
+    books: Books, key: PrivateKey, folder: Path, last_note: str | None
+) -> Problem | None:
     """Why this key must not sign the log: it has signed a history that the log does not extend."""
     origin = origin_of(books.db)
     for path, note in _earlier_notes(folder, last_note):
@@ -20,7 +23,7 @@ def contradiction(books: Books, key: Path, folder: Path, last_note: str | None) 
             continue
         if signed.size > books.position or stored_root(books.db, signed.size) != signed.root:
             cause = (
-                f"nothing was signed or closed: {key.name} has signed this ledger at position"
+                f"nothing was signed or closed: {key.path.name} has signed this ledger at position"
                 f" {signed.size}, and the log no longer extends that checkpoint"
             )
             remedy = (

@@ -11,7 +11,9 @@ from projections.models import (
     jackpots,
     markers,
     moves,
+    patrons,
     register,
+    requests,
     signers,
     totals,
 )
@@ -27,6 +29,8 @@ READ_MODELS = Registry(
     signers.MODEL,
     totals.MODEL,
     markers.MODEL,
+    requests.MODEL,
+    patrons.MODEL,
 )
 
 

@@ -111,7 +111,7 @@ def days_with_entries(db: Database, period: Period) -> Iterator[str]:
     """The gaming days that have an entry that still stands, found one index seek at a time."""
     statement = (
         "SELECT day FROM entries WHERE day >= ? AND day <= ? AND status <> 'reversed'"
-        " AND kind <> 'retirement' ORDER BY day LIMIT 1"
+        " AND kind NOT IN ('retirement', 'merge', 'filing') ORDER BY day LIMIT 1"
     )
     first = period.first
     while day := db.value(statement, first, period.last):

@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 from domain import events as ev
 from domain.booking import Booking
 from domain.calendar import FOREVER, Period
-from domain.casino import Casino
+from domain.casino import Casino, Controls
 from domain.games import GAMES
 from domain.house import House, LogChange, RuleChange, ShiftChange, Table
 from domain.ids import id_key
@@ -165,6 +165,12 @@ def casino_on(db: Database, day: str) -> Casino:
     latest = "ORDER BY position DESC LIMIT 1"
     [row] = CASINO.select(db, f"{signed} {latest}", day) or CASINO.select(db, f"1 = 1 {latest}")
     return Casino.from_settings(json.loads(row.settings))
+
+
+def controls_by_position(db: Database) -> dict[int, Controls]:
+    """Each version of the thresholds, by where it was recorded."""
+    rows = CASINO.select(db, "1 = 1")
+    return {row.position: Casino.from_settings(json.loads(row.settings)).controls for row in rows}
 
 
 def tables_in(house: House, period: Period) -> list[Table]:

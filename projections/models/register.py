@@ -13,7 +13,7 @@ from domain.rows import tender_of
 from projections.database import Database, Record, marks
 from projections.read_model import Changes, ReadModel, RevisedTable, StoredTable
 
-_IRREVERSIBLE_KINDS = ("casino", "table", "close")
+_IRREVERSIBLE_KINDS = ("casino", "table", "close", "staff", "request")
 
 
 def floor_kinds() -> tuple[str, ...]:
@@ -22,7 +22,7 @@ def floor_kinds() -> tuple[str, ...]:
 
 
 def entry_kinds() -> tuple[str, ...]:
-    return (*floor_kinds(), "adjustment", "write-off", "retirement")
+    return (*floor_kinds(), "adjustment", "write-off", "retirement", "merge", "filing")
 
 
 class BookingRow(NamedTuple):

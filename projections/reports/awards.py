@@ -5,7 +5,7 @@ closed with, so they serve to find the hands, and each hand's own bookings give 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from domain import events as ev
@@ -38,6 +38,13 @@ class PlayerAward(NamedTuple):
     cents: int  # at the period's end
     was: int  # at its start
     posting_day: str  # of the latest change
+    now: int  # with every later change too
+    position: int  # at which its hand was booked
+
+    @property
+    def most(self) -> int:
+        """A win that has shrunk is judged by what it was, since its form must be corrected."""
+        return max(self.cents, self.was)
 
     @property
     def status(self) -> str:
@@ -54,35 +61,58 @@ def hands_with_awards(books: Books, period: Period, least_cents: int = 0) -> lis
     return [entry for (entry,) in rows]
 
 
-def player_awards(books: Books, period: Period, least_cents: int) -> list[PlayerAward]:
-    """The awards that a period made or changed, if they are or were of at least this much."""
+def player_awards(
+    books: Books, period: Period, least_cents: int, filed: Collection[tuple[str, str]] = ()
+) -> list[PlayerAward]:
+    """The awards that a period made or changed, if they are or were of at least this much.
+
+    Those that were `filed`, by entry and player, are there even if they came to nothing.
+    """
     return sorted(
         award
         for entry in hands_with_awards(books, period, least_cents)
-        for award in _awards_of(books.history(entry), period)
-        if max(award.cents, award.was) >= least_cents
+        for award in _awards_of(books, books.history(entry), period)
+        if (entry, award.player) in filed
+        or (award.cents != award.was and award.most >= least_cents)
     )
 
 
-def _awards_of(bookings: Sequence[Booking], period: Period) -> Iterator[PlayerAward]:
-    standing: Counter[str] = Counter()
+def _awards_of(books: Books, bookings: Sequence[Booking], period: Period) -> Iterator[PlayerAward]:
+    now: Counter[str] = Counter()
+    at_end: Counter[str] = Counter()
     at_start: Counter[str] = Counter()
     played = bookings[0]
     latest: dict[str, tuple[Booking, str]] = {}  # the hand as played, and when it last changed
     for booking in bookings:
         posting_day = booking.heading.posting_day
-        if posting_day > period.last:
-            break
         if isinstance(booking.heading, ev.EntryBooked):
             played = booking
-        for player, cents in _changes(booking, standing):
-            standing[player] += cents
-            at_start[player] += cents if posting_day < period.first else 0
-            latest[player] = played, posting_day
-    for player, (played, posting_day) in latest.items():
-        if player != DEALER and standing[player] != at_start[player]:
-            amounts = (standing[player], at_start[player])
-            yield _award(played, player, *amounts, posting_day)
+        for player, cents in _changes(booking, now):
+            person = books.person(player)
+            now[person] += cents
+            at_end[person] += cents if posting_day <= period.last else 0
+            at_start[person] += cents if posting_day < period.first else 0
+            if period.first <= posting_day <= period.last:
+                latest[person] = played, posting_day
+    for person, (played, posting_day) in latest.items():
+        heading = played.heading
+        if person != DEALER and isinstance(heading, ev.EntryBooked):
+            paid_at, wager = _payment(books, played, person)
+            yield PlayerAward(
+                heading.day,
+                paid_at,
+                heading.table or "",
+                person,
+                heading.label or "",
+                played.entry,
+                heading.dealer,
+                wager,
+                at_end[person],
+                at_start[person],
+                posting_day,
+                now[person],
+                played.position,
+            )
 
 
 def _changes(booking: Booking, standing: Counter[str]) -> list[tuple[str, int]]:
@@ -94,16 +124,12 @@ def _changes(booking: Booking, standing: Counter[str]) -> list[tuple[str, int]]:
     return [(award.player, award.amount) for award in awards]
 
 
-def _award(played: Booking, player: str, cents: int, was: int, posting_day: str) -> PlayerAward:
-    heading = played.heading
-    assert isinstance(heading, ev.EntryBooked)
-    paid_at, wager = heading.at or "", 0
+def _payment(books: Books, played: Booking, person: str) -> tuple[str, int]:
+    """When the award was paid, and the jackpot bet that won it."""
+    paid_at, wager = played.heading.at or "", 0
     for event in played.events:
-        if isinstance(event, ev.JackpotPaid) and event.player == player:
+        if isinstance(event, ev.JackpotPaid) and books.person(event.player) == person:
             paid_at = event.at
-        elif isinstance(event, ev.JackpotBetPlaced) and event.player == player:
+        elif isinstance(event, ev.JackpotBetPlaced) and books.person(event.player) == person:
             wager += event.amount
-    return PlayerAward(
-        *(heading.day, paid_at, heading.table or "", player, heading.label or "", played.entry),
-        *(heading.dealer, wager, cents, was, posting_day),
-    )
+    return paid_at, wager

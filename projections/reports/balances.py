@@ -13,6 +13,7 @@ from projections.models.totals import (
     PLAYER_COLUMNS,
     Flows,
     hands_by_table,
+    spans,
     totals_in,
     up_to,
 )
@@ -30,7 +31,9 @@ def players(books: Books, period: Period) -> Report:
         active = f"player IN (SELECT player FROM {in_period})"
         so_far = totals_in("player_totals", up_to(period.last), active)
         statement = f"SELECT player, SUM({PLAYER_BALANCE}) FROM {so_far} GROUP BY player"
-        balances = dict(books.db.rows(statement))
+        balances = dict(books.as_logged.rows(statement))
+        merged = (player for player, *_ in flows if len(books.ids_of(player)) > 1)
+        balances |= {player: player_change(books, player, up_to(period.last)) for player in merged}
     rows = []
     for player, *figures, change in sorted(flows, key=lambda row: id_key(row[0])):
         if any(figures):
@@ -44,6 +47,18 @@ def players(books: Books, period: Period) -> Report:
         money("markers", minor=True),
     )
     return tabulate(f"Players, {period}", columns, rows)
+
+
+def player_change(books: Books, person: str, period: Period) -> int:
+    query = (
+        f"SELECT SUM({PLAYER_BALANCE}) FROM player_totals"
+        " WHERE player = ? AND grain = ? AND span BETWEEN ? AND ?"
+    )
+    return sum(
+        books.as_logged.value(query, player, *span) or 0
+        for player in books.ids_of(person)
+        for span in spans(period)
+    )
 
 
 def tables(books: Books, period: Period) -> Report:

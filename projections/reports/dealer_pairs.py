@@ -123,7 +123,7 @@ def _seating(books: Books, period: Period) -> Mapping[str, Mapping[str, _Seating
         *days,
     )
     active = totals_in("player_totals", Period(period.first, last_posted))
-    rows = books.db.stream(
+    rows = books.as_logged.stream(
         "SELECT dealer, entries.table_name, account, players, COUNT(*) FROM ("
         " SELECT position, account, COUNT(*) OVER (PARTITION BY position) AS players FROM postings"
         f" WHERE account IN (SELECT '{PLAYER}' || player FROM {active})"
@@ -137,5 +137,5 @@ def _seating(books: Books, period: Period) -> Mapping[str, Mapping[str, _Seating
     seating: dict[str, dict[str, _Seating]] = defaultdict(lambda: defaultdict(_Seating))
     for dealer, table, account, players, hands in rows:
         at_game = seating[id_key(dealer)][books.house.table(table).game]
-        at_game.add(account.removeprefix(PLAYER), players, hands)
+        at_game.add(books.person(account.removeprefix(PLAYER)), players, hands)
     return seating

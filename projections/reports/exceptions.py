@@ -9,6 +9,7 @@ from domain.calendar import Period
 from domain.counts import count_versions
 from domain.flows import FLOWS
 from domain.money import dollars
+from domain.staff import RECOVERY, STAFF, staff_before, staff_changes
 from projections.books import Books
 from projections.credit import breaches
 from projections.late_counts import described, late_variances
@@ -24,12 +25,17 @@ _UNUSUAL = """
     WHERE posting_day BETWEEN ? AND ? AND act <> 'hand-gap' AND (
         act <> 'booked' OR day <> posting_day
         OR kind IN ('adjustment', 'write-off', 'casino', 'table', 'retirement', 'close')
+        OR kind IN ('staff', 'merge')
         OR kind = 'hand' AND NOT EXISTS (
             SELECT 1 FROM entries
             WHERE entry = bookings.entry AND position = bookings.position AND status = 'live'
         )
     )
     ORDER BY posting_day, position
+"""
+_APPROVED_AT = """
+    SELECT 1 FROM requests WHERE entry IN (SELECT entry FROM bookings WHERE position = ?)
+    AND action = ? AND status = 'approved'
 """
 _COLUMNS = (
     *(Column("day", "day"), Column("kind"), Column("table"), Column("detail")),
@@ -98,6 +104,10 @@ def _exceptions(
         *_, undone = (it for it in bookings if isinstance(it.heading, ev.EntryBooked))
         cells = _cells(count_versions(bookings)[-2]) if heading.kind == "count" else ""
         yield "reversal", _named(booking) + cells, _size(undone)
+    elif isinstance(merge := booking.events[0], ev.PlayersMerged):
+        yield "merge", f"{merge.player} into {merge.into}", None
+    elif heading.kind == STAFF:
+        yield _of_the_staff(bookings, books)
     elif heading.kind in ("casino", "table", "retirement", "close"):
         yield from _of_the_house(books, booking)
     elif isinstance(move := booking.events[0], ev.ChipsMoved):
@@ -129,6 +139,18 @@ def _amendments(booking: Booking) -> Iterator[_Exception]:
             yield "restatement", detail, event.amount
         elif isinstance(event, ev.FindingResolved):
             yield "resolution", f"finding {event.id} in {_named(booking)}", None
+
+
+def _of_the_staff(bookings: Sequence[Booking], books: Books) -> _Exception:
+    last = bookings[-1]
+    old, new = (staff_before(bookings, position) for position in (last.position, last.position + 1))
+    # An approval follows what it approves.
+    is_recovery = books.db.value(_APPROVED_AT, last.last_position + 1, RECOVERY)
+    return (
+        "key-recovery" if is_recovery else "staff-change",
+        "; ".join(staff_changes(old, new)),
+        None,
+    )
 
 
 def _of_the_house(books: Books, booking: Booking) -> Iterator[_Exception]:

@@ -47,7 +47,7 @@ def markers_report(
     rows = [
         row
         for debtor in debtors(books.db, day, settled=settled)
-        if player is None or id_key(player) == id_key(debtor.player)
+        if player is None or id_key(books.person(player)) == id_key(debtor.player)
         for row in _rows(debtor, day, limits.get(id_key(debtor.player)), settled=settled)
     ]
     report = tabulate(f"Markers at the end of {day}", _COLUMNS, rows)

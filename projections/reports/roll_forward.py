@@ -142,13 +142,18 @@ def _itemised(books: Books, period: Period) -> Iterator[tuple[str, _Line]]:
             day = booking.heading.posting_day
             if period.first <= day <= period.last:
                 for account, flow, other, cents in _jackpot_legs(booking):
-                    key = (account, day, flow, other)
+                    key = (account, day, flow, _as_merged(books, other))
                     if not sums[key]:
                         telling[key] = booking
                     sums[key] += cents
         for key, cents in sums.items():
             if cents:
                 yield from ((key[0], line) for line in _lines(telling[key], *key[2:], cents))
+
+
+def _as_merged(books: Books, account: str) -> str:
+    is_players = account.startswith(PLAYER)
+    return PLAYER + books.person(account.removeprefix(PLAYER)) if is_players else account
 
 
 def _jackpot_legs(booking: Booking) -> Iterator[tuple[str, str, str, int]]:

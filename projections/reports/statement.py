@@ -9,8 +9,10 @@ from domain.calendar import BEGINNING, Period
 from domain.ids import ANONYMOUS, id_key, is_anonymous
 from domain.problems import refusal
 from projections.books import Books
-from projections.models.totals import PLAYER_BALANCE, account_change, spans, spellings
+from projections.database import marks
+from projections.models.totals import account_change, spellings
 from projections.report import Column, Option, Report, Value, money, tabulate
+from projections.reports.balances import player_change
 from projections.reports.daily import after_openings, before
 
 _COLUMNS = (
@@ -57,12 +59,12 @@ def statement(
         raise refusal("a statement is of one account", remedy)
     if player is not None:
         name = _spelling(books, player)
-        subject, account = f"player {name}", player_account(name)
-        opening = _player_balance(books, name, before(period))
+        subject, accounts = f"player {name}", list(map(player_account, books.ids_of(name)))
+        opening = player_change(books, name, before(period))
     else:
         subject, account = _place(books, table, jackpot)
-        opening = account_change(books.db, account, before(period))
-    rows = _rows(books, period, account, opening)
+        opening, accounts = account_change(books.db, account, before(period)), [account]
+    rows = _rows(books, period, accounts, opening)
     return tabulate(f"Statement of {subject}, {period}", _COLUMNS, rows)
 
 
@@ -85,25 +87,22 @@ def _place(books: Books, table: str | None, jackpot: str | None) -> tuple[str, s
     return f"the jackpot at {found.name}", places(found.name).jackpot
 
 
-def _player_balance(books: Books, player: str, period: Period) -> int:
-    query = (
-        f"SELECT SUM({PLAYER_BALANCE}) FROM player_totals"
-        " WHERE player = ? AND grain = ? AND span BETWEEN ? AND ?"
-    )
-    return sum(books.db.value(query, player, *span) or 0 for span in spans(period))
-
-
-def _rows(books: Books, period: Period, account: str, balance: int) -> Iterator[Sequence[Value]]:
+def _rows(
+    books: Books, period: Period, accounts: Sequence[str], balance: int
+) -> Iterator[Sequence[Value]]:
     first = None if period.first == BEGINNING else period.first
     yield (first, "opening balance", None, balance, None, None, None, None)
-    found = books.db.rows(
-        "SELECT postings.posting_day, postings.position, cents, entry, act, kind, table_name,"
-        " label, day, played_at, reason"
+    found = books.as_logged.rows(
+        "SELECT postings.posting_day, bookings.position, SUM(cents), entry, act, kind,"
+        " table_name, label, day, played_at, reason"
         " FROM postings JOIN bookings ON bookings.position = postings.position"
-        " WHERE account = ? AND postings.posting_day BETWEEN ? AND ?",
-        *(account, after_openings(period).first, period.last),
+        f" WHERE account IN ({marks(accounts)}) AND postings.posting_day BETWEEN ? AND ?"
+        " GROUP BY 1, 2, 4, 5, 6, 7, 8, 9, 10, 11",  # merged ids may share a hand
+        *accounts,
+        after_openings(period).first,
+        period.last,
     )
-    names_table = account.startswith(PLAYER)
+    names_table = accounts[0].startswith(PLAYER)
     for it in sorted(map(_Posting._make, found), key=lambda posting: posting.order):
         balance += it.cents
         details = (it.played_at, it.entry, it.reason, it.position)

@@ -59,6 +59,12 @@ class History:
         day = self.rng.choice(self.days)
         self.ledger.adjust("cage", target, 25, ref=next(self._refs), day=day, **SIGNED)
 
+    def do_merge(self):
+        players = self.ledger.balances("players")
+        self.ledger.merge_players(
+            self._any(players, "player"), self._any(players, "player"), **SIGNED
+        )
+
     def do_close(self):
         day = self._any(self.ledger.days(only_open=True).rows[:1], "day")
         self.ledger.close_day(day, accept_variances=True, **SIGNED)

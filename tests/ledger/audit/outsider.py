@@ -3,9 +3,10 @@
 import gzip
 import json
 from base64 import b64decode
-from collections import Counter
+from collections import Counter, namedtuple
 from hashlib import sha256
 
+from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 SELECT_EVENTS = (
@@ -37,6 +38,50 @@ PLAIN_POSTINGS = {
     "LegAbsorbed": [("ACCOUNT", "over-short")],
     "TableOpened": [("opening", "tray", "opening_tray"), ("opening", "jackpot", "opening_jackpot")],
 }
+TAKE_APPROVAL = {
+    "PostingReversed",
+    "HandReversed",
+    "FindingResolved",
+    "ChipsMoved",
+    "CountChecked",
+    "OverShortPosted",
+    "DayClosed",
+    "CasinoConfigured",
+    "TableOpened",
+    "RulesChanged",
+    "TableRetired",
+    "StaffAppointed",
+    "ShiftChecked",
+    "UnloggedTableOpened",
+    "LoggingChanged",
+    "ShiftsChanged",
+    "PlayersMerged",
+    "ItemFiled",
+    "CageOpened",
+    "MarkerWrittenOff",
+    "RequestMade",
+    "RequestApproved",
+    "RequestDeclined",
+}
+IMPORTED = (
+    "hand",
+    "buy-in",
+    "cash-out",
+    "tip",
+    "fill",
+    "credit",
+    "count",
+    "void-slip",
+    "marker",
+    "marker-payment",
+    "bank-deposit",
+    "bank-withdrawal",
+    "tips-paid",
+    "jackpot-payout",
+)
+OWN_FINDINGS = {"restatement": "wrong-jackpot-payout", "hand-gap": "hand-gap"}
+SIGNED_FIELDS = ("kind", "size", "table", "label", "at", "day", "by", "reason", "dealer")
+Booking = namedtuple("Booking", "position entry topic heading events")
 
 
 def leaves_of_rows(rows):
@@ -142,3 +187,120 @@ def account(name, fields, heading):
     if name == "over-short":
         return "over-short:" + fields["account"].partition(":")[2]
     return name if name in ("cage", "tips", "patrons", "opening") else f"{name}:{heading['table']}"
+
+
+class Forged(Exception):
+    pass
+
+
+def require(condition):
+    if not condition:
+        raise Forged
+
+
+def bookings(leaves):
+    """Each event under a heading is its topic, its stored state and its fields."""
+    found = []
+    for leaf in leaves:
+        position, entry, _, topic, fields = parts(leaf)
+        if topic in HEADINGS:
+            found.append(Booking(position, entry, topic, fields, []))
+        else:
+            found[-1].events.append((topic, leaf.split(b"\t")[4], fields))
+    return found
+
+
+def is_routine(booking):
+    heading = booking.heading
+    if any(topic.split("/")[0] in TAKE_APPROVAL for topic, _, _ in booking.events):
+        return False
+    if booking.topic == "EntryAmended/1":
+        return heading["purpose"] in ("restatement", "hand-gap", "takings")
+    is_imported = heading["kind"] in IMPORTED and not heading.get("rebooked")
+    return booking.topic == "EntryBooked/1" and is_imported
+
+
+def figures(covered):
+    pieces = []
+    for booking in (booking for booking in covered if not is_routine(booking)):
+        fields = (booking.heading.get(name, "") for name in SIGNED_FIELDS)
+        pieces += (str(piece).encode() for piece in (booking.entry, booking.topic, *fields))
+        pieces += (piece for topic, state, _ in booking.events for piece in (topic.encode(), state))
+    return sha256(b"".join(piece + b"\0" for piece in pieces)).hexdigest()
+
+
+def is_signed(leaves, step, staff):
+    heading, size = step.heading, step.position - 1
+    require([topic for topic, _, _ in step.events[1:]] == ["StepSigned/1"])
+    if heading["by"] not in staff or "approved_by" in heading:
+        return False
+    (topic, state, _), (_, _, signed) = step.events
+    place = f"pitledger-signature\n{size}\n{root(leaves[:size]).hex()}\n{step.entry}\n"
+    text = f"{place}{heading['by']}\n{heading['recorded_at']}\n{topic}\n".encode() + state
+    key = Ed25519PublicKey.from_public_bytes(key_bytes(staff[heading["by"]]))
+    try:
+        key.verify(b64decode(signed["signature"]), text)
+    except InvalidSignature:
+        return False
+    return True
+
+
+def key_bytes(member):
+    return b64decode(member["key"].split("+", 2)[2])[1:]
+
+
+def check_approvals(leaves):
+    """Raises Forged. Returns the entries of the recoveries."""
+    log, waiting, made, approved, recoveries = bookings(leaves), {}, set(), set(), []
+
+    def in_force(position):
+        earlier = [each for each in log if each.entry == "staff" and each.position < position]
+        return earlier[-1].events[-1][2]["staff"] if earlier else {}
+
+    def held_to(request, position):
+        is_recovery = request["action"] == "recover-staff"
+        return request["arguments"]["staff"] if is_recovery else in_force(position)
+
+    steps = [booking for booking in log if booking.entry.startswith("request/")]
+    for step in steps:
+        name, (topic, _, fields) = step.heading["by"], step.events[0]
+        if topic == "RequestMade/1":
+            staff = held_to(fields, step.position)
+            require(step.entry not in made and is_signed(leaves, step, staff))
+            made.add(step.entry)
+            waiting[step.entry] = step.position, name, staff[name], fields
+            continue
+        require(step.entry in waiting)
+        asked_at, asker, member, request = waiting.pop(step.entry)
+        if topic == "RequestDeclined/1":
+            staffs = in_force(step.position), held_to(request, step.position)
+            signers = [staff[name] for staff in staffs if is_signed(leaves, step, staff)]
+            require(signers and (signers[0]["approves"] or name == asker))
+            continue
+        staff = held_to(request, fields["first"])
+        covered = [each for each in log if fields["first"] <= each.position < step.position]
+        require(asked_at < fields["first"] and is_signed(leaves, step, staff))
+        require(staff[name]["approves"] and name != asker)
+        require(key_bytes(staff[name]) != key_bytes(member))
+        require(staff.get(asker, {}).get("key") == member["key"])
+        require(
+            all(is_routine(each) or each.heading.get("approved_by") == name for each in covered)
+        )
+        require(figures(covered) == request["figures"])
+        if request["action"] == "recover-staff":
+            booked = [(each.entry, event[2]) for each in covered for event in each.events]
+            require(booked == [("staff", {"staff": staff})])
+            recoveries.append(step.entry)
+        approved.update(each.position for each in covered)
+    kinds = {}
+    for booking in log:
+        own = OWN_FINDINGS.get(booking.heading.get("purpose"))
+        is_free = is_routine(booking)
+        for topic, _, fields in booking.events:
+            if topic == "FindingRaised/1":
+                kinds.setdefault(fields["id"], fields["kind"])
+            if topic == "FindingWithdrawn/1" or (own and topic == "FindingRaised/1"):
+                is_free &= kinds.get(fields["id"]) == own
+        if in_force(booking.position) and booking not in steps:
+            require(is_free or booking.position in approved)
+    return recoveries

@@ -183,6 +183,16 @@ GOLDEN = [
     ),
     ("LoggingChanged", '"is_logged":false,"until":"2026-03-01"'),
     ("ShiftsChanged", '"shifts":{"day":"06:00"}'),
+    ("StaffAppointed", '"staff":{"Ana":{"key":"ana+00000000+AQ","approves":false}}'),
+    (
+        "RequestMade",
+        '"action":"retire","arguments":{"name":"T"},"reason":"r","summary":"s","figures":"ab"',
+    ),
+    ("PlayersMerged", '"player":"417","into":"00417"'),
+    ("ItemFiled", '"player":"P1","about":"in","amount":9,"ref":"R"'),
+    ("RequestApproved", '"first":7'),
+    ("RequestDeclined", '"reason":"r"'),
+    ("StepSigned", '"signature":"AQ=="'),
 ]
 
 
@@ -211,6 +221,11 @@ def test_the_catalogue_gives_every_type_its_fields_in_order():
         kind.__name__: [field.name + ("" if field.required else "?") for field in fields(kind)]
         for kind in ev.EVENT_TYPES.values()
     }
+
+
+def test_the_catalogue_marks_the_types_that_take_an_approval():
+    marked = re.findall(r"(?m)^\| `(\w+)` \|.*† \|$", PAGE)
+    assert set(marked) == {kind.__name__ for kind in ev.EVENT_TYPES.values() if kind.needs_approval}
 
 
 def test_the_page_shows_a_real_leaf_and_its_hash():

@@ -6,10 +6,16 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from domain.problems import Damaged, Refused
-from ledger.audit.notes import Checkpoint, generate_keys, open_checkpoint, sign
+from ledger.audit import notes
+from ledger.audit.notes import Checkpoint, open_checkpoint
+from ledger.keys import generate_keys, read_private_key
 
 CHECKPOINT = Checkpoint("pitledger/Café Royal", 42, bytes(range(32)))
 ROOT = b64encode(CHECKPOINT.root).decode()
+
+
+def sign(checkpoint, path):
+    return notes.sign(checkpoint, read_private_key(path))
 
 
 @pytest.fixture

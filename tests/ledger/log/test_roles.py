@@ -1,11 +1,13 @@
 """Each of a casino's roles is refused exactly what it should be."""
 
 import subprocess
+from functools import partial
 
 import psycopg
 import pytest
 
 from tests.faults.casino import SIGNED
+from tests.ledger.approvals import staff
 from tests.ledger.log.processes import HOUSE, PLAY, assert_holds_the_example
 from tests.support import EXAMPLE, ROOT, run_cli
 
@@ -134,6 +136,22 @@ def test_only_the_owner_changes_the_house(casino, tmp_path):
         refused = casino.run("clerk", "setup", house)
         assert (refused.code, "only the owner" in refused.err) == (2, True)
         assert casino.run("owner", "setup", house, "--format", "json").json["events"] == 2
+
+
+def test_only_the_owner_appoints_or_recovers_staff_and_clerks_sign_the_rest(casino):
+    clerk, owner = (partial(casino.run, role) for role in ("clerk", "owner"))
+    for name in staff.PEOPLE:
+        run_cli("keygen", name)
+    assert "only the owner" in clerk("setup", staff.write_house()).err
+    assert owner("setup", "house.toml").code == 0
+    staff.both_sign(clerk, *staff.REVERSE)
+    house = staff.write_house({"Eve": False, "Zed": True})
+    recover = ("recover-staff", house, "--reason", "lost")
+    assert "only the owner" in clerk(*recover, *staff.by("eve")).err
+    request = staff.ask(owner, *recover, asker="eve")
+    assert "only the owner" in clerk("approve", request, *staff.by("zed")).err
+    assert staff.waiting(partial(casino.run, "auditor")) == [request]
+    assert casino.run("auditor", "verify").code == 0
 
 
 def test_one_casinos_staff_cannot_see_anothers(casino, cluster):

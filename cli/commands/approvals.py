@@ -1,0 +1,100 @@
+"""Commands for the second signature, on a ledger that has staff."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cli.options import (
+    PATH,
+    command,
+    hidden_by_option,
+    is_attended,
+    open_ledger,
+    report_options,
+    scope_options,
+    sign_with_option,
+    summary_option,
+)
+from cli.output import say, show_outcome, show_report
+from cli.render import Format
+from ledger import Outcome
+from ledger.frontend import refusal
+
+
+@command("requests", "", "--all --month 2026-03")
+@click.option("--all", "decided_too", is_flag=True, help="The approved and declined ones too.")
+@scope_options
+@report_options
+def requests(form: Format | None, output: Path | None, **options: Any) -> None:
+    """List the corrections that wait for approval."""
+    with open_ledger() as ledger:
+        report = ledger.requests(**options)
+    show_report(report, form, output)
+
+
+@command("approve", "R1 --sign-with lee.key", "R1 --dry-run")
+@click.argument("request", metavar="ID")
+@sign_with_option
+@click.option("--dry-run", is_flag=True, help="Only show what it would book. Needs no key.")
+@click.option("--yes", is_flag=True, help="Do not ask first, even at a terminal.")
+@hidden_by_option
+@summary_option
+def approve(request: str, dry_run: bool, yes: bool, form: str) -> None:
+    """Show what a request will book, then sign and book it.
+
+    Nobody approves their own. It is refused if its figures have changed since it was made.
+    """
+    asks_first = is_attended() and not (yes or dry_run)
+    with open_ledger() as ledger:
+        outcome = ledger.approve(request, dry_run=dry_run or asks_first)
+        if outcome.asked and (asks_first or form != "json"):
+            _tell_effects(outcome, err=form == "json")
+        if outcome.asked and asks_first:
+            if not click.confirm("Sign it?", err=True):
+                raise refusal("it was not signed, and is still waiting", "Decline it to end it.")
+            outcome = ledger.approve(request)
+    if outcome.asked and form != "json":
+        say("Dry run: nothing was stored." if dry_run else "Approved and booked.")
+    else:
+        show_outcome(outcome, form)
+
+
+@command("decline", "R1 --sign-with lee.key --reason 'wrong hand'")
+@click.argument("request", metavar="ID")
+@sign_with_option
+@click.option("--reason", help="Why. It is kept for good.")
+@hidden_by_option
+@summary_option
+def decline(request: str, reason: str | None, form: str) -> None:
+    """End a request, as an approver or as the one who made it."""
+    with open_ledger() as ledger:
+        outcome = ledger.decline(request, reason=reason)
+    show_outcome(outcome, form)
+
+
+@command("recover-staff", "house.toml --sign-with new.key --reason 'safe stolen'")
+@click.argument("house_file", type=PATH)
+@sign_with_option
+@click.option("--reason", required=True, help="How the keys were lost. It is kept for good.")
+@hidden_by_option
+@summary_option
+def recover_staff(house_file: Path, reason: str, form: str) -> None:
+    """Replace the staff when too few keys are left to do so.
+
+    One of the house file's staff asks, and another approves. Nothing else in the file is applied.
+    From then on verify reports it, and exits 1 until it is given --accept-recovery.
+    """
+    with open_ledger() as ledger:
+        outcome = ledger.recover_staff(house_file, reason=reason)
+    show_outcome(outcome, form)
+
+
+def _tell_effects(outcome: Outcome, *, err: bool) -> None:
+    say(outcome.asked or "", err=err)
+    for line in (*outcome.summary.split("\n"), *outcome.effects):
+        say(f"  {line}", err=err)
+    if outcome.restated:
+        say(f"  later jackpot awards restated: {outcome.restated:,}", err=err)
+    for warning in outcome.warnings:
+        say(f"warning: {warning}", err=True)

@@ -1,0 +1,54 @@
+"""Staff and their keys, and the signed steps by which two of them make a correction."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from domain.events.base import MovesNothing
+
+
+class Member(Struct, frozen=True, forbid_unknown_fields=True):
+    key: str  # the line of their .pub file
+    approves: bool
+
+
+class StaffAppointed(MovesNothing, topic="StaffAppointed/1"):
+    """The staff, whole. Any key that it leaves out is revoked."""
+
+    needs_approval = True
+
+    staff: dict[str, Member]
+
+
+class RequestStep(MovesNothing):
+    """It comes between a heading and a StepSigned, in a request's own stream."""
+
+    needs_approval = True  # so that it can appear nowhere else
+
+
+class RequestMade(RequestStep, topic="RequestMade/1"):
+    """One person asked for a correction."""
+
+    action: str
+    arguments: dict[str, Any]
+    reason: str | None = None
+    summary: str
+    figures: str  # the digest of what it would book
+
+
+class RequestApproved(RequestStep, topic="RequestApproved/1"):
+    """A second person approved it. It was booked from position `first` up to this booking."""
+
+    first: int
+
+
+class RequestDeclined(RequestStep, topic="RequestDeclined/1"):
+    """It will never be booked."""
+
+    reason: str | None = None
+
+
+class StepSigned(MovesNothing, topic="StepSigned/1"):
+    """The heading's `by` signed the step before this, and the whole log before the heading."""
+
+    signature: str

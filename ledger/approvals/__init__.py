@@ -1,0 +1,1 @@
+"""Corrections, and the two signatures that each takes once a ledger has staff."""

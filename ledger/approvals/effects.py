@@ -1,0 +1,46 @@
+"""What a correction has just booked, in words, for its approver to read before it is kept."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from domain import events as ev
+from domain.booking import Booking
+from domain.money import dollars
+from ledger.booking.journal import Journal
+from projections.models.findings import findings_where
+from projections.reports.changed_settings import changed_casino, changed_rules
+
+
+def effects_of(journal: Journal, bookings: Sequence[Booking]) -> Iterator[str]:
+    journal.flush()
+    net: Counter[str] = Counter()
+    for booking in bookings:
+        net.update(booking.net)
+        for event in booking.events:
+            if words := _told(journal, booking, event):
+                yield words
+    for account, cents in sorted(net.items()):
+        if cents:
+            yield f"{account} goes {'up' if cents > 0 else 'down'} by {dollars(abs(cents)):,}"
+
+
+def _told(journal: Journal, booking: Booking, event: ev.Event) -> str | None:
+    db, table = journal.db, booking.heading.table or ""
+    match event:
+        case ev.CountChecked(counted=None):
+            return f"{event.table} {event.check}: {dollars(event.expected):,}, NOT COUNTED"
+        case ev.CountChecked(counted=int(counted)):
+            off = counted - event.expected
+            state = f"{dollars(abs(off)):,} {'OVER' if off > 0 else 'SHORT'}" if off else "as due"
+            return f"{event.table} {event.check}: counted {dollars(counted):,}, {state}"
+        case ev.DayClosed() if event.open_findings:
+            return f"findings left open: {event.open_findings:,}"
+        case ev.FindingResolved() | ev.FindingWithdrawn():
+            [finding] = findings_where(db, "id = ?", event.id)
+            fate = "resolved" if isinstance(event, ev.FindingResolved) else "withdrawn"
+            return f"finding {event.id} in {booking.entry} is {fate}: {finding.detail}"
+        case ev.CasinoConfigured():
+            return changed_casino(db, booking.position)
+        case ev.RulesChanged():
+            return f"{table}: {changed_rules(db, table, booking.position)}"
+    return None

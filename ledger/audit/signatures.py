@@ -1,0 +1,171 @@
+"""Holding every correction to two good signatures, in a pass that skips the ordinary entries.
+
+It runs once the hashes and the bookings' shapes have been checked, and relies on both.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from domain import events as ev
+from domain.booking import Booking
+from domain.problems import Damaged
+from domain.staff import (
+    DERIVED_FINDINGS,
+    RECOVERY,
+    REQUEST,
+    STAFF,
+    Staff,
+    imported_kinds,
+    needs_approval,
+    request_id,
+    signers_of,
+    staff_before,
+)
+from ledger.approvals.signatures import (
+    Asked,
+    asked_in,
+    bookings_between,
+    figures_of,
+    is_only_a_recovery,
+    may_decline,
+    signer,
+    why_not_approver,
+)
+from ledger.audit.results import Recovery
+from ledger.log.log import EVENTS_TABLE, Log, log_damage
+from projections.database import marks
+
+_POSITIONS_A_QUERY = 200_000
+_IS_HEADING = "topic LIKE 'Entry%'"
+
+
+@dataclass
+class Signatures:
+    checked: int = 0
+    recoveries: list[Recovery] = field(default_factory=list)
+
+
+def check_signatures(log: Log, after: int = 0) -> Signatures:
+    """Raises Damaged at the first that is missing or bad."""
+    check = _Check(log)
+    first = min(filter(None, map(check.first_position_of, (STAFF, REQUEST))), default=None)
+    if first is not None:
+        for booking in _unusual_bookings(log, max(after, first - 1)):
+            check.take(booking)
+        check.require_all_approved()
+    return check.result
+
+
+class _Check:
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._appointments = log.history(STAFF)
+        self._unapproved: Booking | None = None  # the earliest since the last approval
+        self.result = Signatures()
+
+    def first_position_of(self, kind: str) -> int | None:
+        first: int | None = self._log.db.value(
+            f"SELECT MIN(notification_id + 0) FROM {EVENTS_TABLE}"
+            f" WHERE originator_id >= ? AND originator_id < ? AND {_IS_HEADING}",
+            kind,
+            f"{kind}0",
+        )
+        return first
+
+    def take(self, booking: Booking) -> None:
+        if booking.entry.startswith(f"{REQUEST}/"):
+            self._take_step(booking)
+            self.result.checked += 1
+        elif self._staff_at(booking.position) and (
+            needs_approval(booking) or self._hides_a_finding(booking)
+        ):
+            self._unapproved = self._unapproved or booking
+
+    def require_all_approved(self) -> None:
+        if booking := self._unapproved:
+            cause = "the ledger has staff, and nobody signed for this correction"
+            raise _forged(booking, cause)
+
+    def _take_step(self, booking: Booking) -> None:
+        first, *decisions = self._log.history(booking.entry, until=booking.position)
+        asked = asked_in(self._log, first, self._staff_at(first.position))
+        if len(decisions) > 1:
+            raise _forged(booking, "the request had already been approved or declined")
+        match next(iter(booking.events), None):
+            case ev.RequestApproved(first=start) if first.last_position < start < booking.position:
+                self._take_approval(booking, asked, start)
+            case ev.RequestDeclined():
+                staff = self._staff_at(booking.position)
+                member = signer(self._log, booking, staff, signers_of(asked.request, staff))
+                if not may_decline(asked, booking.heading.by, member):
+                    raise _forged(booking, f"{booking.heading.by} may not decline this request")
+            case _ if decisions:
+                raise _forged(booking, "it neither approves nor declines the request")
+        self.require_all_approved()
+
+    def _take_approval(self, approval: Booking, asked: Asked, start: int) -> None:
+        name, request = approval.heading.by, asked.request
+        signers = signers_of(request, self._staff_at(start))
+        signer(self._log, approval, signers)
+        if fault := why_not_approver(asked, name, signers):
+            raise _forged(approval, fault)
+        booked = list(bookings_between(self._log, start - 1, approval.position - 1))
+        if (
+            figures_of(self._log, booked) != request.figures
+            or any(each.heading.approved_by != name for each in filter(needs_approval, booked))
+            or (request.action == RECOVERY and not is_only_a_recovery(asked, booked))
+        ):
+            raise _forged(approval, f"what was booked is not what {asked.by} asked for")
+        if self._unapproved and self._unapproved.position >= start:
+            self._unapproved = None
+        if request.action == RECOVERY:
+            at, reason = approval.heading.recorded_at, request.reason or ""
+            recovery = Recovery(request_id(approval.entry), start, at, asked.by, name, reason)
+            self.result.recoveries.append(recovery)
+
+    def _staff_at(self, position: int) -> Staff:
+        return staff_before(self._appointments, position)
+
+    def _hides_a_finding(self, booking: Booking) -> bool:
+        """Whether it withdraws or rewrites one that is not the ledger's own to change."""
+        findings = ev.FindingRaised | ev.FindingWithdrawn
+        changed = {event.id for event in booking.events if isinstance(event, findings)}
+        if not changed or booking.act not in DERIVED_FINDINGS:
+            return any(isinstance(event, ev.FindingWithdrawn) for event in booking.events)
+        kinds = {
+            (event.id, event.kind)
+            for earlier in self._log.history(booking.entry, until=booking.position)
+            for event in earlier.events
+            if isinstance(event, ev.FindingRaised) and event.id in changed
+        }
+        return kinds != {(finding, DERIVED_FINDINGS[booking.act]) for finding in changed}
+
+
+def _unusual_bookings(log: Log, after: int) -> Iterator[Booking]:
+    """In order, all but those imported for the first time that hold no guarded event."""
+    guarded = [topic for topic, kind in ev.EVENT_TYPES.items() if kind.needs_approval]
+    guarded.append(ev.FindingWithdrawn.topic)
+    imported = [f"{kind}/%" for kind in imported_kinds()]
+    is_imported = " OR ".join("originator_id LIKE ?" for _ in imported)
+    unusual = (
+        f"SELECT notification_id FROM {EVENTS_TABLE}"
+        " WHERE notification_id > ? AND notification_id <= ?"
+        f" AND (topic IN ({marks(guarded)}) OR substr(topic, 1, 5) = 'Entry'"
+        f" AND NOT (originator_version = 1 AND topic = 'EntryBooked/1' AND ({is_imported})))"
+        " ORDER BY 1"
+    )
+    its_heading = (
+        f"SELECT notification_id FROM {EVENTS_TABLE}"
+        " WHERE notification_id <= ? AND substr(topic, 1, 5) = 'Entry' ORDER BY 1 DESC LIMIT 1"
+    )
+    reached = after
+    for low in range(after, log.position, _POSITIONS_A_QUERY):
+        for (position,) in log.db.rows(unusual, low, low + _POSITIONS_A_QUERY, *guarded, *imported):
+            if position > reached:
+                booking = log.booking_at(log.db.value(its_heading, position))
+                reached = booking.last_position
+                yield booking
+
+
+def _forged(booking: Booking, cause: str) -> Damaged:
+    return log_damage(booking.position, cause, booking.entry)

@@ -1,0 +1,66 @@
+"""Which ids are one person, and which worklist items have been filed."""
+
+from typing import NamedTuple
+
+from domain import events as ev
+from domain.booking import Booking
+from projections.database import Database
+from projections.read_model import Changes, ReadModel, RevisedTable
+
+MERGE, FILING = "merge", "filing"  # kinds of entry
+
+
+class Merge(NamedTuple):
+    entry: str
+    alias: str
+    person: str
+
+
+class Filing(NamedTuple):
+    item: str
+    player: str
+    about: str
+    cents: int
+    ref: str
+
+
+MERGES = RevisedTable("merges", Merge, ["entry"])
+FILINGS = RevisedTable("filings", Filing, ["item"])
+
+
+def _merged(event: ev.PlayersMerged, booking: Booking, changes: Changes) -> None:
+    changes.insert(MERGES, Merge(booking.entry, event.player, event.into))
+
+
+def _filed(event: ev.ItemFiled, booking: Booking, changes: Changes) -> None:
+    item = booking.heading.label or ""
+    changes.delete(FILINGS, item=item)
+    changes.insert(FILINGS, Filing(item, event.player, event.about, event.amount, event.ref))
+
+
+def _reversed(heading: ev.EntryReversed, booking: Booking, changes: Changes) -> None:
+    if heading.kind == MERGE:
+        changes.delete(MERGES, entry=booking.entry)
+    elif heading.kind == FILING:
+        changes.delete(FILINGS, item=heading.label)
+
+
+MODEL = ReadModel(
+    "patrons",
+    version=1,
+    tables=[MERGES, FILINGS],
+    folds={ev.PlayersMerged: _merged, ev.ItemFiled: _filed, ev.EntryReversed: _reversed},
+)
+
+
+def people_by_alias(db: Database) -> dict[str, str]:
+    """Each merged id, and the person at the end of its chain of merges."""
+    into: dict[str, str] = dict(db.rows("SELECT alias, person FROM merges"))
+    people = {}
+    for alias in into:
+        person, passed = alias, set()
+        while person in into and person not in passed:  # an edited table may hold a loop
+            passed.add(person)
+            person = into[person]
+        people[alias] = person
+    return people

@@ -1,0 +1,77 @@
+"""Requests, and what became of them. What is approved is read from the log, never from here."""
+
+from typing import NamedTuple
+
+from domain import events as ev
+from domain.booking import Booking
+from domain.staff import request_id
+from projections.database import Database
+from projections.read_model import Changes, ReadModel, RevisedTable
+
+
+class Request(NamedTuple):
+    entry: str
+    position: int
+    action: str
+    day: str  # the gaming day that it names, else that on which it was made
+    summary: str
+    reason: str | None
+    requested_by: str
+    requested_at: str
+    status: str = "waiting"  # or approved, or declined
+    decided_by: str | None = None
+    decided_at: str | None = None
+    why_declined: str | None = None
+
+    @property
+    def id(self) -> str:
+        return request_id(self.entry)
+
+
+REQUESTS = RevisedTable("requests", Request, ["entry"], ["status"], ["action"])
+
+
+def _made(event: ev.RequestMade, booking: Booking, changes: Changes) -> None:
+    heading = booking.heading
+    request = Request(
+        booking.entry,
+        booking.position,
+        event.action,
+        str(event.arguments.get("day") or heading.day),
+        event.summary,
+        event.reason,
+        heading.by,
+        heading.recorded_at,
+    )
+    changes.insert(REQUESTS, request)
+
+
+def _decided(
+    event: ev.RequestApproved | ev.RequestDeclined, booking: Booking, changes: Changes
+) -> None:
+    changes.update(
+        REQUESTS,
+        "status = ?, decided_by = ?, decided_at = ?, why_declined = ?",
+        "approved" if isinstance(event, ev.RequestApproved) else "declined",
+        booking.heading.by,
+        booking.heading.recorded_at,
+        getattr(event, "reason", None),
+        entry=booking.entry,
+    )
+
+
+MODEL = ReadModel(
+    "requests",
+    version=1,
+    tables=[REQUESTS],
+    folds={ev.RequestMade: _made, ev.RequestApproved: _decided, ev.RequestDeclined: _decided},
+)
+
+
+def waiting_requests(db: Database) -> list[Request]:
+    """Oldest first."""
+    return REQUESTS.select(db, "status = 'waiting' ORDER BY position")
+
+
+def requests_made(db: Database) -> int:
+    return int(db.value("SELECT COUNT(*) FROM requests"))

@@ -1,0 +1,66 @@
+"""What waits for a second signature, and what became of the rest."""
+
+from datetime import datetime
+
+from domain.calendar import Period
+from domain.commands import command_line
+from projections.books import Books
+from projections.models.requests import REQUESTS, Request, waiting_requests
+from projections.report import Column, Report, tabulate
+
+_COLUMNS = (
+    Column("id"),
+    Column("action"),
+    Column("day", "day"),
+    Column("by"),
+    Column("status"),
+    Column("decided_by", minor=1),
+    Column("requested_at", "time", minor=1),
+    Column("decided_at", "time", minor=2),
+    Column("summary", below=True),
+    Column("reason", below=True),
+    Column("why_declined", below=True),
+    Column("position", "count", minor=3),
+)
+
+
+def _told(request: Request) -> str:
+    """A summary is worded as if it had been booked."""
+    summary = request.summary.replace("\n", " ")
+    return summary if request.status == "approved" else f"If approved: {summary}"
+
+
+def requests_report(books: Books, period: Period, *, decided_too: bool) -> Report:
+    def local(moment: str | None) -> str | None:
+        calendar = books.house.casino.calendar
+        return moment and calendar.local_text(datetime.fromisoformat(moment).replace(microsecond=0))
+
+    if decided_too:
+        found = REQUESTS.select(books.db, "1 = 1 ORDER BY position")
+    else:
+        found = waiting_requests(books.db)
+    shown = [request for request in found if period.first <= request.day <= period.last]
+    rows = (
+        (
+            request.id,
+            request.action,
+            request.day,
+            request.requested_by,
+            request.status,
+            request.decided_by,
+            local(request.requested_at),
+            local(request.decided_at),
+            _told(request),
+            request.reason,
+            request.why_declined,
+            request.position,
+        )
+        for request in shown
+    )
+    notes = [
+        "To see what one would book, and then sign it: "
+        + command_line("approve", request.id, "--sign-with", "NAME.key")
+        for request in shown
+        if request.status == "waiting"
+    ]
+    return tabulate("Requests" if decided_too else "Waiting requests", _COLUMNS, rows, notes[:1])

@@ -1,0 +1,277 @@
+"""Merged players, and worklist items that stay open until they are filed."""
+
+from collections import Counter
+from decimal import Decimal
+
+import pytest
+
+from domain.calendar import Period
+from ledger import Ledger, Refused
+from projections.reports.worklists import unfiled_items
+from tests.ledger.audit.tampering import leaves_in
+from tests.ledger.booking.floors import import_text, open_floor
+from tests.ledger.nightly.nights import filed, night
+from tests.model.floor import deal_floor
+from tests.projections.reports.casino import HOUSE, columns, paid
+from tests.projections.reports.test_thresholds import NOON, book_payouts, cash
+from tests.support import SIGNED, as_json, refused, slip
+
+DAY = "2026-03-01"
+LOW = "\n[controls]\ncash_log = 1\njackpot_record = 1\nw2g_minimum = 1\nw2g_multiple = 1\n"
+
+
+def unfiled(room):
+    with room._session.books() as books:
+        return [(item.cents, item.detail) for item in unfiled_items(books, Period())]
+
+
+def every_report(ledger, player, **scope):
+    names = ("cash", "w2g", "jackpot-payouts", "jackpots", "dealers", "master", "trial-balance")
+    reports = {name: ledger.report(name, **scope) for name in names}
+    reports |= {
+        "players": ledger.balances("players", **scope),
+        "pairs": ledger.dealers(pairs=True, **scope),
+        "findings": ledger.findings(**scope),
+        "statement": ledger.report("statement", player=player, **scope),
+        "days": ledger.days(**scope),
+    }
+    return {name: as_json(report) for name, report in reports.items()}
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_merge_shows_in_every_report_and_its_reversal_leaves_each_as_it_was(
+    target, tmp_path, seed
+):
+    floor = deal_floor(seed, 40, style="mixed", mistakes=0.4)
+    with open_floor(target, floor, tmp_path) as ledger:
+        [house] = tmp_path.glob("*.toml")
+        house.write_text(house.read_text().split("[controls]")[0] + LOW)
+        ledger.setup(house)
+        text = floor.csv_text(floor.entries)
+        import_text(ledger, tmp_path, text)
+        first_day = ledger.days().rows[0]["day"]
+        ledger.close_day(first_day, accept_variances=True, **SIGNED)
+        rows = {row["player"]: row for row in ledger.balances("players") if row["player"] != "anon"}
+        one, two, person = list(rows)[:3]
+        scopes = ({}, {"day": first_day})
+        before = [every_report(ledger, one, **scope) for scope in scopes]
+        log, unmerged = leaves_in(target), ledger.position
+
+        ledger.merge_players(one, two, **SIGNED)
+        ledger.merge_players(two.upper(), person, **SIGNED)
+        merged, after = ledger.position, every_report(ledger, one)
+        [row] = (row for row in ledger.balances("players") if row["player"] == person)
+        for figure in row.keys() - {"player"}:
+            assert row[figure] == sum(rows[name][figure] for name in (one, two, person))
+        assert Decimal(after["statement"][-1]["balance"]) == row["balance"]
+        assert after == every_report(ledger, person)
+        named = {row.get("player") for report in after.values() for row in report}
+        assert (person in named, named & {one, two}) == (True, set())
+        due = Counter()
+        for each in before[0]["cash"]:
+            if each["player"] in (one, two, person):
+                due[each["day"], each["direction"]] += Decimal(each["amount"])
+        theirs = (each for each in after["cash"] if each["player"] == person)
+        assert {(each["day"], each["direction"]): Decimal(each["amount"]) for each in theirs} == due
+        assert import_text(ledger, tmp_path, text).events == 0
+        assert every_report(ledger, one, as_of=unmerged) == before[0]
+
+        for name in (two, one):
+            ledger.reverse(f"merge/{name}", **SIGNED)
+        assert [every_report(ledger, one, **scope) for scope in scopes] == before
+        assert every_report(ledger, one, as_of=merged) == after
+        assert leaves_in(target)[: len(log)] == log
+        ledger.verify()
+    with Ledger(target, replay=True) as replaying:
+        assert every_report(replaying, one, as_of=merged) == after
+
+
+def test_thresholds_across_a_merge(room):
+    seconds = ("999.99", "1000.00", "1000.01", "7999.99", "8000.00", "8000.01")
+    for action in ("buy-in", "cash-out"):
+        room.book([cash(f"A{n}", "2000", action) for n in range(6)])
+    for n in range(6):
+        room.book([cash(f"B{n}", seconds[n])])
+        room.merge_players(f"A{n}", f"B{n}", **SIGNED)
+        room.book([cash(f"b{n}", seconds[n], "cash-out")])
+    totals = ("2999.99", "3000.00", "3000.01", "9999.99", "10000.00", "10000.01")
+    assert columns(room.report("cash"), "player direction amount needs") == [
+        (f"B{n}", direction, totals[n], "currency-report" if n == 5 else "log")
+        for n in range(1, 6)
+        for direction in ("in", "out")
+    ]
+
+
+def test_only_cash_counts_across_a_merge_and_markers_are_one_debt(set_up):
+    room = set_up(f"{HOUSE}\n[credit]\nA = 5000\nB = 9000")
+
+    def at_cage(action, player, amount, tender="", ref=""):
+        room.book([slip(NOON, action, amount, "", player, ref) | {"tender": tender}])
+
+    at_cage("marker", "A", "4000", ref="M1")
+    at_cage("marker", "B", "2000", ref="M2")
+    at_cage("marker-payment", "B", "4000")
+    at_cage("buy-in", "A", "6000")
+    room.merge_players("A", "B", **SIGNED)
+    for tender in ("check", "wire"):
+        at_cage("buy-in", "A", "12001", tender)
+        at_cage("cash-out", "B", "12001", tender)
+    at_cage("marker-payment", "A", "500", "chips")
+    assert columns(room.report("cash"), "player amount needs") == [("B", "10000.00", "log")]
+    at_cage("marker-payment", "A", "0.01", "cash")
+    assert columns(room.report("cash"), "amount needs") == [("10000.01", "currency-report")]
+    owed = columns(room.report("markers", player="a"), "player ref outstanding")
+    assert owed == [("B", "M2", "1499.99")]
+    assert "over a limit of 5,000.00" in str(as_json(room.report("exceptions")))
+    room.write_off("M2", **SIGNED)
+    assert not room.report("markers").rows
+
+
+def test_a_temporary_id_becomes_a_name_and_either_books_to_that_person(room):
+    room.book([cash("tmp-red-cap", "6000"), *paid(1, NOON, "2500", "tmp-red-cap")])
+    with refused(room, "the ledger has no player Jo Li"):
+        room.merge_players("tmp-red-cap", "Jo Li", **SIGNED)
+    room.merge_players("tmp-red-cap", "Jo Li", is_new=True, **SIGNED)
+    assert room.report("statement", player="jo li").title.startswith("Statement of player Jo Li")
+    room.book([cash("JO LI", "4000"), cash("tmp-red-cap", "0.01")])
+    assert columns(room.report("cash"), "player amount slips") == [("Jo Li", "10000.01", 3)]
+    assert columns(room.report("w2g"), "player amount wager") == [("Jo Li", "2500.00", "1.00")]
+    assert "tmp-red-cap" not in str(as_json(room.report("jackpots")))
+    assert ("merge", "tmp-red-cap into Jo Li: checked on tape") in columns(
+        room.report("exceptions"), "kind detail"
+    )
+
+
+def test_merges_that_make_no_sense(room):
+    room.book([cash(name, "5") for name in ("A", "B", "C", "D", "anon:1")])
+    room.merge_players("A", "B", **SIGNED)
+    room.merge_players("B", "C", **SIGNED)
+    assert room.merge_players("a", "b", **SIGNED).events == 0
+    for player, into, cause in [
+        ("C", "A", "would make a loop"),
+        ("D", "d", "both ids are D"),
+        ("A", "D", "already merged into C"),
+        ("anon:1", "D", "is not one person"),
+        ("D", "anon", "is not one person"),
+        ("D", "Dealer", "is not one person"),
+        ("E", "D", "has no player E"),
+    ]:
+        with refused(room, cause):
+            room.merge_players(player, into, is_new=True, **SIGNED)
+
+
+def test_ids_that_look_alike_and_together_pass_the_threshold(room):
+    room.book([cash("00417", "9000"), cash("417", "1000"), cash("4170", "2000")])
+    assert (columns(room.report("cash"), "with_look_alikes"), unfiled(room)) == ([(None,)], [])
+    room.book([cash("417", "0.01")])
+    report = room.report("cash")
+    assert columns(report, "player needs with_look_alikes") == [("00417", "log", "10000.01")]
+    assert report.notes[-1].endswith("pitledger merge-players 417 00417")
+    assert unfiled(room) == [
+        (1_000_001, "417 and 00417 may be one person, with 10,000.01 in together")
+    ]
+
+
+def test_the_days_unrated_cash(room):
+    room.book([cash("anon:1", "2500"), cash("anon", "2900"), cash("anon:2", "70", "cash-out")])
+    room.book([cash("P1", "3000"), cash("anon", "10000.01", time="2026-03-02 12:00")])
+    assert columns(room.report("cash"), "player unrated note") == [
+        ("P1", "5400.00", None),
+        ("anon", "10000.01", "needs a name"),
+    ]
+    assert "5,400.00 in and 70.00 out" in room.report("cash", day=DAY).notes[1]
+    assert columns(room.report("cash", day=DAY, unrated=True), "direction amount slips") == [
+        ("in", "5400.00", 2),
+        ("out", "70.00", 1),
+    ]
+
+
+def test_a_cash_item_opens_again_whenever_its_amount_changes(room):
+    def state():
+        return columns(room.report("cash"), "amount needs filed"), len(unfiled(room))
+
+    room.book([cash("P1", "10000.01", ref="B1")])
+    [(item,)] = columns(room.report("cash"), "item")
+    assert state() == ([("10000.01", "currency-report", False)], 1)
+    assert [room.mark_filed(item.lower(), ref="CTR 1").events for _ in range(2)] == [2, 0]
+    assert state() == ([("10000.01", "currency-report", True)], 0)
+    room.book([cash("P1", "5", ref="B2")])
+    assert state() == ([("10005.01", "currency-report", False)], 1)
+    room.mark_filed(item, ref="CTR 1, amended")
+    room.reverse("buy-in/b1", **SIGNED)
+    assert state() == ([("5.00", "amendment", False)], 1)
+    room.reverse("buy-in/b2", **SIGNED)
+    assert state() == ([("0.00", "amendment", False)], 1)
+    room.mark_filed(item, ref="CTR 1, withdrawn")
+    assert state() == ([("0.00", "amendment", True)], 0)
+    room.reverse(f"filing/{item}", **SIGNED)
+    assert (state(), room.days().rows) == (([], 0), [])
+    for name in (item, "C20269999-00000000", "P1"):
+        with pytest.raises(Refused):
+            room.mark_filed(name, ref="none")
+    room.verify()
+
+
+def test_a_merge_opens_the_persons_item_again(room):
+    room.book([cash("A", "11000"), cash("B", "12000")])
+    for (item,) in columns(room.report("cash"), "item"):
+        room.mark_filed(item, ref="CTR")
+    room.merge_players("A", "B", **SIGNED)
+    assert columns(room.report("cash"), "player amount filed") == [("B", "23000.00", False)]
+    room.reverse("merge/a", **SIGNED)
+    assert columns(room.report("cash"), "filed") == [(True,), (True,)]
+
+
+@pytest.mark.parametrize("closes", [False, True])
+def test_a_win_has_two_items_and_each_opens_again_if_it_is_reversed(room, closes):
+    room.book(paid(1, NOON, "2000", "anon:1"))
+    assert ["needs a name" in detail for _, detail in unfiled(room)] == [True, True]
+    for name in ("w2g", "jackpot-payouts"):
+        [(item, is_filed)] = columns(room.report(name), "item filed")
+        assert not is_filed
+        room.mark_filed(item, ref="box 4")
+        assert columns(room.report(name), "filed filed_ref note") == [(True, "box 4", None)]
+    assert unfiled(room) == []
+    if closes:
+        room.close_day(DAY, accept_variances=True, **SIGNED)
+    room.reverse_hand("DY1", 1, DAY, **SIGNED)
+    assert [cents for cents, _ in unfiled(room)] == [0, 0]
+    room.mark_filed(item, ref="box 4, voided")
+    assert columns(room.report("jackpot-payouts", day=DAY), "filed") == [(True,)]
+
+
+def test_the_w2g_minimum_by_year(set_up):
+    room = set_up(f"{HOUSE}\n[controls]\nw2g_minimum_from = {{ 2025 = 700, 2027 = 2100 }}")
+    years = {2024: 600, 2025: 700, 2026: 2000, 2027: 2100, 2028: 2100}
+    for year, least in years.items():
+        book_payouts(room, f"{year}-06-01", (f"{least - 1}.99", f"{least}.00", f"{least}.01"))
+    assert columns(room.report("w2g"), "amount") == [
+        (f"{least}.0{cent}",) for least in years.values() for cent in (0, 1)
+    ]
+    with refused(room, "w2g_minimum_from.next is not a year"):
+        set_up(f"{HOUSE}\n[controls]\nw2g_minimum_from = {{ next = 1 }}")
+
+
+def test_raising_the_minimum_takes_no_win_off_the_list(set_up):
+    room = set_up()
+    book_payouts(room, DAY, ["2000"])
+    set_up(f"{HOUSE}\n[controls]\nw2g_minimum = 2100")
+    book_payouts(room, "2026-03-02", ["2099.99", "2100"])
+    assert columns(room.report("w2g"), "amount") == [("2000.00",), ("2100.00",)]
+
+
+def test_nightly_writes_a_closed_days_worklist_again(room, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    room.book([cash("A", "6000"), cash("B", "5000")])
+    room.close_day(DAY, accept_variances=True, **SIGNED)
+    night(room)
+    room.merge_players("A", "B", **SIGNED)
+    night(room)
+    [row] = filed(DAY, "cash")
+    room.mark_filed(row["item"], ref="CTR")
+    assert night(room).reported == [DAY]
+    assert (row["amount"], row["filed"], filed(DAY, "cash")[0]["filed"]) == (
+        "11000.00",
+        "false",
+        "true",
+    )
