@@ -28,7 +28,7 @@ _COMMANDS: Sections = {
         "nightly": "nightly",
     },
     "Corrections": dict.fromkeys(
-        ("reverse", "adjust", "resolve", "write-off", "retire"), "corrections"
+        ("reverse", "adjust", "resolve", "write-off", "reopen-day", "retire"), "corrections"
     ),
     "Patrons": dict.fromkeys(("merge-players", "mark-filed"), "patrons"),
     "Approvals": dict.fromkeys(("requests", "approve", "decline", "recover-staff"), "approvals"),

@@ -110,6 +110,14 @@ ACTIONS = Registry(
     Action("fill", ev.TrayFilled, "the tray is filled", is_slip=True),
     Action("credit", ev.TrayCredited, "the tray is credited", is_slip=True),
     Action(
+        "void-slip",
+        ev.SlipVoided,
+        "a slip is spoiled",
+        is_slip=True,
+        cage_event=ev.SlipVoided,
+        needs_ref=True,
+    ),
+    Action(
         "marker",
         ev.MarkerIssued,
         "signs a marker",

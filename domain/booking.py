@@ -3,8 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from domain.accounts import Transfer, net_by_account
-from domain.events import EntryAmended, EntryReversed, Event, Heading, transfers_of
+from domain.events import BookingReposted, EntryAmended, EntryReversed, Event, Heading, transfers_of
+
+# The purposes of the two bookings that move an earlier one to another posting day.
+UNPOSTING, REPOSTING = "unposting", "reposting"
 
 
 class Booking(NamedTuple):
@@ -56,7 +61,33 @@ class Booking(NamedTuple):
 History = Callable[[str], Sequence[Booking]]  # an entry's bookings
 
 
+def as_posted(history: Sequence[Booking]) -> Sequence[Booking]:
+    """An entry's bookings, each on the day to which any reopening has moved it."""
+    bookings: dict[int, Booking] = {}  # by the position at which each was first booked
+    first_at: dict[int, int] = {}
+    for booking in history:
+        if booking.act == REPOSTING and isinstance(moved := booking.events[0], BookingReposted):
+            at = first_at[booking.position] = first_at.get(moved.position, moved.position)
+            first = bookings[at]
+            heading = replace(
+                first.heading, day=booking.heading.day, posting_day=booking.heading.posting_day
+            )
+            bookings[at] = Booking(
+                at,
+                first.entry,
+                first.version,
+                heading,
+                first.events,
+                booking.transfers,
+                booking.net,
+            )
+        elif booking.act != UNPOSTING:
+            bookings[booking.position] = booking
+    return list(bookings.values())
+
+
 def since_last_reversal(history: Sequence[Booking]) -> Sequence[Booking]:
     """The bookings of the version of an entry that stands."""
+    history = as_posted(history)
     ends = [n for n, past in enumerate(history, start=1) if isinstance(past.heading, EntryReversed)]
     return history[max(ends, default=0) :]

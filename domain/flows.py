@@ -80,6 +80,7 @@ FLOWS = Registry(
     Flow("draw", "wagered", (CONTRIBUTED,)),
     Flow("payout", "won"),
     Flow("pot-cleared", figures=(WIN,)),
+    Flow("made-good", "won", (WIN,)),
     Flow("jackpot-award", "won", (JACKPOT_PAID,)),
     Flow("jackpot-cover", figures=(WIN, JACKPOT_PAID)),
     Flow("jackpot-to-house", figures=(WIN, HOUSE_WON)),

@@ -24,7 +24,7 @@ from ledger.signoff import sign_off, storable
 from projections.books import Books
 from projections.reconciliation import Reconciliation, reconcile
 from projections.report import Report, Value
-from projections.reports import report_named
+from projections.reports import only_table, report_named
 from projections.reports.balances import BALANCES
 from projections.reports.days import days_report
 from projections.reports.entries import entries_report
@@ -239,6 +239,7 @@ class Ledger:
         approved_by: str | None = None,
         day: Day | None = None,
         at: str | datetime | None = None,
+        finding: str | None = None,
     ) -> Outcome:
         """Record chips that really moved: now, at a time, or after a gaming day's last hand."""
         return self._correct(
@@ -248,6 +249,7 @@ class Ledger:
             source=source,
             target=target,
             cents=parse_cents(amount),
+            finding=finding,
             ref=str(ref),
             day=None if day is None else parse_day(day),
             at=_text(at),
@@ -347,11 +349,21 @@ class Ledger:
 
         return ask_for_recovery(self._session, Path(house_file), reason)
 
+    def reopen_day(self, day: Day, *, reason: str, approved_by: str | None = None) -> Outcome:
+        """Open a closed day again, and every later one, as if they had never been closed."""
+        return self._correct("reopen-day", reason, approved_by, day=parse_day(day))
+
     def balances(
-        self, of: Literal["players", "tables", "jackpots"], **scope: Unpack[Scope]
+        self,
+        of: Literal["players", "tables", "jackpots"],
+        *,
+        table: str | None = None,
+        **scope: Unpack[Scope],
     ) -> Report:
         """Flows over the period, and balances at its end."""
-        return self._session.report(BALANCES[one_of(of, list(BALANCES))], scope)
+        if of == "players" and table is not None:
+            raise refusal("players' balances are not kept by table", "Leave --table out.")
+        return self._session.report(only_table(BALANCES[one_of(of, list(BALANCES))], table), scope)
 
     def findings(
         self,
@@ -418,7 +430,7 @@ class Ledger:
         scope = Scope(day=day, first=first, last=last, month=month, as_of=as_of)
         options |= {"player": player, "table": table, "jackpot": jackpot, "per": per}
         given = {key: value for key, value in options.items() if value is not None}
-        return self._session.report(partial(report_named(name, given).draw, **given), scope)
+        return self._session.report(report_named(name, given).drawing(**given), scope)
 
     def nightly(
         self,

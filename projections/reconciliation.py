@@ -94,7 +94,8 @@ class Reconciliation:
         # A script finds the released columns where they were, and a person the shift by its table.
         shift = [Column("shift")] if any(check.shift for check in self._checks) else []
         return replace(
-            report, for_people=replace(report, columns=[columns[0], *shift, *columns[1:-1]])
+            report,
+            for_people=replace(report, columns=[columns[0], *shift, *columns[1:-1]], notes=()),
         )
 
 

@@ -22,6 +22,7 @@ from ledger.frontend import STATUSES, entry_kinds
 
 @command("balances", "tables --day 2026-03-01")
 @click.argument("of", type=click.Choice(["players", "tables", "jackpots"]))
+@click.option("--table", metavar="TABLE", help="Only this table.")
 @scope_options
 @report_options
 def balances(

@@ -57,6 +57,7 @@ def reverse(
 @click.option("--ref", required=True, help="The slip's number. One ref books once.")
 @click.option("--day", metavar="DAY", help="After this gaming day's last hand.")
 @click.option("--at", metavar="TIME", help="At this time. Default: now.")
+@click.option("--finding", metavar="ID", help="The mispaid hand that this makes good.")
 @signoff_options()
 @summary_option
 def adjust(source: str, target: str, amount: str, form: str, **details: Any) -> None:
@@ -141,4 +142,19 @@ def close_day(day: str, form: str, **details: Any) -> None:
     """
     with open_ledger() as ledger:
         outcome = ledger.close_day(day, **details)
+    show_outcome(outcome, form)
+
+
+@command("reopen-day", "2026-03-02 --reason 'closed too early' --approved-by Lee")
+@click.argument("day")
+@signoff_options()
+@summary_option
+def reopen_day(day: str, form: str, **signoff: str) -> None:
+    """Open a closed day again, and every day after it.
+
+    The books become what they would be had those days never been closed. What was signed stays
+    in --as-of and in the exceptions.
+    """
+    with open_ledger() as ledger:
+        outcome = ledger.reopen_day(day, **signoff)
     show_outcome(outcome, form)

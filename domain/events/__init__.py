@@ -9,5 +9,6 @@ from domain.events.headings import *
 from domain.events.house import *
 from domain.events.patrons import *
 from domain.events.play import *
+from domain.events.reopening import *
 from domain.events.rulings import *
 from domain.events.slips import *

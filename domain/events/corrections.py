@@ -52,6 +52,15 @@ class ChipsMoved(Event, topic="ChipsMoved/1"):
         return [Transfer(flow, self.source, self.target, self.amount)]
 
 
+class HandMadeGood(ChipsMoved, topic="HandMadeGood/1"):
+    """Chips moved between a tray and a player to put a mispaid hand right. It counts as play."""
+
+    finding: str
+
+    def postings(self, at: Places) -> Transfers:
+        return [Transfer("made-good", self.source, self.target, self.amount)]
+
+
 def mirrors(transfers: Iterable[Transfer], mirror: type[Mirror]) -> list[Event]:
     return [
         mirror(flow=move.flow, source=move.source, target=move.target, amount=move.cents)

@@ -1,6 +1,7 @@
 """The rows outside hands."""
 
 from domain.accounts import CAGE, PATRONS, TIPS, Places, Transfer, Transfers, player_account
+from domain.events.base import MovesNothing
 from domain.events.play import Played, PlayerMoney
 from domain.money import Cents
 
@@ -43,3 +44,9 @@ class TrayCredited(Played, topic="TrayCredited/1"):
 
     def postings(self, at: Places) -> Transfers:
         return [Transfer("credit", at.tray, CAGE, self.amount)]
+
+
+class SlipVoided(Played, MovesNothing, topic="SlipVoided/1"):
+    """A numbered slip was spoiled. Any amount is only what had been written on it."""
+
+    amount: Cents | None = None

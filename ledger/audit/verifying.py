@@ -105,7 +105,7 @@ def _inspect(
         if house is None or booking.heading.kind in ("casino", "table"):
             inspection.projector.flush()
             house = load_house(scratch)
-        if house is not None and booking.heading.kind == "close":
+        if house is not None and booking.heading.kind == "close" and booking.act == "booked":
             inspection.projector.finish()
             reruling.take_close(booking, scratch, house)
         elif house is not None:

@@ -11,6 +11,7 @@ from domain.ids import ANONYMOUS, MOST_ID_CHARACTERS, entry_id, id_key, is_anony
 from domain.jackpot import play_order
 from domain.money import dollars
 from domain.problems import refusal, suggestion
+from ledger.booking.making_good import making_good, settle_finding
 from ledger.booking.writer import Writer
 from ledger.signoff import Signoff, storable
 from projections.models.days import COUNTED_PLACES
@@ -33,12 +34,15 @@ def adjust(
     ref: str,
     day: str | None,
     at: str | None,
+    finding: str | None = None,
 ) -> tuple[str, str]:
     """The chips moved at a time, or after a gaming day's last hand, or else now."""
     if day is not None and at is not None:
         raise refusal("a day and a time were both given", "Give --day or --at.")
     when = day if at is None else writer.house.casino.calendar.parse_time(at)
     move = _checked(writer, ev.ChipsMoved(source=source, target=target, amount=cents))
+    if finding is not None:
+        move = making_good(writer, move, finding)
     return _book(writer, move, ref, when, signoff)
 
 
@@ -50,7 +54,10 @@ def _book(
         raise refusal("--ref is too long", f"Keep it to {MOST_ID_CHARACTERS} characters.")
     subject = _subject(writer, move, label, when)
     # The time is content only if it was given, so that a retry tomorrow is still a repeat.
-    content = digest(f"{move.source}\0{move.target}\0{move.amount}\0{when and subject.at}")
+    made_good = f"\0{move.finding}" if isinstance(move, ev.HandMadeGood) else ""
+    content = digest(
+        f"{move.source}\0{move.target}\0{move.amount}\0{when and subject.at}{made_good}"
+    )
     if known := look_up(writer.db, [subject.entry]).get(subject.entry):
         if was_ever_booked(writer.db, subject.entry, content):
             if known.status == "live" and known.fingerprint == content:
@@ -73,6 +80,7 @@ def _book(
             )
     booking = writer.journal.append(ev.EntryBooked, subject, [move], signoff, fingerprint=content)
     writer.jackpots.booked(booking)
+    settled = settle_finding(writer, move, signoff) if isinstance(move, ev.HandMadeGood) else ""
     writer.warnings += [
         f"the closed count of {it.counted_on} already showed this in {it.account}, so that side"
         " went to over/short. If the chips moved after it, reverse this and give an open day"
@@ -82,7 +90,7 @@ def _book(
     late = " as a prior-period item" if booking.is_late else ""
     summary = (
         f"Moved {dollars(move.amount):,} from {move.source} to {move.target}{late}"
-        f" on {booking.heading.posting_day}, as {subject.entry}."
+        f" on {booking.heading.posting_day}, as {subject.entry}.{settled}"
     )
     return summary, subject.entry
 

@@ -14,6 +14,7 @@ from ledger.booking.adjusting import adjust
 from ledger.booking.closing import close_day
 from ledger.booking.patrons import mark_filed, merge_players
 from ledger.booking.rebooking import rebook
+from ledger.booking.reopening import reopen_day
 from ledger.booking.resolving import resolve_matching, resolve_named
 from ledger.booking.retiring import retire
 from ledger.booking.reversing import reverse
@@ -36,6 +37,7 @@ CORRECTIONS = Registry(
     Correction("resolve", resolve_named, needs_approver=False),
     Correction("resolve-matching", resolve_matching, needs_approver=False),
     Correction("write-off", write_off),
+    Correction("reopen-day", reopen_day),
     Correction("retire", retire),
     Correction("close-day", close_day, needs_reason=False, in_order_of="day"),
     Correction("merge-players", merge_players),

@@ -7,7 +7,7 @@ from functools import partial
 
 from domain import events as ev
 from domain.actions import ACTIONS
-from domain.booking import Booking
+from domain.booking import Booking, as_posted
 from domain.commands import command_line
 from domain.counts import cells_of, count_id, count_versions, counted_event
 from domain.entries import SIGNERS, Count, Entry, Hand, Row, Slip, first_line, rows_in
@@ -217,7 +217,7 @@ class Intake:
         return events
 
     def _take_count(self, count: Count, entry_id: str, content: str) -> None:
-        history = self._journal.log.history(entry_id) if entry_id in self._known else []
+        history = as_posted(self._journal.log.history(entry_id) if entry_id in self._known else [])
         *reversed_versions, standing = count_versions(history)
         new_cells = {cell: cents for cell, cents in count.cells.items() if cell not in standing}
         stands = bool(history) and self._known[entry_id].status != "reversed"

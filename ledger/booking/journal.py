@@ -54,11 +54,15 @@ class Journal:
         signoff: Signoff = UNSIGNED,
         *,
         is_new: bool = False,
+        posted_on: str | None = None,
         **details: Any,
     ) -> Booking:
-        """`is_new` promises that the entry's stream is empty, which saves looking."""
-        posting_day = max(subject.day, self.first_open_day)
-        if posting_day != subject.day:
+        """`is_new` promises that the entry's stream is empty, which saves looking.
+
+        With `posted_on`, the events are posted on that day just as they are.
+        """
+        posting_day = posted_on or max(subject.day, self.first_open_day)
+        if posting_day != subject.day and not posted_on:
             events = [*events, *self._absorb(subject, events)]
         heading = heading_type(
             kind=subject.kind,

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from domain import events as ev
 from domain.booking import Booking, since_last_reversal
+from domain.commands import command_line
 from domain.flows import FLOWS
 from domain.ids import DEALER, entry_id, id_key, label_key
 from domain.jackpot import play_order
 from domain.problems import refusal
+from ledger.booking.making_good import raise_again
 from ledger.booking.writer import Writer
 from ledger.signoff import Signoff
 from projections.models.findings import findings_of
@@ -44,8 +46,9 @@ def _find(writer: Writer, name: str) -> Registered:
     spellings = [id_key(name), entry_id(id_key(kind), label_key(label))]
     found = look_up(writer.db, spellings)
     if not found and id_key(kind) == "close":
-        remedy = "Correct the day's entries, which then book as prior-period items."
-        raise refusal("a close cannot be undone", remedy)
+        remedy = "Correct the day's entries, as prior-period items. Or run: "
+        remedy += command_line("reopen-day", label)
+        raise refusal("a close cannot be undone by reverse", remedy)
     if not found:
         raise refusal(
             f"there is no entry {name} that can be reversed",
@@ -72,4 +75,6 @@ def _book_mirror(
     writer.jackpots.booked(booking)
     if subject.kind == "hand":
         writer.gaps.touch(subject)
+    if isinstance(made_good := standing[0].events[0], ev.HandMadeGood):
+        raise_again(writer, made_good.finding, signoff)
     return booking

@@ -76,6 +76,18 @@ def _reversed(heading: ev.EntryReversed, _: Booking, changes: Changes) -> None:
         changes.delete(COUNTS, table_name=heading.table, day=heading.day, shift=heading.label or "")
 
 
+def _unposted(_: ev.BookingUnposted, booking: Booking, changes: Changes) -> None:
+    heading = booking.heading
+    if heading.kind == "count":
+        where = {"table_name": heading.table, "day": heading.day, "shift": heading.label or ""}
+        changes.delete(LATE_COUNTS, **where, posting_day=heading.posting_day)
+
+
+def _reopened(_: ev.DayReopened, booking: Booking, changes: Changes) -> None:
+    for table in (CLOSES, SIGNED_CHECKS):
+        changes.delete(table, day=booking.heading.day)
+
+
 def _closed(event: ev.DayClosed, booking: Booking, changes: Changes) -> None:
     heading = booking.heading
     signed = heading.recorded_at, heading.by, heading.approved_by or "", heading.reason
@@ -92,7 +104,13 @@ MODEL = ReadModel(
     "days",
     version=1,
     tables=[COUNTS, LATE_COUNTS, CLOSES, SIGNED_CHECKS],
-    folds={ev.Counted: _counted, ev.EntryReversed: _reversed, ev.DayClosed: _closed},
+    folds={
+        ev.Counted: _counted,
+        ev.EntryReversed: _reversed,
+        ev.DayClosed: _closed,
+        ev.DayReopened: _reopened,
+        ev.BookingUnposted: _unposted,
+    },
 )
 
 

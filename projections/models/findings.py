@@ -89,6 +89,11 @@ def _resolved(event: ev.FindingResolved, booking: Booking, changes: Changes) -> 
     changes.update(FINDINGS, resolved, booking.heading.by, booking.heading.reason, id=event.id)
 
 
+def _reposted(event: ev.BookingReposted, booking: Booking, changes: Changes) -> None:
+    where = {"entry": booking.entry, "posting_day": event.was_posted_on}
+    changes.update(FINDINGS, "posting_day = ?", booking.heading.posting_day, **where)
+
+
 def _withdrawn(event: ev.FindingWithdrawn, _: Booking, changes: Changes) -> None:
     changes.update(FINDINGS, "status = 'withdrawn'", id=event.id)
 
@@ -97,6 +102,7 @@ _FOLDS: Folds = {
     ev.FindingRaised: _raised,
     ev.FindingResolved: _resolved,
     ev.FindingWithdrawn: _withdrawn,
+    ev.BookingReposted: _reposted,
 }
 MODEL = ReadModel("findings", version=1, tables=[FINDINGS], folds=_FOLDS)
 

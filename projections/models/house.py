@@ -82,6 +82,13 @@ def _dated(event: ev.LoggingChanged | ev.ShiftsChanged, booking: Booking, change
     changes.insert(DATED_CHANGES, DatedRow(booking.position, day, table, json.dumps(asdict(event))))
 
 
+def _reposted(_: ev.BookingReposted, booking: Booking, changes: Changes) -> None:
+    if booking.heading.kind == "table":
+        changes.update(
+            TABLES, "opened_on = ?", booking.heading.day, table_name=booking.heading.table
+        )
+
+
 def _retired(_: ev.TableRetired, booking: Booking, changes: Changes) -> None:
     changes.update(TABLES, "retired_on = ?", booking.heading.day, table_name=booking.heading.table)
 
@@ -101,6 +108,7 @@ MODEL = ReadModel(
         ev.RulesChanged: _rules_changed,
         ev.LoggingChanged: _dated,
         ev.ShiftsChanged: _dated,
+        ev.BookingReposted: _reposted,
         ev.TableRetired: _retired,
         ev.EntryReversed: _reversed,
     },

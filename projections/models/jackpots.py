@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.accounts import places, split_account
-from domain.booking import Booking
+from domain.booking import REPOSTING, UNPOSTING, Booking
 from domain.jackpot import Award, Claim, count_order, play_order
 from projections.database import Database
 from projections.read_model import Changes, ReadModel, RevisedTable
@@ -50,7 +50,13 @@ def _booked(heading: ev.EntryBooked, booking: Booking, changes: Changes) -> None
             changes.insert(STEPS, StepRow(table, _order(booking), booking.entry, cents))
 
 
-def _amended(_: ev.EntryAmended, booking: Booking, changes: Changes) -> None:
+def _reopened(_: ev.DayReopened, booking: Booking, changes: Changes) -> None:
+    changes.delete(STEPS, entry=booking.entry)
+
+
+def _amended(heading: ev.EntryAmended, booking: Booking, changes: Changes) -> None:
+    if heading.purpose in (UNPOSTING, REPOSTING):  # its place in play is as it was
+        return
     for table, cents in booking.jackpot_changes().items():
         changes.add(STEPS, StepRow(table, _order(booking), booking.entry, cents), "cents")
 
@@ -117,6 +123,7 @@ MODEL = ReadModel(
         ev.JackpotCovered: _covered,
         ev.JackpotRestated: _restated,
         ev.CountChecked: _checked,
+        ev.DayReopened: _reopened,
         ev.LegAbsorbed: _absorbed,
     },
 )

@@ -72,6 +72,8 @@ class _Totals:
                 self._count_hand(booking, [verdict.player for verdict in event.verdicts], 1)
             elif type(event) is ev.HandReversed:
                 self._count_hand(booking, event.players, -1)
+            elif type(event) is ev.HandRecounted:
+                self._count_hand(booking, event.players, event.change)
             elif type(event) is ev.PlayersMerged:  # it may bring a name that has not played
                 self._first_seen.setdefault(player_account(event.into), booking.position)
 

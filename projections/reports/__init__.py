@@ -5,14 +5,17 @@ docstring is its help. Its module is loaded only when it is drawn, which keeps s
 """
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
 from pkgutil import resolve_name
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
+from domain.calendar import Period
 from domain.problems import refusal, suggestion
 from domain.registry import Registry
 from projections.books import Books
 from projections.models.markers import has_markers
-from projections.report import Option, Report
+from projections.report import Option, Report, TableOption
 
 _BOOKS, _REVIEW = "The books", "For review"
 
@@ -23,7 +26,12 @@ class ReportType(NamedTuple):
     section: str | None = _BOOKS  # its heading in the help; None if it has no command
     nightly: Literal["book", "worklist"] | None = None  # whether each day's folder gets it, as what
     example: str = "--month 2026-03"  # of its options, in the help
+    by_table: bool = False  # whether --table picks its rows out by their table column
     applies: Callable[[Books], bool] = lambda _: True  # whether a ledger has any use for it
+
+    def drawing(self, **options: Any) -> Callable[[Books, Period], Report]:
+        table = options.pop("table", None) if self.by_table else None
+        return only_table(partial(self.draw, **options), table)
 
     @property
     def draw(self) -> Callable[..., Report]:
@@ -33,7 +41,9 @@ class ReportType(NamedTuple):
 
     @property
     def options(self) -> dict[str, Option]:
-        annotated = self.draw.__annotations__.items()
+        annotated = (
+            ({"table": TableOption} if self.by_table else {}) | self.draw.__annotations__
+        ).items()
         notes = ((name, note) for name, hint in annotated for note in get_args(hint))
         return {name: note for name, note in notes if isinstance(note, Option)}
 
@@ -42,7 +52,7 @@ REPORTS = Registry(
     ReportType("master", "master:master_report", nightly="book"),
     ReportType("revenue", "revenue:revenue_report", nightly="book"),
     ReportType("tax", "tax:tax_report"),
-    ReportType("jackpots", "roll_forward:roll_forward", nightly="book"),
+    ReportType("jackpots", "roll_forward:roll_forward", nightly="book", by_table=True),
     ReportType(
         "cage",
         "cage:cage_report",
@@ -59,10 +69,12 @@ REPORTS = Registry(
     ReportType("statement", "statement:statement", example="--player P5"),
     ReportType("trial-balance", "trial_balance:trial_balance", nightly="book"),
     ReportType("journal", "journal:journal", None),
-    ReportType("exceptions", "exceptions:exceptions_report", _REVIEW, "book"),
+    ReportType("exceptions", "exceptions:exceptions_report", _REVIEW, "book", by_table=True),
     ReportType("cash", "cash:cash_report", _REVIEW, "worklist"),
-    ReportType("w2g", "payouts:w2g_report", _REVIEW, "worklist"),
-    ReportType("jackpot-payouts", "payouts:jackpot_payouts_report", _REVIEW, "worklist"),
+    ReportType("w2g", "payouts:w2g_report", _REVIEW, "worklist", by_table=True),
+    ReportType(
+        "jackpot-payouts", "payouts:jackpot_payouts_report", _REVIEW, "worklist", by_table=True
+    ),
     ReportType("dealers", "dealers:dealers_report", _REVIEW),
 )
 
@@ -74,3 +86,17 @@ def report_named(name: str, options: Iterable[str]) -> ReportType:
     if unused := set(options) - REPORTS[name].options.keys():
         raise refusal(f"the {name} report takes no {min(unused)}", "Leave it out.")
     return REPORTS[name]
+
+
+def only_table(
+    draw: Callable[[Books, Period], Report], table: str | None
+) -> Callable[[Books, Period], Report]:
+    def picked(report: Report, name: str) -> Report:
+        rows = [row for row in report if row.get("table") == name]
+        shown = None if report.for_people is None else picked(report.for_people, name)
+        return replace(report, rows=rows, for_people=shown)
+
+    def drawn(books: Books, period: Period) -> Report:
+        return picked(draw(books, period), books.house.place_name(table or ""))
+
+    return draw if table is None else drawn

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from domain import events as ev
-from domain.booking import Booking
+from domain.booking import Booking, as_posted
 from domain.calendar import Period
 from domain.ids import DEALER
 from projections.books import Books
@@ -17,7 +17,7 @@ from projections.books import Books
 # A hand with a second booking may have had an award that was since reversed or restated.
 _HANDS_WITH_AWARDS = """
     SELECT DISTINCT entry FROM bookings AS hand
-    WHERE posting_day BETWEEN ? AND ? AND kind = 'hand'
+    WHERE posting_day BETWEEN ? AND ? AND kind IN ('hand', 'jackpot-payout')
     AND table_name IN (SELECT table_name FROM house_tables WHERE has_jackpot = 1)
     AND (
         EXISTS (SELECT 1 FROM jackpot_awards WHERE entry = hand.entry AND paid >= ?)
@@ -71,7 +71,7 @@ def player_awards(
     return sorted(
         award
         for entry in hands_with_awards(books, period, least_cents)
-        for award in _awards_of(books, books.history(entry), period)
+        for award in _awards_of(books, as_posted(books.history(entry)), period)
         if (entry, award.player) in filed
         or (award.cents != award.was and award.most >= least_cents)
     )

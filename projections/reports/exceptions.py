@@ -22,10 +22,11 @@ from projections.reports.slip_gaps import slip_gaps
 # `entries` tells only whether a hand's latest version is void, so earlier versions are read too.
 _UNUSUAL = """
     SELECT position, entry FROM bookings
-    WHERE posting_day BETWEEN ? AND ? AND act <> 'hand-gap' AND (
+    WHERE posting_day BETWEEN ? AND ?
+    AND act NOT IN ('hand-gap', 'takings', 'unposting', 'reposting') AND (
         act <> 'booked' OR day <> posting_day
         OR kind IN ('adjustment', 'write-off', 'casino', 'table', 'retirement', 'close')
-        OR kind IN ('staff', 'merge')
+        OR kind IN ('staff', 'merge', 'void-slip')
         OR kind = 'hand' AND NOT EXISTS (
             SELECT 1 FROM entries
             WHERE entry = bookings.entry AND position = bookings.position AND status = 'live'
@@ -100,6 +101,8 @@ def _exceptions(
     heading = booking.heading
     if isinstance(heading, ev.EntryAmended):
         yield from _amendments(booking)
+    elif isinstance(heading, ev.EntryReversed) and heading.kind == "close":
+        yield "reopening", f"the close of {heading.day} was undone", None
     elif isinstance(heading, ev.EntryReversed):
         *_, undone = (it for it in bookings if isinstance(it.heading, ev.EntryBooked))
         cells = _cells(count_versions(bookings)[-2]) if heading.kind == "count" else ""
@@ -118,6 +121,7 @@ def _exceptions(
     else:
         unusual = {
             "void": ev.HandVoided in map(type, booking.events),
+            "void-slip": heading.kind == "void-slip",
             "rebooking": isinstance(heading, ev.EntryBooked) and heading.rebooked,
             "late-entry": booking.is_late,
         }
@@ -159,6 +163,9 @@ def _of_the_house(books: Books, booking: Booking) -> Iterator[_Exception]:
         yield "rule-change", changed_casino(books.db, booking.position), None
     elif isinstance(last, ev.RulesChanged):
         yield "rule-change", changed_rules(books.db, heading.table or "", booking.position), None
+    elif isinstance(last, ev.LoggingChanged):
+        until = f" until {last.until}" if last.until else ""
+        yield "rule-change", f"{'a' if last.is_logged else 'no'} hand log{until}", None
     elif isinstance(last, ev.TableOpened):
         yield "new-table", last.game, last.opening_tray
     elif isinstance(last, ev.CageOpened):

@@ -64,7 +64,7 @@ _COLUMNS = {
 _OF_A_DAY = {
     "table": 0,
     "shift": 0,
-    "opener": 0,
+    "opener": 1,
     "fills": 0,
     "credits": 0,
     "closer": 0,
@@ -72,7 +72,7 @@ _OF_A_DAY = {
 }
 _OF_A_DAY |= {
     "gross_revenue": 0,
-    "over_short": 1,
+    "over_short": 0,
     "counted_hold": 2,
     "win": 2,
     "fees": 2,
@@ -121,10 +121,7 @@ def master_report(
         if by_shift or name != "shift"
     ]
     report = replace(report, notes=list(_notes(report)))
-    return replace(report, for_people=replace(report, columns=columns, notes=[_ELSEWHERE]))
-
-
-_ELSEWHERE = "Every column is in --format csv and xlsx."
+    return replace(report, for_people=replace(report, columns=columns, notes=()))
 
 
 def _notes(report: Report) -> Iterator[str]:

@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 
 from domain import events as ev
 from domain.accounts import PLAYER, places, split_account
-from domain.booking import Booking
+from domain.booking import Booking, as_posted
 from domain.calendar import BEGINNING, Period
 from domain.flows import CONTRIBUTED, FLOWS, JACKPOT_ADJUSTMENTS
 from domain.jackpot import play_order
@@ -43,7 +43,7 @@ _HANDS = """
     SELECT day, entry, played_at, cents
     FROM postings JOIN bookings ON bookings.position = postings.position
     WHERE account = ? AND postings.posting_day BETWEEN ? AND ?
-    AND kind = 'hand' AND day = postings.posting_day
+    AND kind IN ('hand', 'takings') AND day = postings.posting_day
 """
 _COLUMNS = (
     *(Column("table"), Column("day", "day"), Column("movement"), money("amount", totalled=False)),
@@ -138,7 +138,7 @@ def _itemised(books: Books, period: Period) -> Iterator[tuple[str, _Line]]:
         # What was restated or reversed on the day of its posting is shown net.
         sums: Counter[tuple[str, str, str, str]] = Counter()
         telling: dict[tuple[str, str, str, str], Booking] = {}
-        for booking in books.history(entry):
+        for booking in as_posted(books.history(entry)):
             day = booking.heading.posting_day
             if period.first <= day <= period.last:
                 for account, flow, other, cents in _jackpot_legs(booking):
@@ -171,6 +171,8 @@ def _lines(booking: Booking, flow: str, other: str, cents: int) -> Iterator[_Lin
     is_reversal = isinstance(heading, ev.EntryReversed)
     direction = "from" if (cents > 0) != is_reversal else "to"
     reason = wording.format(other=player or other, label=heading.label, direction=direction)
+    if heading.kind == "jackpot-payout":  # at a table with no hands
+        reason = f"won by {player}"
     if booking.is_late:
         reason += f" on {heading.day}"
     if booking.is_late and not isinstance(heading, ev.EntryBooked):

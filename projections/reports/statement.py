@@ -1,10 +1,12 @@
 """One account's statement: an opening line, then each posting with the balance that it left."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Annotated, NamedTuple
 
 from domain.accounts import PLAYER, places, player_account
+from domain.booking import UNPOSTING
 from domain.calendar import BEGINNING, Period
 from domain.ids import ANONYMOUS, id_key, is_anonymous
 from domain.problems import refusal
@@ -20,7 +22,11 @@ _COLUMNS = (
     *(Column("time", "time", minor=True), Column("entry", minor=True)),
     *(Column("reason", minor=True), Column("position", "count", minor=True)),
 )
-_ITEMS = {"close": "over/short at the close", "table": "carried in with the table"}
+_ITEMS = {
+    "takings": "play by the count",
+    "close": "over/short at the close",
+    "table": "carried in with the table",
+}
 _ACTS = {"reversed": "reversed", "rebooked": "rebooked", "restatement": "jackpot restated"}
 
 
@@ -103,10 +109,28 @@ def _rows(
         period.last,
     )
     names_table = accounts[0].startswith(PLAYER)
-    for it in sorted(map(_Posting._make, found), key=lambda posting: posting.order):
+    for it in sorted(
+        _standing(list(map(_Posting._make, found))), key=lambda posting: posting.order
+    ):
         balance += it.cents
         details = (it.played_at, it.entry, it.reason, it.position)
         yield (it.posting_day, _item(it, names_table=names_table), it.cents, balance, *details)
+
+
+def _standing(postings: Sequence[_Posting]) -> list[_Posting]:
+    """Without what a reopening took off a day, or the line that took it off."""
+    standing: dict[tuple[str, str], list[_Posting]] = defaultdict(list)
+    for posting in sorted(postings, key=lambda posting: posting.position):
+        lines = standing[posting.entry, posting.posting_day]
+        is_undoing = posting.act == UNPOSTING or (posting.kind, posting.act) == (
+            "close",
+            "reversed",
+        )
+        if is_undoing and (undone := [line for line in lines if line.cents == -posting.cents]):
+            lines.remove(undone[0])
+        else:
+            lines.append(posting)
+    return [posting for lines in standing.values() for posting in lines]
 
 
 def _item(posting: _Posting, *, names_table: bool) -> str:

@@ -18,8 +18,8 @@ from projections.table_days import TableDay, prior_gross_revenue, table_days
 _COLUMNS = (
     Column("line"),
     money("amount", totalled=False),
-    Column("provisional", "flag", minor=1),
-    Column("meaning", minor=1, below=True),
+    Column("provisional", "flag", minor=2),
+    Column("meaning", below=True),
 )
 _MEANINGS = {
     "book-revenue": "win and fees of these days' own entries",

@@ -102,6 +102,16 @@ GOLDEN = [
     ),
     ("RulesChanged", '"rules":{"ante":500,"max_ante":null}'),
     ("TableRetired", ""),
+    ("DayReopened", ""),
+    ("BookingUnposted", '"position":7'),
+    ("BookingReposted", '"position":7,"was_posted_on":"2026-03-02"'),
+    ("HandRecounted", '"players":["P1"],"change":-1'),
+    (
+        "HandMadeGood",
+        '"source":"tray:U","target":"player:P1","amount":9,"finding":"F"',
+        "made-good tray:U player:P1 9",
+    ),
+    ("SlipVoided", f'{ROW},"amount":9'),
     (
         "CageOpened",
         '"cash":8,"chips":9',
