@@ -13,13 +13,14 @@ from tests.faults.small_disk import can_mount
 PLAN = (
     ("kills", "Killed", 700, 700),
     ("upgrades", "Killed in an upgrade", 100, 100),
+    ("other_writers", "Killed in an approval or a cage count", 40, 40),
     ("signals", "Ctrl-C or SIGTERM", 100, 100),
     ("size_limits", "File-size limit", 40, 8),
     ("full_disks", "Full disk", 60, 30),
     ("server_crashes", "Server stopped, immediate", 0, 10),
     ("cut_commits", "Connection cut at commit", 0, 50),
     ("failovers", "Replica promoted", 0, 2),
-    ("writers", "8 writers at once", 2, 2),  # on top of the 1,000 faults
+    ("writers", "8 writers at once", 2, 2),
 )
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from ledger import Ledger
 from tests.faults.casino import COMMANDS, DAYS, Casino, State, Step
 from tests.faults.old_ledger import RELEASE, OldLedger, load_dump
+from tests.faults.rehearsal import SCENES, Rehearsal
 from tests.faults.small_disk import small_disk
 from tests.faults.victim import AFTER, BEFORE, DURING, Blow, Victim, run_victim
 from tests.faults.wire import cut_at_commit
@@ -38,6 +39,10 @@ class Drills:
     def upgrades(self, times):
         """Kills in the first write to a ledger of format 1."""
         return self._kill(self._repeatedly(self._old_ledgers(), times))
+
+    def other_writers(self, times):
+        """Kills in an approval, and in a count of the cage."""
+        return self._kill(self._repeatedly(self._rehearsals(), times))
 
     def _kill(self, steps):
         tally = Counter()
@@ -162,9 +167,12 @@ class Drills:
         return tally
 
     def _casino(self):
+        return Casino(self._rng, self._new_target(), self._new_folder(), self._hands)
+
+    def _new_folder(self):
         folder = Path(self._folder, f"casino-{next(self._numbers)}")
         folder.mkdir()
-        return Casino(self._rng, self._new_target(), folder, self._hands)
+        return folder
 
     def _new_target(self, **options):
         """An empty place for a ledger. The last one is dropped, to keep a long run small."""
@@ -209,6 +217,11 @@ class Drills:
                 Path(stored.target).write_bytes(RELEASE.unpacked("ledger.db"))
             old = OldLedger(stored, Path(self._folder))
             yield old, old.step
+
+    def _rehearsals(self):
+        for scene in cycle(SCENES):
+            rehearsal = Rehearsal(scene, self._new_target(), self._new_folder())
+            yield rehearsal, rehearsal.step
 
     def _repeatedly(self, steps, times):
         """Each command is struck until it is stored, or some times over, and is then retried."""

@@ -38,8 +38,9 @@ def test_a_killed_command_stores_all_or_nothing_and_a_retry_completes(drills):
     assert sum(tally[f"{phase} the commit"] for phase in PHASES) == 8
 
 
-def test_a_killed_upgrade_leaves_the_old_format_whole_or_the_new(drills):
-    tally = drills.upgrades(2)
+@pytest.mark.parametrize("drill", ["upgrades", "other_writers"])
+def test_so_does_a_killed_upgrade_approval_or_cage_count(drills, drill):
+    tally = getattr(drills, drill)(2)
     assert sum(tally[f"{phase} the commit"] for phase in PHASES) == 2
 
 
