@@ -47,6 +47,7 @@ _COMMANDS: Sections = {
         **dict.fromkeys(("verify", "keygen", "checkpoint", "receipt", "check-receipt"), "audit"),
         **dict.fromkeys(("archive", "restore"), "audit"),
         "rebuild": "booking",
+        "accept-clock": "corrections",
     },
 }
 

@@ -311,6 +311,10 @@ class Ledger:
         """Close a worklist's item, until its amount changes. `ref` says where the form is."""
         return self._correct("mark-filed", reason, approved_by, item=item, ref=str(ref))
 
+    def accept_clock(self, *, reason: str, approved_by: str | None = None) -> Outcome:
+        """Vouch for this machine's clock, where it is far from the log's last recording time."""
+        return self._correct("accept-clock", reason, approved_by)
+
     def close_day(
         self,
         day: Day,

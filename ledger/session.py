@@ -213,7 +213,7 @@ def _limits_of(as_of: Moment, head: Head, house: House) -> tuple[int, str]:
     if text.lower() == "now":
         return head.position, head.recorded_at
     if _POSITION.fullmatch(text):
-        return int(text.replace(",", "")), head.recorded_at
+        return int(text.replace(",", "")), FOREVER
     if len(text) < len(FOREVER) or not text[:4].isdigit():
         remedy = "Give a log position such as 120, or a time such as '2026-03-03 09:00'."
         raise refusal(f"'{text}' is neither a position nor a time", remedy)

@@ -2,14 +2,25 @@
 
 from projections.books import Books
 
+CLOCK = "clock"  # the entry at whose bookings alone recording times may step back
+
 
 def position_at(books: Books, position: int, recorded_at: str) -> int:
-    """The end of the last booking within a position and a time. Times never decrease: bisect."""
+    """The end of the last booking within a position and a time.
+
+    What a clock that ran ahead recorded counts as known from when the clock was put back. From the
+    last such moment in reach, times only rise, so this bisects.
+    """
+    put_back = (
+        "SELECT MAX(position) FROM bookings"
+        " WHERE entry = ? AND position + size - 1 <= ? AND recorded_at <= ?"
+    )
+    low = books.db.value(put_back, CLOCK, position, recorded_at) or 1
     statement = (
         "SELECT position + size - 1, recorded_at FROM bookings WHERE position <= ?"
         " ORDER BY position DESC LIMIT 1"
     )
-    reached, low, high = 0, 1, min(position, books.position)
+    reached, high = 0, min(position, books.position)
     while low <= high:
         middle = (low + high) // 2
         rows = books.db.rows(statement, middle)
@@ -25,7 +36,8 @@ def restated_by(books: Books, position: int) -> int | None:
     db = books.db
     latest = "SELECT recorded_at FROM bookings WHERE position <= ? ORDER BY position DESC LIMIT 1"
     written_at = db.value(latest, position) or ""
-    end = position_at(books, books.position, written_at)
+    next_clock = "SELECT MIN(position) - 1 FROM bookings WHERE entry = ? AND position > ?"
+    end = position_at(books, db.value(next_clock, CLOCK, position) or books.position, written_at)
     statement = (
         "SELECT 1 FROM bookings WHERE position BETWEEN ? AND ? AND act = 'restatement' LIMIT 1"
     )

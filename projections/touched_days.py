@@ -8,7 +8,7 @@ from projections.filing import day_of_item
 from projections.models.days import first_open_day
 from projections.models.totals import spellings
 
-_OF_THE_HOUSE = "('casino', 'table', 'staff', 'request', 'merge', 'filing')"
+_OF_THE_HOUSE = "('casino', 'clock', 'table', 'staff', 'request', 'merge', 'filing')"
 _OF_PATRONS = "('merge', 'filing')"
 _OF_NO_DAY = "('request', 'merge', 'filing')"
 _MOVE_NO_MONEY = "('resolution', 'hand-gap')"

@@ -124,6 +124,16 @@ def retire(table: str, form: str, **signoff: str) -> None:
     show_outcome(outcome, form)
 
 
+@command("accept-clock", "--reason 'it said 2062' --approved-by Lee")
+@signoff_options()
+@summary_option
+def accept_clock(form: str, **signoff: str) -> None:
+    """Say that this machine's clock is right, though far from the log's."""
+    with open_ledger() as ledger:
+        outcome = ledger.accept_clock(**signoff)
+    show_outcome(outcome, form)
+
+
 @command("close-day")
 @click.argument("day")
 @approver_options

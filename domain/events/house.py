@@ -67,3 +67,10 @@ class TableRetired(MovesNothing, topic="TableRetired/1"):
     """A table takes no play after the heading's day."""
 
     needs_approval = True
+
+
+class ClockAccepted(MovesNothing, topic="ClockAccepted/1"):
+    """The heading's recording time is right, though far from the last one. It may be earlier."""
+
+    needs_approval = True
+    previous: str  # the recording time of the booking before

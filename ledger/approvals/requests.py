@@ -59,6 +59,8 @@ def ask(session: Session, action: str, reason: str | None, arguments: dict[str, 
     with session.writing() as head:
         journal = Journal(session.db, head, session.by)
         journal.by = _name_of(key, _signers(journal.log, wanted))
+        if action == "accept-clock":
+            journal.clock.set_aside()
         waiting, approver = _same_before(journal, wanted)
         if waiting:
             with suppress(Refused):

@@ -19,6 +19,7 @@ from ledger.log.tree import positions
 from ledger.results import Progress
 from projections.database import marks
 from projections.models.register import floor_kinds
+from projections.moments import CLOCK
 from projections.projector import Projector
 
 _BOOKINGS_A_BATCH = 200
@@ -65,7 +66,7 @@ class Succession:
             return f"the event is version {link.version} of its stream, and {version_due} is due"
         if link.recorded_at != self.recorded_at and not _RECORDING_TIME.fullmatch(link.recorded_at):
             return f"'{link.recorded_at}' is not a recording time"
-        if link.recorded_at < self.recorded_at:
+        if link.recorded_at < self.recorded_at and not _accepts_clock(link):
             return f"it was recorded at {link.recorded_at}, before the booking that it follows"
         return None
 
@@ -134,6 +135,11 @@ def _stretches(pages: Iterator[list[StoredRow]], after: int) -> Iterator[_Stretc
     with _located(held, start, after):
         projector.finish()
     yield _Stretch(start, after, writes=held.take())
+
+
+def _accepts_clock(link: Link) -> bool:
+    events = link.booking.events if link.booking else ()
+    return link.entry == CLOCK and list(map(type, events)) == [ev.ClockAccepted]
 
 
 def _links(batch: Sequence[Booking]) -> list[Link]:

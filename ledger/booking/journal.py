@@ -1,7 +1,7 @@
 """Appending bookings: each gets its heading, joins the log and reaches the read models."""
 
 from collections.abc import Callable, Iterator, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from domain.cage import BOXES, HOLDINGS, OPENED_BY_COUNT, holding_changes
 from domain.calendar import utc_text
 from domain.casino import Cage
 from domain.house import House
+from ledger.booking.clock import Clock
 from ledger.log.connection import Connection, Head
 from ledger.log.log import Log
 from ledger.signoff import UNSIGNED, Signoff
@@ -26,8 +27,8 @@ class Journal:
     def __init__(self, db: Connection, head: Head, by: str) -> None:
         self.db = db
         self.by = by
-        self.now = datetime.now(UTC)
-        self.recorded_at = max(utc_text(self.now), head.recorded_at)  # the clock may step back
+        self.clock = Clock(head.recorded_at)
+        self.now = self.clock.now
         self.first_open_day = first_open_day(db)
         self.log = Log(db, head)
         self.log.require_whole_tail()
@@ -41,6 +42,10 @@ class Journal:
         if house is None:
             raise self.db.no_ledger()
         return house
+
+    @property
+    def recorded_at(self) -> str:
+        return self.clock.recorded_at
 
     @property
     def events_added(self) -> int:
@@ -61,6 +66,7 @@ class Journal:
 
         With `posted_on`, the events are posted on that day just as they are.
         """
+        self.clock.check(self.db.notify)
         posting_day = posted_on or max(subject.day, self.first_open_day)
         if posting_day != subject.day and not posted_on:
             events = [*events, *self._absorb(subject, events)]

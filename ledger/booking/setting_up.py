@@ -1,7 +1,7 @@
 """Recording how a house file differs from what the ledger knows."""
 
 from dataclasses import asdict
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from msgspec import structs
@@ -13,7 +13,7 @@ from domain.house import House, Table
 from domain.ids import entry_id, id_key
 from domain.money import dollars
 from domain.problems import refusal
-from domain.settings import Fault
+from domain.settings import Fault, Settings
 from ledger.booking.cage import cage_changes
 from ledger.booking.house_changes import Dated, log_changes, shift_changes
 from ledger.booking.journal import Journal
@@ -23,6 +23,8 @@ from ledger.house_file import HouseFile, parse_house_file
 from ledger.signoff import Signoff
 from projections.models.house import load_house
 from projections.models.register import Subject, has_entries, latest_hand_at
+
+_LONGEST_NOTICE = timedelta(days=300)  # a change dated further ahead has a mistyped year
 
 
 def change_house(writer: Writer, signoff: Signoff, **arguments: Any) -> tuple[str, None]:
@@ -182,18 +184,28 @@ class HouseSetup:
             self._give_rules(known, table, self._from)
 
     def _give_rules(self, known: Table, table: Table, start: datetime) -> None:
-        rules = table.first_rules
-        replaced = [known.latest_rules]
-        if self._is_dated:  # it overrides whatever was to apply from then on
-            later = (it.applies_from for it in known.changes if it.applies_from > start)
-            replaced = [known.rules_at(moment) for moment in (start, *later)]
-        model = GAMES[table.game].rules_model  # which fills in settings newer than the table
-        replaced = [model.stored(old).model_dump() if old else {} for old in replaced]
-        keys = [key for key in rules if any(old.get(key, ...) != rules[key] for old in replaced)]
-        if keys and self._may_change(known, table.name, start):
+        """A change overrides whatever was to apply from then on."""
+        later = [change.applies_from for change in known.changes if change.applies_from > start]
+        keys = _differences(table, [known.rules_at(moment) for moment in (start, *later)])
+        if not keys:
+            return
+        what = f"{', '.join(keys)} at table {known.name}"
+        due = known.changes[-1].applies_from if known.changes else start
+        due_text = self._calendar.local_text(due)
+        is_planned = start < due < start + _LONGEST_NOTICE
+        if is_planned and not self._is_dated and not _differences(table, [known.latest_rules]):
+            # Running setup again, perhaps to add a table, must not bring a planned change forward.
+            self._done.append(
+                f"Not in force until {due_text}: the new {what}. For sooner, give --from."
+            )
+        elif self._may_change(known, table.name, start):
             at, day = self._calendar.local_text(start), self._calendar.gaming_day(start)
-            self._book(_about(known, day, at), ev.RulesChanged(rules=dict(rules)))
-            self._done.append(f"Changed {', '.join(keys)} at table {known.name} from {at}.")
+            self._book(_about(known, day, at), ev.RulesChanged(rules=dict(table.first_rules)))
+            self._done.append(f"Changed {what} from {at}.")
+            if due > start:
+                self._done.append(f"That replaces the change dated {due_text}.")
+            if start >= self._journal.now + _LONGEST_NOTICE:
+                self._done.append("That is far ahead. If the year is wrong, run setup again.")
 
     def _may_change(self, table: Table, section: str, start: datetime) -> bool:
         day = self._calendar.gaming_day(start)
@@ -218,3 +230,10 @@ class HouseSetup:
 
 def _about(table: Table, day: str, at: str | None = None) -> Subject:
     return Subject(entry_id("table", id_key(table.name)), "table", day, table.name, at=at)
+
+
+def _differences(table: Table, earlier: list[Settings]) -> list[str]:
+    model = GAMES[table.game].rules_model  # which fills in settings newer than the table
+    olds: list[Settings] = [model.stored(old).model_dump() if old else {} for old in earlier]
+    rules = table.first_rules
+    return [key for key in rules if any(old.get(key, ...) != rules[key] for old in olds)]

@@ -13,7 +13,7 @@ from domain.rows import tender_of
 from projections.database import Database, Record, marks
 from projections.read_model import Changes, ReadModel, RevisedTable, StoredTable
 
-_IRREVERSIBLE_KINDS = ("casino", "table", "close", "staff", "request")
+_IRREVERSIBLE_KINDS = ("casino", "clock", "table", "close", "staff", "request")
 
 
 def floor_kinds() -> tuple[str, ...]:

@@ -25,7 +25,7 @@ _UNUSUAL = """
     WHERE posting_day BETWEEN ? AND ?
     AND act NOT IN ('hand-gap', 'takings', 'unposting', 'reposting') AND (
         act <> 'booked' OR day <> posting_day
-        OR kind IN ('adjustment', 'write-off', 'casino', 'table', 'retirement', 'close')
+        OR kind IN ('adjustment', 'write-off', 'casino', 'clock', 'table', 'retirement', 'close')
         OR kind IN ('staff', 'merge', 'void-slip')
         OR kind = 'hand' AND NOT EXISTS (
             SELECT 1 FROM entries
@@ -111,7 +111,7 @@ def _exceptions(
         yield "merge", f"{merge.player} into {merge.into}", None
     elif heading.kind == STAFF:
         yield _of_the_staff(bookings, books)
-    elif heading.kind in ("casino", "table", "retirement", "close"):
+    elif heading.kind in ("casino", "clock", "table", "retirement", "close"):
         yield from _of_the_house(books, booking)
     elif isinstance(move := booking.events[0], ev.ChipsMoved):
         ref = _named(booking).removeprefix("adjustment ")
@@ -174,6 +174,8 @@ def _of_the_house(books: Books, booking: Booking) -> Iterator[_Exception]:
             f"cash {dollars(last.cash):,}, chips {dollars(last.chips):,}",
             last.cash + last.chips,
         )
+    elif isinstance(last, ev.ClockAccepted):
+        yield "clock", f"went from {last.previous[:16]}Z to {heading.recorded_at[:16]}Z", None
     elif isinstance(last, ev.TableRetired):
         yield "retirement", "taken out of use", None
     elif isinstance(last, ev.DayClosed) and last.accepted_variances:

@@ -165,7 +165,7 @@ def balances(leaves):
         versions[entry] += 1
         assert (position, version, topic in HEADINGS) == (due, versions[entry], not left)
         if not left:
-            assert fields["recorded_at"] >= heading["recorded_at"]
+            assert fields["recorded_at"] >= heading["recorded_at"] or fields["kind"] == "clock"
             heading, left = fields, fields["size"]
         for source, target, *named in PLAIN_POSTINGS.get(topic.removesuffix("/1"), ()):
             cents = fields[named[0] if named else "amount"]

@@ -101,6 +101,7 @@ GOLDEN = [
         *("opening opening tray:T 8", "opening opening jackpot:T 9"),
     ),
     ("RulesChanged", '"rules":{"ante":500,"max_ante":null}'),
+    ("ClockAccepted", '"previous":"2062-03-02T14:05:00.000000Z"'),
     ("TableRetired", ""),
     ("DayReopened", ""),
     ("BookingUnposted", '"position":7'),
