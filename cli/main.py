@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _INTERNAL_ERROR = 70
 _SIGNAL_BASE = 128  # a shell's convention: 130 for Ctrl-C, 141 for a closed pipe, 143 for SIGTERM
 _SIGPIPE = 13
-_STOPS = [it for it in signal.Signals if it.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_STOPS = [stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _PASSWORD = r"(postgres\w*:/+[^\s:/@]*:)\S+(?=@)|(\bpassword=)\S+"
 
 

@@ -103,7 +103,11 @@ class HandStory:
     @property
     def findings(self) -> tuple[FindingChange, ...]:
         """Each finding as it stands at the end."""
-        return tuple({it.id: it for chapter in self.chapters for it in chapter.findings}.values())
+        return tuple(
+            {
+                finding.id: finding for chapter in self.chapters for finding in chapter.findings
+            }.values()
+        )
 
     @property
     def report(self) -> Report:
@@ -112,18 +116,36 @@ class HandStory:
 
 
 _COLUMNS = (
-    *(Column("position", "count"), Column("part"), Column("time", "time"), Column("player")),
-    *(Column("action"), money("amount", totalled=False), Column("cards")),
-    *(Column("derived", "flag"), Column("worth"), Column("outcome")),
-    *(money("due", totalled=False), money("paid", totalled=False)),
+    Column("position", "count"),
+    Column("part"),
+    Column("time", "time"),
+    Column("player"),
+    Column("action"),
+    money("amount", totalled=False),
+    Column("cards"),
+    Column("derived", "flag"),
+    Column("worth"),
+    Column("outcome"),
+    money("due", totalled=False),
+    money("paid", totalled=False),
     *map(Column, ("flow", "source", "target", "id", "kind", "expected", "actual", "status")),
-    *(Column("note"), Column("posting_day", "day"), Column("recorded_at", "time")),
+    Column("note"),
+    Column("posting_day", "day"),
+    Column("recorded_at", "time"),
     *map(Column, ("by", "approved_by", "reason", "dealer", "file")),
-    *(Column("line", "count"), Column("file_sha256")),
+    Column("line", "count"),
+    Column("file_sha256"),
 )
 _OF_A_BOOKING = (
-    *("posting_day", "recorded_at", "by", "approved_by", "reason"),
-    *("dealer", "file", "line", "file_sha256"),
+    "posting_day",
+    "recorded_at",
+    "by",
+    "approved_by",
+    "reason",
+    "dealer",
+    "file",
+    "line",
+    "file_sha256",
 )
 
 

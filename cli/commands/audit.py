@@ -204,7 +204,9 @@ def _failure_as_json(form: str) -> Iterator[None]:
         yield
     except Damaged as error:
         if form == "json":
-            problems = [{"cause": str(it), "remedy": it.remedy} for it in error.problems]
+            problems = [
+                {"cause": str(problem), "remedy": problem.remedy} for problem in error.problems
+            ]
             say_json({"verified": False, "problems": problems})
         raise
 

@@ -125,7 +125,9 @@ def _show_a_mistake(ledger: Ledger) -> Finding:
         *map(Column, ("player", "cards", "worth", "outcome")),
         *(money(name, totalled=False) for name in ("due", "paid")),
     )
-    seats = [{it.name: getattr(seat, it.name) for it in columns} for seat in play.verdicts]
+    seats = [
+        {column.name: getattr(seat, column.name) for column in columns} for seat in play.verdicts
+    ]
     _show(Report("", columns, seats))
     say()
     _prose(
@@ -136,8 +138,8 @@ def _show_a_mistake(ledger: Ledger) -> Finding:
 
 
 def _show_a_reconciliation(ledger: Ledger) -> str:
-    nights = [ledger.reconcile(str(it["day"])) for it in ledger.days()]
-    night = max(nights, key=lambda it: it.variances)
+    nights = [ledger.reconcile(str(row["day"])) for row in ledger.days()]
+    night = max(nights, key=lambda state: state.variances)
     _heading(f"4. The books against the count, {night.day}")
     _show(night.report)
     return night.day
@@ -174,11 +176,15 @@ def _suggest(folder: Path, finding: Finding, day: str) -> None:
 
 
 def _only(report: Report, names: str) -> Report:
-    return replace(report, columns=[it for it in report.columns if it.name in names.split()])
+    return replace(
+        report, columns=[column for column in report.columns if column.name in names.split()]
+    )
 
 
 def _renamed(report: Report, old: str, new: str) -> Report:
-    columns = [replace(it, name=new) if it.name == old else it for it in report.columns]
+    columns = [
+        replace(column, name=new) if column.name == old else column for column in report.columns
+    ]
     return replace(report, columns=columns, rows=[{**row, new: row[old]} for row in report])
 
 

@@ -57,7 +57,8 @@ def nightly(
     a file is refused, or a finished day has a variance, a missing count or an open finding.
     """
     formats = {
-        "txt" if it == "table" else it: partial(report_bytes, format=it) for it in report_forms
+        "txt" if form == "table" else form: partial(report_bytes, format=form)
+        for form in report_forms
     }
     with open_ledger("Working") as ledger:
         night = ledger.nightly(formats=formats, page=_page_bytes, **options)

@@ -141,7 +141,10 @@ def _consequences(page: _Page, chapter: Chapter) -> None:
         page.prose(finding.detail, indent=_INDENT * 2)
     if chapter.postings:
         section("The postings")
-        rows = [(it.flow, it.source, "->", it.target, it.amount) for it in chapter.postings]
+        rows = [
+            (posting.flow, posting.source, "->", posting.target, posting.amount)
+            for posting in chapter.postings
+        ]
         page.lines += page.aligned(rows, right={4})
     net = [(account, f"{gain:+,f}") for account, gain in sorted(chapter.net) if gain]
     if net and chapter.steps:

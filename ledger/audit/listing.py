@@ -98,7 +98,7 @@ def _players_in(event: ev.Event) -> Iterable[str]:
         return [name]
     if "source" in fields:
         accounts = (fields["source"], fields["target"])
-        return [it.removeprefix(PLAYER) for it in accounts if it.startswith(PLAYER)]
+        return [account.removeprefix(PLAYER) for account in accounts if account.startswith(PLAYER)]
     if "verdicts" in fields:
         return [verdict.player for verdict in fields["verdicts"]]
     return list(fields.get("players", ()))

@@ -116,7 +116,8 @@ def _month_difference(db: Connection, table: TotalsTable[Any], after: int) -> st
         summed = db.rows(
             f"SELECT {subject}, {sums} FROM {table.name} WHERE grain = 'day'"
             f" AND span BETWEEN ? AND ? GROUP BY {subject} ORDER BY {subject}",
-            *(f"{month}-01", f"{month}-31"),
+            f"{month}-01",
+            f"{month}-31",
         )
         statement = (
             f"SELECT * FROM {table.name} WHERE grain = 'month' AND span = ? ORDER BY {subject}"

@@ -45,14 +45,20 @@ class Reruling:
         checks = checks_of(DayBook(Books(db, house, booking.last_position, lambda _: ()), day))
         today = _figures(checks) | {"open findings": count_open_findings(db, day)}
         signed = _figures(
-            Check(it.table, it.check, it.expected, it.counted, getattr(it, "shift", None))
-            for it in booking.events
-            if isinstance(it, ev.CountChecked)
+            Check(
+                event.table,
+                event.check,
+                event.expected,
+                event.counted,
+                getattr(event, "shift", None),
+            )
+            for event in booking.events
+            if isinstance(event, ev.CountChecked)
         )
-        closed = (it for it in booking.events if isinstance(it, ev.DayClosed))
-        signed["open findings"] = sum(it.open_findings for it in closed)
+        closed = (event for event in booking.events if isinstance(event, ev.DayClosed))
+        signed["open findings"] = sum(event.open_findings for event in closed)
         figures = ((what, signed.get(what), today.get(what)) for what in signed | today)
-        self._list(booking, (it for it in figures if it[1] != it[2]))
+        self._list(booking, (figure for figure in figures if figure[1] != figure[2]))
 
     def _list(self, booking: Booking, differences: Iterable[_Difference]) -> None:
         for what, booked, today in differences:
@@ -84,15 +90,19 @@ def _differences(booking: Booking, heading: ev.EntryBooked, house: House) -> Ite
         yield "the hand", "accepted", f"refused: {error.problems[0].cause}"
         return
     # These follow from the day being closed, not from the ruling.
-    booked = [it for it in booking.events if not isinstance(it, ev.LegAbsorbed | ev.BoxEmptied)]
-    old_net, new_net = (net_by_account(transfers_of(it, heading.table)) for it in (booked, today))
+    booked = [
+        event for event in booking.events if not isinstance(event, ev.LegAbsorbed | ev.BoxEmptied)
+    ]
+    old_net, new_net = (
+        net_by_account(transfers_of(events, heading.table)) for events in (booked, today)
+    )
     for account in {**old_net, **new_net}:
         old, new = old_net.get(account, 0), new_net.get(account, 0)
         if old != new:
             yield account, dollars(old), dollars(new)
     old_findings, new_findings = _findings(booked), _findings(today)
-    yield from ((it, "raised", None) for it in (old_findings - new_findings).elements())
-    yield from ((it, None, "raised") for it in (new_findings - old_findings).elements())
+    yield from ((summary, "raised", None) for summary in (old_findings - new_findings).elements())
+    yield from ((summary, None, "raised") for summary in (new_findings - old_findings).elements())
 
 
 def _rule_again(booking: Booking, heading: ev.EntryBooked, house: House) -> list[ev.Event]:
@@ -104,7 +114,7 @@ def _rule_again(booking: Booking, heading: ev.EntryBooked, house: House) -> list
     except (LookupError, TypeError, ValueError):  # stored cards and rules are not validated again
         raise refusal("its cards, times or rules cannot be read", "Run verify.") from None
     # The jackpot as then known: what the hand left, less what the hand did to it.
-    left = sum(it.balance for it in booking.events if type(it) is ev.JackpotCarriedOver)
+    left = sum(event.balance for event in booking.events if type(event) is ev.JackpotCarriedOver)
     jackpot = left - booking.jackpot_changes().get(table.name, 0)
     return settle_hand(booking.entry, table.name, events_of(rows), ruled, jackpot)
 

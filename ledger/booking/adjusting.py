@@ -20,7 +20,7 @@ from projections.models.totals import account_change, spellings
 
 _TABLE_PLACES = ("tray", "jackpot", "fee-box", "drop-box", "over-short")
 _ACCOUNTS = "Use cage, cash:cage, tips, player:ID, or " + ", ".join(
-    f"{it}:TABLE" for it in _TABLE_PLACES
+    f"{place}:TABLE" for place in _TABLE_PLACES
 )
 
 
@@ -82,10 +82,10 @@ def _book(
     writer.jackpots.booked(booking)
     settled = settle_finding(writer, move, signoff) if isinstance(move, ev.HandMadeGood) else ""
     writer.warnings += [
-        f"the closed count of {it.counted_on} already showed this in {it.account}, so that side"
-        " went to over/short. If the chips moved after it, reverse this and give an open day"
-        for it in booking.events
-        if isinstance(it, ev.LegAbsorbed)
+        f"the closed count of {event.counted_on} already showed this in {event.account}, so that"
+        " side went to over/short. If the chips moved after it, reverse this and give an open day"
+        for event in booking.events
+        if isinstance(event, ev.LegAbsorbed)
     ]
     late = " as a prior-period item" if booking.is_late else ""
     summary = (

@@ -16,8 +16,15 @@ from ledger.signoff import Signoff
 
 _MOST_ENTRIES_A_COMMIT = 500
 _TALLIES = (
-    *("hands", "events", "duplicates", "findings", "slips", "counts"),
-    *("late", "late_variances", "restated"),
+    "hands",
+    "events",
+    "duplicates",
+    "findings",
+    "slips",
+    "counts",
+    "late",
+    "late_variances",
+    "restated",
 )
 _Failure = tuple[Entry | Rejected, list[Problem]]
 

@@ -121,7 +121,8 @@ class Importer:
         """Raises Refused with every problem of every file, once all have been read."""
         house = books.house
         booked_to = {
-            it.name: last_day_at(books.db, it.name, ["hand"]) or "" for it in house.tables.values()
+            table.name: last_day_at(books.db, table.name, ["hand"]) or ""
+            for table in house.tables.values()
         }
         reading = partial(_read, paths, house, options, booked_to, self._surveys)
         with ahead(reading, worthwhile=_are_worth_a_worker(paths)) as stretches:

@@ -83,7 +83,13 @@ class Intake:
                     self._take_play(entry, prepared.id, prepared.fingerprint, prepared.ruled)
             except Refused as error:
                 file, line = entry.source.name, first_line(entry)
-                yield entry, [replace(it, file=file, line=it.line or line) for it in error.problems]
+                yield (
+                    entry,
+                    [
+                        replace(problem, file=file, line=problem.line or line)
+                        for problem in error.problems
+                    ],
+                )
 
     def _look_up(self, chunk: Sequence[Prepared], rejected: Sequence[Rejected]) -> None:
         released = [each.released for each in chunk if each.released]
@@ -231,7 +237,7 @@ class Intake:
             return
         for cell, cents in count.cells.items():
             if standing.get(cell, cents) != cents:
-                *_, source = (it for it in history if cell in cells_of(it))
+                *_, source = (past for past in history if cell in cells_of(past))
                 raise self._clash(source, changed(cell, standing[cell], cents))
         if self._is_counted_otherwise(count):
             self._result.duplicates += 1
@@ -333,7 +339,7 @@ class Intake:
 
     def _conflict(self, entry: Hand | Slip, rows: Sequence[Row], booked: Subject) -> Refused:
         history = self._journal.log.history(booked.entry)
-        *_, booking = (it for it in history if isinstance(it.heading, ev.EntryBooked))
+        *_, booking = (past for past in history if isinstance(past.heading, ev.EntryBooked))
         heading = booking.heading
         assert isinstance(heading, ev.EntryBooked)
         line, difference = first_difference(rows_of(booking.events, heading.dealer), rows)

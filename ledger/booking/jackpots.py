@@ -86,10 +86,11 @@ class Jackpots:
             if cursor.next_order is not None:
                 self._walk(cursor, _END)
         return [
-            f"jackpot:{it.table} now stands at {dollars(it.balance):,}, since an adjustment took"
-            " out more than it turns out to have held. Reverse that, or seed it with adjust"
-            for it in self._cursors.values()
-            if it.balance < 0
+            f"jackpot:{cursor.table} now stands at {dollars(cursor.balance):,}, since an"
+            " adjustment took out more than it turns out to have held."
+            " Reverse that, or seed it with adjust"
+            for cursor in self._cursors.values()
+            if cursor.balance < 0
         ]
 
     def _start(self, table: str) -> _Cursor:
@@ -132,7 +133,11 @@ class Jackpots:
             for party, award in awards.items()
             if award != (old := booked.get(party, Award()))
         ]
-        stored = [it for it in findings_of(self._db, entry) if it.kind == "wrong-jackpot-payout"]
+        stored = [
+            finding
+            for finding in findings_of(self._db, entry)
+            if finding.kind == "wrong-jackpot-payout"
+        ]
         events += self._journal.finding_changes(stored, raise_findings(entry, findings))
         if events:
             subject = subject_of(self._db, entry)

@@ -96,10 +96,18 @@ class Journal:
         self, stored: Sequence[StoredFinding], due: Sequence[ev.FindingRaised]
     ) -> list[ev.Event]:
         """The events that turn some stored findings into those that are now due."""
-        standing = {it.id: (it.expected, it.actual) for it in stored if it.status != "withdrawn"}
-        raised = [it for it in due if standing.get(it.id) != (it.expected, it.actual)]
-        gone = sorted(standing.keys() - {it.id for it in due})
-        self.new_findings.update(it.id for it in raised if it.id not in standing)
+        standing = {
+            finding.id: (finding.expected, finding.actual)
+            for finding in stored
+            if finding.status != "withdrawn"
+        }
+        raised = [
+            finding
+            for finding in due
+            if standing.get(finding.id) != (finding.expected, finding.actual)
+        ]
+        gone = sorted(standing.keys() - {finding.id for finding in due})
+        self.new_findings.update(finding.id for finding in raised if finding.id not in standing)
         self.new_findings.difference_update(gone)
         return [*raised, *(ev.FindingWithdrawn(id=finding) for finding in gone)]
 

@@ -20,11 +20,13 @@ def reverse(writer: Writer, name: str, signoff: Signoff) -> tuple[str, str]:
     """Returns a summary, and the entry's id."""
     subject, status, _ = _find(writer, name)
     history = writer.journal.log.history(subject.entry)
-    reversals = [it.heading for it in history if isinstance(it.heading, ev.EntryReversed)]
+    reversals = [past.heading for past in history if isinstance(past.heading, ev.EntryReversed)]
     if status == "reversed":
         return f"{subject.entry} is already reversed.", subject.entry
     standing = since_last_reversal(history)
-    is_repeat = any(Signoff(it.reason, it.approved_by) == signoff for it in reversals)
+    is_repeat = any(
+        Signoff(reversal.reason, reversal.approved_by) == signoff for reversal in reversals
+    )
     if is_repeat and not getattr(standing[0].heading, "rebooked", None):
         # A retry must not undo the corrected entry that has been imported since.
         writer.warnings.append(
@@ -66,7 +68,9 @@ def _book_mirror(
     events = ev.mirrors(own, ev.PostingReversed)
     for event in standing[0].events:
         if isinstance(event, ev.HandRuled):
-            players = tuple(it.player for it in event.verdicts if it.player != DEALER)
+            players = tuple(
+                verdict.player for verdict in event.verdicts if verdict.player != DEALER
+            )
             events.append(ev.HandReversed(players=players))
     events += writer.journal.finding_changes(findings_of(writer.db, subject.entry), [])
     for table in {table for booking in standing for table in booking.jackpot_changes()}:

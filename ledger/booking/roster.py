@@ -29,7 +29,7 @@ class Roster:
         self.notices: list[str] = []
 
     def respell(self, chunk: Sequence[Prepared]) -> Sequence[Prepared]:
-        names = dict.fromkeys([row.player for it in chunk for row in rows_in(it.entry)])
+        names = dict.fromkeys([row.player for prepared in chunk for row in rows_in(prepared.entry)])
         self._meet([name for name in names if name not in self._usual])
         return chunk if self._usual.issuperset(names) else list(map(self._respelled, chunk))
 

@@ -25,8 +25,18 @@ _HIDDEN = (".", "~$")  # the second is Excel's mark on an open workbook
 _LITTER = ("desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r")
 _DOWNLOAD_MARK = "zone.identifier"  # a file's hidden stream, which some copies turn into a file
 _NOT_INPUT = (
-    *(".part", ".partial", ".filepart", ".crdownload", ".tmp", "~"),
-    *(".db", "-wal", "-shm", ".key", ".pub", ".toml"),
+    ".part",
+    ".partial",
+    ".filepart",
+    ".crdownload",
+    ".tmp",
+    "~",
+    ".db",
+    "-wal",
+    "-shm",
+    ".key",
+    ".pub",
+    ".toml",
 )
 
 

@@ -47,7 +47,9 @@ class People:
             return self._visit_of(self._away[rng.randrange(len(self._away) // 2)])
         taken = {visit.player for visit in seated}
         names = (f"anon:{number + 1}" for number in range(len(seated) + 1))
-        return Visit(next(it for it in names if it not in taken), 1, rng.randint(*_HANDS_A_VISIT))
+        return Visit(
+            next(name for name in names if name not in taken), 1, rng.randint(*_HANDS_A_VISIT)
+        )
 
     def passer_by(self) -> str:
         """A regular who is not seated at a logged table."""

@@ -96,7 +96,8 @@ def plan_for(books: Books, request: Request) -> Plan:
     highest = "SELECT MAX(number) FROM entries WHERE table_name = ? AND kind = ?"
     serials = {
         action: max(
-            books.db.value(highest, it.name, action) or 0 for it in books.house.tables.values()
+            books.db.value(highest, table.name, action) or 0
+            for table in books.house.tables.values()
         )
         for action in NUMBERED_SLIPS
     }

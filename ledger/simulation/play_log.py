@@ -80,9 +80,9 @@ class PlayLog:
         self._pending += [
             (
                 int(begins + index * pause),
-                f"{hand},{it.action},{it.player},{_amount(it.cents)},{it.cards},,{dealer}{self._line_end}",
+                f"{hand},{step.action},{step.player},{_amount(step.cents)},{step.cards},,{dealer}{self._line_end}",
             )
-            for index, it in enumerate(steps)
+            for index, step in enumerate(steps)
         ]
 
     def slip(self, moment: float, action: str, table: str, player: str, cents: int) -> None:

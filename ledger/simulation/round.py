@@ -84,7 +84,9 @@ class Round(ABC):
 
     def misdeal(self) -> None:
         self.deal()
-        first_choice = next(n for n, it in enumerate(self.steps) if it.action in ("bet", "fold"))
+        first_choice = next(
+            n for n, step in enumerate(self.steps) if step.action in ("bet", "fold")
+        )
         del self.steps[first_choice:]
 
     def logged_steps(self) -> list[Step]:
@@ -109,7 +111,9 @@ class Round(ABC):
         self.folded.append(player)
 
     def steps_of(self, action: str, player: str | None = None) -> list[Step]:
-        return [it for it in self.steps if it.action == action and player in (None, it.player)]
+        return [
+            step for step in self.steps if step.action == action and player in (None, step.player)
+        ]
 
     def any_step(self, action: str) -> Step | None:
         """One of the steps of this kind that move money, at random."""

@@ -20,8 +20,17 @@ from projections.checks import Check
 
 _CLERK = "simulator"  # by which a cage sheet is known to be one that may be replaced
 _PLANTED_COLUMNS = (
-    *("day", "table", "hand", "kind", "player", "expected", "actual"),
-    *("check", "counted", "variance", "status"),
+    "day",
+    "table",
+    "hand",
+    "kind",
+    "player",
+    "expected",
+    "actual",
+    "check",
+    "counted",
+    "variance",
+    "status",
 )
 
 
@@ -36,7 +45,8 @@ class _Sheet:
     def add(self, row: Mapping[str, str | int | None]) -> None:
         if self._stream:
             cells = (
-                dollars(it) if isinstance(it, int) else it for it in map(row.get, self._columns)
+                dollars(column) if isinstance(column, int) else column
+                for column in map(row.get, self._columns)
             )
             line = io.StringIO()
             csv.writer(line, lineterminator="\n").writerow(cells)
@@ -100,7 +110,8 @@ def open_sheets(
             raise Refused(Problem(cause, "Give each file its own name.", path.name))
     with ExitStack() as files:
         others = [
-            files.enter_context(whole_file(it)) if it else None for it in (counts, planted, cage)
+            files.enter_context(whole_file(path)) if path else None
+            for path in (counts, planted, cage)
         ]
         # Opened last, so that a full disk is reported against the largest file.
         stream = files.enter_context(whole_file(output))

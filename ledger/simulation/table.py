@@ -50,7 +50,7 @@ class SimulatedTable:
 
     def play(self, slot: Slot) -> None:
         """The hand is dealt first, so that the slips before it can cover all that it will need."""
-        begins, ends = (slot.opens + slot.seconds * it for it in (_PLAY_BEGINS, _PLAY_ENDS))
+        begins, ends = (slot.opens + slot.seconds * part for part in (_PLAY_BEGINS, _PLAY_ENDS))
         dealer = self._people.dealer_at(slot.table, begins)
         is_crooked = bool(self._request.collusion) and dealer == self._people.crooked_dealer
         is_void = self._rng.random() < _VOID_CHANCE
@@ -74,7 +74,7 @@ class SimulatedTable:
             self._see_off(list(self._seated), ends)
 
     def _new_round(self, rules: Settings) -> Round:
-        antes = {it.player: self._game.ante_for(rules, it.boldness) for it in self._seated}
+        antes = {visit.player: self._game.ante_for(rules, visit.boldness) for visit in self._seated}
         return self._game(self._rng, rules, self._request.style, antes, self.chips.jackpot)
 
     def _play_out(self, hand: Round, mistake: str | None, *, is_crooked: bool) -> None:

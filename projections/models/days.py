@@ -149,7 +149,8 @@ def active_days(db: Database, period: Period) -> list[str]:
     posted = db.rows(
         "SELECT DISTINCT span FROM account_totals WHERE grain = 'day' AND span BETWEEN ? AND ?"
         " AND flow NOT IN ('opening', 'cage-opening') AND cents <> 0",
-        *(period.first, period.last),
+        period.first,
+        period.last,
     )
     days = {day for (day,) in posted} | days_with_open_findings(db, period)
     return sorted(days.union(days_with_entries(db, period), closes_in(db, period)))

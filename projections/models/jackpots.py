@@ -154,7 +154,10 @@ def steps_between(db: Database, table: str, after: str, until: str, limit: int) 
         " (SELECT COUNT(*) FROM jackpot_claims AS claim WHERE claim.entry = step.entry)"
         " FROM jackpot_steps AS step WHERE table_name = ? AND play_order > ? AND play_order <= ?"
         " ORDER BY play_order LIMIT ?",
-        *(table, after, until, limit),
+        table,
+        after,
+        until,
+        limit,
     )
     return list(map(Step._make, rows))
 

@@ -199,7 +199,10 @@ def numbered_hands_around(
     above = db.value(f"{standing} AND number > ? ORDER BY 1 LIMIT 1", table, day, highest)
     return db.rows(
         f"SELECT number, entry, status {hands} AND number BETWEEN ? AND ? ORDER BY 1",
-        *(table, day, lowest if below is None else below, highest if above is None else above),
+        table,
+        day,
+        lowest if below is None else below,
+        highest if above is None else above,
     )
 
 
@@ -253,6 +256,7 @@ def latest_hand_at(db: Database, table: str) -> datetime | None:
     rows = db.rows(
         "SELECT played_at FROM entries"
         " WHERE table_name = ? AND kind = 'hand' AND day = ? AND status <> 'reversed'",
-        *(table, last_day_at(db, table, ["hand"])),
+        table,
+        last_day_at(db, table, ["hand"]),
     )
     return max((datetime.fromisoformat(at) for (at,) in rows), default=None)

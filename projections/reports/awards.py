@@ -120,7 +120,9 @@ def _changes(booking: Booking, standing: Counter[str]) -> list[tuple[str, int]]:
         return [(player, -cents) for player, cents in standing.items() if cents]
     if ev.HandVoided in map(type, booking.events):
         return []
-    awards = (it for it in booking.events if isinstance(it, ev.JackpotPaid | ev.JackpotRestated))
+    awards = (
+        event for event in booking.events if isinstance(event, ev.JackpotPaid | ev.JackpotRestated)
+    )
     return [(award.player, award.amount) for award in awards]
 
 

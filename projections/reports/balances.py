@@ -41,7 +41,8 @@ def players(books: Books, period: Period) -> Report:
             play = (hands, wagered, fees, won, won - wagered - fees)
             rows.append((player, *play, *cash, balances.get(player, change), adjustments, markers))
     columns = (
-        *(Column("player"), _HANDS),
+        Column("player"),
+        _HANDS,
         *map(money, ("wagered", "fees", "won", "net", "buy_ins", "cash_outs", "tips", "balance")),
         money("adjustments", minor=True),
         money("markers", minor=True),

@@ -15,7 +15,8 @@ def changed_rules(db: Database, table: str, position: int) -> str:
     versions = db.rows(
         "SELECT rules FROM rule_changes WHERE table_name = ? AND position <= ?"
         " ORDER BY position DESC LIMIT 2",
-        *(table, position),
+        table,
+        position,
     )
     versions += db.rows("SELECT rules FROM house_tables WHERE table_name = ?", table)
     new, old = (json.loads(rules) for (rules,) in versions[:2])

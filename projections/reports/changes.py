@@ -76,7 +76,9 @@ def _sources() -> Mapping[str, Mapping[str, _Source]]:
 
 _COLUMNS = (
     *map(Column, ("report", "subject", "figure", "before", "after", "change")),
-    *(Column("positions"), Column("entries", minor=True), Column("bookings", "count", minor=True)),
+    Column("positions"),
+    Column("entries", minor=True),
+    Column("bookings", "count", minor=True),
 )
 
 
@@ -140,7 +142,9 @@ def _changes(before: Figures, after: Figures) -> Iterator[_Change]:
     for report, sources in _sources().items():
         for subject in sorted({*before.reports[report], *after.reports[report]}, key=id_key):
             for figure in sources:
-                old, new = (_figure(it, report, subject, figure) for it in (before, after))
+                old, new = (
+                    _figure(figures, report, subject, figure) for figures in (before, after)
+                )
                 if old != new:
                     yield _Change(report, subject, figure, old, new)
 

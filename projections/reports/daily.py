@@ -28,7 +28,8 @@ def totals_by_day(db: Database, period: Period) -> Iterator[tuple[str, list[Tota
     rows = db.rows(
         "SELECT span, account, flow, late, cents FROM account_totals"
         " WHERE grain = 'day' AND span BETWEEN ? AND ? AND cents <> 0 ORDER BY 1, 2, 3, 4",
-        *(after_openings(period).first, period.last),
+        after_openings(period).first,
+        period.last,
     )
     for day, of_day in groupby(rows, key=lambda row: row[0]):
         yield day, [Total._make(row[1:]) for row in of_day]

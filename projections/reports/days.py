@@ -19,14 +19,21 @@ def days_report(books: Books, period: Period, *, only_open: bool = False) -> Rep
 
     rows = (
         (
-            *(it.day, "closed" if it.closed else "open"),
-            *(it.variances, it.not_counted, it.open_findings, *signatures(closes.get(it.day))),
+            state.day,
+            "closed" if state.closed else "open",
+            state.variances,
+            state.not_counted,
+            state.open_findings,
+            *signatures(closes.get(state.day)),
         )
-        for it in (reconcile(books, day) for day in active_days(books.db, listed))
+        for state in (reconcile(books, day) for day in active_days(books.db, listed))
     )
     columns = (
-        *(Column("day", "day"), Column("status")),
+        Column("day", "day"),
+        Column("status"),
         *(Column(name, "count") for name in ("variances", "not_counted", "open_findings")),
-        *(Column("closed_by"), Column("approved_by"), Column("reason", minor=True)),
+        Column("closed_by"),
+        Column("approved_by"),
+        Column("reason", minor=True),
     )
     return tabulate(f"Gaming days, {period}", columns, rows)

@@ -78,20 +78,25 @@ def weigh_pairs(books: Books, period: Period, overpayments: Sequence[Overpayment
     if not overpayments:
         return PairTest(0, [])
     slips: dict[str, Counter[str]] = defaultdict(Counter)  # by dealer, then game
-    for dealer, game, _, _ in {(it.dealer, it.game, it.entry, it.player) for it in overpayments}:
+    for dealer, game, _, _ in {
+        (overpaid.dealer, overpaid.game, overpaid.entry, overpaid.player)
+        for overpaid in overpayments
+    }:
         slips[dealer][game] += 1
     seating = _seating(books, period)
     tested = sum(len(_named_players(seating[dealer])) for dealer in slips)
     received: dict[tuple[str, str], list[Overpayment]] = defaultdict(list)
-    for it in overpayments:
-        if not is_anonymous(it.player):
-            received[it.dealer, it.player].append(it)
+    for overpaid in overpayments:
+        if not is_anonymous(overpaid.player):
+            received[overpaid.dealer, overpaid.player].append(overpaid)
     pairs = [
         pair
         for (dealer, _), theirs in received.items()
         for pair in _if_beyond_share(theirs, slips[dealer], seating[dealer], tested)
     ]
-    pairs.sort(key=lambda it: (it.p_value, -it.overpayments, it.dealer, id_key(it.player)))
+    pairs.sort(
+        key=lambda pair: (pair.p_value, -pair.overpayments, pair.dealer, id_key(pair.player))
+    )
     return PairTest(tested, pairs)
 
 
@@ -99,19 +104,23 @@ def _if_beyond_share(
     theirs: Sequence[Overpayment], slips: Counter[str], games: Mapping[str, _Seating], tested: int
 ) -> Iterator[Pair]:
     dealer, player = theirs[0].dealer, theirs[0].player
-    times = len({it.entry for it in theirs})  # a payout and a jackpot in one hand are one slip
+    times = len(
+        {overpaid.entry for overpaid in theirs}
+    )  # a payout and a jackpot in one hand are one slip
     # Games are kept apart, because a dealer may be at home in one and sloppy in the other.
     groups = [(slips[game], games[game].share(player)) for game in sorted(slips)]
     by_chance = sum(tries * share for tries, share in groups)
     if times >= 2 and times > by_chance:
         p_value = chance_of_at_least(times, groups) * tested
         hands = sum(game.seats[player] for game in games.values())
-        cents = sum(it.cents for it in theirs)
+        cents = sum(overpaid.cents for overpaid in theirs)
         yield Pair(dealer, player, hands, times, slips.total(), by_chance, cents, p_value)
 
 
 def _named_players(games: Mapping[str, _Seating]) -> set[str]:
-    return {player for it in games.values() for player in it.seats if not is_anonymous(player)}
+    return {
+        player for seating in games.values() for player in seating.seats if not is_anonymous(player)
+    }
 
 
 def _seating(books: Books, period: Period) -> Mapping[str, Mapping[str, _Seating]]:
@@ -132,7 +141,9 @@ def _seating(books: Books, period: Period) -> Mapping[str, Mapping[str, _Seating
         " JOIN entries ON entries.entry = bookings.entry AND entries.position = seats.position"
         " WHERE entries.day BETWEEN ? AND ? AND entries.kind = 'hand' AND status = 'live'"
         " AND dealer IS NOT NULL GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4",
-        *(period.first, last_posted, *days),
+        period.first,
+        last_posted,
+        *days,
     )
     seating: dict[str, dict[str, _Seating]] = defaultdict(lambda: defaultdict(_Seating))
     for dealer, table, account, players, hands in rows:

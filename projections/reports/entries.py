@@ -21,11 +21,19 @@ def entries_report(
         " FROM entries WHERE day BETWEEN ? AND ?"
         f"{''.join(f' AND {column} = ?' for column in given)} "
         " ORDER BY day, COALESCE(played_at, '~'), entry",
-        *(period.first, period.last, *given.values()),
+        period.first,
+        period.last,
+        *given.values(),
     )
     columns = (
-        *(Column("entry"), Column("day", "day"), Column("table"), Column("player")),
-        *(money("amount", totalled=False), Column("status"), Column("time", "time", minor=True)),
-        *(Column("kind", minor=True), Column("position", "count", minor=True)),
+        Column("entry"),
+        Column("day", "day"),
+        Column("table"),
+        Column("player"),
+        money("amount", totalled=False),
+        Column("status"),
+        Column("time", "time", minor=True),
+        Column("kind", minor=True),
+        Column("position", "count", minor=True),
     )
     return tabulate(f"Entries, {period}", columns, rows)

@@ -46,9 +46,15 @@ _HANDS = """
     AND kind IN ('hand', 'takings') AND day = postings.posting_day
 """
 _COLUMNS = (
-    *(Column("table"), Column("day", "day"), Column("movement"), money("amount", totalled=False)),
-    *(money("balance", totalled=False), Column("reason"), Column("player", minor=True)),
-    *(Column("approved_by", minor=True), Column("entry", minor=True)),
+    Column("table"),
+    Column("day", "day"),
+    Column("movement"),
+    money("amount", totalled=False),
+    money("balance", totalled=False),
+    Column("reason"),
+    Column("player", minor=True),
+    Column("approved_by", minor=True),
+    Column("entry", minor=True),
 )
 
 
@@ -132,7 +138,8 @@ def _itemised(books: Books, period: Period) -> Iterator[tuple[str, _Line]]:
     adjustments = books.db.rows(
         "SELECT DISTINCT entry FROM bookings"
         " WHERE posting_day BETWEEN ? AND ? AND kind = 'adjustment'",
-        *(period.first, period.last),
+        period.first,
+        period.last,
     )
     for entry in (*hands_with_awards(books, period), *(entry for (entry,) in adjustments)):
         # What was restated or reversed on the day of its posting is shown net.

@@ -18,9 +18,14 @@ from projections.reports.balances import player_change
 from projections.reports.daily import after_openings, before
 
 _COLUMNS = (
-    *(Column("day", "day"), Column("item"), money("amount"), money("balance", totalled=False)),
-    *(Column("time", "time", minor=True), Column("entry", minor=True)),
-    *(Column("reason", minor=True), Column("position", "count", minor=True)),
+    Column("day", "day"),
+    Column("item"),
+    money("amount"),
+    money("balance", totalled=False),
+    Column("time", "time", minor=True),
+    Column("entry", minor=True),
+    Column("reason", minor=True),
+    Column("position", "count", minor=True),
 )
 _ITEMS = {
     "takings": "play by the count",
@@ -109,12 +114,18 @@ def _rows(
         period.last,
     )
     names_table = accounts[0].startswith(PLAYER)
-    for it in sorted(
+    for line in sorted(
         _standing(list(map(_Posting._make, found))), key=lambda posting: posting.order
     ):
-        balance += it.cents
-        details = (it.played_at, it.entry, it.reason, it.position)
-        yield (it.posting_day, _item(it, names_table=names_table), it.cents, balance, *details)
+        balance += line.cents
+        details = (line.played_at, line.entry, line.reason, line.position)
+        yield (
+            line.posting_day,
+            _item(line, names_table=names_table),
+            line.cents,
+            balance,
+            *details,
+        )
 
 
 def _standing(postings: Sequence[_Posting]) -> list[_Posting]:

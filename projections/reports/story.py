@@ -81,7 +81,7 @@ def _chapter(booking: Booking, findings: dict[str, FindingChange], reversed_at: 
         line=source.line if source else None,
         steps=tuple(_steps(booking)),
         why=ruling.why if ruling else None,
-        verdicts=tuple(_verdict(it, booking) for it in ruling.verdicts) if ruling else (),
+        verdicts=tuple(_verdict(verdict, booking) for verdict in ruling.verdicts) if ruling else (),
         remarks=tuple(filter(None, _remarks(booking))),
         postings=tuple(_postings(booking)),
         net=tuple((account, dollars(cents)) for account, cents in booking.net.items()),

@@ -14,7 +14,7 @@ Ranks = tuple[int, ...]  # sorted; 0 is the ace
 FULL_DECK = (len(SUITS),) * len(RANKS)
 DEALS = comb(sum(FULL_DECK), 3)
 # A draw's chances are whole numbers out of this, however many cards it buys.
-OUTCOMES = lcm(*(comb(49, it) * comb(49 - it, 3) * perm(46 - it, 3) for it in range(4)))
+OUTCOMES = lcm(*(comb(49, drawn) * comb(49 - drawn, 3) * perm(46 - drawn, 3) for drawn in range(4)))
 
 
 class Draw(NamedTuple):

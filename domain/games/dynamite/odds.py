@@ -100,8 +100,11 @@ def _figures(hand: Expectation, rules: Rules) -> list[Figure]:
         Figure("house_win_per_100_hands", "money", round(100 * house_win)),
         Figure("into_jackpot_per_100_hands", "money", round(100 * to_jackpot)),
         *(share(f"wins_with_{tier}", chance) for tier, chance in hand.wins.items()),
-        *(share("ties", hand.tie), share("loses", hand.loss), share("folds", hand.fold)),
-        *(share("jackpot_to_player", to_player), share("jackpot_to_house", to_house)),
+        share("ties", hand.tie),
+        share("loses", hand.loss),
+        share("folds", hand.fold),
+        share("jackpot_to_player", to_player),
+        share("jackpot_to_house", to_house),
         Figure("hands_per_jackpot", "count", round(1 / (to_player + to_house))),
     ]
 

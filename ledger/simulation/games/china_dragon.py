@@ -92,10 +92,10 @@ class ChinaDragon(Round):
 
     IN_PLAY: ClassVar[Mapping[str, Mistake]] = {
         "wrong-ante": _wrong_ante,
-        "wrong-fee": lambda it: it.miscollect("wrong-fee", "fee"),
+        "wrong-fee": lambda dealt: dealt.miscollect("wrong-fee", "fee"),
         "wrong-bet": _wrong_bet,
         "impossible-cards": _card_short,
-        "out-of-order": lambda it: it.collect_late("fee", "the ante and fee", "bet 1"),
+        "out-of-order": lambda dealt: dealt.collect_late("fee", "the ante and fee", "bet 1"),
     }
     IN_PAYING: ClassVar[Mapping[str, Mistake]] = {"wrong-payout": _wrong_payout}
 

@@ -136,7 +136,11 @@ class Dynamite(Round):
         if (award := self.any_step("jackpot-payout")) is not None:
             half = (award.cents or 0) // 2_00 * 1_00
             return restake("wrong-jackpot-payout", award, half) if half else None
-        near = [it for it, low in self._lows.items() if low.tier == "four_high" and it != DEALER]
+        near = [
+            party
+            for party, low in self._lows.items()
+            if low.tier == "four_high" and party != DEALER
+        ]
         if not (self.shows_cards and near and (prize := self._prize())):
             return None
         self.steps.append(Step("jackpot-payout", near[0], prize))
@@ -144,12 +148,12 @@ class Dynamite(Round):
 
     IN_PLAY: ClassVar[Mapping[str, Mistake]] = {
         "wrong-ante": _wrong_ante,
-        "wrong-jackpot-bet": lambda it: it.miscollect("wrong-jackpot-bet", "jackpot-bet"),
+        "wrong-jackpot-bet": lambda dealt: dealt.miscollect("wrong-jackpot-bet", "jackpot-bet"),
         "wrong-bet": _wrong_bet,
         "wrong-card-price": _wrong_card_price,
         "wrong-dealer-draw": _dealer_stands_pat,
         "impossible-cards": _card_twice,
-        "out-of-order": lambda it: it.collect_late(
+        "out-of-order": lambda dealt: dealt.collect_late(
             "jackpot-bet", "the ante and jackpot bet", "the play bet or fold"
         ),
     }

@@ -36,7 +36,7 @@ class Findings:
 
     def first(self, count: int) -> list[Listed]:
         """The weightiest so many, still in play order."""
-        return [it for it in self.listed if it.rank < count]
+        return [listed for listed in self.listed if listed.rank < count]
 
 
 def draw_findings(books: Books, period: Period) -> Findings:
@@ -47,16 +47,18 @@ def draw_findings(books: Books, period: Period) -> Findings:
     stories = {entry: tell_hand(books.history, entry, books.position) for entry in entries}
     listed = [
         Listed(
-            it,
-            dollars_or_text(it.expected),
-            dollars_or_text(it.actual),
-            stories[it.entry],
-            ranks[it.id],
+            finding,
+            dollars_or_text(finding.expected),
+            dollars_or_text(finding.actual),
+            stories[finding.entry],
+            ranks[finding.id],
         )
-        for it in found
-        if it.id in ranks
+        for finding in found
+        if finding.id in ranks
     ]
-    return Findings(len(found), sum(it.status == "open" for it in found), _by_kind(found), listed)
+    return Findings(
+        len(found), sum(finding.status == "open" for finding in found), _by_kind(found), listed
+    )
 
 
 def _weight(finding: StoredFinding) -> tuple[bool, int]:
@@ -68,5 +70,8 @@ def _weight(finding: StoredFinding) -> tuple[bool, int]:
 def _by_kind(found: Sequence[StoredFinding]) -> Report:
     counts = Counter((finding.kind, finding.status) for finding in found)
     rows = ((kind, counts[kind, "open"], counts[kind, "resolved"]) for kind in FINDING_KINDS)
-    columns = (Column("kind"), *(Column(it, "count", totalled=True) for it in ("open", "resolved")))
+    columns = (
+        Column("kind"),
+        *(Column(status, "count", totalled=True) for status in ("open", "resolved")),
+    )
     return tabulate("Findings by kind", columns, (row for row in rows if any(row[1:])))

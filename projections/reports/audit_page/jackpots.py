@@ -67,11 +67,12 @@ def draw_jackpots(
         " JOIN jackpot_awards ON jackpot_awards.entry = entries.entry"
         " WHERE day BETWEEN ? AND ? AND kind = 'hand' AND paid > 0"
         " ORDER BY paid DESC, day, entries.entry, party",
-        *(period.first, period.last),
+        period.first,
+        period.last,
     )
     awards = list(map(_Award._make, rows))
     histories = (
-        _history(books, period, table, [it for it in awards if it.table == table.name])
+        _history(books, period, table, [award for award in awards if award.table == table.name])
         for table in tables
         if table.has_jackpot
     )
@@ -87,7 +88,7 @@ def _history(
     if not count:
         return None
     balance = table.opening_jackpot + change_between(books.db, table.name, "", period.first)
-    largest = sorted(awards, key=lambda it: it.covered - it.paid)[:MOST_HITS_MARKED]
+    largest = sorted(awards, key=lambda award: award.covered - award.paid)[:MOST_HITS_MARKED]
     step_of = dict.fromkeys((award.entry for award in largest), 0)
     won = _won_by_entry(awards)
 
@@ -106,7 +107,8 @@ def _history(
     calendar = books.house.casino.calendar
     levels = [_level(step, calendar) for step in _thinned(walk(balance), count)]
     marked = [
-        Hit(step_of[it.entry], dollars(it.paid - it.covered), it.party == DEALER) for it in largest
+        Hit(step_of[award.entry], dollars(award.paid - award.covered), award.party == DEALER)
+        for award in largest
     ]
     return JackpotHistory(table.name, levels, len(won), marked)
 
@@ -120,9 +122,9 @@ def _won_by_entry(awards: Sequence[_Award]) -> Mapping[str, int]:
 
 def _thinned(steps: Iterator[_Step], count: int) -> Iterator[_Step]:
     """The first and last steps, and the lowest and highest of each stretch, in order."""
-    for place, group in groupby(steps, key=lambda it: it.step * _STRETCHES // (count + 1)):
+    for place, group in groupby(steps, key=lambda step: step.step * _STRETCHES // (count + 1)):
         stretch = list(group)
-        balances = [it.balance for it in stretch]
+        balances = [step.balance for step in stretch]
         kept = {balances.index(min(balances)), balances.index(max(balances))}
         if place == 0:
             kept.add(0)
@@ -139,15 +141,24 @@ def _level(step: _Step, calendar: Calendar) -> Level:
 
 def _largest(awards: Sequence[_Award]) -> Report:
     columns = (
-        *(Column("day", "day"), Column("table"), Column("hand"), Column("paid_to")),
-        *(money("amount", totalled=False), money("borne_by_tray", totalled=False)),
+        Column("day", "day"),
+        Column("table"),
+        Column("hand"),
+        Column("paid_to"),
+        money("amount", totalled=False),
+        money("borne_by_tray", totalled=False),
     )
     title, notes = "Jackpots paid", []
     if len(awards) > MOST_HITS_LISTED:
         title = "The largest jackpots paid"
         notes.append(f"Shortened to the largest {MOST_HITS_LISTED} of {len(awards):,}.")
     rows = (
-        (*it[:3], "the house" if it.party == DEALER else it.party, it.paid, it.covered)
-        for it in awards[:MOST_HITS_LISTED]
+        (
+            *award[:3],
+            "the house" if award.party == DEALER else award.party,
+            award.paid,
+            award.covered,
+        )
+        for award in awards[:MOST_HITS_LISTED]
     )
     return tabulate(title, columns, rows, notes)

@@ -141,19 +141,23 @@ def _only_flagged(pairs: Report) -> Report:
 def _closes(books: Books, period: Period) -> Report:
     closes = list(closes_in(books.db, period).values())
     columns = (
-        *(Column("day", "day"), Column("closed_by"), Column("approved_by")),
-        *(Column("recorded", "time"), Column("reason"), Column("log_position", "count")),
+        Column("day", "day"),
+        Column("closed_by"),
+        Column("approved_by"),
+        Column("recorded", "time"),
+        Column("reason"),
+        Column("log_position", "count"),
     )
     rows = (
         (
-            it.day,
-            it.recorded_by,
-            it.approved_by,
-            _local(books, it.recorded_at),
-            it.reason,
-            it.position,
+            close.day,
+            close.recorded_by,
+            close.approved_by,
+            _local(books, close.recorded_at),
+            close.reason,
+            close.position,
         )
-        for it in closes[-MOST_DAYS_LISTED:]
+        for close in closes[-MOST_DAYS_LISTED:]
     )
     note = (
         f"Shortened to the last {MOST_DAYS_LISTED} of {len(closes):,}."
