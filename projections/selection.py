@@ -8,7 +8,7 @@ from domain.accounts import player_account
 from domain.calendar import Period
 from domain.ids import DEALER, id_key, label_key
 from projections.books import Books
-from projections.database import Record
+from projections.database import Record, marks
 from projections.models.totals import spellings
 
 
@@ -43,15 +43,15 @@ def chosen_bookings(books: Books, selection: Selection, until: int) -> Iterator[
         conditions["kind = 'hand'"] = ()
     if selection.player is not None and (player := id_key(selection.player)) != DEALER:
         # By entry, since a finding can be restated in a booking that moves no money.
+        accounts = list(map(player_account, ids_named(books, player)))
         condition = (
             "entry IN (SELECT entry FROM postings JOIN bookings USING (position)"
-            " WHERE account = ? AND postings.posting_day >= ?)"
+            f" WHERE account IN ({marks(accounts)}) AND postings.posting_day >= ?)"
         )
-        account = player_account(spellings(books.db, [player]).get(player, player))
-        conditions[condition] = (account, "" if period == Period() else _earliest(books, period))
+        conditions[condition] = (*accounts, "" if period == Period() else _earliest(books, period))
     if not conditions:
         return None
-    rows = books.db.stream(
+    rows = books.as_logged.stream(
         f"SELECT position, size, label FROM bookings WHERE {' AND '.join(conditions)}"
         " AND position + size - 1 > ? AND position + 0 <= ? ORDER BY position",
         *chain.from_iterable(conditions.values()),
@@ -59,6 +59,12 @@ def chosen_bookings(books: Books, selection: Selection, until: int) -> Iterator[
         until,
     )
     return (row[:2] for row in rows if hand is None or label_key(row[2]) == label_key(hand))
+
+
+def ids_named(books: Books, player: str) -> list[str]:
+    """Every id of the person who has this one."""
+    key = id_key(player)
+    return books.ids_of(spellings(books.db, [key]).get(key, key))
 
 
 def first_heading(books: Books, selection: Selection) -> int:

@@ -73,7 +73,7 @@ def decline(request: str, reason: str | None, form: str) -> None:
     show_outcome(outcome, form)
 
 
-@command("recover-staff", "house.toml --sign-with new.key --reason 'safe stolen'")
+@command("recover-staff", "house.toml --sign-with new.key --reason 'both lost'")
 @click.argument("house_file", type=PATH)
 @sign_with_option
 @click.option("--reason", required=True, help="How the keys were lost. It is kept for good.")

@@ -19,7 +19,7 @@ from ledger.log.spans import Span, rows_in_span, spans_of
 from projections.books import Books
 from projections.event_rows import Wanted, event_rows
 from projections.report import Value
-from projections.selection import Selection, chosen_bookings, first_heading
+from projections.selection import Selection, chosen_bookings, first_heading, ids_named
 
 
 def list_events(
@@ -29,7 +29,7 @@ def list_events(
 
     The log only grows, so the pages still make one snapshot, and a slow reader holds nothing up.
     """
-    wanted = _wanted(selection)
+    wanted = _wanted(books, selection)
     if selection.after < 0:
         raise refusal(f"--after cannot be {selection.after}", "Give a position, or 0 for them all.")
     if selection.after >= until:
@@ -63,14 +63,15 @@ def _pages(db: Connection, spans: Iterator[Span]) -> Iterator[list[StoredRow]]:
         yield rows
 
 
-def _wanted(selection: Selection) -> Wanted | None:
+def _wanted(books: Books, selection: Selection) -> Wanted | None:
     types = frozenset(chain.from_iterable(map(_types_named, selection.types)))
-    player = None if selection.player is None else id_key(selection.player)
+    player = selection.player
+    ids = set() if player is None else set(map(id_key, ids_named(books, player)))
 
     def wanted(event: ev.Event) -> bool:
         if types and type(event) not in types:
             return False
-        return player is None or any(_is(name, player) for name in _players_in(event))
+        return player is None or any(_is(name, ids) for name in _players_in(event))
 
     return wanted if types or player is not None else None
 
@@ -88,8 +89,8 @@ def _types_named(name: str) -> list[type[ev.Event]]:
     return found
 
 
-def _is(name: str, player: str) -> bool:
-    return id_key(name) == player or (player == ANONYMOUS and is_anonymous(name))
+def _is(name: str, ids: set[str]) -> bool:
+    return id_key(name) in ids or (ANONYMOUS in ids and is_anonymous(name))
 
 
 def _players_in(event: ev.Event) -> Iterable[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from domain import events as ev
-from domain.booking import Booking
+from domain.booking import Booking, since_last_reversal
 from domain.problems import Damaged
 from domain.staff import (
     DERIVED_FINDINGS,
@@ -77,7 +77,7 @@ class _Check:
             self._take_step(booking)
             self.result.checked += 1
         elif self._staff_at(booking.position) and (
-            needs_approval(booking) or self._hides_a_finding(booking)
+            needs_approval(booking) or self._hides_a_finding(booking) or self._overwrites(booking)
         ):
             self._unapproved = self._unapproved or booking
 
@@ -125,6 +125,13 @@ class _Check:
 
     def _staff_at(self, position: int) -> Staff:
         return staff_before(self._appointments, position)
+
+    def _overwrites(self, booking: Booking) -> bool:
+        """Whether it replaces a hand or slip that nobody reversed. A count's cells may be added."""
+        if booking.version == 1 or booking.act != "booked" or booking.heading.kind == "count":
+            return False
+        standing = since_last_reversal(self._log.history(booking.entry, until=booking.position - 1))
+        return any(isinstance(earlier.heading, ev.EntryBooked) for earlier in standing)
 
     def _hides_a_finding(self, booking: Booking) -> bool:
         """Whether it withdraws or rewrites one that is not the ledger's own to change."""

@@ -20,6 +20,7 @@ from domain.rows import dealer_of, events_of, rows_of, slip_event, tender_of
 from ledger.booking.preparing import Prepared, prepare
 from ledger.booking.recognising import Recognised, Recogniser
 from ledger.booking.roster import Roster
+from ledger.booking.staffing import staff_now
 from ledger.booking.stray_days import StrayDays
 from ledger.booking.writer import Writer
 from ledger.reading import Read, Rejected
@@ -36,6 +37,9 @@ class Intake:
         self._writer = writer
         self._journal = writer.journal
         self._rebook = rebook
+        if signoff.approved_by and not rebook and staff_now(writer.journal.log):
+            writer.warnings.append("--approved-by was not recorded, since nobody signed")
+            signoff = signoff._replace(approved_by=None)
         self._signoff = signoff
         self.roster = Roster(writer.db)
         self._recogniser = Recogniser(writer)

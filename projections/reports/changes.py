@@ -1,14 +1,14 @@
 """Which figures differ between two views of the books, and which bookings made them differ."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
 from domain import events as ev
 from domain import flows as fl
-from domain.accounts import player_account
+from domain.accounts import player_account, split_account
 from domain.booking import Booking
 from domain.calendar import Period
 from domain.entries import COUNT_CELLS
@@ -16,6 +16,7 @@ from domain.ids import id_key
 from domain.money import dollars
 from projections.books import Books
 from projections.models.findings import STATUSES
+from projections.models.patrons import MERGE
 from projections.models.totals import up_to
 from projections.report import Column, Report, Value
 from projections.reports import balances
@@ -88,6 +89,7 @@ class Figures(NamedTuple):
     position: int
     reports: Mapping[str, _Rows]
     player_balances: _Rows  # for those too who were not active in the period
+    person: Callable[[str], str]  # who an id was, at that moment
 
 
 @dataclass(slots=True)
@@ -114,7 +116,7 @@ def figures_of(books: Books, period: Period) -> Figures:
         "findings": by("id", findings_report(found, period)),
     }
     everyone = by("player", balances.players(books, up_to(period.last)))
-    return Figures(books.position, reports, everyone)
+    return Figures(books.position, reports, everyone, books.person)
 
 
 def _counts(books: Books, period: Period) -> _Rows:
@@ -130,7 +132,7 @@ def changes_report(
 ) -> Report:
     """`between` holds the bookings made after the first moment, up to the second."""
     changes = list(_changes(before, after))
-    described = _attribute(changes, between, period) if changes else []
+    described = _attribute(changes, between, period, (before, after)) if changes else []
     notes = described[:MOST_DESCRIBED]
     if len(described) > MOST_DESCRIBED:
         notes.append("And more. pitledger events lists every booking.")
@@ -159,7 +161,12 @@ def _figure(figures: Figures, report: str, subject: str, figure: str) -> Value:
     return 0 if figure == "hands" else dollars(0)
 
 
-def _attribute(changes: Sequence[_Change], between: Iterable[Booking], period: Period) -> list[str]:
+def _attribute(
+    changes: Sequence[_Change],
+    between: Iterable[Booking],
+    period: Period,
+    moments: Sequence[Figures],
+) -> list[str]:
     """Credit each change with the bookings that moved its figure, and describe the first ones."""
     by_account = defaultdict(list)
     for change in changes:
@@ -168,19 +175,31 @@ def _attribute(changes: Sequence[_Change], between: Iterable[Booking], period: P
     described: list[str] = []
     for booking in between:
         day = booking.heading.posting_day
-        moved = [
-            change
-            for account, flows in _movements(booking).items()
-            for change, source in by_account.get(account, ())
-            if _moves(source, flows, day, period)
-        ]
-        for change in moved:
+        movements = _movements(booking)
+        if is_merge := booking.heading.kind == MERGE:
+            movements = {player_account(booking.heading.label or ""): {}}
+        moved = {
+            id(change): change  # once, though two merged ids moved it
+            for account, flows in movements.items()
+            for shown in _shown_as(account, moments)
+            for change, source in by_account.get(shown, ())
+            if is_merge or _moves(source, flows, day, period)
+        }
+        for change in moved.values():
             change.bookings += 1
             if len(change.named) < MOST_NAMED:
                 change.named[booking.position] = booking.entry
         if moved and len(described) <= MOST_DESCRIBED:
             described.append(_describe(booking))
     return described
+
+
+def _shown_as(account: str, moments: Sequence[Figures]) -> set[str]:
+    """A merged id's figures are its person's."""
+    place, player = split_account(account)
+    if place != "player":
+        return {account}
+    return {player_account(moment.person(player)) for moment in moments}
 
 
 def _moves(source: _Source, flows: Mapping[str, int], day: str, period: Period) -> bool:

@@ -94,6 +94,11 @@ def test_an_unsigned_correction_before_a_signed_one(desk):
     ("entry", "event", "heading"),
     [
         ("buy-in/x", MOVE, {}),
+        (
+            "buy-in/b1",
+            ("TipGiven/1", {"at": "2026-03-02T12:00:00-08:00", "player": "P1", "amount": 1}),
+            {},
+        ),
         ("hand/cd1/2026-03-02/9", MOVE, {"table": "CD1"}),
         ("staff", ("StaffAppointed/1", {"staff": {}}), {}),
         ("retirement/cd1", ("TableRetired/1", {}), {"table": "CD1"}),

@@ -30,7 +30,10 @@ CORRECTIONS = [
     (*ADJUST, "--day", "2026-03-01"),
     ("adjust", "cage", "tray:CD1", "5", "--ref", "A2", "--reason", "found"),
     ("resolve", "--kind", "wrong-payout", "--reason", "repaid"),
+    ("merge-players", "P1", "P3", "--reason", "one card"),
     CLOSE,
+    ("reverse", "CD1", "1", "--day", "2026-03-01", "--reason", "after the close"),
+    ("reopen-day", "2026-03-01", "--reason", "too soon"),
 ]
 
 
@@ -108,6 +111,7 @@ def test_repeating_any_step_is_harmless(desk):
     desk("import", "mended.csv")
     again = desk(*REVERSE, *by("ana"), "--format", "json")
     assert (again.code, again.json["events"], waiting(desk)) == (0, 0, ["R2"])
+    assert desk("verify").code == 0
 
 
 def test_a_declined_request_is_over(desk):
@@ -243,6 +247,12 @@ def test_nightly_asks_for_each_close_and_names_no_approver(cli, target):
         ("Bo", "Max")
     ]
     assert cli(*night, *by("bo")).code == 0
+
+
+def test_an_import_names_no_approver(desk):
+    Path("late.csv").write_text(PLAY + buy_in("2026-03-02", 5, "N1"))
+    assert "was not recorded" in desk("import", "late.csv", "--approved-by", "Lee").err
+    assert not any(b"approved_by" in leaf for leaf in leaves_in("pitledger.db"))
 
 
 def test_a_sealed_key_needs_its_passphrase(desk, monkeypatch):

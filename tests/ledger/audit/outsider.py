@@ -292,15 +292,26 @@ def check_approvals(leaves):
             require(booked == [("staff", {"staff": staff})])
             recoveries.append(step.entry)
         approved.update(each.position for each in covered)
-    kinds = {}
+    for booking in needing_approval(log):
+        if in_force(booking.position) and booking not in steps:
+            require(booking.position in approved)
+    return recoveries
+
+
+def needing_approval(log):
+    kinds, standing = {}, set()
     for booking in log:
         own = OWN_FINDINGS.get(booking.heading.get("purpose"))
         is_free = is_routine(booking)
+        if booking.topic == "EntryBooked/1":
+            is_free &= booking.entry not in standing or booking.heading["kind"] == "count"
+            standing.add(booking.entry)
+        elif booking.topic == "EntryReversed/1":
+            standing.discard(booking.entry)
         for topic, _, fields in booking.events:
             if topic == "FindingRaised/1":
                 kinds.setdefault(fields["id"], fields["kind"])
             if topic == "FindingWithdrawn/1" or (own and topic == "FindingRaised/1"):
                 is_free &= kinds.get(fields["id"]) == own
-        if in_force(booking.position) and booking not in steps:
-            require(is_free or booking.position in approved)
-    return recoveries
+        if not is_free:
+            yield booking

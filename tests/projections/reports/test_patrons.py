@@ -142,6 +142,17 @@ def test_a_temporary_id_becomes_a_name_and_either_books_to_that_person(room):
     )
 
 
+def test_events_and_changes_follow_a_merge(room):
+    room.book([cash("A", "1", ref="B1"), cash("B", "2", ref="B2"), cash("C", "3", ref="B3")])
+    before = room.position
+    room.merge_players("A", "B", **SIGNED)
+    room.book([cash("A", "4", ref="B4")])
+    for name in "aB":
+        assert [row["player"] for row in room.events(player=name, types="buy-in")] == [*"ABA"]
+    changes = columns(room.changes(before), "subject figure change entries")
+    assert ("B", "buy_ins", "5.00", "merge/a buy-in/b4") in changes
+
+
 def test_merges_that_make_no_sense(room):
     room.book([cash(name, "5") for name in ("A", "B", "C", "D", "anon:1")])
     room.merge_players("A", "B", **SIGNED)
