@@ -121,22 +121,28 @@ class Past(Shadowed):
     def _under_way(self, table: TotalsTable[Any]) -> list[Record]:
         """Such a day is the sum of its parts so far, and such a month the sum of its days."""
         begun, unfinished = self._days
-        months = _months(unfinished)
-        whole_days = _listed(day for day in begun - unfinished if day[:7] in months)
-        rows = table.select(self.db, f"grain = 'day' AND span IN ({whole_days})")
+        rows: list[Record] = []  # of a day that was under way, or of a month's finished days
+        for month in _months(begun) & _months(unfinished):
+            whole_days = _listed(day for day in begun - unfinished if day.startswith(month))
+            rows += self._sums(table, month, f"grain = 'day' AND span IN ({whole_days})")
         if days := begun & unfinished:
-            rows += self._last_part[table.name]
+            rows += (row[1:] for row in self._last_part[table.name])
         for day in days:
-            parts = "grain = 'part' AND span > ? AND span < ?"
-            rows += table.select(self.db, parts, day, part_span(day, self._part))
+            parts = f"grain = 'part' AND span > '{day}' AND span < '{part_span(day, self._part)}'"
+            rows += self._sums(table, day, parts)
         summed: dict[Record, list[Record]] = defaultdict(list)
-        width = len(table.key)
-        for row in rows:
-            day, subject, sums = row.span[:10], row[2:width], row[width:]
-            summed["month", day[:7], *subject].append(sums)
-            if day in days:
-                summed["day", day, *subject].append(sums)
+        for span, *row in rows:
+            subject, sums = row[: -len(table.sums)], tuple(row[-len(table.sums) :])
+            summed["month", span[:7], *subject].append(sums)
+            if span in days:
+                summed["day", span, *subject].append(sums)
         return [(*key, *map(sum, zip(*sums, strict=True))) for key, sums in summed.items()]
+
+    def _sums(self, table: TotalsTable[Any], span: str, condition: str) -> list[Record]:
+        subject = ", ".join(table.key[2:])
+        sums = ", ".join(f"SUM({column})" for column in table.sums)
+        rows = f"{table.name} WHERE {condition} GROUP BY {subject}"
+        return [(span, *row) for row in self.db.rows(f"SELECT {subject}, {sums} FROM {rows}")]
 
     def _from_json(self, table: TotalsTable[Any]) -> str:
         item, rows = _JSON[self.dialect]

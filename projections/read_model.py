@@ -10,7 +10,7 @@ from domain.events import Event
 from projections.database import Database, Record, Writable, marks
 
 _Row = TypeVar("_Row", bound=Record)
-PART_EVENTS = 16_384  # the most of the log that is read to give the totals at a past moment
+PART_EVENTS = 8192  # the most of the log that is read to give the totals at a past moment
 _SQL_TYPES = {
     int: "BIGINT NOT NULL",
     str: "TEXT NOT NULL",

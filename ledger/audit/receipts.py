@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from domain.booking import Booking
-from domain.events import EntryBooked
 from domain.problems import Damaged, Problem, Refused, refusal
 from ledger.audit.archives import row_of
 from ledger.audit.checkpoints import in_file, note_of_log, sign_log
@@ -108,8 +107,6 @@ def _whole_entry(rows: list[StoredRow]) -> list[Booking]:
         raise _false(error.problems[0].cause) from None
     if not rows or sum(booking.heading.size for booking in bookings) != len(rows):
         raise _false("the last booking has fewer events than its heading says")
-    if not isinstance(bookings[0].heading, EntryBooked):
-        raise _false(f"{bookings[0].entry} does not begin by being booked")
     return bookings
 
 

@@ -65,7 +65,7 @@ def plain_ref(name: str) -> str:
 
 def read_id(text: str) -> str:
     if _USUAL.fullmatch(text):
-        return text
+        return str(text)  # and not a cell's own kind of text, which cannot be stored
     name = read_typed_id(plain_id(text))
     if _ERROR.fullmatch(name):
         raise refusal(
@@ -82,7 +82,7 @@ def read_id(text: str) -> str:
 
 def read_ref(text: str) -> str:
     is_usual = _USUAL.fullmatch(text) and not _PLACEHOLDER.fullmatch(text)
-    return text if is_usual or not text else read_id(plain_ref(text))
+    return str(text) if is_usual or not text else read_id(plain_ref(text))
 
 
 def as_player(name: str) -> str:

@@ -7,7 +7,6 @@ from domain import events as ev
 from domain.booking import Booking, History
 from domain.calendar import Period
 from domain.counts import count_versions
-from domain.flows import FLOWS
 from domain.money import dollars
 from domain.staff import RECOVERY, STAFF, staff_before, staff_changes
 from projections.books import Books
@@ -17,6 +16,7 @@ from projections.report import Column, Report, Value, money, tabulate
 from projections.reports.changed_settings import changed_casino, changed_rules
 from projections.reports.daily import after_openings
 from projections.reports.late_hands import with_late_files
+from projections.reports.sample import amount_of
 from projections.reports.slip_gaps import slip_gaps
 
 # `entries` tells only whether a hand's latest version is void, so earlier versions are read too.
@@ -106,7 +106,7 @@ def _exceptions(
     elif isinstance(heading, ev.EntryReversed):
         *_, undone = (it for it in bookings if isinstance(it.heading, ev.EntryBooked))
         cells = _cells(count_versions(bookings)[-2]) if heading.kind == "count" else ""
-        yield "reversal", _named(booking) + cells, _size(undone)
+        yield "reversal", _named(booking) + cells, amount_of(undone)
     elif isinstance(merge := booking.events[0], ev.PlayersMerged):
         yield "merge", f"{merge.player} into {merge.into}", None
     elif heading.kind == STAFF:
@@ -125,7 +125,9 @@ def _exceptions(
             "rebooking": isinstance(heading, ev.EntryBooked) and heading.rebooked,
             "late-entry": booking.is_late,
         }
-        yield from ((kind, _named(booking), _size(booking)) for kind, it in unusual.items() if it)
+        yield from (
+            (kind, _named(booking), amount_of(booking)) for kind, it in unusual.items() if it
+        )
         if heading.kind == "count" and booking.is_late:
             for check in late_variances(books, bookings):
                 yield "late-variance", described(check, heading.day), check.variance
@@ -187,11 +189,3 @@ def _named(booking: Booking) -> str:
     heading = booking.heading
     words = (heading.kind, heading.label, f"of {heading.day}" if booking.is_late else None)
     return " ".join(filter(None, words))
-
-
-def _size(booking: Booking) -> int | None:
-    """A slip's or an adjustment's amount, or all that was wagered in a hand."""
-    if booking.heading.kind == "hand":
-        stakes = (move for move in booking.transfers if FLOWS[move.flow].player_column == "wagered")
-        return sum(max(stake.cents, 0) for stake in stakes)  # a void's returns are negative
-    return getattr(booking.events[0], "amount", None)

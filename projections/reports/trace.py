@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from domain.accounts import ALL_PLAYERS, PLAYER
+from domain.accounts import ALL_PLAYERS, CAGE, OPENING, PLAYER
 from domain.booking import Booking
+from domain.cage import into_holdings, pooled
 from domain.calendar import Period
+from domain.counts import count_id
 from domain.events import EntryBooked
 from domain.general_ledger import chart_account, debits, general_ledger_accounts
 from domain.ids import id_key
@@ -14,7 +16,8 @@ from domain.problems import Damaged, Problem, refusal, suggestion
 from projections.books import Books, Reader
 from projections.database import Record, marks
 from projections.report import Column, Report, Value, money, tabulate
-from projections.reports.daily import after_openings, totals_by_day
+from projections.reports.daily import after_openings
+from projections.reports.ledger_totals import carried_for_cage, ledger_totals_by_day
 
 _COLUMNS = (
     Column("posting_day", "day", minor=1, label="posted"),
@@ -36,25 +39,41 @@ def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
     """`account` is a name or code in the trial balance, or the parent of some."""
     name, wanted = _accounts_under(books, account)
 
+    cage = books.house.casino.cage
+
+    def debit(place: str, flow: str, cents: int) -> int:
+        return sum(part for *ours, part in debits(place, flow, cents) if tuple(ours) in wanted)
+
     @cache
-    def sign(place: str, flow: str) -> int:
+    def sign(place: str, flow: str, by_holding: bool) -> int:
         """What a cent that this flow adds to this place does to the account."""
         place = ALL_PLAYERS if place.startswith(PLAYER) else place
-        return sum(debit for *ours, debit in debits(place, flow, 1) if tuple(ours) in wanted)
+        if not by_holding:
+            return debit(pooled(place), flow, 1)
+        return sum(debit(holding, flow, cents) for holding, cents in into_holdings(place, flow, 1))
 
     change = sum(
-        sign(total.account, total.flow) * total.cents
-        for _, totals in totals_by_day(books.db, period)
+        debit(total.account, total.flow, total.cents)
+        for _, totals in ledger_totals_by_day(books, period)
         for total in totals
     )
     rows, traced = [], 0
     for booking in read(_candidates(books, period, sign)):
+        # A late entry on the cage's first day was played before its opening count.
+        when = booking.heading.posting_day, not booking.is_late
+        by_holding = cage is not None and when >= (cage.first_day, True)
         if cents := sum(
-            (sign(move.target, move.flow) - sign(move.source, move.flow)) * move.cents
+            (sign(move.target, move.flow, by_holding) - sign(move.source, move.flow, by_holding))
+            * move.cents
             for move in booking.transfers
         ):
             traced += cents
             rows.append(_row(books, booking, cents))
+    if cage and cage.opens_on and period.first <= cage.opens_on <= period.last:
+        carried = carried_for_cage(books, cage.opens_on)
+        if cents := debit(OPENING, "cage-opening", carried) - debit(CAGE, "cage-opening", carried):
+            traced += cents
+            rows.append(_replaced_by_the_cage(books, cage.opens_on, cents))
     if traced != change:
         cause = (
             f"the bookings behind {name} add up to {dollars(traced):,},"
@@ -67,7 +86,7 @@ def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
 
 def _accounts_under(books: Books, account: str) -> tuple[str, set[tuple[str, str]]]:
     """The account as the house spells it, and each (our name, table) that it takes in."""
-    tables = ["", *(table.name for table in books.house.tables.values())]
+    tables = ["", CAGE, *(table.name for table in books.house.tables.values())]
     known: dict[str, tuple[str, set[tuple[str, str]]]] = {}
     for ours in general_ledger_accounts():
         for table in tables:
@@ -83,7 +102,7 @@ def _accounts_under(books: Books, account: str) -> tuple[str, set[tuple[str, str
     return known[id_key(account)]
 
 
-def _candidates(books: Books, period: Period, sign: Callable[[str, str], int]) -> list[Record]:
+def _candidates(books: Books, period: Period, sign: Callable[..., int]) -> list[Record]:
     """(position, size) of each booking that may have moved the account."""
     days = after_openings(period).first, period.last
     fed = books.db.rows(
@@ -91,7 +110,9 @@ def _candidates(books: Books, period: Period, sign: Callable[[str, str], int]) -
         " WHERE grain = 'day' AND span BETWEEN ? AND ?",
         *days,
     )
-    places = sorted({place for place, flow in fed if sign(place, flow)})
+    places = sorted(
+        {place for place, flow in fed if sign(place, flow, True) or sign(place, flow, False)}
+    )
     statement = "SELECT position, size FROM bookings WHERE posting_day BETWEEN ? AND ?"
     if ALL_PLAYERS in places:
         return sorted(books.db.rows(statement, *days))
@@ -111,23 +132,36 @@ def _row(books: Books, booking: Booking, cents: int) -> Sequence[Value]:
         heading.posting_day,
         booking.entry,
         cents,
-        source.file,
-        source.line,
+        source.file if source else None,
+        source.line if source else None,
         heading.by,
         booking.act,
         booking.position,
         heading.day,
         heading.reason,
         heading.approved_by,
-        source.file_sha256,
+        source.file_sha256 if source else None,
     )
 
 
-def _source_of(booking: Booking, books: Books) -> EntryBooked:
-    """A reversal or a restatement has the source of the version that it changed."""
-    if isinstance(booking.heading, EntryBooked):
-        return booking.heading
-    earlier = (
-        past.heading for past in books.history(booking.entry) if past.position < booking.position
+def _replaced_by_the_cage(books: Books, day: str, cents: int) -> Sequence[Value]:
+    """No booking posts this: it follows from the setting that opened the cage."""
+    setting = next(
+        booking
+        for booking in books.history("casino")
+        if any(getattr(event, "settings", {}).get("cage") for event in booking.events)
     )
-    return [heading for heading in earlier if isinstance(heading, EntryBooked)][-1]
+    row = dict(zip((column.name for column in _COLUMNS), _row(books, setting, cents), strict=True))
+    reason = "the cage's opening count replaced what the books had carried for it"
+    return [*(row | {"posting_day": day, "act": "cage-opening", "reason": reason}).values()]
+
+
+def _source_of(booking: Booking, books: Books) -> EntryBooked | None:
+    """A correction has the source of what it changed, and takings have their count's."""
+    heading, entry = booking.heading, booking.entry
+    if isinstance(heading, EntryBooked):
+        return heading
+    if heading.kind == "takings":
+        entry = count_id(heading.table or "", heading.day, heading.label)
+    earlier = [past.heading for past in books.history(entry) if past.position < booking.position]
+    return next((past for past in reversed(earlier) if isinstance(past, EntryBooked)), None)

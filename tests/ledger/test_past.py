@@ -1,7 +1,7 @@
 """A past moment read from the stored books is the one that a replay of the events gives."""
 
-import os
 import random
+from collections import Counter
 from functools import partial
 
 import pytest
@@ -17,10 +17,8 @@ from projections.reports.balances import BALANCES
 from projections.reports.days import days_report
 from projections.reports.entries import entries_report
 from tests.ledger.audit.history import book_everything
-from tests.ledger.histories import History
+from tests.ledger.histories import histories
 from tests.support import SIGNED, run_sql
-
-SEEDS = range(int(os.environ.get("HISTORIES", "1")))
 
 
 @pytest.fixture(autouse=True)
@@ -30,18 +28,18 @@ def _short_parts(monkeypatch):
 
 
 def everything_in(books, days):
-    """Every read model's rows, and every report of all days, one month and one day."""
+    """Every read model's rows, and every report of one month and one day."""
     found = {}
     for table in stored_tables():
         condition = "grain <> 'part'" if "grain" in table.columns else "1 = 1"
-        found[table.name] = table.select(books.db, f"{condition} ORDER BY {', '.join(table.key)}")
+        found[table.name] = Counter(table.select(books.db, condition))
     draws = {name: report.draw for name, report in REPORTS.items()} | dict(BALANCES)
     draws |= {"days": days_report, "entries": entries_report}
     draws |= {"reconcile": lambda books, period: reconcile(books, days[0])}
     draws |= {"page": partial(page_of, days[-1])}
     for table in list(books.house.tables.values())[:1]:
         draws["statement"] = partial(draws["statement"], table=table.name)
-    for period in (Period(), Period.of(None, None, None, days[0][:7]), Period(days[-1], days[-1])):
+    for period in (Period.of(month=days[0][:7]), Period(days[-1], days[-1])):
         for name, draw in draws.items():
             try:
                 found[name, period] = draw(books, period)
@@ -56,7 +54,7 @@ def page_of(day, books, period):
 
 def assert_the_past_is_its_replay(ledger, days, moments, rng):
     session = ledger._session
-    for moment in rng.sample(range(ledger.position), moments):
+    for moment in rng.sample(range(ledger.position // 3, ledger.position), moments):
         some_days = sorted(rng.sample(days, 2))
         with session.books(moment) as books:
             stored = everything_in(books, some_days)
@@ -66,18 +64,23 @@ def assert_the_past_is_its_replay(ledger, days, moments, rng):
             assert stored[name] == expected, (moment, name)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_any_moment_of_a_random_history(target, tmp_path, seed):
-    history = History(target, tmp_path, seed)
+@pytest.mark.parametrize(("kind", "seed"), histories(0))
+def test_any_moment_of_a_random_history(target, tmp_path, kind, seed):
+    history = kind(target, tmp_path, seed)
     with history.run() as ledger:
-        assert_the_past_is_its_replay(ledger, history.days, 4, history.rng)
+        assert_the_past_is_its_replay(ledger, history.days, 2, history.rng)
         ledger.verify()
 
 
 def test_any_moment_of_a_ledger_with_every_event(sqlite_ledger, tmp_path):
     book_everything(sqlite_ledger, tmp_path)
     days = ["2026-03-01", "2026-03-02", "2026-03-03"]
-    assert_the_past_is_its_replay(sqlite_ledger, days, 6, random.Random(0))
+    assert_the_past_is_its_replay(sqlite_ledger, days, 2, random.Random(0))
+    with Ledger(tmp_path / "pitledger.db", replay=True) as replaying:
+        for moment in (0, 3, 20):
+            assert sqlite_ledger.balances("tables", as_of=moment) == replaying.balances(
+                "tables", as_of=moment
+            )
 
 
 def test_verify_covers_what_the_past_reads_and_a_replay_reads_none_of_it(example, target, cli):

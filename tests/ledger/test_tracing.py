@@ -1,7 +1,6 @@
 """trace, sample, show, and the events and receipt of any entry."""
 
 import csv
-import os
 from decimal import Decimal
 from fractions import Fraction
 from hashlib import sha256
@@ -10,7 +9,8 @@ import pytest
 
 from ledger import Damaged, Ledger
 from tests.ledger.audit.history import book_everything
-from tests.ledger.histories import History
+from tests.ledger.histories import histories
+from tests.model.cage import HOUSE, Room
 from tests.support import EXAMPLE, SIGNED, as_json, run_sql, slip
 
 DAY = "2026-03-01"
@@ -24,15 +24,27 @@ def everything(target, tmp_path):
         yield ledger
 
 
-@pytest.mark.parametrize("seed", range(1, 1 + int(os.environ.get("HISTORIES", "1"))))
-def test_every_account_s_trace_adds_up_to_the_trial_balance(target, tmp_path, seed):
-    history = History(target, tmp_path, seed)
+@pytest.mark.parametrize(("kind", "seed"), histories(100))
+def test_every_account_s_trace_adds_up_to_the_trial_balance(target, tmp_path, kind, seed):
+    history = kind(target, tmp_path, seed)
     with history.run() as ledger:
         moment = history.rng.randrange(ledger.position // 2, ledger.position)
         for scope in ({}, {"day": history.rng.choice(history.days), "as_of": moment}):
             for row in ledger.report("trial-balance", **scope):
                 traced = ledger.trace(row["account"], **scope)
                 assert sum(booking["amount"] for booking in traced) == row["change"], row
+
+
+@sqlite_only
+def test_a_trace_allows_for_a_cage_that_opens_later(set_up):
+    room = Room(1, 3)
+    ledger = set_up(HOUSE)
+    ledger.book([row for row in room.slips if row["action"] == "fill" or row["action"] == "tip"])
+    ledger.book([slip(f"{DAY} 20:00", "fill", 500, "BJ1")])
+    set_up(room.house(opens_on=room.days[1]), **SIGNED)
+    for row in ledger.report("trial-balance"):
+        assert ledger.trace(row["account"]).totals["amount"] == row["change"], row
+    assert "cage-opening" in {row["act"] for row in ledger.trace("Assets:Cage")}
 
 
 def test_a_trace_leads_to_the_line_in_the_file(example, cli):
@@ -49,6 +61,18 @@ def test_a_trace_leads_to_the_line_in_the_file(example, cli):
     assert (undone["act"], undone["line"]) == ("reversed", traced[0]["line"])
     assert undone["amount"] == f"-{traced[0]['amount']}"
     assert "there is no account 'Revenue:Wim'" in cli("trace", "Revenue:Wim").err
+
+
+@sqlite_only
+def test_a_counted_win_leads_to_its_count(set_up):
+    table = '[tables.BJ1]\ngame = "blackjack"\nlog = "none"\nopening_tray = 10000\n'
+    room = set_up(f'[casino]\ntimezone = "UTC"\n{table}')
+    room.book([{"day": DAY, "table": "BJ1", "closer": 9000, "drop": 1700}], source="sheet")
+    [row] = room.trace("Revenue:Win")
+    assert (row["amount"], row["file"], row["line"]) == (-700, "sheet", 1)
+    assert room.show(row["entry"]).chapters[0].remarks == (
+        "Takings posted: drop=1700.00; win=700.00; fees=0.00; jackpot=0.00",
+    )
 
 
 @sqlite_only
