@@ -6,6 +6,7 @@ from pathlib import Path
 from benchmarks.floor import DAYS, HANDS_A_DAY, Floor, booked, simulate, simulate_more
 from benchmarks.measure import Bench, Cost, Jobs, asking, compare, medians, pitledger, print_table
 from ledger import Ledger
+from projections.read_model import PART_EVENTS, part_of
 
 _DAYS_FOR_TEN_MILLION_EVENTS = 109
 _EVENTS_IN_SHORT_CHANGES = 500
@@ -36,8 +37,8 @@ def _whole_log_jobs(floor: Floor, folder: Path) -> Jobs:
 
 def ten_million(bench: Bench) -> None:
     sizes = {}
-    for days in (bench.scaled(DAYS), bench.scaled(_DAYS_FOR_TEN_MILLION_EVENTS)):
-        db = booked(bench, days)
+    small = booked(bench._replace(keep=bench.folder), bench.scaled(DAYS))  # afresh, for it grows
+    for db in (small, booked(bench, bench.scaled(_DAYS_FOR_TEN_MILLION_EVENTS))):
         with Ledger(db) as ledger:
             sizes[f"Seconds at {ledger.position:,} events"] = _everyday_jobs(ledger, db)
     _past_moments(db, bench.rounds)
@@ -54,7 +55,8 @@ def _past_moments(db: Path, rounds: int) -> None:
         "`report master --day`": f"report master --day {day}",
         "`report trial-balance`": "report trial-balance",
     }
-    present, past = asking(db, reports), asking(db, reports, "--as-of", end // 2)
+    dearest = part_of(end // 2) + PART_EVENTS - 1  # the most events since totals were last stored
+    present, past = asking(db, reports), asking(db, reports, "--as-of", dearest)
     # `changes` has no form for the present, so it is held to the chief report that it compares.
     changes = f"`changes` over {_EVENTS_IN_SHORT_CHANGES} events, beside `balances players`"
     present[changes] = present["`balances players`"]
