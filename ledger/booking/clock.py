@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
 from domain.calendar import utc_text
-from domain.problems import Damaged, Problem, refusal
+from domain.problems import Damaged, Problem, Unavailable
 
 _MOST_BEHIND = timedelta(days=1)  # more than any wrong time zone
 _MOST_AHEAD = timedelta(days=3653)  # a room may be shut for years, and its books then go on
@@ -42,7 +42,8 @@ class Clock:
             return
         if not -_MOST_BEHIND <= self.reading - self.log_time <= _MOST_AHEAD:
             remedy = f"Put the clock right. If it is right already, say so with: {_ACCEPT}"
-            raise refusal(self.difference, remedy)
+            # Not Refused, for which a feed or the night job would set good entries aside.
+            raise Unavailable(Problem(self.difference, remedy))
         self._is_checked = True
         if notify and self.is_in_doubt:
             notify(f"{self.difference}; check the clock")

@@ -41,7 +41,7 @@ class Drills:
         return self._kill(self._repeatedly(self._old_ledgers(), times))
 
     def other_writers(self, times):
-        """Kills in an approval, and in a count of the cage."""
+        """Kills in an approval, a count of the cage and the reopening of a day."""
         return self._kill(self._repeatedly(self._rehearsals(), times))
 
     def _kill(self, steps):

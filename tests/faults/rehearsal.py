@@ -2,7 +2,7 @@
 
 from contextlib import chdir
 
-from tests.faults.casino import State, Step
+from tests.faults.casino import SIGNED, State, Step
 from tests.faults.contents import contents
 from tests.ledger.approvals.staff import CLOSE, ask, hire
 from tests.support import EXAMPLE, run_cli
@@ -30,8 +30,15 @@ def _count_the_cage(cli, folder):
     return "import", folder / "cage.csv"
 
 
+def _reopen(cli, _):
+    assert cli("setup", EXAMPLE / "house.toml").code == 0
+    _import_example(cli)
+    assert cli(*CLOSE, "--approved-by", "Lee").code == 0
+    return "reopen-day", "2026-03-01", *SIGNED
+
+
 # Each prepares a ledger, in the working folder, and gives the command that is to be struck.
-SCENES = (_approve, _count_the_cage)
+SCENES = (_approve, _count_the_cage, _reopen)
 
 
 class Rehearsal:

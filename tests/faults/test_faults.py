@@ -7,6 +7,7 @@ import pytest
 from tests.cluster import Cluster
 from tests.faults.casino import Casino
 from tests.faults.drills import Drills
+from tests.faults.rehearsal import SCENES
 from tests.faults.small_disk import can_mount
 from tests.faults.victim import PHASES, run_victim
 
@@ -38,10 +39,10 @@ def test_a_killed_command_stores_all_or_nothing_and_a_retry_completes(drills):
     assert sum(tally[f"{phase} the commit"] for phase in PHASES) == 8
 
 
-@pytest.mark.parametrize("drill", ["upgrades", "other_writers"])
-def test_so_does_a_killed_upgrade_approval_or_cage_count(drills, drill):
-    tally = getattr(drills, drill)(2)
-    assert sum(tally[f"{phase} the commit"] for phase in PHASES) == 2
+@pytest.mark.parametrize(("drill", "times"), [("upgrades", 1), ("other_writers", len(SCENES))])
+def test_so_does_a_killed_upgrade_or_any_other_writer(drills, drill, times):
+    tally = getattr(drills, drill)(times)
+    assert sum(tally[f"{phase} the commit"] for phase in PHASES) == times
 
 
 def test_a_signal_ends_a_command_cleanly_wherever_it_lands(drills):

@@ -1,10 +1,11 @@
 """A machine whose clock is far from the log's."""
 
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 import pytest
 
-from ledger import Ledger
+from ledger import Ledger, Unavailable
 from ledger.booking import clock
 from tests.ledger.approvals.staff import both_sign, hire
 from tests.support import EXAMPLE, SIGNED, as_json, hand, refused, run_cli, slip
@@ -37,6 +38,14 @@ def buy_in(ledger, ref, amount=10):
     ledger.book([slip("2026-03-04 20:00", "buy-in", amount, "CD1", "Zed", ref)])
 
 
+@contextmanager
+def stopped(ledger, cause):
+    before = ledger.position
+    with pytest.raises(Unavailable, match=cause):
+        yield
+    assert ledger.position == before
+
+
 def bought(ledger, as_of):
     rows = ledger.balances("players", as_of=as_of)
     return sum(row["buy_ins"] for row in rows if row["player"] == "Zed")
@@ -45,12 +54,21 @@ def bought(ledger, as_of):
 @pytest.mark.parametrize("wrong", ["2062-03-05", "1999-01-01", "2026-03-04 11:00"])
 def test_a_far_clock_stamps_nothing(casino, set_clock, wrong):
     set_clock(wrong)
-    with refused(casino, f"clock says {wrong}"):
+    with stopped(casino, f"clock says {wrong}"):
         buy_in(casino, "Z1")
-    with refused(casino, "accept-clock"):
+    with stopped(casino, "accept-clock"):
         casino.adjust("cage", "jackpot:DY1", 100, ref="seed", **SIGNED)
     assert casino.import_files(EXAMPLE / "play.csv").events == 0
     assert casino.rebuild() == casino.verify().position
+
+
+def test_a_far_clock_is_not_blamed_on_good_rows(casino, set_clock, tmp_path):
+    set_clock("2062-03-05")
+    rejects = tmp_path / "rejects.csv"
+    with pytest.raises(Unavailable) as raised:
+        casino.import_files(EXAMPLE / "counts.csv", rejects=rejects)
+    assert [problem.line for problem in raised.value.problems] == [None]
+    assert not rejects.exists()
 
 
 def test_a_clock_that_is_hours_behind_backdates_nothing(casino, set_clock, notices):
@@ -89,7 +107,7 @@ def test_a_ledger_stamped_in_the_future_has_a_way_on(casino, set_clock, target, 
     casino.adjust("cage", "tray:CD1", 5, ref="misdated", **SIGNED)
     hurt = casino.verify()
     set_clock("2026-03-06 12:00")
-    with refused(casino, "accept-clock"):
+    with stopped(casino, "accept-clock"):
         buy_in(casino, "Z2", 100)
     ran = run_cli("--db", target, "accept-clock", "--reason", "was 2032", "--approved-by", "Lee")
     assert (ran.code, "report exceptions --from 2032-03-04" in ran.out + ran.err) == (0, True), ran
