@@ -35,7 +35,7 @@ def chosen_bookings(books: Books, selection: Selection, until: int) -> Iterator[
         )
         conditions[condition] = (period.first, period.last) * 2
     if selection.table is not None:
-        name = books.house.table(selection.table).name
+        name = books.house.place_name(selection.table)
         conditions["(table_name = ? OR kind = 'close')"] = (name,)
     if selection.entry is not None:
         conditions["entry = ?"] = (selection.entry,)

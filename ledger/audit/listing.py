@@ -47,7 +47,7 @@ def list_events(
         rows = dropwhile(lambda row: cast(int, row["position"]) <= selection.after, rows)
     if selection.table is None:
         return rows
-    name = books.house.table(selection.table).name
+    name = books.house.place_name(selection.table)
     return (row for row in rows if row["table"] == name)  # a close holds other tables' too
 
 

@@ -44,7 +44,9 @@ def write_off(writer: Writer, signoff: Signoff, ref: str, day: str | None) -> tu
     moment = calendar.end_of(day) - timedelta(microseconds=1)
     moment = min(moment, writer.journal.now) if day == writer.today else moment
     subject = Subject(entry, "write-off", day, label=issue.ref, at=calendar.local_text(moment))
-    event = ev.MarkerWrittenOff(marker=issue.entry, player=issue.player, amount=marker.outstanding)
+    # As the marker names them, since a merge may yet be reversed.
+    player = writer.books.as_logged.value("SELECT player FROM entries WHERE entry = ?", issue.entry)
+    event = ev.MarkerWrittenOff(marker=issue.entry, player=player, amount=marker.outstanding)
     booking = writer.journal.append(ev.EntryBooked, subject, [event], signoff, fingerprint=content)
     late = " as a prior-period item" if booking.is_late else ""
     summary = (

@@ -134,3 +134,23 @@ def test_a_limit_and_a_debt_are_passed_only_by_more(set_up, cents, excess):
     close(ledger, day(1), day(2))
     set_up(f"{NO_CAGE}[credit]\nANA = 1")
     assert sorted(flags(ledger, month="2026-03")) == due
+
+
+def test_a_write_off_across_a_merge_stays_with_its_marker(lent):
+    lent.book([slip(4, "marker", 70, "Bo", ref="M3")])
+    merge = lent.merge_players("Bo", "Ana", **SIGNED)
+    lent.write_off("M3", **SIGNED)
+    lent.reverse(merge.entry, **SIGNED)
+    assert owed(lent) == {"M2": 300}
+
+
+def test_changes_events_and_stories_know_the_cage(lent, cli):
+    lent.book([cage_count(1, 20000, 50000, markers=1000)])
+    lent.write_off("M2", **SIGNED)
+    assert "CageCounted" in cli("events", "--table", "cage").out
+    told = {
+        "marker/m1": "1,000.00",
+        "write-off/m2": "300.00",
+        f"count/cage/{day(1)}": "chips=50000.00",
+    }
+    assert [amount in cli("show", entry).out for entry, amount in told.items()] == [True] * 3

@@ -10,7 +10,7 @@ from ledger import Ledger
 from tests.cli.test_export import by_beancount, by_hledger, run
 from tests.ledger.cage.helpers import cage, close, in_trial_balance, problems, trial, write_csv
 from tests.model.cage import HOLDINGS, HOUSE, PLAYERS, TABLES, Room
-from tests.support import as_json
+from tests.support import SIGNED, as_json
 
 
 def dollars(cents):
@@ -98,9 +98,23 @@ def test_the_books_tie_in_any_order_of_files_closes_and_opening(seed, tmp_path):
         for day in room.days:
             outstanding = ledger.report("markers", day=day).totals["outstanding"]
             assert outstanding == trial(ledger, day=day).get("Assets:Receivables", 0)
+        for day in open_days[:3:2]:
+            for row in ledger.report("trial-balance", day=day):
+                assert ledger.trace(row["account"], day=day).totals["amount"] == row["change"], row
         assert not trial(ledger).keys() & {"Assets:Cage", "Assets:CageCountDifference"}
         if not first:  # the late slips explain every variance that was signed for
             assert "Expenses:OverShort:Cage" not in trial(ledger)
+
+        # From the middle first, so that some late slips stay late, on an earlier day.
+        ledger.reopen_day(open_days[1], **SIGNED)
+        assert [row for row in problems(ledger, *open_days[1:]) if row[2] == "cage"] == []
+        ledger.reopen_day(room.days[0], **SIGNED)
+        assert problems(ledger, *room.days) == []
+        close(ledger, *room.days)
+        assert "Expenses:OverShort:Cage" not in trial(ledger)
+        for day in open_days:
+            assert in_trial_balance(ledger, day=day) == held(room.evenings[day])
+            assert {row["ref"] for row in ledger.report("markers", day=day)} == {*room.unpaid[day]}
 
 
 def test_chips_are_conserved_and_markers_are_paid_oldest_first(set_up, tmp_path):
