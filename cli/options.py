@@ -114,6 +114,10 @@ finding_filters = _together(
     click.option("--hand", metavar="HAND", help="Only this hand's."),
     click.option("--kind", metavar="KIND", help="Such as wrong-payout."),
     click.option("--player", metavar="ID", help="Only this player's."),
+    click.option("--dealer", metavar="ID", help="Only this dealer's."),
+    click.option(
+        "--min-cost", metavar="AMOUNT", help="Only those of this much or more, either way."
+    ),
 )
 output_option = click.option(
     "--output", type=PATH, metavar="FILE", callback=noting_output, help="Write to this file."

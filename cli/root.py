@@ -21,8 +21,10 @@ _COMMANDS: Sections = {
     },
     "Every day": {
         "import": "booking",
+        "status": "status",
         "reconcile": "balances",
         "findings": "balances",
+        "accept": "status",
         "days": "balances",
         "close-day": "corrections",
         "nightly": "nightly",

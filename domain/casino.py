@@ -19,7 +19,17 @@ from domain.entries import COUNT_CELLS, SIGNERS
 from domain.general_ledger import account_name_fault, general_ledger_accounts
 from domain.ids import MOST_ID_CHARACTERS, id_key, tidy
 from domain.problems import Refused, suggestion
-from domain.settings import Amount, Read, Settings, Wrong, choice, read_choice, read_text, whole
+from domain.settings import (
+    Amount,
+    Flag,
+    Read,
+    Settings,
+    Wrong,
+    choice,
+    read_choice,
+    read_text,
+    whole,
+)
 from domain.tax import Tax
 
 MOST_SHIFTS = 24
@@ -97,6 +107,7 @@ _Accounts = dict[Annotated[str, Read(_read_our_account)], Annotated[str, Read(_r
 class Controls:
     """Thresholds, which differ by jurisdiction. Amounts are cents, and points are hundredths."""
 
+    strict: Flag = False  # whether all that `status` lists holds a day open
     variance_threshold: Amount = 0  # a variance of more than this needs a person
     currency_report: Amount = 10_000_00  # cash of more than this, a person a gaming day
     cash_log: Amount = 3_000_00  # cash of this or more

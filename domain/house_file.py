@@ -12,7 +12,7 @@ from domain.games import GAMES
 from domain.house import House, Table
 from domain.ids import MOST_ID_CHARACTERS, id_key, tidy
 from domain.problems import suggestion
-from domain.settings import Amount, Fault, Read, Wrong, choice, read_text
+from domain.settings import Amount, Fault, Flag, Read, Wrong, choice, read_text
 
 _Model = TypeVar("_Model", bound=BaseModel)
 _Path = tuple[str, ...]
@@ -23,15 +23,6 @@ def _read_game(value: Any) -> str:
     if 0 < len(name := tidy(read_text(value))) <= MOST_ID_CHARACTERS:
         return name.lower()
     raise Wrong("is not a usable name", f"Use 1 to {MOST_ID_CHARACTERS} characters.")
-
-
-def _read_flag(value: Any) -> bool:
-    if isinstance(value, bool):
-        return value
-    raise Wrong(f"cannot be '{value}'", "Use true or false, with no quotes.")
-
-
-Flag = Annotated[bool, Read(_read_flag)]
 
 
 class _TableKeys(BaseModel):

@@ -57,6 +57,12 @@ def read_text(value: Any) -> str:
     raise Wrong("is not text", "Put the value in double quotes.")
 
 
+def _read_flag(value: Any) -> bool:
+    if isinstance(value, bool):
+        return value
+    raise Wrong(f"cannot be '{value}'", "Use true or false, with no quotes.")
+
+
 def read_choice(value: Any, choices: Collection[str]) -> str:
     if (text := read_text(value)).lower() in choices:
         return text.lower()
@@ -79,3 +85,4 @@ def whole(least: int, most: int) -> Read:
 Amount = Annotated[int, Read(read_amount)]  # in cents; or a percentage, in hundredths
 PositiveAmount = Annotated[int, Read(_read_positive_amount)]
 Text = Annotated[str, Read(read_text)]
+Flag = Annotated[bool, Read(_read_flag)]

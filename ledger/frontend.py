@@ -21,6 +21,7 @@ from projections.models.findings import STATUSES
 from projections.models.register import entry_kinds
 from projections.report import Kind, Option, Value, money
 from projections.reports import REPORTS, ReportType
+from projections.status import summary_of, tally_of
 
 if TYPE_CHECKING:  # loaded only when they are drawn
     from projections.hand_story import Chapter, SeatVerdict, Step

@@ -7,7 +7,7 @@ from domain.calendar import Period
 from domain.problems import refusal
 from ledger.log.log import bookings_in
 from ledger.log.tree import stored_root
-from ledger.session import Moment, Scope, Session
+from ledger.session import Moment, Scope, Session, today_of
 from projections.report import Report
 from projections.reports.audit_page.page import AuditPage, draw_page
 from projections.reports.changes import changes_report, figures_of
@@ -34,4 +34,6 @@ def report_from_log(session: Session, draw: Callable[..., Report], scope: Scope)
 def audit_page(session: Session, period: Period, as_of: Moment | None) -> AuditPage:
     with session.snapshot() as snapshot, snapshot.books_at(snapshot.position_of(as_of)) as books:
         root = stored_root(session.db, books.position).hex()
-        return draw_page(books, period, root, snapshot.today.position - books.position)
+        return draw_page(
+            books, period, root, snapshot.today.position - books.position, today_of(books, as_of)
+        )

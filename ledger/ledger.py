@@ -19,7 +19,7 @@ from domain.money import parse_cents
 from domain.problems import Damaged, Problem, one_of, refusal
 from ledger.log.targets import connect
 from ledger.results import ImportResult, Outcome, Progress
-from ledger.session import Day, Days, FilePath, Moment, Scope, Session, period_of
+from ledger.session import Day, Days, FilePath, Moment, Scope, Session, period_of, today_of
 from ledger.signoff import sign_off, storable
 from projections.books import Books
 from projections.reconciliation import Reconciliation, reconcile
@@ -28,7 +28,9 @@ from projections.reports import only_table, report_named
 from projections.reports.balances import BALANCES
 from projections.reports.days import days_report
 from projections.reports.entries import entries_report
-from projections.reports.findings import findings_report, select_findings
+from projections.reports.findings import findings_report, list_findings
+from projections.status import status_report
+from projections.status.item import Survey
 
 if TYPE_CHECKING:
     from eventsourcing.application import Application
@@ -271,11 +273,15 @@ class Ledger:
         kind: str | None = None,
         player: str | None = None,
         hand: str | int | None = None,
+        dealer: str | None = None,
+        min_cost: Decimal | str | int | None = None,
         **days: Unpack[Days],
     ) -> Outcome:
         """Close every open finding that passes the filters."""
         period = period_of(days)
-        filters = {"table": table, "kind": kind, "player": player, "hand": _text(hand)}
+        filters = _finding_filters(
+            hand, min_cost, table=table, kind=kind, player=player, dealer=dealer
+        )
         return self._correct(
             "resolve-matching", reason, approved_by, first=period.first, last=period.last, **filters
         )
@@ -286,6 +292,13 @@ class Ledger:
         """Book what is outstanding on a marker as bad debt: now, or on a gaming day."""
         when = None if day is None else parse_day(day)
         return self._correct("write-off", reason, approved_by, ref=str(ref), day=when)
+
+    def accept(
+        self, ids: str | Iterable[str], *, reason: str, approved_by: str | None = None
+    ) -> Outcome:
+        """Answer rows of `status` by id. An acceptance lapses if its row's figure changes."""
+        named = [ids] if isinstance(ids, str) else list(ids)
+        return self._correct("accept", reason, approved_by, ids=named)
 
     def retire(self, table: str, *, reason: str, approved_by: str | None = None) -> Outcome:
         """Take a table out of use, once its tray and jackpot are empty."""
@@ -322,12 +335,31 @@ class Ledger:
         approved_by: str | None = None,
         accept_variances: bool = False,
         reason: str | None = None,
+        through: bool = False,
+        confirm: Callable[[str], bool] | None = None,
     ) -> Outcome:
-        """Sign a day off: post its over/short, empty its boxes, and freeze its figures."""
+        """Sign a day off: post its over/short, empty its boxes, and freeze its figures.
+
+        `through` closes the open days before it too. `confirm` is asked first, if more than one
+        day would close or this one has not ended.
+        """
+        from ledger.booking.closing import doubt_about_closing
+
+        day = parse_day(day)
         if accept_variances and reason is None:
             raise refusal("--accept-variances needs a reason", "Add --reason.")
+        if confirm:
+            with self._session.books() as books:
+                doubt = doubt_about_closing(books, day, today_of(books), through=through)
+            if doubt and not confirm(doubt):
+                raise refusal("nothing was closed", "Check the date.")
         return self._correct(
-            "close-day", reason, approved_by, day=parse_day(day), accept_variances=accept_variances
+            "close-day",
+            reason,
+            approved_by,
+            day=day,
+            accept_variances=accept_variances,
+            through=through,
         )
 
     def requests(self, *, decided_too: bool = False, **scope: Unpack[Scope]) -> Report:
@@ -377,15 +409,19 @@ class Ledger:
         kind: str | None = None,
         player: str | None = None,
         hand: str | int | None = None,
+        dealer: str | None = None,
+        min_cost: Decimal | str | int | None = None,
         **scope: Unpack[Scope],
     ) -> Report:
         """Broken rules, each with what was expected and what happened."""
+        filters = _finding_filters(
+            hand, min_cost, table=table, kind=kind, player=player, dealer=dealer
+        )
 
         def draw(books: Books, period: Period) -> Report:
-            found = select_findings(
-                books, period, statuses=statuses, table=table, kind=kind, player=player, hand=hand
+            return findings_report(
+                list_findings(books, period, statuses=statuses, **filters), period
             )
-            return findings_report(found, period)
 
         return self._session.report(draw, scope)
 
@@ -400,7 +436,22 @@ class Ledger:
     ) -> Reconciliation:
         """One gaming day's books against its counts."""
         with self._session.books(as_of) as books:
-            return reconcile(books, parse_day(day), table=table, shift=shift, problems=problems)
+            return reconcile(
+                books,
+                parse_day(day),
+                today_of(books, as_of),
+                table=table,
+                shift=shift,
+                problems=problems,
+            )
+
+    def status(self, *, table: str | None = None, **scope: Unpack[Scope]) -> Report:
+        """Everything that needs a person, each with its id and the command to run next."""
+
+        def draw(books: Books, period: Period) -> Report:
+            return status_report(Survey(books, period, today_of(books, scope.get("as_of"))), table)
+
+        return self._session.report(draw, scope)
 
     def days(self, *, only_open: bool = False, **scope: Unpack[Scope]) -> Report:
         """Which gaming days are open, and what stands between each and its close."""
@@ -718,6 +769,13 @@ class Ledger:
         from ledger.approvals.correcting import correct
 
         return correct(self._session, name, reason, approved_by, arguments)
+
+
+def _finding_filters(
+    hand: str | int | None, min_cost: Decimal | str | int | None, **names: str | None
+) -> dict[str, Any]:
+    cents = None if min_cost is None else parse_cents(min_cost)
+    return {**names, "hand": _text(hand), "min_cost": cents}
 
 
 def _text(value: object) -> str | None:

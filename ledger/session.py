@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -57,6 +57,15 @@ def period_of(scope: Days) -> Period:
     if unknown := scope.keys() - Scope.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     return Period.of(scope.get("day"), scope.get("first"), scope.get("last"), scope.get("month"))
+
+
+def today_of(books: Books, as_of: Moment | None = None) -> str:
+    """The gaming day that is under way; for a past moment, as its last booking was recorded."""
+    latest = "SELECT recorded_at FROM bookings ORDER BY position DESC LIMIT 1"
+    is_now = as_of is None or str(as_of).strip().lower() == "now"
+    recorded_at = None if is_now else books.db.value(latest)
+    moment = datetime.fromisoformat(recorded_at) if recorded_at else datetime.now(UTC)
+    return books.house.casino.calendar.gaming_day(moment)
 
 
 class Session(NamedTuple):
@@ -174,7 +183,7 @@ class Snapshot(NamedTuple):
     def books_at(self, position: int) -> Iterator[Books]:
         """`position` is one that `position_of` gave."""
         if position == self.today.position:
-            yield self.today
+            yield self.today._replace(at=self.books_at)
             return
         with ExitStack() as cleanup:
             scratch, dialect = partial(_scratch_books, cleanup), self.models.dialect
@@ -186,7 +195,7 @@ class Snapshot(NamedTuple):
                 dialect = "sqlite"
             house = load_house(models) or House(self.today.house.casino, {})
             history = partial(self.log.history, until=position)
-            yield open_books(models, dialect, house, position, history)
+            yield open_books(models, dialect, house, position, history)._replace(at=self.books_at)
 
     def report(self, draw: Callable[[Books, Period], Report], scope: Scope) -> Report:
         as_of = scope.get("as_of")

@@ -1,6 +1,7 @@
 """One consistent view of the books, from which every report is drawn."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from domain.booking import Booking, History
@@ -26,6 +27,7 @@ class Books(NamedTuple):
     position: int  # of the last event that they hold
     history: History  # from the log itself, as far as that position
     merges: Merges | None = None
+    at: "Callable[[int], AbstractContextManager[Books]] | None" = None  # an earlier position
 
     @property
     def as_logged(self) -> Database:

@@ -89,11 +89,13 @@ def debtors(db: Database, day: str = FOREVER, *, settled: bool = False) -> list[
     return _debtors(db, day, f"posting_day <= ? {'' if settled else unsettled}", day)
 
 
-def breaches(books: Books, period: Period) -> list[Breach]:
-    """Those that were posted in a period, judged by all that was known at its end."""
+def breaches(books: Books, period: Period, known_by: str | None = None) -> list[Breach]:
+    """Those that were posted in a period, judged by all that was known at its end or by a day."""
     days = period.first, period.last
-    found = _breaches(books, _debtors(books.db, period.last, "posting_day BETWEEN ? AND ?", *days))
-    return [breach for breach in found if breach.move.posting_day >= period.first]
+    found = _breaches(
+        books, _debtors(books.db, known_by or period.last, "posting_day BETWEEN ? AND ?", *days)
+    )
+    return [breach for breach in found if period.first <= breach.move.posting_day <= period.last]
 
 
 def breaches_after(books: Books, position: int) -> list[Breach]:

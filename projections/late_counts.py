@@ -4,7 +4,7 @@ It posts no over/short, so this is the only place where a short box shows. Its o
 are left to the table's next count, which is checked against the books in any case.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from domain.booking import Booking
 from domain.counts import cells_of, count_versions
@@ -20,16 +20,15 @@ def late_variances(books: Books, count: Sequence[Booking]) -> Iterator[Check]:
     """The checks that the last of a count's bookings completes, where they are out."""
     heading, cells, new = count[-1].heading, count_versions(count)[-1], cells_of(count[-1])
     for check in checks_of(DayBook(books, heading.day, heading.posting_day)):
-        needed = {"opener", "closer"} if check.name == "tray" else {check.cell}
-        is_completed = cells.keys() >= needed and new.keys() & needed
         is_of_count = (check.table, check.shift) == (heading.table, heading.label)
-        if (
-            is_of_count
-            and is_completed
-            and check.variance
-            and check.name not in _LEFT_TO_THE_NEXT_COUNT
-        ):
+        if is_of_count and check.variance and is_judged_late(check, cells.keys(), new.keys()):
             yield check
+
+
+def is_judged_late(check: Check, counted: Set[str], late: Set[str]) -> bool:
+    """Whether the `late` cells, among all that are `counted`, complete a check."""
+    needed = {"opener", "closer"} if check.name == "tray" else {check.cell}
+    return check.name not in _LEFT_TO_THE_NEXT_COUNT and counted >= needed and bool(late & needed)
 
 
 def described(check: Check, day: str) -> str:

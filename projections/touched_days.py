@@ -11,7 +11,7 @@ from projections.models.totals import spellings
 _OF_THE_HOUSE = "('casino', 'clock', 'table', 'staff', 'request', 'merge', 'filing')"
 _OF_PATRONS = "('merge', 'filing')"
 _OF_NO_DAY = "('request', 'merge', 'filing')"
-_MOVE_NO_MONEY = "('resolution', 'hand-gap')"
+_MOVE_NO_MONEY = "('resolution', 'acceptance', 'hand-gap')"
 
 
 def days_touched_after(db: Database, position: int) -> tuple[str, set[str]]:

@@ -1,5 +1,6 @@
 """Commands that put the books right and sign them off."""
 
+import sys
 from typing import Any
 
 import click
@@ -139,8 +140,12 @@ def accept_clock(form: str, **signoff: str) -> None:
 @approver_options
 @click.option("--accept-variances", is_flag=True, help="Close it though it needs a person.")
 @click.option("--reason", help="Why the variances are accepted.")
+@click.option("--through", is_flag=True, help="Close the open days before it too, or none.")
+@click.option(
+    "--yes", is_flag=True, help="Do not ask before closing several, or an unfinished one."
+)
 @summary_option
-def close_day(day: str, form: str, **details: Any) -> None:
+def close_day(day: str, yes: bool, form: str, **details: Any) -> None:
     """Sign a gaming day off, so that its figures never change.
 
     Posts its variances to over/short and empties its boxes to the cage. Days close in order.
@@ -150,9 +155,14 @@ def close_day(day: str, form: str, **details: Any) -> None:
       pitledger close-day 2026-03-01 --approved-by Lee \\
         --accept-variances --reason 'fee box recounted, still short'
     """
+    may_ask = not yes and all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
     with open_ledger() as ledger:
-        outcome = ledger.close_day(day, **details)
+        outcome = ledger.close_day(day, confirm=_go_on if may_ask else None, **details)
     show_outcome(outcome, form)
+
+
+def _go_on(doubt: str) -> bool:
+    return click.confirm(f"{doubt} Go on?", err=True)
 
 
 @command("reopen-day", "2026-03-02 --reason 'closed too early' --approved-by Lee")

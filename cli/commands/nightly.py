@@ -11,10 +11,12 @@ from cli.options import PATH, by_option, command, open_ledger, sign_with_option,
 from cli.output import counted, notice, say, say_json, what_was_booked
 from cli.render import FORMATS, Format, report_bytes
 from ledger import LedgerError, Night, NightFile
+from ledger.frontend import summary_of
 
 if TYPE_CHECKING:
     from ledger.frontend import AuditPage
 
+_MOST_ROWS = 10
 _VERDICTS = {
     0: "Nothing needs a person.",
     1: "A person is needed.",
@@ -54,7 +56,8 @@ def nightly(
     """Import, verify, reconcile and report in one run.
 
     It catches up on missed nights, never changes the inbox, and is harmless to repeat. Exits 1 if
-    a file is refused, or a finished day has a variance, a missing count or an open finding.
+    a file is refused, or a finished day has a variance, a missing count or an open finding; under
+    strict controls, for all that status lists.
     """
     formats = {
         "txt" if form == "table" else form: partial(report_bytes, format=form)
@@ -105,7 +108,19 @@ def _summary(night: Night, reports: Path) -> Iterator[str]:
         yield f"Wrote the reports of {which} in {reports}."
     if night.checkpoint:
         yield f"Signed {night.checkpoint}."
-    yield _VERDICTS[night.exit_code]
+    yield from _what_needs_a_person(night)
+
+
+def _what_needs_a_person(night: Night) -> Iterator[str]:
+    for row in night.status[:_MOST_ROWS]:
+        where = " ".join(str(row[name]) for name in ("day", "table", "kind") if row[name])
+        yield f"  {where}: {row['detail']}"
+    if night.status:
+        listed = summary_of(str(row["kind"]) for row in night.status)
+        lead = "In all" if night.exit_code else "Not held against any day, but to be answered"
+        yield f"{lead}: {listed}. See: pitledger status"
+    if night.exit_code or not night.status:
+        yield _VERDICTS[night.exit_code]
 
 
 def _fate(file: NightFile) -> str:

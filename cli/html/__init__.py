@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from cli.html import charts, wording
 from cli.output import counted
+from ledger.frontend import tally_of
 
 if TYPE_CHECKING:
     from ledger.frontend import AuditPage
@@ -74,5 +75,5 @@ def _environment() -> Environment:
     )
     environment.filters.update(getmembers(wording, isfunction), counted=counted)
     environment.tests["shortened"] = lambda note: note.startswith("Shortened")
-    environment.globals["charts"] = charts
+    environment.globals.update(charts=charts, tally_of=tally_of)
     return environment

@@ -24,10 +24,15 @@ def findings_text(report: Report, screen: Screen) -> str:
 
 def _lines(finding: Mapping[str, Value], screen: Screen) -> Iterator[str]:
     head = "  {id}  hand {hand}  {kind}  {status}".format_map(finding)
+    head += f"  dealer {finding['dealer']}" if finding["dealer"] else ""
+    head += f"  cost {finding['cost']:,}" if finding["cost"] else ""
     yield screen.showable(head)
     sentences = [f"{finding['player'] or 'The hand'}: {finding['detail']}."]
     if finding["status"] == "resolved":
         sentences.append(f"Resolved by {finding['resolved_by']}: {finding['reason']}")
+    if finding["since_close"]:
+        was = f"It was {finding['at_close']} at the close. " if finding["at_close"] else ""
+        sentences.append(f"{was}After the close: {finding['since_close']}.")
     for sentence in sentences:
         for line in wrap(screen.showable(sentence), screen.width - len(_INDENT)):
             yield _INDENT + line

@@ -1,5 +1,6 @@
 """Every kind of event in the log, by subject. Importing a subject registers its topics."""
 
+from domain.events.acceptances import *
 from domain.events.approvals import *
 from domain.events.base import *
 from domain.events.cage import *

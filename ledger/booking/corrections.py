@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from domain.registry import Registry
 from domain.staff import RECOVERY
+from ledger.booking.accepting import accept
 from ledger.booking.accepting_clock import accept_clock
 from ledger.booking.adjusting import adjust
 from ledger.booking.closing import close_day
@@ -39,6 +40,7 @@ CORRECTIONS = Registry(
     Correction("resolve-matching", resolve_matching, needs_approver=False),
     Correction("write-off", write_off),
     Correction("reopen-day", reopen_day),
+    Correction("accept", accept, needs_approver=False),
     Correction("retire", retire),
     Correction("accept-clock", accept_clock),
     Correction("close-day", close_day, needs_reason=False, in_order_of="day"),

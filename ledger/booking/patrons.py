@@ -10,7 +10,7 @@ from ledger.signoff import Signoff, storable
 from projections.models.patrons import FILING, MERGE
 from projections.models.register import Subject
 from projections.models.totals import spellings
-from projections.reports.worklists import described, item_named
+from projections.worklists import described, item_named
 
 
 def merge_players(

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from domain import events as ev
 from domain.booking import since_last_reversal
 from domain.calendar import Period
-from domain.problems import Problem, ProblemList
+from domain.ids import id_key
+from domain.problems import Problem, ProblemList, refusal
 from ledger.booking.writer import Writer
 from ledger.signoff import Signoff
 from projections.models.findings import StoredFinding, findings_where
@@ -38,12 +40,43 @@ def resolve_matching(
     return _resolve(writer, findings, signoff), None
 
 
+def require_fit_signers(
+    writer: Writer, signoff: Signoff, findings: Sequence[StoredFinding]
+) -> None:
+    """Under `strict` a resolution takes two people, and neither dealt the hand."""
+    if not writer.house.casino.controls.strict:
+        return
+    if signoff.approved_by is None:
+        raise refusal(
+            "under strict controls, a resolution needs an approver",
+            "Give --approved-by the name of a second person.",
+        )
+    problems = ProblemList()
+    for finding in findings:
+        hand, *_ = since_last_reversal(writer.journal.log.history(finding.entry))
+        named = (getattr(event, "dealer", None) for event in (hand.heading, *hand.events))
+        dealers = {id_key(dealer) for dealer in named if dealer}
+        problems.extend(
+            Problem(
+                f"{name} dealt hand {finding.hand} at {finding.table_name} on {finding.day},"
+                f" and so cannot sign for finding {finding.id}",
+                "Have two other people resolve it.",
+            )
+            for name in (writer.journal.by, signoff.approved_by)
+            if id_key(name) in dealers
+        )
+    problems.refuse_if_any()
+
+
 def _resolve(writer: Writer, findings: Sequence[StoredFinding], signoff: Signoff) -> str:
-    still_open = sorted((it for it in findings if it.status == "open"), key=lambda it: it.entry)
+    by_hand = attrgetter("entry")
+    still_open = sorted((finding for finding in findings if finding.status == "open"), key=by_hand)
+    require_fit_signers(writer, signoff, still_open)
     resolved = 0
-    for entry, of_hand in groupby(still_open, key=lambda it: it.entry):
+    for entry, of_hand in groupby(still_open, key=by_hand):
         repeats = set(_resolved_before(writer, entry, signoff))
-        if events := [ev.FindingResolved(id=it.id) for it in of_hand if it.id not in repeats]:
+        ids = (finding.id for finding in of_hand if finding.id not in repeats)
+        if events := [ev.FindingResolved(id=finding_id) for finding_id in ids]:
             subject = subject_of(writer.db, entry)
             writer.journal.append(ev.EntryAmended, subject, events, signoff, purpose="resolution")
             resolved += len(events)
@@ -61,4 +94,6 @@ def _resolved_before(writer: Writer, entry: str, signoff: Signoff) -> Iterator[s
     """A retry must not sign for figures that were restated after anyone looked."""
     for booking in since_last_reversal(writer.journal.log.history(entry)):
         if Signoff(booking.heading.reason, booking.heading.approved_by) == signoff:
-            yield from (it.id for it in booking.events if isinstance(it, ev.FindingResolved))
+            yield from (
+                event.id for event in booking.events if isinstance(event, ev.FindingResolved)
+            )

@@ -1,15 +1,14 @@
-"""Points out days that are more likely a wrong date than real play."""
+"""Tells an import of the stray days that it has made, and of any that are years old."""
 
-from collections import Counter
 from datetime import date
 
-from domain.calendar import BEGINNING, FOREVER, shift_day
+from domain.calendar import shift_day
 from domain.commands import command_line
 from domain.entries import Entry, first_line
 from ledger.booking.writer import Writer
 from projections.models.register import Subject, had_entries_between
+from projections.stray_days import FAR_DAYS, runs_of_days
 
-_FAR_DAYS = 180
 _LONG_AGO_YEARS = 5
 _MOST_NOTICES = 5
 
@@ -17,47 +16,46 @@ _MOST_NOTICES = 5
 class StrayDays:
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
-        self._entries: Counter[str] = Counter()
-        self._lonely: dict[
-            str, tuple[str, Subject]
-        ] = {}  # by day that had none near: its first entry
-        self._had_entries: bool | None = None
+        self._seen: set[str] = set()
+        # The first entry of each day that had none near it, and where that was.
+        self._lonely: dict[str, tuple[str, Subject]] = {}
+        self._notices: list[str] = []
+        writer.when_settled.append(self._judge)
 
     def see(self, entry: Entry, subject: Subject) -> None:
         day, db, position = entry.day, self._writer.db, self._writer.journal.log.head.position
-        self._entries[day] += 1
-        if self._entries[day] > 1:
+        if day in self._seen:
             return
+        self._seen.add(day)
         if not had_entries_between(
-            db, shift_day(day, -_FAR_DAYS), shift_day(day, _FAR_DAYS), position
+            db, shift_day(day, -FAR_DAYS), shift_day(day, FAR_DAYS), position
         ):
             self._lonely[day] = f"{entry.source.name}, line {first_line(entry)}", subject
-            if self._had_entries is None:
-                self._had_entries = had_entries_between(db, BEGINNING, FOREVER, position)
 
     def notices(self) -> list[str]:
-        runs: list[list[str]] = []
-        for day in sorted(self._entries):
-            if not runs or shift_day(runs[-1][-1], _FAR_DAYS) < day:
-                runs.append([])
-            runs[-1].append(day)
-        today = date.fromisoformat(self._writer.today)
-        busiest = max(runs, key=lambda run: sum(map(self._entries.__getitem__, run)), default=[])
-        notices = []
-        for run in (run for run in runs if self._lonely.keys() >= set(run)):
-            years = (today - date.fromisoformat(run[-1])).days // 365
-            if run[0] > today.isoformat():
+        """Complete once the writer has settled."""
+        return self._notices
+
+    def _judge(self) -> None:
+        if not self._lonely:
+            return
+        self._writer.journal.flush()
+        real, stray = runs_of_days(self._writer.db)
+        today, notices = date.fromisoformat(self._writer.today), []
+        for run in sorted(real + stray, key=lambda run: run.first):
+            if run.first not in self._lonely or run.first > today.isoformat():
                 continue  # a day that has not begun has a notice of its own
+            years = (today - date.fromisoformat(run.last)).days // 365
             if years >= _LONG_AGO_YEARS:
-                how = f"{years} years from today"
-            elif self._had_entries or run is not busiest:
-                how = "far from the ledger's other days"
-            else:
-                continue
-            where, subject = self._lonely[run[0]]
-            when = f" ({subject.at[:16].replace('T', ' ')})" if subject.at else ""
-            notices.append(
-                f"{where}: gaming day {run[0]}{when} is {how}. Days close in order, so if the date"
-                f" is wrong: {command_line('reverse', '--entry', subject.entry)}"
-            )
-        return notices[:_MOST_NOTICES]
+                notices.append(self._notice(run.first, f"{years} years from today"))
+            elif run in stray or any(other.first not in self._seen for other in real + stray):
+                notices.append(self._notice(run.first, "far from the ledger's other days"))
+        self._notices = notices[:_MOST_NOTICES]
+
+    def _notice(self, day: str, how: str) -> str:
+        where, subject = self._lonely[day]
+        when = f" ({subject.at[:16].replace('T', ' ')})" if subject.at else ""
+        return (
+            f"{where}: gaming day {day}{when} is {how}. Days close in order, so if the date"
+            f" is wrong: {command_line('reverse', '--entry', subject.entry)}"
+        )

@@ -1,10 +1,12 @@
 """What a night's run gives back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from domain.problems import Problem
 from ledger.results import ImportResult
+from projections.report import Value
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,3 +49,4 @@ class Night:
     checkpoint: str | None = None
     problems: list[Problem] = field(default_factory=list)  # other than a file's
     notices: list[str] = field(default_factory=list)
+    status: list[Mapping[str, Value]] = field(default_factory=list)  # its rows, as the run ends

@@ -1,11 +1,12 @@
 """The steps of one night, in order. Each is harmless to repeat, so a run may die anywhere."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from domain.calendar import Period
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
 from ledger.audit.notes import read_note
 from ledger.files import file_error
@@ -21,6 +22,9 @@ from ledger.results import Outcome
 from projections.books import Books
 from projections.checks import day_checks
 from projections.models.days import first_open_day, last_position_before, open_days
+from projections.report import Value
+from projections.status import STATUS_KINDS, status_report
+from projections.status.item import Survey
 
 _USUAL_INBOX = Path("inbox")
 _MOST_SETTLE_SECONDS = 600
@@ -56,6 +60,7 @@ class NightRun:
         self._books = books
         self._plan = plan
         self._night = Night()
+        self._is_strict = False
 
     def run(self) -> Night:
         night = self._night
@@ -70,7 +75,14 @@ class NightRun:
         else:
             refused = any(file.status == "refused" for file in night.files)
             out_late = any(file.booked and file.booked.late_variances for file in night.files)
-            if refused or out_late or night.problems or any(day.needs_person for day in night.days):
+            is_held = self._is_strict and night.status
+            if (
+                refused
+                or out_late
+                or is_held
+                or night.problems
+                or any(day.needs_person for day in night.days)
+            ):
                 night.exit_code = _NEEDS_PERSON
         return night
 
@@ -78,7 +90,7 @@ class NightRun:
         plan, night = self._plan, self._night
         with self._books() as books:
             memory, origin = recall(plan.reports, books, night), origin_of(books.db)
-            is_forked = bool(night.problems)
+            is_forked, self._is_strict = bool(night.problems), books.house.casino.controls.strict
             inbox = Inbox(plan.inbox or _USUAL_INBOX, books.house, night)
             today = books.house.casino.calendar.gaming_day(datetime.now(UTC))
         if plan.inbox or _USUAL_INBOX.is_dir():
@@ -87,9 +99,17 @@ class NightRun:
             night.notices.append(f"there is no folder {_USUAL_INBOX} here, so nothing was imported")
         verified = self._verify(memory.since)  # before anything is signed or reported
         key = self._key_that_may_sign(memory, is_forked=is_forked)
+        silences = self._silences(today)
         self._reconcile(today, inbox.incomplete_from)
+        last_closed = max((day.day for day in night.days if day.closed), default="")
+        night.status += (row for row in silences if str(row["day"]) <= last_closed)
         if any(day.closed or day.request for day in night.days):
             verified = self._verify(verified)
+        night.status += (
+            row
+            for row in self._ledger.status()
+            if row["kind"] != "not-counted" or str(row["day"]) < today  # else it is not yet due
+        )
         unwritten = self._write_reports(memory, today)
         signed = self._sign(key, verified) if key else memory.signed
         Memory(origin, *verified, today, inbox.imported, unwritten, signed).save(plan.reports)
@@ -119,6 +139,14 @@ class NightRun:
         ]
         return passed.position, passed.root
 
+    def _silences(self, today: str) -> list[Mapping[str, Value]]:
+        """Unless the controls are strict a close ends these unanswered, and the run must say so."""
+        if self._is_strict or not self._plan.close:
+            return []
+        with self._books() as books:
+            survey = Survey(books, Period(), today)
+            return list(status_report(survey, kinds=[STATUS_KINDS["silent-table"]]))
+
     def _reconcile(self, today: str, incomplete_from: str) -> None:
         with self._books() as books:
             finished = [day for day in open_days(books.db) if day < today]
@@ -129,7 +157,7 @@ class NightRun:
             if state.closed:  # by another job, meanwhile
                 continue
             done = None
-            if may_close and not state.needs_person:
+            if may_close and state.may_close:
                 done = self._close(day, incomplete_from)
             may_close = done is not None  # days close in order
             request = done.request if done else None
@@ -154,7 +182,9 @@ class NightRun:
         if not self._night.days:
             self._verify_again_from(day)
         try:
-            done = self._ledger.close_day(day, approved_by=self._plan.approved_by)
+            done = self._ledger.close_day(
+                day, approved_by=self._plan.approved_by, through=self._is_strict
+            )
         except Refused as error:  # for want of a key, or somebody has booked or signed meanwhile
             with self._books() as books:
                 is_closed = day < first_open_day(books.db)

@@ -5,6 +5,7 @@ from zlib import crc32
 
 from domain.registry import Registry
 from projections.models import (
+    acceptances,
     days,
     findings,
     house,
@@ -14,6 +15,7 @@ from projections.models import (
     patrons,
     register,
     requests,
+    serials,
     signers,
     totals,
 )
@@ -27,6 +29,8 @@ READ_MODELS = Registry(
     days.MODEL,
     moves.MODEL,
     signers.MODEL,
+    serials.MODEL,
+    acceptances.MODEL,
     totals.MODEL,
     markers.MODEL,
     requests.MODEL,

@@ -24,6 +24,7 @@ class Close(NamedTuple):
     approved_by: str
     reason: str | None
     variance_threshold: int
+    open_findings: int
 
 
 class CountRow(NamedTuple):
@@ -91,12 +92,13 @@ def _reopened(_: ev.DayReopened, booking: Booking, changes: Changes) -> None:
 def _closed(event: ev.DayClosed, booking: Booking, changes: Changes) -> None:
     heading = booking.heading
     signed = heading.recorded_at, heading.by, heading.approved_by or "", heading.reason
-    changes.insert(CLOSES, Close(heading.day, booking.position, *signed, event.variance_threshold))
+    figures = event.variance_threshold, event.open_findings
+    changes.insert(CLOSES, Close(heading.day, booking.position, *signed, *figures))
     for line, check in enumerate(booking.events):
         if isinstance(check, ev.CountChecked):
-            figures = check.table, check.check, check.expected, check.counted
+            checked = check.table, check.check, check.expected, check.counted
             changes.insert(
-                SIGNED_CHECKS, SignedCheck(heading.day, *figures, getattr(check, "shift", ""), line)
+                SIGNED_CHECKS, SignedCheck(heading.day, *checked, getattr(check, "shift", ""), line)
             )
 
 

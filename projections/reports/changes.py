@@ -20,7 +20,7 @@ from projections.models.patrons import MERGE
 from projections.models.totals import up_to
 from projections.report import Column, Report, Value
 from projections.reports import balances
-from projections.reports.findings import findings_report, select_findings
+from projections.reports.findings import findings_report, list_findings
 
 MOST_NAMED = 20  # bookings, for each figure
 MOST_DESCRIBED = 40  # bookings, under the table
@@ -107,7 +107,7 @@ def figures_of(books: Books, period: Period) -> Figures:
     def by(column: str, report: Report) -> _Rows:
         return {str(row[column]): row for row in report}
 
-    found = select_findings(books, period, statuses=STATUSES)
+    found = list_findings(books, period, as_signed=False, statuses=STATUSES)
     reports = {
         "players": by("player", balances.players(books, period)),
         "tables": by("table", balances.tables(books, period)),

@@ -1,10 +1,25 @@
 """The gaming days of a period, open and closed."""
 
+from collections.abc import Sequence
+
 from domain.calendar import Period
 from projections.books import Books
-from projections.models.days import Close, active_days, closes_in, first_open_day
-from projections.reconciliation import reconcile
-from projections.report import Column, Report, tabulate
+from projections.checks import day_checks
+from projections.models.days import active_days, closes_in, first_open_day
+from projections.reconciliation import reconciliation_of
+from projections.report import Column, Report, Value, tabulate
+
+_COLUMNS = (
+    Column("day", "day"),
+    Column("status"),
+    Column("variances", "count"),
+    Column("not_counted", "count"),
+    Column("open_findings", "count"),  # of a closed day, as signed
+    Column("closed_by"),
+    Column("approved_by"),
+    Column("reason", minor=2),
+    Column("open_now", "count", minor=1),
+)
 
 
 def days_report(books: Books, period: Period, *, only_open: bool = False) -> Report:
@@ -14,26 +29,11 @@ def days_report(books: Books, period: Period, *, only_open: bool = False) -> Rep
         Period(max(period.first, first_open_day(books.db)), period.last) if only_open else period
     )
 
-    def signatures(close: Close | None) -> tuple[str | None, ...]:
-        return (close.recorded_by, close.approved_by, close.reason) if close else (None, None, None)
+    def row(day: str) -> Sequence[Value]:
+        state, close = reconciliation_of(books, day, day_checks(books, day)), closes.get(day)
+        findings = close.open_findings if close else 0 if state.closed else state.open_findings
+        counts = state.variances, state.not_counted, findings
+        signed = (close.recorded_by, close.approved_by, close.reason) if close else (None,) * 3
+        return (day, "closed" if state.closed else "open", *counts, *signed, state.open_findings)
 
-    rows = (
-        (
-            state.day,
-            "closed" if state.closed else "open",
-            state.variances,
-            state.not_counted,
-            state.open_findings,
-            *signatures(closes.get(state.day)),
-        )
-        for state in (reconcile(books, day) for day in active_days(books.db, listed))
-    )
-    columns = (
-        Column("day", "day"),
-        Column("status"),
-        *(Column(name, "count") for name in ("variances", "not_counted", "open_findings")),
-        Column("closed_by"),
-        Column("approved_by"),
-        Column("reason", minor=True),
-    )
-    return tabulate(f"Gaming days, {period}", columns, rows)
+    return tabulate(f"Gaming days, {period}", _COLUMNS, map(row, active_days(books.db, listed)))

@@ -1,8 +1,11 @@
-"""Each dealer's hands and mistakes. A hand counts on its gaming day, for its first dealer."""
+"""Each dealer's hands and mistakes. A hand counts on its gaming day, for its first dealer.
+
+A closed period keeps the figures that it was signed with, and later changes go beside them.
+"""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Annotated
 
@@ -11,7 +14,7 @@ from domain.findings import FINDING_KINDS
 from domain.ids import DEALER, id_key
 from domain.money import dollars, percent
 from projections.books import Books
-from projections.report import Column, Option, Report, money, tabulate
+from projections.report import Column, Option, Report, Value, money, tabulate
 from projections.reports.dealer_pairs import (
     FALSE_ALARM_RATE,
     Overpayment,
@@ -19,9 +22,28 @@ from projections.reports.dealer_pairs import (
     PairTest,
     weigh_pairs,
 )
+from projections.reports.dealer_shifts import shifts_out
+from projections.signed import as_signed
 
 _NOT_LOGGED = ""  # the key of hands whose log names no dealer
 _SMALLEST_P_VALUE = 1e-99
+_COLUMNS = (
+    Column("dealer"),
+    Column("hands", "count", totalled=True),
+    Column("voids", "count", totalled=True, minor=2),
+    Column("mistakes", "count", totalled=True),
+    Column("mistake_percent", "percent", minor=2),
+    money("overpaid"),
+    money("underpaid"),
+    money("uncollected"),
+    Column("flagged", "flag", minor=2),
+    Column("favours", minor=1),
+    money("over_short", totalled=False, label="over/short"),
+    Column("shifts_short", "count", minor=2),
+    Column("later_hands", "count", totalled=True, minor=1),
+    Column("later_mistakes", "count", totalled=True, minor=1),
+    money("later_cost", minor=1),
+)
 
 
 @dataclass(slots=True)
@@ -33,6 +55,11 @@ class _Record:
     overpaid: int = 0
     underpaid: int = 0
     uncollected: int = 0
+    shifts_out: Sequence[int] = field(default=(), compare=False)
+
+    @property
+    def cost(self) -> int:
+        return self.overpaid - self.underpaid + self.uncollected
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,40 +67,48 @@ class DealerReview:
     _period: Period
     _records: Mapping[str, _Record]  # by folded name
     _test: PairTest
-
-    @property
-    def _flagged(self) -> list[Pair]:
-        return [pair for pair in self._test.pairs if pair.flagged]
+    _now: Mapping[str, _Record]  # with what has been booked since the period was closed
+    _test_now: PairTest
 
     @property
     def by_dealer(self) -> Report:
         favoured = defaultdict(list)
-        for pair in self._flagged:
+        for pair in _flagged(self._test):
             favoured[pair.dealer].append(pair.player)
-        columns = (
-            Column("dealer"),
-            Column("hands", "count", totalled=True),
-            Column("voids", "count", totalled=True, minor=True),
-            Column("mistakes", "count", totalled=True),
-            Column("mistake_percent", "percent", minor=True),
-            *(money("overpaid"), money("underpaid"), money("uncollected")),
-            *(Column("flagged", "flag", minor=True), Column("favours")),
-        )
-        rows = (
-            (
-                *(it.name, it.hands, it.voids, it.mistakes, percent(it.mistakes, it.hands)),
-                *(it.overpaid, it.underpaid, it.uncollected),
-                *(key in favoured, ", ".join(favoured.get(key, ())) or None),
+        keys = sorted({*self._records, *self._now}, key=lambda key: (not key, key))
+        rows = (self._row(key, favoured.get(key, ())) for key in keys)
+        notes = [*map(self._accusation, _flagged(self._test)), _method(self._test)]
+        if any(record.shifts_out for record in self._records.values()):
+            notes.append(
+                "Over/short is that of each table's shift, or whole day, in which they dealt."
+                " Dealers who shared one each show all of it, so it has no total."
             )
-            for key, it in sorted(self._records.items(), key=lambda it: (not it[0], it[0]))
-        )
-        notes = [*map(self._accusation, self._flagged), self._method()]
+        if self._records != self._now:
+            notes.append(
+                "These figures are as signed. The later_ columns hold what has changed since."
+            )
+            notes += (
+                f"With those changes, {self._now[pair.dealer].name} and {pair.player} are flagged."
+                for pair in _flagged(self._test_now)
+            )
         if _NOT_LOGGED in self._records:
             notes.append("The row with no dealer holds the hands whose log names none.")
-        return tabulate(f"Dealers, {self._period}", columns, rows, notes)
+        return tabulate(f"Dealers, {self._period}", _COLUMNS, rows, notes)
+
+    def _row(self, key: str, favoured: Sequence[str]) -> Sequence[Value]:
+        now = self._now.get(key, _Record())
+        signed = self._records.get(key, _Record(now.name))
+        dealt = signed.name, signed.hands, signed.voids
+        mistakes = signed.mistakes, percent(signed.mistakes, signed.hands)
+        costs = signed.overpaid, signed.underpaid, signed.uncollected
+        favours = bool(favoured), ", ".join(favoured) or None
+        out = sum(signed.shifts_out), sum(cents < 0 for cents in signed.shifts_out)
+        later = now.hands - signed.hands, now.mistakes - signed.mistakes, now.cost - signed.cost
+        return (*dealt, *mistakes, *costs, *favours, *out, *later)
 
     @property
     def by_pair(self) -> Report:
+        """On all that is now known, so that a log held back until after the close hides nobody."""
         columns = (
             *(Column("dealer"), Column("player"), Column("hands", "count")),
             *(Column("times", "count"), Column("out_of", "count"), Column("by_chance")),
@@ -81,15 +116,15 @@ class DealerReview:
         )
         rows = (
             (
-                *(self._records[it.dealer].name, it.player, it.hands, it.overpayments),
+                *(self._now[it.dealer].name, it.player, it.hands, it.overpayments),
                 *(it.of_overpayments, Decimal(f"{it.by_chance:.2f}"), it.cents),
                 *(f"{min(max(it.p_value, _SMALLEST_P_VALUE), 1):.2g}", it.flagged),
             )
-            for it in self._test.pairs
+            for it in self._test_now.pairs
         )
         listed = "Listed: players whom one dealer overpaid twice or more, and beyond their share."
         title = f"Dealers and the players they overpaid, {self._period}"
-        return tabulate(title, columns, rows, [listed, self._method()])
+        return tabulate(title, columns, rows, [listed, _method(self._test_now)])
 
     def _accusation(self, pair: Pair) -> str:
         return (
@@ -99,19 +134,22 @@ class DealerReview:
             " That is a reason to look at the tape, not proof."
         )
 
-    def _method(self) -> str:
-        tested = self._test.tested
-        if not tested:
-            return (
-                "No pair was tested: that takes an overpayment, a named dealer and a rated player."
-            )
-        return (
-            "The test sets each player's share of a dealer's overpayments against their share of"
-            " that dealer's seats, game by game: an exact one-sided binomial test, with"
-            f" Bonferroni's correction for {tested:,} pair{'s' * (tested != 1)}. False alarms: if"
-            f" overpayments fall at random, at most {FALSE_ALARM_RATE:.0%} of reports flag anyone."
-            f"{'' if self._flagged else ' No pair is flagged.'}"
-        )
+
+def _method(test: PairTest) -> str:
+    tested = test.tested
+    if not tested:
+        return "No pair was tested: that takes an overpayment, a named dealer and a rated player."
+    return (
+        "The test sets each player's share of a dealer's overpayments against their share of"
+        " that dealer's seats, game by game: an exact one-sided binomial test, with"
+        f" Bonferroni's correction for {tested:,} pair{'s' * (tested != 1)}. False alarms: if"
+        f" overpayments fall at random, at most {FALSE_ALARM_RATE:.0%} of reports flag anyone."
+        f"{'' if _flagged(test) else ' No pair is flagged.'}"
+    )
+
+
+def _flagged(test: PairTest) -> list[Pair]:
+    return [pair for pair in test.pairs if pair.flagged]
 
 
 def dealers_report(
@@ -130,6 +168,18 @@ def dealers_report(
 
 
 def review_dealers(books: Books, period: Period) -> DealerReview:
+    now, overpayments = _tally(books, period)
+    test_now = weigh_pairs(books, period, overpayments)
+    with as_signed(books, period) as signed:
+        records, as_then = (now, overpayments) if signed is books else _tally(signed, period)
+        # Where no hand has changed, the test takes in the players merged since.
+        test = test_now if records == now else weigh_pairs(signed, period, as_then)
+        for key, variances in shifts_out(signed, period).items():
+            records[key].shifts_out = variances
+    return DealerReview(period, records, test, now, test_now)
+
+
+def _tally(books: Books, period: Period) -> tuple[dict[str, _Record], list[Overpayment]]:
     records = _hands_dealt(books, period)
     overpayments = []
     for dealer, entry, table, kind, player, excess in books.db.stream(
@@ -150,7 +200,7 @@ def review_dealers(books: Books, period: Period) -> DealerReview:
         ):
             game = books.house.table(table).game
             overpayments.append(Overpayment(entry, key, game, player, excess))
-    return DealerReview(period, records, weigh_pairs(books, period, overpayments))
+    return records, overpayments
 
 
 def _hands_dealt(books: Books, period: Period) -> dict[str, _Record]:

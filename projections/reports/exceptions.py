@@ -17,7 +17,7 @@ from projections.reports.changed_settings import changed_casino, changed_rules
 from projections.reports.daily import after_openings
 from projections.reports.late_hands import with_late_files
 from projections.reports.sample import amount_of
-from projections.reports.slip_gaps import slip_gaps
+from projections.slip_gaps import slip_gaps
 
 # `entries` tells only whether a hand's latest version is void, so earlier versions are read too.
 _UNUSUAL = """
@@ -53,7 +53,7 @@ def exceptions_report(books: Books, period: Period) -> Report:
     rows = [*_booked_rows(books, period, lru_cache(maxsize=256)(books.history), late_files)]
     rows += (
         (day, "slip-gap", None, detail, None, None, None, None, None, day, None)
-        for day, detail in sorted(slip_gaps(books.db, period))
+        for day, detail, *_ in sorted(slip_gaps(books.db, period, period.last))
     )
     rows += (
         (
@@ -143,6 +143,8 @@ def _amendments(booking: Booking) -> Iterator[_Exception]:
             cover = f", the tray's share by {dollars(event.covered):,}" if event.covered else ""
             detail = f"award to {event.player} in {_named(booking)}{cover}"
             yield "restatement", detail, event.amount
+        elif isinstance(event, ev.ItemAccepted):
+            yield "acceptance", f"{event.kind} {event.id}, {event.detail}", event.amount
         elif isinstance(event, ev.FindingResolved):
             yield "resolution", f"finding {event.id} in {_named(booking)}", None
 

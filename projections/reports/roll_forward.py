@@ -14,12 +14,12 @@ from domain.calendar import BEGINNING, Period
 from domain.flows import CONTRIBUTED, FLOWS, JACKPOT_ADJUSTMENTS
 from domain.jackpot import play_order
 from domain.money import dollars
+from projections.awards import hands_with_awards
 from projections.books import Books
 from projections.models.days import closes_in
 from projections.models.house import tables_in
 from projections.models.totals import Flows, up_to
 from projections.report import Column, Report, Value, money, tabulate
-from projections.reports.awards import hands_with_awards
 from projections.reports.daily import before, totals_by_day
 
 _FIRST, _IN_PLAY_ORDER, _LAST = "1", "2", "3"  # where in its day a line goes

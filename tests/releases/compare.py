@@ -9,8 +9,19 @@ def changed_answers(release, connection):
     return [
         f"{line}: {difference}"
         for line, answer in release.record["questions"].items()
-        for difference in differences(answer, ask(connection, line))
+        for difference in differences(answer, _uncorrected(line, ask(connection, line)))
     ]
+
+
+def _uncorrected(line, answer):
+    """Release 1 let a closed day's `open_findings` change. That figure is now `open_now`."""
+    if not (line.startswith("days") and isinstance(answer["out"], list)):
+        return answer
+    rows = [
+        row | {"open_findings": row["open_now"]} if row["status"] == "closed" else row
+        for row in answer["out"]
+    ]
+    return answer | {"out": rows}
 
 
 def changed_views(release, stored):

@@ -13,7 +13,7 @@ from projections.books import Books
 from projections.hand_story import HandStory
 from projections.models.findings import StoredFinding
 from projections.report import Column, Report, tabulate
-from projections.reports.findings import select_findings
+from projections.reports.findings import list_findings
 from projections.reports.story import tell_hand
 
 MOST_FINDINGS_LISTED = 1_000
@@ -25,6 +25,7 @@ class Listed(NamedTuple):
     actual: Decimal | str
     story: HandStory
     rank: int  # from 0: open ones first, then by the money at stake
+    since_close: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,9 @@ class Findings:
 
 
 def draw_findings(books: Books, period: Period) -> Findings:
-    found = select_findings(books, period)
+    signed = list_findings(books, period)
+    found = [listed.finding for listed in signed]
+    since_close = {listed.finding.id: listed.since_close for listed in signed}
     weightiest = sorted(found, key=_weight, reverse=True)[:MOST_FINDINGS_LISTED]
     ranks = {finding.id: rank for rank, finding in enumerate(weightiest)}
     entries = dict.fromkeys(finding.entry for finding in weightiest)
@@ -52,6 +55,7 @@ def draw_findings(books: Books, period: Period) -> Findings:
             dollars_or_text(finding.actual),
             stories[finding.entry],
             ranks[finding.id],
+            since_close[finding.id],
         )
         for finding in found
         if finding.id in ranks

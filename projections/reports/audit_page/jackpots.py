@@ -1,7 +1,7 @@
 """Each jackpot's growth and hits, in play order, thinned to what a chart can show."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
 from itertools import groupby
@@ -15,6 +15,7 @@ from domain.money import dollars
 from projections.books import Books
 from projections.models.jackpots import change_between
 from projections.report import Column, Report, money, tabulate
+from projections.signed import as_signed
 
 MOST_HITS_MARKED = 12  # on each chart
 MOST_HITS_LISTED = 10
@@ -61,7 +62,37 @@ class _Step(NamedTuple):
 def draw_jackpots(
     books: Books, period: Period, tables: Sequence[Table]
 ) -> tuple[list[JackpotHistory], Report]:
-    """The history of each jackpot that moved, and the largest awards of all."""
+    """The history of each jackpot that moved, and the largest awards of all, as signed."""
+    with as_signed(books, period) as signed:
+        awards = _awards(signed, period)
+        histories = [
+            _history(signed, period, table, [won for won in awards if won.table == table.name])
+            for table in tables
+            if table.has_jackpot
+        ]
+    largest = _largest(awards)
+    later = list(_changes(awards, awards if signed is books else _awards(books, period)))
+    return list(filter(None, histories)), replace(largest, notes=[*largest.notes, *later])
+
+
+def _changes(signed: Sequence[_Award], now: Sequence[_Award]) -> Iterator[str]:
+    was, stands = (
+        {(award.day, award.table, award.hand, award.party): award.paid for award in awards}
+        for awards in (signed, now)
+    )
+    changed = sorted(key for key in {*was, *stands} if was.get(key) != stands.get(key))
+    for key in changed[:MOST_HITS_LISTED]:
+        day, table, hand, _ = key
+        yield (
+            f"After the close, the award in hand {hand} at {table} on {day} went from"
+            f" {dollars(was.get(key, 0)):,} to {dollars(stands.get(key, 0)):,}."
+            " That is a prior-period item of a later day."
+        )
+    if more := changed[MOST_HITS_LISTED:]:
+        yield f"So did {len(more):,} more. `pitledger report exceptions` has them all."
+
+
+def _awards(books: Books, period: Period) -> list[_Award]:
     rows = books.db.rows(
         "SELECT day, table_name, label, party, paid, covered, entries.entry FROM entries"
         " JOIN jackpot_awards ON jackpot_awards.entry = entries.entry"
@@ -70,13 +101,7 @@ def draw_jackpots(
         period.first,
         period.last,
     )
-    awards = list(map(_Award._make, rows))
-    histories = (
-        _history(books, period, table, [award for award in awards if award.table == table.name])
-        for table in tables
-        if table.has_jackpot
-    )
-    return [history for history in histories if history], _largest(awards)
+    return list(map(_Award._make, rows))
 
 
 def _history(

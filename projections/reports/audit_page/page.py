@@ -24,6 +24,8 @@ from projections.reports.dealers import review_dealers
 from projections.reports.master import master_report
 from projections.reports.revenue import hold_alerts
 from projections.reports.trial_balance import trial_balance
+from projections.status import status_report
+from projections.status.item import Survey
 
 MOST_DAYS_LISTED = 31  # in the master game report and the sign-offs
 
@@ -49,7 +51,7 @@ class Balance(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class AuditPage:
-    """It holds no clock time of its own, so the same log always gives the same page."""
+    """It holds no clock time. Only a day's ending with nothing booked can change it."""
 
     casino: Casino
     period: Period  # an open end is narrowed to the days that have anything
@@ -67,14 +69,14 @@ class AuditPage:
     flagged_pairs: Report
     findings: Findings
     closes: Report
+    status: Report  # all that needs a person
 
     @property
     def needs_person(self) -> bool:
-        unsigned = self.counts.unsigned.checks
-        return bool(unsigned or self.findings.open or self.flagged_pairs) or not self.balance.holds
+        return bool(self.status.rows) or not self.balance.holds
 
 
-def draw_page(books: Books, period: Period, root: str, later_events: int) -> AuditPage:
+def draw_page(books: Books, period: Period, root: str, later_events: int, today: str) -> AuditPage:
     """`root` is the log's, at the position of the books."""
     days, tables = active_days(books.db, period), tables_in(books.house, period)
     trial, review = trial_balance(books, period), review_dealers(books, period)
@@ -96,6 +98,7 @@ def draw_page(books: Books, period: Period, root: str, later_events: int) -> Aud
         flagged_pairs=_only_flagged(review.by_pair),
         findings=draw_findings(books, period),
         closes=_closes(books, period),
+        status=status_report(Survey(books, period, today)),
     )
 
 

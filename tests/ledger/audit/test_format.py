@@ -32,6 +32,10 @@ TABLE = '"game":"dynamite","has_fee_box":false,"has_jackpot":true'
 GOLDEN = [
     ("EntryBooked", f'{HEADING},{SOURCE},"rebooked":true'),
     ("EntryReversed", HEADING),
+    (
+        "ItemAccepted",
+        '"id":"X","kind":"variance","last_day":"2026-03-01","amount":-50,"detail":"short"',
+    ),
     ("EntryAmended", f'{HEADING},"purpose":"restatement"'),
     ("AntePlaced", MONEY, "ante player:P1 pot:T 500"),
     (

@@ -19,13 +19,22 @@ def test_the_example_from_the_command_line(ledger, cli, inbox):
         shutil.copy(EXAMPLE / name, inbox)
     ran = cli("nightly", "--settle", "0", "--report-format", "xlsx", "--report-format", "table")
     assert ran.code == 1
-    assert ran.out.splitlines() == [
+    lines = ran.out.splitlines()
+    assert lines.pop(9).startswith("  2026-03-03 silent-table: nothing has come from any table")
+    assert lines == [
         "play.csv: booked 10 hands, 7 slips; raised 1 finding.",
         "counts.csv: booked 3 counts.",
         f"Verified {ledger.position} new events, up to position {ledger.position}.",
         "2026-03-01: 1 variance, 1 open finding; open.",
         "2026-03-02: balanced; open.",
         "Wrote the reports of 2 days between 2026-03-01 and 2026-03-02 in reports.",
+        "  2026-03-01 CD1 variance: the fees count is short: counted 4.00, expected 4.50",
+        "  2026-03-01 DY1 finding: hand 3, P1: the payout should be 20.00 and was 30.00",
+        (
+            "  2026-03-02 CD1 silent-table: no log, slip or count has come;"
+            " import what is missing, or a count sheet with opened = no"
+        ),
+        "In all: 1 variance, 1 open finding, 2 silent tables or days. See: pitledger status",
         "A person is needed.",
     ]
     written = {path.name for path in Path("reports/2026-03-01").iterdir()}

@@ -27,12 +27,13 @@ def shift(scripts, dealer="D1", first=1, **where):
 def test_the_example_has_one_overpayment(example, cli):
     ran = cli("report", "dealers", "--format", "json")
     quiet = {"underpaid": "0.00", "uncollected": "0.00", "flagged": False, "favours": None}
+    quiet |= {"later_hands": 0, "later_mistakes": 0, "later_cost": "0.00"}
     assert ran.code == 0
     assert ran.json == [
         {"dealer": "D7", "hands": 3, "voids": 1, "mistakes": 0, "mistake_percent": "0.00"}
-        | {"overpaid": "0.00", **quiet},
+        | {"overpaid": "0.00", "over_short": "-0.50", "shifts_short": 1, **quiet},
         {"dealer": "D9", "hands": 6, "voids": 0, "mistakes": 1, "mistake_percent": "16.67"}
-        | {"overpaid": "10.00", **quiet},
+        | {"overpaid": "10.00", "over_short": "0.00", "shifts_short": 0, **quiet},
     ]
     told = " ".join(cli("report", "dealers").out.split())
     assert "exact one-sided binomial test" in told
@@ -85,6 +86,7 @@ def test_hands_that_came_after_their_day_closed_are_tested_on_that_day(ledger, t
     book(ledger, tmp_path, shift([all_fold(FOUR, "P2")] * 6, first=2))
     [pair] = ledger.dealers(pairs=True, day="2026-03-01")
     assert (pair["hands"], pair["times"], pair["flagged"]) == (7, 6, True)
+    assert ledger.dealers(day="2026-03-01").notes[-1].endswith("and P2 are flagged.")
 
 
 POT = "ante P5 5; fee P5 0.50; ante P6 5; fee P6 0.50; fold P6; payout P5 10; end"

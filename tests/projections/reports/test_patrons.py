@@ -7,7 +7,7 @@ import pytest
 
 from domain.calendar import Period
 from ledger import Ledger, Refused
-from projections.reports.worklists import unfiled_items
+from projections.worklists import unfiled_items
 from tests.ledger.audit.tampering import leaves_in
 from tests.ledger.booking.floors import import_text, open_floor
 from tests.ledger.nightly.nights import filed, night

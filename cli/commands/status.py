@@ -1,0 +1,52 @@
+"""What needs a person, and answering it."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cli.options import (
+    command,
+    open_ledger,
+    report_options,
+    scope_options,
+    signoff_options,
+    summary_option,
+)
+from cli.output import NEEDS_PERSON, show_outcome, show_report
+from cli.render import Format
+
+
+@command("status", "--month 2026-03")
+@scope_options
+@click.option("--table", metavar="TABLE", help="Only this table's, and what concerns every table.")
+@report_options
+@click.pass_context
+def status(
+    context: click.Context, /, form: Format | None, output: Path | None, **scope: Any
+) -> None:
+    """List everything that needs a person.
+
+    Each row has the command to run next, with words in capitals for you to fill in. Exits 1 if
+    there is any row.
+    """
+    with open_ledger() as ledger:
+        report = ledger.status(**scope)
+    show_report(report, form, output)
+    if report.rows:
+        context.exit(NEEDS_PERSON)
+
+
+@command("accept", "20260301-VDHPI3KH --reason 'recounted, still short'")
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@signoff_options()
+@summary_option
+def accept(ids: tuple[str, ...], form: str, **signoff: str) -> None:
+    """Answer rows of status on the record, by their ids.
+
+    What is accepted is the figure that was listed: if it changes, the row comes back under a new
+    id. A day whose variances are each accepted closes without --accept-variances.
+    """
+    with open_ledger() as ledger:
+        outcome = ledger.accept(ids, **signoff)
+    show_outcome(outcome, form)

@@ -1,0 +1,81 @@
+"""Tables, and whole days, from which nothing has come."""
+
+from collections.abc import Iterable, Iterator
+
+from domain.calendar import FOREVER, Period, shift_day
+from domain.house import Table
+from domain.ids import entry_id, id_key
+from projections.database import marks
+from projections.models.acceptances import acceptances_in
+from projections.models.register import floor_kinds
+from projections.status.item import Item, Survey, item_id, run_id
+
+_ADVICE = "import what is missing, or a count sheet with opened = no"
+
+
+def silent_tables(survey: Survey) -> Iterator[Item]:
+    if (due := _days_due(survey)) is None:
+        return
+    tables, (_, strays) = survey.books.house.tables.values(), survey.runs
+    heard = [day for day in survey.open_days if due.first <= day <= due.last]
+    answered = list(strays)  # they have rows of their own
+    for day in heard:
+        counted = survey.db.rows("SELECT DISTINCT table_name FROM counts WHERE day = ?", day)
+        reported = {check.table for check in survey.checks(day)} | {name for (name,) in counted}
+        if not reported or any(run.first <= day <= run.last for run in strays):
+            continue
+        answered.append(Period(day, day))
+        for table in tables:
+            if table.name not in reported and _was_in_use(survey, table, day):
+                detail = "no log, slip or count has come"
+                yield Item(
+                    item_id("S", day, id_key(table.name)), day, table.name, None, detail, _ADVICE
+                )
+    answered += (
+        Period(accepted.day, accepted.last_day)
+        for accepted in acceptances_in(survey.db, due)
+        if accepted.id == run_id(Period(accepted.day, accepted.last_day))
+    )
+    for run in _between(due, answered):
+        detail = f"nothing has come from any table for {run}"
+        yield Item(run_id(run), run.first, None, None, detail, _ADVICE, last_day=run.last)
+
+
+def _days_due(survey: Survey) -> Period | None:
+    """The period's finished open days, from the ledger's first day until its last table retires."""
+    first = max(survey.period.first, survey.first_open_day)
+    ends = [table.retired_on or FOREVER for table in survey.books.house.tables.values()]
+    last = min(survey.period.last, shift_day(min(survey.today, max(ends, default=FOREVER)), -1))
+    if first > last:
+        return None
+    real, _ = survey.runs
+    return Period(max(first, real[0].first), last) if real and real[0].first <= last else None
+
+
+def _was_in_use(survey: Survey, table: Table, day: str) -> bool:
+    """Not if it was added to the house after that day's files had begun to come."""
+    if not table.opened_on <= day < (table.retired_on or FOREVER):
+        return False
+    added = survey.db.value(
+        "SELECT MIN(position + 0) FROM bookings WHERE entry = ?",
+        entry_id("table", id_key(table.name)),
+    )
+    began = survey.db.value(
+        f"SELECT position FROM bookings WHERE posting_day = ? AND kind IN ({marks(floor_kinds())})"
+        " ORDER BY position LIMIT 1",
+        day,
+        *floor_kinds(),
+    )
+    return began is None or added < began
+
+
+def _between(whole: Period, parts: Iterable[Period]) -> Iterator[Period]:
+    """What is left of a period without these parts, which may overlap."""
+    first = whole.first
+    for part in sorted(parts, key=lambda part: part.first):
+        if first < part.first <= whole.last:
+            yield Period(first, shift_day(part.first, -1))
+        if part.first <= whole.last:
+            first = max(first, shift_day(part.last, 1))
+    if first <= whole.last:
+        yield Period(first, whole.last)

@@ -1,0 +1,115 @@
+"""The command, the night's job and the page agree on what needs a person."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+from ledger import Ledger
+from projections.status import STATUS_KINDS
+from tests.ledger.approvals.staff import by
+from tests.ledger.status.month import DAYS, PLANTS, Month, house, listed, typed
+from tests.support import SIGNED
+
+CLEAR = "Nothing needs a person."
+RELEASED = ("variance", "not-counted", "finding")
+
+
+def page_of(cli):
+    assert cli("report", "html", "--output", "page.html").code == 0
+    return Path("page.html").read_text(encoding="utf-8")
+
+
+def test_every_kind_can_be_planted():
+    assert PLANTS.keys() == STATUS_KINDS.keys() - {"request"}
+
+
+@pytest.mark.parametrize("kind", PLANTS)
+def test_all_three_name_it_until_it_is_answered(kind, set_up, cli):
+    month = Month()
+    amount = PLANTS[kind](month, random.Random(kind).choice(DAYS[1:]))
+    ledger = month.book(set_up(house()))
+
+    status = cli("status", "--format", "json")
+    [row] = status.json
+    assert (status.code, row["kind"], row["amount"]) == (1, kind, amount)
+    assert row in cli("status", "--day", row["day"], "--format", "json").json
+    assert cli("reconcile", "--day", row["day"]).code == 1
+    night = cli("nightly", "--format", "json")
+    assert (night.code, night.json["status"]) == (1, [row])
+    page = page_of(cli)
+    assert f'data-kind="{kind}"' in page
+    assert CLEAR not in page
+    if kind != "late-variance":
+        closing = cli("close-day", DAYS[-1], "--through", "--approved-by", "Lee")
+        assert closing.code == 2
+        assert STATUS_KINDS[kind].one in closing.err
+
+    assert cli(*typed(row["next"])).code in (0, 1)
+    for name in listed(ledger, "id"):  # its next command may only have explained it
+        assert cli("accept", name, "--reason", "looked into").code == 0
+
+    status, night = cli("status"), cli("nightly", "--close", "--approved-by", "Lee")
+    assert (status.code, night.code) == (0, 0)
+    assert all(CLEAR in text for text in (status.out, night.out, page_of(cli)))
+    assert not ledger.days(only_open=True, last=DAYS[-1]).rows
+    ledger.verify()
+
+
+@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("kind", [kind for kind in PLANTS if kind not in RELEASED])
+def test_without_strict_it_is_named_and_stops_nothing(kind, set_up, cli):
+    month = Month()
+    PLANTS[kind](month, DAYS[2])
+    [day] = listed(month.book(set_up(house(strict=False))), "day")
+    ran = [cli("reconcile", "--day", day), cli("nightly")]
+    if kind != "late-variance":
+        ran.append(cli("close-day", day, "--through", "--approved-by", "Lee"))
+    for code, out, err in ran:
+        said = " ".join((out + err).split())
+        assert code == 0
+        assert "not held against" in said.lower()
+        assert f"1 {STATUS_KINDS[kind].one}" in said
+        assert "Nothing" not in said.replace("Nothing to report", "")
+
+
+def test_a_night_that_closes_over_a_silent_table_says_so(set_up, cli):
+    month = Month()
+    PLANTS["silent-table"](month, DAYS[2])
+    month.book(set_up(house(strict=False)))
+    night = cli("nightly", "--close", "--approved-by", "Lee")
+    assert (night.code, CLEAR in night.out) == (0, False)
+    assert f"{DAYS[2]} CD1 silent-table" in night.out
+
+
+def test_requests_are_listed_and_a_close_does_not_wait_for_itself(set_up, cli):
+    month = Month()
+    PLANTS["variance"](month, DAYS[0])
+    month.book(set_up(house()))
+    for name in ("ana", "lee"):
+        Ledger.keygen(name)
+    set_up(
+        house() + '[staff.Ana]\nkey = "ana.pub"\n[staff.Lee]\nkey = "lee.pub"\napproves = true\n',
+        **SIGNED,
+    )
+
+    def rows():
+        return cli("status", "--format", "json").json
+
+    def follow(row, key):
+        return cli(*(key if word == "KEY" else word for word in typed(row["next"]))).code
+
+    assert follow(rows()[0], "ana.key") == 1
+    variance, request = rows()
+    assert (variance["kind"], request["kind"]) == ("variance", "request")
+    assert 'data-kind="request"' in page_of(cli)
+    assert cli("accept", request["id"], "--reason", "fine", *by("lee")).code == 2
+    assert follow(request, "lee.key") == 0
+
+    for _ in range(2):
+        night = cli("nightly", "--close", *by("ana"), "--format", "json")
+        assert (night.code, [row["day"] for row in night.json["status"]]) == (1, DAYS)
+        assert all(day["request"] for day in night.json["days"])
+    assert [follow(row, "lee.key") for row in rows()] == [0] * len(DAYS)
+    assert all(CLEAR in text for text in (cli("status").out, cli("nightly").out, page_of(cli)))
+    assert cli("verify").code == 0

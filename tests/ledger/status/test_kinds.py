@@ -1,0 +1,154 @@
+"""Where each kind begins and ends, and what accepting it covers."""
+
+import pytest
+
+from domain.calendar import shift_day
+from ledger import Damaged
+from tests.ledger.status import month as plant
+from tests.ledger.status.month import DAYS, TODAY, Month, at, house, listed
+from tests.projections.reports.casino import columns, count, walkover
+from tests.support import SIGNED, refused, run_sql, slip
+
+
+@pytest.fixture
+def month():
+    return Month()
+
+
+@pytest.fixture
+def room(set_up):
+    return set_up(house())
+
+
+def test_an_acceptance_lapses_when_its_figure_changes(month, room):
+    plant.variance(month, DAYS[0])
+    [first] = listed(month.book(room), "id")
+    assert room.accept(first.lower(), **SIGNED).events
+    assert not room.accept(first, **SIGNED).events
+    assert (listed(room), room.reconcile(DAYS[0]).summary) == ([], "1 variance, accepted")
+    assert ("acceptance", "-0.75") in columns(room.report("exceptions"), "kind amount")
+
+    room.book(walkover(2, at(DAYS[0], 10)))
+    assert listed(room, "kind amount") == ["variance -1.75"]
+    with refused(room, "cannot be closed with 1 variance"):
+        room.close_day(DAYS[0], approved_by="Lee")
+    [second] = listed(room, "id")
+    room.book(walkover(3, at(DAYS[0], 20)))
+    with refused(room, f"{second} is not listed"):
+        room.accept(second, **SIGNED)
+
+    room.accept(listed(room, "id"), **SIGNED)
+    assert "Posted -2.75 to over/short" in room.close_day(DAYS[0], approved_by="Lee").summary
+
+
+@pytest.mark.parametrize("name", ["", "nonsense", "20261399-VAAAAAAA", "20260305-20260301", "FXYZ"])
+def test_an_unknown_id_stores_none_of_the_others(month, room, name):
+    plant.variance(month, DAYS[0])
+    known = listed(month.book(room), "id")
+    with refused(room, "there is no"):
+        room.accept([*known, name], **SIGNED)
+
+
+def test_an_acceptance_that_is_not_in_the_log_closes_nothing(month, room, target):
+    plant.variance(month, DAYS[0])
+    [name] = listed(month.book(room), "id")
+    values = f"1, 'acceptance/x', '{name}', '{DAYS[0]}', '{DAYS[0]}', 'CD1', 'short', 'Lee', 'ok'"
+    run_sql(target, f"INSERT INTO acceptances VALUES ({values})")
+    with pytest.raises(Damaged, match="is not in the log"):
+        room.close_day(DAYS[0], approved_by="Lee")
+
+
+def test_a_run_of_silent_days_is_one_row_and_may_be_answered_in_parts(month, room):
+    for day in DAYS[2:]:
+        del month.play[day], month.counts[day]
+    [run] = month.book(room).status()
+    assert (run["day"], run["table"]) == (DAYS[2], None)
+    assert f"{DAYS[2]} to {DAYS[-1]}" in run["detail"]
+    assert listed(room, day=TODAY) == []
+
+    room.accept(listed(room, "id", day=DAYS[3]), **SIGNED)
+    room.book([{"day": DAYS[-1], "table": "CD1", "opened": "no"}])
+    assert listed(room, "day table") == [f"{DAYS[2]} None", f"{DAYS[4]} None", f"{DAYS[5]} BJ1"]
+    with refused(room, "2 silent tables or days"):
+        room.close_day(DAYS[4], approved_by="Lee", through=True)
+
+
+def test_a_table_is_not_silent_before_it_was_added(month, room, set_up):
+    month.book(room)
+    set_up(house() + '[tables.BJ2]\ngame = "blackjack"\nlog = "none"\n')
+    assert listed(room) == []
+
+
+def test_a_stray_day_makes_no_silent_days_even_once_closed(month, room):
+    month.book(room).book(walkover(1, "1970-01-02 12:00"))
+    assert sorted(set(listed(room))) == ["not-counted", "stray-date"]
+    [day] = set(listed(room, "day"))
+    room.accept(listed(room, "id"), **SIGNED)
+    room.close_day(day, approved_by="Lee")
+    assert listed(room) == []
+
+
+def test_a_stray_entry_for_a_closed_day_holds_the_day_that_it_posts_on(month, room):
+    month.book(room).close_day(DAYS[0], approved_by="Lee")
+    room.book([slip("1970-01-02 12:00", "cash-out", "5", player="P3")])
+    assert listed(room, day=DAYS[1]) == ["stray-date"]
+    with refused(room, "1 stray date"):
+        room.close_day(DAYS[1], approved_by="Lee")
+
+
+def test_a_late_hand_answers_a_late_count(month, room):
+    plant.not_counted(month, DAYS[0])
+    month.book(room).close_day(DAYS[0], accept_variances=True, **SIGNED)
+    room.book([count(DAYS[0], "CD1", fees=2)])
+    assert listed(room, "kind amount") == ["late-variance 1.00"]
+    room.book(walkover(2, at(DAYS[0], 10)))
+    assert listed(room) == []
+
+
+def test_a_missing_slip_that_comes_after_the_close_fills_its_gap(month, set_up):
+    plant.slip_gap(month, DAYS[2])
+    room = month.book(set_up(house(strict=False)))
+    room.close_day(DAYS[3], approved_by="Lee", through=True)
+    assert listed(room, "kind day") == [f"slip-gap {DAYS[2]}"]
+    room.book([slip(at(DAYS[1], 9), "fill", "1", "BJ1", ref="F3")])
+    assert listed(room) == []
+    assert columns(room.report("exceptions", day=DAYS[2]), "kind") == [("slip-gap",)]
+
+
+def test_a_gap_is_seen_from_its_own_day_however_far_the_slip_before(month, room):
+    month.play[DAYS[-1]][-1]["ref"] = "F900"
+    [row] = month.book(room).status(day=DAYS[-1])
+    assert row["detail"].startswith("no slip F6 to F899, after fill F5")
+
+
+def test_a_tray_below_zero_shows_on_an_open_day_and_stays_after_its_close(month, set_up):
+    month.play[DAYS[-1]].append(slip(at(DAYS[-1], 9), "credit", "2500", "CD1", ref="C"))
+    month.counts[DAYS[-1]][0]["closer"] = ""
+    room = month.book(set_up(house(strict=False)))
+    assert listed(room, "kind amount") == ["not-counted -500.00", "impossible-balance -500.00"]
+    before = listed(room, "id")[-1:]
+    room.close_day(DAYS[-1], accept_variances=True, through=True, **SIGNED)
+    assert listed(room, "id") == before
+
+
+def test_markers_that_are_overpaid_or_over_their_limit(month, set_up):
+    cage = "[cage]\nopening_cash = 1000\nopening_chips = 9000\n[credit]\nP3 = 100\n"
+    room = set_up(house() + cage)
+    room.book(
+        [
+            slip(at(DAYS[-1]), "marker", "150", player="P3", ref="M1"),
+            slip(at(DAYS[-1], 1), "marker", "10", player="P4", ref="M3"),
+            slip(at(DAYS[-1], 2), "marker-payment", "30", player="P4"),
+        ]
+    )
+    found = [row for row in listed(room, "kind amount") if row.startswith(("imp", "slip"))]
+    assert found == ["slip-gap None", "impossible-balance 50.00", "impossible-balance 20.00"]
+
+
+def test_status_at_a_past_moment_and_for_one_table(month, room):
+    plant.variance(month, DAYS[0])
+    before = month.book(room).position
+    room.accept(listed(room, "id"), **SIGNED)
+    assert listed(room, as_of=before) == listed(room, as_of=before, table="cd1") == ["variance"]
+    assert listed(room, as_of=before, table="BJ1") == []
+    assert listed(room, last=shift_day(DAYS[0], -1), as_of=before) == []
