@@ -17,7 +17,7 @@ from cli.options import (
 from cli.output import NEEDS_PERSON, notice, show_report
 from cli.render import Format
 from cli.render.screen import screen_of
-from ledger.frontend import STATUSES, entry_kinds
+from ledger.frontend import STATUSES
 
 
 @command("balances", "tables --day 2026-03-01")
@@ -109,7 +109,7 @@ def days(only_open: bool, form: Format | None, output: Path | None, **scope: Any
 @command("entries", "--day 2026-03-01 --kind buy-in")
 @scope_options
 @click.option("--table", metavar="TABLE", help="Only this table's.")
-@click.option("--kind", type=click.Choice(entry_kinds()))
+@click.option("--kind", metavar="KIND", help="Such as hand, fill or count.")
 @report_options
 def entries(form: Format | None, output: Path | None, **filters: Any) -> None:
     """List hands, slips, counts and adjustments with their ids."""

@@ -115,7 +115,9 @@ def figures_of(books: Books, period: Period) -> Figures:
         "counts": _counts(books, period),
         "findings": by("id", findings_report(found, period)),
     }
-    everyone = by("player", balances.players(books, up_to(period.last)))
+    everyone = reports["players"]
+    if period != up_to(period.last):
+        everyone = by("player", balances.players(books, up_to(period.last)))
     return Figures(books.position, reports, everyone, books.person)
 
 
