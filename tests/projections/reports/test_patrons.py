@@ -32,6 +32,7 @@ def every_report(ledger, player, **scope):
         "players": ledger.balances("players", **scope),
         "pairs": ledger.dealers(pairs=True, **scope),
         "findings": ledger.findings(**scope),
+        "theirs": ledger.findings(player=player, **scope),
         "statement": ledger.report("statement", player=player, **scope),
         "days": ledger.days(**scope),
     }
