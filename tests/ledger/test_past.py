@@ -20,6 +20,8 @@ from tests.ledger.audit.history import book_everything
 from tests.ledger.histories import histories
 from tests.support import SIGNED, run_sql
 
+TODAY = "2027-01-01"
+
 
 @pytest.fixture(autouse=True)
 def _short_parts(monkeypatch):
@@ -35,7 +37,7 @@ def everything_in(books, days):
         found[table.name] = Counter(table.select(books.db, condition))
     draws = {name: report.draw for name, report in REPORTS.items()} | dict(BALANCES)
     draws |= {"days": days_report, "entries": entries_report}
-    draws |= {"reconcile": lambda books, period: reconcile(books, days[0])}
+    draws |= {"reconcile": lambda books, period: reconcile(books, days[0], TODAY)}
     draws |= {"page": partial(page_of, days[-1])}
     for table in list(books.house.tables.values())[:1]:
         draws["statement"] = partial(draws["statement"], table=table.name)
@@ -49,7 +51,7 @@ def everything_in(books, days):
 
 
 def page_of(day, books, period):
-    return repr(draw_page(books, period, "", 0)) if period.last == day else None
+    return repr(draw_page(books, period, "", 0, TODAY)) if period.last == day else None
 
 
 def assert_the_past_is_its_replay(ledger, days, moments, rng):
