@@ -23,6 +23,7 @@ _COMMANDS: Sections = {
         "import": "booking",
         "status": "status",
         "reconcile": "balances",
+        "investigate": "status",
         "findings": "balances",
         "accept": "status",
         "days": "balances",

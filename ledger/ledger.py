@@ -453,6 +453,15 @@ class Ledger:
 
         return self._session.report(draw, scope)
 
+    def investigate(
+        self, day: Day, *, table: str | None = None, as_of: Moment | None = None
+    ) -> Report:
+        """The likely causes of each of a day's variances, in order, with their evidence."""
+        from projections.investigation.report import investigation_report
+
+        with self._session.books(as_of) as books:
+            return investigation_report(books, parse_day(day), table)
+
     def days(self, *, only_open: bool = False, **scope: Unpack[Scope]) -> Report:
         """Which gaming days are open, and what stands between each and its close."""
         return self._session.report(partial(days_report, only_open=only_open), scope)

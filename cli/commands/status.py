@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from cli.options import (
+    as_of_option,
     command,
     open_ledger,
     report_options,
@@ -35,6 +36,22 @@ def status(
     show_report(report, form, output)
     if report.rows:
         context.exit(NEEDS_PERSON)
+
+
+@command("investigate", "--day 2026-03-01 --table CD1")
+@click.option("--day", metavar="DAY", required=True, help="The gaming day, such as 2026-03-01.")
+@click.option("--table", metavar="TABLE", help="Only this table's variances, or the cage's.")
+@as_of_option
+@report_options
+def investigate(day: str, form: Format | None, output: Path | None, **part: Any) -> None:
+    """Rank the likely causes of each of a day's variances.
+
+    Each has its evidence and the command that starts to mend it. What no mistake accounts for is
+    unexplained, with the dealers, signers, slips and findings of its shift.
+    """
+    with open_ledger() as ledger:
+        report = ledger.investigate(day, **part)
+    show_report(report, form, output)
 
 
 @command("accept", "20260301-VDHPI3KH --reason 'recounted, still short'")

@@ -22,6 +22,11 @@ def in_shift(check: Check) -> str:
     return f" of the {check.shift} shift" if check.shift else ""
 
 
+def _variance(name: str, day: str, check: Check, detail: str) -> Item:
+    words = "investigate", "--day", day, "--table", check.table
+    return Item(name, day, check.table, check.variance, detail, "mend it, or accept it", words)
+
+
 def variances(survey: Survey) -> Iterator[Item]:
     """Those of a closed day were signed for."""
     threshold = survey.books.house.casino.controls.variance_threshold
@@ -32,7 +37,7 @@ def variances(survey: Survey) -> Iterator[Item]:
                     f"the {check.name} count{in_shift(check)} is {check.status}:"
                     f" counted {dollars(check.counted):,}, expected {dollars(check.expected):,}"
                 )
-                yield Item(check_id(day, check), day, check.table, check.variance, detail)
+                yield _variance(check_id(day, check), day, check, detail)
 
 
 def not_counted(survey: Survey) -> Iterator[Item]:
@@ -63,4 +68,4 @@ def late_variances(survey: Survey) -> Iterator[Item]:
                     "L", day, id_key(check.table), check.shift, check.name, check.variance
                 )
                 detail = f"{described(check, day)}, and came after the close"
-                yield Item(name, day, check.table, check.variance, detail)
+                yield _variance(name, day, check, detail)

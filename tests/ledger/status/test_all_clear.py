@@ -99,7 +99,8 @@ def test_requests_are_listed_and_a_close_does_not_wait_for_itself(set_up, cli):
     def follow(row, key):
         return cli(*(key if word == "KEY" else word for word in typed(row["next"]))).code
 
-    assert follow(rows()[0], "ana.key") == 1
+    assert follow(rows()[0], "ana.key") == 0  # it only investigates
+    assert cli("accept", rows()[0]["id"], "--reason", "recounted", *by("ana")).code == 1
     variance, request = rows()
     assert (variance["kind"], request["kind"]) == ("variance", "request")
     assert 'data-kind="request"' in page_of(cli)

@@ -1,0 +1,40 @@
+"""Counts that were themselves wrong. What is held to one is then out by the opposite amount."""
+
+from collections.abc import Iterator
+
+from projections.investigation.lead import Lead, Odds, slips_of_the_finger
+from projections.investigation.scene import Scene, Spot, amount
+
+
+def count_leads(scene: Scene) -> Iterator[Lead]:
+    for spot, check in scene.counted.items():
+        following = scene.next_counts(spot)
+        if not scene.out.keys() & {spot, *following[:2]}:
+            continue
+        counted = check.counted or 0
+        for truth, how in slips_of_the_finger(counted):
+            lead = _miscount(scene, [spot], following, counted - truth)
+            if len(lead.effects) == 1:  # there is nothing yet to take it back
+                yield lead._replace(cause="mistyped-amount", story=f"{lead.story}: {how}")
+        if spot not in scene.out:
+            continue
+        if len((lead := _miscount(scene, [spot], following, scene.out[spot])).effects) > 1:
+            yield lead
+        # An opener is often copied from the closer before it, and not counted afresh.
+        if following[1:] and following[0].check == "opener" and following[0] not in scene.out:
+            lead = _miscount(scene, [spot, following[0]], following[1:], scene.out[spot])
+            if len(lead.effects) > 1:
+                yield lead._replace(odds=Odds.NO_PAPER)
+
+
+def _miscount(scene: Scene, wrong: list[Spot], following: list[Spot], excess: int) -> Lead:
+    spot, check = wrong[0], scene.counted[wrong[0]]
+    effects = {spot: excess} | dict.fromkeys(following[:1], -excess)
+    shown = {spot: cents for spot, cents in effects.items() if not scene.takes_as_play(spot)}
+    counted = check.counted or 0
+    story = f"{scene.named(spot)} was {amount(counted - excess)}, and not {amount(counted)}"
+    remedy = f"reverse the count, and import it with {check.cell} {amount(counted - excess)}"
+    if wrong[1:]:
+        story += ", and the next opener was copied from it"
+        remedy += f"; likewise the opener of {wrong[1].entry}"
+    return Lead("miscount", spot.entry, shown, Odds.FEW_AMOUNTS, story, remedy)

@@ -1,0 +1,151 @@
+"""Each of a day's variances, with its likely causes in order."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from domain.accounts import CAGE
+from domain.commands import command_line
+from domain.money import dollars
+from domain.staff import STAFF, staff_before
+from projections.books import Books
+from projections.checks import Check, day_checks
+from projections.investigation.counts import count_leads
+from projections.investigation.hands import hand_leads
+from projections.investigation.ranking import Evidence, Fit, ranked
+from projections.investigation.scene import Scene, Spot, amount
+from projections.investigation.slips import slip_leads
+from projections.investigation.unexplained import whom_to_ask
+from projections.report import Column, Report, money, tabulate
+
+_FINDERS = (slip_leads, count_leads, hand_leads)
+_MOST_CAUSES, _MOST_OF_ONE_KIND = 5, 3
+_COLUMNS = (
+    Column("table"),
+    Column("shift"),
+    Column("check"),
+    money("variance", totalled=False),
+    Column("rank", "count"),
+    Column("cause"),
+    Column("evidence"),
+    Column("entry", minor=True),
+    Column("detail", below=True),
+    Column("next"),
+)
+
+
+class _Cause(NamedTuple):
+    cause: str
+    evidence: str | None
+    entry: str | None
+    detail: str
+    next: str
+
+
+def investigation_report(books: Books, day: str, table: str | None = None) -> Report:
+    table = table and books.house.place_name(table)
+    scene = Scene(books, day)
+    leads = chain.from_iterable(find(scene) for find in _FINDERS) if scene.out else ()
+    fits = ranked(scene, leads)
+    checks = [check for check in scene.checks if table in (None, check.table)]
+    rows, unexplained = [], 0
+    for check in (check for check in checks if check.variance):
+        causes = _causes(scene, Spot(day, check.table, check.shift, check.name), fits)
+        unexplained += causes[0].cause == "unexplained"
+        rows += [
+            (check.table, check.shift, check.name, check.variance, rank, *cause)
+            for rank, cause in enumerate(causes, 1)
+        ]
+    notes = [_summary(checks, unexplained), *_since_changed(scene, checks, table)]
+    title = f"Investigation, {day}{' (closed)' * (day < scene.first_open_day)}"
+    return tabulate(title, _COLUMNS, rows, notes)
+
+
+def _causes(scene: Scene, spot: Spot, fits: Sequence[Fit]) -> list[_Cause]:
+    best: dict[object, Fit] = {}
+    for fit in fits:
+        if spot in fit.spots and spot in fit.lead.effects:
+            best.setdefault((fit.lead.cause, fit.lead.entry or fit.lead.story), fit)
+    seen: Counter[str] = Counter()
+    listed = []
+    for fit in best.values():
+        seen[fit.lead.cause] += 1
+        if seen[fit.lead.cause] <= _MOST_OF_ONE_KIND:
+            listed.append(fit)
+    likely = [fit for fit in listed[:_MOST_CAUSES] if fit.evidence > Evidence.WEAK]
+    causes = [_told(scene, spot, fit, list(best.values())) for fit in likely]
+    if likely and likely[0].evidence == Evidence.STRONG:
+        return causes
+    words = ("entries", "--day", spot.day, "--table", spot.table)
+    if spot.table == CAGE:
+        words = ("report", "cage", "--day", spot.day, *(("--per", "shift") if spot.shift else ()))
+    causes.append(_Cause("unexplained", None, None, whom_to_ask(scene, spot), command_line(*words)))
+    return causes + [_told(scene, spot, fit, ()) for fit in listed[len(likely) : _MOST_CAUSES]]
+
+
+def _told(scene: Scene, spot: Spot, fit: Fit, others: Sequence[Fit]) -> _Cause:
+    lead = fit.lead
+    clues = [
+        f"{scene.named(other)} is {amount(cents)} {'over' if cents > 0 else 'short'}"
+        for other, cents in scene.out.items()
+        if other in fit.spots and other != spot
+    ]
+    if lead.paper:
+        clues.append(lead.paper)
+    sentences = [f"{'Perhaps' if fit.evidence < Evidence.STRONG else 'Probably'} {lead.story}"]
+    if fit.partner:
+        sentences.append(f"That fits together with a second mistake: {fit.partner.story}")
+    if clues:
+        sentences.append(f"Evidence: {'; '.join(clues)}")
+    if fit.doubt:
+        sentences.append(f"{'Weak:' if fit.evidence == Evidence.WEAK else 'But'} {fit.doubt}")
+    if rivals := sum(other.order == fit.order for other in others if other is not fit):
+        sentences.append(f"{rivals} other{' fits' if rivals == 1 else 's fit'} as well")
+    remedy, words = _mending(scene, fit)
+    sentences.append(remedy)
+    detail = "".join(f"{sentence}. " for sentence in sentences if sentence).rstrip()
+    return _Cause(lead.cause, fit.evidence.name.lower(), lead.entry, detail, command_line(*words))
+
+
+def _mending(scene: Scene, fit: Fit) -> tuple[str, Sequence[str]]:
+    """What to do, and the words of its first command."""
+    lead = fit.lead
+    if lead.entry is None:
+        return f"Find the paper, and {lead.remedy}", ("import", "FILE")
+    if fit.evidence == Evidence.WEAK:  # a reversal on so little could cover a theft
+        return "Change nothing unless the paper says so", ("show", lead.entry)
+    has_staff = staff_before(scene.books.history(STAFF), scene.books.position + 1)
+    signer = ("--sign-with", "KEY") if has_staff else ("--approved-by", "NAME")
+    signoff = "--reason", lead.cause.replace("-", " "), *signer
+    counted_on = next((spot.day for spot in scene.counted if spot.entry == lead.entry), None)
+    if counted_on and counted_on < scene.first_open_day:
+        remedy = f"A closed count cannot change: to mend it, reopen the day, {lead.remedy}"
+        return remedy, ("reopen-day", counted_on, *signoff)
+    return f"If the paper agrees, {lead.remedy}", ("reverse", "--entry", lead.entry, *signoff)
+
+
+def _summary(checks: Sequence[Check], unexplained: int) -> str:
+    out = sum(bool(check.variance) for check in checks)
+    summary = "No count is out." if checks else "No play and no counts."
+    if out:
+        summary = (
+            f"{out} variance{'s' * (out > 1)}: {out - unexplained} with a likely cause,"
+            f" {unexplained} unexplained."
+        )
+    if waiting := sum(check.counted is None for check in checks):
+        summary += f" Not counted, and so not looked into: {waiting} place{'s' * (waiting > 1)}."
+    return summary
+
+
+def _since_changed(scene: Scene, checks: Sequence[Check], table: str | None) -> Iterator[str]:
+    """The bridge from `reconcile`, which keeps to what was known when each day closed."""
+    now = {(check.table, check.shift, check.name): check.variance for check in checks}
+    for check in day_checks(scene.books, scene.day):
+        variance = now.get((check.table, check.shift, check.name)) or 0
+        if table in (None, check.table) and check.variance not in (None, variance):
+            named = scene.named(Spot(scene.day, check.table, check.shift, check.name))
+            yield (
+                f"The reconciliation has {named} out by {dollars(check.variance or 0):,}. With the"
+                f" entries and counts that came after a close, it is {dollars(variance):,}."
+            )

@@ -1,0 +1,237 @@
+"""The counts and slips around one day, and the count in which any movement would show."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from domain.accounts import CAGE, split_account
+from domain.actions import ACTIONS, slip_actions
+from domain.cage import BOXES, IN_CASH, into_holdings
+from domain.calendar import shift_day
+from domain.counts import count_id
+from domain.events import transfers_of
+from domain.money import dollars
+from domain.shifts import Shift
+from projections.books import Books
+from projections.checks import Check, checks_of
+from projections.database import marks
+from projections.day_book import DayBook, restated
+from projections.models.days import COUNTS, LATE_COUNTS, first_open_day
+from projections.models.register import ENTRIES
+
+_SLIP_DAYS = 7  # on each side, within which a slip's neighbours in its pad are looked for
+
+
+class Spot(NamedTuple):
+    """One counted figure."""
+
+    day: str
+    table: str
+    shift: str | None
+    check: str
+
+    @property
+    def entry(self) -> str:
+        return count_id(self.table, self.day, self.shift)
+
+
+Effects = Mapping[Spot, int]  # the variances that something would cause
+
+
+class Movement(NamedTuple):
+    """What a slip says, or should have said."""
+
+    kind: str
+    table: str  # empty at the cage
+    tender: str
+    cents: int
+    second: int  # of Unix time
+
+
+class Paper(NamedTuple):
+    """A slip in the books."""
+
+    entry: str
+    day: str
+    ref: str
+    player: str | None
+    says: Movement
+    is_live: bool
+
+
+def amount(cents: int) -> str:
+    return f"{dollars(abs(cents)):,}"
+
+
+def second_of(time: str) -> int:
+    return int(datetime.fromisoformat(time).timestamp())
+
+
+def difference(truth: Effects, booked: Effects) -> Effects:
+    spots = {**booked, **truth}
+    return {spot: cents for spot in spots if (cents := truth.get(spot, 0) - booked.get(spot, 0))}
+
+
+def _moved_by_a_cent(kind: str, table: str, tender: str) -> list[tuple[str, int]]:
+    event = ACTIONS[kind].event_for(table, tender)
+    cells = {"at": "", "player": "someone", "amount": 1, "tender": tender}
+    fields = {name: cells[name] for name in event.__struct_fields__ if name in cells}
+    return [
+        moved
+        for move in transfers_of([event(**fields)], table)  # type: ignore[arg-type]
+        for account, cents in ((move.source, -move.cents), (move.target, move.cents))
+        for moved in into_holdings(account, move.flow, cents)
+    ]
+
+
+class Scene:
+    """Every day is taken with all that is now known of it, late slips and counts included."""
+
+    def __init__(self, books: Books, day: str) -> None:
+        self.books, self.house, self.day = books, books.house, day
+        self.first_open_day = first_open_day(books.db)
+        self.checks = self._checks_on(day)  # the day's own, counted or not
+        self.counted: dict[Spot, Check] = {}
+        self.days = self._days_around() if any(check.variance for check in self.checks) else []
+        # Each place's counts in order, with the second at which each was taken.
+        self._counts: dict[str, list[tuple[float, Spot]]] = defaultdict(list)
+        for near in self.days:
+            for check in self.checks if near == day else self._checks_on(near):
+                if check.counted is not None:
+                    spot = Spot(near, check.table, check.shift, check.name)
+                    shift = self.shift_of(spot)
+                    taken = shift.starts if check.name == "opener" else shift.ends
+                    self.counted[spot] = check
+                    self._counts[check.account].append((taken.timestamp(), spot))
+        self.out = {spot: check.variance for spot, check in self.counted.items() if check.variance}
+        self._part_starts = [part.starts.timestamp() for part in self.parts]
+        self._shown_by_a_cent = cache(self._show_a_cent)
+        self.told = cache(self._tell)
+
+    def _checks_on(self, day: str) -> list[Check]:
+        is_plain = day >= self.first_open_day and not self._follows_a_late_count
+        return checks_of(DayBook(self.books, day) if is_plain else restated(self.books, day))
+
+    @cached_property
+    def _follows_a_late_count(self) -> bool:
+        statement = f"SELECT 1 FROM {LATE_COUNTS.name} WHERE day >= ? LIMIT 1"
+        return bool(self.books.db.value(statement, shift_day(self.day, -_SLIP_DAYS)))
+
+    def _days_around(self) -> list[str]:
+        """The day and its neighbours, and the last and next count of whatever is out."""
+        days = {shift_day(self.day, step) for step in (-1, 0, 1)}
+        for table, cell in {(check.table, check.cell) for check in self.checks if check.variance}:
+            for beyond in ("< ? ORDER BY day DESC", "> ? ORDER BY day"):
+                of_cell = f"FROM {COUNTS.name} WHERE table_name = ? AND cell = ? AND day {beyond}"
+                kept = "closer" if cell == "opener" else cell
+                day = self.books.db.value(f"SELECT day {of_cell} LIMIT 1", table, kept, self.day)
+                days.add(day or self.day)
+        return sorted(days)
+
+    def shift_of(self, spot: Spot) -> Shift:
+        return self.house.shift(spot.day, spot.shift)
+
+    @cached_property
+    def parts(self) -> list[Shift]:
+        """The shortest spans that counts can tell apart, on the day and its neighbours."""
+        days = (shift_day(self.day, step) for step in (-1, 0, 1))
+        house = self.house
+        return [part for day in days for part in house.shifts_on(day) or [house.whole_day(day)]]
+
+    @cached_property
+    def papers(self) -> list[Paper]:
+        kinds = slip_actions()
+        days = shift_day(self.day, -_SLIP_DAYS), shift_day(self.day, _SLIP_DAYS)
+        among = f"day BETWEEN ? AND ? AND kind IN ({marks(kinds)})"
+        papers = []
+        for row in ENTRIES.select(self.books.db, among, *days, *kinds):
+            what = row.kind, row.table_name or "", row.tender or IN_CASH, row.cents or 0
+            says = Movement(*what, second_of(row.played_at or row.day))
+            is_live = row.status == "live"
+            papers.append(Paper(row.entry, row.day, row.label or "", row.player, says, is_live))
+        return sorted(papers, key=lambda paper: (paper.says.second, paper.entry))
+
+    @cached_property
+    def slips(self) -> list[Paper]:
+        """Those that move something, on the day and its neighbours."""
+        first, last = self.parts[0].day, self.parts[-1].day
+        return [
+            paper
+            for paper in self.papers
+            if paper.is_live and paper.says.cents and first <= paper.day <= last
+        ]
+
+    def effects_of(self, movement: Movement) -> Effects:
+        """The variances that it would cause if it had happened and were not in the books."""
+        kind, table, tender, cents, second = movement
+        signs = self._shown_by_a_cent(kind, table, tender, self._part_at(second))
+        return {spot: sign * cents for spot, sign in signs.items()}
+
+    def _show_a_cent(self, kind: str, table: str, tender: str, part: int) -> Effects:
+        return self.shown_by(_moved_by_a_cent(kind, table, tender), self._part_starts[part])
+
+    def _part_at(self, second: float) -> int:
+        return max(bisect_right(self._part_starts, second) - 1, 0)
+
+    def shown_by(self, moved: Iterable[tuple[str, int]], second: float) -> Effects:
+        part = self.parts[self._part_at(second)]
+        effects: Counter[Spot] = Counter()
+        for account, cents in moved:
+            spot = self._landing(account, part)
+            if spot and self.takes_as_play(spot) and spot.check == "drop":
+                return {}  # the drop stands in for the buy-ins there, at the tray too
+            if spot and not self.takes_as_play(spot):
+                effects[spot] += cents
+        return {spot: cents for spot, cents in effects.items() if cents}
+
+    def _landing(self, account: str, part: Shift) -> Spot | None:
+        spot = next(self.counts_after(account, part.starts.timestamp()), None)
+        place, _ = split_account(account)
+        if place in BOXES and not (spot and self.shift_of(spot).holds(part.starts)):
+            return self.cage_count_of(account, part.day)  # an uncounted box goes there as booked
+        return spot
+
+    def counts_after(self, account: str, second: float) -> Iterator[Spot]:
+        return (spot for taken, spot in self._counts.get(account, ()) if taken > second)
+
+    def next_counts(self, spot: Spot) -> list[Spot]:
+        """Those that are held to this one, or to one that is."""
+        account = self.counted[spot].account
+        if split_account(account)[0] in BOXES:
+            return [at_cage] if (at_cage := self.cage_count_of(account, spot.day)) else []
+        spots = [counted for _, counted in self._counts[account]]
+        return spots[spots.index(spot) + 1 :]
+
+    def cage_count_of(self, box: str, day: str) -> Spot | None:
+        ends = self.house.whole_day(day).ends.timestamp()
+        return next(self.counts_after(BOXES[split_account(box)[0]], ends - 1), None)
+
+    def takes_as_play(self, spot: Spot) -> bool:
+        """With no hand log, whatever such a count finds is taken to be the table's play."""
+        if spot.table == CAGE or spot.check == "opener":
+            return False
+        table = self.house.table(spot.table)
+        return not table.is_logged_on(spot.day) and (spot.check != "tray" or table.is_banked)
+
+    def when(self, day: str, shift: str | None) -> str:
+        """Empty for the day in question, taken whole."""
+        words = [f"the {shift} shift"] * bool(shift) + [day] * (day != self.day)
+        return " of ".join(words)
+
+    def named(self, spot: Spot) -> str:
+        owner = "the cage" if spot.table == CAGE else spot.table
+        when = self.when(spot.day, spot.shift)
+        return f"{owner}'s {spot.check}{f' in {when}' if spot.shift else when and f' on {when}'}"
+
+    def clock(self, second: int) -> str:
+        return datetime.fromtimestamp(second, self.house.casino.calendar.zone).strftime("%H:%M")
+
+    def _tell(self, paper: Paper) -> str:
+        says = paper.says
+        name = " ".join(filter(None, (says.kind, paper.ref)))
+        where = f"{says.table or 'the cage'}, {self.clock(says.second)}"
+        day = f" on {paper.day}" * (paper.day != self.day)
+        return f"{name} ({amount(says.cents)}, {where}{day})"

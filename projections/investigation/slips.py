@@ -1,0 +1,174 @@
+"""Slips that were booked wrongly, twice, or not at all."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from math import gcd
+
+from domain.accounts import CAGE
+from domain.actions import ACTIONS, slip_actions
+from domain.cage import IN_CASH
+from domain.shifts import Shift
+from projections.investigation.lead import Lead, Odds, differs_in_one_digit, slips_of_the_finger
+from projections.investigation.numbering import Numbering
+from projections.investigation.scene import Effects, Movement, Paper, Scene, amount, difference
+
+_PAIRS = (("fill", "credit"), ("bank-withdrawal", "bank-deposit"), ("buy-in", "cash-out"))
+_OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
+_TWIN_SECONDS = 10 * 60
+_LARGEST_UNIT = 25_00  # that every slip of a kind is taken to be a multiple of
+
+
+def slip_leads(scene: Scene) -> Iterator[Lead]:
+    suspects = _Suspects(scene)
+    for slip in scene.slips:
+        yield from suspects.misplaced(slip)
+        if scene.effects_of(slip.says).keys() & scene.out.keys():
+            yield from suspects.mistyped(slip)
+            yield from suspects.turned_round(slip)
+            yield from suspects.doubled(slip)
+    for part in scene.parts:
+        yield from suspects.missing(part)
+
+
+class _Suspects:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._numbering = Numbering(scene.papers)
+        self._tables_out = sorted({spot.table for spot in scene.out} - {CAGE})
+        self._amounts_out = {abs(cents) for cents in scene.out.values()}
+        self._unlogged = [
+            table.name
+            for table in scene.house.tables.values()
+            if table.is_banked and not table.is_logged_on(scene.day) and not table.retired_on
+        ]
+        self._alike: dict[tuple[object, ...], list[Paper]] = defaultdict(list)
+        self._units: dict[str, int] = defaultdict(lambda: _LARGEST_UNIT)
+        for slip in scene.slips:
+            self._alike[slip.player, slip.says._replace(second=0)].append(slip)
+            self._units[slip.says.kind] = gcd(self._units[slip.says.kind], slip.says.cents)
+
+    def _instead(
+        self, slip: Paper, truth: Movement, cause: str, odds: Odds, story: str, mended: str
+    ) -> Lead:
+        scene = self._scene
+        effects = difference(scene.effects_of(truth), scene.effects_of(slip.says))
+        story, remedy = f"{scene.told(slip)} {story}", f"reverse it, and import it {mended}"
+        is_whole = truth.kind == slip.says.kind and truth.cents == slip.says.cents
+        return Lead(cause, slip.entry, effects, odds, story, remedy, is_a_slips_amount=is_whole)
+
+    def _may_be_out(self, says: Movement) -> bool:
+        """Not if it is in a count of its own table, and all its counts agree."""
+        effects = self._scene.effects_of(says)
+        is_vouched_for = any(spot.table == (says.table or CAGE) for spot in effects)
+        return not is_vouched_for or not self._scene.out.keys().isdisjoint(effects)
+
+    def misplaced(self, slip: Paper) -> Iterator[Lead]:
+        scene, says, odds = self._scene, slip.says, Odds.ONE_AMOUNT
+        if says.cents not in self._amounts_out or not self._may_be_out(says):
+            return
+        for table in self._tables_out if says.table else ():
+            truth = says._replace(table=table)
+            yield self._instead(slip, truth, "wrong-table", odds, f"was for {table}", f"at {table}")
+        if says.table in self._tables_out and self._unlogged:
+            truth, story = (
+                says._replace(table=self._unlogged[0]),
+                "was for a table with no hand log",
+            )
+            yield self._instead(slip, truth, "wrong-table", odds, story, "at that table")
+        for part in scene.parts:
+            truth = says._replace(second=int(part.starts.timestamp()))
+            story = f"belongs to {scene.when(part.day, part.name) or part.day}"
+            yield self._instead(slip, truth, "wrong-time", odds, story, "with its true time")
+
+    def mistyped(self, slip: Paper) -> Iterator[Lead]:
+        scene, says = self._scene, slip.says
+        truths = {
+            cents: (Odds.FEW_AMOUNTS, f": {how}") for cents, how in slips_of_the_finger(says.cents)
+        }
+        for spot, moved in scene.effects_of(says).items():
+            cents = says.cents + scene.out.get(spot, 0) * says.cents // moved
+            if differs_in_one_digit(cents, says.cents):
+                truths.setdefault(cents, (Odds.MANY_AMOUNTS, ": one digit is wrong"))
+            elif cents > 0:
+                truths.setdefault(cents, (Odds.ANY_AMOUNT, ""))
+        for cents, (odds, how) in truths.items():
+            truth, story = says._replace(cents=cents), f"was for {amount(cents)}{how}"
+            yield self._instead(slip, truth, "mistyped-amount", odds, story, f"for {amount(cents)}")
+
+    def turned_round(self, slip: Paper) -> Iterator[Lead]:
+        kind = _OPPOSITES.get(slip.says.kind)
+        if kind is None or (slip.says.table and not ACTIONS[kind].at_table):
+            return
+        truth = slip.says._replace(kind=kind)
+        if truth.tender not in (IN_CASH, *ACTIONS[kind].tenders):
+            return
+        lead = self._instead(
+            slip, truth, "wrong-direction", Odds.ONE_AMOUNT, f"was a {kind}", f"as a {kind}"
+        )
+        gaps = (gap for gap in self._numbering.gaps if kind in gap.kinds)
+        if gap := next((gap for gap in gaps if gap.would_take(slip)), None):
+            lead = lead._replace(odds=Odds.AMOUNT_AND_PAPER, paper=str(gap))
+        yield lead
+
+    def doubled(self, slip: Paper) -> Iterator[Lead]:
+        scene, says = self._scene, slip.says
+        alike = self._alike[slip.player, says._replace(second=0)]
+        twins = [twin for twin in alike if twin is not slip]
+        if not twins:
+            return
+        twin = min(twins, key=lambda twin: abs(twin.says.second - says.second))
+        effects = difference({}, scene.effects_of(says))
+        if effects == difference({}, scene.effects_of(twin.says)) and _is_first(slip, twin):
+            return  # either would do, so the other is named
+        is_near = abs(twin.says.second - says.second) <= _TWIN_SECONDS
+        yield Lead(
+            "duplicate-slip",
+            slip.entry,
+            effects,
+            Odds.AMOUNT_AND_PAPER if is_near else Odds.MANY_AMOUNTS,
+            f"{scene.told(slip)} is a second copy of {scene.told(twin)}",
+            "reverse it",
+            f"two such slips are within minutes of {scene.clock(says.second)}" * is_near,
+            is_a_slips_amount=True,
+        )
+
+    def missing(self, part: Shift) -> Iterator[Lead]:
+        scene, second = self._scene, int(part.starts.timestamp())
+        for kind in slip_actions():
+            action = ACTIONS[kind]
+            tables = [*self._tables_out, *self._unlogged[:1]] * action.at_table
+            for table in dict.fromkeys(tables + [""] * (not action.needs_table)):
+                tenders = action.tenders if not table and action.tenders else [IN_CASH]
+                for tender in tenders if "amount" in action.cells else ():
+                    unit = Movement(kind, table, tender, 1, second)
+                    signs = scene.effects_of(unit)
+                    amounts = {scene.out.get(spot, 0) * sign for spot, sign in signs.items()}
+                    for cents in sorted(cents for cents in amounts if cents > 0):
+                        effects = {spot: sign * cents for spot, sign in signs.items()}
+                        yield self._left_out(unit._replace(cents=cents), effects, part)
+
+    def _left_out(self, truth: Movement, effects: Effects, part: Shift) -> Lead:
+        where = truth.table or "the cage"
+        if truth.table in self._unlogged:
+            where = "a table with no hand log"
+        tender = f" by {truth.tender}" * (truth.tender != IN_CASH)
+        story = f"a {truth.kind} of {amount(truth.cents)}{tender} at {where} is not in the books"
+        lead = Lead("missing-slip", None, effects, Odds.NO_PAPER, story, "import it")
+        gaps = [
+            gap for gap in self._numbering.gaps if truth.kind in gap.kinds and gap.overlaps(part)
+        ]
+        if gaps and truth.cents % self._units[truth.kind] == 0:
+            gap = max(gaps, key=lambda gap: gap.overlaps(part, slack=0))
+            return lead._replace(odds=Odds.A_GAP, paper=str(gap))
+        if self._numbering.runs_through(truth.kind, part):
+            return lead._replace(odds=Odds.AGAINST, story=f"{story}, though no number is missing")
+        return lead
+
+
+def _is_first(slip: Paper, twin: Paper) -> bool:
+    """Of two copies, the one to keep has a ref, and the plainer or earlier one."""
+
+    def order(paper: Paper) -> tuple[bool, int, int, str]:
+        return not paper.ref, len(paper.ref), paper.says.second, paper.ref or paper.entry
+
+    return order(slip) < order(twin)
