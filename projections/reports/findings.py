@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from domain import events as ev
-from domain.booking import Booking
+from domain.booking import Booking, as_posted
 from domain.calendar import FOREVER, Period
 from domain.findings import FINDING_KINDS
 from domain.ids import id_key, label_key
@@ -21,6 +21,7 @@ from projections.models.findings import (
 from projections.report import Column, Report, Value, money, tabulate
 
 _USUAL_STATUSES = ("open", "resolved")
+_CLOSE = "SELECT position FROM closes WHERE day >= ? ORDER BY day LIMIT 1"
 _HANDS = f"""
     SELECT entry, dealer, EXISTS (
         SELECT 1 FROM bookings WHERE entry = entries.entry AND posting_day > entries.day
@@ -84,15 +85,15 @@ def _all_of(books: Books, period: Period, *, as_signed: bool) -> Iterator[Listed
     for finding in findings_where(books.db, IN_PERIOD, *days):
         dealer, has_late_bookings = hands[finding.entry]
         listed = ListedFinding(finding, dealer)
-        if has_late_bookings:
-            history = books.history(finding.entry)
-            listed = _with_later_changes(listed, history, period if as_signed else Period())
+        if has_late_bookings and (closed_at := books.db.value(_CLOSE, finding.day)):
+            history, shown = books.history(finding.entry), period if as_signed else Period()
+            listed = _with_later_changes(listed, as_posted(history), closed_at, shown)
         # A gap is in the hands before this one, so it is not this dealer's.
         yield listed._replace(dealer=None) if finding.kind == "hand-gap" else listed
 
 
 def _with_later_changes(
-    listed: ListedFinding, history: Sequence[Booking], period: Period
+    listed: ListedFinding, history: Sequence[Booking], closed_at: int, period: Period
 ) -> ListedFinding:
     """With its figures as they stood at the period's end, and its present status."""
     now, figures, dealer, dealt_by = listed.finding, listed.finding, listed.dealer, None
@@ -111,7 +112,7 @@ def _with_later_changes(
             else:
                 status = "resolved" if isinstance(event, ev.FindingResolved) else "withdrawn"
                 change = f"{status} on {day}"
-            if booking.is_late:
+            if booking.is_late and booking.position > closed_at:  # else its day was reopened
                 changes.append(change)
             else:
                 at_close = None if status == "withdrawn" else status

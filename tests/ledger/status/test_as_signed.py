@@ -40,6 +40,17 @@ def test_a_reversal_erases_nothing_that_was_signed(closed):
     assert closed.audit_page(day=DAY).findings.total == 3
 
 
+def test_a_day_that_is_closed_again_keeps_its_second_signing(closed):
+    closed.reverse_hand("CD1", 1, DAY, **SIGNED)
+    closed.resolve_matching(dealer="eve", **SIGNED)
+    closed.reopen_day(DAY, **SIGNED)
+    for _ in range(2):
+        found = columns(closed.findings(day=DAY), "dealer status since_close")
+        assert found == [("Eve", "resolved", None)]
+        assert figures(closed.dealers(day=DAY), "hands", "later_hands") == {"Eve": "1 0"}
+        close(closed)
+
+
 def test_a_restated_finding_keeps_its_signed_figures(room):
     room.book(paid(2, f"{DAY} 21:00", 750))
     close(room)
