@@ -1,6 +1,7 @@
 """All that needs a person: the one list behind `status`, closing, the night's job and the page.
 
-To add a kind, write a function that finds its items in a `Survey`, and list it here.
+To add a kind, write a function that finds its items in a `Survey`, and list it here. Its module
+is loaded only when it is asked, so that other reports start no slower.
 """
 
 from collections import Counter
@@ -11,31 +12,30 @@ from domain.commands import command_line
 from domain.registry import Registry
 from projections.models.acceptances import acceptances_in
 from projections.report import Column, Report, money, tabulate
-from projections.status import balances, counts, entries, paperwork, silence
 from projections.status.item import Item, Kind, Survey
 
 STATUS_KINDS = Registry(
-    Kind("variance", counts.variances, "variance", "variances", is_strict_only=False),
+    Kind("variance", "counts:variances", "variance", "variances", is_strict_only=False),
     Kind(
         "not-counted",
-        counts.not_counted,
+        "counts:not_counted",
         "place not counted",
         "places not counted",
         is_strict_only=False,
     ),
-    Kind("finding", entries.open_findings, "open finding", "open findings", is_strict_only=False),
-    Kind("silent-table", silence.silent_tables, "silent table or day", "silent tables or days"),
-    Kind("late-variance", counts.late_variances, "late variance", "late variances"),
-    Kind("slip-gap", entries.missing_slips, "slip gap", "slip gaps"),
-    Kind("worklist", paperwork.unfiled, "form to file", "forms to file"),
+    Kind("finding", "entries:open_findings", "open finding", "open findings", is_strict_only=False),
+    Kind("silent-table", "silence:silent_tables", "silent table or day", "silent tables or days"),
+    Kind("late-variance", "counts:late_variances", "late variance", "late variances"),
+    Kind("slip-gap", "entries:missing_slips", "slip gap", "slip gaps"),
+    Kind("worklist", "paperwork:unfiled", "form to file", "forms to file"),
     Kind(
         "impossible-balance",
-        balances.impossible_balances,
+        "balances:impossible_balances",
         "impossible balance",
         "impossible balances",
     ),
-    Kind("stray-date", entries.stray_dates, "stray date", "stray dates"),
-    Kind("request", paperwork.requests, "waiting request", "waiting requests"),
+    Kind("stray-date", "entries:stray_dates", "stray date", "stray dates"),
+    Kind("request", "paperwork:requests", "waiting request", "waiting requests"),
 )
 _ONLY_READ = ("entries", "investigate")
 _COLUMNS = (

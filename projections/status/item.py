@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from hashlib import sha256
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 from domain.calendar import Period, parse_day
@@ -92,7 +93,11 @@ class Survey:
 
 class Kind(NamedTuple):
     name: str
-    find: Callable[[Survey], Iterable[Item]]
+    where: str  # module:function, in this package
     one: str  # as a summary counts it
     many: str
     is_strict_only: bool = True  # whether it takes strict controls for it to hold a day open
+
+    def find(self, survey: Survey) -> Iterable[Item]:
+        items: Iterable[Item] = resolve_name(f"{__package__}.{self.where}")(survey)
+        return items

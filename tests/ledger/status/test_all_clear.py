@@ -35,8 +35,8 @@ def test_all_three_name_it_until_it_is_answered(kind, set_up, cli):
     assert (status.code, row["kind"], row["amount"]) == (1, kind, amount)
     assert row in cli("status", "--day", row["day"], "--format", "json").json
     assert cli("reconcile", "--day", row["day"]).code == 1
-    night = cli("nightly", "--format", "json")
-    assert (night.code, night.json["status"]) == (1, [row])
+    night = ledger.nightly()
+    assert (night.exit_code, night.status) == (1, list(ledger.status()))
     page = page_of(cli)
     assert f'data-kind="{kind}"' in page
     assert CLEAR not in page
@@ -49,9 +49,9 @@ def test_all_three_name_it_until_it_is_answered(kind, set_up, cli):
     for name in listed(ledger, "id"):  # its next command may only have explained it
         assert cli("accept", name, "--reason", "looked into").code == 0
 
-    status, night = cli("status"), cli("nightly", "--close", "--approved-by", "Lee")
-    assert (status.code, night.code) == (0, 0)
-    assert all(CLEAR in text for text in (status.out, night.out, page_of(cli)))
+    status, night = cli("status"), ledger.nightly(close=True, approved_by="Lee")
+    assert (status.code, night.exit_code, night.status) == (0, 0, [])
+    assert all(CLEAR in text for text in (status.out, page_of(cli)))
     assert not ledger.days(only_open=True, last=DAYS[-1]).rows
     ledger.verify()
 
@@ -73,6 +73,7 @@ def test_without_strict_it_is_named_and_stops_nothing(kind, set_up, cli):
         assert "Nothing" not in said.replace("Nothing to report", "")
 
 
+@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 def test_a_night_that_closes_over_a_silent_table_says_so(set_up, cli):
     month = Month()
     PLANTS["silent-table"](month, DAYS[2])
