@@ -3,13 +3,16 @@ BIN := .venv/bin
 WINDOWS := build/windows
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint wheel-check bench faults windows
+.PHONY: demo test docs lint wheel-check bench faults windows
 
 demo: .venv/.product  ## build a casino and run the main job on it
 	$(BIN)/pitledger demo
 
 test: .venv/.test
 	$(BIN)/python -m pytest -n auto
+
+docs: .venv/.product  ## write docs/commands.md from the commands' help
+	$(BIN)/python docs/command_reference.py
 
 lint: .venv/.lint
 	$(BIN)/ruff check .
@@ -28,12 +31,12 @@ wheel-check: .venv/.lint  ## the built wheel runs the demo outside the checkout
 bench: .venv/.test  ## speed and memory beside the peers; see docs/performance.md
 	$(BIN)/python -m benchmarks $(ARGS)
 
-faults: .venv/.test  ## the long fault run; see docs/operations.md
+faults: .venv/.test  ## the long fault run; see docs/testing.md
 	$(BIN)/python -m tests.faults $(ARGS)
 
 # Under Wine 8, Python does not start if its output is a file: hence the pipe.
 windows: SHELL := bash
-windows: $(WINDOWS)/.ready  ## the tests that apply to Windows, under Wine; see docs/operations.md
+windows: $(WINDOWS)/.ready  ## the tests that apply to Windows, under Wine; see docs/testing.md
 	set -o pipefail; export WINEPREFIX=$(abspath $(WINDOWS))/wine WINEDEBUG=-all \
 	    WINEDLLOVERRIDES='mscoree,mshtml=' PYTHONPATH=Z:$(CURDIR); \
 	wine $(WINDOWS)/python/python.exe -m pytest -p tests.windows.selection $(ARGS) </dev/null 2>&1 | cat

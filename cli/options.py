@@ -98,7 +98,7 @@ as_of_option = _together(
     click.option(
         "--as-of",
         metavar="N|TIME",
-        help="What the ledger knew at this log position or recording time.",
+        help="What the ledger knew at this log position, recording time or day's end.",
     ),
     replay_option,
 )
@@ -127,7 +127,8 @@ report_options = _together(
         "--format",
         "form",
         type=click.Choice(FORMATS),
-        help="Default: as the name of --output ends, else table.",
+        help="Default: as the name of --output ends, else table. With excel-csv, Excel keeps"
+        " accents and leading zeros.",
     ),
     output_option,
 )

@@ -13,22 +13,16 @@ from ledger.frontend import suggestion
 Sections = Mapping[str, Mapping[str, str]]
 
 _COMMANDS: Sections = {
-    "Getting started": {
-        "demo": "demo",
-        "template": "booking",
-        "setup": "booking",
-        "simulate": "simulation",
-    },
     "Every day": {
         "import": "booking",
         "status": "status",
-        "reconcile": "balances",
         "investigate": "status",
-        "findings": "balances",
         "accept": "status",
-        "days": "balances",
         "close-day": "corrections",
-        "nightly": "nightly",
+    },
+    "A closer look": {
+        **dict.fromkeys(("reconcile", "findings", "days", "entries"), "balances"),
+        **dict.fromkeys(("hand", "show"), "history"),
     },
     "Corrections": dict.fromkeys(
         ("reverse", "adjust", "resolve", "write-off", "reopen-day", "retire"), "corrections"
@@ -41,13 +35,19 @@ _COMMANDS: Sections = {
         "export": "export",
         "odds": "simulation",
     },
-    "History": {
-        "entries": "balances",
-        **dict.fromkeys(("hand", "show", "events", "changes"), "history"),
+    "Auditing": {
         **dict.fromkeys(("trace", "sample"), "tracing"),
-    },
-    "Proof and upkeep": {
+        **dict.fromkeys(("changes", "events"), "history"),
         **dict.fromkeys(("verify", "keygen", "checkpoint", "receipt", "check-receipt"), "audit"),
+    },
+    "Setting up": {
+        "demo": "demo",
+        "template": "booking",
+        "setup": "booking",
+        "simulate": "simulation",
+    },
+    "Upkeep": {
+        "nightly": "nightly",
         **dict.fromkeys(("archive", "restore"), "audit"),
         "rebuild": "booking",
         "accept-clock": "corrections",
@@ -102,10 +102,11 @@ def help_if_alone(context: click.Context) -> None:
 @click.version_option(package_name="pitledger", message="pitledger %(version)s")
 @click.pass_context
 def pitledger(context: click.Context) -> None:
-    """A back-office ledger for casino table games.
+    """A casino's books: tables, cage, jackpots, tax and general ledger.
 
     \b
-    Example:
+    Examples:
       pitledger demo
+      pitledger import --help
     """
     help_if_alone(context)

@@ -56,6 +56,10 @@ def verify(
 
     Changes nothing. Exits 3 and says where the first damage is, or 1 if --rerule finds a
     difference. Only a checkpoint can expose a log that was rewritten together with its hashes.
+
+    --rerule uses the rules and jackpot known when each hand was booked, and compares money and
+    findings, not wording. It also holds each close's signed figures to the books as they then
+    stood. It changes nothing: to correct a hand, reverse it and import it again.
     """
     with _failure_as_json(form), open_ledger("Verifying") as ledger:
         result = ledger.verify(checkpoint=checkpoints, key=key, rerule=rerule)
@@ -184,7 +188,8 @@ def archive(file: Path, form: str) -> None:
 def restore(file: Path, form: str) -> None:
     """Create a ledger from an archive.
 
-    The archive is verified before anything is kept. A ledger that is not empty is refused.
+    The archive is verified before anything is kept. A ledger that is not empty is refused, unless
+    it holds exactly this log.
 
     \b
     Example:

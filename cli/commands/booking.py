@@ -25,7 +25,13 @@ from ledger.frontend import refusal
 
 @command("template", "blank --format xlsx")
 @click.argument("folder", type=PATH, default=".")
-@click.option("--format", "form", type=click.Choice(["csv", "xlsx"]), default="csv")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["csv", "xlsx"]),
+    default="csv",
+    help="Of the sheets. Default: csv.",
+)
 def template(folder: Path, form: Literal["csv", "xlsx"]) -> None:
     """Write an empty play log, count sheets and a house file."""
     for path in Ledger.template(folder, form, cage=True):
@@ -47,8 +53,16 @@ def setup(house_file: Path, form: str, **details: Any) -> None:
 
 @command("import", "play.csv counts.csv")
 @click.argument("files", type=PATH, nargs=-1, required=True)
-@click.option("--dry-run", is_flag=True, help="Show how the files are read, and store nothing.")
-@click.option("--expect-total", metavar="AMOUNT", help="Refuse unless the amounts add up to this.")
+@click.option(
+    "--dry-run",
+    is_flag=True,
+    help="Store nothing, and show the columns, first rows, days, totals and new players as read.",
+)
+@click.option(
+    "--expect-total",
+    metavar="AMOUNT",
+    help="Refuse unless the amounts, duplicates included, add up to this.",
+)
 @click.option("--keep-going", is_flag=True, help="Book what can be booked. Needs --rejects.")
 @click.option("--rejects", type=PATH, metavar="FILE", help="Where to put the rows set aside.")
 @click.option(

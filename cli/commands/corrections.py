@@ -39,7 +39,9 @@ def reverse(
 ) -> None:
     """Undo a hand, or any entry, by booking its mirror.
 
-    A corrected entry may then be imported.
+    A corrected entry may then be imported; the old one stays a duplicate, unless import is given
+    --rebook. To reverse a corrected entry give a new reason, since the same one is taken for a
+    retry. Reversing a count clears all of its cells.
     """
     with open_ledger() as ledger:
         if entry and not (table or day):
@@ -63,6 +65,9 @@ def reverse(
 @summary_option
 def adjust(source: str, target: str, amount: str, form: str, **details: Any) -> None:
     """Record a real movement of chips between two accounts.
+
+    FROM falls and TO rises, so a shortage goes from the place that lacks it to over-short. With
+    --finding it counts as play, and resolves the finding once the whole difference is paid.
 
     The accounts are cage, tips, player:ID, tray:TABLE, jackpot:TABLE, fee-box:TABLE,
     drop-box:TABLE and over-short:TABLE. Once the cage is open, cage is its chips, and there are
@@ -108,7 +113,10 @@ def resolve(
 @signoff_options()
 @summary_option
 def write_off(ref: str, form: str, **details: Any) -> None:
-    """Book what is outstanding on a marker as bad debt."""
+    """Book what is outstanding on a marker as bad debt.
+
+    All of it goes at once. If it is paid after all, reverse the entry write-off/REF.
+    """
     with open_ledger() as ledger:
         outcome = ledger.write_off(ref, **details)
     show_outcome(outcome, form)
@@ -119,7 +127,11 @@ def write_off(ref: str, form: str, **details: Any) -> None:
 @signoff_options()
 @summary_option
 def retire(table: str, form: str, **signoff: str) -> None:
-    """Take a table out of use, once it holds no chips."""
+    """Take a table out of use, once it holds no chips.
+
+    First empty its tray and jackpot, with a credit or an adjustment. It takes no play after its
+    last day. Reversing the entry retirement/TABLE puts it back in use.
+    """
     with open_ledger() as ledger:
         outcome = ledger.retire(table, **signoff)
     show_outcome(outcome, form)
@@ -129,7 +141,7 @@ def retire(table: str, form: str, **signoff: str) -> None:
 @signoff_options()
 @summary_option
 def accept_clock(form: str, **signoff: str) -> None:
-    """Say that this machine's clock is right, though far from the log's."""
+    """Say that the clock is right, though far from the log's time."""
     with open_ledger() as ledger:
         outcome = ledger.accept_clock(**signoff)
     show_outcome(outcome, form)
@@ -149,6 +161,7 @@ def close_day(day: str, yes: bool, form: str, **details: Any) -> None:
     """Sign a gaming day off, so that its figures never change.
 
     Posts its variances to over/short and empties its boxes to the cage. Days close in order.
+    At a terminal, it asks before closing several days or an unfinished one.
 
     \b
     Example:

@@ -39,8 +39,8 @@ _OPTIONS = REPORTS["journal"].options
 def export(form: str | None, output: Path | None, **options: Any) -> None:
     """Write the general-ledger journal, day by day.
 
-    It opens with the balances before the period. Post those once, and leave them out of each later
-    period.
+    It opens with the balances before the period, dated on its first day. Post those once, and
+    leave them out of each later period.
     """
     form = form or _FORMAT_BY_SUFFIX.get(output.suffix.lower() if output else "")
     if form is None:

@@ -37,6 +37,9 @@ def hand(
 
     Shows who recorded it and from where, each action, the ruling and why, the postings, and any
     finding, restatement or reversal.
+
+    In a file or JSON it is flat rows, whose part is booking, step, ruling, verdict, remark, posting
+    or finding.
     """
     with open_ledger() as ledger:
         story = ledger.hand(table, label, day, as_of=as_of)
@@ -74,7 +77,13 @@ def _tell(story: HandStory, form: Format | None, output: Path | None) -> None:
 @click.option("--entry", metavar="ID", help="Only this entry's.")
 @click.option("--after", type=int, metavar="N", default=0, help="Only those after this position.")
 @click.option("--player", metavar="ID", help="Only those that name this player.")
-@click.option("--type", "types", metavar="TYPE", multiple=True, help="Such as BetPlaced.")
+@click.option(
+    "--type",
+    "types",
+    metavar="TYPE",
+    multiple=True,
+    help="An event type or an action, such as BetPlaced.",
+)
 @click.option(
     "--format",
     "form",
@@ -85,7 +94,9 @@ def _tell(story: HandStory, form: Format | None, output: Path | None) -> None:
 def events(form: str | None, output: Path | None, **filters: Any) -> None:
     """List the events in the log.
 
-    A late entry shows under its gaming day, and under the day on which it was posted.
+    A late entry shows under its gaming day, and under the day on which it was posted. Amounts
+    are in dollars, and a field with no column is in detail. For the bytes as hashed, read an
+    archive.
     """
     from cli.render.events import event_chunks
 
@@ -105,7 +116,7 @@ def changes(form: Format | None, output: Path | None, **scope: Any) -> None:
     """Show which figures changed between two moments, and why.
 
     Compares the player, table and jackpot balances, the counts and the findings of a period, and
-    names the bookings behind each difference.
+    names the first 20 bookings behind each difference.
     """
     with open_ledger() as ledger:
         report = ledger.changes(**scope)

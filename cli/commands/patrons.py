@@ -18,7 +18,8 @@ def merge_players(player: str, into: str, form: str, **details: Any) -> None:
     """Make two ids one person, in every report.
 
     Past days are included, and either id may still be used in files. No stored event changes, and
-    reversing the entry merge/FROM parts them again.
+    reversing the entry merge/FROM parts them again. Stories, events and the audit views show ids
+    as logged. The lower of two credit limits applies.
     """
     with open_ledger() as ledger:
         outcome = ledger.merge_players(player, into, **details)
@@ -33,7 +34,7 @@ def merge_players(player: str, into: str, form: str, **details: Any) -> None:
 def mark_filed(item: str, form: str, **details: Any) -> None:
     """Close an item of report cash, w2g or jackpot-payouts.
 
-    It opens again if its amount changes.
+    It opens again if its amount changes, even to nothing. The ledger holds no identity documents.
     """
     with open_ledger() as ledger:
         outcome = ledger.mark_filed(item, **details)

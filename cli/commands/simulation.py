@@ -22,34 +22,58 @@ _RATE: dict[str, Any] = {"type": float, "default": 0, "metavar": "RATE"}
 
 
 @command("simulate", "--hands 500 --seed 1 --output simulated.csv")
-@click.option("--hands", type=int, required=True, metavar="N", help="How many, over all tables.")
-@click.option("--seed", type=int, default=0, metavar="S", help="The same seed deals the same log.")
+@click.option(
+    "--hands",
+    type=int,
+    required=True,
+    metavar="N",
+    help="How many, voids included, shared evenly among the logged tables and days.",
+)
+@click.option(
+    "--seed", type=int, default=0, metavar="S", help="The same seed deals the same log. Default: 0."
+)
 @required_output_option("The play log, as CSV.")
-@click.option("--start", metavar="DAY", help="Default: the day after the ledger's last.")
-@click.option("--days", type=int, metavar="N", help="Default: as many as a real pace needs.")
+@click.option(
+    "--start",
+    metavar="DAY",
+    help="Default, and earliest: the day after the ledger's last, or 2026-01-01.",
+)
+@click.option(
+    "--days", type=int, metavar="N", help="Default: enough for at most 480 hands a table a day."
+)
 @click.option(
     "--style",
     type=click.Choice(["full", "cards", "money"]),
     default="full",
     help="Log cards and payouts (the default), no payouts, or no cards.",
 )
-@click.option("--counts", type=PATH, metavar="FILE", help="Write the count sheet too.")
 @click.option(
-    "--mistakes", **_RATE, help="The chance of a dealer's mistake in a hand, such as 0.01."
+    "--counts",
+    type=PATH,
+    metavar="FILE",
+    help="Write the count sheet too, and any cage's beside it as FILE-cage.",
 )
-@click.option("--variances", **_RATE, help="The chance that a table's daily count is out.")
+@click.option("--mistakes", **_RATE, help="The chance that a hand has one mistake, such as 0.01.")
+@click.option(
+    "--variances", **_RATE, help="The chance that one place in a count is out. Needs --counts."
+)
 @click.option(
     "--collusion",
     **_RATE,
-    help="The chance that one dealer overpays one player in a hand that they share.",
+    help="The chance that one dealer overpays one player by an ante, in each hand that the"
+    " player does not fold. Needs --style full.",
 )
 @click.option("--planted", type=PATH, metavar="FILE", help="List the mistakes and variances here.")
 @summary_option
 def simulate(output: Path, form: str, **options: Any) -> None:
     """Write a simulated play log for the ledger's tables.
 
-    The log goes on from the ledger's present trays and jackpots. Nothing is booked until you
-    import it.
+    The log goes on from the ledger's present trays, jackpots and slip numbers, so import one before
+    you simulate the next. Nothing is booked until you do. Retired tables are left out, and a table
+    with no hand log gets only slips and counts.
+
+    The style cards cannot show a wrong payout or jackpot payout, and money cannot show a wrong
+    dealer's draw or impossible cards.
     """
     with open_ledger("Dealing") as ledger:
         result = ledger.simulate(output, **options)
@@ -75,6 +99,10 @@ def odds(table: str, form: Format | None, output: Path | None) -> None:
 
     For Dynamite: the exact edge against one player's best play, the chance of each result, and
     how often the jackpot is won. For China Dragon: the fees by number of players.
+
+    The edge is what the tray wins on the ante and play bet, as a share of the ante. It leaves out
+    the jackpots that the dealer wins. The player's total cost adds the jackpot bet and the cards
+    bought. The table's latest rules are used.
     """
     with open_ledger() as ledger:
         report = ledger.odds(table)

@@ -46,7 +46,9 @@ def cage_report(
 ) -> Report:
     """Roll the cage's cash, chips, checks and markers forward.
 
-    Drop and fees arrive as counted, at the end of their gaming day.
+    Drop and fees arrive as counted, at the end of their gaming day. Once the period is closed,
+    closing equals in_ledger, the trial balance's figure. Until then that lacks the open days'
+    drop, fees and over/short.
     """
     cage, title = books.house.casino.cage, f"Cage, {period}"
     per = per and one_of(per, _PER)

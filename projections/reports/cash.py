@@ -44,6 +44,10 @@ def cash_report(
 
     Cash in and cash out are totalled apart, for each person and gaming day. Checks and wires
     do not count, and cash paid on a marker does.
+
+    A row needs a currency-report, a log, or an amendment if it was filed and has since fallen. An
+    unrated slip is listed only if it passes a threshold alone; the column unrated has all of that
+    day's in its direction.
     """
     cash = Cash(books, period)
     if unrated:

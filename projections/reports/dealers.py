@@ -156,7 +156,9 @@ def dealers_report(
     books: Books,
     period: Period,
     *,
-    pairs: Annotated[bool, Option("List dealer and player pairs, with their odds.")] = False,
+    pairs: Annotated[
+        bool, Option("List those overpaid twice or more and beyond their share.")
+    ] = False,
 ) -> Report:
     """Show each dealer's mistakes, and whom they favour.
 

@@ -59,7 +59,7 @@ def journal(
     books: Books,
     period: Period,
     *,
-    summary: Annotated[bool, Option("One transaction for the whole period.")] = False,
+    summary: Annotated[bool, Option("One transaction, on the period's last day.")] = False,
     no_opening: Annotated[bool, Option("Leave out the balances before the period.")] = False,
     classes: Annotated[bool, Option("The house's own codes, with the table as a column.")] = False,
 ) -> Journal:

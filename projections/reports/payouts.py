@@ -25,14 +25,23 @@ _COLUMNS = (
 
 
 def jackpot_payouts_report(books: Books, period: Period) -> Report:
-    """List the jackpot payouts that need a signed record."""
+    """List the jackpot payouts that need a signed record.
+
+    Each amount stands at the period's end. Where the period restated or reversed an earlier award,
+    the column was has the amount that any form was made out for. Wins from the tray are not listed,
+    and an unrated winner needs a name.
+    """
     least = books.house.casino.controls.jackpot_record
     note = f"Each payout of {dollars(least):,} or more needs a signed record."
     return _report(f"Large jackpot payouts, {period}", large_payouts(books, period), note)
 
 
 def w2g_report(books: Books, period: Period) -> Report:
-    """List the jackpot wins that need a W-2G."""
+    """List the jackpot wins that need a W-2G.
+
+    The wager is the player's jackpot bet, and the minimum is that of the calendar year of the
+    payment. The rest is as in report jackpot-payouts.
+    """
     controls = books.house.casino.controls
     first, *later = controls.w2g_minimums.items()
     minimums = "".join(f", or {dollars(cents):,} if paid from {year}" for year, cents in later)

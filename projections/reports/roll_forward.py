@@ -70,7 +70,12 @@ class _Line(NamedTuple):
 
 
 def roll_forward(books: Books, period: Period) -> Report:
-    """Roll each jackpot forward, explaining every decrease."""
+    """Roll each jackpot forward, explaining every decrease.
+
+    A movement is contributions (bets and draws), an award (positive if a closed day's was cut), a
+    dealer-win, tray-cover (a payout beyond the balance), a seed, an adjustment, over-short, or
+    prior-period contributions. A note gives the house's seed to date.
+    """
     lines: dict[str, list[_Line]] = defaultdict(list)
     for account, line in chain(_totalled(books, period), _itemised(books, period)):
         lines[account].append(line)

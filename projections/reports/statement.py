@@ -64,7 +64,11 @@ def statement(
     table: Annotated[str | None, Option("This table's tray.", "TABLE")] = None,
     jackpot: Annotated[str | None, Option("This table's jackpot.", "TABLE")] = None,
 ) -> Report:
-    """Show one account's postings with a running balance."""
+    """Show one account's postings with a running balance.
+
+    Each line is what one entry did to it, net, in play order within its posting day. A reversed
+    entry stays, beside its mirror.
+    """
     if sum(name is not None for name in (player, table, jackpot)) != 1:
         remedy = "Give one of --player, --table and --jackpot."
         raise refusal("a statement is of one account", remedy)

@@ -30,7 +30,10 @@ def code_column(casino: Casino) -> list[Column]:
 
 
 def trial_balance(books: Books, period: Period) -> Report:
-    """Show the general ledger's debits and credits."""
+    """Show the general ledger's debits and credits.
+
+    Those stand at the period's end. Opening, change and balance are signed, with debits positive.
+    """
     opening, closing = (
         general_ledger(ledger_totals(books, span), books.house.casino)
         for span in (before(period), up_to(period.last))
