@@ -12,13 +12,19 @@ _OF_THE_HOUSE = "('casino', 'clock', 'table', 'staff', 'request', 'merge', 'fili
 _OF_PATRONS = "('merge', 'filing')"
 _OF_NO_DAY = "('request', 'merge', 'filing')"
 _MOVE_NO_MONEY = "('resolution', 'acceptance', 'hand-gap')"
+_REQUESTED_DAYS = """
+    SELECT day FROM requests
+    WHERE entry IN (SELECT entry FROM bookings WHERE position > ? AND kind = 'request')
+"""
+# A row of `status` can show on later days than its own.
+_FIRST_ACCEPTED_DAY = "SELECT MIN(day) FROM acceptances WHERE position > ?"
 
 
 def days_touched_after(db: Database, position: int) -> tuple[str, set[str]]:
     """The first day whose balances may have changed, and the days that show a changed entry."""
     if not position:
         return BEGINNING, set()
-    moved_from = FOREVER
+    moved_from = db.value(_FIRST_ACCEPTED_DAY, position) or FOREVER
     for is_of_the_house, posting_day in db.rows(
         f"SELECT DISTINCT kind IN {_OF_THE_HOUSE}, posting_day FROM bookings"
         f" WHERE position > ? AND kind NOT IN {_OF_NO_DAY} AND act NOT IN {_MOVE_NO_MONEY}",
@@ -33,7 +39,7 @@ def days_touched_after(db: Database, position: int) -> tuple[str, set[str]]:
         f" (SELECT entry FROM bookings WHERE position > ? AND kind NOT IN {_OF_THE_HOUSE})",
         position,
     )
-    touched = {day for days in rows for day in days}
+    touched = {day for days in (*rows, *db.rows(_REQUESTED_DAYS, position)) for day in days}
     for kind, label in db.rows(
         f"SELECT DISTINCT kind, label FROM bookings WHERE position > ? AND kind IN {_OF_PATRONS}",
         position,

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MOST_BYTES = 4_800_000  # small enough to send by e-mail
 _STYLES = ("page.css", "figures.css", "findings.css", "print.css")
+_SCRIPTS = ("findings.js", "scrolling.js")
 
 
 def page_bytes(page: AuditPage) -> bytes:
@@ -33,7 +34,7 @@ def page_bytes(page: AuditPage) -> bytes:
 
 def _render(page: AuditPage, findings_listed: int) -> bytes:
     style = "".join(map(_asset, _STYLES)) + _footer(page)
-    script = _asset("findings.js")
+    script = "".join(map(_asset, _SCRIPTS))
     # Only this very style and script may run, whatever an id holds, and nothing may be fetched.
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)};"
@@ -42,7 +43,7 @@ def _render(page: AuditPage, findings_listed: int) -> bytes:
     template = _environment().get_template("page.html")
     return template.render(
         page=page,
-        listed=page.findings.first(findings_listed),
+        findings=page.findings.first(findings_listed),
         policy=policy,
         style=Markup(style),
         script=Markup(script),

@@ -76,16 +76,16 @@ def bars(spans: Sequence[Takings], measure: str) -> Chart:
     return Chart(scale.ticks(), _span_ticks(spans), zero, bars=drawn, labels=labels)
 
 
-def hold(spans: Sequence[Takings], so_far: Sequence[Decimal | None]) -> Chart:
+def hold(spans: Sequence[Takings], so_far: Sequence[Takings], measure: str) -> Chart:
     """Each day's or month's hold as a ring, and the hold of the period so far as a line."""
-    scale = Scale.over([*(span.hold for span in spans), *so_far], BOTTOM, TOP)
-    centres = _centres(len(spans))
+    each, running = ([getattr(span, measure) for span in part] for part in (spans, so_far))
+    scale, centres = Scale.over([*each, *running], BOTTOM, TOP), _centres(len(spans))
     marks = [
-        Mark(x, scale.at(span.hold), f"{short_day(span.name)}: {percentage(span.hold)}", True)
-        for span, x in zip(spans, centres, strict=True)
-        if span.hold is not None
+        Mark(x, scale.at(value), f"{short_day(span.name)}: {percentage(value)}", True)
+        for span, value, x in zip(spans, each, centres, strict=True)
+        if value is not None
     ]
-    line = [(x, scale.at(y)) for x, y in zip(centres, so_far, strict=True) if y is not None]
+    line = [(x, scale.at(y)) for x, y in zip(centres, running, strict=True) if y is not None]
     return Chart(scale.ticks("%"), _span_ticks(spans), scale.at(0), line=line, marks=marks)
 
 

@@ -1,5 +1,6 @@
 """How figures, days and cards are written on the page. Each function is a template filter."""
 
+import re
 from datetime import date, datetime
 from decimal import Decimal
 from typing import NamedTuple
@@ -7,12 +8,14 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from cli.render.text import plain
+from ledger import Column, Report
 from ledger.frontend import BEGINNING, FOREVER, JOKER, Period
 
 MINUS = "\N{MINUS SIGN}"
 UNKNOWN = "\N{EN DASH}"
 _SUITS = {"c": ("♣", "clubs"), "d": ("♦", "diamonds"), "h": ("♥", "hearts"), "s": ("♠", "spades")}
 _HEADINGS = {"p_value": "p-value", "mistake_percent": "Mistake rate", "over_short": "Over/short"}
+_WRONG_ACTIONS = {"wrong-card-price": "draw"}  # the other kinds are named for their action
 
 
 class Face(NamedTuple):
@@ -38,15 +41,36 @@ def figure(value: object) -> str:
 
 
 def cell(value: object, kind: str) -> str:
+    if value is None and kind == "text":  # no name or reason is not an unknown figure
+        return ""
     if kind == "percent" and isinstance(value, Decimal):
         return percentage(value)
     return moment(value) if kind == "time" and isinstance(value, str) else figure(value)
 
 
-def sentence(text: str, player: str | None) -> str:
+def columns_named(report: Report, names: str) -> list[Column]:
+    """All of them if none is named. One marked ? is left out unless some row has a value in it."""
+    columns = {column.name: column for column in report.columns}
+    return [
+        columns[name]
+        for word in names.split() or columns
+        if (name := word.removesuffix("?")) == word or any(row.get(name) for row in report)
+    ]
+
+
+def sentence(text: str, player: str | None = None) -> str:
     """With a capital and a full stop. An id that opens it keeps its spelling."""
     is_named = player is not None and text.startswith((f"{player} ", f"{player}'"))
     return f"{text}." if is_named else f"{text[:1].upper()}{text[1:]}."
+
+
+def with_minus_signs(text: str) -> str:
+    return re.sub(r"(?<= )-(?=[0-9,]+\.[0-9])", MINUS, text)
+
+
+def action_in(kind: str) -> str:
+    """The action whose amount a finding of this kind is about."""
+    return _WRONG_ACTIONS.get(kind) or kind.removeprefix("wrong-")
 
 
 def signed(amount: Decimal) -> str:

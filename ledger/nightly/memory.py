@@ -30,6 +30,7 @@ class Memory(msgspec.Struct, frozen=True):
     files: dict[str, str] = msgspec.field(default_factory=dict)  # each imported one's version
     unwritten: tuple[str, ...] = ()  # the days with a report that could not be replaced
     signed: str | None = None  # the last checkpoint, in case its file is taken away
+    months: tuple[str, ...] = ()  # those whose packs are up to date
 
     @property
     def since(self) -> tuple[int, str] | None:

@@ -1,7 +1,7 @@
 """The reports folder: a sub-folder for each finished gaming day, kept in step with the books."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -29,7 +29,7 @@ class ReportsFolder:
         self, ledger: Calls, folder: Path, formats: Formats, page: PageRenderer | None, night: Night
     ) -> None:
         self._ledger = ledger
-        self._folder = folder
+        self.path = folder
         self._formats = formats
         self._page = page
         self._night = night
@@ -51,47 +51,65 @@ class ReportsFolder:
         changed = Period(min(moved_from, memory.today), yesterday)
         due = {*memory.unwritten, *active_days(books.db, changed)}
         # A day that has lost all of its entries still shows the balances of the days before it.
-        due.update(day for day in booked_days(books.db, changed) if (self._folder / day).is_dir())
+        due.update(day for day in booked_days(books.db, changed) if (self.path / day).is_dir())
         due.update(filter(self._lacks_a_file, active_days(books.db, Period(first_open, yesterday))))
         return sorted(due.union(day for day in touched if day <= yesterday))
 
     def write(self, day: str) -> bool:
-        """Write a day's files, each whole or not at all. One that fails holds back no other."""
-        folder = make_folder(self._folder / day)
-        for draft in folder.glob(".*.part"):  # left by a run that was killed
-            draft.unlink(missing_ok=True)
         drawn = {name: draw(day=day) for name, draw in self._reports.items()}
-        files, night, is_whole = dict(self._files(day, drawn)), self._night, True
-        for name, content in files.items():
-            try:
-                _write_if_changed(folder / name, content)
-            except Refused as error:
-                night.problems += error.problems
-                is_whole = False
         listed = (name for name in REPORTS if REPORTS[name].nightly == "worklist")
         if worklists := [name for name in listed if drawn[name].rows]:
-            night.notices.append(f"{day} has items on: {', '.join(worklists)}")
+            self._night.notices.append(f"{day} has items on: {', '.join(worklists)}")
+        return self.file(day, Period(day, day), drawn)
+
+    def file(
+        self,
+        name: str,
+        period: Period,
+        drawn: Mapping[str, Report],
+        further: Iterable[tuple[str, bytes]] = (),
+    ) -> bool:
+        """Write a sub-folder's files, each whole or not at all. One that fails stops no other."""
+        folder, night = make_folder(self.path / name), self._night
+        for draft in folder.glob(".*.part"):  # left by a run that was killed
+            draft.unlink(missing_ok=True)
+        problems = len(night.problems)
+        files = dict(self._files(period, drawn))
+        with self._noting_refusals():  # as of a report that is too long for a worksheet
+            files.update(further)
+        for file_name, content in files.items():
+            with self._noting_refusals():
+                _write_if_changed(folder / file_name, content)
         others = (
             path for path in folder.iterdir() if path.stem in drawn and path.name not in files
         )
         if endings := sorted({path.suffix for path in others}):
             night.notices.append(
-                f"the {', '.join(endings)} reports of {day} are not kept up to date:"
+                f"the {', '.join(endings)} reports of {name} are not kept up to date:"
                 " this run was not asked for that format"
             )
-        return is_whole
+        return len(night.problems) == problems
 
-    def _files(self, day: str, drawn: Mapping[str, Report]) -> Iterator[tuple[str, bytes]]:
+    def file_names(self, reports: Iterable[str]) -> list[str]:
+        names = [f"{name}.{ending}" for name in reports for ending in self._formats]
+        return [*names, _PAGE] if self._page else names
+
+    @contextmanager
+    def _noting_refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except Refused as error:
+            self._night.problems += error.problems
+
+    def _files(self, period: Period, drawn: Mapping[str, Report]) -> Iterator[tuple[str, bytes]]:
         for name, report in drawn.items():
             for ending, render in self._formats.items():
                 yield f"{name}.{ending}", render(report)
         if self._page:
-            yield _PAGE, self._page(self._ledger.audit_page(day=day))
+            yield _PAGE, self._page(self._ledger.audit_page(first=period.first, last=period.last))
 
     def _lacks_a_file(self, day: str) -> bool:
-        names = [f"{name}.{ending}" for name in self._reports for ending in self._formats]
-        names += [_PAGE] if self._page else []
-        return not all((self._folder / day / name).exists() for name in names)
+        return not all((self.path / day / name).exists() for name in self.file_names(self._reports))
 
 
 def make_folder(folder: Path) -> Path:

@@ -1,39 +1,60 @@
 """Every day of a period against its counts."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from domain.calendar import Period
+from domain.accounts import CAGE
+from domain.calendar import FOREVER, Period
+from domain.counts import NOT_OPENED
+from domain.flows import OVER_SHORT
+from domain.house import Table
 from domain.money import dollars
 from projections.books import Books
 from projections.checks import Check, day_checks
-from projections.models.days import Close, closes_in, first_open_day
-from projections.report import Column, Report, money, tabulate
+from projections.models.days import COUNTS, first_open_day
+from projections.models.totals import Flows
+from projections.report import Column, Report, Value, money, tabulate
+from projections.reports.audit_page.lists import MOST_ROWS_LISTED, every_day
 
 MOST_GRID_MONTHS = 3
-MOST_CHECKS_LISTED = 200
 _FEW_CHECKS = 100  # up to this many are all listed, whether or not they agree
+_WORST_FIRST = ("both", "short", "over", "not-counted", "ok")
+
+
+class Fault(NamedTuple):
+    shift: str | None
+    check: str
+    variance: Decimal | None  # None if it was not counted
 
 
 class Cell(NamedTuple):
-    """One table on one day."""
+    """One table, or the cage, on one day or in one shift."""
 
-    status: str  # ok, over, short, both or not-counted
-    faults: Sequence[tuple[str, Decimal | None]]  # (check, variance), None if it was not counted
+    status: str  # one of _WORST_FIRST, or else late, shut or silent
+    faults: Sequence[Fault] = ()
+    shifts: Mapping[str, "Cell"] = {}  # if it was counted by shift
 
 
 class GridDay(NamedTuple):
     day: str
     closed: bool
-    close: Close | None  # a day with no play can be closed with no signatures of its own
-    cells: Mapping[str, Cell]  # by table
+    shifts: Sequence[str]
+    cells: Mapping[str, Cell]  # by table; none for one that was not in service
 
     @property
     def month(self) -> str:
         return self.day[:7]
+
+
+class OverShort(NamedTuple):
+    """With the counts' overs less their shorts, the first two add up to the last."""
+
+    not_posted: Decimal  # takes out the open days' variances
+    later: Decimal  # late items and corrections
+    in_ledger: Decimal
 
 
 class Tally(NamedTuple):
@@ -48,37 +69,63 @@ class Tally(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Counts:
     tally: Tally
-    unsigned: Tally  # of open days, leaving out variances within the house's threshold
+    over_short: OverShort
     threshold: Decimal
     days: int
     closed_days: int
     open_days: Sequence[str]
+    places: Sequence[str]  # the grid's rows
     grid: Sequence[GridDay]  # the period's last months
+    days_in_grid: int  # of those that have anything
     listed: Report  # every check if they are few, else those that do not agree
 
 
-def draw_counts(books: Books, period: Period, days: Sequence[str]) -> Counts:
+def draw_counts(
+    books: Books,
+    period: Period,
+    tables: Sequence[Table],
+    days: Sequence[str],
+    late_variances: Iterable[Mapping[str, Value]],
+) -> Counts:
     checks = {day: day_checks(books, day) for day in days}
-    closes, open_from = closes_in(books.db, period), first_open_day(books.db)
-    threshold = books.house.casino.controls.variance_threshold
+    open_from = first_open_day(books.db)
     open_days = [day for day in days if day >= open_from]
     months = sorted({day[:7] for day in days})[-MOST_GRID_MONTHS:]
+    shown = [day for day in days if day[:7] in months]
+    late = {(row["gaming_day"], row["table"]) for row in late_variances}
+    has_cage = any(check.table == CAGE for day in shown for check in checks[day])
     return Counts(
         tally=_tally([check for day in days for check in checks[day]]),
-        unsigned=_tally(
-            [it for day in open_days for it in checks[day] if it.needs_review(threshold)]
-        ),
-        threshold=dollars(threshold),
+        over_short=_over_short(books, period, checks, open_from),
+        threshold=dollars(books.house.casino.controls.variance_threshold),
         days=len(days),
         closed_days=len(days) - len(open_days),
         open_days=open_days,
+        places=[*(table.name for table in tables), *([CAGE] if has_cage else [])],
         grid=[
-            GridDay(day, day < open_from, closes.get(day), _cells(checks[day]))
-            for day in days
+            GridDay(
+                day,
+                day < open_from,
+                list(books.house.shift_times_on(day)),
+                _cells(books, day, tables, checks.get(day, ()), late),
+            )
+            for day in (every_day(shown[0], shown[-1]) if shown else ())
             if day[:7] in months
         ],
+        days_in_grid=len(shown),
         listed=_listed(checks, open_from),
     )
+
+
+def _over_short(
+    books: Books, period: Period, checks: Mapping[str, Sequence[Check]], open_from: str
+) -> OverShort:
+    variances = {day: sum(check.variance or 0 for check in own) for day, own in checks.items()}
+    signed = sum(cents for day, cents in variances.items() if day < open_from)
+    flows, places = Flows(books.db, period), (table.name for table in books.house.tables.values())
+    in_ledger = sum(flows.figure(place, OVER_SHORT) for place in (*places, CAGE))
+    not_posted = signed - sum(variances.values())
+    return OverShort(dollars(not_posted), dollars(in_ledger - signed), dollars(in_ledger))
 
 
 def _tally(checks: Sequence[Check]) -> Tally:
@@ -93,41 +140,75 @@ def _tally(checks: Sequence[Check]) -> Tally:
     )
 
 
-def _cells(checks: Sequence[Check]) -> dict[str, Cell]:
-    by_table = defaultdict(list)
+def _cells(
+    books: Books,
+    day: str,
+    tables: Sequence[Table],
+    checks: Iterable[Check],
+    late: set[tuple[Value, Value]],
+) -> dict[str, Cell]:
+    stayed_shut = COUNTS.select(books.db, "day = ? AND cell = ?", day, NOT_OPENED)
+    cells = {
+        table.name: Cell("silent")
+        for table in tables
+        if table.opened_on <= day <= (table.retired_on or FOREVER)
+    }
+    cells |= {count.table_name: Cell("shut") for count in stayed_shut}
+    for place, own in _grouped(checks, "table").items():
+        shifts = {shift: _cell(part) for shift, part in _grouped(own, "shift").items() if shift}
+        cells[place] = _cell(own)._replace(shifts=shifts)
+    return {
+        place: Cell("late", cell.faults) if (day, place) in late else cell
+        for place, cell in cells.items()
+    }
+
+
+def _grouped(checks: Iterable[Check], field: str) -> dict[str, list[Check]]:
+    groups = defaultdict(list)
     for check in checks:
-        by_table[check.table].append(check)
-    return {table: _cell(its_checks) for table, its_checks in by_table.items()}
+        groups[getattr(check, field)].append(check)
+    return groups
 
 
 def _cell(checks: Sequence[Check]) -> Cell:
     statuses = {check.status for check in checks}
     if {"over", "short"} <= statuses:  # never netted: one must not hide the other
         statuses = {"both"}
-    worst = next(it for it in ("both", "short", "over", "not-counted", "ok") if it in statuses)
     faults = [
-        (check.name, None if check.variance is None else dollars(check.variance))
+        Fault(check.shift, check.name, None if check.variance is None else dollars(check.variance))
         for check in checks
         if check.variance != 0
     ]
-    return Cell(worst, faults)
+    return Cell(min(statuses, key=_WORST_FIRST.index), faults)
 
 
 def _listed(checks: Mapping[str, Sequence[Check]], open_from: str) -> Report:
-    lines = [(day, check) for day, its_checks in checks.items() for check in its_checks]
+    lines = [(day, check) for day, own in checks.items() for check in own]
     title, notes = "Every check", []
     if len(lines) > _FEW_CHECKS:
-        title, lines = "Checks that do not agree", [it for it in lines if it[1].variance != 0]
-    if len(lines) > MOST_CHECKS_LISTED:
+        title = "Checks that do not agree"
+        lines = [(day, check) for day, check in lines if check.variance != 0]
+    if len(lines) > MOST_ROWS_LISTED:
         notes.append(
-            f"Shortened to {MOST_CHECKS_LISTED} of {len(lines):,}: the largest variances first,"
+            f"Shortened to {MOST_ROWS_LISTED} of {len(lines):,}: the largest variances first,"
             " then the earliest missing counts. `pitledger reconcile --day DAY` has all of a day."
         )
-        lines = sorted(lines, key=lambda it: -abs(it[1].variance or 0))[:MOST_CHECKS_LISTED]
-    columns = (
-        *(Column("day", "day"), Column("table"), Column("check")),
-        *(money(name, totalled=False) for name in ("expected", "counted", "variance")),
-        *(Column("status"), Column("day_closed", "flag")),
+        lines = sorted(lines, key=lambda line: -abs(line[1].variance or 0))[:MOST_ROWS_LISTED]
+    columns = [Column("day", "day"), Column("table"), Column("shift"), Column("check")]
+    columns += (money(name, totalled=False) for name in ("expected", "counted", "variance"))
+    columns += Column("status"), Column("day_closed", "flag")
+    rows = (
+        (
+            day,
+            check.table,
+            check.shift,
+            check.name,
+            check.expected,
+            check.counted,
+            check.variance,
+            check.status,
+            day < open_from,
+        )
+        for day, check in lines
     )
-    rows = ((day, *it[:4], it.variance, it.status, day < open_from) for day, it in lines)
     return tabulate(title, columns, rows, notes)

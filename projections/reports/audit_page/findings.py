@@ -4,28 +4,32 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache, partial
 from typing import NamedTuple
 
 from domain.calendar import Period
 from domain.findings import FINDING_KINDS
-from domain.money import dollars_or_text
+from domain.money import dollars, dollars_or_text
 from projections.books import Books
 from projections.hand_story import HandStory
 from projections.models.findings import StoredFinding
 from projections.report import Column, Report, tabulate
 from projections.reports.findings import list_findings
 from projections.reports.story import tell_hand
+from projections.signed import as_signed
 
 MOST_FINDINGS_LISTED = 1_000
 
 
 class Listed(NamedTuple):
     finding: StoredFinding
+    dealer: str | None
     expected: Decimal | str
     actual: Decimal | str
+    cost: Decimal | None
+    since_close: str | None
     story: HandStory
     rank: int  # from 0: open ones first, then by the money at stake
-    since_close: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,26 +47,28 @@ class Findings:
 def draw_findings(books: Books, period: Period) -> Findings:
     signed = list_findings(books, period)
     found = [listed.finding for listed in signed]
-    since_close = {listed.finding.id: listed.since_close for listed in signed}
     weightiest = sorted(found, key=_weight, reverse=True)[:MOST_FINDINGS_LISTED]
     ranks = {finding.id: rank for rank, finding in enumerate(weightiest)}
-    entries = dict.fromkeys(finding.entry for finding in weightiest)
-    stories = {entry: tell_hand(books.history, entry, books.position) for entry in entries}
+    with as_signed(books, period) as at_close:
+        closed_at = at_close.position
+    story = cache(partial(tell_hand, books.history))
     listed = [
         Listed(
             finding,
+            dealer,
             dollars_or_text(finding.expected),
             dollars_or_text(finding.actual),
-            stories[finding.entry],
+            None if finding.cost is None else dollars(finding.cost),
+            since_close,
+            # Its hand is shown as it was signed too, even if it has been replaced since.
+            story(finding.entry, closed_at if status_at_close else books.position),
             ranks[finding.id],
-            since_close[finding.id],
         )
-        for finding in found
+        for finding, dealer, status_at_close, since_close in signed
         if finding.id in ranks
     ]
-    return Findings(
-        len(found), sum(finding.status == "open" for finding in found), _by_kind(found), listed
-    )
+    still_open = sum(finding.status == "open" for finding in found)
+    return Findings(len(found), still_open, _by_kind(found), listed)
 
 
 def _weight(finding: StoredFinding) -> tuple[bool, int]:

@@ -1,9 +1,12 @@
 """The whole audit page, drawn from one view of the books."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from domain.accounts import places
@@ -16,18 +19,25 @@ from projections.models.house import tables_in
 from projections.models.totals import Flows, up_to
 from projections.report import Column, Report, tabulate
 from projections.reports import balances
+from projections.reports.audit_page.corrections import Exceptions, draw_exceptions
 from projections.reports.audit_page.counts import Counts, draw_counts
 from projections.reports.audit_page.findings import Findings, draw_findings
 from projections.reports.audit_page.jackpots import JackpotHistory, draw_jackpots
+from projections.reports.audit_page.lists import shortened
 from projections.reports.audit_page.takings import Revenue, draw_revenue
+from projections.reports.cage import cage_report
 from projections.reports.dealers import review_dealers
+from projections.reports.markers import markers_report
 from projections.reports.master import master_report
+from projections.reports.requests import requests_report
 from projections.reports.revenue import hold_alerts
+from projections.reports.tax import tax_report
 from projections.reports.trial_balance import trial_balance
 from projections.status import status_report
 from projections.status.item import Survey
 
 MOST_DAYS_LISTED = 31  # in the master game report and the sign-offs
+MOST_MARKERS_LISTED = 40
 
 
 class Source(NamedTuple):
@@ -60,20 +70,33 @@ class AuditPage:
     trial_balance: Report
     counts: Counts
     revenue: Revenue
+    has_counted_tables: bool  # whether any has gone without a hand log
+    tax: Report | None  # of a whole month
+    cage: Report
+    markers: Report
+    exceptions: Exceptions
     hold_alerts: Report
     jackpots: Report
     jackpot_histories: Sequence[JackpotHistory]
     jackpots_paid: Report
     master: Report
+    counted_by: Report
     dealers: Report
     flagged_pairs: Report
     findings: Findings
     closes: Report
+    requests: Report
     status: Report  # all that needs a person
 
     @property
     def needs_person(self) -> bool:
         return bool(self.status.rows) or not self.balance.holds
+
+    @property
+    def to_answer(self) -> Report:
+        """The status without its findings, which have a list of their own."""
+        rows = [row for row in self.status if row["kind"] != "finding"]
+        return shortened(replace(self.status, rows=rows, notes=()), "status")
 
 
 def draw_page(books: Books, period: Period, root: str, later_events: int, today: str) -> AuditPage:
@@ -81,23 +104,33 @@ def draw_page(books: Books, period: Period, root: str, later_events: int, today:
     days, tables = active_days(books.db, period), tables_in(books.house, period)
     trial, review = trial_balance(books, period), review_dealers(books, period)
     histories, jackpots_paid = draw_jackpots(books, period, tables)
+    exceptions, master = draw_exceptions(books, period), _master(books, period, days)
+    shown = _narrowed(period, days)
+    is_month = bool(days) and shown == Period.of(month=days[0][:7])
     return AuditPage(
         casino=books.house.casino,
-        period=_narrowed(period, days),
+        period=shown,
         source=_source(books, root, later_events),
         balance=_balance(books, period, trial),
         trial_balance=trial,
-        counts=draw_counts(books, period, days),
+        counts=draw_counts(books, period, tables, days, exceptions.late_variances),
         revenue=draw_revenue(books, period, tables, days),
+        has_counted_tables=any(table.is_ever_unlogged and table.is_banked for table in tables),
+        tax=tax_report(books, shown) if is_month else None,
+        cage=cage_report(books, period),
+        markers=_by_player_if_many(markers_report(books, period)),
+        exceptions=exceptions,
         hold_alerts=hold_alerts(books, period),
         jackpots=balances.jackpots(books, period),
         jackpot_histories=histories,
         jackpots_paid=jackpots_paid,
-        master=_master(books, period, days),
+        master=master,
+        counted_by=_counted_by(master),
         dealers=review.by_dealer,
         flagged_pairs=_only_flagged(review.by_pair),
         findings=draw_findings(books, period),
         closes=_closes(books, period),
+        requests=_requests(books, period),
         status=status_report(Survey(books, period, today)),
     )
 
@@ -127,7 +160,7 @@ def _balance(books: Books, period: Period, trial: Report) -> Balance:
 
 def _master(books: Books, period: Period, days: Sequence[str]) -> Report:
     if len(days) <= MOST_DAYS_LISTED:
-        return master_report(books, period)
+        return master_report(books, period, per="shift" if len(days) == 1 else "day")
     report = master_report(books, Period(days[-MOST_DAYS_LISTED], period.last))
     note = (
         f"Shortened to the last {MOST_DAYS_LISTED} of {len(days):,} gaming days, which its"
@@ -136,34 +169,48 @@ def _master(books: Books, period: Period, days: Sequence[str]) -> Report:
     return replace(report, notes=[note, *report.notes])
 
 
+def _counted_by(master: Report) -> Report:
+    pairs = Counter((row["counted_by"], row["verified_by"]) for row in master)
+    columns = (Column("counted_by"), Column("verified_by"), Column("rows", "count"))
+    rows = ((*pair, count) for pair, count in pairs.most_common() if any(pair))
+    return shortened(tabulate("Who counted", columns, rows), "report master")
+
+
+def _by_player_if_many(markers: Report) -> Report:
+    """Never cut short, since the total is the receivable. Each player's oldest gives the age."""
+    if len(markers) <= MOST_MARKERS_LISTED:
+        return markers
+    players = (
+        replace(markers, rows=list(own)) for _, own in groupby(markers, itemgetter("player"))
+    )
+    rows = [{**own.rows[0], **own.totals, "ref": None, "markers": len(own)} for own in players]
+    note = "Shortened to one row a player, dated by the oldest. `pitledger report markers` has all."
+    columns = [*markers.columns, Column("markers", "count", totalled=True)]
+    return replace(markers, columns=columns, rows=rows, notes=[note, *markers.notes])
+
+
+def _requests(books: Books, period: Period) -> Report:
+    report = replace(requests_report(books, period, decided_too=True), notes=())
+    return shortened(report, "requests --all")
+
+
 def _only_flagged(pairs: Report) -> Report:
     """The page goes to outsiders, so it casts no doubt on a player whom chance explains."""
     return replace(pairs, rows=[row for row in pairs if row["flagged"]], notes=())
 
 
 def _closes(books: Books, period: Period) -> Report:
-    closes = list(closes_in(books.db, period).values())
-    columns = (
-        Column("day", "day"),
-        Column("closed_by"),
-        Column("approved_by"),
-        Column("recorded", "time"),
-        Column("reason"),
-        Column("log_position", "count"),
-    )
+    columns = [Column("day", "day"), Column("closed_by"), Column("approved_by")]
+    columns += Column("recorded", "time"), Column("reason"), Column("log_position", "count")
     rows = (
         (
-            close.day,
+            day,
             close.recorded_by,
             close.approved_by,
             _local(books, close.recorded_at),
             close.reason,
             close.position,
         )
-        for close in closes[-MOST_DAYS_LISTED:]
+        for day, close in closes_in(books.db, period).items()
     )
-    note = (
-        f"Shortened to the last {MOST_DAYS_LISTED} of {len(closes):,}."
-        " `pitledger days` has them all."
-    )
-    return tabulate("Sign-offs", columns, rows, [note] if len(closes) > MOST_DAYS_LISTED else [])
+    return shortened(tabulate("Sign-offs", columns, rows), "days", MOST_DAYS_LISTED)

@@ -3,10 +3,13 @@
 import html
 import re
 from datetime import datetime, timedelta
+from decimal import Decimal
 
 from cli.html import page_bytes
 from tests.model.log import COLUMNS, write_csv
 from tests.support import hand
+
+CELLS = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent.trim()))"
 
 
 def book(ledger, folder, rows):
@@ -30,3 +33,29 @@ def page_text(ledger, **scope):
     """The words of the page's body, on one line."""
     body = page_bytes(ledger.audit_page(**scope)).decode().partition("<main>")[2]
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", body.partition("</main>")[0])).split())
+
+
+def as_in_json(text):
+    if text in ("–", ""):
+        return None
+    return text.replace(",", "").replace("−", "-").removesuffix("%")
+
+
+def number(page, selector):
+    return Decimal(as_in_json(page.inner_text(selector)))
+
+
+def table(page, name):
+    """A table's rows, keyed as in JSON, without its total. `prose` is what stands under one."""
+    keys = page.eval_on_selector_all(f"#{name} thead th", "all => all.map(th => th.dataset.name)")
+    rows = []
+    for cells in page.eval_on_selector_all(f"#{name} tbody tr:not(.total)", CELLS):
+        if len(cells) == 1:
+            rows[-1]["prose"] = " ".join(cells[0].split())
+        else:
+            rows.append(dict(zip(keys, map(as_in_json, cells), strict=True)))
+    return rows
+
+
+def findings_shown(page):
+    return page.eval_on_selector_all(".finding:visible", "all => all.map(row => row.id)")

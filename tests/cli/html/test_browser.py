@@ -11,11 +11,20 @@ import pytest
 
 from cli.html import page_bytes
 from ledger import Ledger
-from tests.cli.html.helpers import all_fold, book, dealt
+from tests.cli.html.helpers import (
+    CELLS,
+    all_fold,
+    as_in_json,
+    book,
+    dealt,
+    findings_shown,
+    number,
+    table,
+)
 from tests.support import EXAMPLE, SIGNED, run_cli
 
 MARKUP = "<img/src=x/onerror=alert(1)>\"'&amp"
-CELLS = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent.trim()))"
+FINDING_ID = r"(?<!finding )\bF[A-Z2-7]{13}\b"  # in the findings, not where a resolution names one
 
 
 class Casino(NamedTuple):
@@ -52,31 +61,16 @@ def casino(tmp_path_factory):
     return casino
 
 
-def as_in_json(text):
-    return None if text == "–" else text.replace(",", "").replace("−", "-").removesuffix("%")
-
-
-def number(page, selector):
-    return Decimal(as_in_json(page.inner_text(selector)))
-
-
-def table(page, name):
-    """A table's rows, keyed as in JSON, without its total."""
-    headings, *rows = page.eval_on_selector_all(f"#{name} tr:not(.total)", CELLS)
-    keys = [re.sub(r"\W", "_", heading.lower()) for heading in headings]
-    return [dict(zip(keys, map(as_in_json, row), strict=True)) for row in rows]
-
-
-def findings_shown(page):
-    return page.eval_on_selector_all(".finding:visible", "all => all.map(it => it.id)")
-
-
 def test_the_first_screen_has_the_figures_of_the_json_reports(casino, visit):
     page = visit(casino.page, viewport={"width": 1280, "height": 720})
     tables, verified = casino.json("balances", "tables"), casino.json("verify")
-    sums = {it: sum(Decimal(row[it]) for row in tables) for it in ("hands", "win", "fees", "drop")}
+    sums = {it: sum(Decimal(row[it]) for row in tables) for it in ("hands", "win", "fees")}
     assert {name: number(page, f"#{name}") for name in sums} == sums
-    assert number(page, "#revenue-total") == sums["win"] + sums["fees"]
+    for name, column in (("revenue-total", "gross_revenue"), ("drop", "counted_drop")):
+        total = sum(Decimal(row[column]) for row in casino.json("report", "revenue"))
+        assert number(page, f"#{name}") == total
+    beyond = number(page, "#beyond-books")
+    assert number(page, "#revenue-total") == sums["win"] + sums["fees"] + beyond
     assert number(page, "#liability") == Decimal(casino.json("balances", "jackpots")[0]["balance"])
     debits = sum(Decimal(row["debit"]) for row in casino.json("report", "trial-balance"))
     assert number(page, "#debits") == number(page, "#credits") == debits
@@ -84,7 +78,7 @@ def test_the_first_screen_has_the_figures_of_the_json_reports(casino, visit):
     assert page.inner_text("#root") == verified["root"]
     tasks = page.inner_text("#tasks").split()
     assert f"{len(casino.json('findings', '--status', 'open'))} open findings" in " ".join(tasks)
-    assert tasks[:4] == ["1", "dealer–player", "pair", "flagged"]
+    assert "1 dealer–player pair flagged" in page.inner_text(".front")
     assert page.evaluate("document.querySelector('nav').getBoundingClientRect().bottom") < 720
 
 
@@ -94,10 +88,14 @@ def test_each_table_matches_its_json_report(casino, visit):
 
     page = visit(casino.page)
     for name, command, columns in (
-        ("by-table", "balances tables", "table hands win fees drop"),
-        ("by-table", "report revenue", "table revenue hold"),
+        ("by-table", "balances tables", "table hands win fees"),
+        ("by-table", "report revenue", "table revenue gross_revenue counted_drop counted_hold"),
         ("jackpot-balances", "balances jackpots", "opening contributed paid house_won balance"),
-        ("master-report", "report master", "day table opener closer counted_win over_short hold"),
+        (
+            "master-report",
+            "report master",
+            "day table opener closer counted_win over_short counted_hold",
+        ),
         ("by-dealer", "report dealers", "dealer hands mistakes overpaid underpaid favours"),
     ):
         assert chosen(table(page, name), columns) == chosen(casino.json(*command.split()), columns)
@@ -112,7 +110,7 @@ def test_the_grid_marks_just_the_variances_that_reconcile_finds(casino, visit):
         for name in ("CD1", "DY1"):
             statuses = {row["status"] for row in checks if row["table"] == name}
             faults = {"over": "+", "short": "−"}
-            mark = "".join(faults[it] for it in statuses - {"ok"}) or "✓" * len(statuses)
+            mark = "".join(faults[it] for it in statuses - {"ok"}) or ("✓" if statuses else "∅")
             expected[name].append(mark)
     assert marks == expected
     assert sum(row.count("−") + row.count("+") for row in marks.values()) > 2
@@ -120,11 +118,12 @@ def test_the_grid_marks_just_the_variances_that_reconcile_finds(casino, visit):
 
 def test_bars_are_as_long_as_their_amounts(casino, visit):
     bars = visit(casino.page).eval_on_selector_all(
-        "#win-chart rect", "all => all.map(it => [it.getBBox().height, it.matches('.negative')])"
+        "#revenue-chart rect",
+        "all => all.map(bar => [bar.getBBox().height, bar.matches('.negative')])",
     )
     master = casino.json("report", "master")
     days = sorted({row["day"] for row in master})
-    wins = [sum(float(row["win"]) for row in master if row["day"] == day) for day in days]
+    wins = [sum(float(row["gross_revenue"]) for row in master if row["day"] == day) for day in days]
     scale = max(height for height, _ in bars) / max(map(abs, wins))
     assert [height for height, _ in bars] == pytest.approx([abs(w) * scale for w in wins], abs=0.3)
     assert [hatched for _, hatched in bars] == [win < 0 for win in wins]
@@ -157,7 +156,7 @@ def test_amounts_sort_by_size_both_ways(casino, visit):
     for expected in (amounts, amounts[::-1]):
         page.get_by_role("button", name="Actual").click()
         rows = page.eval_on_selector_all(".finding:visible > tr:first-child", CELLS)
-        assert [Decimal(as_in_json(row[6])) for row in rows] == expected
+        assert [Decimal(as_in_json(row[7])) for row in rows] == expected
 
 
 def test_a_hand_opens_with_its_cards_and_ruling_without_javascript(casino, visit):
@@ -186,7 +185,7 @@ def test_paper_has_page_numbers_repeated_headers_and_signatures(casino, visit, t
     printed = subprocess.check_output(["pdftotext", "-layout", tmp_path / "audit.pdf", "-"])
     sheets = printed.decode().split("\f")[:-1]
     assert all(f"Page {n} of {len(sheets)}" in sheet for n, sheet in enumerate(sheets, 1))
-    with_findings = [sheet for sheet in sheets if re.search(r"\bF[A-Z2-7]{13}\b", sheet)]
+    with_findings = [sheet for sheet in sheets if re.search(FINDING_ID, sheet)]
     assert len(with_findings) > 1
     assert all(re.search(r"Expected +Actual", sheet) for sheet in with_findings)
     assert sheets[-1].count("Signature ") == 3

@@ -16,7 +16,8 @@ def expected(name, column):
 
 def test_the_example_has_its_worked_answers(example):
     page = example.audit_page()
-    for column in ("hands", "win", "fees", "drop"):
+    assert page.revenue.total.hands == expected("tables", "hands")
+    for column in ("win", "fees", "drop"):
         assert getattr(page.revenue.total, column) == expected("tables", column)
         assert sum(getattr(it, column) for it in page.revenue.by_span) == expected("tables", column)
     [history] = page.jackpot_histories

@@ -1,0 +1,22 @@
+"""What the page's parts share: runs of days, and lists that are cut short openly."""
+
+from dataclasses import replace
+from datetime import date
+
+from domain.calendar import shift_day
+from projections.report import Report
+
+MOST_ROWS_LISTED = 200
+
+
+def every_day(first: str, last: str) -> list[str]:
+    count = (date.fromisoformat(last) - date.fromisoformat(first)).days + 1
+    return [shift_day(first, offset) for offset in range(count)]
+
+
+def shortened(report: Report, command: str, most: int = MOST_ROWS_LISTED) -> Report:
+    """Its last rows, and the command that gives the rest."""
+    if len(report) <= most:
+        return report
+    note = f"Shortened to the last {most} of {len(report):,}. `pitledger {command}` has them all."
+    return replace(report, rows=report.rows[-most:], notes=[note, *report.notes])
