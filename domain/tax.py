@@ -42,6 +42,10 @@ class Tax:
     brackets: Annotated[list[list[int]], Read(_read_brackets)] = field(default_factory=list)
 
 
+def percent_text(rate: int) -> str:
+    return f"{(Decimal(100 * rate) / PARTS).normalize():f}%"
+
+
 def bracket_parts(gross: int, brackets: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
     """The cents of a month that fall in each bracket, with its rate."""
     ends = [*(start for start, _ in brackets), gross][1:]

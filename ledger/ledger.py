@@ -601,6 +601,7 @@ class Ledger:
         *,
         kind: str | None = None,
         by_amount: bool = False,
+        table: str | None = None,
         **scope: Unpack[Scope],
     ) -> Report:
         """A repeatable sample of the period's entries: uniform, or by monetary unit."""
@@ -608,7 +609,7 @@ class Ledger:
         from projections.reports.sample import sample
 
         text = storable(str(seed), "--seed")
-        draw = partial(sample, size=size, seed=text, kind=kind, by_amount=by_amount)
+        draw = partial(sample, size=size, seed=text, kind=kind, by_amount=by_amount, table=table)
         return report_from_log(self._session, draw, scope)
 
     def changes(self, since: Moment, until: Moment | None = None, **days: Unpack[Days]) -> Report:

@@ -29,6 +29,7 @@ def trace(account: str, form: Format | None, output: Path | None, **scope: Any) 
 @click.option("--size", type=int, metavar="N", required=True, help="How many entries.")
 @click.option("--seed", metavar="SEED", required=True, help="Any text. It fixes the sample.")
 @click.option("--kind", metavar="KIND", help="Such as fill.")
+@click.option("--table", metavar="TABLE", help="Draw only from this table's entries.")
 @click.option("--by-amount", is_flag=True, help="Give each cent the same chance, not each entry.")
 @scope_options
 @report_options

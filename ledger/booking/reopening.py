@@ -19,6 +19,8 @@ from ledger.signoff import Signoff
 from projections.models.days import closes_in
 from projections.models.register import Subject
 
+_OF_FINDINGS = ev.FindingRaised | ev.FindingResolved | ev.FindingWithdrawn
+_SHOWN = _OF_FINDINGS | ev.Counted | ev.SlipVoided | ev.TableOpened | ev.BookingReposted
 _POSTED_LATE = """
     SELECT DISTINCT entry FROM bookings WHERE posting_day > ? AND day < posting_day ORDER BY entry
 """
@@ -34,6 +36,11 @@ def reopen_day(writer: Writer, signoff: Signoff, *, day: str) -> tuple[str, str]
         return f"{day} was already reopened for this reason.", entry
     still_closed = writer.db.value("SELECT MAX(day) FROM closes WHERE day < ?", day)
     journal.first_open_day = shift_day(still_closed, 1) if still_closed else BEGINNING
+    if BEGINNING < journal.first_open_day < day:
+        skipped = Period(journal.first_open_day, shift_day(day, -1))
+        writer.warnings.append(
+            f"this also opens {skipped}, which only the close of {closed[0]} had shut"
+        )
     for later in reversed(closed):
         [close] = since_last_reversal(journal.log.history(entry_id("close", later)))
         events = [ev.DayReopened(), *ev.mirrors(close.transfers, ev.PostingReversed)]
@@ -109,8 +116,7 @@ def _post_again(writer: Writer, entry: str, signoff: Signoff) -> bool:
 
 def _shows(booking: Booking) -> bool:
     """Whether any report goes by its posting day."""
-    kinds = (ev.Counted, ev.FindingRaised, ev.TableOpened, ev.BookingReposted)
-    return bool(booking.transfers) or any(isinstance(event, kinds) for event in booking.events)
+    return bool(booking.transfers) or any(isinstance(event, _SHOWN) for event in booking.events)
 
 
 def _undoing(booking: Booking) -> Iterator[ev.Event]:

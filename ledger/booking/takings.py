@@ -109,7 +109,9 @@ def _changes(
     book: DayBook, table: Table, checks: list[Check], is_final: bool
 ) -> Iterator[tuple[Shift, ev.TakingsPosted]]:
     at = places(table.name)
-    for shift in book.shifts_at(table.name):
+    # Takings whose count was reversed must leave the shift that they were posted in.
+    is_cut = book.shifts and not book.is_counted(table.name)
+    for shift in book.shifts if is_cut else book.shifts_at(table.name):
         posted = {
             "win": book.flows(at.tray, shift).get("counted-win", 0),
             "drop": book.flows(at.drop_box, shift).get("counted-drop", 0),

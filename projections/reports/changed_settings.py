@@ -8,6 +8,7 @@ from domain.casino import Casino
 from domain.games import is_whole_number
 from domain.money import dollars
 from domain.settings import Settings
+from domain.tax import percent_text
 from projections.database import Database
 
 
@@ -42,6 +43,9 @@ def _differences(old: Settings, new: Settings, path: tuple[str, ...] = ()) -> It
 
 
 def _shown(value: object, path: tuple[str, ...]) -> str:
+    if path == ("tax", "brackets") and isinstance(value, list):
+        rates = (f"{percent_text(rate)} above {dollars(start):,}" for start, rate in value)
+        return ", ".join(rates) or "unset"
     if type(value) is int and not any(map(is_whole_number, path)):
         return f"{dollars(value):,}"
     return "unset" if value is None else str(value)

@@ -10,11 +10,13 @@ from domain import events as ev
 from domain import flows as fl
 from domain.accounts import player_account, split_account
 from domain.booking import Booking
+from domain.cage import HOLDINGS
 from domain.calendar import Period
 from domain.entries import COUNT_CELLS
 from domain.ids import id_key
 from domain.money import dollars
 from projections.books import Books
+from projections.models.days import COUNTS
 from projections.models.findings import STATUSES
 from projections.models.patrons import MERGE
 from projections.models.totals import up_to
@@ -25,6 +27,7 @@ from projections.reports.findings import findings_report, list_findings
 MOST_NAMED = 20  # bookings, for each figure
 MOST_DESCRIBED = 40  # bookings, under the table
 _HAND, _FINDING, _COUNT = "hand", "finding", "count"  # as flows and places, though no money moves
+_CELLS = (*COUNT_CELLS, *HOLDINGS)
 _Rows = Mapping[str, Mapping[str, Value]]
 
 
@@ -59,9 +62,8 @@ def _sources() -> Mapping[str, Mapping[str, _Source]]:
         },
         "tables": {
             "hands": _Source("pot", [_HAND]),
-            **_of(
-                fl.FEES, fl.WIN, fl.DROP, fl.FILLS, fl.CREDITS, fl.TRAY_ADJUSTMENTS, fl.OVER_SHORT
-            ),
+            **_of(fl.FEES, fl.WIN, fl.DROP, fl.FILLS, fl.CREDITS),
+            **_of(fl.TRAY_ADJUSTMENTS, fl.OVER_SHORT, fl.MARKERS),
             "tray": _Source("tray", is_standing=True),
         },
         "jackpots": {
@@ -70,7 +72,7 @@ def _sources() -> Mapping[str, Mapping[str, _Source]]:
             **_of(fl.JACKPOT_ADJUSTMENTS, fl.JACKPOT_OVER_SHORT),
             "balance": _Source("jackpot", is_standing=True),
         },
-        "counts": dict.fromkeys(COUNT_CELLS, _Source(_COUNT)),
+        "counts": dict.fromkeys(_CELLS, _Source(_COUNT)),
         "findings": dict.fromkeys(("status", "expected", "actual"), _Source(_FINDING, (), True)),
     }
 
@@ -123,10 +125,14 @@ def figures_of(books: Books, period: Period) -> Figures:
 
 def _counts(books: Books, period: Period) -> _Rows:
     counts: dict[str, dict[str, Value]] = {}
-    statement = "SELECT table_name, day, cell, cents FROM counts WHERE day BETWEEN ? AND ?"
-    for table, day, cell, cents in books.db.rows(statement, period.first, period.last):
-        counts.setdefault(f"{table} {day}", dict.fromkeys(COUNT_CELLS))[cell] = dollars(cents)
+    for row in COUNTS.select(books.db, "day BETWEEN ? AND ?", period.first, period.last):
+        cells = counts.setdefault(_count(row.table_name, row.day, row.shift), dict.fromkeys(_CELLS))
+        cells[row.cell] = dollars(row.cents)
     return counts
+
+
+def _count(table: str | None, day: str, shift: str | None) -> str:
+    return " ".join(filter(None, (table, day, shift)))
 
 
 def changes_report(
@@ -220,11 +226,12 @@ def _movements(booking: Booking) -> Mapping[str, Mapping[str, int]]:
     for move in booking.transfers:
         moved[move.source][move.flow] -= move.cents
         moved[move.target][move.flow] += move.cents
-    if booking.heading.kind == "count" and not booking.is_late:
-        moved[f"{_COUNT}:{booking.heading.table} {booking.heading.day}"][_COUNT] = 1
+    heading = booking.heading
+    if heading.kind == "count" and not booking.is_late:
+        moved[f"{_COUNT}:{_count(heading.table, heading.day, heading.label)}"][_COUNT] = 1
     for event in booking.events:
         if type(event) is ev.HandRuled or type(event) is ev.HandReversed:
-            for account in (f"pot:{booking.heading.table}", *map(player_account, _seats(event))):
+            for account in (f"pot:{heading.table}", *map(player_account, _seats(event))):
                 moved[account][_HAND] = 1
         elif isinstance(event, ev.FindingRaised | ev.FindingResolved | ev.FindingWithdrawn):
             moved[f"{_FINDING}:{event.id}"][_FINDING] = 1

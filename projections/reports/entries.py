@@ -4,6 +4,7 @@ from domain.calendar import Period
 from domain.problems import one_of
 from projections.books import Books
 from projections.models.register import entry_kinds
+from projections.models.signers import SIGNED_AS, signers_by
 from projections.report import Column, Report, money, tabulate
 
 
@@ -35,5 +36,8 @@ def entries_report(
         Column("time", "time", minor=True),
         Column("kind", minor=True),
         Column("position", "count", minor=True),
+        *(Column(role, minor=2) for role in SIGNED_AS),
     )
-    return tabulate(f"Entries, {period}", columns, rows)
+    signers = signers_by(books.db, period, lambda row: row.entry)
+    signed = ((entry, *cells, *signers[entry].values()) for entry, *cells in rows)
+    return tabulate(f"Entries, {period}", columns, signed)

@@ -15,7 +15,7 @@ from projections.books import Books
 from projections.checks import checks_of, day_checks
 from projections.day_book import DayBook
 from projections.models.days import active_days, closes_in, first_open_day
-from projections.models.signers import SIGNERS
+from projections.models.signers import SignerRow, signers_by
 from projections.report import Column, Option, Report, TableOption, Value, money, tabulate
 from projections.reports.daily import Total, totals_by_day
 from projections.table_days import TableDay, figures_of, known_sum, prior_gross_revenue, table_days
@@ -29,6 +29,8 @@ _PRIOR = {
     "prior_fills": "fills",
     "prior_credits": "credits",
     "prior_drop": "drop",
+    "prior_markers": "markers",
+    "prior_adjustments": "adjustments",
 }
 _COLUMNS = {
     column.name: column
@@ -106,7 +108,7 @@ def master_report(
     """
     by_shift = one_of(per, _PER) == "shift"
     tables = [books.house.table(table)] if table else list(books.house.tables.values())
-    named = _rows(books, period, tables, by_shift=by_shift, is_restated=restated)
+    named = list(_rows(books, period, tables, by_shift=by_shift, is_restated=restated))
     title = f"Master game report, {period}{', restated' if restated else ''}"
     report = tabulate(
         title,
@@ -120,18 +122,15 @@ def master_report(
         for name, minor in shown.items()
         if by_shift or name != "shift"
     ]
-    report = replace(report, notes=list(_notes(report)))
+    report = replace(report, notes=list(_notes(report, named)))
     return replace(report, for_people=replace(report, columns=columns, notes=()))
 
 
-def _notes(report: Report) -> Iterator[str]:
+def _notes(report: Report, named: Sequence[_Row]) -> Iterator[str]:
     totals = report.totals
-    if uncounted := sum(
-        row["gross_revenue"] is None and row["opener"] is None
-        for row in report
-        if row["win"] or row["fees"] or row["fills"] or row["buy_ins"]
-    ):
-        yield f"The counted totals leave out {uncounted:,} of the rows, which have no count."
+    # A row of prior-period items alone has no gross revenue to wait for.
+    if uncounted := sum(row.get("gross_revenue", 0) is None for row in named):
+        yield f"The counted totals leave out {uncounted:,} of the rows, which lack a count."
     if any(row["adjustments"] for row in report):
         yield "Counted win leaves out the chips that adjustments moved."
     if prior := [f"{totals[name]:,} of {what}" for name, what in _PRIOR.items() if totals[name]]:
@@ -144,6 +143,10 @@ def _rows(
     totals = dict(totals_by_day(books.db, period))
     closes, first_open = closes_in(books.db, period), first_open_day(books.db)
     prior_gross = {} if is_restated else prior_gross_revenue(books, period, tables)
+
+    def sheet_of(row: SignerRow) -> tuple[str | None, str | None]:
+        return row.table_name, row.label if by_shift else None
+
     for day in sorted({*active_days(books.db, period), *(day for day, _ in prior_gross)}):
         book = day_book.restated(books, day) if is_restated else DayBook(books, day)
         variances: dict[tuple[str, str | None], list[int]] = defaultdict(list)
@@ -151,7 +154,7 @@ def _rows(
             if check.variance is not None:
                 variances[check.table, check.shift if by_shift else None].append(check.variance)
         prior = _prior(totals.get(day, ()), is_restated=is_restated)
-        close, signers = closes.get(day), _signers(books, day, by_shift=by_shift)
+        close, signers = closes.get(day), signers_by(books.db, Period(day, day), sheet_of)
         signed: _Row = {"day": day, "status": "closed" if day < first_open else "open"}
         signed |= (
             {"approved_by": close.approved_by, "closed_by": close.recorded_by} if close else {}
@@ -216,22 +219,8 @@ def _prior(totals: Sequence[Total], *, is_restated: bool) -> Mapping[str, _Row]:
     prior: dict[str, _Row] = defaultdict(dict)
     for table, figures in ((table, figures_of(its_moves)) for table, its_moves in moves.items()):
         prior[table] = {
-            f"prior_{name}": figures[name] for name in ("over_short", "fills", "credits", "drop")
+            f"prior_{name}": figures[name]
+            for name in ("over_short", "fills", "credits", "drop", "markers", "adjustments")
         }
         prior[table]["prior_revenue"] = figures["win"] + figures["fees"]
     return prior
-
-
-def _signers(books: Books, day: str, *, by_shift: bool) -> Mapping[tuple[str, str | None], _Row]:
-    names: dict[tuple[str, str | None], dict[str, dict[str, None]]] = defaultdict(
-        lambda: defaultdict(dict)
-    )
-    for row in SIGNERS.select(books.db, "day = ? AND signed_by IS NULL ORDER BY position", day):
-        for column in ("counted_by", "verified_by"):
-            if name := getattr(row, column):
-                names[row.table_name or "", row.label if by_shift else None][column][name] = None
-    joined = {
-        key: {column: ", ".join(them) for column, them in found.items()}
-        for key, found in names.items()
-    }
-    return defaultdict(dict, joined)  # type: ignore[arg-type]

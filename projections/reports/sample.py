@@ -43,10 +43,12 @@ def sample(
     seed: str,
     kind: str | None,
     by_amount: bool,
+    table: str | None,
 ) -> Report:
     if size < 1:
         raise refusal(f"--size cannot be {size}", "Give 1 or more.")
-    standing = _standing(books, period, kind and one_of(kind, entry_kinds()))
+    table = table and books.house.place_name(table)
+    standing = _standing(books, period, kind and one_of(kind, entry_kinds()), table)
     weights = {entry: 1 for entry, *_ in standing}
     if by_amount:
         weights = {entry: cents for entry, cents in _amounts(standing, read) if cents}
@@ -64,6 +66,7 @@ def sample(
     how = "by-amount" if by_amount else "uniform", seed, len(weights), total
     rows = ((*_described(bookings[entry]), hashed(entry), *how) for entry in chosen)
     population = f"Population: {len(weights):,} {f'{kind} ' if kind else ''}entries that stand"
+    population += f" at {table}" if table else ""
     method = f"Method: the {len(chosen):,} with the lowest SHA-256 of '{seed}:ENTRY'"
     if total is not None:
         population += f" and have an amount, {dollars(total):,} in all"
@@ -80,16 +83,18 @@ def amount_of(booking: Booking) -> int | None:
     return getattr(booking.events[0], "amount", None)
 
 
-def _standing(books: Books, period: Period, kind: str | None) -> list[Record]:
+def _standing(books: Books, period: Period, kind: str | None, table: str | None) -> list[Record]:
     """(entry, position, size, cents), in the log's order. A hand's cents are not there."""
     return books.db.rows(
         "SELECT entries.entry, entries.position, size, cents FROM entries"
         " JOIN bookings ON bookings.position = entries.position"
         " WHERE entries.day BETWEEN ? AND ? AND status <> 'reversed'"
-        " AND entries.kind = COALESCE(?, entries.kind) ORDER BY entries.position + 0",
+        " AND entries.kind = COALESCE(?, entries.kind)"
+        f"{' AND entries.table_name = ?' if table else ''} ORDER BY entries.position + 0",
         period.first,
         period.last,
         kind,
+        *([table] if table else []),
     )
 
 

@@ -1,12 +1,11 @@
 """A month's gross revenue, bridged from the books, and the tax on it."""
 
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 from domain.calendar import Period
 from domain.money import dollars
 from domain.problems import refusal
-from domain.tax import PARTS, bracket_parts, tax_on
+from domain.tax import bracket_parts, percent_text, tax_on
 from projections.books import Books
 from projections.day_book import DayBook, restated
 from projections.models.days import active_days, first_open_day
@@ -35,9 +34,7 @@ def tax_report(books: Books, period: Period) -> Report:
 
     It starts from the revenue in the books, and shows what the counts and late slips add.
     """
-    if period != Period.of(
-        month=period.last[:7] if period.last[:7] == period.first[:7] else "2000-01"
-    ):
+    if period.first[:7] != period.last[:7] or period != Period.of(month=period.last[:7]):
         raise refusal("tax is worked out for one whole month", "Give one, such as: --month 2026-03")
     tables, days = list(books.house.tables.values()), active_days(books.db, period)
     lines = [line for day in days for line in table_days(DayBook(books, day), tables)]
@@ -66,7 +63,7 @@ def tax_report(books: Books, period: Period) -> Report:
             f" book-revenue, and {dollars(late):,} from closed days' entries."
         )
     parts = [
-        f"{(Decimal(100 * rate) / PARTS).normalize():f}% of {dollars(cents):,}"
+        f"{percent_text(rate)} of {dollars(cents):,}"
         for cents, rate in bracket_parts(gross, brackets)
     ]
     if not brackets:

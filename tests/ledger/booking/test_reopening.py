@@ -7,7 +7,7 @@ import pytest
 
 from ledger import Ledger
 from tests.model.counted import HOUSE, CountedFloor
-from tests.support import EXAMPLE, SIGNED, as_json, figures, refused
+from tests.support import EXAMPLE, SIGNED, as_json, figures, hand, refused, slip
 
 DAY, NEXT = "2026-03-01", "2026-03-02"
 REPORTS = ("master", "revenue", "jackpots", "trial-balance", "jackpot-payouts", "cash")
@@ -24,6 +24,7 @@ def books(ledger, days):
         shown |= {(name, day): as_json(ledger.report(name, day=day)) for name in REPORTS}
         shown["checks", day] = as_json(ledger.reconcile(day).report)
         shown["findings", day] = as_json(ledger.findings(day=day))
+        shown["status", day] = as_json(ledger.status(day=day))
         shown["tax", day] = as_json(ledger.report("tax", month=day[:7]))
     return shown
 
@@ -105,3 +106,18 @@ def test_a_retry_does_not_undo_the_close_that_followed(example):
     example.reopen_day(DAY, **AGAIN)
     example.close_day(DAY, accept_variances=True, **SIGNED)
     assert (example.reopen_day(DAY, **AGAIN).events, example.reconcile(DAY).closed) == (0, True)
+
+
+def test_late_hands_and_slips_that_go_back_leave_no_gaps(new_target):
+    hands = [hand("DY1", n, f"{DAY} 2{n}:00", "ante P1 5; fold P1; end") for n in (1, 2, 3)]
+    fills = [slip(f"{DAY} 20:00", "fill", 100, "DY1", ref=number) for number in (1, 2, 4)]
+    late = [*hands[1], fills[1], slip(f"{DAY} 20:00", "void-slip", "", ref=3)]
+    steps = [[*hands[0], *hands[2], *fills[::2]], DAY, late, f"hand/dy1/{DAY}/1"]
+    assert_as_if_never_closed(new_target, EXAMPLE / "house.toml", steps, [DAY, NEXT], DAY)
+
+
+def test_it_names_the_earlier_days_that_open_with_it(example):
+    for day in (DAY, NEXT, "2026-03-31"):
+        example.close_day(day, accept_variances=True, **SIGNED)
+    [warning] = example.reopen_day("2026-03-20", **AGAIN).warnings
+    assert "also opens 2026-03-03 to 2026-03-19" in warning

@@ -164,6 +164,29 @@ def test_signers_are_no_part_of_an_entry(floor):
     assert (floor.book([WORKED]).duplicates, floor.book(WORKED_SLIPS[:1]).duplicates) == (1, 1)
     signed = [row["detail"] for row in floor.events(types="SheetSigned")]
     assert signed == ["counted_by=Kim; verified_by=Lee", "signed_by=Max"]
+    assert figures(floor.entries(), "signed_by", "counted_by", "verified_by") == {
+        "fill/1": "Max None None",
+        f"count/bj1/{DAY}": "None Kim Lee",
+    }
+
+
+def test_a_reversed_count_leaves_nothing_in_any_shift(floor):
+    floor.book(WORKED_SLIPS[:1])
+    floor.book([{**WORKED, "shift": "day"}])
+    floor.reverse(f"count/bj1/{DAY}/day", **SIGNED)
+    rows = as_json(floor.report("master", per="shift"))
+    assert [(row["shift"], row["win"], row["buy_ins"]) for row in rows] == [("day", "0.00", "0.00")]
+
+
+def test_changes_and_samples_go_by_shift_and_table(floor):
+    floor.book(
+        [slip(f"{DAY} 09:00", "marker", 300, table, "Ana", table) for table in ("BJ1", "BAC")]
+    )
+    floor.book([{**WORKED, "shift": "day"}, {**WORKED, "shift": "swing", "drop": 40}])
+    changed = {(row["subject"], row["figure"]): row["after"] for row in floor.changes(1)}
+    assert [changed[f"BJ1 {DAY} {shift}", "drop"] for shift in ("day", "swing")] == [5300, 40]
+    assert changed["BJ1", "markers"] == 300
+    assert figures(floor.sample(5, 1, table="bac"), "population") == {"marker/bac": "1"}
 
 
 def test_a_logged_table_goes_without_its_log_for_a_day(set_up):

@@ -145,8 +145,11 @@ def test_a_write_off_across_a_merge_stays_with_its_marker(lent):
 
 
 def test_changes_events_and_stories_know_the_cage(lent, cli):
+    before = lent.position
     lent.book([cage_count(1, 20000, 50000, markers=1000)])
     lent.write_off("M2", **SIGNED)
+    changed = {(row["subject"], row["figure"]): row["after"] for row in lent.changes(before)}
+    assert changed[f"cage {day(1)}", "cash"] == 20000
     assert "CageCounted" in cli("events", "--table", "cage").out
     told = {
         "marker/m1": "1,000.00",

@@ -36,8 +36,9 @@ def assert_reports_tie(ledger, month, *, is_closed):
         assert (revenue["gross_revenue"], revenue["revenue"]) == (lines["gross-revenue"], earned), (
             per
         )
-    for ours, theirs in (("fills", "fills"), ("credits", "credits"), ("buy_ins", "drop")):
-        assert master[ours] + master[f"prior_{theirs}"] == tables[theirs]
+    for name in ("fills", "credits", "drop", "markers", "adjustments"):
+        own = master["buy_ins" if name == "drop" else name]
+        assert own + master[f"prior_{name}"] == tables[name]
     by_shift = ledger.report("master", month=month, per="shift").totals
     assert by_shift == master
     if is_closed:
@@ -115,6 +116,9 @@ def test_at_a_logged_table_a_late_fill_changes_gross_revenue_and_a_late_hand_doe
     ledger.book([slip(f"{DAY} 21:00", "fill", 13000, "DY1", ref="77")])
     ledger.adjust("over-short:DY1", "cage", 100, ref="A1", day=NEXT, **SIGNED)
     assert tax(ledger)["gross-revenue"] == gross - 13000
+    ledger.book([slip(f"{DAY} 21:05", "marker", 500, "DY1", "P1", ref="M1")])
+    ledger.adjust("cage", "tray:DY1", 30, ref="A2", day=DAY, **SIGNED)
+    assert tax(ledger)["gross-revenue"] == gross - 13000 + 500 - 30
     ledger.close_day(NEXT, accept_variances=True, **SIGNED)
     assert_reports_tie(ledger, "2026-03", is_closed=True)
 
@@ -151,3 +155,17 @@ def test_the_reports_tie_in_every_month_and_give_the_truth(set_up, seed):
         (row["table"], row["day"], row["shift"]): (row["gross_revenue"], row["over_short"])
         for row in restated
     } == {key: (text(truth["win"] + truth["fees"]), "0.00") for key, truth in model.truth.items()}
+
+
+def test_the_master_report_says_when_its_totals_lack_an_uncounted_middle_shift(set_up):
+    ledger = set_up(HOUSE)
+    ledger.book([slip(f"{DAY} 15:00", "marker", 100, "BJ1", "Ana", "M1")])
+    ledger.book([{**WORKED, "shift": shift} for shift in ("day", "grave")])
+    for per in ("day", "shift"):
+        assert "leave out 1 of the rows" in ledger.report("master", per=per).notes[0]
+
+
+def test_new_brackets_are_an_exception_in_the_house_files_own_figures(set_up):
+    set_up(HOUSE + TAX).book(WORKED_SLIPS)
+    [row] = set_up(HOUSE + TAX.replace("4.5", "6.875"), **SIGNED).report("exceptions")
+    assert "to 3.5% above 0.00, 6.875% above 5,000.00" in row["detail"]
