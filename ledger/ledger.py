@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from eventsourcing.application import Application
 
     from ledger.audit.results import LogState, Receipt, Verification
+    from ledger.nightly.month_packs import WorkbookRenderer
     from ledger.nightly.reports_folder import Formats, PageRenderer
     from ledger.nightly.results import Night
     from ledger.simulation.result import Simulation
@@ -507,13 +508,14 @@ class Ledger:
         settle: float = 2,
         formats: "Formats | None" = None,
         page: "PageRenderer | None" = None,
+        workbook: "WorkbookRenderer | None" = None,
     ) -> "Night":
         """Import the inbox, verify, reconcile, close clean days, write reports and sign.
 
         Unlike other calls it is many transactions. Once it has begun, whatever stops it is told in
         the result's `exit_code` and `problems`, beside what was done. A new file must stand still
         for `settle` seconds. Each report is written by each of `formats`, such as
-        `{"csv": to_bytes}`, and each day's audit page by `page`.
+        `{"csv": to_bytes}`, each audit page by `page`, and a month's pack by `workbook`.
         """
         from ledger.nightly.lock import only_run
         from ledger.nightly.reports_folder import make_folder
@@ -531,6 +533,7 @@ class Ledger:
             settle_seconds=settle,
             formats=formats or {},
             page=page,
+            workbook=workbook,
         )
         plan.check()
         if close and self._session.sign_with:

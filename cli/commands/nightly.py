@@ -1,6 +1,6 @@
 """The whole night's job in one command."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ import click
 from cli.options import PATH, by_option, command, open_ledger, sign_with_option, summary_option
 from cli.output import counted, notice, say, say_json, what_was_booked
 from cli.render import FORMATS, Format, report_bytes
-from ledger import LedgerError, Night, NightFile
+from ledger import LedgerError, Night, NightFile, Report
 from ledger.frontend import summary_of
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def nightly(
         for form in report_forms
     }
     with open_ledger("Working") as ledger:
-        night = ledger.nightly(formats=formats, page=_page_bytes, **options)
+        night = ledger.nightly(formats=formats, page=_page_bytes, workbook=_pack_bytes, **options)
     _tell_troubles(night)
     if form == "json":
         say_json(night)
@@ -78,6 +78,12 @@ def _page_bytes(page: "AuditPage") -> bytes:
     from cli.html import page_bytes
 
     return page_bytes(page)
+
+
+def _pack_bytes(reports: Mapping[str, Report]) -> bytes:
+    from cli.render.xlsx import pack_bytes
+
+    return pack_bytes(reports)
 
 
 def _tell_troubles(night: Night) -> None:
@@ -106,6 +112,7 @@ def _summary(night: Night, reports: Path) -> Iterator[str]:
     if days := night.reported:
         which = days[0] if len(days) == 1 else f"{len(days)} days between {days[0]} and {days[-1]}"
         yield f"Wrote the reports of {which} in {reports}."
+    yield from (f"Wrote the pack of {month} in {reports / month}." for month in night.months)
     if night.checkpoint:
         yield f"Signed {night.checkpoint}."
     yield from _what_needs_a_person(night)

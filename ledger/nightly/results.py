@@ -50,3 +50,4 @@ class Night:
     problems: list[Problem] = field(default_factory=list)  # other than a file's
     notices: list[str] = field(default_factory=list)
     status: list[Mapping[str, Value]] = field(default_factory=list)  # its rows, as the run ends
+    months: list[str] = field(default_factory=list)  # those whose packs were written

@@ -15,6 +15,7 @@ from ledger.log.tree import origin_of, stored_root
 from ledger.nightly.calls import Calls
 from ledger.nightly.inbox import Inbox
 from ledger.nightly.memory import Memory, recall
+from ledger.nightly.month_packs import MonthPacks, WorkbookRenderer
 from ledger.nightly.reports_folder import Formats, PageRenderer, ReportsFolder, make_folder
 from ledger.nightly.results import Night, NightDay
 from ledger.nightly.signing import CHECKPOINTS, contradiction
@@ -41,6 +42,7 @@ class Plan:
     settle_seconds: float
     formats: Formats
     page: PageRenderer | None
+    workbook: WorkbookRenderer | None
 
     def check(self) -> None:
         """Refuse now, while nothing has been stored, what would fail later."""
@@ -110,9 +112,11 @@ class NightRun:
             for row in self._ledger.status()
             if row["kind"] != "not-counted" or str(row["day"]) < today  # else it is not yet due
         )
-        unwritten = self._write_reports(memory, today)
+        unwritten, months = self._write_reports(memory, today)
         signed = self._sign(key, verified) if key else memory.signed
-        Memory(origin, *verified, today, inbox.imported, unwritten, signed).save(plan.reports)
+        Memory(origin, *verified, today, inbox.imported, unwritten, signed, months).save(
+            plan.reports
+        )
 
     def _key_that_may_sign(self, memory: Memory, *, is_forked: bool) -> PrivateKey | None:
         key, folder = self._plan.key, self._plan.reports / CHECKPOINTS
@@ -203,14 +207,16 @@ class NightRun:
             since = (before, stored_root(books.db, before).hex()) if before else None
         self._ledger.verify(since=since)
 
-    def _write_reports(self, memory: Memory, today: str) -> tuple[str, ...]:
-        """Returns the days that must be written again."""
+    def _write_reports(self, memory: Memory, today: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """Returns the days that must be written again, and the months that need not be."""
         plan, night = self._plan, self._night
         folder = ReportsFolder(self._ledger, plan.reports, plan.formats, plan.page, night)
+        packs = MonthPacks(self._ledger, folder, plan.workbook, night)
         with self._books() as books:
             days = folder.days_due(books, memory, today)
+            packs.survey(books, memory)
         night.reported += filter(folder.write, days)
-        return tuple(day for day in days if day not in night.reported)
+        return tuple(day for day in days if day not in night.reported), packs.write()
 
     def _sign(self, key: PrivateKey, verified: tuple[int, str]) -> str:
         """Named for what it signs, so that no checkpoint ever replaces a different one."""
