@@ -95,6 +95,11 @@ class House:
             raise refusal(
                 f"the house has no shifts on {day}", "Add shifts under [casino] and run setup."
             )
+        if id_key(name) in map(id_key, names):
+            raise refusal(
+                f"the clocks went forward past the whole {name} shift of {day}",
+                "Leave its row out, or name the shift in which it was counted.",
+            )
         cause = f"there is no shift '{name}'{suggestion(name, names)}"
         raise refusal(cause, f"Use one of: {', '.join(names)}.")
 

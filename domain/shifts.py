@@ -52,8 +52,12 @@ def _shifts_of(
         on = date.fromisoformat(day) + timedelta(days=clock < calendar.day_starts)
         return datetime.combine(on, clock, calendar.zone).astimezone(UTC)
 
-    moments = [begins(time.fromisoformat(clock)) for _, clock in starts]
-    ends = [*moments[1:], calendar.end_of(day)]
-    return tuple(
-        Shift(day, name, *span) for (name, _), *span in zip(starts, moments, ends, strict=True)
-    )
+    # When the clocks go forward, a shift that starts in the lost hour may never happen.
+    whole, shifts = whole_day(calendar, day), []
+    ends = whole.ends
+    for name, clock in reversed(starts):
+        moment = max(begins(time.fromisoformat(clock)), whole.starts)
+        if moment < ends:
+            shifts.append(Shift(day, name, moment, ends))
+            ends = moment
+    return tuple(reversed(shifts))

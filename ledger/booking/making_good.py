@@ -1,9 +1,11 @@
 """Putting a mispaid hand right: an adjustment that counts as play, and resolves its finding."""
 
+from collections.abc import Iterator, Sequence
+
 from domain import events as ev
 from domain.accounts import PLAYER, places, player_account
 from domain.booking import since_last_reversal
-from domain.findings import FINDING_KINDS
+from domain.commands import command_line
 from domain.money import dollars
 from domain.problems import refusal
 from ledger.booking.resolving import resolve_named
@@ -32,9 +34,8 @@ def settle_finding(writer: Writer, move: ev.HandMadeGood, signoff: Signoff) -> s
     """Call it once the move is booked. Returns a sentence for the summary."""
     writer.journal.flush()
     finding = _finding(writer, move.finding)
-    if FINDING_KINDS[finding.kind].cost == "payment":
-        owed = (finding.expected_cents or 0) - (finding.actual_cents or 0)
-        paid = _paid_so_far(writer, finding)
+    if finding.cost is not None:
+        owed, paid = -finding.cost, _paid_so_far(writer, finding)
         if not 0 <= paid * (1 if owed > 0 else -1) <= abs(owed):
             way = "from the tray to the player" if owed > 0 else "from the player to the tray"
             raise refusal(
@@ -63,14 +64,29 @@ def _finding(writer: Writer, finding_id: str) -> StoredFinding:
     raise refusal(f"there is no finding {finding_id}", "Copy its id from: pitledger findings")
 
 
+def warn_of_adjustments(writer: Writer, withdrawn: Sequence[StoredFinding]) -> None:
+    """When a hand is reversed, the chips that made it good have still moved."""
+    writer.warnings += [
+        f"{entry} made this hand good, and still stands."
+        f" If the corrected hand includes it: {command_line('reverse', '--entry', entry)}"
+        for finding in withdrawn
+        for entry, _ in _adjustments_for(writer, finding)
+    ]
+
+
 def _paid_so_far(writer: Writer, finding: StoredFinding) -> int:
-    """To the player, by the adjustments that stand."""
-    standing = "table_name = ? AND kind = 'adjustment' AND status = 'live'"
-    paid = 0
+    """To the player."""
+    moves = (move for _, move in _adjustments_for(writer, finding))
+    return sum(move.amount if move.target.startswith(PLAYER) else -move.amount for move in moves)
+
+
+def _adjustments_for(
+    writer: Writer, finding: StoredFinding
+) -> Iterator[tuple[str, ev.HandMadeGood]]:
+    standing = "table_name = ? AND kind = 'adjustment' AND status = 'live' ORDER BY entry"
     for (entry,) in writer.db.rows(
         f"SELECT entry FROM entries WHERE {standing}", finding.table_name
     ):
         move = since_last_reversal(writer.journal.log.history(entry))[0].events[0]
         if isinstance(move, ev.HandMadeGood) and move.finding == finding.id:
-            paid += move.amount if move.target.startswith(PLAYER) else -move.amount
-    return paid
+            yield entry, move

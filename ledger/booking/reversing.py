@@ -9,7 +9,7 @@ from domain.flows import FLOWS
 from domain.ids import DEALER, entry_id, id_key, label_key
 from domain.jackpot import play_order
 from domain.problems import refusal
-from ledger.booking.making_good import raise_again
+from ledger.booking.making_good import raise_again, warn_of_adjustments
 from ledger.booking.writer import Writer
 from ledger.signoff import Signoff
 from projections.models.findings import findings_of
@@ -72,7 +72,9 @@ def _book_mirror(
                 verdict.player for verdict in event.verdicts if verdict.player != DEALER
             )
             events.append(ev.HandReversed(players=players))
-    events += writer.journal.finding_changes(findings_of(writer.db, subject.entry), [])
+    findings = findings_of(writer.db, subject.entry)
+    warn_of_adjustments(writer, findings)
+    events += writer.journal.finding_changes(findings, [])
     for table in {table for booking in standing for table in booking.jackpot_changes()}:
         writer.jackpots.seek(table, play_order(subject.entry, subject.day, subject.at or ""))
     booking = writer.journal.append(ev.EntryReversed, subject, events, signoff)

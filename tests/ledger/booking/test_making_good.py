@@ -1,6 +1,6 @@
 """An adjustment that puts a mispaid hand right, and slips that were spoiled."""
 
-from tests.support import SIGNED, figures, refused, slip
+from tests.support import SIGNED, figures, hand, refused, slip
 
 NEXT = {"day": "2026-03-02", **SIGNED}
 
@@ -27,6 +27,17 @@ def test_it_counts_as_play_and_resolves_the_finding(example):
     assert figures(example.findings(), "status") == {finding: "resolved"}
     example.reverse("adjustment/a2", **SIGNED)
     assert figures(example.findings(), "status") == {finding: "open"}
+
+
+def test_a_charge_is_made_good_by_what_was_missed_and_outlives_its_hand(ledger):
+    ledger.book(hand("DY1", 1, "2026-03-01 20:00", "ante P1 5; fold P1; end"))
+    [finding] = (row["id"] for row in ledger.findings(kind="wrong-jackpot-bet"))
+    for accounts in (("tray:DY1", "player:P1", 1), ("player:P1", "tray:DY1", 500)):
+        with refused(ledger, "by 1.00 in all, from the player to the tray"):
+            ledger.adjust(*accounts, ref="A", finding=finding, **NEXT)
+    ledger.adjust("player:P1", "tray:DY1", 1, ref="A", finding=finding, **NEXT)
+    [warning] = ledger.reverse("hand/dy1/2026-03-01/1", **SIGNED).warnings
+    assert warning.startswith("adjustment/a made this hand good, and still stands")
 
 
 def test_a_void_slip_needs_its_number_and_is_an_exception(ledger):

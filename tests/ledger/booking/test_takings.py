@@ -122,6 +122,19 @@ def test_chips_taken_between_shifts_show_at_that_opener(floor):
     ]
 
 
+@pytest.mark.parametrize("lost", ["02:00", "02:30"])
+def test_a_shift_that_the_clocks_skip_takes_nothing_from_its_neighbours(set_up, lost):
+    ledger = set_up(HOUSE.replace('"22:00"', f'"{lost}", dawn = "03:00"'))
+    count = {"day": "2026-03-07", "table": "BJ1", "opener": 10000, "closer": 10000}
+    with refused(ledger, "the clocks went forward past the whole grave shift"):
+        ledger.book([{**count, "shift": "grave", "drop": 1}])
+    ledger.book([slip("2026-03-08 03:10", "fill", 5, "BJ1", ref="1")])
+    ledger.book([{**count, "shift": "swing", "drop": 70}, {**count, "shift": "dawn", "drop": 20}])
+    rows = as_json(ledger.report("master", per="shift"))
+    assert {row["shift"]: row["win"] for row in rows} == {"swing": "70.00", "dawn": "15.00"}
+    assert out(ledger, "2026-03-07") == {}
+
+
 def test_a_drop_below_the_logged_buy_ins_is_short(floor):
     floor.book([*WORKED_SLIPS, slip(f"{DAY} 12:00", "buy-in", 5400, "BJ1", "Ana")])
     floor.book([WORKED])

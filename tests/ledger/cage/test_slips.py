@@ -77,19 +77,23 @@ def test_a_rejected_slip_keeps_its_tender(window, tmp_path):
         ("10000.01", "currency-report"),
     ],
 )
-def test_only_cash_counts_toward_the_cash_worklist(sqlite_ledger, total, needs):
+@pytest.mark.parametrize("other_id", ["Ana", "Mrs B"])
+def test_only_cash_counts_toward_the_cash_worklist(sqlite_ledger, total, needs, other_id):
     rest = Decimal(total) - 2000
     rows = [
         slip(1, "buy-in", 1000, "Ana", table="CD1"),
         slip(1, "buy-in", 1000, "Ana"),
-        slip(1, "marker-payment", rest, "Ana", tender="cash"),
-        slip(1, "cash-out", total, "Ana"),
+        slip(1, "marker-payment", rest, other_id, tender="cash"),
+        slip(1, "cash-out", 2000, "Ana"),
+        slip(1, "cash-out", rest, other_id, at="13:00:00"),
         slip(1, "marker", 50_000, "Ana", ref="1"),
         slip(1, "marker-payment", 12_001, "Ana", tender="chips"),
     ]
     for action in ("buy-in", "cash-out", "marker-payment"):
-        rows += [slip(1, action, 12_001, "Ana", tender=tender) for tender in ("check", "wire")]
+        rows += [slip(1, action, 12_001, other_id, tender=tender) for tender in ("check", "wire")]
     sqlite_ledger.book(rows)
+    if other_id != "Ana":
+        sqlite_ledger.merge_players(other_id, "Ana", **SIGNED)
     listed = [
         (row["direction"], row["amount"], row["needs"])
         for row in sqlite_ledger.report("cash", day=day(1))

@@ -17,6 +17,7 @@ from zoneinfo import ZoneInfo
 import xlsxwriter
 
 AMOUNTS = ("amount", "opener", "closer", "drop", "fees", "jackpot")
+AMOUNTS += ("cash", "chips", "checks", "markers")
 OTHER_NAMES = {"hand": "Hand #", "player": "Patron", "time": "Timestamp", "day": "Gaming Day"}
 OTHER_ACTIONS = {"bet": "play", "jackpot-bet": "dynamite bet", "fee": "collection"}
 SUIT_SIGNS = str.maketrans("cdhs", "♣♦♥♠")
@@ -95,6 +96,8 @@ class _Form:
             return self.chance.choice(
                 (text.replace("-", " ").title(), text.replace("-", "_"), other)
             )
+        if column in ("shift", "tender"):
+            return self.chance.choice((text, text.upper(), f" {text.title()} "))
         if column == "cards":
             return self.cards(text.split())
         if column == "hand" and self.is_typed and text.isdigit():
