@@ -1,5 +1,6 @@
 """A casino in a new folder, with the main job run on it."""
 
+import re
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
@@ -17,12 +18,17 @@ from ledger import Column, Ledger, Problem, Refused, Report
 from ledger.frontend import Value, money, write_whole
 
 _FOLDER = "pitledger-demo"
-_SEED = 311  # one that plants an overpayment and a short tray
+_SEED = 38  # one that plants an overpayment, and a shortage at the cage
+_MONTH = "2026-01"
+_FIRST_DAY = f"{_MONTH}-29"
+_A_BUY_IN = re.compile(rb"(,DY1,,buy-in,P[0-9]+,[1-9]0)0(\.00,)")
+_CHECK_COLUMNS = "table shift check expected counted variance status"
 _HOUSE = """\
 [casino]
 name = "Demo Card Room"
 timezone = "America/Los_Angeles"
 day_starts = "06:00"
+shifts = { day = "06:00", swing = "14:00", grave = "22:00" }
 
 [tables.CD1]
 game = "china-dragon"
@@ -35,6 +41,25 @@ ante = 5
 max_ante = 100
 opening_tray = 5000
 opening_jackpot = 250
+
+[tables.BJ1]
+game = "blackjack"
+log = "none"
+opening_tray = 10000
+
+[tables.PG1]
+game = "pai gow"
+log = "none"
+banked = false
+fee_box = true
+opening_tray = 10000
+
+[cage]
+opening_cash = 200000
+opening_chips = 500000
+
+[tax]
+brackets = [[0, 3.5], [50000, 4.5]]
 """
 
 Finding = Mapping[str, Value]
@@ -53,9 +78,10 @@ def demo(folder: Path | None) -> None:
         _book(ledger, folder)
         _show_balances(ledger)
         finding = _show_a_mistake(ledger)
-        day = _show_a_reconciliation(ledger)
+        _show_a_cause(ledger)
         _show_proof(ledger, folder)
-    _suggest(folder, finding, day)
+        _show_the_month(ledger)
+    _suggest(folder, finding)
 
 
 def _new_folder(asked: Path | None) -> Path:
@@ -84,19 +110,22 @@ def _book(ledger: Ledger, folder: Path) -> None:
         play,
         hands=600,
         seed=_SEED,
+        start=_FIRST_DAY,
         days=3,
         counts=counts,
-        mistakes=0.008,
-        variances=0.2,
+        mistakes=0.004,
+        variances=0.02,
         planted=folder / "planted.csv",
     )
+    write_whole(play, _A_BUY_IN.sub(rb"\1\2", play.read_bytes(), count=1))  # a zero too few
     _heading("1. Three nights at a card room", first=True)
     planted = (
-        f"Dealt {counted(dealt.hands, 'hand')} of China Dragon and Dynamite into play.csv, and"
-        f" wrote the nightly counts into counts.csv. Hidden in them are"
-        f" {counted(dealt.mistakes, 'dealer mistake')} and {counted(dealt.variances, 'variance')}."
+        f"Dealt {counted(dealt.hands, 'hand')} of China Dragon and Dynamite into play.csv. Two"
+        " more tables have only slips, and all four and the cage are counted in three shifts."
+        f" Hidden in the files are {counted(dealt.mistakes, 'dealer mistake')},"
+        f" {counted(dealt.variances, 'shortage')} and a mistyped slip."
     )
-    booked = ledger.import_files([play, counts])
+    booked = ledger.import_files([play, counts, *filter(None, [dealt.cage_counts])])
     _prose(
         f"{planted} The import booked it all, ruled on every hand and raised"
         f" {counted(booked.findings, 'finding')}."
@@ -105,8 +134,8 @@ def _book(ledger: Ledger, folder: Path) -> None:
 
 def _show_balances(ledger: Ledger) -> None:
     _heading("2. The balances")
-    tables = _only(ledger.balances("tables"), "table game hands fees win drop tray")
-    _show(tables)
+    tables = _only(ledger.balances("tables"), "table game hands fees win tray")
+    _show(_in_house_order(tables))
     say()
     jackpots = _only(
         ledger.balances("jackpots"), "table opening contributed paid house_won balance"
@@ -137,12 +166,26 @@ def _show_a_mistake(ledger: Ledger) -> Finding:
     return finding
 
 
-def _show_a_reconciliation(ledger: Ledger) -> str:
-    nights = [ledger.reconcile(str(row["day"])) for row in ledger.days()]
-    night = max(nights, key=lambda state: state.variances)
-    _heading(f"4. The books against the count, {night.day}")
-    _show(night.report)
-    return night.day
+def _show_a_cause(ledger: Ledger) -> None:
+    _heading(f"4. The books against the count, {_FIRST_DAY}")
+    _show(_only(ledger.reconcile(_FIRST_DAY, problems=True).report, _CHECK_COLUMNS))
+    say()
+    _prose(str(ledger.investigate(_FIRST_DAY).rows[0]["detail"]))
+
+
+def _show_the_month(ledger: Ledger) -> None:
+    _heading("6. What needs a person")
+    status = ledger.status(month=_MONTH)
+    _show(_only(status, "kind day table amount"))
+    _heading("7. The month so far")
+    revenue = ledger.report("revenue", month=_MONTH)
+    _show(_in_house_order(_only(revenue, "table counted_drop gross_revenue counted_hold")))
+    tax = {row["line"]: row["amount"] for row in ledger.report("tax", month=_MONTH)}
+    say()
+    _prose(
+        f"The tax on {tax['gross-revenue']:,} of gross revenue is {tax['tax']:,}, which is"
+        " provisional until the days are closed."
+    )
 
 
 def _show_proof(ledger: Ledger, folder: Path) -> None:
@@ -157,7 +200,7 @@ def _show_proof(ledger: Ledger, folder: Path) -> None:
     )
 
 
-def _suggest(folder: Path, finding: Finding, day: str) -> None:
+def _suggest(folder: Path, finding: Finding) -> None:
     _heading("What to try next")
     say(f"Open {folder / 'audit.html'} in a browser for the audit report. {THEN}")
     say()
@@ -165,10 +208,11 @@ def _suggest(folder: Path, finding: Finding, day: str) -> None:
     for line in setup_lines(folder):
         say(f"  {line}")
     for arguments, purpose in (
-        ("findings", "compare with planted.csv"),
+        (f"status --month {_MONTH}", "each with its next command"),
+        (f"investigate --day {_FIRST_DAY}", "why the count is out"),
         (f"hand {hand}", "that hand, step by step"),
-        ("balances players", "who won and who lost"),
-        (f"report master --day {day}", "the master game report"),
+        (f"report master --month {_MONTH}", "the master game report"),
+        ("report cage", "the cage's cash and chips"),
         ("odds DY1", "what the table should earn"),
         ("--help", "every command"),
     ):
@@ -176,9 +220,13 @@ def _suggest(folder: Path, finding: Finding, day: str) -> None:
 
 
 def _only(report: Report, names: str) -> Report:
-    return replace(
-        report, columns=[column for column in report.columns if column.name in names.split()]
-    )
+    columns = {column.name: column for column in report.columns}
+    kept = [replace(columns[name], minor=0) for name in names.split()]
+    return Report(report.title, kept, report.rows)
+
+
+def _in_house_order(report: Report) -> Report:
+    return replace(report, rows=sorted(report, key=lambda row: _HOUSE.index(f".{row['table']}]")))
 
 
 def _renamed(report: Report, old: str, new: str) -> Report:
@@ -190,7 +238,7 @@ def _renamed(report: Report, old: str, new: str) -> Report:
 
 def _show(report: Report) -> None:
     """A report under the demo's own heading, and without totals, to save lines."""
-    columns = [replace(column, totalled=False) for column in report.columns]
+    columns = [replace(column, totalled=False, ratio=None) for column in report.columns]
     show_report(replace(report, title="", columns=columns), "table", None)
 
 

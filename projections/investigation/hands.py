@@ -122,7 +122,7 @@ def _missing(scene: Scene, table: str, shift: Shift, hands: Sequence[_Hand]) -> 
 
 def _skipped(scene: Scene, table: str, shift: Shift, hands: Sequence[_Hand]) -> tuple[int, str]:
     """How many hand numbers the log skips in a shift or at its edges, and that in words."""
-    first_missing = dict(scene.books.db.rows(_GAPS, shift.day, table))
+    first_missing: dict[str, str] = dict(scene.books.db.rows(_GAPS, shift.day, table))
     count, runs = 0, []
     for before, hand in pairwise(hands):
         is_near = before.second < shift.ends.timestamp() and hand.second >= shift.starts.timestamp()

@@ -36,12 +36,12 @@ def slips_of_the_finger(cents: int) -> Iterator[tuple[int, str]]:
     """The amounts for which this one is a well-known mistyping, and how."""
     digits = str(cents)
     for place in range(len(digits) - 1 - 2 * (cents % 100 == 0)):
-        left, right = digits[place : place + 2]
+        left, right = digits[place], digits[place + 1]
         swapped = f"{digits[:place]}{right}{left}{digits[place + 2 :]}"
         if left != right and not swapped.startswith("0"):
             yield int(swapped), "two digits swapped"
     if cents:
-        yield cents * 10, "a digit's place lost"
+        yield cents * 10, "a zero too few"
         if cents % 10_00 == 0:
             yield cents // 10, "a zero too many"
         if cents % 100:

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from statistics import median_low
 from typing import NamedTuple
 
 from domain.shifts import Shift
@@ -77,7 +78,10 @@ def _gaps(by_kind: dict[str, _Series]) -> Iterator[Gap]:
 def _share_a_pad(some: _Series, others: _Series) -> bool:
     """They do if their numbers never clash, and run on about as well together as apart."""
     is_as_whole = _holes(some | others) <= _holes(some) + _holes(others) + 1
-    return some.keys().isdisjoint(others) and is_as_whole
+    # Going by the middle one, since a slip of the wrong kind bears a number from the other's pad.
+    few, many = sorted((some, others), key=len)
+    is_among = min(many) - _WIDEST_GAP <= median_low(few) <= max(many) + _WIDEST_GAP
+    return some.keys().isdisjoint(others) and is_as_whole and is_among
 
 
 def _holes(series: _Series) -> int:

@@ -13,6 +13,7 @@ from projections.books import Books
 from projections.checks import Check, day_checks
 from projections.investigation.counts import count_leads
 from projections.investigation.hands import hand_leads
+from projections.investigation.lead import Odds
 from projections.investigation.ranking import Evidence, Fit, ranked
 from projections.investigation.scene import Scene, Spot, amount
 from projections.investigation.slips import slip_leads
@@ -68,8 +69,10 @@ def _causes(scene: Scene, spot: Spot, fits: Sequence[Fit]) -> list[_Cause]:
         if spot in fit.spots and spot in fit.lead.effects:
             best.setdefault((fit.lead.cause, fit.lead.entry or fit.lead.story), fit)
     seen: Counter[str] = Counter()
-    listed = []
+    listed: list[Fit] = []
     for fit in best.values():
+        if listed and fit.lead.odds <= Odds.ANY_AMOUNT < listed[0].lead.odds:
+            continue  # it would have fitted anything, and something better fits
         seen[fit.lead.cause] += 1
         if seen[fit.lead.cause] <= _MOST_OF_ONE_KIND:
             listed.append(fit)
@@ -77,7 +80,7 @@ def _causes(scene: Scene, spot: Spot, fits: Sequence[Fit]) -> list[_Cause]:
     causes = [_told(scene, spot, fit, list(best.values())) for fit in likely]
     if likely and likely[0].evidence == Evidence.STRONG:
         return causes
-    words = ("entries", "--day", spot.day, "--table", spot.table)
+    words: Sequence[str] = ("entries", "--day", spot.day, "--table", spot.table)
     if spot.table == CAGE:
         words = ("report", "cage", "--day", spot.day, *(("--per", "shift") if spot.shift else ()))
     causes.append(_Cause("unexplained", None, None, whom_to_ask(scene, spot), command_line(*words)))
@@ -93,15 +96,17 @@ def _told(scene: Scene, spot: Spot, fit: Fit, others: Sequence[Fit]) -> _Cause:
     ]
     if lead.paper:
         clues.append(lead.paper)
-    sentences = [f"{'Perhaps' if fit.evidence < Evidence.STRONG else 'Probably'} {lead.story}"]
+    rivals = sum(other.order <= fit.order for other in others if other is not fit)
+    is_probable = fit.evidence == Evidence.STRONG and not rivals
+    sentences = [f"{'Probably' if is_probable else 'Perhaps'} {lead.story}"]
     if fit.partner:
         sentences.append(f"That fits together with a second mistake: {fit.partner.story}")
     if clues:
         sentences.append(f"Evidence: {'; '.join(clues)}")
     if fit.doubt:
         sentences.append(f"{'Weak:' if fit.evidence == Evidence.WEAK else 'But'} {fit.doubt}")
-    if rivals := sum(other.order == fit.order for other in others if other is not fit):
-        sentences.append(f"{rivals} other{' fits' if rivals == 1 else 's fit'} as well")
+    if rivals:
+        sentences.append(f"{rivals} other{' fits' if rivals == 1 else 's fit'} at least as well")
     remedy, words = _mending(scene, fit)
     sentences.append(remedy)
     detail = "".join(f"{sentence}. " for sentence in sentences if sentence).rstrip()

@@ -1,13 +1,24 @@
 """The demo shows what it planted, harms nothing, and suggests commands that work."""
 
+import re
 import shlex
+from decimal import Decimal
 
 import pytest
 
 from tests.ledger.simulation.helpers import read_csv
 from tests.support import run_cli
 
-FILES = {"house.toml", "play.csv", "counts.csv", "planted.csv", "pitledger.db", "audit.html"}
+TABLES = ("CD1", "DY1", "BJ1", "PG1")
+FILES = {
+    "house.toml",
+    "play.csv",
+    "counts.csv",
+    "counts-cage.csv",
+    "planted.csv",
+    "pitledger.db",
+    "audit.html",
+}
 
 
 @pytest.fixture(autouse=True)
@@ -32,17 +43,23 @@ def test_it_shows_what_was_planted_and_its_suggestions_work(tmp_path, monkeypatc
     payout = next(row for row in planted if row["kind"] == "wrong-payout")
     text = " ".join(ran.out.split())
     assert f"should be {payout['expected']} and was {payout['actual']}" in text
-    assert f"{variance['variance']} {variance['status']}" in text
+    assert f"variance {variance['day']} {variance['table']} {variance['variance']}" in text
+    assert re.search(r"Probably buy-in \S+ \((\d0).00, DY1, \S+ was for (?:\1)0.00", text)
+    assert [text.index(name) for name in TABLES] == sorted(map(text.index, TABLES))
+    month = re.search(r"The tax on (\S+) of gross revenue is (\S+),", text)
+    gross, tax = (Decimal(figure.replace(",", "")) for figure in month.groups())
+    assert abs(tax - gross * Decimal("0.035")) <= Decimal("0.005")
     assert f"raised {len(planted) - 1} findings" in text
 
     lines = [line for line in ran.out.splitlines() if "export PATH" not in line]
-    assert len(lines) < 75
+    assert len(lines) < 100
     assert max(map(len, lines)) <= 80
     typed = [shlex.split(it, comments=True) for it in lines[lines.index("  cd pitledger-demo-2") :]]
     assert typed[1] == ["unset", "PITLEDGER_DB"]
     monkeypatch.delenv("PITLEDGER_DB")
     monkeypatch.chdir(typed[0][1])
-    assert {(words[0], run_cli(*words[1:]).code) for words in typed[2:]} == {("pitledger", 0)}
+    for program, *words in typed[2:]:
+        assert (program, run_cli(*words).code) == ("pitledger", int(words[0] == "status"))
 
 
 def test_a_second_run_in_one_folder_overwrites_nothing(tmp_path):

@@ -1,6 +1,6 @@
 """How often `investigate` puts the true cause first.
 
-python -m tests.projections.investigation.measure [ROUNDS] [FIRST_SEED]
+python -m tests.projections.investigation.measure [ROUNDS]
 """
 
 import sys
@@ -14,6 +14,7 @@ from random import Random
 from ledger import Ledger
 from tests.projections.investigation.planter import ERRORS, THEFTS, Planter, read, write
 
+_FIRST_SEED = 1000
 _DEEP = 50_000  # added to every tray, so that no theft or miscount empties one
 _CASINO = '[casino]\ntimezone = "UTC"\n'
 _LOGGED = """
@@ -96,35 +97,28 @@ def is_right(truth, first):
     return first is not None and first["cause"] == truth.cause
 
 
-def main(rounds=5, first_seed=1000):
-    for floor in FLOORS:
-        for a_day in (1, 2):
-            tried, right, named, strong = Counter(), Counter(), Counter(), 0
-            for seed in range(first_seed, first_seed + rounds):
-                rng, kinds = Random(seed), [*ERRORS, *THEFTS] * 2
-                days = list(
-                    zip(*(rng.sample(kinds, len(kinds)) for _ in range(a_day)), strict=True)
-                )
-                with tempfile.TemporaryDirectory() as folder:
-                    for truth, first in trial(Path(folder), floor, seed, days):
-                        tried[truth.kind] += 1
-                        right[truth.kind] += is_right(truth, first)
-                        named[truth.kind] += (
-                            is_right(truth, first) and first["entry"] == truth.entry
-                        )
-                        strong += truth.kind in THEFTS and (first or {}).get("evidence") == "strong"
-            print(f"{floor}, {a_day} a day: planted, cause first, entry too")
-            for name, kinds in (
-                *((kind, [kind]) for kind in (*ERRORS, *THEFTS)),
-                ("errors", ERRORS),
-                ("thefts", THEFTS),
-            ):
-                print(
-                    f"  {name:16}",
-                    *(f"{sum(of[k] for k in kinds):4}" for of in (tried, right, named)),
-                )
-            print(f"  thefts given a strong cause: {strong}", flush=True)
+def measure(floor, a_day, rounds):
+    """A round is 22 days, with each kind planted twice for each one a day."""
+    tried, right, named, excused = Counter(), Counter(), Counter(), 0
+    for seed in range(_FIRST_SEED, _FIRST_SEED + rounds):
+        rng, kinds = Random(seed), [*ERRORS, *THEFTS] * 2
+        days = list(zip(*(rng.sample(kinds, len(kinds)) for _ in range(a_day)), strict=True))
+        with tempfile.TemporaryDirectory() as folder:
+            for truth, first in trial(Path(folder), floor, seed, days):
+                names = [truth.kind, "all thefts" if truth.kind in THEFTS else "all errors"]
+                tried.update(names)
+                if is_right(truth, first):
+                    right.update(names)
+                    named.update(names if first["entry"] == truth.entry else ())
+                elif truth.kind in THEFTS and first:
+                    excused += first["evidence"] == "strong"
+    print(f"{floor}, {a_day} a day: planted, cause first, entry too")
+    for name in (*ERRORS, *THEFTS, "all errors", "all thefts"):
+        print(f"  {name:16}{tried[name]:5}{right[name]:5}{named[name]:5}")
+    print(f"  thefts given a strong cause: {excused}", flush=True)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    for floor_name in FLOORS:
+        for planted_a_day in (1, 2):
+            measure(floor_name, planted_a_day, int(sys.argv[1]) if sys.argv[1:] else 6)
