@@ -1,52 +1,52 @@
 """The manual's examples, and those in --help, run as written."""
 
-import os
 import re
 import shlex
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import click
 import pytest
 
 import ledger
-from cli.root import pitledger
+from docs import command_reference
 from tests.support import EXAMPLE, ROOT, run_cli
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), EXAMPLE / "README.md"]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md")), EXAMPLE / "README.md"]
+COMMANDS = dict(command_reference.every_command())
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+def text_of(page):
+    return page.read_text(encoding="utf-8")
 
 
-def pages_with(language):
-    pages = [page for page in PAGES if blocks(page, language)]
+def blocks(text):
+    """Each fenced block's language and content."""
+    return re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+def first_block(page, language):
+    return next(content for named, content in blocks(text_of(page)) if named == language)
+
+
+def each_of(pages):
     return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
 
 
-def every_command(group=pitledger, path=()):
-    for name in group.list_commands(None):
-        command = group.get_command(None, name)
-        yield " ".join((*path, name)), command
-        if isinstance(command, click.Group):
-            yield from every_command(command, (*path, name))
-
-
 @pytest.fixture
-def casino(tmp_path, monkeypatch):
-    """A working folder with the example's files, and its ledger in pitledger.db."""
+def folder(tmp_path, monkeypatch):
+    """A working folder with the example's files."""
     shutil.copytree(EXAMPLE, tmp_path, dirs_exist_ok=True)
     shutil.copytree(EXAMPLE, tmp_path / "example")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("LOGNAME", "ana")
-    monkeypatch.setenv("PYTHONUTF8", "1")
-    assert (
-        run_cli("setup", "house.toml").code == run_cli("import", "play.csv", "counts.csv").code == 0
-    )
+
+
+def book_the_example():
+    assert run_cli("setup", "house.toml").code == 0
+    assert run_cli("import", "play.csv", "counts.csv").code == 0
 
 
 def shows(expected, output):
@@ -55,55 +55,103 @@ def shows(expected, output):
     return re.fullmatch(".*".join(map(re.escape, parts)), output, re.DOTALL)
 
 
-@pages_with("console")
-def test_console_examples(casino, page):
-    if page.name == "README.md":  # these start from nothing
-        Path("pitledger.db").unlink()
-    for step in re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))[1:]:
+def type_in(session):
+    for step in re.split(r"(?m)^\$ ", session)[1:]:
         command, expected = re.split(r"(?<!\\)\n", step, maxsplit=1)
-        done = subprocess.run(
-            command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
-        )
-        assert shows(expected, done.stdout), f"$ {command}\n{done.stdout}"
-        assert done.returncode in (0, 1) or "error:" in expected, f"$ {command}\n{done.stdout}"
+        program, *arguments = shlex.split(command.replace("\\\n", ""))
+        if program != "pitledger":
+            subprocess.run(command, shell=True, check=True)
+            continue
+        ran = run_cli(*arguments)
+        output = ran.out + ran.err
+        assert shows(expected, output), f"$ {command}\n{output}"
+        assert ran.code in (0, 1) or "error:" in expected, f"$ {command}\n{output}"
 
 
-def test_the_python_examples(casino):
-    for example in blocks(ROOT / "docs" / "python-api.md", "python"):
-        exec(example, {})
+def follow(text):
+    """Type the commands, and add the settings to the house file, in order."""
+    for language, content in blocks(text):
+        if language == "console":
+            type_in(content)
+        elif language == "toml":
+            with Path("house.toml").open("a", encoding="utf-8") as house:
+                house.write(f"\n{content}")
+
+
+@each_of([page for page in PAGES if "```console" in text_of(page)])
+def test_console_examples(folder, page):
+    if page.name == "month-end.md":
+        follow(text_of(DOCS / "clerk.md").partition("## When a count is out")[0])
+    elif page.name not in ("README.md", "clerk.md"):  # those start from nothing
+        book_the_example()
+    follow(text_of(page))
+
+
+def test_the_python_examples(folder):
+    book_the_example()
+    for language, example in blocks(text_of(DOCS / "python-api.md")):
+        if language == "python":
+            exec(example, {})
     assert "2026-03-03" in run_cli("days").out
 
 
-def test_the_example_house_file_sets_up(tmp_path):
-    house = tmp_path / "house.toml"
-    house.write_text(blocks(ROOT / "docs" / "house-file.md", "toml")[0])
-    assert run_cli("--db", tmp_path / "new.db", "setup", house).code == 0
+def test_the_example_house_file_sets_up(folder):
+    Path("shown.toml").write_text(first_block(DOCS / "house-file.md", "toml"))
+    assert run_cli("setup", "shown.toml").code == 0
 
 
-@pytest.mark.parametrize(("name", "command"), list(every_command()))
-def test_each_command_has_an_example_that_parses(name, command):
+def test_the_example_sheets_import(folder):
+    shown = blocks(text_of(DOCS / "files.md"))
+    settings = "\n".join(content for language, content in shown if language == "toml")
+    cage = "[cage]\nopening_cash = 200000\nopening_chips = 500000"
+    Path("shown.toml").write_text(f"{text_of(EXAMPLE / 'house.toml')}\n{settings}\n{cage}")
+    sheets = [content for language, content in shown if language == "csv"]
+    for number, sheet in enumerate(sheets):
+        Path(f"{number}.csv").write_text(sheet)
+    assert run_cli("setup", "shown.toml").code == 0
+    booked = run_cli("import", *(f"{number}.csv" for number in range(len(sheets))))
+    assert booked.out.startswith("Booked 1 hand, 1 slip, 2 counts")
+
+
+@pytest.mark.parametrize("name", ["", *COMMANDS])
+def test_help_fits_a_terminal(name):
     shown = run_cli(*name.split(), "--help")
     assert shown.code == 0
-    assert max(map(len, shown.out.splitlines())) <= 80
+    assert [line for line in shown.out.splitlines() if len(line) > 80] == []
+    assert not re.search(r"[a-z]\.\.\.$", shown.out, re.MULTILINE), "a summary was cut short"
+
+
+def test_help_lists_the_commands_for_every_day_first():
+    first = run_cli("--help").out.partition("Options:")[2].split("\n\n")[1].splitlines()
+    assert first[0] == "Every day:"
+    daily = [line.split()[0] for line in first[1:]]
+    assert daily == ["import", "status", "investigate", "accept", "close-day"]
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_has_an_example_that_parses(name):
+    command = COMMANDS[name]
     examples = re.findall(rf"pitledger {name}\b(.*)", command.help.replace("\\\n", " "))
     assert examples
     for example in examples if not isinstance(command, click.Group) else ():
         command.make_context(name, shlex.split(example, comments=True))
 
 
-def test_the_manual_names_every_command_and_all_of_the_api():
-    commands = (ROOT / "docs" / "commands.md").read_text()
-    assert [name for name in pitledger.list_commands(None) if f"`{name}`" not in commands] == []
-    api = (ROOT / "docs" / "python-api.md").read_text()
+def test_the_command_reference_is_current():
+    assert text_of(command_reference.PAGE) == command_reference.page(), "run: make docs"
+
+
+def test_the_manual_names_all_of_the_api():
+    api = text_of(DOCS / "python-api.md")
     public = [*ledger.__all__, *(name for name in dir(ledger.Ledger) if name[0] != "_")]
     assert [name for name in public if not re.search(rf"`{name}\b|`{name}`", api)] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+@each_of(PAGES)
 def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
         target = page.parent / file if file else page
         assert target.exists(), file
         if anchor:
-            headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
-            assert anchor in [re.sub(r"[^\w -]", "", it).replace(" ", "-") for it in headings]
+            headings = re.findall(r"(?m)^#+ (.*)", text_of(target).lower())
+            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]

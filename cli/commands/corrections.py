@@ -178,7 +178,7 @@ def _go_on(doubt: str) -> bool:
     return click.confirm(f"{doubt} Go on?", err=True)
 
 
-@command("reopen-day", "2026-03-02 --reason 'closed too early' --approved-by Lee")
+@command("reopen-day", "2026-03-02 --reason 'too early' --approved-by Lee")
 @click.argument("day")
 @signoff_options()
 @summary_option
