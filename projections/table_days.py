@@ -1,7 +1,7 @@
 """Each table's day or shift, by its counts and by its books. All revenue reports add these up."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from domain import flows as fl
@@ -53,6 +53,11 @@ class TableDay(NamedTuple):
         """Gross revenue, with the books standing in until there is a count."""
         return self.revenue if (gross := self.gross_revenue) is None else gross
 
+    @property
+    def best_drop(self) -> int:
+        """Counted drop, with the books standing in likewise."""
+        return self.counted.get("drop", self.booked["drop"]) + self.booked["markers"]
+
 
 def table_days(
     book: DayBook, tables: Iterable[Table], *, by_shift: bool = False
@@ -88,15 +93,31 @@ def known_sum(values: Iterable[int | None]) -> int | None:
     return total
 
 
-def prior_gross_revenue(
-    books: Books, period: Period, tables: Sequence[Table]
+def still_uncounted(books: Books, lines: Iterable[TableDay], posted_by: str) -> list[TableDay]:
+    """The lines that had no whole count on their day, and have had none late either."""
+    tables = "SELECT DISTINCT table_name, day FROM late_counts WHERE posting_day <= ?"
+    late = {(table, day) for table, day in books.db.rows(tables, posted_by)}
+
+    def was_counted_late(line: TableDay) -> bool:
+        now = table_days(DayBook(books, line.shift.day, posted_by), [line.table])
+        is_late = (line.table.name, line.shift.day) in late
+        return is_late and all(part.gross_revenue is not None for part in now)
+
+    return [line for line in lines if line.gross_revenue is None and not was_counted_late(line)]
+
+
+def prior_changes(
+    books: Books,
+    period: Period,
+    tables: Sequence[Table],
+    figure: Callable[[TableDay], int] = lambda line: line.taxable,
 ) -> Mapping[tuple[str, str], int]:
-    """By posting day and table, how late slips and counts changed closed days' gross revenue."""
+    """By posting day and table, how late slips and counts changed a figure of closed days."""
     changes: dict[tuple[str, str], int] = defaultdict(int)
     for posting_day, day in sorted(_late_days(books, period)):
         for sign, known_by in ((1, posting_day), (-1, shift_day(posting_day, -1))):
             for line in table_days(DayBook(books, day, known_by), tables):
-                changes[posting_day, line.table.name] += sign * line.taxable
+                changes[posting_day, line.table.name] += sign * figure(line)
     return {key: cents for key, cents in changes.items() if cents}
 
 

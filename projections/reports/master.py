@@ -8,7 +8,7 @@ from typing import Annotated
 from domain.accounts import split_account
 from domain.calendar import Period
 from domain.house import Table
-from domain.money import percent
+from domain.money import dollars, percent
 from domain.problems import one_of
 from projections import day_book
 from projections.books import Books
@@ -18,7 +18,7 @@ from projections.models.days import active_days, closes_in, first_open_day
 from projections.models.signers import SignerRow, signers_by
 from projections.report import Column, Option, Report, TableOption, Value, money, tabulate
 from projections.reports.daily import Total, totals_by_day
-from projections.table_days import TableDay, figures_of, known_sum, prior_gross_revenue, table_days
+from projections.table_days import TableDay, figures_of, known_sum, prior_changes, table_days
 
 _PER = ("day", "shift")
 # Each column of prior-period items, with its name in a note.
@@ -128,9 +128,11 @@ def master_report(
 
 def _notes(report: Report, named: Sequence[_Row]) -> Iterator[str]:
     totals = report.totals
-    # A row of prior-period items alone has no gross revenue to wait for.
-    if uncounted := sum(row.get("gross_revenue", 0) is None for row in named):
-        yield f"The counted totals leave out {uncounted:,} of the rows, which lack a count."
+    if uncounted := [cents for row in named if isinstance(cents := row.get("stand_in"), int)]:
+        yield (
+            f"The counted totals leave out {len(uncounted):,} of the rows, which lack a count."
+            f" The tax report takes {dollars(sum(uncounted)):,} for them."
+        )
     if any(row["adjustments"] for row in report):
         yield "Counted win leaves out the chips that adjustments moved."
     if prior := [f"{totals[name]:,} of {what}" for name, what in _PRIOR.items() if totals[name]]:
@@ -142,7 +144,7 @@ def _rows(
 ) -> Iterator[_Row]:
     totals = dict(totals_by_day(books.db, period))
     closes, first_open = closes_in(books.db, period), first_open_day(books.db)
-    prior_gross = {} if is_restated else prior_gross_revenue(books, period, tables)
+    prior_gross = {} if is_restated else prior_changes(books, period, tables)
 
     def sheet_of(row: SignerRow) -> tuple[str | None, str | None]:
         return row.table_name, row.label if by_shift else None
@@ -205,6 +207,7 @@ def _figures(lines: Sequence[TableDay]) -> _Row:
         "counted_drop": drop,
         "gross_revenue": gross,
         "counted_hold": None if gross is None else percent(gross, drop or 0),
+        "stand_in": sum(line.taxable for line in lines) if gross is None else None,
     }
 
 

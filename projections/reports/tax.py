@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from domain.calendar import Period
+from domain.calendar import FOREVER, Period
 from domain.money import dollars
 from domain.problems import refusal
 from domain.tax import bracket_parts, percent_text, tax_on
 from projections.books import Books
-from projections.day_book import DayBook, restated
+from projections.day_book import DayBook
 from projections.models.days import active_days, first_open_day
 from projections.models.house import casino_on
 from projections.models.totals import Flows
 from projections.report import Column, Report, money, tabulate
-from projections.table_days import TableDay, prior_gross_revenue, table_days
+from projections.table_days import TableDay, prior_changes, still_uncounted, table_days
 
 _COLUMNS = (
     Column("line"),
@@ -39,7 +39,7 @@ def tax_report(books: Books, period: Period) -> Report:
     tables, days = list(books.house.tables.values()), active_days(books.db, period)
     lines = [line for day in days for line in table_days(DayBook(books, day), tables)]
     book = sum(line.revenue for line in lines)
-    prior = sum(prior_gross_revenue(books, period, tables).values())
+    prior = sum(prior_changes(books, period, tables).values())
     gross = sum(line.taxable for line in lines) + prior
     brackets = casino_on(books.db, period.last).tax.brackets or books.house.casino.tax.brackets
     amounts = (
@@ -76,13 +76,6 @@ def tax_report(books: Books, period: Period) -> Report:
 def _doubts(books: Books, period: Period, lines: Sequence[TableDay]) -> Iterator[str]:
     if (first_open := max(first_open_day(books.db), period.first)) <= period.last:
         yield f"This is provisional: the month is open from {first_open}."
-    uncounted = [line for line in lines if line.gross_revenue is None]
-    waiting = [line for line in uncounted if not _was_counted_late(books, line)]
-    if waiting:
+    if waiting := still_uncounted(books, lines, FOREVER):
         more = f", and {len(waiting) - 1:,} more" if waiting[1:] else ""
         yield f"This is provisional: the books stand in for the count of {waiting[0]}{more}."
-
-
-def _was_counted_late(books: Books, line: TableDay) -> bool:
-    now = table_days(restated(books, line.shift.day), [line.table])
-    return all(part.gross_revenue is not None for part in now)

@@ -163,9 +163,27 @@ def test_the_master_report_says_when_its_totals_lack_an_uncounted_middle_shift(s
     ledger.book([{**WORKED, "shift": shift} for shift in ("day", "grave")])
     for per in ("day", "shift"):
         assert "leave out 1 of the rows" in ledger.report("master", per=per).notes[0]
+    assert ledger.report("master").notes[0].endswith("The tax report takes 6,400.00 for them.")
+    assert tax(ledger)["gross-revenue"] == 6400
 
 
 def test_new_brackets_are_an_exception_in_the_house_files_own_figures(set_up):
     set_up(HOUSE + TAX).book(WORKED_SLIPS)
     [row] = set_up(HOUSE + TAX.replace("4.5", "6.875"), **SIGNED).report("exceptions")
     assert "to 3.5% above 0.00, 6.875% above 5,000.00" in row["detail"]
+
+
+def test_a_late_count_and_a_late_marker_complete_the_months_counted_figures(set_up):
+    ledger, shown = set_up(HOUSE), ("counted_drop", "gross_revenue", "counted_hold")
+    ledger.book([*WORKED_SLIPS, slip(f"{DAY} 12:00", "buy-in", 200, "BJ1", "Ana")])
+    ledger.close_day(DAY, accept_variances=True, **SIGNED)
+    ledger.book([WORKED])
+    ledger.book([slip(f"{DAY} 15:00", "marker", 700, "BJ1", "Ana", "M1")])
+    month = ledger.report("revenue", month="2026-03", table="BJ1")
+    assert figures(month, *shown) == {"BJ1": "6000.00 2400.00 40.00"}
+    assert not any("waits" in note for note in month.notes)
+    for per in ("day", "shift"):
+        totals = ledger.report("revenue", month="2026-03", per=per).totals
+        assert (totals["counted_drop"], totals["gross_revenue"]) == (6000, 2400)
+    assert tax(ledger)["gross-revenue"] == 2400
+    assert figures(ledger.report("revenue", day=DAY), *shown)["BJ1"] == "None None None"

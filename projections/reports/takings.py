@@ -1,0 +1,108 @@
+"""What tables took in a period, by the books and by the counts."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cache, cached_property, partial
+from typing import NamedTuple, TypeVar
+
+from domain.calendar import Period
+from domain.flows import MARKERS
+from domain.house import Table
+from projections.books import Books
+from projections.day_book import DayBook
+from projections.models.days import active_days
+from projections.models.house import tables_in
+from projections.models.totals import Flows
+from projections.reports.daily import last_day_of
+from projections.table_days import TableDay, known_sum, prior_changes, still_uncounted, table_days
+
+_Item = TypeVar("_Item")
+_Key = TypeVar("_Key", bound=Hashable)
+
+
+class Booked(NamedTuple):
+    win: int = 0
+    fees: int = 0
+    drop: int = 0
+    markers: int = 0
+
+    @property
+    def revenue(self) -> int:
+        return self.win + self.fees
+
+
+class Counted(NamedTuple):
+    drop: int | None
+    gross_revenue: int | None
+
+
+class Takings:
+    def __init__(
+        self, books: Books, period: Period, table: str | None = None, *, by_shift: bool = False
+    ) -> None:
+        self.books, self.period, self._by_shift = books, period, by_shift
+        self.tables = [books.house.table(table)] if table else tables_in(books.house, period)
+        self.last = last_day_of(books.db, period) or ""
+        self._flows = cache(partial(Flows, books.db))
+
+    @property
+    def month(self) -> Period:
+        return Period(self.last[:8] + "01", self.last)
+
+    @cached_property
+    def lines(self) -> list[TableDay]:
+        return self.lines_in(self.period, self.tables)
+
+    @cached_property
+    def by_table(self) -> Mapping[str, list[TableDay]]:
+        return grouped(self.lines, lambda line: line.table.name)
+
+    @cached_property
+    def uncounted(self) -> Mapping[str, TableDay]:
+        """By name, the lines whose count had not come by the period's end."""
+        waiting = still_uncounted(self.books, self.lines, self.period.last)
+        return {str(line): line for line in waiting}
+
+    @cached_property
+    def prior(self) -> Mapping[tuple[str, str], Counted]:
+        """By posting day and table, what late slips and counts changed in closed days."""
+        changes = partial(prior_changes, self.books, self.period, self.tables)
+        drop, gross = changes(lambda line: line.best_drop), changes()
+        return {key: Counted(drop.get(key, 0), gross.get(key, 0)) for key in {*drop, *gross}}
+
+    def prior_at(self, tables: Sequence[Table]) -> list[Counted]:
+        names = {table.name for table in tables}
+        return [change for (_, table), change in self.prior.items() if table in names]
+
+    def lines_in(self, period: Period, tables: Sequence[Table]) -> list[TableDay]:
+        days = (DayBook(self.books, day) for day in active_days(self.books.db, period) if tables)
+        return [line for book in days for line in table_days(book, tables, by_shift=self._by_shift)]
+
+    def groups(self, per: str) -> list[tuple[str, list[Table]]]:
+        if per == "table":
+            return [(table.name, [table]) for table in self.tables]
+        return sorted(grouped(self.tables, lambda table: table.game).items())
+
+    def booked(self, period: Period, tables: Sequence[Table]) -> Booked:
+        flows = self._flows(period)
+        each = ((*flows.takings(table.name), flows.figure(table.name, MARKERS)) for table in tables)
+        return Booked(*map(sum, zip(*each, strict=True)))
+
+    def counted(self, lines: Iterable[TableDay], prior: Iterable[Counted]) -> Counted:
+        parts = [*map(self._as_counted, lines), *prior]
+        return Counted(
+            known_sum(part.drop for part in parts), known_sum(part.gross_revenue for part in parts)
+        )
+
+    def _as_counted(self, line: TableDay) -> Counted:
+        if line.gross_revenue is None and str(line) not in self.uncounted:
+            # Its late count is among the prior-period items, as a difference from the books.
+            return Counted(line.best_drop, line.taxable)
+        return Counted(line.counted_drop, line.gross_revenue)
+
+
+def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> defaultdict[_Key, list[_Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups
