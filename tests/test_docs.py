@@ -147,6 +147,11 @@ def test_the_manual_names_all_of_the_api():
     assert [name for name in public if not re.search(rf"`{name}\b|`{name}`", api)] == []
 
 
+def test_the_readme_leads_to_every_page():
+    readme = text_of(ROOT / "README.md")
+    assert [page.name for page in DOCS.glob("*.md") if f"(docs/{page.name})" not in readme] == []
+
+
 @each_of(PAGES)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
