@@ -6,7 +6,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from domain.accounts import Transfer, net_by_account
-from domain.events import BookingReposted, EntryAmended, EntryReversed, Event, Heading, transfers_of
+from domain.events import (
+    BookingReposted,
+    BookingUnposted,
+    EntryAmended,
+    EntryReversed,
+    Event,
+    Heading,
+    transfers_of,
+)
 
 # The purposes of the two bookings that move an earlier one to another posting day.
 UNPOSTING, REPOSTING = "unposting", "reposting"
@@ -84,6 +92,22 @@ def as_posted(history: Sequence[Booking]) -> Sequence[Booking]:
         elif booking.act != UNPOSTING:
             bookings[booking.position] = booking
     return list(bookings.values())
+
+
+def first_position(history: Sequence[Booking], position: int) -> int:
+    """Where a booking was first made, however often reopenings have moved it since."""
+    for booking in reversed(history):
+        if booking.position == position and booking.act == REPOSTING:
+            moved = booking.events[0]
+            assert isinstance(moved, BookingReposted)
+            position = moved.position
+    return position
+
+
+def unposted(history: Sequence[Booking]) -> set[int]:
+    """The positions of the bookings that a reopening has taken off their days."""
+    events = (event for past in history if past.act == UNPOSTING for event in past.events)
+    return {event.position for event in events if isinstance(event, BookingUnposted)}
 
 
 def since_last_reversal(history: Sequence[Booking]) -> Sequence[Booking]:

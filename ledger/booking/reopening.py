@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from domain import events as ev
 from domain.accounts import Transfer
-from domain.booking import REPOSTING, UNPOSTING, Booking, since_last_reversal
+from domain.booking import REPOSTING, UNPOSTING, Booking, since_last_reversal, unposted
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.flows import FLOWS
 from domain.ids import DEALER, entry_id, id_key
@@ -75,12 +75,7 @@ def _is_retry(history: Sequence[Booking], signoff: Signoff) -> bool:
 def _post_again(writer: Writer, entry: str, signoff: Signoff) -> bool:
     """Whether an entry that came from a file or a person was moved."""
     journal, history = writer.journal, writer.journal.log.history(entry)
-    gone = {
-        event.position
-        for past in history
-        for event in past.events
-        if isinstance(event, ev.BookingUnposted)
-    }
+    gone = unposted(history)
     has_moved = False
     for booking in history:
         heading = booking.heading

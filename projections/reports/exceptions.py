@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from domain import events as ev
-from domain.booking import Booking, History
+from domain.booking import Booking, History, as_posted, first_position, unposted
 from domain.calendar import Period
 from domain.counts import count_versions
 from domain.money import dollars
@@ -23,7 +23,7 @@ from projections.slip_gaps import slip_gaps
 _UNUSUAL = """
     SELECT position, entry FROM bookings
     WHERE posting_day BETWEEN ? AND ?
-    AND act NOT IN ('hand-gap', 'takings', 'unposting', 'reposting') AND (
+    AND kind <> 'takings' AND act NOT IN ('hand-gap', 'unposting') AND (
         act <> 'booked' OR day <> posting_day
         OR kind IN ('adjustment', 'write-off', 'casino', 'clock', 'table', 'retirement', 'close')
         OR kind IN ('staff', 'merge', 'void-slip')
@@ -79,12 +79,20 @@ def _booked_rows(
     books: Books, period: Period, history: History, late_files: dict[Value, str]
 ) -> Iterator[Sequence[Value]]:
     """Notes in `late_files` where each late hand came from."""
-    for position, entry in books.db.rows(_UNUSUAL, after_openings(period).first, period.last):
-        bookings = [it for it in history(entry) if it.position <= position]
+    for posted_at, entry in books.db.rows(_UNUSUAL, after_openings(period).first, period.last):
+        if posted_at in unposted(history(entry)):  # it is listed on the day that it was moved to
+            continue
+        position = first_position(history(entry), posted_at)
+        bookings = [past for past in as_posted(history(entry)) if past.position <= position]
         heading = bookings[-1].heading
         if isinstance(heading, ev.EntryBooked) and heading.kind == "hand" and heading.file:
             late_files[position] = heading.file
-        for kind, detail, cents in _exceptions(books, bookings, history):
+        found = list(_exceptions(books, bookings, history))
+        if position != posted_at and not isinstance(heading, ev.EntryAmended):
+            detail = f"{_named(bookings[-1])} came after a close that was undone"
+            cents = amount_of(bookings[-1]) if isinstance(heading, ev.EntryBooked) else None
+            found.append(("reposting", detail, cents))
+        for kind, detail, cents in found:
             yield (
                 *(heading.posting_day, kind, heading.table),
                 f"{detail}: {heading.reason}" if heading.reason else detail,

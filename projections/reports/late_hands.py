@@ -14,8 +14,8 @@ def with_late_files(report: Report, files: Mapping[Value, str]) -> Report:
     """`files` names the source of each late hand, by its position."""
     groups: dict[object, list[_Row]] = {}
     for place, row in enumerate(report):
-        file = files.get(row["position"]) if row["kind"] == "late-entry" else None
-        groups.setdefault((row["day"], file) if file else place, []).append(row)
+        file = files.get(row["position"]) if row["kind"] in ("late-entry", "reposting") else None
+        groups.setdefault((row["day"], row["kind"], file) if file else place, []).append(row)
     if len(groups) == len(report):
         return report
     brief = replace(report, rows=[_as_one(rows, files) for rows in groups.values()], notes=[_NOTE])

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Annotated, NamedTuple
 
 from domain.accounts import PLAYER, places, player_account
-from domain.booking import UNPOSTING
+from domain.booking import REPOSTING, UNPOSTING, first_position
 from domain.calendar import BEGINNING, Period
 from domain.ids import ANONYMOUS, id_key, is_anonymous
 from domain.problems import refusal
@@ -118,9 +118,8 @@ def _rows(
         period.last,
     )
     names_table = accounts[0].startswith(PLAYER)
-    for line in sorted(
-        _standing(list(map(_Posting._make, found))), key=lambda posting: posting.order
-    ):
+    lines = (_as_first_booked(books, line) for line in _standing(list(map(_Posting._make, found))))
+    for line in sorted(lines, key=lambda posting: posting.order):
         balance += line.cents
         details = (line.played_at, line.entry, line.reason, line.position)
         yield (
@@ -146,6 +145,16 @@ def _standing(postings: Sequence[_Posting]) -> list[_Posting]:
         else:
             lines.append(posting)
     return [posting for lines in standing.values() for posting in lines]
+
+
+def _as_first_booked(books: Books, posting: _Posting) -> _Posting:
+    """A line that a reopening moved still says what it did, and why."""
+    if posting.act != REPOSTING:
+        return posting
+    history = books.history(posting.entry)
+    position = first_position(history, posting.position)
+    [first] = (past for past in history if past.position == position)
+    return posting._replace(act=first.act, reason=first.heading.reason, position=position)
 
 
 def _item(posting: _Posting, *, names_table: bool) -> str:

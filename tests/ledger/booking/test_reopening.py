@@ -121,3 +121,18 @@ def test_it_names_the_earlier_days_that_open_with_it(example):
         example.close_day(day, accept_variances=True, **SIGNED)
     [warning] = example.reopen_day("2026-03-20", **AGAIN).warnings
     assert "also opens 2026-03-03 to 2026-03-19" in warning
+
+
+def test_a_reversal_that_goes_back_twice_is_still_told_as_one_on_its_day(example):
+    for day in (DAY, NEXT):
+        example.close_day(day, accept_variances=True, **SIGNED)
+    example.reverse("buy-in/b2", reason="mistyped", approved_by="Max")
+    for day in (NEXT, DAY):
+        example.reopen_day(day, **AGAIN)
+        listed = [row for row in example.report("exceptions") if row["entry"] == "buy-in/b2"]
+        assert [(row["day"], row["kind"], row["approved_by"]) for row in listed] == [
+            (day, "reversal", "Max"),
+            (day, "reposting", "Max"),
+        ]
+    line = example.report("statement", player="P2").rows[2]
+    assert (line["item"], line["reason"]) == ("buy-in B2 at CD1, reversed", "mistyped")
