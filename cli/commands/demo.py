@@ -192,7 +192,7 @@ def _show_proof(ledger: Ledger, folder: Path) -> None:
     from cli.html import page_bytes
 
     verified = ledger.verify()
-    write_whole(folder / "audit.html", page_bytes(ledger.audit_page()))
+    write_whole(folder / "audit.html", page_bytes(ledger.audit_page(month=_MONTH)))
     _heading("5. The proof")
     _prose(
         f"Verified: all {counted(verified.events, 'event')} match their hashes, and replaying them"

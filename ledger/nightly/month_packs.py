@@ -53,7 +53,7 @@ class MonthPacks:
         moved_from, touched = days_touched_after(books.db, memory.position)
         standing = set(memory.months) - {day[:7] for day in touched}
         # Older packs may have been archived, so only the latest is put back.
-        standing.difference_update(filter(self._lacks_a_file, self._closed[-1:]))
+        standing -= {month for month in self._closed[-1:] if self._lacks_a_file(month)}
         self._due = [
             month for month in self._closed if month not in standing or month >= moved_from[:7]
         ]

@@ -108,6 +108,18 @@ def test_many_findings_in_long_hands_stay_under_five_megabytes(sqlite_ledger, tm
     assert b"should be 0.00 and was 777.00" in content  # the last hand, but the largest
 
 
+def test_many_markers_are_one_row_a_player_and_still_add_up(sqlite_ledger, tmp_path):
+    markers = [
+        slip(f"2026-03-0{n % 3 + 1} 12:00", "marker", 10, "CD1", f"P{n % 2}", f"M{n}")
+        for n in range(45)
+    ]
+    book(sqlite_ledger, tmp_path, markers)
+    listed = sqlite_ledger.audit_page().markers
+    rows = [(row["player"], row["markers"], row["issued"], row["outstanding"]) for row in listed]
+    assert rows == [("P0", 23, "2026-03-01", 230), ("P1", 22, "2026-03-01", 220)]
+    assert "Shortened to one row a player" in page_text(sqlite_ledger)
+
+
 def test_the_command_writes_the_same_page_each_time(example, cli, tmp_path):
     ran = cli("report", "html", "--output", "first.html")
     cli("report", "html", "--output", "second.html")

@@ -28,7 +28,10 @@ def test_the_example_from_the_command_line(ledger, cli, inbox):
         "2026-03-01: 1 variance, 1 open finding; open.",
         "2026-03-02: balanced; open.",
         "Wrote the reports of 2 days between 2026-03-01 and 2026-03-02 in reports.",
-        "  2026-03-01 CD1 variance: the fees count is short: counted 4.00, expected 4.50",
+        (
+            "  2026-03-01 CD1 variance: the fees count is short: counted 4.00, expected 4.50;"
+            " mend it, or accept it"
+        ),
         "  2026-03-01 DY1 finding: hand 3, P1: the payout should be 20.00 and was 30.00",
         (
             "  2026-03-02 CD1 silent-table: no log, slip or count has come;"
