@@ -92,6 +92,8 @@ def _missing(scene: Scene, table: str, shift: Shift, hands: Sequence[_Hand]) -> 
             if count and each and excess > count * 2 * max(each):
                 continue
             effects[spot] = excess
+        elif any(hand.moved[account] < 0 for hand in hands if starts <= hand.second < ends):
+            continue  # it was won, and the tray has borne whatever it held beyond the books
         elif 10 * len(each) > 9 * len(hands):
             return  # nearly every hand adds to this box, and it holds nothing extra
     if is_empty and effects:

@@ -76,10 +76,10 @@ def _names_its_amount(lead: Lead) -> bool:
 def _judged(lead: Lead, spots: frozenset[Spot], lone: dict[Spot, set[int]]) -> Fit | None:
     """A lead that fits every count that it would touch."""
     if lead.caveat:
-        is_overage = all(cents > 0 for cents in lead.effects.values())
-        return Fit(
-            lead, Evidence.FAIR if lead.paper or is_overage else Evidence.WEAK, spots, lead.caveat
-        )
+        # With a shortage among them, it takes both paper and an overage.
+        overages = [cents > 0 for cents in lead.effects.values()]
+        is_enough = any(overages) if lead.paper else all(overages)
+        return Fit(lead, Evidence.FAIR if is_enough else Evidence.WEAK, spots, lead.caveat)
     if len(spots) > 1:
         return Fit(lead, Evidence.STRONG, spots)
     [(spot, cents)] = lead.effects.items()

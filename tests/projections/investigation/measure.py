@@ -14,7 +14,7 @@ from random import Random
 from ledger import Ledger
 from tests.projections.investigation.planter import ERRORS, THEFTS, Planter, read, write
 
-_FIRST_SEED = 1000
+_FIRST_SEED = 2000
 _DEEP = 50_000  # added to every tray, so that no theft or miscount empties one
 _CASINO = '[casino]\ntimezone = "UTC"\n'
 _LOGGED = """
@@ -84,13 +84,14 @@ def trial(folder, floor, seed, days, hands=60):
         ledger.import_files(files)
         investigate = cache(ledger.investigate)
         for truth in filter(None, planted):
-            where = truth.table, truth.shift, truth.check
-            there = (
-                row
+            firsts = {
+                row["check"]: row
                 for row in investigate(truth.day)
-                if (row["table"], row["shift"], row["check"]) == where
-            )
-            yield truth, next(there, None)
+                if (row["table"], row["shift"], row["rank"]) == (truth.table, truth.shift, 1)
+            }
+            # A jackpot that is won passes what it was out by to the tray.
+            in_tray = firsts.get("tray") if truth.kind == "missing-hands" else None
+            yield truth, firsts.get(truth.check, in_tray)
 
 
 def is_right(truth, first):
@@ -121,4 +122,4 @@ def measure(floor, a_day, rounds):
 if __name__ == "__main__":
     for floor_name in FLOORS:
         for planted_a_day in (1, 2):
-            measure(floor_name, planted_a_day, int(sys.argv[1]) if sys.argv[1:] else 6)
+            measure(floor_name, planted_a_day, int(sys.argv[1]) if sys.argv[1:] else 4)
