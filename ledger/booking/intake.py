@@ -6,17 +6,16 @@ from dataclasses import replace
 from functools import partial
 
 from domain import events as ev
-from domain.actions import ACTIONS
 from domain.booking import Booking, as_posted
-from domain.commands import command_line
-from domain.counts import cells_of, count_id, count_versions, counted_event
-from domain.entries import SIGNERS, Count, Entry, Hand, Row, Slip, first_line, rows_in
+from domain.counts import cells_of, count_versions, counted_event
+from domain.entries import SIGNERS, Count, Entry, Hand, Slip, first_line, rows_in
 from domain.hands import RuledHand, rule_at_table, settle_hand
-from domain.identity import changed, first_difference, identify, scope_of
+from domain.identity import changed, identify, scope_of
 from domain.ids import DEALER, id_key
 from domain.jackpot import play_order
 from domain.problems import Problem, Refused, refusal
-from domain.rows import dealer_of, events_of, rows_of, slip_event, tender_of
+from domain.rows import dealer_of, events_of, slip_event
+from ledger.booking.objections import Objections
 from ledger.booking.preparing import Prepared, prepare
 from ledger.booking.recognising import Recognised, Recogniser
 from ledger.booking.roster import Roster
@@ -42,6 +41,7 @@ class Intake:
             signoff = signoff._replace(approved_by=None)
         self._signoff = signoff
         self.roster = Roster(writer.db)
+        self._objections = Objections(writer)
         self._recogniser = Recogniser(writer)
         self._recognised: Counter[str] = Counter()  # duplicates that are not exact, by how
         self._doubt = ""
@@ -164,7 +164,7 @@ class Intake:
         if self._late_counts:
             notices.append(
                 f"{self._late_counts} of the counts came after their day had closed;"
-                " they are on record, and change no figure"
+                " they are on record, and change no figure in the books"
             )
         if self.brought_back and not self._signoff.approved_by:
             notices.append("--rebook undid a reversal, and no --approved-by is on record for it")
@@ -193,11 +193,11 @@ class Intake:
                 self._skip_reversed()
                 return
             if stands:
-                raise self._conflict(entry, rows, known.subject)
-        self._refuse_if_retired(entry)
+                raise self._objections.conflict(entry, rows, known.subject)
+        self._objections.refuse_if_retired(entry)
         kind, label = ("hand", entry.label) if isinstance(entry, Hand) else _slip_names(entry)
         subject = Subject(entry_id, kind, entry.day, entry.table or None, label, rows[0].at)
-        self._refuse_if_log_is_otherwise(entry)
+        self._objections.refuse_if_log_is_otherwise(entry)
         events = events_of(rows) if isinstance(entry, Hand) else [slip_event(entry)]
         if isinstance(entry, Hand):
             events = self._settle(entry, subject, events, ruled)
@@ -242,11 +242,11 @@ class Intake:
         for cell, cents in count.cells.items():
             if standing.get(cell, cents) != cents:
                 *_, source = (past for past in history if cell in cells_of(past))
-                raise self._clash(source, changed(cell, standing[cell], cents))
-        if self._is_counted_otherwise(count):
+                raise self._objections.clash(source, changed(cell, standing[cell], cents))
+        if self._objections.is_counted_otherwise(count):
             self._result.duplicates += 1
             return
-        self._refuse_if_retired(count)
+        self._objections.refuse_if_retired(count)
         subject = Subject(entry_id, "count", count.day, count.table, count.shift)
         events = [counted_event(new_cells), *_signers(count)]
         booking = self._book(count, subject, events, content, was_reversed)
@@ -255,45 +255,6 @@ class Intake:
             table = self._writer.house.tables.get(id_key(count.table))
             self._late_counts += table is None or table.is_logged_on(count.day)
             self._writer.when_settled.append(partial(self._check_late_count, [*history, booking]))
-
-    def _is_counted_otherwise(self, count: Count) -> bool:
-        """Whether it was booked as a whole day's, before any shifts. A mixture is refused."""
-        others = [None] if count.shift else self._writer.house.shift_times_on(count.day)
-        ids = [count_id(count.table, count.day, shift) for shift in others]
-        for entry, known in self._journal.look_up(ids).items() if ids else ():
-            if known.status == "reversed":
-                continue
-            history = self._journal.log.history(entry)
-            if (
-                count.shift
-                and count.cells.items() <= count_versions(history)[-1].items()
-                and self._came_before_shifts(history[0])
-            ):
-                return True
-            raise refusal(
-                f"{count.table} is counted both whole and by shift on {count.day}",
-                f"Keep to one way. If the other is booked and wrong:"
-                f" {command_line('reverse', '--entry', entry)}",
-            )
-        return False
-
-    def _came_before_shifts(self, booking: Booking) -> bool:
-        adopted = "SELECT MIN(position) FROM dated_changes WHERE table_name IS NULL"
-        return bool(booking.position < self._writer.db.value(adopted))
-
-    def _refuse_if_log_is_otherwise(self, entry: Hand | Slip) -> None:
-        if isinstance(entry, Slip) and ACTIONS[entry.row.action].is_slip:
-            return
-        table = self._writer.house.table(entry.table)
-        if isinstance(entry, Hand) and not table.is_logged_on(entry.day):
-            raise refusal(
-                f'table {table.name} has log = "none" on {entry.day}, so it takes no hands',
-                'Correct the table, or set log = "hands" and run setup with --from that day.',
-            )
-        if isinstance(entry, Slip) and table.is_logged_on(entry.day):
-            raise refusal("the row has no hand id", "Fill in the hand that it is part of.")
-        if isinstance(entry, Slip) and not table.has_jackpot:
-            raise refusal(f"table {table.name} has no jackpot", "Correct the table.")
 
     def _check_late_count(self, count: Sequence[Booking]) -> None:
         self._journal.flush()
@@ -331,54 +292,6 @@ class Intake:
     def _skip_reversed(self) -> None:
         self._result.duplicates += 1
         self._stayed_reversed += 1
-
-    def _refuse_if_retired(self, entry: Entry) -> None:
-        table = self._writer.house.tables.get(id_key(entry.table))
-        retired_on = table and table.retired_on
-        if retired_on and entry.day > retired_on:
-            raise refusal(
-                f"table {entry.table} was retired on {retired_on}",
-                "Correct the table, or reverse its retirement.",
-            )
-
-    def _conflict(self, entry: Hand | Slip, rows: Sequence[Row], booked: Subject) -> Refused:
-        history = self._journal.log.history(booked.entry)
-        *_, booking = (past for past in history if isinstance(past.heading, ev.EntryBooked))
-        heading = booking.heading
-        assert isinstance(heading, ev.EntryBooked)
-        line, difference = first_difference(rows_of(booking.events, heading.dealer), rows)
-        if isinstance(entry, Slip) and entry.tender != tender_of(booking.events[0]):
-            difference = changed("tender", tender_of(booking.events[0]), entry.tender)
-        if entry.table != (booked.table or ""):
-            difference = changed("table", booked.table, entry.table)
-        clash = self._clash(booking, difference, line)
-        if isinstance(entry, Slip) and (entry.day, entry.table) != (booked.day, booked.table or ""):
-            scope = "table" if entry.day == booked.day else "day"
-            where = f"at {booked.table}" if scope == "table" else f"on {booked.day}"
-            setting = "table-day" if entry.ref_scope else scope
-            cause = f"the ref {entry.row.ref} was used {where} too; {clash.problems[0].cause}"
-            remedy = (
-                f'If refs start again each {scope}, set refs_unique_by = "{setting}" under [casino]'
-                f" and run setup. If it is the same slip, one of the two has the wrong {scope}."
-            )
-            return Refused(Problem(cause, remedy, line=line))
-        return clash
-
-    def _clash(self, earlier: Booking, difference: str, line: int | None = None) -> Refused:
-        heading, entry = earlier.heading, earlier.entry
-        assert isinstance(heading, ev.EntryBooked)
-        detail = f"{difference} at {heading.file}, line {heading.line}"
-        if earlier.position > self._journal.log.head.position:
-            cause = f"{entry} comes twice in this import, with other content: {detail}"
-            return Refused(Problem(cause, "Remove one, or give it an id of its own.", line=line))
-        cause = f"{entry} is already booked with other content: {detail}"
-        remedy = (
-            "Correct this row or its id. Or, if the books are wrong, import it again after:"
-            f" {command_line('reverse', '--entry', entry)}"
-        )
-        if heading.kind == "count" and heading.day < self._journal.first_open_day:
-            remedy = f"{heading.day} is closed, so its count stands. Leave this row out."
-        return Refused(Problem(cause, remedy, line=line))
 
 
 def _is_out_of_scope(entry: Entry, booked: Subject) -> bool:
