@@ -1,6 +1,6 @@
 """Whether a table's or a game's hold for the month is far from its base."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -12,8 +12,7 @@ from domain.house import Table
 from domain.ids import id_key
 from domain.money import percent
 from projections.models.house import casino_on
-from projections.reports.takings import Takings, grouped
-from projections.table_days import TableDay
+from projections.reports.takings import Takings
 
 _HUNDREDTHS_OF_A_POINT = 100_00  # in a hold of 100%
 
@@ -58,26 +57,29 @@ class HoldAlerts:
 
     def _counted_month(self, table: Table) -> tuple[int, int]:
         """Revenue and drop: by the count for each shift that has one, and else by the books."""
-        booked = self._takings.booked(self._takings.month, [table])
-        revenue, drop = booked.revenue, booked.drop + booked.markers
-        for line in self._logged_month[table.name]:
-            if line.gross_revenue is not None and "drop" in line.counted:
-                revenue += line.gross_revenue - line.revenue
-                drop += line.counted["drop"] - line.booked["drop"]
-        return revenue, drop
+        if not _is_ever_logged(table):  # its books are its counts already, and far quicker to add
+            booked = self._takings.booked(self._takings.month, [table])
+            return booked.revenue, booked.drop + booked.markers
+        lines, prior = self._month.by_table[table.name], self._month.prior_at([table])
+        return (
+            sum(line.taxable for line in lines) + sum(late.gross_revenue or 0 for late in prior),
+            sum(line.best_drop for line in lines) + sum(late.drop or 0 for late in prior),
+        )
 
     @cached_property
-    def _logged_month(self) -> Mapping[str, list[TableDay]]:
-        """A table that never had a log is left out, as its books are its counts already."""
+    def _month(self) -> Takings:
         takings = self._takings
         if takings.month == takings.period:
-            return takings.by_table
-        logged = [table for table in takings.tables if table.opens_logged or table.log_changes]
-        return grouped(takings.lines_in(takings.month, logged), lambda line: line.table.name)
+            return takings
+        return Takings(takings.books, takings.month, list(filter(_is_ever_logged, takings.tables)))
 
     @cached_property
     def _controls(self) -> Controls:
         return casino_on(self._takings.books.db, self._takings.last).controls
+
+
+def _is_ever_logged(table: Table) -> bool:
+    return table.opens_logged or bool(table.log_changes)
 
 
 def _hold(revenue: int, drop: int) -> Fraction | None:

@@ -65,7 +65,8 @@ def revenue_report(
     """
     if per not in _PER:
         raise refusal(f"revenue is not kept per '{per}'", f"Use {', '.join(_PER)}.")
-    takings = Takings(books, period, table, by_shift=per == "shift")
+    tables = [books.house.table(table)] if table else None
+    takings = Takings(books, period, tables, by_shift=per == "shift")
     alerts = HoldAlerts(takings)
     keys = {
         "table": ["table"],

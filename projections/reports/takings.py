@@ -38,10 +38,15 @@ class Counted(NamedTuple):
 
 class Takings:
     def __init__(
-        self, books: Books, period: Period, table: str | None = None, *, by_shift: bool = False
+        self,
+        books: Books,
+        period: Period,
+        tables: Sequence[Table] | None = None,
+        *,
+        by_shift: bool = False,
     ) -> None:
         self.books, self.period, self._by_shift = books, period, by_shift
-        self.tables = [books.house.table(table)] if table else tables_in(books.house, period)
+        self.tables = tables_in(books.house, period) if tables is None else tables
         self.last = last_day_of(books.db, period) or ""
         self._flows = cache(partial(Flows, books.db))
 
@@ -51,7 +56,9 @@ class Takings:
 
     @cached_property
     def lines(self) -> list[TableDay]:
-        return self.lines_in(self.period, self.tables)
+        days = active_days(self.books.db, self.period) if self.tables else ()
+        in_day = partial(table_days, tables=self.tables, by_shift=self._by_shift)
+        return [line for day in days for line in in_day(DayBook(self.books, day))]
 
     @cached_property
     def by_table(self) -> Mapping[str, list[TableDay]]:
@@ -73,10 +80,6 @@ class Takings:
     def prior_at(self, tables: Sequence[Table]) -> list[Counted]:
         names = {table.name for table in tables}
         return [change for (_, table), change in self.prior.items() if table in names]
-
-    def lines_in(self, period: Period, tables: Sequence[Table]) -> list[TableDay]:
-        days = (DayBook(self.books, day) for day in active_days(self.books.db, period) if tables)
-        return [line for book in days for line in table_days(book, tables, by_shift=self._by_shift)]
 
     def groups(self, per: str) -> list[tuple[str, list[Table]]]:
         if per == "table":

@@ -132,6 +132,10 @@ def test_chips_taken_from_a_logged_table_move_its_counted_hold(set_up):
         figures(ledger.report("revenue"), "hold", "counted_hold", "alert")["DY1"]
         == "0.00 -55.00 True"
     )
+    ledger.close_day(DAY, accept_variances=True, **SIGNED)
+    ledger.book([slip(f"{DAY} 21:00", "credit", 1100, "DY1", ref="1")])
+    for period in ({"month": "2026-03"}, {"day": NEXT}):
+        assert figures(ledger.report("revenue", **period), "alert")["DY1"] == "False"
 
 
 @pytest.mark.parametrize("seed", range(3))
