@@ -112,13 +112,13 @@ def _is_play(row: RawRow) -> bool:
 
 def _unlocked(name: str, flags: int) -> int:
     """Opens a file so that it can still be rotated, and a named pipe without waiting."""
-    if sys.platform != "win32":
-        return os.open(name, flags | os.O_NONBLOCK)
-    share_everything = 0b111  # reading, writing, and renaming or deleting
-    handle = _winapi.CreateFile(
-        os.fspath(name), _winapi.GENERIC_READ, share_everything, 0, _winapi.OPEN_EXISTING, 0, 0
-    )
-    return msvcrt.open_osfhandle(handle, os.O_RDONLY)
+    if sys.platform == "win32":
+        share_everything = 0b111  # reading, writing, and renaming or deleting
+        handle = _winapi.CreateFile(
+            os.fspath(name), _winapi.GENERIC_READ, share_everything, 0, _winapi.OPEN_EXISTING, 0, 0
+        )
+        return msvcrt.open_osfhandle(handle, os.O_RDONLY)
+    return os.open(name, flags | os.O_NONBLOCK)
 
 
 def _chunks(path: Path | str, stop: Stop) -> Iterator[bytes]:
@@ -146,14 +146,14 @@ def _piped(stream: IO[bytes], stop: Stop) -> Iterator[bytes]:
 
 def _is_ready(pipe: int) -> bool:
     """Whether reading would not wait. If it would, this has waited a moment."""
-    if sys.platform != "win32":
-        return bool(select.select([pipe], [], [], _POLL_SECONDS)[0])
-    try:
-        waiting_bytes, _ = _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe))
-    except OSError:  # closed, or no pipe at all
-        return True
-    time.sleep(0 if waiting_bytes else _POLL_SECONDS)
-    return bool(waiting_bytes)
+    if sys.platform == "win32":
+        try:
+            waiting_bytes, _ = _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe))
+        except OSError:  # closed, or no pipe at all
+            return True
+        time.sleep(0 if waiting_bytes else _POLL_SECONDS)
+        return bool(waiting_bytes)
+    return bool(select.select([pipe], [], [], _POLL_SECONDS)[0])
 
 
 def _growing(stream: IO[bytes], path: Path, stop: Stop) -> Iterator[bytes]:

@@ -7,6 +7,7 @@ in the field, so they are never made again. The tests find the new folder by the
 import json
 import lzma
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -18,7 +19,7 @@ from ledger import Ledger
 from tests.cluster import Cluster
 from tests.releases import story, surface
 from tests.releases.frozen import SCHEMA, ask, fill_inbox
-from tests.support import ROOT, run_sql
+from tests.support import ROOT, run_cli, run_sql
 
 LEDGER = "frozen.db"
 CONNECTION = ["--db", LEDGER]
@@ -26,6 +27,8 @@ SIMULATE = (
     "simulate --hands 12 --days 2 --seed 4 --mistakes 0.4 --variances 0.3"
     " --output simulated.csv --counts simulated-counts.csv"
 )
+# Ids that the story cannot know beforehand: the first row's, in the answer to a question.
+LOOKED_UP = {"VARIANCE": ("status --day 2026-04-01", "id"), "ITEM": ("report cash", "item")}
 
 
 def freeze(folder):
@@ -36,8 +39,8 @@ def freeze(folder):
         must("checkpoint --key audit.key --output checkpoint")
         must("receipt DY1 4 --day 2026-03-01 --key audit.key --output receipt.json")
         must("archive archive.gz")
-        for path in Path().iterdir():  # the private key is not kept
-            if not path.name.startswith((LEDGER, "audit.key")):
+        for path in Path().iterdir():  # the story makes the staff's keys anew
+            if not path.name.startswith((LEDGER, "audit.key", "ana.", "lee.")):
                 shutil.copy(path, folder / "files")
         run_sql(LEDGER, "VACUUM INTO 'copy.db'")
         run_sql("copy.db", "PRAGMA journal_mode = WAL")  # as the release left it
@@ -66,7 +69,12 @@ def tell_story():
     for line in story.lines(story.STORY):
         if "simulated.csv" in line:
             must(SIMULATE)
-        told.append(step(f"{line} --by Anaïs"))
+        for word, (question, field) in LOOKED_UP.items():
+            if f" {word} " in line:
+                line = line.replace(word, must(f"{question} --format json")["out"][0][field])
+        told.append(
+            step(line if "--sign-with" in line or "keygen" in line else f"{line} --by Anaïs")
+        )
         with Ledger(LEDGER) as ledger:
             position = ledger.position
         if line == "import play.csv counts.csv":
@@ -85,8 +93,12 @@ def step(line):
 
 def must(line):
     answer = ask(CONNECTION, line)
-    assert answer["code"] == 0 or (line.startswith("nightly") and answer["out"]), line
+    assert answer["code"] == 0 or (answer["code"] == 1 and answer["out"]), _why(line)
     return answer
+
+
+def _why(line):
+    return line, run_cli(*CONNECTION, *shlex.split(line)).err
 
 
 def view(name):

@@ -57,6 +57,61 @@ paytable = { dynamite = 5, four_high = 3, five_high = 2, six_high = 1, other = 0
 game = "china-dragon"
 ante = 10
 """
+WHOLE_FLOOR = """
+[tables.BJ1]
+game = "blackjack"
+log = "none"
+banked = true
+fee_box = true
+jackpot = true
+opening_tray = 10000
+
+[tables.PK1]
+game = "poker"
+rake_percent = 5
+rake_cap = 3
+jackpot_drop = 0.50
+opening_jackpot = 100
+
+[cage]
+opening_cash = 20000
+opening_chips = 50000
+opens_on = 2026-03-06
+
+[credit]
+P1 = 400
+
+[tax]
+brackets = [[0, 3.5], [500, 4.5]]
+
+[marks]
+Status = { void = "skip" }
+"""
+STAFF = '[staff.Ana]\nkey = "ana.pub"\n[staff.Lee]\nkey = "lee.pub"\napproves = true\n'
+POKER = """
+    blind P1 1; blind P2 2; bet P1 9; bet P2 8; payout P1 18.50; jackpot-payout P2 20; end
+"""
+FLOOR_SLIPS = """\
+time,table,hand,action,player,amount,ref,tender,signed_by
+2026-03-06 09:00,BJ1,,fill,,2000,F900,,Kim
+2026-03-06 09:05,BJ1,,void-slip,,,F901,,Kim
+2026-03-06 10:00,BJ1,,marker,P1,300,M1,,
+2026-03-06 10:10,,,marker,P1,200,M2,,
+2026-03-06 11:00,,,buy-in,P2,600,,check,
+2026-03-06 11:10,,,buy-in,P5,950,,cash,
+2026-03-06 12:00,,,cash-out,P2,100,,wire,
+2026-03-06 13:00,,,marker-payment,P1,350,,chips,
+2026-03-06 14:00,,,bank-deposit,,600,,check,
+2026-03-06 15:00,,,bank-withdrawal,,1000,,,
+2026-03-06 16:00,,,tips-paid,,4,,,
+2026-03-06 19:00,BJ1,,jackpot-payout,P2,25,J1,,
+"""
+FLOOR_COUNTS = """\
+day,table,shift,opener,closer,drop,fees,jackpot,counted_by,verified_by,opened
+2026-03-06,BJ1,early,10000,11000,1500,20,40,Kim,Max,
+2026-03-06,BJ1,late,10990,10500,900,15,30,Kim,Max,
+2026-03-06,CD1,,,,,,,,,no
+"""
 OVERPAID_JACKPOT = """
     jackpot-bet anon:1 1; ante anon:1 5; deal anon:1 [A 2 3]; deal dealer [2 4 5]
     bet anon:1 10; payout anon:1 70; jackpot-payout anon:1 10; end
@@ -89,6 +144,28 @@ STORY = f"""
     import last.jsonl
     resolve --table CD1 --kind hand-gap {SIGNED}
     reverse DY1 3 --day 2026-03-04 {SIGNED}
+    close-day 2026-03-05 --accept-variances {SIGNED}
+    setup floor.toml --from 2026-03-06 {SIGNED}
+    setup unlogged.toml --from 2026-03-07 --until 2026-03-07 {SIGNED}
+    import floor-slips.csv floor-counts.csv cage-counts.csv poker.jsonl
+    close-day 2026-03-06 --accept-variances {SIGNED}
+    import floor-late.jsonl
+    reopen-day 2026-03-06 {SIGNED}
+    close-day 2026-03-06 --accept-variances {SIGNED}
+    import before-the-cage.jsonl
+    adjust player:P1 tray:DY1 10 --ref G1 --day 2026-03-08 --finding F22MUACCU7PSYU {SIGNED}
+    write-off M2 --day 2026-03-08 {SIGNED}
+    merge-players P5 P2 {SIGNED}
+    import last-count.csv
+    accept VARIANCE {SIGNED}
+    mark-filed ITEM --ref CTR-1 {SIGNED}
+    keygen ana
+    keygen lee
+    setup staffed.toml {SIGNED}
+    reverse --entry fill/F902 --reason twice --sign-with ana.key
+    approve R1 --sign-with lee.key
+    reverse --entry fill/F900 --reason twice --sign-with ana.key
+    decline R2 --sign-with lee.key
 """
 # These are asked only for the fields of their answers, on a ledger that is then thrown away.
 EPILOGUE = """
@@ -123,6 +200,10 @@ REPORTS = """
     report jackpot-payouts
     report dealers
     report dealers --pairs
+    report master --per shift --restated
+    report revenue --per shift
+    report cage
+    report markers
 """
 QUESTIONS = """
     findings
@@ -151,6 +232,13 @@ QUESTIONS = """
     balances players --as-of {late_time}
     balances tables --as-of {inside_a_booking}
     odds CD1
+    reconcile --day 2026-03-06
+    report tax --month 2026-03
+    status --day 2026-03-06
+    requests
+    show fill/f902
+    trace Revenue:Win:Casino:BJ1
+    sample --size 5 --seed 1
     verify
     verify --rerule
     verify --checkpoint checkpoint --key audit.pub
@@ -175,9 +263,33 @@ def write_inputs(folder):
     accounts = "\n".join(f'"{ours}" = "{ours}:Casino"' for ours in general_ledger_accounts())
     house = HOUSE.replace("ACCOUNTS", accounts)
     tip = slip("2026-03-02 19:35", "tip", "1", "DY1", "Zoë")
+    later = house.replace("max_ante = 100", "max_ante = 200").replace("0.25", "1")
+    floor = later.replace("[casino]", '[casino]\nshifts = { early = "06:00", late = "18:00" }')
+    floor += WHOLE_FLOOR
+    *played, end = hand("PK1", 1, "2026-03-06 20:00", POKER)
+    unseated = [("deal", "", "Ah Kd 2c"), ("rake", "1", ""), ("jackpot-drop", "0.50", "")]
+    played += [
+        end | {"action": action, "amount": amount, "cards": cards}
+        for action, amount, cards in unseated
+    ]
     texts = {
+        "last-count.csv": "day,table,drop\n2026-04-01,DY1,5\n",
+        "floor.toml": floor,
+        "unlogged.toml": floor.replace("[tables.CD1]", '[tables.CD1]\nlog = "none"'),
+        "staffed.toml": floor + STAFF,
+        "floor-slips.csv": FLOOR_SLIPS,
+        "floor-counts.csv": FLOOR_COUNTS,
+        "cage-counts.csv": "day,cash,chips,checks,markers\n2026-03-06,24340,46700,0,150\n",
+        "poker.jsonl": json_lines(*played, end),
+        "floor-late.jsonl": json_lines(
+            slip("2026-03-06 19:30", "fill", "100", "BJ1", ref="F902"),
+            *hand("CD1", 1, "2026-03-06 20:00", FOLDED),
+        ),
+        "before-the-cage.jsonl": json_lines(
+            slip("2026-03-05 20:00", "fill", "50", "CD1", ref="F899")
+        ),
         "house.toml": house,
-        "later.toml": house.replace("max_ante = 100", "max_ante = 200").replace("0.25", "1"),
+        "later.toml": later,
         "play.csv": (EXAMPLE / "play.csv").read_text(),
         "counts.csv": (EXAMPLE / "counts.csv").read_text(),
         "late-count.csv": "day,table,opener,closer,drop,fees\n2026-03-02,CD1,1500,495,1000,1\n",
