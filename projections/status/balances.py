@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from domain.accounts import split_account
-from domain.calendar import FOREVER, Period
+from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.ids import id_key
 from domain.money import dollars
 from projections.credit import breaches
@@ -47,7 +47,7 @@ def _on_open_days(survey: Survey) -> Iterator[Item]:
 
 def _left_standing(survey: Survey) -> Iterator[Item]:
     """What no open day's check will show, on the day that the place last changed."""
-    for account, day in survey.db.rows(_LAST_MOVED, survey.period.first, survey.period.last):
+    for account, day in _last_moved(survey):
         place, owner = split_account(account)
         table, is_open = survey.books.house.table(owner), day >= survey.first_open_day
         if not table.retired_on and any(
@@ -70,6 +70,20 @@ def _left_standing(survey: Survey) -> Iterator[Item]:
                 detail,
                 "reverse its retirement, and record where the chips went",
             )
+
+
+def _last_moved(survey: Survey) -> Iterator[tuple[str, str]]:
+    """An opening has no real day. It can only be amiss at a table that retired with it."""
+    first = max(survey.period.first, shift_day(BEGINNING, 1))
+    yield from survey.db.rows(_LAST_MOVED, first, survey.period.last)
+    retired = {
+        table.name: table.retired_on
+        for table in survey.books.house.tables.values()
+        if table.retired_on and survey.covers(table.retired_on)
+    }
+    for account, _ in survey.db.rows(_LAST_MOVED, BEGINNING, BEGINNING) if retired else ():
+        if day := retired.get(split_account(account)[1]):
+            yield account, day
 
 
 def _below_zero(place: str, cents: int) -> tuple[str, str]:

@@ -105,6 +105,7 @@ def test_a_range_that_does_not_start_where_the_last_ended_is_damage(booked, monk
         return type(edge)(size, edge.packed[::-1])
 
     stored_frontier = ranges.stored_frontier
+    monkeypatch.setattr(ranges, "cores", lambda: 0)  # a spawned worker would not see the swap
     monkeypatch.setattr(ranges, "stored_frontier", after_a_swap)
     monkeypatch.setattr("ledger.log.hashes._compare_nodes", lambda *_: None)
     with pytest.raises(Damaged, match="changed while it was being read"):

@@ -152,3 +152,14 @@ def test_status_at_a_past_moment_and_for_one_table(month, room):
     assert listed(room, as_of=before) == listed(room, as_of=before, table="cd1") == ["variance"]
     assert listed(room, as_of=before, table="BJ1") == []
     assert listed(room, last=shift_day(DAYS[0], -1), as_of=before) == []
+
+
+def test_a_table_that_retired_with_only_its_opening(set_up):
+    room = set_up(house() + '[tables.BJ2]\ngame = "blackjack"\nlog = "none"\nopening_tray = 70\n')
+    room.adjust("tray:BJ2", "cage", 70, ref="A1", day=DAYS[0], **SIGNED)
+    room.retire("BJ2", **SIGNED)
+    room.reverse("adjustment/a1", **SIGNED)
+    [row] = (row for row in room.status() if row["kind"] == "impossible-balance")
+    assert (row["table"], row["amount"]) == ("BJ2", 70)
+    room.accept(row["id"], **SIGNED)
+    assert "impossible-balance" not in listed(room)
