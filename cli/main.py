@@ -95,6 +95,8 @@ def _explained(error: Exception) -> "LedgerError":
         command = context.command_path if context else "pitledger"
         cause = " ".join(error.format_message().split())
         return refusal(cause[:1].lower() + cause[1:], f"See: {command} --help")
+    if isinstance(error, click.Abort):  # the input ended at a prompt
+        return refusal("the question was not answered", "Nothing was stored. Run it again.")
     if isinstance(error, OSError):
         from ledger.frontend import file_error
 

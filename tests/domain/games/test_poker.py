@@ -3,6 +3,7 @@
 import pytest
 
 from ledger import Refused
+from tests.cli.html.helpers import page_text
 from tests.ledger.simulation.helpers import Run
 from tests.support import SIGNED, as_json, figures, hand, refused
 
@@ -126,6 +127,14 @@ def test_the_tray_bears_what_does_not_add_up(room, table, ending, findings, tray
     assert room.verify(rerule=True).differences.rows == []
     room.reverse_hand(table, 1, DAY, **SIGNED)
     assert figures(room.balances("tables"), "win")[table] == "0.00"
+
+
+@ON_SQLITE
+def test_the_audit_page_tells_findings_that_are_of_no_seat(room):
+    play(room, "blind Ana 10; blind Bo 10; rake - 2; jackpot-drop - 1; payout Bo 18; end")
+    text = page_text(room, day=DAY)
+    for row in ("Rake1.002.00", "Jackpot drop0.501.00", "Payouts, in all17.0018.00"):
+        assert row in text
 
 
 def test_awards_are_parts_of_the_jackpot_and_follow_a_late_hand(room):
