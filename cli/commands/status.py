@@ -64,7 +64,8 @@ def accept(ids: tuple[str, ...], form: str, **signoff: str) -> None:
     What is accepted is the figure that was listed: if it changes, the row comes back under a new
     id. A day whose variances are each accepted closes without --accept-variances.
 
-    To accept a finding is to resolve it. A request cannot be accepted.
+    To accept a finding is to resolve it. A request cannot be accepted. To take an acceptance back:
+    reverse --entry acceptance/ID.
     """
     with open_ledger() as ledger:
         outcome = ledger.accept(ids, **signoff)

@@ -13,6 +13,7 @@ from msgspec import structs
 
 from domain import events as ev
 from domain.booking import Booking
+from domain.calendar import BEGINNING, FOREVER
 from domain.commands import command_line
 from domain.ids import serial_number
 from domain.problems import Problem, Refused, refusal
@@ -48,6 +49,7 @@ _Asker = ev.Heading | Journal  # each says who, and when
 class _Tried(NamedTuple):
     outcome: Outcome
     figures: str
+    day: str | None  # the first that it would be posted on
 
 
 def ask(session: Session, action: str, reason: str | None, arguments: dict[str, Any]) -> Outcome:
@@ -75,7 +77,7 @@ def ask(session: Session, action: str, reason: str | None, arguments: dict[str, 
             why = f"replaced by {request_id(entry)}, since the figures had changed"
             _sign(journal, key, waiting.booking.entry, ev.RequestDeclined(reason=why))
         request = structs.replace(wanted, summary=tried.outcome.summary, figures=tried.figures)
-        _sign(journal, key, entry, request)
+        _sign(journal, key, entry, request, tried.day)
         journal.finish()
     return _waiting(entry, tried.outcome, "is waiting", journal.events_added)
 
@@ -154,7 +156,8 @@ def _try(
         db.execute("ROLLBACK TO trial")
         raise
     db.execute("ROLLBACK TO trial")
-    return _Tried(replace(writer.outcome(*done), effects=effects), figures)
+    days = {booking.heading.posting_day for booking in booked} - {BEGINNING}
+    return _Tried(replace(writer.outcome(*done), effects=effects), figures, min(days, default=None))
 
 
 def _book(
@@ -240,13 +243,17 @@ def _name_of(key: PrivateKey, staff: Staff) -> str:
     raise Refused(Problem(cause, remedy, str(key.path)))
 
 
-def _sign(journal: Journal, key: PrivateKey, entry: str, step: ev.RequestStep) -> None:
+def _sign(
+    journal: Journal, key: PrivateKey, entry: str, step: ev.RequestStep, day: str | None = None
+) -> None:
+    """A request is dated on the `day` that it would change, so that it holds that day open."""
     log = journal.log
     log.flush()
     place = log.position, log.frontier.root, entry
     signed = statement(*place, journal.by, journal.recorded_at, step.topic, encode(step))
     events = [step, ev.StepSigned(signature=to_base64(key.sign(signed)))]
-    journal.append(ev.EntryBooked, Subject(entry, REQUEST, open_today(journal)), events)
+    day = max(min(day or FOREVER, open_today(journal)), journal.first_open_day)
+    journal.append(ev.EntryBooked, Subject(entry, REQUEST, day), events)
 
 
 def _waiting(entry: str, tried: Outcome, state: str, events: int) -> Outcome:

@@ -8,6 +8,7 @@ from typing import Any
 
 from domain import events as ev
 from domain.accounts import split_account
+from domain.booking import since_last_reversal
 from domain.calendar import BEGINNING, Period, shift_day, utc_text
 from domain.commands import command_line
 from domain.counts import NOT_OPENED, count_id, count_versions
@@ -183,7 +184,7 @@ def _answer_for_the_rest(writer: Writer, survey: Survey) -> None:
 
 def _require_acceptances_as_logged(writer: Writer, period: Period) -> None:
     for accepted in acceptances_in(writer.db, period):
-        history = writer.journal.log.history(accepted.entry)
+        history = since_last_reversal(writer.journal.log.history(accepted.entry))
         if accepted.id not in (getattr(past.events[0], "id", None) for past in history):
             cause = f"the stored acceptance of {accepted.id} is not in the log"
             raise Damaged(Problem(cause, "Run verify, and then rebuild."))

@@ -12,6 +12,7 @@ from domain.problems import refusal
 from ledger.booking.making_good import raise_again, warn_of_adjustments
 from ledger.booking.writer import Writer
 from ledger.signoff import Signoff
+from projections.models.acceptances import ACCEPTANCE
 from projections.models.findings import findings_of
 from projections.models.register import Registered, Subject, look_up
 
@@ -38,6 +39,13 @@ def reverse(writer: Writer, name: str, signoff: Signoff) -> tuple[str, str]:
             f"{subject.day} is closed, so its counts can no longer change",
             "Record any chips that were found or lost since with pitledger adjust.",
         )
+    if subject.kind == ACCEPTANCE and (
+        (posted := standing[0].heading.posting_day) < writer.journal.first_open_day
+    ):
+        raise refusal(
+            f"this acceptance was signed for with the close of {posted}",
+            f"To take it back, first run: {command_line('reopen-day', posted)}",
+        )
     booking = _book_mirror(writer, subject, standing, signoff)
     late = f" as a prior-period item on {booking.heading.posting_day}" if booking.is_late else ""
     return f"Reversed {subject.entry}{late}.", subject.entry
@@ -47,6 +55,10 @@ def _find(writer: Writer, name: str) -> Registered:
     kind, _, label = name.strip().partition("/")
     spellings = [id_key(name), entry_id(id_key(kind), label_key(label))]
     found = look_up(writer.db, spellings)
+    if id_key(kind) == ACCEPTANCE and (history := writer.journal.log.history(spellings[1])):
+        first = history[0].heading
+        subject = Subject(spellings[1], ACCEPTANCE, first.day, first.table)
+        return Registered(subject, "live" if since_last_reversal(history) else "reversed", None)
     if not found and id_key(kind) == "close":
         remedy = "Correct the day's entries, as prior-period items. Or run: "
         remedy += command_line("reopen-day", label)

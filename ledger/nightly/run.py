@@ -24,7 +24,7 @@ from projections.books import Books
 from projections.checks import day_checks
 from projections.models.days import first_open_day, last_position_before, open_days
 from projections.report import Value
-from projections.status import STATUS_KINDS, status_report
+from projections.status import STATUS_KINDS, status_report, summary_of
 from projections.status.item import Survey
 
 _USUAL_INBOX = Path("inbox")
@@ -107,16 +107,19 @@ class NightRun:
         night.status += (row for row in silences if str(row["day"]) <= last_closed)
         if any(day.closed or day.request for day in night.days):
             verified = self._verify(verified)
-        night.status += (
-            row
-            for row in self._ledger.status()
-            if row["kind"] != "not-counted" or str(row["day"]) < today  # else it is not yet due
-        )
+        self._list_what_is_due(today)
         unwritten, months = self._write_reports(memory, today)
         signed = self._sign(key, verified) if key else memory.signed
         Memory(origin, *verified, today, inbox.imported, unwritten, signed, months).save(
             plan.reports
         )
+
+    def _list_what_is_due(self, today: str) -> None:
+        rows = list(self._ledger.status())
+        due = [row for row in rows if row["kind"] != "not-counted" or str(row["day"]) < today]
+        self._night.status += due
+        if early := summary_of(["not-counted"] * (len(rows) - len(due))):
+            self._night.notices.append(f"status also lists {early}, on a day that has not ended")
 
     def _key_that_may_sign(self, memory: Memory, *, is_forked: bool) -> PrivateKey | None:
         key, folder = self._plan.key, self._plan.reports / CHECKPOINTS

@@ -6,7 +6,9 @@ from domain import events as ev
 from domain.booking import Booking
 from domain.calendar import Period
 from projections.database import Database
-from projections.read_model import Changes, ReadModel, StoredTable
+from projections.read_model import Changes, ReadModel, RevisedTable
+
+ACCEPTANCE = "acceptance"  # the kind of entry
 
 
 class Acceptance(NamedTuple):
@@ -21,7 +23,7 @@ class Acceptance(NamedTuple):
     reason: str | None
 
 
-ACCEPTANCES = StoredTable("acceptances", Acceptance, ["position"], ["id"], ["last_day", "day"])
+ACCEPTANCES = RevisedTable("acceptances", Acceptance, ["entry"], ["id"], ["last_day", "day"])
 
 
 def _accepted(event: ev.ItemAccepted, booking: Booking, changes: Changes) -> None:
@@ -40,7 +42,14 @@ def _accepted(event: ev.ItemAccepted, booking: Booking, changes: Changes) -> Non
     changes.insert(ACCEPTANCES, acceptance)
 
 
-MODEL = ReadModel("acceptances", 1, [ACCEPTANCES], {ev.ItemAccepted: _accepted})
+def _reversed(heading: ev.EntryReversed, booking: Booking, changes: Changes) -> None:
+    if heading.kind == ACCEPTANCE:
+        changes.delete(ACCEPTANCES, entry=booking.entry)
+
+
+MODEL = ReadModel(
+    "acceptances", 1, [ACCEPTANCES], {ev.ItemAccepted: _accepted, ev.EntryReversed: _reversed}
+)
 
 
 def acceptances_in(db: Database, period: Period) -> list[Acceptance]:

@@ -13,7 +13,7 @@ from domain.counts import cells_of
 from domain.house import House
 from domain.shifts import Shift
 from projections.database import Database, marks
-from projections.read_model import Changes, ReadModel, RevisedTable
+from projections.read_model import Changes, ReadModel, RevisedTable, StoredTable
 
 
 class Close(NamedTuple):
@@ -46,6 +46,15 @@ class SignedCheck(NamedTuple):
     line: int  # its place in the reconciliation
 
 
+class Absorbed(NamedTuple):
+    """A late entry changed what a closed day's count of a place should have been."""
+
+    day: str  # of that count
+    position: int
+    account: str
+    posting_day: str
+
+
 _CELL = ("table_name", "cell", "day", "shift")
 COUNTS = RevisedTable("counts", CountRow, _CELL, ["day"])
 # Those that came after their day had closed, and so are no part of what was signed.
@@ -54,6 +63,7 @@ CLOSES = RevisedTable("closes", Close, ["day"])
 SIGNED_CHECKS = RevisedTable(
     "closed_checks", SignedCheck, ["day", "table_name", "check_name", "shift"]
 )
+ABSORBED = StoredTable("absorbed", Absorbed, ["day", "position", "account"], ["posting_day"])
 
 
 def _counted(_: ev.Counted, booking: Booking, changes: Changes) -> None:
@@ -84,6 +94,15 @@ def _unposted(_: ev.BookingUnposted, booking: Booking, changes: Changes) -> None
         changes.delete(LATE_COUNTS, **where, posting_day=heading.posting_day)
 
 
+def _absorbed(leg: ev.LegAbsorbed, booking: Booking, changes: Changes) -> None:
+    """Once for each place and day, though a booking may reach two of its shifts."""
+    place = leg.counted_on, leg.account
+    legs = (event for event in booking.events if isinstance(event, ev.LegAbsorbed))
+    if leg is next(other for other in legs if (other.counted_on, other.account) == place):
+        posted = booking.heading.posting_day
+        changes.insert(ABSORBED, Absorbed(leg.counted_on, booking.position, leg.account, posted))
+
+
 def _reopened(_: ev.DayReopened, booking: Booking, changes: Changes) -> None:
     for table in (CLOSES, SIGNED_CHECKS):
         changes.delete(table, day=booking.heading.day)
@@ -105,10 +124,11 @@ def _closed(event: ev.DayClosed, booking: Booking, changes: Changes) -> None:
 MODEL = ReadModel(
     "days",
     version=1,
-    tables=[COUNTS, LATE_COUNTS, CLOSES, SIGNED_CHECKS],
+    tables=[COUNTS, LATE_COUNTS, CLOSES, SIGNED_CHECKS, ABSORBED],
     folds={
         ev.Counted: _counted,
         ev.EntryReversed: _reversed,
+        ev.LegAbsorbed: _absorbed,
         ev.DayClosed: _closed,
         ev.DayReopened: _reopened,
         ev.BookingUnposted: _unposted,

@@ -109,12 +109,8 @@ def _exceptions(
     heading = booking.heading
     if isinstance(heading, ev.EntryAmended):
         yield from _amendments(booking)
-    elif isinstance(heading, ev.EntryReversed) and heading.kind == "close":
-        yield "reopening", f"the close of {heading.day} was undone", None
     elif isinstance(heading, ev.EntryReversed):
-        *_, undone = (it for it in bookings if isinstance(it.heading, ev.EntryBooked))
-        cells = _cells(count_versions(bookings)[-2]) if heading.kind == "count" else ""
-        yield "reversal", _named(booking) + cells, amount_of(undone)
+        yield _reversal(bookings)
     elif isinstance(merge := booking.events[0], ev.PlayersMerged):
         yield "merge", f"{merge.player} into {merge.into}", None
     elif heading.kind == STAFF:
@@ -139,6 +135,18 @@ def _exceptions(
         if heading.kind == "count" and booking.is_late:
             for check in late_variances(books, bookings):
                 yield "late-variance", described(check, heading.day), check.variance
+
+
+def _reversal(bookings: Sequence[Booking]) -> _Exception:
+    heading = bookings[-1].heading
+    if heading.kind == "close":
+        return "reopening", f"the close of {heading.day} was undone", None
+    if heading.kind == "acceptance":
+        [(_, detail, cents)] = _amendments(bookings[-2])
+        return "reversal", f"the acceptance of {detail}", cents
+    *_, undone = (past for past in bookings if isinstance(past.heading, ev.EntryBooked))
+    cells = _cells(count_versions(bookings)[-2]) if heading.kind == "count" else ""
+    return "reversal", _named(bookings[-1]) + cells, amount_of(undone)
 
 
 def _cells(cells: Mapping[str, int]) -> str:

@@ -58,7 +58,7 @@ def _status(chapters: Sequence[Chapter]) -> Literal["live", "void", "reversed"]:
     for chapter in reversed(chapters):
         if chapter.act == "reversed":
             return "reversed"
-        if chapter.act in ("booked", "rebooked"):
+        if chapter.act in ("booked", "rebooked", "acceptance"):
             return "void" if any(step.action == "void" for step in chapter.steps) else "live"
     return "live"
 

@@ -11,6 +11,7 @@ from domain.calendar import Period
 from domain.commands import command_line
 from domain.registry import Registry
 from projections.models.acceptances import acceptances_in
+from projections.models.days import days_with_entries
 from projections.report import Column, Report, money, tabulate
 from projections.status.item import Item, Kind, Survey
 
@@ -91,6 +92,8 @@ def status_report(
     notes = [f"Nothing {f'at {table} ' if table else ''}needs a person."]
     if items:
         notes = [f"Needs a person: {summary_of(item.kind for item in items)}."]
+    elif not any(days_with_entries(survey.db, survey.period)):
+        notes.insert(0, "No entry is booked in this period.")
     return tabulate(f"Status, {survey.period}", _COLUMNS, rows, notes)
 
 

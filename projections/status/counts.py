@@ -1,5 +1,6 @@
 """Counts that are out or missing."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from domain.ids import id_key
@@ -7,24 +8,30 @@ from domain.money import dollars
 from projections.checks import Check, checks_of
 from projections.day_book import restated
 from projections.late_counts import described, is_judged_late
-from projections.models.days import LATE_COUNTS
+from projections.models.days import ABSORBED, LATE_COUNTS
 from projections.status.item import Item, Survey, item_id
+
+_MEND = "mend it, or accept it"
+_FOR_A_LATE_COUNT = "mend it; or, as no close will post it, adjust for it and then accept it"
+
+
+def _place(check: Check) -> tuple[str, str | None, str]:
+    return id_key(check.table), check.shift, check.name
 
 
 def check_id(day: str, check: Check) -> str:
-    place = id_key(check.table), check.shift, check.name
     if check.variance is None:
-        return item_id("N", day, *place, check.expected)
-    return item_id("V", day, *place, check.variance)
+        return item_id("N", day, *_place(check), check.expected)
+    return item_id("V", day, *_place(check), check.variance)
 
 
 def in_shift(check: Check) -> str:
     return f" of the {check.shift} shift" if check.shift else ""
 
 
-def _variance(name: str, day: str, check: Check, detail: str) -> Item:
+def _variance(name: str, day: str, check: Check, detail: str, advice: str = _MEND) -> Item:
     words = "investigate", "--day", day, "--table", check.table
-    return Item(name, day, check.table, check.variance, detail, "mend it, or accept it", words)
+    return Item(name, day, check.table, check.variance, detail, advice, words)
 
 
 def variances(survey: Survey) -> Iterator[Item]:
@@ -50,22 +57,33 @@ def not_counted(survey: Survey) -> Iterator[Item]:
 
 
 def late_variances(survey: Survey) -> Iterator[Item]:
-    """Judged by all that is now known, so that a late slip can answer a late count."""
-    days = survey.period.first, survey.period.last
-    cells: dict[str, dict[tuple[str, str | None], set[str]]] = {}
+    """Closed counts that came late, or that late entries have put out since they were signed.
+
+    Each is judged by all that is now known, so that one late item can answer another.
+    """
+    late_cells: dict[tuple[str, str, str | None], set[str]] = defaultdict(set)
+    changed: set[tuple[str, str]] = set()
     for column in ("day", "posting_day"):
-        for row in LATE_COUNTS.select(survey.db, f"{column} BETWEEN ? AND ?", *days):
-            counts = cells.setdefault(row.day, {})
-            counts.setdefault((row.table_name, row.shift or None), set()).add(row.cell)
+        within = f"{column} BETWEEN ? AND ?", survey.period.first, survey.period.last
+        for row in LATE_COUNTS.select(survey.db, *within):
+            late_cells[row.day, row.table_name, row.shift or None].add(row.cell)
+        absorbed = f"SELECT DISTINCT day, account FROM {ABSORBED.name} WHERE {within[0]}"
+        changed.update(survey.db.rows(absorbed, *within[1:]))
     threshold = survey.books.house.casino.controls.variance_threshold
-    for day, counts in cells.items():
+    days = {key[0] for key in late_cells} | {day for day, _ in changed}
+    for day in sorted(day for day in days if day < survey.first_open_day):
         book = restated(survey.books, day)
+        signed = {_place(check): check.variance for check in survey.checks(day)}
         for check in checks_of(book):
-            late = counts.get((check.table, check.shift), set())
+            if check.variance is None or not check.needs_review(threshold):
+                continue
             counted = book.counted(check.table, book.books.house.shift(day, check.shift))
-            if is_judged_late(check, counted.keys(), late) and check.needs_review(threshold):
-                name = item_id(
-                    "L", day, id_key(check.table), check.shift, check.name, check.variance
-                )
-                detail = f"{described(check, day)}, and came after the close"
-                yield _variance(name, day, check, detail)
+            was = signed.get(_place(check))
+            if is_judged_late(check, counted.keys(), late_cells[day, check.table, check.shift]):
+                why, advice = "and came after the close", _FOR_A_LATE_COUNT
+            elif (day, check.account) in changed and was not in (None, check.variance):
+                why, advice = "with the entries that came after the close", _MEND
+            else:
+                continue
+            name = item_id("L", day, *_place(check), check.variance)
+            yield _variance(name, day, check, f"{described(check, day)}, {why}", advice)

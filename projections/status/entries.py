@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from domain.calendar import FOREVER
+from domain.calendar import FOREVER, Period, shift_day
 from projections.models.days import days_with_entries
 from projections.models.findings import IN_PERIOD, findings_where
 from projections.models.register import ENTRIES, floor_kinds
@@ -30,7 +30,11 @@ def missing_slips(survey: Survey) -> Iterator[Item]:
 def stray_dates(survey: Survey) -> Iterator[Item]:
     """One row a day, however many entries it has."""
     db, (_, strays) = survey.db, survey.runs
+    to_come = days_with_entries(db, Period(shift_day(survey.today, 1)))
+    faults = dict.fromkeys(to_come, "dated on a day that has not begun")
     for day in (day for run in strays for day in days_with_entries(db, run)):
+        faults[day] = f"more than {FAR_DAYS} days from the rest of the ledger"
+    for day, fault in faults.items():
         entries = sorted(ENTRIES.select(db, standing_from_the_floor(), day, day, *floor_kinds()))
         if not entries:
             continue
@@ -40,7 +44,7 @@ def stray_dates(survey: Survey) -> Iterator[Item]:
             continue
         name = item_id("D", day, *(entry.entry for entry in entries))
         what = f"{len(entries):,} entries are" if others else f"{first.entry} is"
-        detail = f"{what} more than {FAR_DAYS} days from the rest of the ledger"
+        detail = f"{what} {fault}"
         advice = "reverse what is wrongly dated, or accept this row"
         if others:
             yield Item(name, day, None, None, detail, advice, ("entries", "--day", day))

@@ -1,6 +1,6 @@
-"""Tables, and whole days, from which nothing has come."""
+"""Tables, their shifts, and whole days, from which nothing has come."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
 from domain.calendar import FOREVER, Period, shift_day
 from domain.house import Table
@@ -11,6 +11,7 @@ from projections.models.register import floor_kinds
 from projections.status.item import Item, Survey, item_id, run_id
 
 _ADVICE = "import what is missing, or a count sheet with opened = no"
+_COUNTED = "SELECT DISTINCT table_name, shift FROM counts WHERE day = ?"
 
 
 def silent_tables(survey: Survey) -> Iterator[Item]:
@@ -20,17 +21,14 @@ def silent_tables(survey: Survey) -> Iterator[Item]:
     heard = [day for day in survey.open_days if due.first <= day <= due.last]
     answered = list(strays)  # they have rows of their own
     for day in heard:
-        counted = survey.db.rows("SELECT DISTINCT table_name FROM counts WHERE day = ?", day)
-        reported = {check.table for check in survey.checks(day)} | {name for (name,) in counted}
+        reported = {(check.table, check.shift or "") for check in survey.checks(day)}
+        reported.update(survey.db.rows(_COUNTED, day))
         if not reported or any(run.first <= day <= run.last for run in strays):
             continue
         answered.append(Period(day, day))
         for table in tables:
-            if table.name not in reported and _was_in_use(survey, table, day):
-                detail = "no log, slip or count has come"
-                yield Item(
-                    item_id("S", day, id_key(table.name)), day, table.name, None, detail, _ADVICE
-                )
+            shifts = {shift for name, shift in reported if name == table.name}
+            yield from _silent_parts(survey, table, day, shifts)
     answered += (
         Period(accepted.day, accepted.last_day)
         for accepted in acceptances_in(survey.db, due)
@@ -39,6 +37,19 @@ def silent_tables(survey: Survey) -> Iterator[Item]:
     for run in _between(due, answered):
         detail = f"nothing has come from any table for {run}"
         yield Item(run_id(run), run.first, None, None, detail, _ADVICE, last_day=run.last)
+
+
+def _silent_parts(survey: Survey, table: Table, day: str, reported: Set[str]) -> Iterator[Item]:
+    """`reported` names the shifts that were heard from, with an empty name for the whole day."""
+    key, detail = id_key(table.name), "no log, slip or count has come"
+    if not reported:
+        if _was_in_use(survey, table, day):
+            yield Item(item_id("S", day, key), day, table.name, None, detail, _ADVICE)
+    elif "" not in reported:
+        for shift in survey.books.house.shift_times_on(day):
+            if shift not in reported:
+                told = f"{detail} for the {shift} shift"
+                yield Item(item_id("S", day, key, shift), day, table.name, None, told, _ADVICE)
 
 
 def _days_due(survey: Survey) -> Period | None:

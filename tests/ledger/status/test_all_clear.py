@@ -103,7 +103,7 @@ def test_requests_are_listed_and_a_close_does_not_wait_for_itself(set_up, cli):
     assert follow(rows()[0], "ana.key") == 0  # it only investigates
     assert cli("accept", rows()[0]["id"], "--reason", "recounted", *by("ana")).code == 1
     variance, request = rows()
-    assert (variance["kind"], request["kind"]) == ("variance", "request")
+    assert (variance["kind"], request["kind"], request["day"]) == ("variance", "request", DAYS[0])
     assert 'data-kind="request"' in page_of(cli)
     assert cli("accept", request["id"], "--reason", "fine", *by("lee")).code == 2
     assert follow(request, "lee.key") == 0

@@ -53,7 +53,7 @@ def test_an_acceptance_that_is_not_in_the_log_closes_nothing(month, room, target
     plant.variance(month, DAYS[0])
     [name] = listed(month.book(room), "id")
     values = f"1, 'acceptance/x', '{name}', '{DAYS[0]}', '{DAYS[0]}', 'CD1', 'short', 'Lee', 'ok'"
-    run_sql(target, f"INSERT INTO acceptances VALUES ({values})")
+    run_sql(target, f"INSERT INTO acceptances_versions VALUES ({values}, 1, 0)")
     with pytest.raises(Damaged, match="is not in the log"):
         room.close_day(DAYS[0], approved_by="Lee")
 
@@ -163,3 +163,64 @@ def test_a_table_that_retired_with_only_its_opening(set_up):
     assert (row["table"], row["amount"]) == ("BJ2", 70)
     room.accept(row["id"], **SIGNED)
     assert "impossible-balance" not in listed(room)
+
+
+ON_SQLITE = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+
+
+@ON_SQLITE
+def test_a_shift_that_sent_nothing_at_a_table_counted_by_shift(set_up):
+    shifts = 'timezone = "UTC"\nshifts = { day = "06:00", swing = "14:00", grave = "22:00" }'
+    room = set_up(f'[casino]\n{shifts}\n[tables.BJ1]\ngame = "blackjack"\nlog = "none"\n')
+    day = "2026-03-01"
+    room.book([count(day, "BJ1", 0, 0, 500) | {"shift": "day"}])
+    room.book([{"day": day, "table": "BJ1", "shift": "swing", "opened": "no"}])
+    [row] = room.status(day=day)
+    assert (row["kind"], row["table"]) == ("silent-table", "BJ1")
+    assert "the grave shift" in row["detail"]
+    room.book([count(day, "BJ1", 0, 0, 200) | {"shift": "grave"}])
+    assert listed(room, day=day) == []
+
+
+def test_a_late_entry_that_puts_a_signed_count_out(month, room):
+    month.book(room).close_day(DAYS[1], approved_by="Lee", through=True)
+    room.book([slip(at(DAYS[0], 9), "buy-in", "400", "CD1", "P3", ref="B1")])
+    out = [f"late-variance {DAYS[0]} {amount}" for amount in ("400.00", "-400.00")]
+    for day in (DAYS[0], DAYS[2]):  # its own, and the one that it is posted on
+        assert listed(room, "kind day amount", day=day) == out
+    with refused(room, "2 late variances"):
+        room.close_day(DAYS[2], approved_by="Lee")
+    room.accept(listed(room, "id")[0], **SIGNED)
+    assert listed(room, "amount") == ["-400.00"]
+    room.reverse("buy-in/b1", **SIGNED)
+    assert listed(room) == []
+
+
+@ON_SQLITE
+def test_a_late_entry_shows_in_the_next_count_if_its_own_day_had_none(month, room):
+    month.counts[DAYS[0]][0]["closer"] = ""
+    month.book(room).close_day(DAYS[1], accept_variances=True, through=True, **SIGNED)
+    room.book([slip(at(DAYS[0], 9), "fill", "70", "CD1", ref="late")])
+    assert listed(room, "kind day amount") == [f"late-variance {DAYS[1]} -70.00"]
+
+
+@ON_SQLITE
+def test_an_entry_for_a_day_that_has_not_begun_is_stray(month, room):
+    month.book(room).book([slip(at(shift_day(TODAY, 30)), "cash-out", "5", player="P3")])
+    assert listed(room) == ["stray-date"]
+    assert room.nightly().exit_code == 1
+
+
+def test_an_acceptance_can_be_taken_back_until_its_day_closes(month, room):
+    plant.variance(month, DAYS[0])
+    [name] = listed(month.book(room), "id")
+    entry = room.accept(name, **SIGNED).entry
+    accepted_at = room.position
+    room.reverse(f"acceptance/{name}", reason="the wrong row", approved_by="Lee")
+    assert (listed(room, "id"), listed(room, as_of=accepted_at)) == ([name], [])
+    assert ("reversal", "-0.75") in columns(room.report("exceptions"), "kind amount")
+    room.accept(name, **SIGNED)
+    room.close_day(DAYS[0], approved_by="Lee")
+    with refused(room, "was signed for with the close"):
+        room.reverse(entry, **SIGNED)
+    room.verify()
