@@ -22,7 +22,7 @@ Decorator = Callable[[_Function], _Function]
 
 PATH = click.Path(path_type=Path, readable=False)  # the ledger explains a bad path better
 PASSPHRASE = "PITLEDGER_PASSPHRASE"
-_SETTINGS, _OUTPUT = "pitledger.settings", "pitledger.output"
+_SETTINGS, _OUTPUTS = "pitledger.settings", "pitledger.outputs"
 
 
 def _together(*decorators: Decorator[Any]) -> Decorator[Any]:
@@ -49,10 +49,12 @@ def noting_output(
 ) -> Path | None:
     """The callback of whatever names a file to write. A dash is standard output."""
     if path != STANDARD_OUTPUT:
-        context.meta[_OUTPUT] = path
+        context.meta.setdefault(_OUTPUTS, []).extend(filter(None, [path]))
         return path
-    context.meta[STDOUT_IS_TAKEN] = option.required
-    return path if option.required else None
+    if option.name == "output" and not option.required:  # it goes there anyway
+        return None
+    context.meta[STDOUT_IS_TAKEN] = True
+    return path
 
 
 def required_output_option(help_text: str = "Write to this file.") -> Decorator[Any]:
@@ -181,5 +183,5 @@ def open_ledger(work: str = "Replaying") -> Iterator[Ledger]:
             target, notify=notice, progress=progress, passphrase=_passphrase(), **settings
         ) as ledger,
     ):
-        protect_inputs(ledger, click.get_current_context().meta.get(_OUTPUT))
+        protect_inputs(ledger, click.get_current_context().meta.get(_OUTPUTS, []))
         yield ledger

@@ -33,9 +33,9 @@ else:
     __getattr__ = classes_from("projections.hand_story")
 
 
-def protect_inputs(ledger: Ledger, output: Path | None) -> None:
+def protect_inputs(ledger: Ledger, outputs: list[Path]) -> None:
     """Refuse an output file that would replace one of the files that the books come from."""
-    if output is not None and output.is_file():
+    for output in filter(Path.is_file, outputs):
         from ledger.overwriting import refuse_to_overwrite_input
 
-        refuse_to_overwrite_input(output, ledger._session)
+        refuse_to_overwrite_input(output, ledger._session, outputs)

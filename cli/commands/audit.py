@@ -104,7 +104,9 @@ def _new_passphrase() -> str:
 def checkpoint(key: Path, output: Path, form: str) -> None:
     """Sign the log as it stands, to hold it to that later.
 
-    Keep the file where the database's administrator cannot reach it.
+    Keep the file where the database's administrator cannot reach it. Nothing is signed, with exit
+    3, if an approval is forged, or if the log does not extend what this key signed in that file or
+    in a NAME.checkpoint beside it.
 
     \b
     Example:

@@ -8,6 +8,7 @@ import click
 from cli.options import (
     PATH,
     command,
+    noting_output,
     open_ledger,
     report_options,
     required_output_option,
@@ -19,6 +20,7 @@ from ledger import Column, Report
 from ledger.frontend import Value
 
 _RATE: dict[str, Any] = {"type": float, "default": 0, "metavar": "RATE"}
+_SHEET: dict[str, Any] = {"type": PATH, "metavar": "FILE", "callback": noting_output}
 
 
 @command("simulate", "--hands 500 --seed 1 --output simulated.csv")
@@ -48,10 +50,7 @@ _RATE: dict[str, Any] = {"type": float, "default": 0, "metavar": "RATE"}
     help="Log cards and payouts (the default), no payouts, or no cards.",
 )
 @click.option(
-    "--counts",
-    type=PATH,
-    metavar="FILE",
-    help="Write the count sheet too, and any cage's beside it as FILE-cage.",
+    "--counts", **_SHEET, help="Write the count sheet too, and any cage's beside it as FILE-cage."
 )
 @click.option("--mistakes", **_RATE, help="The chance that a hand has one mistake, such as 0.01.")
 @click.option(
@@ -63,7 +62,7 @@ _RATE: dict[str, Any] = {"type": float, "default": 0, "metavar": "RATE"}
     help="The chance that one dealer overpays one player by an ante, in each hand that the"
     " player does not fold. Needs --style full.",
 )
-@click.option("--planted", type=PATH, metavar="FILE", help="List the mistakes and variances here.")
+@click.option("--planted", **_SHEET, help="List the mistakes and variances here.")
 @summary_option
 def simulate(output: Path, form: str, **options: Any) -> None:
     """Write a simulated play log for the ledger's tables.

@@ -1,13 +1,22 @@
 """Signing the log's root, and holding the log to roots that were signed before."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from domain.problems import Damaged, Problem
-from ledger.audit.notes import Checkpoint, claimed_checkpoint, open_checkpoint, read_note, sign
+from domain.problems import Damaged, LedgerError, Problem
+from ledger.audit.notes import (
+    Checkpoint,
+    claimed_checkpoint,
+    open_checkpoint,
+    own_checkpoint,
+    read_note,
+    sign,
+)
 from ledger.audit.results import LogState
-from ledger.files import write_whole
+from ledger.audit.signatures import check_signatures
+from ledger.files import STANDARD_OUTPUT, refuse_to_replace_the_irreplaceable, write_whole
 from ledger.keys import PrivateKey
 from ledger.log.connection import RESTORE
 from ledger.log.hashes import Since, open_log, range_damage, rehash
@@ -17,23 +26,48 @@ from ledger.results import Progress
 from ledger.session import Session
 
 Signed = tuple[Path, Checkpoint]
+IF_FORKED = (
+    "Tell the auditor. If the ledger was rightly restored from a backup, make a new key with"
+    " keygen and give that to --key; keep the old checkpoints as evidence."
+)
 
 
 def write_checkpoint(session: Session, key: Path, output: Path, since: Since | None) -> LogState:
     signer = session.private_key(key)
     with session.db.reading() as head:
         log = open_log(session.db, head)
-        note = sign_log(log, signer, session.progress, since)
+        note = sign_log(log, signer, output, session.progress, since)
     write_whole(output, note.encode())
     return LogState(
         head.position, log.frontier.root.hex(), head.position - (since[0] if since else 0)
     )
 
 
-def sign_log(log: Log, key: PrivateKey, progress: Progress, since: Since | None = None) -> str:
-    """A signed note of the log's root, which is first worked out again from the events."""
-    root = rehash(log, progress, since)
-    return sign(Checkpoint(origin_of(log.db), log.head.position, root), key)
+def sign_log(
+    log: Log, key: PrivateKey, output: Path, progress: Progress, since: Since | None = None
+) -> str:
+    """A signed note of the log's root, which is first worked out again from the events.
+
+    A key never signs two logs that contradict each other, as far as `output`'s folder shows.
+    """
+    root, origin = rehash(log, progress, since), origin_of(log.db)
+    kept = [] if output == STANDARD_OUTPUT else [output, *output.parent.glob("*.checkpoint")]
+    earlier = [(path, signed) for path, signed in _signed_by(key, kept) if signed.origin == origin]
+    try:
+        require_extension(log, earlier)
+    except Damaged as error:
+        raise Damaged(*(replace(each, remedy=IF_FORKED) for each in error.problems)) from None
+    check_signatures(log, since[0] if since else 0)
+    return sign(Checkpoint(origin, log.head.position, root), key)
+
+
+def _signed_by(key: PrivateKey, paths: Iterable[Path]) -> Iterator[Signed]:
+    """The checkpoints that this key made, among these files."""
+    for path in filter(Path.is_file, paths):
+        with suppress(LedgerError):
+            refuse_to_replace_the_irreplaceable(path)  # to open a ledger would drop its locks
+            if checkpoint := own_checkpoint(read_note(path), key):
+                yield path, checkpoint
 
 
 def read_checkpoint(path: Path, public_key: Path) -> Signed:

@@ -35,7 +35,7 @@ def issue_receipt(
         if checkpoint and not key:
             note = note_of_log(log, checkpoint)
         elif key and not checkpoint:
-            note = sign_log(log, session.private_key(key), session.progress)
+            note = sign_log(log, session.private_key(key), output, session.progress)
         else:
             remedy = "Give --checkpoint FILE, or --key NAME.key to sign a new one."
             raise refusal("a receipt needs one checkpoint", remedy)

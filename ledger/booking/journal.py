@@ -51,6 +51,10 @@ class Journal:
     def events_added(self) -> int:
         return self.log.position - self.log.head.position
 
+    def _is_strict(self) -> bool:
+        house = load_house(self.db)  # not the cached one, which a setup is about to change
+        return house is not None and house.casino.controls.strict
+
     def append(
         self,
         heading_type: type[ev.Heading],
@@ -66,7 +70,7 @@ class Journal:
 
         With `posted_on`, the events are posted on that day just as they are.
         """
-        self.clock.check(self.db.notify)
+        self.clock.check(self.db.notify, self._is_strict)
         posting_day = posted_on or max(subject.day, self.first_open_day)
         if posting_day != subject.day and not posted_on:
             events = [*events, *self._absorb(subject, events)]

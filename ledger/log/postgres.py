@@ -70,6 +70,8 @@ class PostgresConnection(Connection):
         given = {key: self._settings.get(key, "") for key in ("user", "host", "port", "dbname")}
         user, port = given["user"] and f"{given['user']}@", given["port"] and f":{given['port']}"
         self.name = f"postgresql://{user}{given['host']}{port}/{given['dbname']}"
+        if service := self._settings.get("service"):
+            self.name += f"?service={service}"
         if schema:
             self.name += f" (schema {schema})"
 

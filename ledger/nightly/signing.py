@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from domain.problems import Problem
+from ledger.audit.checkpoints import IF_FORKED
 from ledger.audit.notes import own_checkpoint, read_note
 from ledger.keys import PrivateKey
 from ledger.log.tree import origin_of, stored_root
@@ -26,11 +27,7 @@ def contradiction(
                 f"nothing was signed or closed: {key.path.name} has signed this ledger at position"
                 f" {signed.size}, and the log no longer extends that checkpoint"
             )
-            remedy = (
-                "Tell the auditor. If the ledger was rightly restored from a backup, make a new"
-                " key with keygen and give that to --key; keep the old checkpoints as evidence."
-            )
-            return Problem(cause, remedy, None if path is None else str(path))
+            return Problem(cause, IF_FORKED, None if path is None else str(path))
     return None
 
 

@@ -28,6 +28,8 @@ def _the_example(tmp_path, monkeypatch):
         ("report master --output", "counts.csv", "count sheet"),
         ("export --format hledger --output", "house.toml", "house file"),
         ("simulate --hands 3 --output", "play.csv", "play log"),
+        ("simulate --hands 3 --output s.csv --counts", "counts.csv", "count sheet"),
+        ("simulate --hands 3 --output s.csv --planted", "play.csv", "play log"),
         ("report html --output", "play.csv", "play log"),
         ("archive", "play.csv", "play log"),
     ],
@@ -60,6 +62,15 @@ def test_whatever_we_wrote_may_be_written_again():
     written += [("report master", "a.xlsx"), ("events", "a.jsonl"), ("events", "a.json")] * 2
     for command, name in written:
         assert "destroy" not in run_cli(*command.split(), "--output", name).err, command
+
+
+def test_a_simulations_own_sheets_may_be_dealt_again_and_no_real_one():
+    def simulate(log, counts):
+        sheets = ("--counts", counts, "--planted", "p.csv", "--variances", 1)
+        return run_cli("simulate", "--hands", 2, "--output", log, *sheets).code
+
+    assert [simulate(log, "c.csv") for log in ("s.csv", "s.csv", "t.csv")] == [0, 0, 0]
+    assert simulate("s.csv", "counts.csv") == 2
 
 
 def test_a_dash_is_standard_output_and_nothing_else_is_said_into_it():

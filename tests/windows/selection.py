@@ -19,6 +19,7 @@ POSIX_ONLY = re.compile(
 )
 TESTS = (
     "test_an_odd_file_name_is_taken_as_it_is",  # with a ? in it
+    "test_a_posix_shell_hands_back_each_word",
     # These two read the demo's advice as a POSIX shell would.
     "test_it_shows_what_was_planted_and_its_suggestions_work",
     "test_a_second_run_in_one_folder_overwrites_nothing",

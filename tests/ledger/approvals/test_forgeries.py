@@ -88,6 +88,8 @@ def test_an_unsigned_correction_before_a_signed_one(desk):
     forger.store()
     both_sign(desk, *REVERSE)
     assert desk("verify").code == 3
+    desk("keygen", "auditor")
+    assert desk("checkpoint", "--key", "auditor.key", "--output", "a.checkpoint").code == 3
 
 
 @pytest.mark.parametrize(

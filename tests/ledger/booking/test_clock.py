@@ -51,7 +51,7 @@ def bought(ledger, as_of):
     return sum(row["buy_ins"] for row in rows if row["player"] == "Zed")
 
 
-@pytest.mark.parametrize("wrong", ["2062-03-05", "1999-01-01", "2026-03-04 11:00"])
+@pytest.mark.parametrize("wrong", ["2062-03-05", "2036-03-05", "1999-01-01", "2026-03-04 11:00"])
 def test_a_far_clock_stamps_nothing(casino, set_clock, wrong):
     set_clock(wrong)
     with stopped(casino, f"clock says {wrong}"):
@@ -84,6 +84,19 @@ def test_a_room_that_was_shut_for_years_goes_on_with_one_note(casino, set_clock,
     buy_in(casino, "Z1")
     buy_in(casino, "Z2")
     assert ["2026-03-05 12:00 UTC" in notice for notice in notices] == [True]
+
+
+def test_strict_controls_refuse_a_wrong_year(set_clock, tmp_path):
+    house = tmp_path / "house.toml"
+    house.write_text((EXAMPLE / "house.toml").read_text() + "[controls]\nstrict = true\n")
+    with Ledger(tmp_path / "pitledger.db", by="Ana") as ledger:
+        ledger.setup(house)
+        set_clock("2027-03-05 12:00")
+        with stopped(ledger, "accept-clock"):
+            buy_in(ledger, "Z1")
+        ledger.accept_clock(**SIGNED)
+        buy_in(ledger, "Z1")
+        assert bought(ledger, "2027-03-06") == 10
 
 
 def test_a_far_clock_can_be_vouched_for_but_not_from_before_any_play(casino, set_clock):

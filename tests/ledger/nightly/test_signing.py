@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from ledger import Ledger
+from ledger import Damaged, Ledger
 from tests.ledger.nightly.nights import CLOSING, night
+from tests.support import slip
 
 
 @pytest.mark.parametrize("lost", [None, "checkpoints", ".nightly.json"])
@@ -37,3 +38,22 @@ def test_a_log_that_is_reported_as_forked_is_not_signed_even_by_a_new_key(ledger
         result = night(forked, key=Ledger.keygen("night")[0])
     assert (result.exit_code, result.checkpoint) == (1, None)
     assert not Path("reports/checkpoints").exists()
+
+
+@pytest.mark.parametrize(
+    ("kept", "output"), [("latest", "latest"), ("march.checkpoint", "april.checkpoint")]
+)
+def test_nor_is_a_fork_signed_by_hand(sqlite_ledger, tmp_path, kept, output):
+    key, _ = Ledger.keygen(tmp_path / "auditor")
+    sqlite_ledger.archive(tmp_path / "before.gz")
+    sqlite_ledger.book([slip("2026-03-01 20:00", "fill", 500, "CD1", ref="1")])
+    sqlite_ledger.checkpoint(key, tmp_path / kept)
+    note = (tmp_path / kept).read_bytes()
+    with Ledger(tmp_path / "restored.db", by="Ana") as forked:
+        forked.restore(tmp_path / "before.gz")
+        forked.book([slip("2026-03-01 20:00", "fill", 50, "CD1", ref="1")])
+        with pytest.raises(Damaged, match="rewritten"):
+            forked.checkpoint(key, tmp_path / output)
+        forked.checkpoint(Ledger.keygen(tmp_path / "new")[0], tmp_path / "new.checkpoint")
+    assert (tmp_path / kept).read_bytes() == note
+    assert not (tmp_path / "april.checkpoint").exists()
