@@ -120,6 +120,18 @@ class LegAbsorbedInShift(LegAbsorbed, topic="LegAbsorbedInShift/1"):
     ends: str  # in UTC
 
 
+class DayTotalled(MovesNothing, topic="DayTotalled/1"):
+    """What had been posted on a day, so that a signed close covers more than the counts.
+
+    A fill at a table with no hand log changes its win, and leaves every check as it was.
+    """
+
+    needs_approval = True
+
+    revenue: Cents  # by the books
+    digest: str  # of what each flow added to each account
+
+
 class DayClosed(MovesNothing, topic="DayClosed/1"):
     """The heading's day, and every day before it, was signed off."""
 

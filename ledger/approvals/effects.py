@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from domain import events as ev
+from domain.accounts import net_by_account
 from domain.booking import Booking
 from domain.money import dollars
 from ledger.booking.journal import Journal
@@ -15,7 +16,9 @@ def effects_of(journal: Journal, bookings: Sequence[Booking]) -> Iterator[str]:
     journal.flush()
     net: Counter[str] = Counter()
     for booking in bookings:
-        net.update(booking.net)
+        # Every close empties the boxes, and saying so would bury what is out.
+        moves = (move for move in booking.transfers if move.flow != "box-emptied")
+        net.update(net_by_account(moves if booking.heading.kind == "close" else booking.transfers))
         for event in booking.events:
             if words := _told(journal, booking, event):
                 yield words
@@ -27,12 +30,15 @@ def effects_of(journal: Journal, bookings: Sequence[Booking]) -> Iterator[str]:
 def _told(journal: Journal, booking: Booking, event: ev.Event) -> str | None:
     db, table = journal.db, booking.heading.table or ""
     match event:
-        case ev.CountChecked(counted=None):
-            return f"{event.table} {event.check}: {dollars(event.expected):,}, NOT COUNTED"
-        case ev.CountChecked(counted=int(counted)):
-            off = counted - event.expected
-            state = f"{dollars(abs(off)):,} {'OVER' if off > 0 else 'SHORT'}" if off else "as due"
-            return f"{event.table} {event.check}: counted {dollars(counted):,}, {state}"
+        case ev.CountChecked() if event.counted != event.expected:
+            return _fault(event)
+        case ev.DayTotalled():
+            checks = [check for check in booking.events if isinstance(check, ev.CountChecked)]
+            agreed = sum(check.counted == check.expected for check in checks)
+            return (
+                f"{booking.heading.day}: {agreed:,} of {len(checks):,} counts agree,"
+                f" and book revenue is {dollars(event.revenue):,}"
+            )
         case ev.DayClosed() if event.open_findings:
             return f"findings left open: {event.open_findings:,}"
         case ev.FindingResolved() | ev.FindingWithdrawn():
@@ -44,3 +50,13 @@ def _told(journal: Journal, booking: Booking, event: ev.Event) -> str | None:
         case ev.RulesChanged():
             return f"{table}: {changed_rules(db, table, booking.position)}"
     return None
+
+
+def _fault(check: ev.CountChecked) -> str:
+    shift = f", {check.shift} shift" if isinstance(check, ev.ShiftChecked) else ""
+    place = f"{check.table} {check.check}{shift}"
+    if check.counted is None:
+        return f"{place}: {dollars(check.expected):,}, NOT COUNTED"
+    off = check.counted - check.expected
+    state = f"{dollars(abs(off)):,} {'OVER' if off > 0 else 'SHORT'}"
+    return f"{place}: counted {dollars(check.counted):,}, {state}"

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
+from hashlib import sha256
 from itertools import product
 from typing import Any
 
@@ -31,8 +32,13 @@ from projections.models.register import Subject
 from projections.reconciliation import reconciliation_of
 from projections.status import STATUS_KINDS, open_items, summary_of
 from projections.status.item import Survey
+from projections.table_days import figures_of
 
 _MOST_NAMED = 5
+_POSTED = """
+    SELECT account, flow, SUM(cents) FROM account_totals
+    WHERE grain = 'day' AND span BETWEEN ? AND ? GROUP BY account, flow HAVING SUM(cents) <> 0
+"""
 
 
 def close_day(
@@ -101,6 +107,8 @@ def _close(writer: Writer, day: str, signoff: Signoff, *, accept_variances: bool
     writer.takings.finish(closing=day)
     events: list[ev.Event] = [_signed(writer, day, check) for check in checks]
     events += _settle_places(checks)
+    if survey.has_staff:
+        events.append(_totalled(writer, survey.period))
     events.append(
         ev.DayClosed(
             variance_threshold=writer.house.casino.controls.variance_threshold,
@@ -130,6 +138,18 @@ def _signed(writer: Writer, day: str, check: Check) -> ev.CountChecked:
         return ev.CountChecked(**line)
     ends = utc_text(writer.house.shift(day, check.shift).ends)
     return ev.ShiftChecked(**line, shift=check.shift, ends=ends)
+
+
+def _totalled(writer: Writer, period: Period) -> ev.DayTotalled:
+    writer.journal.bring_totals_up()
+    totals = sorted(writer.db.rows(_POSTED, period.first, period.last))
+    figures = figures_of(
+        (split_account(account)[0], flow, cents) for account, flow, cents in totals
+    )
+    lines = "".join(f"{account}\t{flow}\t{cents}\n" for account, flow, cents in totals)
+    return ev.DayTotalled(
+        revenue=figures["win"] + figures["fees"], digest=sha256(lines.encode()).hexdigest()
+    )
 
 
 def _refuse_other_signatures(writer: Writer, day: str, signoff: Signoff) -> None:

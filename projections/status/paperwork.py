@@ -18,6 +18,8 @@ def requests(survey: Survey) -> Iterator[Item]:
         if survey.covers(request.day):
             reason = f" ({request.reason})" if request.reason else ""
             detail = f"{request.requested_by} has asked for: {request.action}{reason}"
+            if request.action != "close-day":  # whose day says it all
+                detail += f". If approved: {request.summary.splitlines()[0].rstrip('.')}"
             yield Item(
                 request.id,
                 request.day,

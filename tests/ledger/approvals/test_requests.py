@@ -138,6 +138,20 @@ def test_a_close_whose_figures_changed_is_refused_and_asking_again_replaces_it(s
     assert staffed("approve", "R2", *by("lee")).code == staffed("verify").code == 0
 
 
+def test_a_close_covers_a_win_that_changes_while_every_count_still_agrees(desk):
+    unlogged = '[tables.BJ1]\ngame = "blackjack"\nlog = "none"\n[tables.CD1]'
+    both_sign(desk, "setup", write_house(old="[tables.CD1]", new=unlogged))
+    Path("bj.csv").write_text("day,table,opener,closer,drop\n2026-03-01,BJ1,0,0,5300\n")
+    desk("import", "bj.csv")
+    request = ask(desk, *CLOSE)
+    shown = desk("approve", request, "--dry-run").out
+    assert "CD1 fees: counted 4.00, 0.50 SHORT" in shown
+    assert "10 of 11 counts agree" in shown
+    Path("fill.csv").write_text(PLAY + "2026-03-01 19:00:00,BJ1,,fill,,3000,,X1\n")
+    assert desk("import", "fill.csv").code == 0
+    is_refused(desk, "the figures have changed", "approve", request, *by("lee"))
+
+
 def test_a_reversal_is_of_the_version_that_was_asked_about(desk):
     first = ask(desk, *REVERSE)
     both_sign(desk, *REVERSE[:-1], "another reason", asker="bo")

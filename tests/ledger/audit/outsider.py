@@ -45,6 +45,7 @@ TAKE_APPROVAL = {
     "ChipsMoved",
     "CountChecked",
     "OverShortPosted",
+    "DayTotalled",
     "DayClosed",
     "CasinoConfigured",
     "TableOpened",

@@ -97,6 +97,7 @@ GOLDEN = [
         '"account":"tray:U","amount":9,"counted_on":"2026-03-01"',
         "absorbed tray:U over-short:U 9",
     ),
+    ("DayTotalled", '"revenue":-9,"digest":"ab"'),
     ("DayClosed", '"variance_threshold":0,"open_findings":1,"accepted_variances":true'),
     ("CasinoConfigured", '"settings":{"name":"N","date_order":null}'),
     (
