@@ -28,13 +28,15 @@ class Booking(NamedTuple):
     events: Sequence[Event]  # those after the heading
     transfers: Sequence[Transfer]
     net: dict[str, int]  # the change in each account that it touches
+    types: set[type[Event]]  # of those events
 
     @classmethod
     def of(
         cls, position: int, entry: str, version: int, heading: Heading, events: Sequence[Event]
     ) -> "Booking":
         transfers = transfers_of(events, heading.table)
-        return cls(position, entry, version, heading, events, transfers, net_by_account(transfers))
+        net, types = net_by_account(transfers), set(map(type, events))
+        return cls(position, entry, version, heading, events, transfers, net, types)
 
     @property
     def last_position(self) -> int:
@@ -80,14 +82,8 @@ def as_posted(history: Sequence[Booking]) -> Sequence[Booking]:
             heading = replace(
                 first.heading, day=booking.heading.day, posting_day=booking.heading.posting_day
             )
-            bookings[at] = Booking(
-                at,
-                first.entry,
-                first.version,
-                heading,
-                first.events,
-                booking.transfers,
-                booking.net,
+            bookings[at] = first._replace(
+                heading=heading, transfers=booking.transfers, net=booking.net
             )
         elif booking.act != UNPOSTING:
             bookings[booking.position] = booking

@@ -16,8 +16,7 @@ from projections.books import Books
 
 # A hand with a second booking may have had an award that was since reversed or restated.
 _HANDS_WITH_AWARDS = """
-    SELECT DISTINCT entry FROM bookings AS hand
-    WHERE posting_day BETWEEN ? AND ? AND kind IN ('hand', 'jackpot-payout')
+    SELECT DISTINCT entry FROM jackpot_payings AS hand WHERE posting_day BETWEEN ? AND ?
     AND table_name IN (SELECT table_name FROM house_tables WHERE has_jackpot = 1)
     AND (
         EXISTS (SELECT 1 FROM jackpot_awards WHERE entry = hand.entry AND paid >= ?)
@@ -118,7 +117,7 @@ def _awards_of(books: Books, bookings: Sequence[Booking], period: Period) -> Ite
 def _changes(booking: Booking, standing: Counter[str]) -> list[tuple[str, int]]:
     if isinstance(booking.heading, ev.EntryReversed):
         return [(player, -cents) for player, cents in standing.items() if cents]
-    if ev.HandVoided in map(type, booking.events):
+    if ev.HandVoided in booking.types:
         return []
     awards = (
         event for event in booking.events if isinstance(event, ev.JackpotPaid | ev.JackpotRestated)

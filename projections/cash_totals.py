@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -139,6 +140,7 @@ def _order(total: CashTotal) -> tuple[str, ...]:
     return total.day, id_key(total.player), total.direction, total.entry
 
 
+@lru_cache(maxsize=65536)
 def _likeness(player: str) -> str:
     """Without the leading zeros, accents, spaces and marks that get lost in typing."""
     plain = re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", player.casefold()))

@@ -63,7 +63,8 @@ class Projector:
     def apply(self, booking: Booking) -> None:
         folds, changes = self._folds, self._changes
         changes.position = booking.position
-        for event in (booking.heading, *booking.events):
+        is_folded = any(map(folds.__getitem__, booking.types))  # most hands' events are not
+        for event in (booking.heading, *booking.events) if is_folded else (booking.heading,):
             for fold in folds[type(event)]:
                 fold(event, booking, changes)
         self._tallies.add(booking)

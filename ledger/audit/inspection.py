@@ -7,6 +7,8 @@ from contextlib import closing, contextmanager
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from domain import events as ev
 from domain.booking import Booking
 from domain.money import dollars
@@ -26,7 +28,7 @@ _BOOKINGS_A_BATCH = 200
 _RECORDING_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z", re.ASCII)
 
 
-class Link(NamedTuple):
+class Link(Struct, frozen=True):
     """What ties a booking to those before it."""
 
     position: int
@@ -113,6 +115,9 @@ def inspect_whole_log(log: Log, scratch: Connection, progress: Progress) -> str:
     """As an Inspection from the start, but with workers. Returns the last recording time."""
     succession = Succession(scratch)
     Projector(scratch).start_over()
+    # The rows are only compared in key order, and other indexes would double their cost.
+    for (index,) in scratch.rows("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE INDEX%'"):
+        scratch.execute(f"DROP INDEX {index}")
     with closing(over_ranges(log, _stretches, progress)) as stretches:
         for stretch in stretches:
             with scratch.explaining():
@@ -180,9 +185,9 @@ def _applied(batch: Sequence[Booking], projector: Projector) -> Iterator[Booking
 
 
 def _fault(booking: Booking, headings: set[type[ev.Heading]]) -> str | None:
-    if booking.position == 1 and ev.CasinoConfigured not in map(type, booking.events):
+    if booking.position == 1 and ev.CasinoConfigured not in booking.types:
         return "the log does not begin with the casino's settings"
-    if not headings.isdisjoint(map(type, booking.events)):
+    if not headings.isdisjoint(booking.types):
         return NOT_WHOLE
     for account, cents in booking.net.items():
         if cents and account.startswith("pot:"):

@@ -26,10 +26,10 @@ class StrayDays:
         day, db, position = entry.day, self._writer.db, self._writer.journal.log.head.position
         if day in self._seen:
             return
+        first, last = shift_day(day, -FAR_DAYS), shift_day(day, FAR_DAYS)
+        may_start_a_run = not any(first <= other < day for other in self._seen)
         self._seen.add(day)
-        if not had_entries_between(
-            db, shift_day(day, -FAR_DAYS), shift_day(day, FAR_DAYS), position
-        ):
+        if may_start_a_run and not had_entries_between(db, first, last, position):
             self._lonely[day] = f"{entry.source.name}, line {first_line(entry)}", subject
 
     def notices(self) -> list[str]:

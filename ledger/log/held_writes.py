@@ -3,26 +3,28 @@
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
+from msgspec import msgpack
+
 from projections.database import Record, Writable
 
-Write = tuple[str, Record]  # the name of a method of Writable, and its arguments
+# Whether it is `insert`, the table or else the statement, and the records. Those are MessagePack,
+# which passes between processes several times faster than a pickle.
+Write = tuple[bool, str, bytes]
+_RECORDS = msgpack.Decoder(list[Record])
 
 
 class HeldWrites:
     def __init__(self) -> None:
         self._writes: list[Write] = []
 
-    def __bool__(self) -> bool:
-        return bool(self._writes)
-
     def execute(self, statement: str, *parameters: object) -> None:
-        self._writes.append(("execute", (statement, *parameters)))
+        self.execute_many(statement, [parameters])
 
     def execute_many(self, statement: str, records: Sequence[Record]) -> None:
-        self._writes.append(("execute_many", (statement, _plain(records))))
+        self._writes.append((False, statement, msgpack.encode(records)))
 
     def insert(self, table: str, records: Sequence[Record]) -> None:
-        self._writes.append(("insert", (table, _plain(records))))
+        self._writes.append((True, table, msgpack.encode(records)))
 
     def explaining(self) -> AbstractContextManager[None]:
         return nullcontext()
@@ -32,10 +34,6 @@ class HeldWrites:
         return writes
 
 
-def _plain(records: Sequence[Record]) -> list[Record]:
-    return list(map(tuple, records))  # a named tuple takes many times as long to pickle
-
-
 def make_writes(writes: Iterable[Write], db: Writable) -> None:
-    for method, arguments in writes:
-        getattr(db, method)(*arguments)
+    for is_insert, where, records in writes:
+        (db.insert if is_insert else db.execute_many)(where, _RECORDS.decode(records))

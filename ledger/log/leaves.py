@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from operator import itemgetter
 from typing import Any
 
 from ledger.log.log import StoredRow, leaf, log_damage
 from ledger.log.merkle import leaf_hash
 
 _ROW_TYPES = [int, str, int, str, bytes, bytes]
+_POSITION, _STORED_HASH = itemgetter(0), itemgetter(5)
 
 
 def leaf_hashes(page: Sequence[StoredRow], first: int) -> list[bytes]:
@@ -20,8 +22,8 @@ def leaf_hashes(page: Sequence[StoredRow], first: int) -> list[bytes]:
         ]
     except (TypeError, ValueError):
         hashes = []
-    in_order = [row[0] for row in page] == list(range(first, first + len(page)))
-    if not (hashes and in_order and hashes == [row[5] for row in page]):
+    in_order = list(map(_POSITION, page)) == list(range(first, first + len(page)))
+    if not (hashes and in_order and hashes == list(map(_STORED_HASH, page))):
         for position, row in enumerate(page, first):
             _check_row(row, position, page[position - first - 1] if position > first else None)
     return hashes

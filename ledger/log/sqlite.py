@@ -18,6 +18,7 @@ from projections.models import definitions
 
 _LEAST_VERSION = (3, 35)
 _CACHE_KIB = 32_000
+_WORKER_CACHE_KIB = 500  # it reads each page once
 _MOST_WAL_BYTES = 16_000_000  # a hand changes some 40 pages
 _ROWS_A_STATEMENT = (64, 16, 4, 1)  # few sizes, so that each stays prepared
 _BUSY = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_PROTOCOL")
@@ -29,8 +30,9 @@ class SQLiteConnection(Connection):
     dialect = "sqlite"
     driver_error = sqlite3.Error
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, cache_kib: int = _CACHE_KIB) -> None:
         super().__init__()
+        self._cache_kib = cache_kib
         self.name = str(path)
         self._file = LedgerFile(path)
         self._driver: sqlite3.Connection | None = None
@@ -81,7 +83,7 @@ class SQLiteConnection(Connection):
                 statement = ""
 
     def reopener(self) -> Callable[[], Connection]:
-        return partial(SQLiteConnection, self._file.path)
+        return partial(SQLiteConnection, self._file.path, _WORKER_CACHE_KIB)
 
     def table_names(self) -> set[str]:
         return {name for (name,) in self.rows("SELECT name FROM sqlite_master WHERE type='table'")}
@@ -149,7 +151,7 @@ class SQLiteConnection(Connection):
                 driver.execute("PRAGMA locking_mode = EXCLUSIVE")
             driver.execute("PRAGMA synchronous = FULL")
             driver.execute("PRAGMA fullfsync = ON")  # on macOS, a plain fsync stops at the drive
-            driver.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+            driver.execute(f"PRAGMA cache_size = -{self._cache_kib}")
             driver.execute("PRAGMA wal_autocheckpoint = 0")  # see _checkpoint
             driver.execute(f"PRAGMA journal_size_limit = {_MOST_WAL_BYTES}")
         except sqlite3.Error:

@@ -7,7 +7,7 @@ from domain.accounts import places, split_account
 from domain.booking import REPOSTING, UNPOSTING, Booking
 from domain.jackpot import Award, Claim, count_order, play_order
 from projections.database import Database
-from projections.read_model import Changes, ReadModel, RevisedTable
+from projections.read_model import Changes, ReadModel, RevisedTable, StoredTable
 
 
 class StepRow(NamedTuple):
@@ -35,6 +35,17 @@ class AwardRow(NamedTuple):
     wager: int  # the party's jackpot bet in that hand
 
 
+class PayingRow(NamedTuple):
+    """A booking that made, changed, took back or moved an award."""
+
+    posting_day: str
+    position: int
+    entry: str
+    table_name: str | None
+
+
+_AWARD_FLOWS = {"jackpot-award", "jackpot-cover", "jackpot-to-house"}
+PAYINGS = StoredTable("jackpot_payings", PayingRow, ["posting_day", "position"])
 STEPS = RevisedTable("jackpot_steps", StepRow, ["table_name", "play_order"])
 CLAIMS = RevisedTable("jackpot_claims", ClaimRow, ["entry"])
 AWARDS = RevisedTable("jackpot_awards", AwardRow, ["entry", "party"])
@@ -42,6 +53,14 @@ AWARDS = RevisedTable("jackpot_awards", AwardRow, ["entry", "party"])
 
 def _order(booking: Booking) -> str:
     return play_order(booking.entry, booking.heading.day, booking.heading.at or "")
+
+
+def _paying(heading: ev.Heading, booking: Booking, changes: Changes) -> None:
+    if booking.version == 1 and ev.JackpotPaid not in booking.types:
+        return  # as for nearly every hand
+    if not _AWARD_FLOWS.isdisjoint(move.flow for move in booking.transfers):
+        row = PayingRow(heading.posting_day, booking.position, booking.entry, heading.table)
+        changes.insert(PAYINGS, row)
 
 
 def _booked(heading: ev.EntryBooked, booking: Booking, changes: Changes) -> None:
@@ -78,7 +97,7 @@ def _claimed(event: ev.JackpotClaimed, booking: Booking, changes: Changes) -> No
 
 
 def _paid(event: ev.JackpotPaid, booking: Booking, changes: Changes) -> None:
-    if ev.HandVoided not in map(type, booking.events):
+    if ev.HandVoided not in booking.types:
         _award(booking, event.player, event.amount, 0, changes)
 
 
@@ -113,8 +132,9 @@ def _absorbed(event: ev.LegAbsorbed, _: Booking, changes: Changes) -> None:
 MODEL = ReadModel(
     "jackpots",
     version=1,
-    tables=[STEPS, CLAIMS, AWARDS],
+    tables=[STEPS, CLAIMS, AWARDS, PAYINGS],
     folds={
+        ev.Heading: _paying,
         ev.EntryBooked: _booked,
         ev.EntryAmended: _amended,
         ev.EntryReversed: _reversed,

@@ -45,10 +45,11 @@ def _moved(heading: ev.Heading, booking: Booking, changes: Changes) -> None:
     if heading.at is None:
         return
     sums: dict[tuple[str, str], int] = defaultdict(int)
+    counted = {account for account in booking.net if not account.startswith(_NEVER_COUNTED)}
     for move in booking.transfers:
-        if not move.source.startswith(_NEVER_COUNTED):
+        if move.source in counted:
             sums[move.source, move.flow] -= move.cents
-        if not move.target.startswith(_NEVER_COUNTED):
+        if move.target in counted:
             sums[move.target, move.flow] += move.cents
     second, flows = int(datetime.fromisoformat(heading.at).timestamp()), movement_flows()
     rows = [

@@ -127,7 +127,7 @@ def _booked(heading: ev.EntryBooked, booking: Booking, changes: Changes) -> None
         cents = getattr(booking.events[0], "amount", None)
         if heading.kind in ACTIONS and ACTIONS[heading.kind].tenders:
             tender = tender_of(booking.events[0])
-    elif ev.HandVoided in map(type, booking.events):
+    elif ev.HandVoided in booking.types:
         status = "void"
     subject = booking.entry, heading.kind, heading.day, heading.table, heading.label, heading.at
     version = status, heading.fingerprint, booking.position

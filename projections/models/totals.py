@@ -54,6 +54,7 @@ ACCOUNT_TOTALS = TotalsTable(
 # Only a replay from the start can tell which booking first named a player.
 PLAYERS = StoredTable("players", PlayerRow, ["folded"], touched="1 = 0")
 _Sums = dict[Record, list[int]]
+_COUNTED = {ev.HandRuled, ev.HandReversed, ev.HandRecounted, ev.PlayersMerged}
 
 
 class _Totals:
@@ -66,8 +67,9 @@ class _Totals:
     def add(self, booking: Booking) -> None:
         self._transfers[booking.heading.posting_day, booking.is_late].update(booking.transfers)
         for account in booking.net:
-            self._first_seen.setdefault(account, booking.position)
-        for event in booking.events:
+            if account not in self._first_seen:
+                self._first_seen[account] = booking.position
+        for event in [event for event in booking.events if type(event) in _COUNTED]:
             if type(event) is ev.HandRuled:
                 self._count_hand(booking, [verdict.player for verdict in event.verdicts], 1)
             elif type(event) is ev.HandReversed:
@@ -80,9 +82,11 @@ class _Totals:
     def _count_hand(self, booking: Booking, players: Sequence[str], change: int) -> None:
         day = booking.heading.posting_day
         self._tables[day, booking.heading.table][0] += change
-        for account in (player_account(player) for player in players if player != DEALER):
-            self._players[day, account.removeprefix(PLAYER)][0] += change
-            self._first_seen.setdefault(account, booking.position)
+        for player in players:
+            if player != DEALER:
+                account = player_account(player)
+                self._players[day, account.removeprefix(PLAYER)][0] += change
+                self._first_seen.setdefault(account, booking.position)
 
     def flush(self, db: Writable, part: int) -> None:
         accounts: _Sums = defaultdict(lambda: [0])
