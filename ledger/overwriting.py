@@ -8,6 +8,7 @@ from pathlib import Path
 from domain.problems import LedgerError, Problem, Refused
 from ledger.files import read_start, refuse_to_replace_the_irreplaceable
 from ledger.reading.input_file import InputFile
+from ledger.reading.kinds import READERS
 from ledger.reading.layout import Header
 from ledger.reading.options import ReadOptions
 from ledger.session import Session
@@ -28,9 +29,25 @@ def refuse_to_overwrite_input(path: Path, session: Session, outputs: Sequence[Pa
         return
     if _counts_simulated_play(head, [*outputs, *path.parent.glob("*.csv")]):
         return
-    if what := "house file" if _HOUSE_FILE.search(head) else _sheet_title(path, session):
-        cause = f"this is a {what}, and writing here would destroy it"
-        raise Refused(Problem(cause, "Choose another name, or move that file away.", path.name))
+    if _HOUSE_FILE.search(head):
+        raise _would_destroy(path, "house file")
+    if (header := _header(path, session)) and not _is_of_a_report(header):
+        raise _would_destroy(path, header.layout.title)
+
+
+def refuse_to_put_rejects_over_input(path: Path, session: Session) -> None:
+    """A second kind of rejects goes in a file beside the first."""
+    beside = (Path(path.parent, f"{path.stem}-{kind.layout.name}{path.suffix}") for kind in READERS)
+    for each in filter(Path.is_file, [path, *beside]):
+        refuse_to_replace_the_irreplaceable(each)
+        header = _header(each, session)
+        if header is None or "problem" not in header.names:
+            refuse_to_overwrite_input(each, session, [])
+
+
+def _would_destroy(path: Path, what: str) -> Refused:
+    cause = f"this is a {what}, and writing here would destroy it"
+    return Refused(Problem(cause, "Choose another name, or move that file away.", path.name))
 
 
 def _counts_simulated_play(head: bytes, logs: Sequence[Path]) -> bool:
@@ -46,11 +63,10 @@ def _is_readable(path: Path) -> bool:
     return path.is_file() and os.access(path, os.R_OK) and not Path(f"{path}-shm").exists()
 
 
-def _sheet_title(path: Path, session: Session) -> str | None:
+def _header(path: Path, session: Session) -> Header | None:
     try:
         with session.books() as books, InputFile(path, books.house, ReadOptions()) as file:
-            header = file.header
-            return None if _is_of_a_report(header) else header.layout.title
+            return file.header
     except LedgerError:  # no sheet; or a fault of the ledger's, which the command will tell of
         return None
 

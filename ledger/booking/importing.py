@@ -18,6 +18,7 @@ from ledger.booking.preparing import Prepared, prepare_and_rule
 from ledger.booking.preview import Survey, check_total, control_total
 from ledger.booking.staffing import refuse_if_staffed, staff_now
 from ledger.booking.writer import open_writer
+from ledger.overwriting import refuse_to_put_rejects_over_input
 from ledger.reading import (
     InputFile,
     Notices,
@@ -70,6 +71,7 @@ def import_files(
     set_aside = None
     if rejects is not None:
         check_rejects_path(rejects, files)
+        refuse_to_put_rejects_over_input(rejects, session)
         set_aside = Rejects(rejects)
     # The rejects file is in place before the commit, so that no row is ever in neither.
     with open_writer(session, keep=not dry_run) as writer, set_aside or nullcontext():

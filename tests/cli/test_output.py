@@ -31,6 +31,7 @@ def _the_example(tmp_path, monkeypatch):
         ("simulate --hands 3 --output s.csv --counts", "counts.csv", "count sheet"),
         ("simulate --hands 3 --output s.csv --planted", "play.csv", "play log"),
         ("report html --output", "play.csv", "play log"),
+        ("import counts.csv --keep-going --rejects", "play.csv", "play log"),
         ("archive", "play.csv", "play log"),
     ],
 )
@@ -71,6 +72,14 @@ def test_a_simulations_own_sheets_may_be_dealt_again_and_no_real_one():
 
     assert [simulate(log, "c.csv") for log in ("s.csv", "s.csv", "t.csv")] == [0, 0, 0]
     assert simulate("s.csv", "counts.csv") == 2
+
+
+def test_rejects_replace_earlier_rejects_and_no_sheet_beside_them():
+    Path("bad.csv").write_text("day,table,drop\n2026-03-03,CD1,abc\n")
+    command = ("import", "bad.csv", "--keep-going", "--rejects", "march.csv")
+    assert [run_cli(*command).code for _ in range(2)] == [1, 1]
+    shutil.copy("counts.csv", "march-counts.csv")
+    assert "march-counts.csv: this is a count sheet" in run_cli(*command).err
 
 
 def test_a_dash_is_standard_output_and_nothing_else_is_said_into_it():

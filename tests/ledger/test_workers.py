@@ -35,7 +35,9 @@ def script(folder, method, body):
     start = f"""
         import multiprocessing, os, work
         from ledger import *
+        from ledger import workers
         from ledger.workers import ahead
+        workers._SECONDS_TO_GET_READY = 120  # or a busy machine does without them
         os.sched_getaffinity = lambda _: (0, 1)
         multiprocessing.set_start_method({method!r})
     """

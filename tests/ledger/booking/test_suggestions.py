@@ -4,6 +4,7 @@ import shlex
 
 import pytest
 
+from domain.commands import STOP_PARSING
 from tests.support import SIGNED
 
 HOUSE = """[casino]
@@ -20,7 +21,7 @@ SIGNING = ["--reason", SIGNED["reason"], "--approved-by", SIGNED["approved_by"]]
 
 def suggested(ran):
     (line,) = (line for line in ran.err.splitlines() if "pitledger " in line)
-    return shlex.split(line.partition("pitledger ")[2])
+    return shlex.split(line.partition("pitledger ")[2].removeprefix(STOP_PARSING))
 
 
 @pytest.fixture(autouse=True)
