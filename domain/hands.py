@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from domain import events as ev
 from domain.accounts import places
@@ -11,15 +11,13 @@ from domain.entries import Row
 from domain.findings import Finding, finding_ids
 from domain.games import GAMES
 from domain.games.game import Game
+from domain.games.ruling import Ruling
 from domain.games.seats import Seat
 from domain.house import Table
 from domain.ids import DEALER
 from domain.jackpot import Award, Claim, settle_claim
 from domain.problems import Problem, Refused
 from domain.settings import Settings
-
-if TYPE_CHECKING:  # pydantic comes with it, and only ruling on a hand needs that
-    from domain.games.rules import Ruling
 
 _MOST_HOURS_A_HAND = 12
 
@@ -28,7 +26,7 @@ class RuledHand(NamedTuple):
     """A hand with all settled but the jackpot, whose balance depends on the hands before it."""
 
     ended_at: str
-    ruling: "Ruling | None" = None  # None for a void
+    ruling: Ruling | None = None  # None for a void
     is_derived: bool = False  # whether the payouts are what was due, since none were logged
     has_jackpot: bool = False
 
@@ -172,7 +170,7 @@ def _player_count(players: int, game: Game) -> list[Finding]:
     return [Finding("player-count", None, str(nearest), str(players), detail)]
 
 
-def _wrong_payouts(ruling: "Ruling", seats: Mapping[str, Seat]) -> list[Finding]:
+def _wrong_payouts(ruling: Ruling, seats: Mapping[str, Seat]) -> list[Finding]:
     return [
         finding
         for verdict in ruling.verdicts
@@ -181,7 +179,7 @@ def _wrong_payouts(ruling: "Ruling", seats: Mapping[str, Seat]) -> list[Finding]
     ]
 
 
-def _require_settled(ruling: "Ruling", last: Row) -> None:
+def _require_settled(ruling: Ruling, last: Row) -> None:
     unsettled = [verdict.player for verdict in ruling.verdicts if verdict.due is None]
     if unsettled:
         cause = f"the hand has no payout row, and its cards do not settle {', '.join(unsettled)}"

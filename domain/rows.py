@@ -22,7 +22,11 @@ def events_of(rows: Sequence[Row]) -> list[ev.Event]:
     events: list[ev.Event] = []
     for row in rows:
         action = ACTIONS[row.action]
-        event_type = action.event
+        event_type: Any = action.event
+        is_plain = row.dealer == usual_dealer and not (row.cards or row.ref or row.note)
+        if is_plain and row.amount and row.player and row.player != DEALER:  # as most rows are
+            events.append(event_type(at=row.at, player=row.player, amount=row.amount))
+            continue
         fields: dict[str, Any] = {"at": row.at}
         if row.player == DEALER and action.dealer_event:
             event_type = action.dealer_event

@@ -3,24 +3,15 @@
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import Self
 
 import msgspec
 from pydantic import BaseModel, ConfigDict
 
 from domain.entries import Row
-from domain.events import Verdict
-from domain.findings import Finding
+from domain.games.ruling import Ruling
 from domain.games.seats import Seat
-from domain.jackpot import Claim
 from domain.settings import STORED, Settings
-
-
-class Ruling(NamedTuple):
-    why: str
-    verdicts: list[Verdict]  # a due of None means that the log does not say
-    findings: list[Finding]
-    claim: Claim | None = None  # only if the jackpot was due or paid
 
 
 class GameRules(BaseModel):

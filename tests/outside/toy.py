@@ -10,7 +10,8 @@ from domain.findings import FINDING_KINDS, FindingKind
 from domain.flows import FLOWS, Flow
 from domain.games import GAMES
 from domain.games.game import Game
-from domain.games.rules import GameRules, Ruling
+from domain.games.rules import GameRules
+from domain.games.ruling import Ruling
 from domain.settings import PositiveAmount
 from projections.models import READ_MODELS
 from projections.read_model import ReadModel, RevisedTable

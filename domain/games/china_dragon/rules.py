@@ -10,7 +10,8 @@ from domain.cards import JOKER
 from domain.entries import Row
 from domain.events import Verdict
 from domain.findings import Finding, wrong_amount
-from domain.games.rules import GameRules, Ruling
+from domain.games.rules import GameRules
+from domain.games.ruling import Ruling
 from domain.games.seats import Order, Seat, impossible_cards
 from domain.money import dollars
 from domain.settings import Amount, PositiveAmount

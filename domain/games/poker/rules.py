@@ -8,7 +8,8 @@ from typing import Annotated, Any
 from domain.entries import Row
 from domain.events import Verdict
 from domain.findings import Finding, wrong_amount
-from domain.games.rules import GameRules, Ruling
+from domain.games.rules import GameRules
+from domain.games.ruling import Ruling
 from domain.games.seats import Seat
 from domain.jackpot import Claim
 from domain.money import dollars, parse_cents
