@@ -62,8 +62,16 @@ def day_of_item(item: str) -> str | None:
 
 
 def filings_in(db: Database, worklist: str, period: Period) -> dict[str, Filing]:
+    """By item. A merged id's filing goes to its person's item, unless that has its own."""
     ends = _day_prefix(worklist, period.first), _day_prefix(worklist, period.last) + "Z"
-    return {filing.item: filing for filing in FILINGS.select(db, "item BETWEEN ? AND ?", *ends)}
+    filings: dict[str, Filing] = {}
+    for filing in FILINGS.select(db, "item BETWEEN ? AND ? ORDER BY cents, item", *ends):
+        name = filing.item
+        if not is_anonymous(filing.player):
+            name = item_id(worklist, day_of_item(name) or "", filing.player, filing.about)
+        if name not in filings or filings[name].item != name:
+            filings[name] = filing
+    return filings
 
 
 def _day_prefix(worklist: str, day: str) -> str:

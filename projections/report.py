@@ -23,7 +23,7 @@ class Column:
     totalled: bool = False  # whether its sum means something
     minor: int = 0  # a narrow terminal may leave it out, the highest first; never at 0
     label: str = ""  # its heading at a terminal, where its name would mislead
-    ratio: tuple[str, str] | None = None  # its total is one column's sum as a percent of another's
+    ratio: tuple[str, ...] | None = None  # its total is one column's sum as a percent of others'
     below: bool = False  # prose that goes under its row where the line has no room for it
 
 
@@ -62,13 +62,14 @@ class Report:
             return {}
         return {name: replace(self, rows=rows) for name, rows in grouped.items()}
 
-    def _ratio(self, part: str, whole: str) -> Decimal | None:
-        """Over the rows in which both are known, so that an uncounted day dilutes nothing."""
+    def _ratio(self, *names: str) -> Decimal | None:
+        """Over the rows in which all are known, so that an uncounted day dilutes nothing."""
         parts = wholes = 0
         for row in self.rows:
-            above, below = row[part], row[whole]
-            if isinstance(above, int | Decimal) and isinstance(below, int | Decimal):
-                parts, wholes = parts + int(above * 100), wholes + int(below * 100)
+            values = (row[name] for name in names)
+            known = [int(value * 100) for value in values if isinstance(value, int | Decimal)]
+            if len(known) == len(names):
+                parts, wholes = parts + known[0], wholes + sum(known[1:])
         return percent(parts, wholes)
 
     def _total(self, column: Column) -> Decimal | int:

@@ -42,10 +42,13 @@ def export(form: str | None, output: Path | None, **options: Any) -> None:
     It opens with the balances before the period, dated on its first day. Post those once, and
     leave them out of each later period.
     """
-    form = form or _FORMAT_BY_SUFFIX.get(output.suffix.lower() if output else "")
+    suffix = output.suffix.lower() if output else ""
+    form = form or _FORMAT_BY_SUFFIX.get(suffix)
     if form is None:
         remedy = f"Add --format hledger, beancount or csv; or {', '.join(LAYOUTS)}."
         raise refusal("the journal needs a format", remedy)
+    if form in LAYOUTS and suffix in (".xlsx", ".xls", ".ods"):
+        raise refusal(f"the {form} journal is CSV, not a workbook", "End --output in .csv.")
     with open_ledger() as ledger:
         journal = cast("Journal", ledger.report("journal", classes=form in LAYOUTS, **options))
     if form in LAYOUTS:
@@ -54,6 +57,8 @@ def export(form: str | None, output: Path | None, **options: Any) -> None:
         write_bytes([report_bytes(journal, cast("Format", form))], output)
     else:
         write_bytes([journal_bytes(journal, form)], output)
+    for note in journal.notes:
+        notice(note)
 
 
 def _write_for_package(journal: "Journal", package: str, output: Path | None) -> None:
@@ -61,8 +66,6 @@ def _write_for_package(journal: "Journal", package: str, output: Path | None) ->
     files = package_files(journal, layout, split=output is not None)
     for number, content in enumerate(files, 1):
         write_bytes([content], output and _numbered(output, number))
-    for note in journal.notes:
-        notice(note)
     if journal.has_opening and journal.rows:
         notice(
             "this opens with the balances before the period. If those are posted, add --no-opening"

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ledger.frontend import Journal
 
 _CURRENCY = "USD"
+_OPENS = "To load this after an earlier period's journal, export it with --no-opening."
 _Row = Mapping[str, Value]
 
 
@@ -23,6 +24,7 @@ def journal_bytes(journal: "Journal", form: str) -> bytes:
     comments = [
         journal.title,
         *journal.notes,
+        *([_OPENS] if journal.has_opening else []),
         *(f"{account} is {code}" for account, code in codes.items()),
     ]
     lines = _hledger(journal) if form == "hledger" else _beancount(journal)

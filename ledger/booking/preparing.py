@@ -44,5 +44,6 @@ def prepare(entry: Entry | Reread) -> Prepared:
 def prepare_and_rule(hand: Hand, house: House) -> Prepared:
     ruled = None
     with suppress(Refused):  # it may only be that a player is spelled two ways; booking will say
-        ruled = rule_at_table(hand.rows, house.table(hand.table))
+        if (table := house.table(hand.table)).is_logged_on(hand.day):  # else it may have no rules
+            ruled = rule_at_table(hand.rows, table)
     return Prepared(hand, *identify(hand), ruled)

@@ -24,6 +24,10 @@ _SHOWN = _OF_FINDINGS | ev.Counted | ev.SlipVoided | ev.TableOpened | ev.Booking
 _POSTED_LATE = """
     SELECT DISTINCT entry FROM bookings WHERE posting_day > ? AND day < posting_day ORDER BY entry
 """
+_SHIFTS_SINCE = """
+    SELECT MAX(day) FROM dated_changes WHERE table_name IS NULL
+    AND position > (SELECT position FROM closes WHERE day = ?) AND day > ?
+"""
 
 
 def reopen_day(writer: Writer, signoff: Signoff, *, day: str) -> tuple[str, str]:
@@ -40,6 +44,11 @@ def reopen_day(writer: Writer, signoff: Signoff, *, day: str) -> tuple[str, str]
         skipped = Period(journal.first_open_day, shift_day(day, -1))
         writer.warnings.append(
             f"this also opens {skipped}, which only the close of {closed[0]} had shut"
+        )
+    if shifts_from := writer.db.value(_SHIFTS_SINCE, closed[0], closed[-1]):
+        writer.warnings.append(
+            f"the shifts that were changed after the close still apply from {shifts_from}."
+            " For sooner, run setup again with --from"
         )
     for later in reversed(closed):
         [close] = since_last_reversal(journal.log.history(entry_id("close", later)))

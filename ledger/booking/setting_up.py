@@ -134,6 +134,13 @@ class HouseSetup:
         subject = Subject("casino", "casino", self._open_day(today if known else BEGINNING))
         self._book(subject, ev.CasinoConfigured(settings=asdict(casino)))
         self._done.append(f"{'Changed the settings of' if known else 'Set up'} {casino.name}.")
+        if known and known.casino.tax.brackets and known.casino.tax != casino.tax:
+            first_open = self._journal.first_open_day
+            months = "every month" if first_open == BEGINNING else f"{first_open[:7]} and later"
+            self._done.append(
+                f"The new tax brackets apply to {months}. To keep a month under the old ones,"
+                " put them back until it is closed."
+            )
 
     def _open_table(self, table: Table) -> None:
         opened = ev.TableOpened(

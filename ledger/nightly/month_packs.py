@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import count
 from pathlib import Path
 
-from domain.calendar import BEGINNING, Period
+from domain.calendar import BEGINNING, Period, shift_day
 from domain.problems import Problem
 from ledger.nightly.calls import Calls
 from ledger.nightly.memory import Memory
@@ -48,8 +48,12 @@ class MonthPacks:
         ]
         first_open = first_open_day(books.db)
         self._open_from = first_open[:7]
-        months = {day[:7] for day in closes_in(books.db, Period())}
-        self._closed = sorted(month for month in months if month < self._open_from)
+        # A month that a later close shut still has a return, and may hold prior-period items.
+        month = min(closes_in(books.db, Period()), default=first_open)[:7]
+        self._closed = []
+        while month < self._open_from:
+            self._closed.append(month)
+            month = shift_day(Period.of(month=month).last, 1)[:7]
         moved_from, touched = days_touched_after(books.db, memory.position)
         standing = set(memory.months) - {day[:7] for day in touched}
         # Older packs may have been archived, so only the latest is put back.

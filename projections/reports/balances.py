@@ -70,6 +70,7 @@ def tables(books: Books, period: Period) -> Report:
         (fl.TRAY_ADJUSTMENTS, fl.OVER_SHORT, fl.MARKERS),
     )
     columns = [Column("table"), Column("game"), _HANDS, *_columns(before, "tray", after)]
+    columns.append(money("drop_box_adjustments", minor=True))  # the master report adds the two
     rows: Iterable[Sequence[Value]] = (
         (
             table.name,
@@ -77,7 +78,7 @@ def tables(books: Books, period: Period) -> Report:
             hands.get(table.name, 0),
             *(flows.figure(table.name, figure) for figure in before),
             standing.into(places(table.name).tray),
-            *(flows.figure(table.name, figure) for figure in after),
+            *(flows.figure(table.name, figure) for figure in (*after, fl.DROP_ADJUSTMENTS)),
         )
         for table in tables_in(books.house, period)
     )

@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import groupby
 from typing import Annotated
 
+from domain.accounts import CAGE
 from domain.cage import HOLDINGS
 from domain.calendar import Period
 from domain.flows import FLOWS
@@ -14,18 +15,22 @@ from domain.money import dollars
 from domain.problems import one_of
 from projections.books import Books
 from projections.cage import ABSORBED, DROP, FEES, LATE, Holding, held_before, holdings_in
-from projections.models.days import first_open_day
+from projections.credit import OVERPAID, breaches
+from projections.models.signers import signers_by
 from projections.models.totals import up_to
 from projections.report import Column, Option, Report, Value, money, tabulate
 from projections.reports.ledger_totals import ledger_totals
 
 _PER = ("day", "shift")
+_DAY = Column("day", "day")
+_SIGNERS = ("counted_by", "verified_by")
 _LINES = {
     "buy_ins": "buy-ins",
     "cash_outs": "cash-outs",
     "write_offs": "write-offs",
     "prior_period": "prior-period items",
     "in_ledger": "in the ledger",
+    "unposted": "not yet posted",
     "over_short": "over/short",
     "already_counted": "already in a count",
 }
@@ -46,13 +51,13 @@ def cage_report(
 ) -> Report:
     """Roll the cage's cash, chips, checks and markers forward.
 
-    Drop and fees arrive as counted, at the end of their gaming day. Once the period is closed,
-    closing equals in_ledger, the trial balance's figure. Until then that lacks the open days'
-    drop, fees and over/short.
+    Drop and fees arrive as counted, at the end of their gaming day. Closing is in_ledger, the
+    trial balance's figure, plus unposted: the open days' drop, fees and over/short.
     """
     cage, title = books.house.casino.cage, f"Cage, {period}"
     per = per and one_of(per, _PER)
-    columns = _columns(per)
+    when = {None: [], "day": [_DAY], "shift": [_DAY, Column("shift")]}[per]
+    columns = _columns(when)
     if cage is None:
         return tabulate(title, columns, [], ["The house file has no [cage], so it is not kept."])
     if period.last < cage.first_day:
@@ -62,27 +67,36 @@ def cage_report(
     holdings = list(holdings_in(books, cage, period, opening))
     notes = list(_notes(books, period, holdings))
     if per:
-        rows = [(*when, *row) for when, part in _parts(holdings, per) for row in _rows({}, part)]
+        signers = signers_by(
+            books.db, period, lambda row: (row.table_name, row.day, row.label)[: len(when) + 1]
+        )
+        rows = [
+            (*key, *row, *(signers[CAGE, *key][role] for role in _SIGNERS))
+            for key, part in _parts(holdings, per)
+            for row in _rows({}, part)
+        ]
         report = tabulate(title, columns, rows, notes)
         brief = [column for column in columns if column.name not in _kinds().values()]
         return replace(report, for_people=replace(report, columns=brief, notes=()))
     in_ledger = Counter[str]()
     for total in ledger_totals(books, up_to(period.last)):
         in_ledger[total.account] += total.cents
-    whole = zip(_rows(opening, holdings), HOLDINGS.values(), strict=True)
-    report = tabulate(title, columns, [(*row, in_ledger[account]) for row, account in whole], notes)
+    closing = {**opening, **{HOLDINGS[holding.name]: holding.closing for holding in holdings}}
+    rows = [
+        (*row, in_ledger[account], closing[account] - in_ledger[account])
+        for row, account in zip(_rows(opening, holdings), HOLDINGS.values(), strict=True)
+    ]
+    if any(row[-1] for row in rows):
+        notes.append("The ledger takes in a day's drop, fees and over/short when it is closed.")
+    report = tabulate(title, columns, rows, notes)
     return replace(report, for_people=_by_line(report))
 
 
-def _columns(per: str | None) -> list[Column]:
-    when = {
-        None: [],
-        "day": [Column("day", "day")],
-        "shift": [Column("day", "day"), Column("shift")],
-    }
-    is_whole = per is None
+def _columns(when: Sequence[Column]) -> list[Column]:
+    is_whole = not when
+    bridge = [money("in_ledger", minor=3), money("unposted", minor=3)]
     return [
-        *when[per],
+        *when,
         Column("holding"),
         money("opening", totalled=is_whole, minor=1),
         *(money(kind, minor=3) for kind in dict.fromkeys(_kinds().values())),
@@ -92,7 +106,7 @@ def _columns(per: str | None) -> list[Column]:
         money("counted", totalled=False),
         money("over_short"),
         money("closing", totalled=is_whole, minor=3),
-        *([money("in_ledger", minor=3)] if is_whole else []),
+        *(bridge if is_whole else (Column(role, minor=2) for role in _SIGNERS)),
     ]
 
 
@@ -147,7 +161,7 @@ def _by_line(report: Report) -> Report:
         *(kind for kind in _kinds().values() if not any(lines[kind])),
     ]
     hidden += ["closing"] if lines["closing"] == lines["counted"] else []
-    hidden += ["in_ledger"] if lines["closing"] == lines["in_ledger"] else []
+    hidden += [] if any(lines["unposted"]) else ["in_ledger", "unposted"]
     columns = [
         Column("line"),
         *(money(name, totalled=False) for name in HOLDINGS),
@@ -176,6 +190,6 @@ def _notes(books: Books, period: Period, holdings: Sequence[Holding]) -> Iterato
     if uncounted:
         more = f" and {len(uncounted) - 1} more" if uncounted[1:] else ""
         yield f"Not wholly counted: {uncounted[0]}{more}."
-    first_open = first_open_day(books.db)
-    if any(holding.shift.day >= first_open for holding in holdings):
-        yield "The ledger takes in a day's drop, fees and over/short only when that day is closed."
+    for breach in breaches(books, period):
+        if breach.kind == OVERPAID:
+            yield f"On {breach.move.day}, {breach.detail}, so a true count of markers looks over."

@@ -71,14 +71,14 @@ _OF_A_DAY = {
     "credits": 0,
     "closer": 0,
     "counted_drop": 0,
-}
-_OF_A_DAY |= {
     "gross_revenue": 0,
     "over_short": 0,
     "counted_hold": 2,
     "win": 2,
     "fees": 2,
     "approved_by": 3,
+    "counted_by": 4,
+    "verified_by": 4,
 }
 _OF_DAYS = {
     "table": 0,
@@ -88,8 +88,13 @@ _OF_DAYS = {
     "credits": 2,
     "counted_drop": 0,
     "gross_revenue": 0,
+    "counted_hold": 0,
+    "over_short": 0,
+    "win": 2,
+    "fees": 2,
+    "status": 3,
+    "approved_by": 3,
 }
-_OF_DAYS |= {"counted_hold": 0, "over_short": 0, "win": 2, "fees": 2, "status": 3, "approved_by": 3}
 _Row = dict[str, Value]
 
 
@@ -191,7 +196,7 @@ def _figures(lines: Sequence[TableDay]) -> _Row:
     }
     row |= {
         "buy_ins": booked["drop"],
-        "hold": percent(booked["win"] + booked["fees"], booked["drop"]),
+        "hold": percent(booked["win"] + booked["fees"], booked["drop"] + booked["markers"]),
     }
     if not lines:
         return row

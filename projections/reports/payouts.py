@@ -10,10 +10,10 @@ from projections.worklists import ListedAwards, large_payouts, w2g_wins
 _COLUMNS = (
     Column("day", "day"),
     Column("table"),
-    Column("hand"),
+    Column("hand", minor=1),
     Column("player"),
     money("amount"),
-    money("wager", totalled=False, minor=1),
+    money("wager", totalled=False, minor=2),
     Column("status"),
     money("was", minor=1),
     Column("dealer", minor=2),

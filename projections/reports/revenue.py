@@ -21,11 +21,11 @@ _COLUMNS = {
     column.name: column
     for column in (
         money("revenue", label="book revenue"),
-        Column("hold", "percent", label="book hold", ratio=("revenue", "drop")),
+        Column("hold", "percent", label="book hold", ratio=("revenue", "drop", "markers")),
         money("month_revenue"),
-        Column("month_hold", "percent", ratio=("month_revenue", "month_drop")),
+        Column("month_hold", "percent", ratio=("month_revenue", "month_drop", "month_markers")),
         money("year_revenue"),
-        Column("year_hold", "percent", ratio=("year_revenue", "year_drop")),
+        Column("year_hold", "percent", ratio=("year_revenue", "year_drop", "year_markers")),
         Column("alert", "flag"),
         Column("base_hold", "percent"),
         money("drop", label="book drop"),
@@ -36,6 +36,7 @@ _COLUMNS = {
         money("counted_drop"),
         money("gross_revenue"),
         Column("counted_hold", "percent", ratio=("gross_revenue", "counted_drop")),
+        *map(money, ("markers", "month_markers", "year_markers")),
     )
 }
 _OF_THE_PERIOD = (
@@ -47,6 +48,7 @@ _OF_THE_PERIOD = (
     "counted_drop",
     "gross_revenue",
     "counted_hold",
+    "markers",
 )
 _Row = dict[str, Value]
 
@@ -84,7 +86,7 @@ def revenue_report(
     values = ([row.get(column.name) for column in columns] for row in rows)
     title = f"Revenue by {per}, {period}"
     report = tabulate(
-        title, columns, values, list(_notes(takings, alerts)), keys[0] if keys[1:] else None
+        title, columns, values, list(_notes(takings, alerts, per)), keys[0] if keys[1:] else None
     )
     return replace(report, for_people=_for_people(report, per, keys))
 
@@ -100,6 +102,7 @@ def _for_people(report: Report, per: str, keys: Sequence[str]) -> Report:
     }
     if any(row["gross_revenue"] is None for row in report):  # then the books must speak
         shown = {"drop": 0, "win": 0, "fees": 0, "revenue": 0, "hold": 0, "gross_revenue": 1}
+        shown |= {"markers": 1} if report.totals["markers"] else {}
     if per in ("table", "game"):
         earlier = "revenue"
         for span in ("month", "year"):  # shown only where it is not the same figure again
@@ -139,9 +142,11 @@ def hold_alerts(books: Books, period: Period) -> Report:
     return tabulate("Hold alerts", columns, ((one.name, one.hold, one.base) for one in raised))
 
 
-def _notes(takings: Takings, alerts: HoldAlerts) -> Iterator[str]:
+def _notes(takings: Takings, alerts: HoldAlerts, per: str) -> Iterator[str]:
     if takings.last:
-        yield f"Month and year run to {takings.last}. Hold is revenue over drop."
+        to_date = f"Month and year run to {takings.last}. " if per in ("table", "game") else ""
+        whole = takings.booked(takings.period, takings.tables)
+        yield f"{to_date}Hold is revenue over drop{', markers included' if whole.markers else ''}."
     if uncounted := list(takings.uncounted):
         more = f", and {len(uncounted) - 1:,} more" if uncounted[1:] else ""
         yield f"Gross revenue waits for the count of {uncounted[0]}{more}."
@@ -162,7 +167,7 @@ def _to_date(takings: Takings, alerts: HoldAlerts, per: str) -> Iterator[_Row]:
         for span, days in spans.items():
             booked = takings.booked(days, tables)
             row[f"{span}_revenue"], row[f"{span}_drop"] = booked.revenue, booked.drop
-            row[f"{span}_hold"] = percent(booked.revenue, booked.drop)
+            row[f"{span}_markers"], row[f"{span}_hold"] = booked.markers, _hold(booked)
         alert = alerts.of(name, tables)
         row |= {"game": tables[0].game, "alert": alert.is_out, "base_hold": alert.base}
         yield row | {per: name}
@@ -210,9 +215,13 @@ def _figures(booked: Booked, counted: Counted) -> _Row:
     drop, gross = counted
     return {
         "revenue": booked.revenue,
-        "hold": percent(booked.revenue, booked.drop),
+        "hold": _hold(booked),
         **booked._asdict(),
         "counted_drop": drop,
         "gross_revenue": gross,
         "counted_hold": None if gross is None else percent(gross, drop or 0),
     }
+
+
+def _hold(booked: Booked) -> Value:
+    return percent(booked.revenue, booked.drop + booked.markers)

@@ -12,6 +12,7 @@ from domain.accounts import PLAYER, places, split_account
 from domain.booking import Booking, as_posted
 from domain.calendar import BEGINNING, Period
 from domain.flows import CONTRIBUTED, FLOWS, JACKPOT_ADJUSTMENTS
+from domain.house import Table
 from domain.jackpot import play_order
 from domain.money import dollars
 from projections.awards import hands_with_awards
@@ -86,29 +87,31 @@ def roll_forward(books: Books, period: Period) -> Report:
         if table.has_jackpot:
             pool = places(table.name).jackpot
             found = [*lines[pool], *_hands(books, period, pool)]
-            rows += _rows(table.name, opening.into(pool), found, period)
+            rows += _rows(table, opening.into(pool), found, period)
             if seeded := closing.into(pool, "seed"):
                 notes.append(f"House seed put into {table.name} to date: {dollars(seeded):,}.")
     return tabulate(f"Jackpot roll-forward, {period}", _COLUMNS, rows, notes)
 
 
 def _rows(
-    table: str, balance: int, lines: list[_Line], period: Period
+    table: Table, balance: int, lines: list[_Line], period: Period
 ) -> Iterator[Sequence[Value]]:
     first = None if period.first == BEGINNING else period.first
-    yield (table, first, "opening", None, balance, None, None, None, None)
-    for day, _, movement, cents, *details in _merged(sorted(lines, key=lambda line: line[:5])):
+    in_order = sorted(lines, key=lambda line: line[:5])
+    yield (table.name, first, "opening", None, balance, None, None, None, None)
+    for day, _, movement, cents, *details in _merged(table, in_order):
         balance += cents
-        yield (table, day, movement, cents, balance, *details)
+        yield (table.name, day, movement, cents, balance, *details)
 
 
-def _merged(lines: Sequence[_Line]) -> Iterator[_Line]:
+def _merged(table: Table, lines: Sequence[_Line]) -> Iterator[_Line]:
     """Each run of a day's contributions becomes one line."""
     for (day, movement), run in groupby(lines, key=lambda line: (line.day, line.movement)):
         if movement != _BETS:
             yield from run
         elif cents := sum(line.cents for line in run):
-            yield _Line(day, "", _BETS, cents, "jackpot bets and draws")
+            logged = "jackpot bets and draws" if table.is_banked else "dropped from the pots"
+            yield _Line(day, "", _BETS, cents, logged if table.is_logged_on(day) else "as counted")
 
 
 def _hands(books: Books, period: Period, pool: str) -> Iterator[_Line]:

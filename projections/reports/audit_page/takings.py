@@ -27,6 +27,7 @@ class Takings(NamedTuple):
     fees: Decimal
     revenue: Decimal
     drop: Decimal
+    markers: Decimal
     hold: Decimal | None
     counted_drop: Decimal | None
     gross_revenue: Decimal | None
@@ -95,15 +96,16 @@ def _grouped(report: Report, column: str, width: int | None = None) -> dict[str,
 
 
 def _added(name: str, rows: Sequence[_Row]) -> Takings:
-    win, fees, revenue, drop = (
+    win, fees, revenue, drop, markers = (
         _known_sum(row[column] for row in rows) or dollars(0)
-        for column in ("win", "fees", "revenue", "drop")
+        for column in ("win", "fees", "revenue", "drop", "markers")
     )
     counted_drop, gross = (
         _known_sum(row[column] for row in rows) for column in ("counted_drop", "gross_revenue")
     )
     counted = counted_drop, gross, _hold(gross, counted_drop)
-    return Takings(name, win, fees, revenue, drop, _hold(revenue, drop), *counted)
+    hold = _hold(revenue, drop + markers)
+    return Takings(name, win, fees, revenue, drop, markers, hold, *counted)
 
 
 def _known_sum(amounts: Iterable[Value]) -> Decimal | None:

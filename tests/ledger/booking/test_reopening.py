@@ -136,3 +136,11 @@ def test_a_reversal_that_goes_back_twice_is_still_told_as_one_on_its_day(example
         ]
     line = example.report("statement", player="P2").rows[2]
     assert (line["item"], line["reason"]) == ("buy-in B2 at CD1, reversed", "mistyped")
+
+
+@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+def test_it_warns_of_shifts_that_a_mistyped_close_had_put_off(set_up):
+    set_up(HOUSE).close_day("2026-04-01", approved_by="Lee")
+    ledger = set_up(HOUSE.replace("22:00", "23:00"))
+    [warning] = ledger.reopen_day(DAY, **AGAIN).warnings
+    assert "still apply from 2026-04-02" in warning

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from tests.cli.html.helpers import book
 from tests.model.counted import HOUSE, CountedFloor, text
 from tests.support import EXAMPLE, SIGNED, as_json, figures, hand, refused, slip
 
@@ -169,6 +170,13 @@ def test_bad_sheets_store_nothing(floor):
         floor.book(hand("CD2", 1, f"{DAY} 20:00", "ante P1 5; ante P2 5; fold P2; end"))
     with refused(floor, "table BJ1 has no jackpot"):
         floor.book([slip(f"{DAY} 20:00", "jackpot-payout", 5, "BJ1", "Ana")])
+
+
+@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("table", ["BJ1", "CD2"])
+def test_a_file_of_hands_at_a_counted_table_names_the_setting(floor, tmp_path, table):
+    with refused(floor, f'table {table} has log = "none"'):
+        book(floor, tmp_path, hand(table, 1, f"{DAY} 20:00", "ante P1 5; ante P2 5; end"))
 
 
 def test_signers_are_no_part_of_an_entry(floor):

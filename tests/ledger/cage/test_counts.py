@@ -70,8 +70,20 @@ def test_a_short_drop_reaches_the_cage_as_counted(set_up):
     ledger.book([cage_count(1, 20280, 50000)])
     assert problems(ledger, day(1)) == [(day(1), None, "CD1", "drop", "-20.00")]
     assert (cage(ledger, "closing")["cash"], cage(ledger, "in_ledger")["cash"]) == (20280, 20000)
+    assert cage(ledger, "unposted") == {"cash": 280, "chips": 0, "checks": 0, "markers": 0}
     close(ledger, day(1))
     assert cage(ledger, "closing") == cage(ledger, "in_ledger") == in_trial_balance(ledger)
+
+
+@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+def test_the_report_names_who_counted_and_why_markers_look_over(set_up):
+    ledger = set_up(HOUSE)
+    ledger.book([slip(1, "marker-payment", 50, "Ana")])
+    ledger.book([cage_count(1, 20050, 50000, counted_by="Al", verified_by="Bea")])
+    report = ledger.report("cage", per="day")
+    assert {(row["counted_by"], row["verified_by"]) for row in report} == {("Al", "Bea")}
+    assert report.totals["over_short"] == 50
+    assert "Ana has paid 50.00 more than was owed" in report.notes[0]
 
 
 def test_counts_are_duplicates_conflicts_and_reversible(set_up, tmp_path):

@@ -74,6 +74,16 @@ def test_a_month_closed_by_hand_or_passed_over_gets_one_too(books, inbox):
     assert tax("2026-04") == ("50.00", "5.00")
 
 
+@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+def test_a_month_with_only_a_late_slip_has_a_return_too(books, inbox):
+    night(books, **CLOSING)
+    (inbox / "credit.csv").write_text(f"{PLAY}2026-03-31 12:00,BJ1,,credit,,100,,F1\n")
+    night(books)
+    books.close_day("2026-05-02", approved_by="Lee")
+    assert night(books).months == ["2026-04"]
+    assert tax("2026-04") == ("100.00", "10.00")
+
+
 def test_a_reopened_month_is_withdrawn_until_it_is_closed_again(books, inbox):
     night(books, **CLOSING)
     books.reopen_day("2026-03-31", **SIGNED)

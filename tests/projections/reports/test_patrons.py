@@ -234,6 +234,21 @@ def test_a_merge_opens_the_persons_item_again(room):
     assert columns(room.report("cash"), "filed") == [(True,), (True,)]
 
 
+@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+def test_what_was_filed_under_a_temporary_id_stays_filed_until_its_amount_changes(room):
+    room.book([cash("tmp-1", "11000"), *paid(1, NOON, "2500", "tmp-1")])
+    worklists = ("cash", "w2g", "jackpot-payouts")
+    for name in worklists:
+        room.mark_filed(room.report(name).rows[0]["item"], ref=name)
+    room.merge_players("tmp-1", "Jo", is_new=True, **SIGNED)
+    for name in worklists:
+        assert columns(room.report(name), "player filed filed_ref") == [("Jo", True, name)]
+    room.book([cash("Jo", "5")])
+    assert columns(room.report("cash"), "amount filed note") == [
+        ("11005.00", False, "filed at 11,000.00, and has changed since")
+    ]
+
+
 @pytest.mark.parametrize("closes", [False, True])
 def test_a_win_has_two_items_and_each_opens_again_if_it_is_reversed(room, closes):
     room.book(paid(1, NOON, "2000", "anon:1"))

@@ -1,6 +1,7 @@
 """Gross revenue, and the reports that must agree on it."""
 
 from decimal import Decimal
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -191,3 +192,32 @@ def test_a_late_count_and_a_late_marker_complete_the_months_counted_figures(set_
         assert (totals["counted_drop"], totals["gross_revenue"]) == (6000, 2400)
     assert tax(ledger)["gross-revenue"] == 2400
     assert figures(ledger.report("revenue", day=DAY), *shown)["BJ1"] == "None None None"
+
+
+@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+def test_every_hold_takes_markers_as_drop(set_up):
+    ledger = set_up(HOUSE)
+    ledger.book([*WORKED_SLIPS, slip(f"{DAY} 15:00", "marker", 700, "BJ1", "Ana", "M1")])
+    ledger.book([WORKED])
+    revenue, master = (ledger.report(name, day=DAY, table="BJ1") for name in ("revenue", "master"))
+    holds = ("hold", "month_hold", "year_hold", "counted_hold")
+    assert {row[name] for row in (*revenue, revenue.totals) for name in holds} == {40}
+    assert master.rows[0]["hold"] == ledger.audit_page(day=DAY).revenue.total.hold == 40
+
+
+@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+def test_chips_put_in_a_drop_box_tie_too(set_up):
+    ledger = set_up(HOUSE)
+    ledger.book([WORKED])
+    ledger.adjust("cage", "drop-box:BJ1", 30, ref="A1", day=DAY, **SIGNED)
+    ledger.adjust("cage", "tray:BJ1", 5, ref="A2", day=DAY, **SIGNED)
+    assert ledger.report("master").totals["adjustments"] == 35
+    tables = figures(ledger.balances("tables"), "adjustments", "drop_box_adjustments")
+    assert tables["BJ1"] == "5.00 30.00"
+
+
+@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+def test_setup_says_which_months_new_brackets_reach(set_up, cli):
+    set_up(HOUSE + TAX).close_day(DAY, approved_by="Lee")
+    Path("house.toml").write_text(HOUSE + TAX.replace("4.5", "6"))
+    assert "apply to 2026-03 and later" in cli("setup", "house.toml").out
