@@ -106,9 +106,7 @@ class Intake:
         self._known |= self._journal.look_up([*others]) if others else {}
         unknown = [prepared.entry for prepared in chunk if not self._is_known_exactly(prepared)]
         slips = [entry for entry in (*unknown, *released) if isinstance(entry, Slip)]
-        self._recogniser.look_around(
-            [prepared.entry for prepared in chunk], slips, ids, self._known
-        )
+        self._recogniser.look_around(slips, self._known)
 
     def _under_known_id(self, prepared: Prepared) -> Prepared:
         """An entry keeps the id that it was first booked under."""
@@ -132,7 +130,7 @@ class Intake:
         if not found and prepared.released:
             found = self._recogniser.as_released(prepared.released)
         if not found and isinstance(entry, Slip) and (entry.row.ref or not known):
-            found = self._recogniser.under_another_id(entry)
+            found = self._recogniser.under_another_id(entry, is_new=not known)
         if not found and not known and isinstance(entry, Hand):
             found = self._recogniser.on_another_day(entry)
         return self._skips(found)

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,11 +19,12 @@ from domain.ids import hand_entry_id, id_key, label_key
 from domain.problems import refusal
 from domain.rows import rows_of, tender_of
 from ledger.booking.writer import Writer
+from ledger.reading.cells import name_key
 from ledger.reading.ids import plain_id, plain_ref
 from projections.models.house import CASINO
-from projections.models.register import EntryRow, Registered, has_seconds_at, slips_among
+from projections.models.register import EntryRow, Registered, slips_among
 
-_MINUTE = len("2026-03-01T20:00")
+_PRECISIONS = (timedelta(minutes=1), timedelta(seconds=1), timedelta(milliseconds=1))
 _OTHERWISE = "were booked with an id or a UTC offset written otherwise, and stay as booked"
 _LOST_SECONDS = "are booked rows with their seconds lost, as a spreadsheet saves them"
 _READ_OTHERWISE = (
@@ -44,19 +45,12 @@ class Recogniser:
         hour = self._calendar.day_starts.hour
         self._hours_at_the_cut = {f"{(hour + by) % 24:02}" for by in (-1, 0, 1)}
         self._slips: dict[tuple[object, ...], list[EntryRow]] = {}
-        self._chunk_ids: set[str] = set()
         self._known: Mapping[str, Registered] = {}  # which of the chunk's ids have been booked
-        self._has_seconds: set[object] = set()  # the chunk's sources that do
+        self._known_before: Mapping[str, Registered] = {}  # and of the chunk before
 
-    def look_around(
-        self,
-        chunk: Sequence[Entry],
-        slips: Sequence[Slip],
-        ids: set[str],
-        known: Mapping[str, Registered],
-    ) -> None:
+    def look_around(self, slips: Sequence[Slip], known: Mapping[str, Registered]) -> None:
         """Fetch whatever was booked before this import and could be one of these slips."""
-        self._slips, self._chunk_ids, self._known = defaultdict(list), ids, known
+        self._slips, self._known_before, self._known = defaultdict(list), self._known, known
         if not slips:
             return
         days = {slip.day for slip in slips}
@@ -66,19 +60,14 @@ class Recogniser:
         amounts = {slip.row.amount for slip in slips if slip.row.amount is not None}
         actions = {slip.row.action for slip in slips}
         for row in slips_among(self._db, days, actions, amounts, self._journal.log.head.position):
-            self._slips[
-                _likeness(row.kind, row.table_name, row.cents, row.player, row.label)
-            ].append(row)
-        if self._slips:
-            rows = ((entry.source, row.at) for entry in chunk for row in rows_in(entry))
-            self._has_seconds = {source for source, at in rows if not _is_on_the_minute(at)}
+            self._slips[_likeness(row.kind, row.table_name, row.cents, row.player)].append(row)
 
     def under_its_id(self, entry: Hand | Slip, entry_id: str) -> Recognised | None:
         for booking, stands in self._versions(entry_id):
             if self._is_alike(booking, entry):
                 is_exact = _heading(booking).fingerprint[2:] == fingerprint(entry)[2:]
                 return Recognised(stands, "" if is_exact else _OTHERWISE)
-            if stands and self._is_alike(booking, entry, to_the_minute=True):
+            if stands and self._is_alike(booking, entry, roughly=True):
                 return Recognised(stands, _LOST_SECONDS)
         return None
 
@@ -96,8 +85,8 @@ class Recogniser:
                 return self.under_its_id(hand, other)
         return None
 
-    def under_another_id(self, slip: Slip) -> Recognised | None:
-        """Refuses a slip that may, or may not, be a booked one but for its seconds."""
+    def under_another_id(self, slip: Slip, *, is_new: bool) -> Recognised | None:
+        """Refuses a slip that may, or may not, be a booked one saved otherwise."""
         if not self._slips:
             return None
         twins, content = self._twins(slip), fingerprint(slip)
@@ -105,8 +94,8 @@ class Recogniser:
         is_other = slip.row.ref or any(_heading(b).fingerprint[2:] != content[2:] for b, _ in twins)
         if is_other and len(twins) >= slip.repeat:
             return Recognised(any(stands for _, stands in twins), _OTHERWISE)
-        if not slip.row.ref and slip.source.sha256:  # no spreadsheet saves a feed
-            self._refuse_if_seconds_differ(slip)
+        if is_new and slip.repeat == 1 and slip.source.sha256:  # no spreadsheet saves a feed
+            self._refuse_if_nearly_booked(slip)
         return None
 
     def as_released(self, released: Entry, how: str = _READ_OTHERWISE) -> Recognised | None:
@@ -137,9 +126,7 @@ class Recogniser:
 
     def _candidates(self, slip: Slip) -> list[EntryRow]:
         row = slip.row
-        return self._slips.get(
-            _likeness(row.action, slip.table, row.amount, row.player, row.ref), []
-        )
+        return self._slips.get(_likeness(row.action, slip.table, row.amount, row.player), [])
 
     def _twins(self, slip: Slip) -> list[tuple[Booking, bool]]:
         near = (
@@ -150,22 +137,24 @@ class Recogniser:
         latest = (self._versions(row.entry)[0] for row in near)
         return [(booking, stands) for booking, stands in latest if self._is_alike(booking, slip)]
 
-    def _refuse_if_seconds_differ(self, slip: Slip) -> None:
-        at = slip.row.at
+    def _refuse_if_nearly_booked(self, slip: Slip) -> None:
+        at, ref = slip.row.at, slip.row.ref
         for row in self._candidates(slip):
-            was = row.played_at or ""
-            if was == at or _to_the_minute(was) != _to_the_minute(at) or row.status == "reversed":
+            was, had = row.played_at or "", plain_ref(row.label or "")
+            is_in_file = row.entry in self._known or row.entry in self._known_before
+            if is_in_file or row.status == "reversed":
                 continue
-            if row.entry in self._chunk_ids:
-                continue  # the file has that one too
-            lost_here = slip.source not in self._has_seconds
-            lost_there = not has_seconds_at(self._db, row.day, self._journal.log.head.position)
-            if lost_here or lost_there:
-                raise refusal(
-                    f"this seems to be {row.entry}, booked at {was[11:19]}, with the seconds lost"
-                    f" {'here' if lost_here else 'there'}, as when a spreadsheet saves a file",
-                    "Leave the row out. If it is another slip, give it a ref.",
-                )
+            if was == at and not (ref and had and name_key(ref) != name_key(had)):
+                how = "its ref, player, dealer or tender written otherwise"
+            elif not ref and (_is_rough_for(at, was) or _is_rough_for(was, at)):
+                where = "here" if _is_rough_for(at, was) else "there"
+                how = f"the seconds lost {where}, as when a spreadsheet saves a file"
+            else:
+                continue
+            raise refusal(
+                f"this seems to be {row.entry}, booked at {was[11:-6]}, with {how}",
+                "Leave the row out. If it is another slip, give it a ref and a time of its own.",
+            )
 
     def _versions(self, entry_id: str) -> list[tuple[Booking, bool]]:
         """Each time that the entry was booked, the latest first, and whether that stands."""
@@ -176,7 +165,7 @@ class Recogniser:
                 versions.append((booking, stands))
         return versions
 
-    def _is_alike(self, booking: Booking, entry: Entry, *, to_the_minute: bool = False) -> bool:
+    def _is_alike(self, booking: Booking, entry: Entry, *, roughly: bool = False) -> bool:
         if not isinstance(entry, Hand | Slip):
             return False
         heading, given = _heading(booking), rows_in(entry)
@@ -187,8 +176,8 @@ class Recogniser:
             return False
         is_instant = entry.has_offset if isinstance(entry, Slip) and not entry.row.ref else None
         for old, new in zip(booked, given, strict=True):
-            was = _to_the_minute(old.at) if to_the_minute else old.at
-            if not self._is_same_time(was, new.at, is_instant):
+            is_rough = roughly and _is_rough_for(new.at, old.at)
+            if not is_rough and not self._is_same_time(old.at, new.at, is_instant):
                 return False
         retimed = [structs.replace(old, at=new.at) for old, new in zip(booked, given, strict=True)]
         return _plain_content(entry, retimed) == _plain_content(entry, given)
@@ -222,15 +211,9 @@ def _heading(booking: Booking) -> _Heading:
 
 
 def _likeness(
-    action: str, table: str | None, cents: int | None, player: str | None, ref: str | None
+    action: str, table: str | None, cents: int | None, player: str | None
 ) -> tuple[object, ...]:
-    return (
-        action,
-        table or "",
-        cents,
-        id_key(plain_id(player or "")),
-        label_key(plain_ref(ref or "")),
-    )
+    return action, table or "", cents, label_key(plain_id(player or ""))
 
 
 def _plain_content(entry: Hand | Slip, rows: Sequence[Row]) -> str:
@@ -245,9 +228,10 @@ def _plain_content(entry: Hand | Slip, rows: Sequence[Row]) -> str:
     )
 
 
-def _to_the_minute(at: str) -> str:
-    return f"{at[:_MINUTE]}:00{at[-6:]}"
-
-
-def _is_on_the_minute(at: str) -> bool:
-    return at == _to_the_minute(at)
+def _is_rough_for(rough: str, exact: str) -> bool:
+    """Whether one time is the other with its seconds dropped, or their fraction rounded."""
+    moment = datetime.fromisoformat(rough)
+    lost = datetime.fromisoformat(exact) - moment
+    within_minute = moment - moment.replace(second=0, microsecond=0)
+    unit = next((unit for unit in _PRECISIONS if not within_minute % unit), timedelta())
+    return bool(lost) and -min(unit, _PRECISIONS[1]) / 2 <= lost < unit

@@ -11,7 +11,7 @@ from domain.entries import Count, Hand, rows_in
 from domain.ids import DEALER, id_key, is_anonymous
 from ledger.booking.preparing import Prepared, prepare
 from ledger.reading import Reread
-from ledger.reading.ids import plain_id
+from ledger.reading.ids import plain_id, plain_ref
 from projections.database import Database
 from projections.models.totals import oddly_spelt_players, spellings
 
@@ -34,7 +34,9 @@ class Roster:
         return chunk if self._usual.issuperset(names) else list(map(self._respelled, chunk))
 
     def _meet(self, names: Sequence[str]) -> None:
-        strangers = {id_key(name): name for name in reversed(names)}  # the first spelling wins
+        strangers: dict[str, str] = {}
+        for spelling in names:
+            strangers.setdefault(id_key(spelling), spelling)
         keys = [folded for folded in strangers if folded not in self._by_folded]
         known = self._spellings(keys)
         newcomers = []
@@ -45,6 +47,11 @@ class Roster:
             self._by_folded[folded] = name
             self._usual.add(name)
         self.newcomers += newcomers
+        self.notices += (
+            f"'{name}' is booked as one player's name. For unrated players, write anon"
+            for name in newcomers
+            if not plain_ref(name)
+        )
         self._compare_numbers([name for name in newcomers if name.isascii() and name.isdigit()])
 
     def _spellings(self, keys: Sequence[str]) -> dict[str, str]:

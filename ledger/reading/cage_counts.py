@@ -8,7 +8,7 @@ from domain.ids import id_key
 from domain.problems import refusal
 from ledger.reading.cells import excerpt
 from ledger.reading.counts import SHIFT, SIGNER_COLUMNS, signers_in
-from ledger.reading.layout import DAY, LAST_COLUMNS, TABLE, Column, Layout
+from ledger.reading.layout import DAY, GAMING_DATE, LAST_COLUMNS, TABLE, Column, Layout
 from ledger.reading.sheet import RowReader
 
 _HELD = (
@@ -25,7 +25,7 @@ class CageCountReader(RowReader):
     layout = Layout(
         "cage",
         "cage count",
-        (DAY, SHIFT, *_HELD, *SIGNER_COLUMNS, _TABLE, *LAST_COLUMNS),
+        (DAY, GAMING_DATE, SHIFT, *_HELD, *SIGNER_COLUMNS, _TABLE, *LAST_COLUMNS),
         known_by=[column.name for column in _HELD],
     )
     entry_types = (CageCount,)

@@ -10,7 +10,7 @@ from domain.entries import Count
 from domain.ids import id_key
 from domain.problems import refusal
 from ledger.reading.cells import excerpt
-from ledger.reading.layout import DAY, LAST_COLUMNS, TABLE, Column, Layout
+from ledger.reading.layout import DAY, GAMING_DATE, LAST_COLUMNS, TABLE, Column, Layout
 from ledger.reading.sheet import RowReader
 
 _COUNTED = (
@@ -22,6 +22,7 @@ _COUNTED = (
 )
 SHIFT = Column("shift", "text", "shift name")
 SIGNER_COLUMNS = (Column("counted_by", "id", "counter"), Column("verified_by", "id", "verifier"))
+_OPENED = Column("opened", "text")
 _NO = ("no", "n", "false", "0", "closed")
 
 
@@ -33,7 +34,7 @@ class CountReader(RowReader):
     layout = Layout(
         "counts",
         "count sheet",
-        (DAY, TABLE, *_COUNTED, SHIFT, *SIGNER_COLUMNS, Column("opened", "text"), *LAST_COLUMNS),
+        (DAY, GAMING_DATE, TABLE, *_COUNTED, SHIFT, *SIGNER_COLUMNS, _OPENED, *LAST_COLUMNS),
         known_by=[*(column.name for column in _COUNTED), "opened"],
     )
     entry_types = (Count,)
@@ -64,6 +65,10 @@ class CountReader(RowReader):
 
     def _check_one_shift(self, table: str, day: str, shift: str, cells: Iterable[str]) -> None:
         """With no shifts, a second shift's count would pass for the first's duplicate."""
+        self.sheet.notice(
+            "took each row for a whole day's count, since the house file has no shifts;"
+            " if the day has other counts, add shifts under [casino] and run setup"
+        )
         for cell in cells:
             shifts = self._shifts[table, day, cell]
             shifts.add(id_key(shift))

@@ -1,5 +1,6 @@
 """A row's time, from its time cell and whatever the date and zone beside it say."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime, timedelta, tzinfo
@@ -26,6 +27,11 @@ _REGIONS = {
     "America/Denver": "mountain",
     "America/Los_Angeles": "pacific",
 }
+ZONE_NAME = (
+    r"(?:utc|gmt)(?: ?[-+][0-9:]+)?|zulu|[ecmp][sd]?t|eastern|central|mountain|pacific"
+    r"|ces?t|ae[sd]t|ak[sd]t|[abhij]st|(?:america|europe|asia|australia|us)/[\w/]+"
+)
+_MAY_BE_ZONE = re.compile(rf"(?i){ZONE_NAME}|[-+][0-9:]+")
 _LEAST_STEP_BACK = timedelta(hours=6)  # more than rows that are merely out of order
 
 
@@ -33,10 +39,11 @@ _LEAST_STEP_BACK = timedelta(hours=6)  # more than rows that are merely out of o
 def zone_named(text: str) -> tuple[tzinfo, str] | None:
     """The zone, and its abbreviation if that is the one of a single season."""
     name = " ".join(text.lower().split()).removesuffix(" time")
-    if offset := read_offset(name):
+    if offset := read_offset("z" if name in ("0", "zulu", "coordinated universal") else name):
         return offset, ""
     for key, region in _REGIONS.items():
-        if name in (region, f"{region} standard", f"{region[0]}t"):  # as Windows names a zone
+        in_windows = rf"(\(utc.*\) )?{region}( standard| daylight| time \(us.*)?"
+        if re.fullmatch(f"{region[0]}t|{in_windows}", name):
             return ZoneInfo(key), ""
         if name in (f"{region[0]}st", f"{region[0]}dt"):
             return ZoneInfo(key), name.upper()
@@ -51,10 +58,11 @@ class Dating:
         calendar: Calendar,
         times: TimeReader,
         dates: str | None,
+        notice: Callable[[str], None],
         look_ahead: Callable[[], Iterable[Named]] | None,
     ) -> None:
         self._calendar, self._times, self._dates = calendar, times, dates
-        self._look_ahead = look_ahead
+        self._notice, self._look_ahead = notice, look_ahead
         self._header, self._heading_zone = header, header.zone
         self._latest: dict[str, datetime] = {}  # by table
         self._step_back = ""
@@ -76,13 +84,13 @@ class Dating:
     def zone_of(self, named: Named) -> str:
         """A column called Zone may hold parts of the floor, and then says nothing."""
         loose = named.get("zone", "").strip()
-        zone = named.get("time_zone", "").strip() or (loose if loose and zone_named(loose) else "")
-        zone = zone or self._heading_zone
+        is_zone = loose and (zone_named(loose) or _MAY_BE_ZONE.fullmatch(loose))
+        zone = named.get("time_zone", "").strip() or (loose if is_zone else self._heading_zone)
         return "" if zone.lower() in ("local", "local time") else zone
 
     def is_by_gaming_day(self, named: Named) -> bool:
         is_gaming = self._dates == "gaming" if named.get("date") else named.get("gaming_date")
-        return bool(is_gaming) and has_only_time_of_day(named["time"])
+        return bool(is_gaming) and has_only_time_of_day(named.get("time", ""))
 
     def unread(self, named: Named) -> str:
         """For a rejects file, which has none of the other columns."""
@@ -93,9 +101,9 @@ class Dating:
         """One time that needs no other cell."""
         text, zone = as_written(named), self.zone_of(named)
         is_gaming = self.is_by_gaming_day(named)
+        if named.get("date") and not (self._dates or self._is_calendar):
+            self._check_dates_are_calendar(named)
         if not zone and not is_gaming:
-            if named.get("date") and not (self._dates or self._is_calendar):
-                self._check_dates_are_calendar(named)
             return text
         moment, zone_name = self._times.read(text)
         if zone and not moment.tzinfo and not zone_name:
@@ -147,6 +155,10 @@ class Dating:
                 "Give --dates gaming if a date runs on past midnight, or else --dates calendar;"
                 " or set dates in the house file.",
             )
+        self._notice(
+            f"took the dates for calendar dates, so times before {self._day_starts[:5]} are in the"
+            " gaming day before; if they are gaming dates, give --dates gaming"
+        )
 
     def _survey(self, rows: Iterable[Named]) -> None:
         """Only where a table's rows change date, or cross the day's start, can they tell."""

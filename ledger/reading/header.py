@@ -2,24 +2,24 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from domain.problems import Refused, refusal
 from ledger.reading.cells import RawRow, RawRows, excerpt, name_key
-from ledger.reading.dating import zone_named
+from ledger.reading.dating import ZONE_NAME, zone_named
 from ledger.reading.kinds import READERS
 from ledger.reading.layout import Header, Layout
 from ledger.reading.limits import MOST_COLUMNS
 from ledger.reading.options import Reading
 
-_MAPPED, _OWN_NAME, _OTHER_NAME, _WITH_ZONE = range(4)  # the lower claim to a column wins
+_MAPPED, _OWN_NAME, _OTHER_NAME, _WITH_REMARK = range(4)  # the lower claim to a column wins
 _LEAST_NAMES_IN_A_HEADER = 3
-_ZONE = r"(?:utc|gmt)(?: ?[-+][0-9:]+)?|[ecmp][sd]?t|eastern|central|mountain|pacific|local"
-_ZONE_IN_HEADING = re.compile(
-    rf"[(\[](?:in )?([^)\]]+)[)\]]\Z|[ _](?:in )?({_ZONE})\Z|\A({_ZONE})[ _]|((?-i:Utc|UTC))\Z",
-    re.IGNORECASE,
-)
+_REMARK = re.compile(r"[(\[](?:in )?([^)\]]+)[)\]]\Z")  # a zone or a format, after a heading
+_BETWEEN_WORDS = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=UTC)(?=[A-Z])")
+_ZONE_WORD = re.compile(rf"(?i)\b(?:in )?({ZONE_NAME}|local)\b")
+_ZONE_IN_TITLE = re.compile(rf"(?i)\b(?:times(?: are| shown| in)*|time ?zone)\W+({ZONE_NAME})\b")
 _TIME_OF_DAY = re.compile(r"[0-9]:[0-9]{2}")
 
 
@@ -49,6 +49,8 @@ class HeaderSearch:
             if header and is_row(cells, header):
                 above = refusal("this row is above the header", "Move the header to the top.")
                 raise self.reading.located(above, line, text)
+            if header and "time" in header.places and (stated := _ZONE_IN_TITLE.search(text)):
+                header = replace(header, zone=header.zone or stated[1])
         return header
 
     def failure(self) -> Refused:
@@ -82,6 +84,10 @@ class HeaderSearch:
         ]
         if renamed:
             notice(f"read the columns {', '.join(renamed)}")
+        if header.zone:
+            notice(f"read the times as {header.zone}")
+        if foreign := re.search("[€£¥]", "".join(header.names[at] for at in header.amount_places)):
+            notice(f"booked amounts headed {foreign[0]} as dollars")
         if header.ignored:
             notice(f"ignored unknown columns: {', '.join(header.ignored[:20])}")
 
@@ -122,24 +128,31 @@ def _claims(
             if column == "date" and known.get(key, claim)[0] == "gaming_date":
                 column = "gaming_date"  # mapped so when that was the only way to read it
             claims.setdefault(column, []).append((rank, place))
-        elif "time" in layout.by_name and (zoned := _zone_in(name)):
-            column, _ = known.get(name_key(zoned[0]), ("", 0))
-            if column in ("time", "date"):
-                claims.setdefault(column, []).append((_WITH_ZONE, place))
+        elif "time" in layout.by_name:
+            column, _ = known.get(name_key(_zone_in(name)[0]), ("", 0))
+            if column in ("time", "date", "gaming_date"):
+                claims.setdefault(column, []).append((_WITH_REMARK, place))
     if "time" not in claims and "date" in claims:
         claims["time"] = claims.pop("date")
+    if "day" in layout.by_name and "gaming_date" in claims:
+        if "day" not in claims:
+            claims["day"] = claims.pop("gaming_date")
+        elif min(claims["day"])[0] == _MAPPED:
+            del claims["gaming_date"]
     return claims
 
 
-def _zone_in(heading: str) -> tuple[str, str] | None:
-    """The heading without its zone, and the zone."""
-    heading = heading[:100].strip()
-    if match := _ZONE_IN_HEADING.search(heading):
-        zone = next(filter(None, match.groups())).strip()
-        # Brackets may hold a format instead. Capitals are taken for a zone, known or not.
-        if zone_named(zone) or re.fullmatch(r"(?i:local( time)?)|[A-Z]{2,4}T", zone):
-            return heading.replace(match[0], ""), zone
-    return None
+def _zone_in(heading: str) -> tuple[str, str]:
+    """The heading without its zone or its format, and the zone."""
+    heading = heading[:100].strip().replace("\u2212", "-")
+    remark = _REMARK.search(heading)
+    # Capitals in brackets are taken for a zone, known or not.
+    if remark and (zone_named(remark[1]) or re.fullmatch("[A-Z]{2,4}T", remark[1])):
+        return heading[: remark.start()], remark[1].strip()
+    zone = _ZONE_WORD.search(words := _BETWEEN_WORDS.sub(" ", heading))
+    if remark and (zone or re.fullmatch(r"(?i)[-ymdhs:/., 24]+", remark[1])):
+        words = heading[: remark.start()]
+    return _ZONE_WORD.sub("", words), zone[1] if zone else ""
 
 
 def layout_of(names: Sequence[str], vendor_names: Mapping[str, str]) -> Layout:
@@ -168,8 +181,8 @@ def match_names(names: Sequence[str], layout: Layout, vendor_names: Mapping[str,
         places[column] = place
     if "problem" not in places:
         places.pop("repeat", None)  # ours only in a file of rejects
-    zoned = (_zone_in(names[places[column]]) for column in ("time", "date") if column in places)
-    return Header(layout, names, places, next((found[1] for found in zoned if found), ""))
+    zones = (_zone_in(names[places[column]])[1] for column in ("time", "date") if column in places)
+    return Header(layout, names, places, next(filter(None, zones), ""))
 
 
 def _read_header(names: Sequence[str], vendor_names: Mapping[str, str]) -> Header | None:
@@ -183,13 +196,9 @@ def _read_header(names: Sequence[str], vendor_names: Mapping[str, str]) -> Heade
     if set(required) <= set(names) <= layout.by_name.keys():
         vendor_names = {}  # our own header keeps its meaning, whatever a vendor calls things
     header = match_names(names, layout, vendor_names)
-    missing = [column for column in required if column not in header.places]
-    # Slips may do without these, and a row that needs one says so. But a slip with no table
-    # would pass for the cage's, so no unknown column may be there that could be the table.
-    spared = (
-        {"hand", "player", "table" if not header.ignored else ""} if "action" in required else ()
-    )
-    if lacking := [column for column in missing if column not in spared]:
+    # Slips may do without these, and a row that needs one says so.
+    spared = ("hand", "player", "table") if "action" in required else ()
+    if lacking := [column for column in required if column not in (*header.places, *spared)]:
         raise header.lacking(lacking)
     check_spelling(header)
     return header

@@ -1,5 +1,6 @@
 """Ids as they are typed, pasted and exported, read so that one person or slip is one."""
 
+import html
 import re
 import unicodedata
 
@@ -10,7 +11,11 @@ from ledger.reading.cells import excerpt, read_note
 _USUAL = re.compile(rf"[-A-Za-z0-9]{{0,{MOST_ID_CHARACTERS}}}")
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+")
 _WHOLE_NUMBER = re.compile(r"([0-9]+)\.0")  # an id that passed through a float
-_KEPT_AS_TEXT = re.compile(r'="([^"]*)"|\'([0-9]+)')  # how an export guards leading zeros
+# How an export guards leading zeros, and how a number format dresses an id
+_KEPT_AS_TEXT = re.compile(r"""=(?:T\()?"([^"]*)"\)?|(?:=(?=[0-9]+$)|')([-A-Za-z]*[0-9][-\w]*)'?""")
+_FORMATTED = re.compile(r"([0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.0+)?")
+_ESCAPE = re.compile(r"(&#?\w{2,8};)|_x000[9AD]_")  # from a web page, or from inside a workbook
+_UNSEEN = re.compile("[\x01-\x08\x0e-\x1b\x7f\ufe00-\ufe0f]")
 _LOOK_ALIKES = {
     **dict.fromkeys(map(ord, "\u2018\u2019\u201b\u02bc\u2032\u00b4`"), "'"),
     **dict.fromkeys(map(ord, "\u201c\u201d"), '"'),
@@ -18,11 +23,13 @@ _LOOK_ALIKES = {
     **{0xFEE0 + ord(plain): plain for plain in map(chr, range(128)) if plain.isalnum()},  # wide
 }
 _ERROR = re.compile(
-    r"#(?:N/A|N/D|NV|[!-~¡¿]{1,8}[!?]|GETTING_DATA|ERROR|#{2,})|Err:[0-9]{3}", re.IGNORECASE
+    r"#(?:[^\W\d]/[^\W\d]|NV|\S{1,9}[!?]|GETTING_DATA|ERROR|#{2,})|Err:[0-9]{3}", re.IGNORECASE
 )
-_MISDECODED = re.compile("[ÂÃ][\xa1-\xbf\u2018-\u2030]|â€")  # José as JosÃ©
+_TRAILING_BYTE = f"[{bytes(range(0x80, 0xC0)).decode('cp1252', 'ignore')}\x81-\x9d]"
+_MISDECODED = re.compile(f"[Â-Å]{_TRAILING_BYTE}|[â-é]{_TRAILING_BYTE}{{2}}|â€")  # José as JosÃ©
 _PLACEHOLDER = re.compile(
-    r"[-_.?*/\s]*|0+|x+|n[./]?a\.?|none|null|\(null\)|nil|nan|<na>|\\n|tb[ad]|no ref|unknown",
+    r"""[(<\[]?(?:[-_.?*/"\s]*|0+|x+|n[./]?a\.?|n/r|none|null|nil|nan|\\n|tb[ad]|unknown|blank"""
+    r"|missing|pending|manual|undefined|no[- ]?(?:ref|slip)|not applicable)[)>\]]?",
     re.IGNORECASE,
 )
 
@@ -50,11 +57,16 @@ def read_typed_id(text: str) -> str:
 
 def plain_id(name: str) -> str:
     """Without what a reader cannot see, or cannot tell from its like on the keyboard."""
+    if _USUAL.fullmatch(name):
+        return name
     if not name.isascii():
         name = "".join(char for char in name if unicodedata.category(char) != "Cf")
+    name = _ESCAPE.sub(lambda found: html.unescape(found[1] or " "), _UNSEEN.sub("", name))
     name = tidy(name.translate(_LOOK_ALIKES))
     if kept := _KEPT_AS_TEXT.fullmatch(name):
         name = kept[1] or kept[2] or ""
+    if number := _FORMATTED.fullmatch(name):
+        name = number[1].replace(",", "")
     return " ".join(name.split())
 
 
@@ -81,8 +93,7 @@ def read_id(text: str) -> str:
 
 
 def read_ref(text: str) -> str:
-    is_usual = _USUAL.fullmatch(text) and not _PLACEHOLDER.fullmatch(text)
-    return str(text) if is_usual or not text else read_id(plain_ref(text))
+    return text and read_id(plain_ref(text))
 
 
 def as_player(name: str) -> str:

@@ -55,8 +55,13 @@ class Layout:
         return Header(self, names, {name: place for place, name in enumerate(names)})
 
 
-DAY = Column(
-    "day", "day", "date, gaming day, gaming date, business day, business date", is_required=True
+DAY = Column("day", "day", "date", is_required=True)
+GAMING_DATE = Column(
+    "gaming_date",
+    "day",
+    "gaming day, gaming dt, game date, business date, business day, trading date, trading day,"
+    " trade date",
+    is_written=False,
 )
 TABLE = Column(
     "table", "table", "table id, table no, table number, table name, tbl", is_required=True
@@ -67,13 +72,13 @@ LAST_COLUMNS = (replace(NOTE, is_written=False), Column("problem", "text", is_wr
 # What may stand beside a time. They settle it, and have no value of their own.
 BESIDE_TIME = (
     Column("date", "day", is_written=False),
+    GAMING_DATE,
     Column(
-        "gaming_date",
-        "day",
-        "gaming day, business date, business day, trading date, trading day",
+        "time_zone",
+        "text",
+        "tz, tzid, tz name, time zone name, time zone id, utc offset, gmt offset, tz offset",
         is_written=False,
     ),
-    Column("time_zone", "text", "tz, utc offset, gmt offset, tz offset", is_written=False),
     Column("zone", "text", "offset", is_written=False),
 )
 REJECTS_ONLY = ("repeat", "problem")
@@ -91,11 +96,11 @@ class Header:
         """The headings that are none of ours, by place."""
         used = set(self.places.values())
         names = enumerate(name.strip() for name in self.names)
-        return {place: excerpt(name) for place, name in names if name and place not in used}
+        return {place: excerpt(name) for place, name in names if place not in used}
 
     @property
     def ignored(self) -> list[str]:
-        return list(self.unread.values())
+        return list(filter(None, self.unread.values()))
 
     @cached_property
     def amount_places(self) -> list[int]:
@@ -115,10 +120,7 @@ class Header:
         )
 
     def cells_by_column(self, cells: Sequence[str]) -> dict[str, str]:
-        return {
-            column: cells[place] if place < len(cells) else ""
-            for column, place in self.places.items()
-        }
+        return {column: cells[at] if at < len(cells) else "" for column, at in self.places.items()}
 
     def lacking(self, missing: list[str]) -> Refused:
         hints = (

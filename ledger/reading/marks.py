@@ -14,10 +14,31 @@ from ledger.reading.options import Reading
 
 _VOID = "void|voided|cancel|cancell?ed|deleted|reversed|annulled|rejected|declined"
 _VOID_WORD = re.compile(_VOID, re.IGNORECASE)
-_VOID_HEADING = re.compile(f"(?:is)?(?:{_VOID})(?:flag|ind|yn|by|at|on|date|time|reason)?")
-_NO = re.compile(r"|0+|n|no|f|false|na|none|null")
-_CURRENCY_HEADING = re.compile(r"(?:\w*currency|curr?|ccy)(?:code|id)?")
-_DOLLARS = re.compile(r"(?:usd?|840)?(?:dollars?)?")
+_NO = "0+|n|no|f|false"
+_DOLLARS = "(usd?|840)?(dollars?)?"
+_OTHER_MONEY = "eur|euros?|gbp|cad|aud|mxn|jpy|cny|hkd|chf"
+# A heading and a cell, without their case and punctuation, and what they may mean together
+_DOUBTS = [
+    (re.compile(heading), re.compile(cell), doubt)
+    for heading, cell, doubt in (
+        (".*", _VOID, "void"),
+        (".*(status|state|flag)", f"v|vd|cxl|reversal|spoiled|failed|({_VOID}).*", "void"),
+        (
+            f"(is)?({_VOID})(flag|ind|yn|by|at|on|date|time|reason)?",
+            f"(?!({_NO}|na|none|null)$).+",
+            "void",
+        ),
+        ("(is)?(valid|active)", _NO, "void"),
+        ("(.*currency|curr?|ccy)(code|id)?", f"(?!{_DOLLARS}$).+", "in another currency"),
+        (".*(curr|ccy|unit|denom).*", f"{_OTHER_MONEY}|[€£¥]", "in another currency"),
+        (".*(method|pay|paid).*", "check|cheque|wire|wiretransfer", "taken for cash"),
+        ("ampm|meridiem", "pm?", "twelve hours out"),
+    )
+]
+_REMEDIES = {
+    "taken for cash": "Name the column tender",
+    "twelve hours out": "Put AM or PM in the time",
+}
 _MOST_REMEMBERED = 2_000
 
 
@@ -27,13 +48,12 @@ class Skipped(Exception):
 
 @lru_cache(maxsize=1024)
 def _doubt(heading: str, cell: str) -> str:
-    column, value = name_key(heading), name_key(cell)
-    if _CURRENCY_HEADING.fullmatch(column):
-        is_dollars = _DOLLARS.fullmatch(value) and cell.isascii()
-        return "" if is_dollars else "in another currency"
-    is_flagged = _VOID_HEADING.fullmatch(column) and not _NO.fullmatch(value)
-    is_short_for_void = value == "v" and column.endswith(("status", "state"))
-    return "void" if is_flagged or is_short_for_void or _VOID_WORD.fullmatch(value) else ""
+    value = name_key(cell) or re.sub("[^€£¥]", "", cell)
+    return next((doubt for says, doubt in _doubts_under(heading) if says.fullmatch(value)), "")
+
+
+def _doubts_under(heading: str) -> list[tuple[re.Pattern[str], str]]:
+    return [(cell, doubt) for name, cell, doubt in _DOUBTS if name.fullmatch(name_key(heading))]
 
 
 class Marks:
@@ -55,9 +75,11 @@ class Marks:
                 raise Skipped
             if cell and not meaning and (doubt := _doubt(heading, cell)):
                 name, mark = (json.dumps(text, ensure_ascii=False) for text in (heading, cell))
+                column = f"the column '{heading}'" if heading else "a column with no heading"
                 error = refusal(
-                    f"the column '{heading}' says {cell}, so the row may be {doubt}",
-                    "Delete the row, or say what that means under [marks] in the house file:"
+                    f"{column} says {cell}, so the row may be {doubt}",
+                    f"{_REMEDIES.get(doubt, 'Delete the row')}, or say what that means under"
+                    " [marks] in the house file:"
                     f' {name} = {{ {mark} = "skip" }}, or "book".',
                 )
         return Altered(cells, getattr(cells, "released", cells), error) if error else cells
@@ -90,5 +112,5 @@ class Marks:
             return lambda cell: (
                 meanings.get(id_key(cell), _doubt(heading, cell)) not in ("", "book")
             )
-        is_telling = any(_doubt(heading, cell) for cell in ("v", "y"))
+        is_telling = len(_doubts_under(heading)) > 1
         return partial(_doubt, heading) if is_telling else _VOID_WORD.search

@@ -16,7 +16,7 @@ from ledger.reading.actions import checked_amount, closing_actions, usual_shapes
 from ledger.reading.cells import Memo, RawRows, Unended, read_note
 from ledger.reading.clock import MINUTES_AND_SECONDS
 from ledger.reading.hands import OpenHand, OpenHands, row_values
-from ledger.reading.ids import read_id, read_ref, read_typed_id
+from ledger.reading.ids import plain_ref, read_id, read_ref, read_typed_id
 from ledger.reading.layout import BESIDE_TIME, LAST_COLUMNS, NOTE, TABLE, Column, Layout
 from ledger.reading.limits import MOST_HAND_ROWS
 from ledger.reading.sheet import (
@@ -262,6 +262,8 @@ class PlayReader(SheetReader):
 
     def _row(self, values: Values, line: int) -> Row:
         action, player, cards = values["action"], values["player"], values["cards"]
+        if "player" not in ACTIONS[action].cells and not plain_ref(player):
+            player = ""
         if not values["table"] and ACTIONS[action].needs_table:
             raise refusal("the row has no table", "Fill in its table.")
         if not values["hand"] and not self._is_slip(values):
@@ -277,7 +279,8 @@ class PlayReader(SheetReader):
         """A file of slips may lack columns, until a row needs one."""
         declared, header = ACTIONS[action], self.sheet.header
         needs = {
-            "table": declared.needs_table,
+            # With no table it would pass for the cage's, so no unknown column may be the table.
+            "table": declared.needs_table or (declared.at_table and header.ignored),
             "hand": action not in slip_kinds(),
             "player": declared.cells.get("player"),
         }
@@ -302,6 +305,8 @@ class PlayReader(SheetReader):
         table = values["table"]
         if values["hand"]:
             self.sheet.notice(f"ignored the hand id on {row.action} rows")
+        if row.note.lower() in ("void", "voided") and row.amount:
+            self.sheet.notice(f"line {row.line} is read like any other, though its note says void")
         if table and not ACTIONS[row.action].at_table:
             self.sheet.notice(f"ignored the table on {row.action} rows")
             table = ""

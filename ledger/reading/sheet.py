@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
-from domain.entries import Entry
+from domain.accounts import CAGE
+from domain.entries import Count, Entry
 from domain.ids import id_key
 from domain.problems import Problem, Refused, refusal
 from ledger.reading.actions import read_action
@@ -28,6 +29,8 @@ _BEFORE_COMMA = re.compile(r"\s*\$?[0-9]{1,3}")
 _AFTER_COMMA = re.compile(r"[0-9]{3}(?:\.[0-9]+)?|[0-9]{2}")
 _THOUSANDS = re.compile(r"0[0-9]{2}(?:\.[0-9]+)?")  # no cell of its own starts like this
 _THOUSANDS_AND_CENTS = re.compile(r"[0-9]{3}\.[0-9]{2}")
+_GUARDED = re.compile(r"""="([^"]*)"|'([$0-9].*)""")  # as an export keeps a cell as text
+_NOTHING = re.compile(r"(?i)\s*(?:null|\\n|[-\u2013\u2014]+|n/a)\s*")
 _TOTALS = re.compile(r"\s*(?:grand |sub-?)?(?:totals?|sum)\b", re.IGNORECASE)
 
 
@@ -87,13 +90,15 @@ class Sheet:
         calendar = house.casino.calendar
         self.clock = Clock(calendar, self.times, self.notice, self._all_times if reread else None)
         dates, rows = options.dates or house.casino.dates, self._all_named if reread else None
-        self.dating = Dating(header, calendar, self.times, dates, rows)
+        self.dating = Dating(header, calendar, self.times, dates, self.notice, rows)
         beside = (column.name in header.places for column in BESIDE_TIME)
         self._time_stands_alone = not header.zone and not any(beside)
         self.actions = Memo(lambda text: read_action(text, house.casino.actions))
         self.tables = Memo(self._table_name)
         unvalued = {*REJECTS_ONLY, *(column.name for column in BESIDE_TIME)}
         self._columns = [column for column in header.layout.columns if column.name not in unvalued]
+        self._unguarded = [*header.holding("time", "day", "action", "amount", "cards")]
+        self._unguarded += header.places.keys() & {"shift", "tender"}
         self._readers: dict[Holding, Callable[[str], Any]] = {
             "day": self.times.read_day,
             "table": self.tables.read,
@@ -101,8 +106,8 @@ class Sheet:
             "ref": read_ref,
             "player": PLAYERS.read,
             "action": self.actions.read,
-            "amount": self.amounts.read,
-            "cards": CARDS.read,
+            "amount": lambda text: None if text in ("NULL", "\\N") else self.amounts.read(text),
+            "cards": lambda text: "" if _NOTHING.fullmatch(text) else CARDS.read(text),
             "text": read_note,
         }
 
@@ -143,11 +148,14 @@ class Sheet:
         is_as_before = is_sound and not isinstance(cells, Altered) and self.date_order != "ymd"
         if is_as_before and self._time_stands_alone:
             return None
-        named = self.named_cells(getattr(cells, "released", cells))
+        cells = getattr(cells, "released", cells)
+        named = self._released.named_cells(cells)
+        if "day" in named:
+            is_as_before &= not named.get("gaming_date")
         if is_as_before and not (self.dating.zone_of(named) or self.dating.is_by_gaming_day(named)):
             return None
         try:
-            self._released.check_shape(getattr(cells, "released", cells))
+            self._released.check_shape(cells)
         except Refused:
             return None
         values, errors = self._released.read_cells(named, line)
@@ -167,6 +175,8 @@ class Sheet:
             return ""
         if id_key(text) in self.house.tables:
             return self.house.table(text).name
+        if id_key(name) == CAGE or _NOTHING.fullmatch(name):
+            return ""
         alike = (key for key in self.house.tables if id_key(plain_id(key)) == id_key(name))
         return self.house.table(next(alike, name)).name
 
@@ -176,7 +186,13 @@ class Sheet:
         return not "".join(cells).strip() or self.header.is_repeated_by(cells)
 
     def named_cells(self, cells: list[str]) -> dict[str, str]:
-        return self.header.cells_by_column(cells)
+        named = self.header.cells_by_column(cells)
+        for column in self._unguarded:
+            if named[column].startswith(("=", "'")) and (text := _GUARDED.fullmatch(named[column])):
+                named[column] = text[1] or text[2] or ""
+        if "day" in named and named.get("gaming_date"):
+            named["day"] = named["gaming_date"]
+        return named
 
     def check_shape(self, cells: list[str]) -> None:
         """Refuses a row whose cells may not be under their own headings, or not be whole."""
@@ -262,6 +278,9 @@ class _ReleasedSheet(Sheet):
     def _time_text(self, named: dict[str, str]) -> str:
         return as_written(named)
 
+    def named_cells(self, cells: list[str]) -> dict[str, str]:
+        return self.header.cells_by_column(cells)
+
 
 class SheetReader(ABC):
     """A kind of sheet: its columns, how rows become entries, and how entries become rows."""
@@ -288,8 +307,12 @@ class SheetReader(ABC):
 class RowReader(SheetReader):
     """A sheet on which each row is an entry."""
 
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__(sheet)
+        self._unread_beside: dict[object, list[str]] = {}  # each count, when it first came
+
     @abstractmethod
-    def entry(self, values: Values, line: int) -> Entry | None:
+    def entry(self, values: Values, line: int) -> Count | None:
         """From every column's value. None if the row holds nothing to book."""
 
     def read(self, rows: RawRows) -> Iterator[Read]:
@@ -311,6 +334,8 @@ class RowReader(SheetReader):
             values, errors = sheet.read_cells(named, line)
             kept = sheet.kept(named, values)
             entry = None if errors else self.entry(values, line)
+            if entry and sheet.header.unread:
+                self._check_not_told_apart(entry, cells)
         except Refused as error:
             errors = [error]
         if earlier := sheet.as_released(cells, line, not errors):
@@ -321,3 +346,18 @@ class RowReader(SheetReader):
         errors = [totals] if (totals := sheet.totals_error(cells)) else errors
         problems = [problem for error in errors for problem in sheet.problems(error, line, text)]
         return Rejected(problems, [kept], self.layout.name, released=released)
+
+    def _check_not_told_apart(self, count: Count, cells: list[str]) -> None:
+        """A second box or window with the same figures would pass for the first's duplicate."""
+        unread = self.sheet.header.unread
+        here = [cells[place] if place < len(cells) else "" for place in unread]
+        key = count.table, count.day, count.shift, *count.cells.items()
+        first = self._unread_beside.setdefault(key, here)
+        for name, was, cell in zip(unread.values(), first, here, strict=True):
+            if was != cell:
+                raise refusal(
+                    f"{count.table} is counted twice on {count.day}, and only the unknown column"
+                    f" '{name}' tells the rows apart",
+                    "Add them up in one row, or delete one. If they are shifts, name the column"
+                    " shift, and add shifts under [casino].",
+                )

@@ -31,7 +31,10 @@ _TIME_OF_DAY = re.compile(
     _FLAGS,
 )
 PLAIN_TIME_OF_DAY = re.compile(r"\d\d:\d\d:\d\d", re.ASCII)
-_WEEKDAY = re.compile(r"\A(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ", _FLAGS)
+# A weekday, or the day that a database or spreadsheet gives to a bare time
+_NO_DATE = re.compile(
+    r"\A(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |\A(?:1899-12-3\d|.*/1899)\Z", _FLAGS
+)
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _PLAIN_DATES = [
@@ -48,11 +51,13 @@ _EITHER_ORDER = re.compile(rf"(\d\d?)[/-](\d\d?)[/-]{_YEAR}", _FLAGS)
 _ALL_TWO_DIGITS = re.compile(r"(\d\d)[-/.](\d\d?|[a-z]{3})[-/.](\d\d)", _FLAGS)
 _LIKELY_YEARS_BACK = 5
 _OFFSET = re.compile(
-    r"(?P<zone>z|utc|gmt|) ?(?:(?P<sign>[+-])(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?)?",
+    r"(?P<zone>z|utc|gmt|) ?(?:(?P<sign>[+-])(?P<hours>[01]?\d)"
+    r"(?:\.0|(?::|(?<=\d\d))(?P<minutes>[0-5]\d))?)?",  # -300 may be minutes, and so is no offset
     _FLAGS,
 )
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?", re.ASCII)
 _LONGEST_TIME = 80
+_NO_DATE_REMEDY = 'Add one, or map its column to "date" or "gaming_date" under [columns].'
 
 
 class Written(NamedTuple):
@@ -67,7 +72,7 @@ def _split(text: str) -> tuple[str, re.Match[str] | None]:
     """The date's text, and the time of day after it."""
     text = _COMPACT.sub(r"\1 \2:\3:\4", " ".join(text.split()))
     clock = _TIME_OF_DAY.search(text) if len(text) <= _LONGEST_TIME else None
-    return _WEEKDAY.sub("", text[: clock.start()] if clock else text), clock
+    return _NO_DATE.sub("", text[: clock.start()] if clock else text), clock
 
 
 def has_only_time_of_day(text: str) -> bool:
@@ -84,9 +89,12 @@ def read_offset(text: str) -> timezone | None:
 
 def join_date_and_time(day: str, clock: str) -> str:
     """One time from two columns. A time that has its own date needs no other."""
-    if not has_only_time_of_day(clock):
+    if PLAIN_TIME_OF_DAY.fullmatch(clock):
+        return f"{_split(day)[0]} {clock}"
+    own_date, time_of_day = _split(clock)
+    if own_date or not time_of_day:
         return clock if clock.strip() else day
-    return f"{_split(day)[0]} {clock.strip()}"
+    return f"{_split(day)[0]} {time_of_day[0].lstrip('T, ')}"
 
 
 def order_shown(text: str) -> str | None:
@@ -157,7 +165,7 @@ class TimeReader:
     def _read_loosely(self, text: str) -> Written:
         day_text, clock = _split(text)
         if clock and not day_text:
-            raise refusal(f"'{excerpt(text.strip())}' has no date", "Add one, or a date column.")
+            raise refusal(f"'{excerpt(text.strip())}' has no date", _NO_DATE_REMEDY)
         day = self._date(day_text)
         if not clock:
             raise refusal(
@@ -180,6 +188,8 @@ class TimeReader:
             if month != day and self._order(text, min(month, day), max(month, day)) == "dmy":
                 month, day = day, month
             return date(self._year(match["year"]), month, day)
+        if self._stated_order == "mdy" and re.match(r"\d\d?\. ?\d", text):
+            self._notice("read dates with points, such as 01.03.2026, with the day first")
         for form in _PLAIN_DATES:
             if match := form.fullmatch(text):
                 month = _MONTHS.get(match["month"].lower()) or int(match["month"])

@@ -137,6 +137,12 @@ class Workbook:
             for day in set(typed.values())
             if distance(date(day.year, day.day, day.month)) < distance(day)
         }
+        days = sorted(set(typed.values()))
+        if not left_as_text and len(days) > 1 and len({(day.year, day.day) for day in days}) == 1:
+            self._reading.notices.add(
+                f"the dates are whole months apart ({days[0]}, {days[1]});"
+                " check that a spreadsheet has not swapped their days and months"
+            )
         return {line: swapped[day] for line, day in typed.items() if day in swapped}
 
     def _describe(self) -> None:

@@ -233,15 +233,6 @@ def slips_among(
     return ENTRIES.select(db, f"{among} AND position <= ?", *days, *actions, *amounts, position)
 
 
-def has_seconds_at(db: Database, day: str, position: int) -> bool:
-    """Whether any of a day's entries, booked up to this position, began inside a minute."""
-    statement = (
-        "SELECT 1 FROM entries WHERE day = ? AND position <= ?"
-        " AND substr(played_at, 18, 2) <> '00' LIMIT 1"
-    )
-    return db.value(statement, day, position) is not None
-
-
 def last_day_at(db: Database, table: str, kinds: Sequence[str]) -> str | None:
     """The latest gaming day on which a table has an entry of these kinds that still stands."""
     statement = (

@@ -127,7 +127,7 @@ def spellings(db: Database, keys: Sequence[str]) -> dict[str, str]:
 
 def oddly_spelt_players(db: Database) -> list[str]:
     """Those with more to their id than plain letters, digits and single spaces."""
-    plain = f"{ascii_lowercase}{digits} :-_.,'"
+    plain = f"{ascii_lowercase}{digits} :-'"
     is_odd = "ltrim(folded, ?) <> '' OR folded LIKE ? OR folded LIKE ?"
     return [
         row.player for row in PLAYERS.select(db, f"{is_odd} ORDER BY position", plain, "%  %", "'%")

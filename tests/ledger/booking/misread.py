@@ -44,6 +44,8 @@ FILES = {
         3,
         {},
     ),
+    "formatted": (_file('2026-03-02 21:00:01,CD1,,buy-in,"1,417",12,55.00'), 1, {}),
+    "trading": (_file("2026-03-15,2026-03-14,CD1,9", header="Date,Trade Date,table,drop"), 1, {}),
     "placeholder": (_file("2026-03-03 20:00:01,CD1,,buy-in,Di,14,n/a"), 1, {}),
     "errors": (
         _file(

@@ -61,9 +61,12 @@ def test_a_misread_file_that_was_since_cleaned_or_has_grown(released, saved):
 
 
 def test_a_player_of_release_1_stays_one_person(released, saved):
-    path = saved("2026-03-20 20:00:00,CD1,,buy-in,O'Day,100,")
-    assert [tally(released.import_files(path)) for _ in range(2)] == [(1, 0), (0, 1)]
-    assert figures(released.balances("players"), "buy_ins")["O’Day"] == "111.00"
+    path = saved(
+        "2026-03-20 20:00:00,CD1,,buy-in,O'Day,100,", "2026-03-20 20:00,CD1,,buy-in,1417,1,"
+    )
+    assert [tally(released.import_files(path)) for _ in range(2)] == [(2, 0), (0, 2)]
+    buy_ins = figures(released.balances("players"), "buy_ins")
+    assert (buy_ins["O’Day"], buy_ins["1,417"]) == ("111.00", "13.00")
 
 
 def test_a_misread_entry_is_put_right_by_reversing_and_rebooking(released, saved):
@@ -96,6 +99,22 @@ def test_rows_that_lost_their_seconds(ledger, saved):
         ledger.import_files(saved(tip.format(cut[0])), date_order="mdy")
     both = saved(tip.format("2026-03-01 20:00:00"), tip.format(whole[0]))
     assert tally(ledger.import_files(both)) == (1, 1)
+
+
+def test_a_slip_that_was_exported_again_otherwise(sqlite_ledger, saved):
+    at = "2026-03-01 20:00:17"
+    sqlite_ledger.import_files(saved(f"{at},CD1,,tip,007,5,", f"{at}.750,CD1,,fill,,9,F-1"))
+    for line in (
+        f"{at},CD1,,tip,7,5,",
+        f"{at},CD1,,tip,007,5,T1",
+        f"{at}.750,CD1,,fill,,9,F1",
+        "2026-03-01 20:00:18,CD1,,fill,,9,",
+    ):
+        with refused(sqlite_ledger, "this seems to be"):
+            sqlite_ledger.import_files(saved(line))
+    rounded = "2026-03-01 20:00:18,CD1,,fill,,9,F-1"
+    others = f"{at}.750,CD1,,fill,,9,F-2", "2026-03-01 20:00:40,CD1,,tip,007,5,"
+    assert tally(sqlite_ledger.import_files(saved(rounded, *others))) == (2, 1)
 
 
 def test_the_file_with_seconds_comes_second(sqlite_ledger, saved):

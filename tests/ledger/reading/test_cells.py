@@ -71,7 +71,7 @@ def test_cards(read, cell, stored):
     assert entry.rows[0].cards == stored
 
 
-@pytest.mark.parametrize("cell", ["1", "11", "A23", "Az", "Xh", "-", "A ♠"])
+@pytest.mark.parametrize("cell", ["1", "11", "A23", "Az", "Xh", "/", "A ♠"])
 def test_refused_cards(read, cell):
     assert "is not a card" in read.message(log(row("deal", "P1", "", cell), row("end")))
 

@@ -64,6 +64,11 @@ def test_calendar_dates_raise_no_doubt(read):
             (heading, "2026-03-02 08:00", "2026-03-02T00:00:00-08:00")
             for heading in ("Time (UTC)", "timestamp_utc", "GMT Time", "TimeUtc", "Date [UTC+0]")
         ),
+        ("utcTime", "2026-03-02 08:00", "2026-03-02T00:00:00-08:00"),
+        ("Date (MM/DD/YYYY),Time (24h)", "03/13/2026,20:00", "2026-03-13T20:00:00-07:00"),
+        ("Date,Time", "2026-03-01,1899-12-30 20:00:00", "2026-03-01T20:00:00-08:00"),
+        ("Time,UTC Offset", "2026-03-02 08:00,0", "2026-03-02T00:00:00-08:00"),
+        ("Time,TZ Name", "2026-07-01 20:00,Eastern Daylight Time", "2026-07-01T17:00:00-07:00"),
         ("Time (America/New_York)", "2026-07-01 20:00", "2026-07-01T17:00:00-07:00"),
         ("Time (PST)", "2026-07-01 20:00", "2026-07-01T20:00:00-07:00"),
         ("Time (local)", "2026-07-01 20:00", "2026-07-01T20:00:00-07:00"),
@@ -80,6 +85,36 @@ def test_headings_and_columns_that_settle_a_time(read, heading, cell, at):
     assert times(read, json.dumps(dict(zip(names, cells, strict=True))) + "\n") == [at]
 
 
+def test_a_zone_in_a_title_or_inside_a_mapped_heading(read):
+    midnight, house = ["2026-03-02T00:00:00-08:00"], house_with(columns={"ts_utc_ms": "time"})
+    assert times(read, fills("ts_utc_ms", "2026-03-02 08:00"), house=house) == midnight
+    assert times(read, "All times in UTC\n" + fills("Time", "2026-03-02 08:00")) == midnight
+    assert times(read, "Printed 09:00 UTC\n" + fills("Time", "2026-03-02 00:00")) == midnight
+
+
+def test_a_zone_does_not_hide_a_step_back(read):
+    text = fills("Date,Time (PT)", "2026-03-01,23:50", "2026-03-01,01:30")
+    assert "--dates gaming" in read.message(text)
+
+
+@pytest.mark.parametrize("heading", ["Date,Trading Date", "Printed,Business Day"])
+def test_a_count_goes_by_its_gaming_date(read, heading):
+    text = log("2026-03-02,2026-03-01,CD1,5", header=f"{heading},table,drop")
+    assert read.contents(text) == [("CD1", "2026-03-01", {"drop": 500})]
+
+
+def test_a_second_box_is_no_duplicate(read):
+    text = log("2026-03-01,CD1,5,1", "2026-03-01,CD1,5,2", header="day,table,drop,Box")
+    assert "only the unknown column 'Box' tells the rows apart" in read.message(text)
+
+
+def test_cells_that_an_export_guards_or_fills_with_null(read):
+    guarded = f'="{AT}",="CD1",="1",="ante",="P1",="5.00",NULL,NULL,,'
+    text = log(guarded, row("end", "NULL", "NULL", "-"))
+    assert read.contents(text) == read.contents(log(row("ante", "P1", "5"), row("end")))
+    assert read.entries(log(row("cash-out", "P1", "5", table="Cage")))[0].table == ""
+
+
 def test_a_zone_is_obeyed_inside_hands(read):
     lines = [f"{line},UTC" for line in (row("ante", "P1", "5"), row("end"))]
     [(*_, rows)] = read.contents(log(*lines, header=f"{HEADER},TZ"))
@@ -91,6 +126,9 @@ def test_a_zone_is_obeyed_inside_hands(read):
     [
         ("Time (AEST)", AT, "'AEST' is not a time zone that is known"),
         ("Time,TZ", "2026-07-01 20:00,EST", "not one moment in EST"),
+        ("Time,Zone", f"{AT},CET", "'CET' is not a time zone that is known"),
+        ("Time,Offset", f"{AT},-300", "'-300' is not a time zone that is known"),
+        ("Date,Time,AM/PM", "2026-03-01,8:30,PM", "twelve hours out"),
         ("Time (ET)", "2026-11-01 01:30", "not one moment in ET"),
         ("Time", f"{YEAR}-03-01 20:00", "--date-order ymd or dmy"),
         ("Time", f"{YEAR}.03.01 20:00", "--date-order ymd or dmy"),
@@ -114,6 +152,9 @@ def test_short_years(read):
         *((cell, "Bo Yu") for cell in ("Bo\xa0Yu", "Bo  Yu", "Bo\u202fYu", "\u200eBo Yu\u200b")),
         *((cell, "O'Day-Li") for cell in ("O’Day‑Li", "OʼDay–Li", "O'Da\xady-Li")),
         *((cell, "00417") for cell in ('="00417"', "'00417", "００４１７")),
+        *((cell, "1417") for cell in ('"1,417"', "1417.00", "=1417", "'1417'", "1417_x000D_")),
+        ("O&#39;Day\x7f", "O'Day"),
+        ("'P01", "P01"),
         ("#12", "#12"),
         ("Nan", "Nan"),
     ],
@@ -123,14 +164,16 @@ def test_one_player_however_typed(read, cell, player):
 
 
 @pytest.mark.parametrize(
-    "cell", ["#N/A", "#REF!", "#DIV/0!", "#NAME?", "#####", "Err:502", "JosÃ©"]
+    "cell", ["#N/A", "#REF!", "#DIV/0!", "#NAME?", "#####", "Err:502", "#Н/Д", "JosÃ©", "Å½ofie"]
 )
 def test_an_error_is_no_id(read, cell):
     for column in ("player", "ref", "dealer"):
         assert cell in read.message(log(buy_in(**{column: cell})))
 
 
-@pytest.mark.parametrize("ref", ["-", "--", "N/A", "none", "NULL", "?", "0", "\\N"])
+@pytest.mark.parametrize(
+    "ref", ["-", "--", "N/A", "none", "NULL", "?", "0.0", "\\N", "(blank)", "No slip"]
+)
 def test_a_placeholder_is_no_ref(read, ref):
     slips = read.entries(log(buy_in(ref=ref), buy_in(ref=ref)))
     assert [(slip.row.ref, slip.repeat) for slip in slips] == [("", 1), ("", 2)]
@@ -142,7 +185,11 @@ def test_a_placeholder_is_no_ref(read, ref):
         ("Status", "OK", "VOID"),
         ("Flag", "", "Cancelled"),
         ("Voided", "N", "Y"),
+        ("Status", "Paid", "VOID - duplicate"),
+        ("Valid", "Y", "N"),
         ("Ccy", "USD", "EUR"),
+        ("Unit", "each", "CAD"),
+        ("Paid By", "cash", "Wire"),
     ],
 )
 def test_a_mark_is_refused_until_the_house_says_what_it_means(read, heading, plain, mark):
@@ -181,7 +228,9 @@ def test_slips_need_only_their_own_columns(read):
         read.entries(log(f"{AT},cash-out,Al,5", header="time,action,player,amount"))[0].table == ""
     )
     assert "no player column" in read.message(log(f"{AT},CD1,tip,5", header=f"time,{SLIPS}"))
-    assert "no table column" in read.message(log(header="time,Station,action,amount"))
+    header = "time,Station,action,player,amount"
+    assert "no table column" in read.message(log(f"{AT},CD1,buy-in,Al,5", header=header))
+    assert not read.problems(log(f"{AT},2,cash-out,Al,5", header=header))
 
 
 def test_lines_that_are_quoted_whole(read):
