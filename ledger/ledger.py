@@ -732,7 +732,7 @@ class Ledger:
         self,
         output: FilePath,
         *,
-        hands: int,
+        hands: int | None = None,
         seed: int = 0,
         start: Day | None = None,
         days: int | None = None,

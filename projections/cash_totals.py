@@ -115,10 +115,8 @@ class Cash:
         """A form that was filed for slips since reversed must be put right too."""
         listed = {item.id for _, item in self.listed}
         for name, filing in self._filings.items():
-            total = CashTotal(day_of_item(name) or "", filing.player, filing.about, 0)
-            is_merged_away = total.item != name and not is_anonymous(filing.player)
-            if name not in listed and not is_merged_away:
-                self._list(total, name)
+            if name not in listed:
+                self._list(CashTotal(day_of_item(name) or "", filing.player, filing.about, 0), name)
 
     def _list(self, total: CashTotal, name: str) -> None:
         about = total.player, total.direction, total.cents, self._filings.get(name)

@@ -27,9 +27,8 @@ _SHEET: dict[str, Any] = {"type": PATH, "metavar": "FILE", "callback": noting_ou
 @click.option(
     "--hands",
     type=int,
-    required=True,
     metavar="N",
-    help="How many, voids included, shared evenly among the logged tables and days.",
+    help="How many, voids included, shared evenly among the days and any logged tables.",
 )
 @click.option(
     "--seed", type=int, default=0, metavar="S", help="The same seed deals the same log. Default: 0."

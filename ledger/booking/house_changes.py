@@ -80,8 +80,9 @@ def log_changes(
         return
     state = "has a hand log" if is_logged else "goes by its counts"
     span = f"from {first} to {last}" if last else f"from {first}"
+    undo = " Now put log back in the house file, or the next setup makes it last." if last else ""
     yield Dated(
         first,
         ev.LoggingChanged(is_logged=is_logged, until=last),
-        f"Table {known.name} {state} {span}.",
+        f"Table {known.name} {state} {span}.{undo}",
     )

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from domain import events as ev
+from domain.accounts import CAGE
 from domain.commands import command_line
 from domain.identity import digest
 from domain.ids import id_key, label_key
@@ -12,6 +13,8 @@ from ledger.booking.writer import Writer
 from ledger.signoff import Signoff
 from projections.credit import Marker, debtors, write_off_entry
 from projections.models.register import Subject, look_up, was_ever_booked
+
+_COUNTED_SINCE = "SELECT 1 FROM counts WHERE table_name = ? AND cell = 'markers' AND day >= ?"
 
 
 def write_off(writer: Writer, signoff: Signoff, ref: str, day: str | None) -> tuple[str, str]:
@@ -48,6 +51,11 @@ def write_off(writer: Writer, signoff: Signoff, ref: str, day: str | None) -> tu
     player = writer.books.as_logged.value("SELECT player FROM entries WHERE entry = ?", issue.entry)
     event = ev.MarkerWrittenOff(marker=issue.entry, player=player, amount=marker.outstanding)
     booking = writer.journal.append(ev.EntryBooked, subject, [event], signoff, fingerprint=content)
+    if writer.db.value(_COUNTED_SINCE, CAGE, day):
+        writer.warnings.append(
+            f"the cage's markers were already counted on {day} or later. If that count held this"
+            " one, it is now over: reverse this, and write it off on a later day"
+        )
     late = " as a prior-period item" if booking.is_late else ""
     summary = (
         f"Wrote off {dollars(event.amount):,} of {issue.player}'s marker {issue.ref}{late}"

@@ -21,10 +21,9 @@ _HANDS_A_PROGRESS_REPORT = 250
 
 def run_floor(plan: Plan, sheets: Sheets, progress: Progress) -> Simulation:
     floor, request = _Floor(plan, sheets, progress), plan.request
+    in_all = request.hands or 0
     logged_days = [day for day in plan.days if floor.logged_on(day)]
-    hands = {
-        day: share(request.hands, len(logged_days), index) for index, day in enumerate(logged_days)
-    }
+    hands = {day: share(in_all, len(logged_days), index) for index, day in enumerate(logged_days)}
     for day in plan.days:
         floor.play_day(day, hands.get(day, 0))
     sheets.log.finish()
@@ -103,7 +102,7 @@ class _Floor:
             self._logged[slot.table].play(slot)
             self.dealt += 1
             if self.dealt % _HANDS_A_PROGRESS_REPORT == 0:
-                self._progress(self.dealt, self._plan.request.hands)
+                self._progress(self.dealt, self._plan.request.hands or 0)
 
     def _slots(
         self, shift: Shift, whole: Shift, hands: Mapping[int, int], *, runs_on: bool

@@ -24,7 +24,7 @@ NUMBERED_SLIPS = ("fill", "credit")
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    hands: int
+    hands: int | None  # none are needed where no table has a log
     seed: int
     start: str | date | None
     days: int | None
@@ -34,12 +34,11 @@ class Request:
     collusion: float
 
     def __post_init__(self) -> None:
-        if self.hands < 1:
+        if self.hands is not None and self.hands < 1:
             raise refusal(f"--hands cannot be {self.hands}", "Give 1 or more.")
-        if self.days is not None and not 1 <= self.days <= self.hands:
-            raise refusal(
-                f"--days cannot be {self.days}", f"Give 1 to {self.hands}, the number of hands."
-            )
+        if self.days is not None and not 1 <= self.days <= (self.hands or self.days):
+            allowed = f"1 to {self.hands}, the number of hands" if self.hands else "1 or more"
+            raise refusal(f"--days cannot be {self.days}", f"Give {allowed}.")
         if self.style not in STYLES:
             raise refusal(f"there is no style '{self.style}'", f"Use {', '.join(STYLES)}.")
         for name in ("mistakes", "variances", "collusion"):
@@ -102,6 +101,8 @@ def plan_for(books: Books, request: Request) -> Plan:
         for action in NUMBERED_SLIPS
     }
     openings = [_opening(books, table, days) for table in tables]
+    if request.hands is None and any(opening.deals_hands for opening in openings):
+        raise refusal("a table with a hand log needs --hands", "Give how many, such as 500.")
     markers = "SELECT MAX(number) FROM debt_moves JOIN entries USING (entry) WHERE entries.kind = ?"
     serials["marker"] = books.db.value(markers, "marker") or 0
     return Plan(request, books.house, days, openings, serials, _cage(books, first_day))
@@ -116,7 +117,7 @@ def _cage(books: Books, first_day: str) -> CageOpening | None:
 
 def _days(request: Request, tables: Sequence[Table], first_day: str) -> list[str]:
     dealing = sum(table.is_logged_on(first_day) for table in tables) or len(tables)
-    days = request.days or -(-request.hands // (dealing * HANDS_A_DAY))
+    days = request.days or -(-(request.hands or 1) // (dealing * HANDS_A_DAY))
     if days > (date(YEARS[-1], 12, 31) - date.fromisoformat(first_day)).days:
         raise refusal(
             f"{days:,} days from {first_day} would pass the year {YEARS[-1]}", "Give fewer --days."

@@ -140,7 +140,8 @@ def _exceptions(
 def _reversal(bookings: Sequence[Booking]) -> _Exception:
     heading = bookings[-1].heading
     if heading.kind == "close":
-        return "reopening", f"the close of {heading.day} was undone", None
+        taken_back = -_over_short(bookings[-2])  # so that a day closed twice adds up to once
+        return "reopening", f"the close of {heading.day} was undone", taken_back or None
     if heading.kind == "acceptance":
         [(_, detail, cents)] = _amendments(bookings[-2])
         return "reversal", f"the acceptance of {detail}", cents
@@ -199,8 +200,11 @@ def _of_the_house(books: Books, booking: Booking) -> Iterator[_Exception]:
     elif isinstance(last, ev.TableRetired):
         yield "retirement", "taken out of use", None
     elif isinstance(last, ev.DayClosed) and last.accepted_variances:
-        posted = sum(it.amount for it in booking.events if isinstance(it, ev.OverShortPosted))
-        yield "variance", "accepted at the close", posted
+        yield "variance", "accepted at the close", _over_short(booking)
+
+
+def _over_short(close: Booking) -> int:
+    return sum(event.amount for event in close.events if isinstance(event, ev.OverShortPosted))
 
 
 def _named(booking: Booking) -> str:

@@ -13,6 +13,14 @@ from projections.status.item import Item, Survey, item_id
 
 _MEND = "mend it, or accept it"
 _FOR_A_LATE_COUNT = "mend it; or, as no close will post it, adjust for it and then accept it"
+# Without what a reopening has since taken off its posting day.
+_STILL_ABSORBED = f"""
+    SELECT DISTINCT day, account FROM {ABSORBED.name} AS leg WHERE NOT EXISTS (
+        SELECT 1 FROM bookings AS own JOIN bookings AS undoing USING (entry, posting_day)
+        WHERE own.position = leg.position
+        AND undoing.position >= own.position AND undoing.act = 'unposting'
+    )
+"""
 
 
 def _place(check: Check) -> tuple[str, str | None, str]:
@@ -67,8 +75,7 @@ def late_variances(survey: Survey) -> Iterator[Item]:
         within = f"{column} BETWEEN ? AND ?", survey.period.first, survey.period.last
         for row in LATE_COUNTS.select(survey.db, *within):
             late_cells[row.day, row.table_name, row.shift or None].add(row.cell)
-        absorbed = f"SELECT DISTINCT day, account FROM {ABSORBED.name} WHERE {within[0]}"
-        changed.update(survey.db.rows(absorbed, *within[1:]))
+        changed.update(survey.db.rows(f"{_STILL_ABSORBED} AND {within[0]}", *within[1:]))
     threshold = survey.books.house.casino.controls.variance_threshold
     days = {key[0] for key in late_cells} | {day for day, _ in changed}
     for day in sorted(day for day in days if day < survey.first_open_day):

@@ -144,3 +144,12 @@ def test_it_warns_of_shifts_that_a_mistyped_close_had_put_off(set_up):
     ledger = set_up(HOUSE.replace("22:00", "23:00"))
     [warning] = ledger.reopen_day(DAY, **AGAIN).warnings
     assert "still apply from 2026-04-02" in warning
+
+
+@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+def test_a_shortage_that_is_signed_for_twice_adds_up_to_once(example):
+    example.close_day(DAY, accept_variances=True, **SIGNED)
+    example.reopen_day(DAY, **AGAIN)
+    example.close_day(DAY, accept_variances=True, **SIGNED)
+    rows = [row for row in as_json(example.report("exceptions")) if row["entry"] == f"close/{DAY}"]
+    assert [row["amount"] for row in rows] == ["-0.50", "0.50", "-0.50"]

@@ -86,6 +86,15 @@ def test_the_report_names_who_counted_and_why_markers_look_over(set_up):
     assert "Ana has paid 50.00 more than was owed" in report.notes[0]
 
 
+@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+def test_a_write_off_behind_a_count_warns(set_up):
+    ledger = set_up(HOUSE)
+    ledger.book([slip(1, "marker", 50, "Ana", ref=ref) for ref in ("M1", "M2")])
+    ledger.book([cage_count(1, 20000, 49900, markers=100)])
+    assert not ledger.write_off("M1", day=day(2), **SIGNED).warnings
+    assert "already counted" in ledger.write_off("M2", day=day(1), **SIGNED).warnings[0]
+
+
 def test_counts_are_duplicates_conflicts_and_reversible(set_up, tmp_path):
     ledger = set_up(SHIFTS)
     sheet = [cage_count(1, 19000, 50000, shift="Day", counted_by="Al", verified_by="Bea")]

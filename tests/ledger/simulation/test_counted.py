@@ -8,7 +8,7 @@ import pytest
 from ledger import Ledger
 from ledger.reading.templates import write_templates
 from tests.ledger.simulation.helpers import read_csv
-from tests.support import EXAMPLE, as_json
+from tests.support import EXAMPLE, as_json, refused
 
 CASINO = '[casino]\ntimezone = "America/Los_Angeles"\n'
 SHIFTS = 'shifts = { day = "06:00", swing = "14:00", grave = "22:00" }\n'
@@ -92,6 +92,13 @@ def test_a_table_goes_without_its_log_for_two_days(room, tmp_path):
     hands = [row["day"] for row in as_json(ledger.entries()) if row["kind"] == "hand"]
     assert sorted(hands) == [DAYS[0]] * 20 + [DAYS[3]] * 20
     assert not ledger.findings().rows
+
+
+def test_only_a_logged_table_needs_a_number_of_hands(room, tmp_path):
+    ledger = room(CASINO + COUNTED)
+    assert simulated(ledger, tmp_path) == [[], []]
+    with refused(ledger := room(CASINO + COUNTED + LOGGED), "needs --hands"):
+        ledger.simulate(tmp_path / "more.csv")
 
 
 def test_the_templates_examples_make_a_house_that_can_be_simulated(room, tmp_path):
