@@ -9,6 +9,8 @@ from typing import NamedTuple
 from domain.accounts import split_account
 from domain.booking import Booking
 from domain.calendar import Period
+from domain.counts import count_versions
+from domain.ids import entry_id, id_key
 from domain.money import dollars
 from projections.books import Books
 from projections.report import Column, Report, Value, money
@@ -62,7 +64,6 @@ class Exceptions:
     later: Report  # of the period's closed days, but posted after it
     later_effect: Effect
     corrected: int  # how many corrections there are, listed or not
-    late_variances: Sequence[_Row]  # of the period's days, whenever they were posted
     reopenings: int
 
 
@@ -76,7 +77,6 @@ def draw_exceptions(books: Books, period: Period) -> Exceptions:
     for (day,) in books.db.rows(_LATER_DAYS, period.last, period.first, period.last):
         later += _of_days(exceptions_report(books, Period(day, day)), period)
         later_bookings += _posted_on(books, day, period)
-    variances = (row for row in (*others, *later) if row["kind"] == "late-variance")
     return Exceptions(
         corrections=_listed(books, "Corrections", corrections),
         answers=_listed(books, "Findings and variances answered", answers),
@@ -84,7 +84,6 @@ def draw_exceptions(books: Books, period: Period) -> Exceptions:
         later=_listed(books, "Since the close", later),
         later_effect=_effect(later_bookings),
         corrected=len(corrections),
-        late_variances=_of_days(variances, period),
         reopenings=sum(row["kind"] == "reopening" for row in corrections),
     )
 
@@ -110,7 +109,18 @@ def _listed(books: Books, title: str, rows: Sequence[_Row]) -> Report:
 
 def _explained(books: Books, row: _Row) -> _Row:
     history = books.history(str(row["entry"])) if row["entry"] else ()
-    effect = _effect(booking for booking in history if booking.position == row["position"])
+    bookings = [booking for booking in history if booking.position == row["position"]]
+    if bookings and row["kind"] in ("reversal", "adjustment"):
+        heading = bookings[0].heading
+        if heading.kind == "count":
+            cells = count_versions(
+                [past for past in history if past.position < bookings[0].position]
+            )[-1]
+            row = {**row, "amount": dollars(sum(cells.values()) - cells.get("opener", 0))}
+        # With no hand log, the change in revenue is a booking of its own, made at the same moment.
+        takings = books.history(entry_id("takings", id_key(heading.table or ""), heading.day))
+        bookings += (past for past in takings if past.heading.recorded_at == heading.recorded_at)
+    effect = _effect(bookings)
     detail = str(row["detail"]).removesuffix(f": {row['reason']}")
     return {**row, "detail": detail, "effect": str(effect) or None}
 

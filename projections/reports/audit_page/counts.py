@@ -13,11 +13,13 @@ from domain.flows import OVER_SHORT
 from domain.house import Table
 from domain.money import dollars
 from projections.books import Books
-from projections.checks import Check, day_checks
-from projections.models.days import COUNTS, first_open_day
+from projections.checks import Check
+from projections.models.days import COUNTS
 from projections.models.totals import Flows
-from projections.report import Column, Report, Value, money, tabulate
+from projections.report import Column, Report, money, tabulate
 from projections.reports.audit_page.lists import MOST_ROWS_LISTED, every_day
+from projections.status.counts import late_variances
+from projections.status.item import Survey
 
 MOST_GRID_MONTHS = 3
 _FEW_CHECKS = 100  # up to this many are all listed, whether or not they agree
@@ -70,6 +72,7 @@ class Tally(NamedTuple):
 class Counts:
     tally: Tally
     over_short: OverShort
+    late_variances: int  # of the period's own days, accepted or not
     threshold: Decimal
     days: int
     closed_days: int
@@ -80,23 +83,18 @@ class Counts:
     listed: Report  # every check if they are few, else those that do not agree
 
 
-def draw_counts(
-    books: Books,
-    period: Period,
-    tables: Sequence[Table],
-    days: Sequence[str],
-    late_variances: Iterable[Mapping[str, Value]],
-) -> Counts:
-    checks = {day: day_checks(books, day) for day in days}
-    open_from = first_open_day(books.db)
+def draw_counts(survey: Survey, tables: Sequence[Table], days: Sequence[str]) -> Counts:
+    books, period, open_from = survey.books, survey.period, survey.first_open_day
+    checks = {day: survey.checks(day) for day in days}
     open_days = [day for day in days if day >= open_from]
     months = sorted({day[:7] for day in days})[-MOST_GRID_MONTHS:]
     shown = [day for day in days if day[:7] in months]
-    late = {(row["gaming_day"], row["table"]) for row in late_variances}
+    late = [(item.day, item.table) for item in late_variances(survey) if survey.covers(item.day)]
     has_cage = any(check.table == CAGE for day in shown for check in checks[day])
     return Counts(
         tally=_tally([check for day in days for check in checks[day]]),
         over_short=_over_short(books, period, checks, open_from),
+        late_variances=len(late),
         threshold=dollars(books.house.casino.controls.variance_threshold),
         days=len(days),
         closed_days=len(days) - len(open_days),
@@ -107,7 +105,7 @@ def draw_counts(
                 day,
                 day < open_from,
                 list(books.house.shift_times_on(day)),
-                _cells(books, day, tables, checks.get(day, ()), late),
+                _cells(books, day, tables, checks.get(day, ()), set(late)),
             )
             for day in (every_day(shown[0], shown[-1]) if shown else ())
             if day[:7] in months
@@ -145,7 +143,7 @@ def _cells(
     day: str,
     tables: Sequence[Table],
     checks: Iterable[Check],
-    late: set[tuple[Value, Value]],
+    late: set[tuple[str, str | None]],
 ) -> dict[str, Cell]:
     stayed_shut = COUNTS.select(books.db, "day = ? AND cell = ?", day, NOT_OPENED)
     cells = {
@@ -153,10 +151,19 @@ def _cells(
         for table in tables
         if table.opened_on <= day <= (table.retired_on or FOREVER)
     }
-    cells |= {count.table_name: Cell("shut") for count in stayed_shut}
+    parts: dict[str, dict[str, Cell]] = defaultdict(
+        dict
+    )  # by shift, which is empty for a whole day
+    for count in stayed_shut:
+        cells[count.table_name] = parts[count.table_name][count.shift] = Cell("shut")
     for place, own in _grouped(checks, "table").items():
-        shifts = {shift: _cell(part) for shift, part in _grouped(own, "shift").items() if shift}
-        cells[place] = _cell(own)._replace(shifts=shifts)
+        cells[place] = _cell(own)
+        parts[place] |= {shift or "": _cell(part) for shift, part in _grouped(own, "shift").items()}
+    for place, shifts in parts.items():
+        if "" not in shifts:
+            silent = books.house.shift_times_on(day).keys() - shifts.keys() if place != CAGE else ()
+            whole = Cell("not-counted") if silent and not cells[place].faults else cells[place]
+            cells[place] = whole._replace(shifts=shifts | dict.fromkeys(silent, Cell("silent")))
     return {
         place: Cell("late", cell.faults) if (day, place) in late else cell
         for place, cell in cells.items()

@@ -105,7 +105,7 @@ def draw_page(books: Books, period: Period, root: str, later_events: int, today:
     trial, review = trial_balance(books, period), review_dealers(books, period)
     histories, jackpots_paid = draw_jackpots(books, period, tables)
     exceptions, master = draw_exceptions(books, period), _master(books, period, days)
-    shown = _narrowed(period, days)
+    shown, survey = _narrowed(period, days), Survey(books, period, today)
     is_month = bool(days) and shown == Period.of(month=days[0][:7])
     return AuditPage(
         casino=books.house.casino,
@@ -113,7 +113,7 @@ def draw_page(books: Books, period: Period, root: str, later_events: int, today:
         source=_source(books, root, later_events),
         balance=_balance(books, period, trial),
         trial_balance=trial,
-        counts=draw_counts(books, period, tables, days, exceptions.late_variances),
+        counts=draw_counts(survey, tables, days),
         revenue=draw_revenue(books, period, tables, days),
         has_counted_tables=any(table.is_ever_unlogged and table.is_banked for table in tables),
         tax=tax_report(books, shown) if is_month else None,
@@ -131,7 +131,7 @@ def draw_page(books: Books, period: Period, root: str, later_events: int, today:
         findings=draw_findings(books, period),
         closes=_closes(books, period),
         requests=_requests(books, period),
-        status=status_report(Survey(books, period, today)),
+        status=status_report(survey),
     )
 
 

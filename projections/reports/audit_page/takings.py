@@ -84,7 +84,7 @@ def _by_shift(books: Books, period: Period) -> list[Takings]:
     shifts = _grouped(revenue_report(books, period, per="shift"), "shift")
     rest = shifts.pop("", [])
     if shifts and rest:
-        shifts["No shift"] = rest
+        shifts["Late, or no shift"] = rest
     return [_added(name, rows) for name, rows in shifts.items()]
 
 

@@ -59,7 +59,7 @@ def test_each_correction_has_its_amount_its_reason_and_both_names(sqlite_ledger,
     hand, recount, moved = table(shown(ledger), "correction-list")
     assert [(row["amount"], row["by"], row["approved_by"]) for row in (hand, recount, moved)] == [
         ("6.00", "Ana", "Lee"),
-        (None, "Ana", "Max"),
+        ("1990.00", "Ana", "Max"),
         ("40.00", "Ana", "Bo"),
     ]
     assert hand["prose"] == "hand 1. a training hand Book revenue −5.00."
@@ -197,13 +197,29 @@ def test_silence_is_not_taken_for_no_play(sqlite_ledger, shown):
     assert table(page, "status-list")[0]["kind"] == "silent-table"
 
 
+def test_a_silent_shift_and_the_revenue_that_a_reversed_count_takes(shown, tmp_path):
+    house = tmp_path / "house.toml"
+    house.write_text(
+        '[casino]\ntimezone = "UTC"\nshifts = { day = "06:00", night = "18:00" }\n'
+        '[tables.BJ1]\ngame = "blackjack"\nlog = "none"\n'
+    )
+    with Ledger(tmp_path / "shifts.db", by="Ana") as ledger:
+        ledger.setup(house)
+        cells = {"opener": 0, "closer": 0, "drop": 500}
+        ledger.book([count(FIRST, "BJ1", **cells, shift=name) for name in ("day", "night")])
+        ledger.reverse(f"count/bj1/{FIRST}/night", **SIGNED)
+        page = shown(ledger, day=FIRST)
+    assert grid(page)["BJ1"] == ["✓", "nothing reported"]
+    assert table(page, "correction-list")[0]["prose"].endswith("Book revenue −500.00.")
+
+
 def test_a_late_count_that_is_out_shows_in_the_verdict_and_the_grid(sqlite_ledger, shown):
     sqlite_ledger.book([count(FIRST, "CD1", opener=2000, closer=2000, fees=0)])
     sqlite_ledger.close_day(FIRST, accept_variances=True, **SIGNED)
     sqlite_ledger.book([count(FIRST, "CD1", drop=400)])
     page = shown(sqlite_ledger, day=FIRST)
-    assert "1 late count is out. The items below need a person." in page.inner_text("#verdict")
-    assert grid(page)["CD1"] == ["a late count is out"]
+    assert "1 count is out since the close. The items below need" in page.inner_text("#verdict")
+    assert grid(page)["CD1"] == ["out since the close"]
 
 
 def test_a_month_with_shifts_a_cage_markers_and_tax(shown, tmp_path):
