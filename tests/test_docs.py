@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import click
@@ -60,6 +61,8 @@ def type_in(session):
         command, expected = re.split(r"(?<!\\)\n", step, maxsplit=1)
         program, *arguments = shlex.split(command.replace("\\\n", ""))
         if program != "pitledger":
+            if sys.platform == "win32":
+                pytest.skip("the rest of this page needs a POSIX shell")
             subprocess.run(command, shell=True, check=True)
             continue
         ran = run_cli(*arguments)

@@ -15,7 +15,7 @@ CASES = ("postgresql", "fork")
 # A test that names one of these is about signals, modes, limits or devices that Windows lacks.
 POSIX_ONLY = re.compile(
     r"send_signal|killpg|[vV]ictim|about_to_commit|\"fork\"|size_limit|small_disk|mkfifo|/dev/"
-    r"|chmod|st_mode|UNPRIVILEGED"
+    r"|chmod|st_mode|openpty|UNPRIVILEGED"
 )
 TESTS = (
     "test_an_odd_file_name_is_taken_as_it_is",  # with a ? in it

@@ -37,7 +37,7 @@ def test_a_mended_hand_needs_none_of_the_first_options(read, path):
     when = {"time": "01/03/2026 20:00"}
     text = log(row("ante", "P1", "1.000", **when), row("bte", "P1", "2.000", **when), row("end"))
     set_aside(path, read.entries(text, decimal_mark=",", date_order="dmy"))
-    [entry] = read.entries(path.read_text().replace(",bte,", ",bet,"))
+    [entry] = read.entries(path.read_text("utf-8").replace(",bte,", ",bet,"))
     assert [(step.at[:10], step.amount) for step in entry.rows[:2]] == [
         ("2026-03-01", 100_000),
         ("2026-03-01", 200_000),

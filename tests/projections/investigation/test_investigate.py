@@ -109,7 +109,7 @@ def test_the_cause_comes_first_and_its_command_mends_it(floor, cause, entry, edi
     floor.book(*edits, cage=cage)
     first = floor.causes(check=check)[0]
     assert (first["rank"], first["cause"], first["entry"]) == (1, cause, entry)
-    assert floor.run(first["next"].replace("FILE", str(floor.folder / "0.csv"))) == 0
+    assert floor.run(first["next"].replace("FILE", (floor.folder / "0.csv").as_posix())) == 0
     floor.take()
     assert not floor.ledger.reconcile(DAY).needs_person
     assert not floor.ledger.reconcile(NEXT).needs_person
