@@ -37,7 +37,7 @@ def refuse_to_overwrite_input(path: Path, session: Session, outputs: Sequence[Pa
 
 def refuse_to_put_rejects_over_input(path: Path, session: Session) -> None:
     """A second kind of rejects goes in a file beside the first."""
-    beside = (Path(path.parent, f"{path.stem}-{kind.layout.name}{path.suffix}") for kind in READERS)
+    beside = (Path(path.parent, f"{path.stem}-{kind.name}{path.suffix}") for kind in READERS)
     for each in filter(Path.is_file, [path, *beside]):
         refuse_to_replace_the_irreplaceable(each)
         header = _header(each, session)

@@ -23,7 +23,7 @@ class Survey:
 
     def __init__(self, name: str, header: Header) -> None:
         self._name, self._header = name, header
-        self._reader = next(reader for reader in READERS if reader.layout is header.layout)
+        self._reader = READERS[header.layout]
         self._amounts = header.holding("amount")
         self._first_rows: list[dict[str, str]] = []
         self._days: set[str] = set()
@@ -41,9 +41,8 @@ class Survey:
             self._days.add(entry.day)
             for values in self._reader.values_of(entry):
                 if len(self._first_rows) < _ROWS_SHOWN:
-                    self._first_rows.append(
-                        {c: text for c, text in clean_cells(values).items() if text}
-                    )
+                    shown = clean_cells(values).items()
+                    self._first_rows.append({column: text for column, text in shown if text})
                 self._add(values.get("action", ""), map(values.get, self._amounts))
 
     def _add(self, action: str, amounts: Iterable[int | None]) -> None:

@@ -44,7 +44,7 @@ class Recogniser:
         self._calendar = writer.house.casino.calendar
         hour = self._calendar.day_starts.hour
         self._hours_at_the_cut = {f"{(hour + by) % 24:02}" for by in (-1, 0, 1)}
-        self._slips: dict[tuple[object, ...], list[EntryRow]] = {}
+        self._slips: dict[object, list[EntryRow]] = {}
         self._known: Mapping[str, Registered] = {}  # which of the chunk's ids have been booked
         self._known_before: Mapping[str, Registered] = {}  # and of the chunk before
 
@@ -65,7 +65,7 @@ class Recogniser:
     def under_its_id(self, entry: Hand | Slip, entry_id: str) -> Recognised | None:
         for booking, stands in self._versions(entry_id):
             if self._is_alike(booking, entry):
-                is_exact = _heading(booking).fingerprint[2:] == fingerprint(entry)[2:]
+                is_exact = _content(booking)[2:] == fingerprint(entry)[2:]
                 return Recognised(stands, "" if is_exact else _OTHERWISE)
             if stands and self._is_alike(booking, entry, roughly=True):
                 return Recognised(stands, _LOST_SECONDS)
@@ -91,7 +91,7 @@ class Recogniser:
             return None
         twins, content = self._twins(slip), fingerprint(slip)
         # Exact twins with no ref are other repeats of this slip, and each has its own id.
-        is_other = slip.row.ref or any(_heading(b).fingerprint[2:] != content[2:] for b, _ in twins)
+        is_other = slip.row.ref or any(_content(b)[2:] != content[2:] for b, _ in twins)
         if is_other and len(twins) >= slip.repeat:
             return Recognised(any(stands for _, stands in twins), _OTHERWISE)
         if is_new and slip.repeat == 1 and slip.source.sha256:  # no spreadsheet saves a feed
@@ -110,7 +110,7 @@ class Recogniser:
         for booking, stands in versions:
             if booking.position > latest:
                 continue
-            booked = _heading(booking).fingerprint
+            booked = _content(booking)
             if booked == content or (
                 not booked.startswith(REREAD) and self._is_alike(booking, released)
             ):
@@ -198,21 +198,16 @@ class Recogniser:
         )
 
 
-class _Heading(NamedTuple):
-    table: str | None
-    dealer: str | None
-    fingerprint: str
+def _heading(booking: Booking) -> ev.EntryBooked:
+    assert isinstance(booking.heading, ev.EntryBooked)
+    return booking.heading
 
 
-def _heading(booking: Booking) -> _Heading:
-    heading = booking.heading
-    assert isinstance(heading, ev.EntryBooked)
-    return _Heading(heading.table, heading.dealer, heading.fingerprint or "")
+def _content(booking: Booking) -> str:
+    return _heading(booking).fingerprint or ""
 
 
-def _likeness(
-    action: str, table: str | None, cents: int | None, player: str | None
-) -> tuple[object, ...]:
+def _likeness(action: str, table: str | None, cents: int | None, player: str | None) -> object:
     return action, table or "", cents, label_key(plain_id(player or ""))
 
 
@@ -223,9 +218,9 @@ def _plain_content(entry: Hand | Slip, rows: Sequence[Row]) -> str:
         )
         for row in rows
     ]
-    return fingerprint(
-        replace(entry, rows=plain) if isinstance(entry, Hand) else replace(entry, row=plain[0])
-    )
+    if isinstance(entry, Hand):
+        return fingerprint(replace(entry, rows=plain))
+    return fingerprint(replace(entry, row=plain[0]))
 
 
 def _is_rough_for(rough: str, exact: str) -> bool:

@@ -3,7 +3,6 @@
 bytes (content, feed) → lines → cells (delimited, keyed, workbook) → entries (kinds)
 """
 
-from ledger.reading.actions import ACTIONS
 from ledger.reading.feed import follow
 from ledger.reading.input_file import InputFile
 from ledger.reading.options import Notices, ReadOptions
@@ -12,7 +11,6 @@ from ledger.reading.rejects import Rejects
 from ledger.reading.sheet import Read, Rejected, Reread
 
 __all__ = [
-    "ACTIONS",
     "InputFile",
     "Notices",
     "Read",

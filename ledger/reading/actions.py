@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from itertools import product
 
-from domain.actions import ACTIONS as ACTIONS
-from domain.actions import CELLS
+from domain.actions import ACTIONS, CELLS
 from domain.ids import DEALER, tidy
 from domain.problems import Refused, refusal, suggestion
 from ledger.reading.cells import excerpt, name_key
@@ -13,17 +12,10 @@ from ledger.reading.cells import excerpt, name_key
 
 @ACTIONS.derived
 def _by_key() -> Mapping[str, str]:
-    actions = ACTIONS.values()
-    return {
-        name_key(name): action.name
-        for action in actions
-        for name in (action.name, *action.spellings)
-    }
+    return {name_key(word): a.name for a in ACTIONS.values() for word in (a.name, *a.spellings)}
 
 
 def read_action(text: str, vendor_names: Mapping[str, str]) -> str:
-    if text in ACTIONS and not vendor_names:
-        return text
     key = name_key(text)
     # A vendor's codes may differ only in punctuation (CHIPS+, CHIPS-), so that must match.
     spelling = _spacing_aside(text)

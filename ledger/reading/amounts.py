@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 
 from domain.money import MOST_CENTS, dollars
 from domain.problems import Refused, refusal
@@ -45,21 +46,16 @@ def shows_cents(text: str) -> bool:
     return re.search(r"(?:[.,][0-9]{2}|\A-)\Z", _bare(text)) is not None
 
 
+@dataclass
 class AmountReader:
-    """Reads one file's amounts. `look_ahead` gives all of them, where that is possible."""
+    """Reads one file's amounts."""
 
-    def __init__(
-        self,
-        stated_mark: str | None,
-        notice: Callable[[str], None],
-        look_ahead: Callable[[], Iterable[str]] | None = None,
-    ) -> None:
-        self._stated_mark = stated_mark
-        self._notice = notice
-        self._look_ahead = look_ahead
-        self._marks_shown: set[str | None] = set()
-        self.trusts_file = True  # whether other amounts may settle one that reads two ways
-        self.met_amount_without_cents = False
+    stated_mark: str | None
+    notice: Callable[[str], None]
+    look_ahead: Iterable[str] = ()  # all of them, read once and only if one needs settling
+    trusts_file: bool = True  # whether other amounts may settle one that reads two ways
+    met_amount_without_cents: bool = False
+    _marks_shown: set[str | None] = field(default_factory=set)
 
     def read(self, text: str) -> int | None:
         if not text.strip():
@@ -69,7 +65,7 @@ class AmountReader:
             return int(text.replace(".", ""))
         bare = _bare(text)
         if _DASH.fullmatch(bare):
-            self._notice("read a dash as an amount of zero")
+            self.notice("read a dash as an amount of zero")
             return 0
         if _TWO_WAYS.fullmatch(bare):
             mark = self._settled_mark(bare)
@@ -78,7 +74,7 @@ class AmountReader:
             self._marks_shown.add(shown)
             mark = shown or "."
             if mark == ",":
-                self._notice("read the comma as the decimal mark")
+                self.notice("read the comma as the decimal mark")
         match = _FORMS[mark].fullmatch(bare)
         if not bare or not match:
             raise _not_an_amount(text.strip())
@@ -87,25 +83,22 @@ class AmountReader:
         return _cents(match["whole"].replace(match["gap"] or " ", ""), fraction, text.strip())
 
     def _settled_mark(self, bare: str) -> str:
-        if self._stated_mark:
-            return self._stated_mark
-        if self._look_ahead:
-            amounts, self._look_ahead = self._look_ahead(), None
-            self._marks_shown.update(map(mark_shown, amounts))
+        if self.stated_mark:
+            return self.stated_mark
+        self._marks_shown.update(map(mark_shown, self.look_ahead))
         marks = [mark for mark in self._marks_shown if mark]
         if len(marks) != 1 or not self.trusts_file:
             raise refusal(
                 f"'{bare}' reads two ways, and the file does not settle its decimal mark",
                 "Give --decimal-mark . or --decimal-mark , or write the amount with its cents.",
             )
-        self._notice(f"took the {_MARK_NAMES[marks[0]]} as the decimal mark, as other rows show")
+        self.notice(f"took the {_MARK_NAMES[marks[0]]} as the decimal mark, as other rows show")
         return marks[0]
 
 
 def _cents(whole: str, fraction: str, text: str) -> int:
-    is_float = (
-        len((whole + fraction).lstrip("0")) in _FLOAT_DIGITS or len(fraction) in _FLOAT_DIGITS
-    )
+    significant = len((whole + fraction).lstrip("0"))
+    is_float = significant in _FLOAT_DIGITS or len(fraction) in _FLOAT_DIGITS
     if fraction[2:].strip("0") and not (is_float and _FLOAT_NOISE.fullmatch(fraction[2:])):
         raise refusal(f"'{excerpt(text)}' has a fraction of a cent", "Write whole cents.")
     digits = (whole + fraction[:2].ljust(2, "0")).lstrip("0") or "0"

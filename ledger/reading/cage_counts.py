@@ -1,7 +1,5 @@
 """Rows of the cage's count sheet."""
 
-from typing import Any
-
 from domain.accounts import CAGE
 from domain.entries import CageCount
 from domain.ids import id_key
@@ -9,7 +7,7 @@ from domain.problems import refusal
 from ledger.reading.cells import excerpt
 from ledger.reading.counts import SHIFT, SIGNER_COLUMNS, signers_in
 from ledger.reading.layout import DAY, GAMING_DATE, LAST_COLUMNS, TABLE, Column, Layout
-from ledger.reading.sheet import RowReader
+from ledger.reading.sheet import RowReader, Values
 
 _HELD = (
     Column("cash", "amount", "currency, cash on hand", is_guarded=True),
@@ -26,11 +24,12 @@ class CageCountReader(RowReader):
         "cage",
         "cage count",
         (DAY, GAMING_DATE, SHIFT, *_HELD, *SIGNER_COLUMNS, _TABLE, *LAST_COLUMNS),
+        required=["day"],
         known_by=[column.name for column in _HELD],
     )
     entry_types = (CageCount,)
 
-    def entry(self, values: dict[str, Any], line: int) -> CageCount | None:
+    def entry(self, values: Values, line: int) -> CageCount | None:
         house, day = self.sheet.house, values["day"]
         cells = {held.name: values[held.name] for held in _HELD if values[held.name] is not None}
         if not cells:
@@ -52,7 +51,3 @@ class CageCountReader(RowReader):
             )
         shift = house.shift(day, values["shift"] or None).name
         return CageCount(self.sheet.source, CAGE, day, cells, line, shift, signers_in(values))
-
-    @staticmethod
-    def values_of(count: CageCount) -> list[dict[str, Any]]:
-        return [{"day": count.day, "shift": count.shift or "", **count.cells, **count.details}]

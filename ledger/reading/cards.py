@@ -4,7 +4,7 @@ import re
 
 from domain.cards import JOKER, RANKS, SUITS
 from domain.problems import refusal
-from ledger.reading.cells import excerpt
+from ledger.reading.cells import Memo, excerpt
 
 _RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
 _SUIT_WORDS = ("club ♣ ♧", "diamond ♦ ♢", "heart ♥ ♡", "spade ♠ ♤")
@@ -50,3 +50,6 @@ def read_cards(text: str) -> str:
             "Write A, 2 to 10, J, Q, K or X, with an optional suit and spaces between: Ah 10s X.",
         )
     return " ".join(_CARDS[word.lower()] for word in words)
+
+
+CARDS = Memo(read_cards)

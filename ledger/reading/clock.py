@@ -44,6 +44,7 @@ def _memory(calendar: Calendar) -> tuple[dict[str, tuple[str, str]], Memo[str]]:
     return {}, Memo(lambda at: calendar.gaming_day(datetime.fromisoformat(at)))
 
 
+@dataclass
 class Clock:
     """Turns one file's time cells into stored times.
 
@@ -51,21 +52,15 @@ class Clock:
     what goes before and after its minutes and seconds, `text[13:19]`.
     """
 
-    def __init__(
-        self,
-        calendar: Calendar,
-        times: TimeReader,
-        notice: Callable[[str], None],
-        look_ahead: Callable[[], Iterable[TimedRow]] | None = None,
-    ) -> None:
-        self._calendar = calendar
-        self._zone = calendar.zone
-        self._times = times
-        self._notice = notice
-        self._look_ahead = look_ahead
-        self._repeated: dict[tuple[str, date], _RepeatedHour] = {}
-        self._has_looked_ahead = False
-        self.hours, self._days = _memory(calendar)
+    _calendar: Calendar
+    _times: TimeReader
+    _notice: Callable[[str], None]
+    _look_ahead: Iterable[TimedRow] | None  # read once, if a time needs settling; None in a feed
+    _repeated: dict[tuple[str, date], _RepeatedHour] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._zone = self._calendar.zone
+        self.hours, self._days = _memory(self._calendar)
 
     def stored_time(self, text: str, table: str, line: int) -> str:
         hour = self.hours.get(text[:13] + text[19:])
@@ -133,11 +128,10 @@ class Clock:
         return late if which else early
 
     def _fold(self, wall: datetime, table: str, line: int) -> int | None:
-        if not self._look_ahead:
+        if self._look_ahead is None:
             self._see(wall, table, line)
-        elif not self._has_looked_ahead:
-            self._has_looked_ahead = True
-            self._survey(self._look_ahead())
+        else:
+            self._survey(self._look_ahead)
         hour = self._repeated.get((table, wall.date()))
         return hour.fold_at(line) if hour else None
 

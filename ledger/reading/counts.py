@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 
 from domain.counts import NOT_OPENED
 from domain.entries import Count
@@ -11,7 +10,7 @@ from domain.ids import id_key
 from domain.problems import refusal
 from ledger.reading.cells import excerpt
 from ledger.reading.layout import DAY, GAMING_DATE, LAST_COLUMNS, TABLE, Column, Layout
-from ledger.reading.sheet import RowReader
+from ledger.reading.sheet import RowReader, Values
 
 _COUNTED = (
     Column("opener", "amount", "opening, opening tray, open", is_guarded=True),
@@ -26,7 +25,7 @@ _OPENED = Column("opened", "text")
 _NO = ("no", "n", "false", "0", "closed")
 
 
-def signers_in(values: dict[str, Any]) -> dict[str, str]:
+def signers_in(values: Values) -> dict[str, str]:
     return {column.name: values[column.name] for column in SIGNER_COLUMNS if values[column.name]}
 
 
@@ -35,11 +34,12 @@ class CountReader(RowReader):
         "counts",
         "count sheet",
         (DAY, GAMING_DATE, TABLE, *_COUNTED, SHIFT, *SIGNER_COLUMNS, _OPENED, *LAST_COLUMNS),
+        required=["day", "table"],
         known_by=[*(column.name for column in _COUNTED), "opened"],
     )
     entry_types = (Count,)
 
-    def entry(self, values: dict[str, Any], line: int) -> Count | None:
+    def entry(self, values: Values, line: int) -> Count | None:
         if not values["table"]:
             raise refusal("the row has no table", "Fill in its table.")
         table = self.sheet.house.table(values["table"])
@@ -58,10 +58,8 @@ class CountReader(RowReader):
                 )
         if not cells and id_key(values["opened"]) in _NO:
             cells = {NOT_OPENED: 0}
-        count = Count(
-            self.sheet.source, table.name, values["day"], cells, line, shift, signers_in(values)
-        )
-        return count if cells else None
+        place = self.sheet.source, table.name, values["day"]
+        return Count(*place, cells, line, shift, signers_in(values)) if cells else None
 
     def _check_one_shift(self, table: str, day: str, shift: str, cells: Iterable[str]) -> None:
         """With no shifts, a second shift's count would pass for the first's duplicate."""
@@ -89,16 +87,3 @@ class CountReader(RowReader):
                 if values[column.name] is not None:
                     shifts[values["table"], values["day"], column.name].add(id_key(values["shift"]))
         return shifts
-
-    @staticmethod
-    def values_of(count: Count) -> list[dict[str, Any]]:
-        cells = {"opened": "no"} if NOT_OPENED in count.cells else count.cells
-        return [
-            {
-                "day": count.day,
-                "table": count.table,
-                "shift": count.shift or "",
-                **count.details,
-                **cells,
-            }
-        ]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -51,23 +52,20 @@ def zone_named(text: str) -> tuple[tzinfo, str] | None:
     return next(((ZoneInfo(key), "") for key in keys), None)
 
 
+@dataclass
 class Dating:
-    def __init__(
-        self,
-        header: Header,
-        calendar: Calendar,
-        times: TimeReader,
-        dates: str | None,
-        notice: Callable[[str], None],
-        look_ahead: Callable[[], Iterable[Named]] | None,
-    ) -> None:
-        self._calendar, self._times, self._dates = calendar, times, dates
-        self._notice, self._look_ahead = notice, look_ahead
-        self._header, self._heading_zone = header, header.zone
-        self._latest: dict[str, datetime] = {}  # by table
-        self._step_back = ""
-        self._day_starts = calendar.day_starts.isoformat()
-        self._is_calendar = dates == "calendar"
+    _header: Header
+    _calendar: Calendar
+    _times: TimeReader
+    _dates: str | None  # as stated
+    _notice: Callable[[str], None]
+    _look_ahead: Iterable[Named] | None  # read once, if a time needs settling; None in a feed
+    _latest: dict[str, datetime] = field(default_factory=dict)  # by table
+    _step_back: str = ""
+
+    def __post_init__(self) -> None:
+        self._day_starts = self._calendar.day_starts.isoformat()
+        self._is_calendar = self._dates == "calendar"
 
     def joined_where_plain(self, rows: RawRows) -> RawRows:
         """Puts a date that means the same however it is taken into the time, which is quicker."""
@@ -75,9 +73,8 @@ class Dating:
         for row in rows:
             _, cells, _ = row
             time = cells[time_place] if len(cells) > max(date_place, time_place) else ""
-            if (self._is_calendar or time >= self._day_starts) and PLAIN_TIME_OF_DAY.fullmatch(
-                time
-            ):
+            is_settled = self._is_calendar or time >= self._day_starts
+            if is_settled and PLAIN_TIME_OF_DAY.fullmatch(time):
                 cells[time_place] = join_date_and_time(cells[date_place], time)
             yield row
 
@@ -85,7 +82,7 @@ class Dating:
         """A column called Zone may hold parts of the floor, and then says nothing."""
         loose = named.get("zone", "").strip()
         is_zone = loose and (zone_named(loose) or _MAY_BE_ZONE.fullmatch(loose))
-        zone = named.get("time_zone", "").strip() or (loose if is_zone else self._heading_zone)
+        zone = named.get("time_zone", "").strip() or (loose if is_zone else self._header.zone)
         return "" if zone.lower() in ("local", "local time") else zone
 
     def is_by_gaming_day(self, named: Named) -> bool:
@@ -127,7 +124,7 @@ class Dating:
         seasons = (wall.replace(month=month, day=1, tzinfo=self._calendar.zone) for month in (1, 7))
         if abbreviation in (season.tzname() for season in seasons):
             # Many systems say PST all year, and a heading has to.
-            is_exact = name != self._heading_zone and moment.tzname() == abbreviation
+            is_exact = name != self._header.zone and moment.tzname() == abbreviation
             return moment if is_exact else wall
         return wall if zone == self._calendar.zone and not abbreviation else moment
 
@@ -142,13 +139,12 @@ class Dating:
     def _check_dates_are_calendar(self, named: Named) -> None:
         """Only the rows between midnight and the day's start read two ways."""
         moment = self._dated(named)
-        if moment and not self._look_ahead:
+        if moment and self._look_ahead is None:
             self._see(named.get("table", ""), moment)
         if not moment or moment.time() >= self._calendar.day_starts:
             return
-        if self._look_ahead:
-            rows, self._look_ahead = self._look_ahead(), tuple
-            self._survey(rows)
+        if self._look_ahead is not None:
+            self._survey(self._look_ahead)
         if self._step_back:
             raise refusal(
                 f"the dates may be gaming dates, since {self._step_back}",
@@ -165,10 +161,8 @@ class Dating:
         before: dict[str, tuple[object, Named]] = {}
         for row in rows:
             table, time = row.get("table", ""), row["time"]
-            side = (
-                row["date"],
-                time >= self._day_starts if PLAIN_TIME_OF_DAY.fullmatch(time) else time,
-            )
+            is_plain = PLAIN_TIME_OF_DAY.fullmatch(time)
+            side = row["date"], time >= self._day_starts if is_plain else time
             side_before, row_before = before.get(table, (None, row))
             for each in (row_before, row) if side != side_before else ():
                 if moment := self._dated(each):

@@ -20,6 +20,7 @@ _REMARK = re.compile(r"[(\[](?:in )?([^)\]]+)[)\]]\Z")  # a zone or a format, af
 _BETWEEN_WORDS = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=UTC)(?=[A-Z])")
 _ZONE_WORD = re.compile(rf"(?i)\b(?:in )?({ZONE_NAME}|local)\b")
 _ZONE_IN_TITLE = re.compile(rf"(?i)\b(?:times(?: are| shown| in)*|time ?zone)\W+({ZONE_NAME})\b")
+_RUN_TOGETHER = re.compile(r"(?i)\b(?:time|day|table|action)\s*[,;|\t]")
 _TIME_OF_DAY = re.compile(r"[0-9]:[0-9]{2}")
 
 
@@ -54,19 +55,13 @@ class HeaderSearch:
         return header
 
     def failure(self) -> Refused:
-        starts = (
-            f"a {reader.layout.title} with {','.join(reader.layout.written[:7])}"
-            for reader in READERS
-        )
+        starts = (f"a {kind.title} with {','.join(kind.written[:7])}" for kind in READERS)
         error = refusal(
             "found no header of a play log or a count sheet",
             f"Start {' and '.join(starts)}; or map other names under [columns] in the house file.",
         )
         for line, cells, text in self.titles:
-            if (
-                len(re.findall(r"(?i)\b(?:time|day|table|action)\s*[,;|\t]", "".join(cells[:1])))
-                > 1
-            ):
+            if len(_RUN_TOGETHER.findall("".join(cells[:1]))) > 1:
                 cause = "each line is in a single cell, separators and all"
                 remedy = "Import the CSV file that it came from, or use Data, Text to Columns."
                 return self.reading.located(refusal(cause, remedy), line, text)
@@ -157,8 +152,8 @@ def _zone_in(heading: str) -> tuple[str, str]:
 
 def layout_of(names: Sequence[str], vendor_names: Mapping[str, str]) -> Layout:
     """A play log if there are actions. Otherwise the first kind that is whole, or the best fit."""
-    claims = {reader.layout: _claims(names, reader.layout, vendor_names) for reader in READERS}
-    play = READERS[0].layout
+    claims = {layout: _claims(names, layout, vendor_names) for layout in READERS}
+    play = next(iter(READERS))
     fitting = [layout for layout in claims if claims[layout].keys() & layout.known_by]
     if play in fitting:
         return play
@@ -190,16 +185,16 @@ def _read_header(names: Sequence[str], vendor_names: Mapping[str, str]) -> Heade
     if len(names) > MOST_COLUMNS:
         return None
     layout = layout_of(names, vendor_names)
-    required = layout.required
-    if len(_claims(names, layout, vendor_names)) < min(_LEAST_NAMES_IN_A_HEADER, len(required) + 1):
+    least = min(_LEAST_NAMES_IN_A_HEADER, len(layout.required) + 1)
+    if len(_claims(names, layout, vendor_names)) < least:
         return None
-    if set(required) <= set(names) <= layout.by_name.keys():
+    if set(layout.required) <= set(names) <= layout.by_name.keys():
         vendor_names = {}  # our own header keeps its meaning, whatever a vendor calls things
     header = match_names(names, layout, vendor_names)
     # Slips may do without these, and a row that needs one says so.
-    spared = ("hand", "player", "table") if "action" in required else ()
-    if lacking := [column for column in required if column not in (*header.places, *spared)]:
-        raise header.lacking(lacking)
+    spared = ("hand", "player", "table") if "action" in layout.required else ()
+    if missing := [name for name in layout.required if name not in (*header.places, *spared)]:
+        raise header.lacking(missing)
     check_spelling(header)
     return header
 

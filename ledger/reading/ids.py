@@ -6,7 +6,7 @@ import unicodedata
 
 from domain.ids import ANONYMOUS, DEALER, MOST_ID_CHARACTERS, tidy
 from domain.problems import refusal
-from ledger.reading.cells import excerpt, read_note
+from ledger.reading.cells import Memo, excerpt, read_note
 
 _USUAL = re.compile(rf"[-A-Za-z0-9]{{0,{MOST_ID_CHARACTERS}}}")
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+")
@@ -99,3 +99,7 @@ def read_ref(text: str) -> str:
 def as_player(name: str) -> str:
     lowered = name.lower()
     return lowered if lowered == DEALER or lowered.partition(":")[0] == ANONYMOUS else name
+
+
+# These read alike in every file, so that a feed's many small calls share them.
+IDS, PLAYERS = Memo(read_id), Memo(lambda text: as_player(read_id(text)))

@@ -69,9 +69,6 @@ class InputFile:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
         self._cleanup.close()
 
     @property

@@ -11,7 +11,7 @@ from ledger.reading.header import check_spelling, layout_of, match_names
 from ledger.reading.layout import Header, Layout
 from ledger.reading.limits import MOST_CELL_CHARACTERS, MOST_LINE_CHARACTERS
 from ledger.reading.lines import overlong_line
-from ledger.reading.marks import Marks, Skipped
+from ledger.reading.marks import Marks
 from ledger.reading.options import Reading
 
 _Names = tuple[str, ...]
@@ -71,10 +71,7 @@ class Keyed:
             return cells
         self._notices.add(f"ignored unknown columns: {', '.join(theirs.ignored[:20])}")
         unread = ((name, _mark(padded[place])) for place, name in theirs.unread.items())
-        try:
-            return self._marks.checked(cells, unread)
-        except Skipped:
-            return [""] * len(cells)
+        return self._marks.checked(cells, unread)
 
     def json_rows(self, lines: Iterable[tuple[int, str]]) -> RawRows:
         for line, text in lines:

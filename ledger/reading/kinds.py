@@ -2,15 +2,14 @@
 
 from ledger.reading.cage_counts import CageCountReader
 from ledger.reading.counts import CountReader
+from ledger.reading.layout import Layout
 from ledger.reading.play import PlayReader
 from ledger.reading.sheet import Sheet, SheetReader
 
-READERS: list[type[SheetReader]] = [
-    PlayReader,
-    CountReader,
-    CageCountReader,
-]  # a tie goes to the earlier
+READERS: dict[Layout, type[SheetReader]] = {  # a tie goes to the earlier
+    reader.layout: reader for reader in (PlayReader, CountReader, CageCountReader)
+}
 
 
 def reader_for(sheet: Sheet) -> SheetReader:
-    return next(reader for reader in READERS if reader.layout is sheet.header.layout)(sheet)
+    return READERS[sheet.header.layout](sheet)

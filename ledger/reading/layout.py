@@ -20,7 +20,6 @@ class Column:
     name: str
     holds: Holding  # which says how its cells are read
     other_names: str = ""  # separated by commas
-    is_required: bool = False  # in the header
     is_guarded: bool = False  # a near miss of its name is refused, as money or cards would be lost
     is_written: bool = True  # in templates and rejects files
 
@@ -30,15 +29,12 @@ class Layout:
     name: str  # of its template, and of its rejects file
     title: str
     columns: Sequence[Column]
+    required: Sequence[str]  # in the header
     known_by: Sequence[str]  # a header that has one of these columns may be of this kind
 
     @cached_property
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
-
-    @cached_property
-    def required(self) -> list[str]:
-        return [column.name for column in self.columns if column.is_required]
 
     @cached_property
     def written(self) -> list[str]:
@@ -55,17 +51,11 @@ class Layout:
         return Header(self, names, {name: place for place, name in enumerate(names)})
 
 
-DAY = Column("day", "day", "date", is_required=True)
-GAMING_DATE = Column(
-    "gaming_date",
-    "day",
-    "gaming day, gaming dt, game date, business date, business day, trading date, trading day,"
-    " trade date",
-    is_written=False,
-)
-TABLE = Column(
-    "table", "table", "table id, table no, table number, table name, tbl", is_required=True
-)
+DAY = Column("day", "day", "date")
+_GAMING = "gaming day, gaming dt, game date, business date, business day, trading date, trading day"
+_ZONE = "tz, tzid, tz name, time zone name, time zone id, utc offset, gmt offset, tz offset"
+GAMING_DATE = Column("gaming_date", "day", f"{_GAMING}, trade date", is_written=False)
+TABLE = Column("table", "table", "table id, table no, table number, table name, tbl")
 NOTE = Column("note", "text", "notes, comment, comments, memo, remark, remarks")
 # Every sheet ends with these. A row in doubt is kept whole in the note; `problem` marks rejects.
 LAST_COLUMNS = (replace(NOTE, is_written=False), Column("problem", "text", is_written=False))
@@ -73,12 +63,7 @@ LAST_COLUMNS = (replace(NOTE, is_written=False), Column("problem", "text", is_wr
 BESIDE_TIME = (
     Column("date", "day", is_written=False),
     GAMING_DATE,
-    Column(
-        "time_zone",
-        "text",
-        "tz, tzid, tz name, time zone name, time zone id, utc offset, gmt offset, tz offset",
-        is_written=False,
-    ),
+    Column("time_zone", "text", _ZONE, is_written=False),
     Column("zone", "text", "offset", is_written=False),
 )
 REJECTS_ONLY = ("repeat", "problem")

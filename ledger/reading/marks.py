@@ -2,9 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import lru_cache, partial
+from collections.abc import Iterable
+from functools import lru_cache
 
 from domain.ids import id_key
 from domain.problems import Refused, refusal
@@ -39,19 +38,9 @@ _REMEDIES = {
     "taken for cash": "Name the column tender",
     "twelve hours out": "Put AM or PM in the time",
 }
-_MOST_REMEMBERED = 2_000
 
 
-class Skipped(Exception):
-    """The house file says that such a row is not to be booked."""
-
-
-@lru_cache(maxsize=1024)
-def _doubt(heading: str, cell: str) -> str:
-    value = name_key(cell) or re.sub("[^€£¥]", "", cell)
-    return next((doubt for says, doubt in _doubts_under(heading) if says.fullmatch(value)), "")
-
-
+@lru_cache(maxsize=256)
 def _doubts_under(heading: str) -> list[tuple[re.Pattern[str], str]]:
     return [(cell, doubt) for name, cell, doubt in _DOUBTS if name.fullmatch(name_key(heading))]
 
@@ -63,54 +52,46 @@ class Marks:
             name_key(heading): {id_key(cell): meaning for cell, meaning in cells.items()}
             for heading, cells in reading.house.casino.marks.items()
         }
+        self._doubt = lru_cache(maxsize=4096)(self._doubt_of)
 
     def checked(self, cells: list[str], unread: Iterable[tuple[str, str]]) -> list[str]:
-        """The cells, in doubt if an unread (heading, cell) has a mark that nobody explained."""
-        error: Refused | None = None
+        """The cells: in doubt if nobody explained an unread (heading, cell), or else left out."""
+        error = None
         for heading, cell in unread:
-            cell = excerpt(cell.strip())
-            meaning = self._meanings and self._meanings.get(name_key(heading), {}).get(id_key(cell))
-            if meaning == "skip":
-                self._notice(f"left out rows whose {heading} is {cell}, as the house file says")
-                raise Skipped
-            if cell and not meaning and (doubt := _doubt(heading, cell)):
-                name, mark = (json.dumps(text, ensure_ascii=False) for text in (heading, cell))
-                column = f"the column '{heading}'" if heading else "a column with no heading"
-                error = refusal(
-                    f"{column} says {cell}, so the row may be {doubt}",
-                    f"{_REMEDIES.get(doubt, 'Delete the row')}, or say what that means under"
-                    " [marks] in the house file:"
-                    f' {name} = {{ {mark} = "skip" }}, or "book".',
-                )
+            if (doubt := self._doubt(heading, cell)) == "skip":
+                mark = excerpt(cell.strip())
+                self._notice(f"left out rows whose {heading} is {mark}, as the house file says")
+                return [""] * len(cells)
+            error = _unexplained(heading, excerpt(cell.strip()), doubt) if doubt else error
         return Altered(cells, getattr(cells, "released", cells), error) if error else cells
 
     def checked_rows(self, header: Header, rows: RawRows) -> RawRows:
-        """Most cells are cleared by one look: they were met before, or have no telling word."""
-        columns = [
-            (place, self._test_for(name), set[str]()) for place, name in header.unread.items()
-        ]
-        for row in rows:
-            line, cells, text = row
-            for place, is_suspect, cleared in columns:
-                if place < len(cells) and (cell := cells[place]) not in cleared:
-                    if is_suspect(cell):
-                        break
-                    if len(cleared) < _MOST_REMEMBERED:
-                        cleared.add(cell)
+        columns, doubt = header.unread.items(), self._doubt
+        for line, cells, text in rows:
+            for place, name in columns:
+                if place < len(cells) and doubt(name, cells[place]):
+                    unread = [(heading, cells[at]) for at, heading in columns if at < len(cells)]
+                    is_row = not (isinstance(cells, Broken) or header.is_repeated_by(cells))
+                    yield line, self.checked(cells, unread) if is_row else cells, text
+                    break
             else:
-                yield row
-                continue
-            if isinstance(cells, Broken) or header.is_repeated_by(cells):
-                yield row
-                continue
-            unread = ((name, cells[at]) for at, name in header.unread.items() if at < len(cells))
-            with suppress(Skipped):
-                yield line, self.checked(cells, unread), text
+                yield line, cells, text
 
-    def _test_for(self, heading: str) -> Callable[[str], object]:
-        if meanings := self._meanings.get(name_key(heading)):
-            return lambda cell: (
-                meanings.get(id_key(cell), _doubt(heading, cell)) not in ("", "book")
-            )
-        is_telling = len(_doubts_under(heading)) > 1
-        return partial(_doubt, heading) if is_telling else _VOID_WORD.search
+    def _doubt_of(self, heading: str, cell: str) -> str:
+        meanings, doubts = self._meanings.get(name_key(heading)), _doubts_under(heading)
+        if meanings and (meaning := meanings.get(id_key(cell))):
+            return meaning if meaning == "skip" else ""
+        if len(doubts) == 1 and not _VOID_WORD.search(cell):  # most cells, and quickly
+            return ""
+        value = name_key(cell) or re.sub("[^€£¥]", "", cell)
+        return next((doubt for says, doubt in doubts if says.fullmatch(value)), "")
+
+
+def _unexplained(heading: str, cell: str, doubt: str) -> Refused:
+    name, mark = (json.dumps(text, ensure_ascii=False) for text in (heading, cell))
+    column = f"the column '{heading}'" if heading else "a column with no heading"
+    return refusal(
+        f"{column} says {cell}, so the row may be {doubt}",
+        f"{_REMEDIES.get(doubt, 'Delete the row')}, or say what that means under [marks] in the"
+        f' house file: {name} = {{ {mark} = "skip" }}, or "book".',
+    )

@@ -13,54 +13,29 @@ from domain.entries import Hand, Row, Slip
 from domain.ids import DEALER, id_key, label_key, serial_number
 from domain.problems import Refused, refusal
 from ledger.reading.actions import checked_amount, closing_actions, usual_shapes
+from ledger.reading.cards import CARDS
 from ledger.reading.cells import Memo, RawRows, Unended, read_note
 from ledger.reading.clock import MINUTES_AND_SECONDS
 from ledger.reading.hands import OpenHand, OpenHands, row_values
-from ledger.reading.ids import plain_ref, read_id, read_ref, read_typed_id
+from ledger.reading.ids import IDS, PLAYERS, plain_ref, read_id, read_ref, read_typed_id
 from ledger.reading.layout import BESIDE_TIME, LAST_COLUMNS, NOTE, TABLE, Column, Layout
 from ledger.reading.limits import MOST_HAND_ROWS
-from ledger.reading.sheet import (
-    CARDS,
-    IDS,
-    PLAYERS,
-    Read,
-    Rejected,
-    Reread,
-    Sheet,
-    SheetReader,
-    Values,
-    cut_line,
-)
+from ledger.reading.sheet import Read, Rejected, Reread, Sheet, SheetReader, Values, cut_line
 from ledger.reading.tenders import check_credit_slip, checked_tender
 
+_OTHER_NAMES = {
+    "time": "timestamp, date time, date and time, event time, local time, time of day, when",
+    "hand": "hand id, hand no, hand num, hand number, round, round id, round no, game no",
+    "player": "player id, player no, player name, patron, patron id, patron no, customer, guest",
+}
 # The inner loop takes these, in this order. A column of slips alone goes in the layout after them.
 _STEP_COLUMNS = (
-    Column(
-        "time",
-        "time",
-        "timestamp, date time, date and time, event time, local time, time of day, when",
-        is_required=True,
-    ),
+    Column("time", "time", _OTHER_NAMES["time"]),
     TABLE,
-    Column(
-        "hand",
-        "id",
-        "hand id, hand no, hand num, hand number, round, round id, round no, game no",
-        is_required=True,
-    ),
-    Column(
-        "action",
-        "action",
-        "event, event type, action type, type, transaction type, activity",
-        is_required=True,
-    ),
-    Column(
-        "player",
-        "player",
-        "player id, player no, player name, patron, patron id, patron no, customer, guest",
-        is_required=True,
-    ),
-    Column("amount", "amount", "amt, amount usd, value", is_required=True),
+    Column("hand", "id", _OTHER_NAMES["hand"]),
+    Column("action", "action", "event, event type, action type, type, transaction type, activity"),
+    Column("player", "player", _OTHER_NAMES["player"]),
+    Column("amount", "amount", "amt, amount usd, value"),
     Column("cards", "cards", "card", is_guarded=True),
     Column("ref", "ref", "reference, ref no, reference no, reference number, slip, slip no"),
     Column("dealer", "id", "dealer id, dealer name, croupier"),
@@ -71,6 +46,7 @@ _SLIP_COLUMNS = (
     Column("tender", "text", "tender type, payment method, payment type", is_guarded=True),
     Column("signed_by", "id", "signer, signature"),
 )
+_REPEAT = Column("repeat", "text", is_written=False)
 _RELEASED_SLIPS = ("buy-in", "cash-out", "tip", "fill", "credit")
 _KEYS = Memo(lambda text: label_key(read_id(text)))
 
@@ -83,13 +59,8 @@ class PlayReader(SheetReader):
     layout = Layout(
         "play",
         "play log",
-        (
-            *_STEP_COLUMNS,
-            *_SLIP_COLUMNS,
-            *BESIDE_TIME,
-            Column("repeat", "text", is_written=False),
-            LAST_COLUMNS[-1],
-        ),
+        (*_STEP_COLUMNS, *_SLIP_COLUMNS, *BESIDE_TIME, _REPEAT, LAST_COLUMNS[-1]),
+        required=[column.name for column in _STEP_COLUMNS[:6]],
         known_by=["action"],
     )
     entry_types = (Hand, Slip)
@@ -119,11 +90,7 @@ class PlayReader(SheetReader):
         pick = itemgetter(*(places.get(column.name, width) for column in _STEP_COLUMNS))
         absent, zones = [""], [places[name] for name in ("time_zone", "zone") if name in places]
         usual_width = -1 if sheet.header.zone or sheet.date_order == "ymd" else width
-        tables, actions, amounts = (
-            self.sheet.tables.known,
-            self.sheet.actions.known,
-            sheet.amounts.known,
-        )
+        tables, actions, amounts = sheet.tables.known, sheet.actions.known, sheet.amounts.known
         ids, players, label_keys, holdings = (m.known for m in (IDS, PLAYERS, _KEYS, CARDS))
         hands, hours = self._hands.by_key, sheet.clock.hours
         shapes, closing = usual_shapes(), closing_actions()
@@ -135,15 +102,14 @@ class PlayReader(SheetReader):
                 when, table, label, action, player, written, cards, ref, dealer, note = pick(
                     cells + absent
                 )
-                action = actions[action] if action in actions else self.sheet.actions.read(action)
+                action = actions[action] if action in actions else sheet.actions.read(action)
                 player = players[player] if player in players else PLAYERS.read(player)
                 amount = amounts[written] if written in amounts else sheet.amounts.read(written)
                 cards = cards and (holdings.get(cards) or CARDS.read(cards))
                 shape = action, player == DEALER, not player, amount is None, not cards
-                if shape not in shapes:
+                if shape not in shapes or ((ref or note) and sheet.flaw(cells)):
                     raise _Unusual
                 if ref or note:
-                    sheet.check_shape(cells)
                     ref, note = read_ref(ref), read_note(note)
                 hour, within = hours.get(when[:13] + when[19:]), when[13:19]
                 if hour and within in MINUTES_AND_SECONDS:
@@ -154,7 +120,7 @@ class PlayReader(SheetReader):
                 try:
                     hand = hands[tables[table], label_keys[label]]
                 except KeyError:
-                    hand = self._hand(self.sheet.tables.read(table), label, line, text)
+                    hand = self._hand(sheet.tables.read(table), label, line, text)
                 if hand.bad_rows or len(hand.rows) >= MOST_HAND_ROWS:
                     raise _Unusual
             except (_Unusual, KeyError, Refused):
@@ -175,38 +141,36 @@ class PlayReader(SheetReader):
         if sheet.is_filler(cells):
             return None
         named = sheet.named_cells(cells)
-        flaw = self._flaw(cells, named)
+        flaw = sheet.flaw(cells) or self._cut_dealer(cells, named)
         values, errors = sheet.read_cells(named, line)
-        if flaw:
-            # Its cells are not to be trusted, so that only mending can bring the row back.
-            unread = sheet.kept(named, {})
-            kept = {column: unread.get(column, "") for column in ("time", "table", "hand")}
-            return self._set_aside(line, cells, text, values, kept | {"note": text}, [flaw])
-        if "action" in values:
+        row = None
+        if "action" in values and not flaw:
             self._check_columns(values["action"], line)
-        if not errors:
-            try:
-                row = self._row(values, line)
-            except Refused as error:
-                errors = [error]
-            else:
-                is_as_released = values["ref"] in ("", named.get("ref"))
-                is_as_released &= not ("tender" in named and row.action == "cash-out")
-                return self._sound(
-                    row, values, named, text, sheet.as_released(cells, line, is_as_released)
-                )
-        totals = sheet.totals_error(cells) if "action" not in values else None
-        kept = sheet.kept(named, values)
-        return self._set_aside(line, cells, text, values, kept, [totals] if totals else errors)
-
-    def _flaw(self, cells: list[str], named: dict[str, str]) -> Refused | None:
         try:
-            self.sheet.check_shape(cells)
-            if isinstance(cells, Unended):
-                self._check_last_dealer(named)
+            row = None if flaw or errors else self._row(values, line)
         except Refused as error:
-            return error
-        return None
+            errors = [error]
+        if row:
+            is_as_released = values["ref"] in ("", named.get("ref"))
+            is_as_released &= not ("tender" in named and row.action == "cash-out")
+            earlier = sheet.as_released(cells, line, is_as_released)
+            return self._sound(row, values, named, text, earlier)
+        kept = sheet.kept(named, {} if flaw else values)
+        if flaw:  # its cells are not to be trusted, so that only mending can bring the row back
+            kept = {name: kept.get(name, "") for name in ("time", "table", "hand")} | {"note": text}
+        elif "action" not in values:
+            flaw = sheet.totals_error(cells)
+        if flaw or not values.keys() & {"time", "action"}:
+            errors = [flaw or errors[0]]  # hardly a row at all, so that one message is enough
+        problems = [p for error in errors for p in sheet.problems(error, line, text)]
+        earlier = sheet.as_released(cells, line, is_sound=False)
+        if hand := self._home_of_bad_row(line, text, values, kept):
+            self._note_released(hand, earlier, line)
+            self._hands.add_bad(hand, kept, problems)
+            return self._hands.close(hand) if values.get("action") in closing_actions() else None
+        if (repeat := _count(self._repeats, kept)) > 1:
+            kept["repeat"] = str(repeat)
+        return Rejected(problems, [kept], "play", released=self._released_slip(earlier, kept, line))
 
     def _sound(
         self, row: Row, values: Values, named: dict[str, str], text: str, earlier: Values | None
@@ -244,15 +208,16 @@ class PlayReader(SheetReader):
             hand.released_rows[line] = row
             hand.released_label = hand.released_label or earlier["hand"]
 
-    def _check_last_dealer(self, named: dict[str, str]) -> None:
+    def _cut_dealer(self, cells: list[str], named: dict[str, str]) -> Refused | None:
         """A file that stops at D, in a hand dealt by D9, was cut."""
         header, dealer = self.sheet.header, named.get("dealer", "").strip()
-        if dealer and header.places["dealer"] == len(header.names) - 1:
+        if type(cells) is Unended and dealer and header.places["dealer"] == len(header.names) - 1:
             table = self.sheet.tables.known.get(named.get("table", ""), "")
             hand = self._hands.by_key.get((table, label_key(named.get("hand", ""))))
             dealers = {row.dealer for row in hand.rows} if hand else set()
             if dealer not in dealers and any(name.startswith(dealer) for name in dealers):
-                raise cut_line()
+                return cut_line()
+        return None
 
     def _is_slip(self, values: Values) -> bool:
         action = ACTIONS[values["action"]]
@@ -322,39 +287,9 @@ class PlayReader(SheetReader):
         day = self.sheet.clock.gaming_day(row.at)
         has_offset = not row.ref and self.sheet.has_offset(named)
         scope = (self.sheet.house.casino.refs_unique_by or "") if row.ref else ""
-        details = {
-            column.name: values[column.name] for column in _SLIP_COLUMNS if values.get(column.name)
-        }
-        if tender == IN_CASH:
-            details.pop("tender", None)
+        cells = values | {"tender": "" if tender == IN_CASH else tender}
+        details = {each.name: cells[each.name] for each in _SLIP_COLUMNS if cells[each.name]}
         return Slip(self.sheet.source, table, day, row, repeat, scope, has_offset, details)
-
-    def _set_aside(
-        self,
-        line: int,
-        cells: list[str],
-        text: str,
-        values: Values,
-        kept: dict[str, str],
-        errors: list[Refused],
-    ) -> Read | None:
-        earlier = self.sheet.as_released(cells, line, is_sound=False)
-        if not values.keys() & {"time", "action"}:
-            errors = errors[:1]  # not a row at all, so that one message is enough
-        problems = [p for error in errors for p in self.sheet.problems(error, line, text)]
-        hand = self._home_of_bad_row(line, text, values, kept)
-        if hand is None:
-            repeat = _count(self._repeats, kept)
-            kept = kept | {"repeat": str(repeat)} if repeat > 1 else kept
-            return Rejected(
-                problems,
-                [kept],
-                self.layout.name,
-                released=self._released_slip(earlier, kept, line),
-            )
-        self._note_released(hand, earlier, line)
-        self._hands.add_bad(hand, kept, problems)
-        return self._hands.close(hand) if values.get("action") in closing_actions() else None
 
     def _home_of_bad_row(
         self, line: int, text: str, values: Values, kept: dict[str, str]

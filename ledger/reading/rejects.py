@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from hashlib import blake2b
 from pathlib import Path
-from types import TracebackType
 from typing import BinaryIO, Self
 
 from domain.entries import Entry, rows_in
@@ -43,12 +42,7 @@ class Rejects:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
+    def __exit__(self, kind: object, *_: object) -> None:
         # The caller's own error is not passed on as it is: whole_file would blame the file.
         self._cleanup.__exit__(*((_Abandoned, _Abandoned(), None) if kind else (None, None, None)))
 
@@ -108,8 +102,8 @@ class _Abandoned(Exception):
 
 def _rows_of(entry: Entry | Rejected) -> tuple[Layout, list[dict[str, str]]]:
     if isinstance(entry, Rejected):
-        return next(r.layout for r in READERS if r.layout.name == entry.kind), entry.rows
-    reader = next(reader for reader in READERS if type(entry) in reader.entry_types)
+        return next(layout for layout in READERS if layout.name == entry.kind), entry.rows
+    reader = next(reader for reader in READERS.values() if type(entry) in reader.entry_types)
     return reader.layout, list(map(clean_cells, reader.values_of(entry)))
 
 
@@ -151,7 +145,7 @@ def _layout_in(path: Path) -> Layout | None:
     """The kind of rejects that a file holds already."""
     start = read_start(path, MOST_CELL_CHARACTERS) if path.is_file() else b""
     names = set("".join(decoded([start])).partition("\n")[0].strip().split(","))
-    layouts = (reader.layout for reader in READERS if names <= set(reader.layout.of_rejects))
+    layouts = (layout for layout in READERS if names <= set(layout.of_rejects))
     return next(layouts, None) if "problem" in names else None
 
 

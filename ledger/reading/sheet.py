@@ -9,22 +9,21 @@ from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 from domain.accounts import CAGE
+from domain.counts import NOT_OPENED
 from domain.entries import Count, Entry
 from domain.ids import id_key
 from domain.problems import Problem, Refused, refusal
 from ledger.reading.actions import read_action
 from ledger.reading.amounts import AmountReader, shows_cents
-from ledger.reading.cards import read_cards
+from ledger.reading.cards import CARDS
 from ledger.reading.cells import Altered, Broken, Memo, RawRows, Unended, clean_cells, read_note
 from ledger.reading.clock import Clock, TimedRow
 from ledger.reading.dating import Dating, as_written
-from ledger.reading.ids import as_player, plain_id, read_id, read_ref, read_typed_id
+from ledger.reading.ids import IDS, PLAYERS, as_player, plain_id, read_id, read_ref, read_typed_id
 from ledger.reading.layout import BESIDE_TIME, REJECTS_ONLY, Header, Holding, Layout
 from ledger.reading.options import Notices, Reading
 from ledger.reading.times import TimeReader
 
-# These read alike in every file, so that a feed's many small calls share them.
-IDS, PLAYERS, CARDS = Memo(read_id), Memo(lambda text: as_player(read_id(text))), Memo(read_cards)
 _BEFORE_COMMA = re.compile(r"\s*\$?[0-9]{1,3}")
 _AFTER_COMMA = re.compile(r"[0-9]{3}(?:\.[0-9]+)?|[0-9]{2}")
 _THOUSANDS = re.compile(r"0[0-9]{2}(?:\.[0-9]+)?")  # no cell of its own starts like this
@@ -79,17 +78,16 @@ class Sheet:
         options, house = reading.options, reading.house
         self._reread = reread
         self._met_short_row = False
-        self._amount_reader = AmountReader(
-            options.decimal_mark, self.notice, self._all_amounts if reread else None
-        )
         # Rejects are written with points, which says nothing of the amounts that were refused.
-        self._amount_reader.trusts_file = not header.is_of_rejects
+        self._amount_reader = AmountReader(
+            options.decimal_mark, self.notice, self._all_amounts(), not header.is_of_rejects
+        )
         self.amounts = Memo(self._amount_reader.read)
         self.date_order = order = options.date_order or house.casino.date_order
-        self.times = TimeReader(order, self.notice, self._all_dates if reread else None)
+        self.times = TimeReader(order, self.notice, self._all_dates)
         calendar = house.casino.calendar
-        self.clock = Clock(calendar, self.times, self.notice, self._all_times if reread else None)
-        dates, rows = options.dates or house.casino.dates, self._all_named if reread else None
+        self.clock = Clock(calendar, self.times, self.notice, self._all_times() if reread else None)
+        dates, rows = options.dates or house.casino.dates, self._all_named() if reread else None
         self.dating = Dating(header, calendar, self.times, dates, self.notice, rows)
         beside = (column.name in header.places for column in BESIDE_TIME)
         self._time_stands_alone = not header.zone and not any(beside)
@@ -154,18 +152,15 @@ class Sheet:
             is_as_before &= not named.get("gaming_date")
         if is_as_before and not (self.dating.zone_of(named) or self.dating.is_by_gaming_day(named)):
             return None
-        try:
-            self._released.check_shape(cells)
-        except Refused:
+        if self._released.flaw(cells):
             return None
         values, errors = self._released.read_cells(named, line)
         return None if errors else values
 
     @cached_property
     def _released(self) -> "Sheet":
-        options = replace(
-            self._reading.options, date_order="dmy" if self.date_order == "ymd" else self.date_order
-        )
+        order = "dmy" if self.date_order == "ymd" else self.date_order
+        options = replace(self._reading.options, date_order=order)
         reading = replace(self._reading, options=options, notices=Notices())
         return _ReleasedSheet(self.header, reading, self._reread, self._separator)
 
@@ -194,27 +189,26 @@ class Sheet:
             named["day"] = named["gaming_date"]
         return named
 
-    def check_shape(self, cells: list[str]) -> None:
-        """Refuses a row whose cells may not be under their own headings, or not be whole."""
-        if isinstance(cells, Broken):
-            raise cells.error
-        if isinstance(cells, Altered) and cells.error:
-            raise cells.error
+    def flaw(self, cells: list[str]) -> Refused | None:
+        """Why a row's cells may not be under their own headings, or not be whole."""
+        if isinstance(cells, Broken | Altered) and cells.error:
+            return cells.error
         width = len(self.header.names)
         if self._has_split_amount(cells) or "".join(cells[width:]).strip():
             cause = f"the row has {len(cells)} cells where the header has {width}"
-            raise refusal(
+            return refusal(
                 cause if len(cells) > width else "a comma seems to split an amount in two",
                 'Put quotes around any cell that holds the separator, such as "1,000.00".',
             )
         is_short = len(cells) < width
         if (is_short or isinstance(cells, Unended)) and self._seems_cut(cells, is_short):
-            raise cut_line()
+            return cut_line()
         if is_short:
             self._met_short_row = True
             self.notice("read the missing cells at the end of short rows as empty")
         elif isinstance(cells, Unended) and cells[-1]:
             self.notice("the last line has no line break; took it to be whole")
+        return None
 
     def totals_error(self, cells: list[str]) -> Refused | None:
         """For a row that failed: a plainer cause, if it is a line of totals."""
@@ -251,14 +245,14 @@ class Sheet:
                 yield line, self.named_cells(cells)
 
     def _all_named(self) -> Iterable[dict[str, str]]:
-        return (row for _, row in self.all_rows())
+        yield from (row for _, row in self.all_rows())
 
     def _all_amounts(self) -> Iterable[str]:
         columns = self.header.holding("amount")
-        return (row[name] for row in self._all_named() for name in columns if row[name])
+        yield from (row[name] for row in self._all_named() for name in columns if row[name])
 
     def _all_dates(self) -> Iterable[str]:
-        return (row["day"] if "day" in row else as_written(row) for row in self._all_named())
+        yield from (row["day"] if "day" in row else as_written(row) for row in self._all_named())
 
     def _all_times(self) -> Iterable[TimedRow]:
         for line, row in self.all_rows():
@@ -315,6 +309,12 @@ class RowReader(SheetReader):
     def entry(self, values: Values, line: int) -> Count | None:
         """From every column's value. None if the row holds nothing to book."""
 
+    @staticmethod
+    def values_of(count: Count) -> list[Values]:
+        cells = {"opened": "no"} if NOT_OPENED in count.cells else count.cells
+        table = {} if count.table == CAGE else {"table": count.table}
+        return [{"day": count.day, **table, "shift": count.shift or "", **cells, **count.details}]
+
     def read(self, rows: RawRows) -> Iterator[Read]:
         for line, cells, text in rows:
             if self.sheet.is_filler(cells):
@@ -330,7 +330,8 @@ class RowReader(SheetReader):
         kept = {"day": named.get("day", ""), "note": text}
         entry, released = None, None
         try:
-            sheet.check_shape(cells)
+            if flaw := sheet.flaw(cells):
+                raise flaw
             values, errors = sheet.read_cells(named, line)
             kept = sheet.kept(named, values)
             entry = None if errors else self.entry(values, line)

@@ -7,7 +7,6 @@ from pathlib import Path
 from domain.actions import ACTIONS
 from domain.problems import Problem, Refused, refusal
 from ledger.files import file_error, write_whole
-from ledger.reading.cage_counts import CageCountReader
 from ledger.reading.kinds import READERS
 from ledger.reading.layout import Layout
 
@@ -22,7 +21,7 @@ def write_templates(folder: Path, format: str = "csv", *, cage: bool = False) ->
     if format not in ("csv", "xlsx"):
         raise refusal(f"there is no template in the format {format}", "Give csv or xlsx.")
     empty = _empty_csv if format == "csv" else _empty_workbook
-    layouts = (reader.layout for reader in READERS if cage or reader is not CageCountReader)
+    layouts = (layout for layout in READERS if cage or layout.name != "cage")
     contents = {folder / f"{layout.name}.{format}": empty(layout) for layout in layouts}
     contents[folder / "house.toml"] = files("ledger.reading").joinpath("house.toml").read_bytes()
     try:

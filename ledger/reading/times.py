@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from domain.calendar import YEARS
@@ -76,10 +77,7 @@ def _split(text: str) -> tuple[str, re.Match[str] | None]:
 
 
 def has_only_time_of_day(text: str) -> bool:
-    if PLAIN_TIME_OF_DAY.fullmatch(text):
-        return True
-    own_date, time_of_day = _split(text)
-    return bool(time_of_day) and not own_date
+    return bool(PLAIN_TIME_OF_DAY.fullmatch(text) or (_split(text)[1] and not _split(text)[0]))
 
 
 def read_offset(text: str) -> timezone | None:
@@ -126,14 +124,14 @@ class TimeReader:
         self,
         stated_order: str | None,
         notice: Callable[[str], None],
-        look_ahead: Callable[[], Iterable[str]] | None = None,
+        look_ahead: Callable[[], Iterable[str]] = tuple,
     ) -> None:
         self._is_year_first = stated_order == "ymd"
         self._stated_order = None if self._is_year_first else stated_order
         self.doubts_year = stated_order is None  # whether 26-03-01 may have its year first
-        self._has_sought_year = False
         self._notice = notice
-        self._look_ahead = look_ahead
+        # Each is read once, and only if a date needs settling.
+        self._for_year, self._for_order = look_ahead(), look_ahead()
         self._orders_shown: set[str | None] = set()
 
     def read(self, text: str) -> Written:
@@ -197,11 +195,8 @@ class TimeReader:
         raise ValueError(text)
 
     def _check_year_is_last(self, text: str) -> None:
-        if self._look_ahead and not self._has_sought_year:
-            self._has_sought_year = True
-            dates = (_split(cell)[0] for cell in self._look_ahead())
-            self.doubts_year = all(map(_may_start_with_year, dates))
-        self.doubts_year &= _may_start_with_year(text)
+        dates = (_split(cell)[0] for cell in chain([text], self._for_year))
+        self.doubts_year = min(map(_may_start_with_year, dates))  # to the end, to close the file
         if self.doubts_year and text[:2] != text[-2:]:
             raise refusal(
                 f"'{text}' may have the year or the day first, and the file does not settle it",
@@ -229,9 +224,7 @@ class TimeReader:
         return order
 
     def _proven_order(self, text: str) -> str:
-        if self._look_ahead:
-            cells, self._look_ahead = self._look_ahead(), None
-            self._orders_shown.update(map(order_shown, cells))
+        self._orders_shown.update(map(order_shown, self._for_order))
         orders = [order for order in self._orders_shown if order]
         if len(orders) != 1:
             raise refusal(

@@ -3,7 +3,7 @@
 It is a process of its own because the parser holds a whole sheet and aborts when memory runs
 out, and a small file can ask for any amount. It imports nothing of ours, to start quickly.
 
-Its output is pickles: for each sheet, a dict of what is known about it, and then its rows in
+Its output is pickles: for each sheet, a tuple of what is known about it, and then its rows in
 batches, each a pickled list of (row number, values). A cell that holds an error, or a formula
 with no stored value, is None.
 """
@@ -12,6 +12,7 @@ import io
 import pickle
 import posixpath
 import re
+import struct
 import sys
 import zipfile
 from collections.abc import Iterator
@@ -30,6 +31,9 @@ _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _VALUE = re.compile(rb"<(?:\w+:)?v>[^<]")
 _HIDDEN_ROW = re.compile(rb"""<(?:\w+:)?row(?=[^>]* hidden=["'][1t])[^>]* r=["']([0-9]{1,7})""")
 _MOST_ROWS = 1 << 20
+# An xlsb part is records. Each starts with its kind and its size, in seven bits a byte.
+_RECORD_HEAD = re.compile(rb"([\x80-\xff]?[\0-\x7f])([\x80-\xff]{0,3}[\0-\x7f])")
+_ROW, _ERRORS, _SHEET, _MERGE = b"\0", (b"\x03", b"\x0b"), b"\x9c\x01", b"\xb0\x01"
 
 
 class _Unseen(NamedTuple):
@@ -66,14 +70,36 @@ def _look_in_xlsx(archive: zipfile.ZipFile, book: str, name: str, unseen: _Unsee
     with archive.open(_links(archive, book)[link]) as stream:
         while chunk := stream.read(_CHUNK_BYTES):
             rows, _, rest = (rest[-_CHUNK_BYTES:] + chunk).rpartition(b"row>")
-            unseen.hidden_rows.update(
-                map(int, _HIDDEN_ROW.findall(rows) if b"hidden" in rows else ())
-            )
+            if b"hidden" in rows:
+                unseen.hidden_rows.update(map(int, _HIDDEN_ROW.findall(rows)))
             for cell in _CELL.finditer(rows) if _MAY_LACK_VALUE.search(rows) else ():
                 if _lacks_value(cell[1], cell[2]) and (place := _REFERENCE.search(cell[1])):
                     digits = enumerate(reversed(place[1]))
                     column = sum((letter - ord("A") + 1) * 26**power for power, letter in digits)
                     unseen.valueless.setdefault(int(place[2]), []).append(column - 1)
+
+
+def _records(part: bytes) -> Iterator[tuple[bytes, bytes]]:
+    end = 0
+    while head := _RECORD_HEAD.match(part, end):
+        end = head.end() + sum((byte & 0x7F) << 7 * place for place, byte in enumerate(head[2]))
+        yield head[1], part[head.end() : end]
+
+
+def _look_in_xlsb(archive: zipfile.ZipFile, book: str, name: str, unseen: _Unseen) -> None:
+    sheets = (body[8:] for kind, body in _records(archive.read(book)) if kind == _SHEET)
+    texts = ((body[4:].decode("utf-16-le", "replace"), body[0]) for body in sheets)
+    link = next(text[:size] for text, size in texts if text[size + 2 :] == name)
+    row = 0
+    for kind, body in _records(archive.read(_links(archive, book)[link])):
+        if kind == _ROW:
+            row = int.from_bytes(body[:4], "little") + 1
+            unseen.hidden_rows.update([row] if body[11] & 0x10 else [])
+        elif kind in _ERRORS:
+            unseen.valueless.setdefault(row, []).append(int.from_bytes(body[:2], "little"))
+        elif kind == _MERGE:
+            top, bottom, left, right = struct.unpack("<4I", body)
+            unseen.merged.append(((top, left), (bottom, right)))
 
 
 def _look_in_ods(content: IO[bytes], name: str, unseen: _Unseen) -> None:
@@ -110,8 +136,7 @@ def _look_in_xls(content: bytes, name: str, unseen: _Unseen) -> None:
     unseen.hidden_rows.update(row + 1 for row, about in sheet.rowinfo_map.items() if about.hidden)
 
 
-def _look_in(stream: IO[bytes], name: str, unseen: _Unseen) -> bool:
-    """False for an xlsb file, in which there is no looking."""
+def _look_in(stream: IO[bytes], name: str, unseen: _Unseen) -> None:
     stream.seek(0)
     if stream.read(2) != b"PK":
         stream.seek(0)
@@ -121,10 +146,8 @@ def _look_in(stream: IO[bytes], name: str, unseen: _Unseen) -> bool:
     else:
         has_links = "_rels/.rels" in archive.namelist()
         book = _links(archive, "")["officeDocument"] if has_links else "xl/workbook.xml"
-        if book.endswith(".bin"):
-            return False
-        _look_in_xlsx(archive, book, name, unseen)
-    return True
+        look_in = _look_in_xlsb if book.endswith(".bin") else _look_in_xlsx
+        look_in(archive, book, name, unseen)
 
 
 def _rows(sheet: Any, valueless: dict[int, list[int]]) -> Iterator[tuple[int, list[object]]]:
@@ -157,14 +180,9 @@ def main(most_memory_bytes: int, most_cells: int) -> int:
         if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > most_cells:
             return TOO_LARGE
         unseen = _Unseen({}, set(), list(sheet.merged_cell_ranges or ()))
-        facts = {
-            "name": about.name,
-            "is_hidden": about.visible != SheetVisibleEnum.Visible,
-            "was_looked_in": _look_in(sys.stdin.buffer, about.name, unseen),
-            "hidden_rows": unseen.hidden_rows,
-            "merged": unseen.merged,
-        }
-        pickle.dump(facts, sys.stdout.buffer)
+        _look_in(sys.stdin.buffer, about.name, unseen)
+        is_hidden = about.visible != SheetVisibleEnum.Visible
+        pickle.dump((about.name, is_hidden, unseen.hidden_rows, unseen.merged), sys.stdout.buffer)
         rows = _rows(sheet, unseen.valueless)
         while batch := list(islice(rows, _BATCH_ROWS)):
             pickle.dump(pickle.dumps(batch), sys.stdout.buffer)

@@ -13,7 +13,7 @@ from itertools import islice
 from typing import IO, NamedTuple
 
 from domain.problems import Problem, Refused, refusal
-from ledger.reading import unpack_workbook
+from ledger.reading import limits, unpack_workbook
 from ledger.reading.cells import (
     Altered,
     Broken,
@@ -26,13 +26,6 @@ from ledger.reading.cells import (
 from ledger.reading.content import Content
 from ledger.reading.header import HeaderSearch, Opened
 from ledger.reading.layout import Header
-from ledger.reading.limits import (
-    MOST_CELL_CHARACTERS,
-    MOST_SHEET_CELLS,
-    MOST_TITLE_LINES,
-    MOST_WORKBOOK_BYTES,
-    MOST_WORKBOOK_MEMORY_BYTES,
-)
 from ledger.reading.options import Reading
 from ledger.reading.times import day_of_text
 
@@ -49,7 +42,6 @@ class _Tab:
 
     name: str
     is_hidden: bool
-    was_looked_in: bool
     hidden_rows: set[int]
     merged: list[tuple[tuple[int, int], tuple[int, int]]]
     batches: list[int] = field(default_factory=list)  # where they are in the spool
@@ -75,8 +67,8 @@ class Workbook:
         size_bytes = self._spool.seek(0, 2)
         self._spool.seek(0)
         while (offset := self._spool.tell()) < size_bytes:
-            if isinstance(piece := pickle.load(self._spool), dict):
-                tabs.append(_Tab(**piece))
+            if isinstance(piece := pickle.load(self._spool), tuple):
+                tabs.append(_Tab(*piece))
             else:
                 tabs[-1].batches.append(offset)
         self._tabs = [tab for tab in tabs if tab.batches]
@@ -154,8 +146,6 @@ class Workbook:
         rows = self._body() if tab.hidden_rows else ()
         if hidden := [str(line) for line, _ in rows if line in tab.hidden_rows]:
             notice(f"read hidden rows like any others: {excerpt(', '.join(hidden), 200)}")
-        if not tab.was_looked_in:
-            notice("in xlsb, an error reads as an empty cell, and hidden rows are read unnamed")
 
     def _body(self, reports_progress: bool = False) -> Iterator[_TypedRow]:
         rows = self._rows(self._log.tab, reports_progress)
@@ -190,17 +180,16 @@ class Workbook:
         near_misses = [search for search in searches if search.near_miss and search not in headed]
         if filled or (logs and not near_misses):
             return (filled or logs)[0]
-        problems = [
-            *(near_misses or searches or [HeaderSearch(self._reading)])[0].failure().problems
-        ]
+        nearest = (near_misses or searches or [HeaderSearch(self._reading)])[0]
+        problems = [*nearest.failure().problems]
         if hidden := [tab for tab in self._tabs if tab.is_hidden and not wanted]:
             problems.append(Problem(f"did not read {_named(hidden)}", "To read one, give --sheet."))
         raise Refused(*problems)
 
     def _log_in(self, tab: _Tab, search: HeaderSearch) -> _Log | None:
-        head = islice(self._rows(tab), MOST_TITLE_LINES + 2)
+        head = islice(self._rows(tab), limits.MOST_TITLE_LINES + 2)
         rows = [_text_row(line, values, len(values), set(), set()) for line, values in head]
-        for row in rows[: MOST_TITLE_LINES + 1]:
+        for row in rows[: limits.MOST_TITLE_LINES + 1]:
             try:
                 if header := search.header_in(row):
                     return _Log(tab, header, search, row is not rows[-1])
@@ -225,7 +214,10 @@ def _text_row(
     ]
     text = ",".join(cells)
     cells = cells[:width] + [""] * (width - len(cells))
-    if len(text) > MOST_CELL_CHARACTERS and max(map(len, cells)) > MOST_CELL_CHARACTERS:
+    if (
+        len(text) > limits.MOST_CELL_CHARACTERS
+        and max(map(len, cells)) > limits.MOST_CELL_CHARACTERS
+    ):
         return line, Broken(cells, oversized_cell()), text
     if None in values and any(values[place] is None for place in used if place < len(values)):
         error = refusal(
@@ -255,15 +247,15 @@ def _unpack(content: Content, spool: IO[bytes]) -> None:
     with content.opened() as stream:
         if stream.read(2) == b"PK":
             _check_archive(stream)
-        limits = map(str, (MOST_WORKBOOK_MEMORY_BYTES, MOST_SHEET_CELLS))
+        bounds = map(str, (limits.MOST_WORKBOOK_MEMORY_BYTES, limits.MOST_SHEET_CELLS))
         # -P keeps this folder's modules from standing in for the standard library's.
-        command = [sys.executable, "-P", unpack_workbook.__file__, *limits]
+        command = [sys.executable, "-P", unpack_workbook.__file__, *bounds]
         done = subprocess.run(command, stdin=stream, stdout=spool, stderr=subprocess.PIPE)
     ran_out = any(words in done.stderr for words in _PARSER_OUT_OF_ROOM)
     if ran_out or done.returncode == unpack_workbook.TOO_LARGE:
         raise refusal(
-            f"the workbook is over the limit of {MOST_SHEET_CELLS:,} cells a sheet, from A1 to "
-            f"the farthest in use, or of {MOST_WORKBOOK_MEMORY_BYTES / 1e9:g} GB of memory",
+            f"the workbook is over the limit of {limits.MOST_SHEET_CELLS:,} cells a sheet, from A1"
+            f" to the farthest, or of {limits.MOST_WORKBOOK_MEMORY_BYTES / 1e9:g} GB of memory",
             _SPLIT_IT,
         )
     if b"No space left" in done.stderr:
@@ -281,8 +273,8 @@ def _check_archive(stream: IO[bytes]) -> None:
         raise refusal(
             "this is a zip file, but not a workbook", "Unpack it, or save it as xlsx or CSV."
         )
-    if sum(member.file_size for member in members) > MOST_WORKBOOK_BYTES:
-        limit = f"{MOST_WORKBOOK_BYTES // 1_000_000} MB"
+    if sum(member.file_size for member in members) > limits.MOST_WORKBOOK_BYTES:
+        limit = f"{limits.MOST_WORKBOOK_BYTES // 1_000_000} MB"
         raise refusal(f"the workbook unpacks to over the limit of {limit}", _SPLIT_IT)
 
 

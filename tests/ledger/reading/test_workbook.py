@@ -1,6 +1,7 @@
 import io
 import zipfile
 from datetime import datetime
+from struct import pack
 
 import openpyxl
 import pytest
@@ -9,6 +10,7 @@ from tests.ledger.reading.forms import workbook
 from tests.ledger.reading.helpers import COUNT_HEADER, HEADER
 
 NAMES = HEADER.split(",")
+LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 EVENING = datetime.fromisoformat("2026-03-01 20:00:02")
 MIDNIGHT = datetime.fromisoformat("2026-03-02")
 
@@ -86,7 +88,7 @@ def test_a_far_cell_cannot_exhaust_memory(read, corner):
 
 
 def test_a_zip_bomb_is_refused_unopened(read, monkeypatch):
-    monkeypatch.setattr("ledger.reading.workbook.MOST_WORKBOOK_BYTES", 1_000_000)
+    monkeypatch.setattr("ledger.reading.limits.MOST_WORKBOOK_BYTES", 1_000_000)
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", " " * 1_000_001)
@@ -95,3 +97,48 @@ def test_a_zip_bomb_is_refused_unopened(read, monkeypatch):
 
 def test_a_cut_workbook(read):
     assert "damaged or cut off" in read.message(workbook({"Log": [NAMES]})[:-200])
+
+
+def xlsb(rows, hidden, merged):
+    """The least that the binary format allows. None is the error #N/A."""
+
+    def record(kind, body=b""):
+        return (
+            bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7])
+            + pack("B", len(body))
+            + body
+        )
+
+    def text(words):
+        return pack("<I", len(words)) + words.encode("utf-16-le")
+
+    sheet = record(129) + record(148, pack("<4I", 0, len(rows) - 1, 0, 3)) + record(145)
+    for number, cells in enumerate(rows):
+        sheet += record(0, pack("<I7xB5x", number, 16 * (number == hidden)))
+        for place, cell in enumerate(cells):
+            kind, value = (3, b"\x2a") if cell is None else (6, text(cell))
+            sheet += record(kind, pack("<2I", place, 0) + value)
+    sheet += record(146) + record(177, pack("<I", 1)) + record(176, pack("<4I", *merged))
+    link = '<Relationships><Relationship Id="r" Type="{}" Target="{}"/></Relationships>'
+    book = record(156, bytes(8) + text("r") + text("Counts")) + record(144) + record(157, bytes(26))
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("_rels/.rels", link.format(f"{LINKS}/officeDocument", "xl/workbook.bin"))
+        archive.writestr(
+            "xl/_rels/workbook.bin.rels", link.format(f"{LINKS}/worksheet", "worksheets/1.bin")
+        )
+        archive.writestr("xl/workbook.bin", book)
+        archive.writestr("xl/worksheets/1.bin", sheet + record(178) + record(130))
+    return data.getvalue()
+
+
+def test_xlsb_shows_its_errors_hidden_rows_and_merged_cells(read):
+    rows = [
+        ["day", "table", "opener", "drop"],
+        ["2026-03-01", "CD1", "1", "2"],
+        ["", "DY1", "3", "4"],
+        ["2026-03-02", "DY1", "5", None],
+    ]
+    _, second, third = read.entries(xlsb(rows, hidden=2, merged=(1, 2, 0, 0)))
+    assert (second.day, second.cells) == ("2026-03-01", {"opener": 300, "drop": 400})
+    assert "holds an error" in third.problems[0].cause
+    assert "read hidden rows like any others: 3" in read.notices
