@@ -16,6 +16,7 @@ if sys.platform == "win32":
 PRIVATE, SHARED = 0o600, 0o666  # modes of new files
 STANDARD_OUTPUT = Path("-")
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_EVIDENCE = {b"\x1f\x8b": "an archive", b"pitledger/": "a checkpoint"}  # by how each begins
 
 
 def file_error(error: OSError, path: Path | str | None = None) -> LedgerError:
@@ -90,6 +91,7 @@ def _replacing(path: Path, mode: int) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
+        _refuse_to_replace_evidence(path, draft)
         draft.replace(path)
         sync_folder(path.parent)
     finally:
@@ -106,6 +108,14 @@ def refuse_to_replace_the_irreplaceable(path: Path) -> None:
     if path.is_file() and (path.suffix in (".key", ".pub") or _starts_with(path, b"PRIVATE+KEY+")):
         cause = "this looks like a key, and a key is never overwritten"
         raise Refused(Problem(cause, "Choose another name.", path.name))
+
+
+def _refuse_to_replace_evidence(path: Path, draft: Path) -> None:
+    """Only a later one of its own kind may take its place."""
+    for magic, what in _EVIDENCE.items():
+        if path.is_file() and _starts_with(path, magic) and not _starts_with(draft, magic):
+            cause = f"this is {what}, and writing here would destroy it"
+            raise Refused(Problem(cause, "Choose another name.", path.name))
 
 
 def _starts_with(path: Path, magic: bytes) -> bool:

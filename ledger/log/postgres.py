@@ -94,7 +94,9 @@ class PostgresConnection(Connection):
         self.driver.execute(_native(statement), parameters)
 
     def execute_many(self, statement: str, records: Sequence[Record]) -> None:
-        if records:
+        if len(records) == 1:  # after a pipeline, the server's idle time-out does not run
+            self.execute(statement, *records[0])
+        elif records:
             self.driver.cursor().executemany(_native(statement), records)
 
     def insert(self, table: str, records: Sequence[Record]) -> None:

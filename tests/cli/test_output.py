@@ -82,6 +82,15 @@ def test_rejects_replace_earlier_rejects_and_no_sheet_beside_them():
     assert "march-counts.csv: this is a count sheet" in run_cli(*command).err
 
 
+@pytest.mark.parametrize("command", ["archive", "checkpoint --key k.key --output"])
+def test_evidence_is_replaced_only_by_its_own_kind(command):
+    run_cli("keygen", "k")
+    assert [run_cli(*command.split(), "kept").code for _ in range(2)] == [0, 0]
+    kept = Path("kept").read_bytes()
+    assert run_cli("days", "--output", "kept").code == 2
+    assert Path("kept").read_bytes() == kept
+
+
 def test_a_dash_is_standard_output_and_nothing_else_is_said_into_it():
     assert run_cli("days", "--output", "-").out == run_cli("days").out
     page = run_cli("report", "html", "--output", "-")
