@@ -88,6 +88,8 @@ def _table_of(account: str | None) -> str | None:
 def _told(name: str, value: Any, is_money: bool) -> str:
     if name == "verdicts":
         return "; ".join(map(_verdict, value))
+    if isinstance(value, ev.Member):
+        value = asdict(value)
     if isinstance(value, Mapping):
         is_money |= name in ("settings", "rules")  # unless a key says otherwise
         inner = (

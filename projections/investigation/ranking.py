@@ -58,7 +58,7 @@ def ranked(scene: Scene, leads: Iterable[Lead]) -> list[Fit]:
     fits, partial = [], []
     for lead in distinct.values():
         spots = frozenset(spot for spot, cents in lead.effects.items() if scene.out[spot] == cents)
-        if spots and len(spots) < len(lead.effects):
+        if len(spots) < len(lead.effects) and (spots or lead.odds == Odds.AMOUNT_AND_PAPER):
             partial.append(Fit(lead, Evidence.WEAK, spots))
         elif spots and (fit := _judged(lead, spots, lone)):
             fits.append(fit)
@@ -91,7 +91,9 @@ def _judged(lead: Lead, spots: frozenset[Spot], lone: dict[Spot, set[int]]) -> F
         is_enough = cents > 0 or lead.odds == Odds.AMOUNT_AND_PAPER
         return Fit(lead, Evidence.FAIR if is_enough else Evidence.WEAK, spots, doubt)
     if not _names_its_amount(lead):
-        return None  # it would have fitted any amount
+        # No thief leaves an overage, so one wrong digit is worth saying there.
+        is_worth_saying = cents > 0 and lead.odds == Odds.MANY_AMOUNTS
+        return Fit(lead, Evidence.FAIR, spots, doubt) if is_worth_saying else None
     is_telling = _chance(cents, lone[spot]) <= (
         _CHANCE_FOR_A_SHORTAGE if cents < 0 else _CHANCE_FOR_AN_OVERAGE
     )
@@ -117,7 +119,10 @@ def _chance(cents: int, fitting: set[int]) -> float:
 
 
 def _in_pairs(scene: Scene, partial: Sequence[Fit]) -> Iterator[Fit]:
-    """Two mistakes that each fit a count of their own, and add up to those that they share."""
+    """Two mistakes that add up to the counts that they share.
+
+    Each fits a count of its own too, or else has both its amount and paper behind it.
+    """
     by_rest: dict[frozenset[tuple[Spot, int]], list[Fit]] = defaultdict(list)
     for fit in partial:
         rest = (item for item in fit.lead.effects.items() if item[0] not in fit.spots)
@@ -139,10 +144,9 @@ def _in_pairs(scene: Scene, partial: Sequence[Fit]) -> Iterator[Fit]:
 def _partly(scene: Scene, fit: Fit) -> Fit:
     other = next(spot for spot in fit.lead.effects if spot not in fit.spots)
     doubt = f"{scene.named(other)} is out by another amount than this would cause"
-    # Two counts that agree leave room for a second mistake at the third.
-    return fit._replace(
-        evidence=Evidence.FAIR if len(fit.spots) > 1 else Evidence.WEAK, doubt=doubt
-    )
+    # Counts that agree leave room for a second mistake at the last.
+    by_counts = {2: Evidence.FAIR, 3: Evidence.STRONG}
+    return fit._replace(evidence=by_counts.get(len(fit.spots), Evidence.WEAK), doubt=doubt)
 
 
 def _each_used_once(scene: Scene, fits: Sequence[Fit]) -> list[Fit]:

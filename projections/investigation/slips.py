@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from math import gcd
 
 from domain.accounts import CAGE
@@ -26,6 +27,8 @@ def slip_leads(scene: Scene) -> Iterator[Lead]:
             yield from suspects.mistyped(slip)
             yield from suspects.turned_round(slip)
             yield from suspects.doubled(slip)
+        elif slip.says.kind == "buy-in":
+            yield from suspects.beyond_the_drop(slip)
     for part in scene.parts:
         yield from suspects.missing(part)
 
@@ -112,15 +115,12 @@ class _Suspects:
 
     def doubled(self, slip: Paper) -> Iterator[Lead]:
         scene, says = self._scene, slip.says
-        alike = self._alike[slip.player, says._replace(second=0)]
-        twins = [twin for twin in alike if twin is not slip]
-        if not twins:
+        if (twin := self._twin(slip)) is None:
             return
-        twin = min(twins, key=lambda twin: abs(twin.says.second - says.second))
         effects = difference({}, scene.effects_of(says))
         if effects == difference({}, scene.effects_of(twin.says)) and _is_first(slip, twin):
             return  # either would do, so the other is named
-        is_near = abs(twin.says.second - says.second) <= _TWIN_SECONDS
+        is_near = _are_near(slip, twin)
         yield Lead(
             "duplicate-slip",
             slip.entry,
@@ -131,6 +131,36 @@ class _Suspects:
             f"two such slips are within minutes of {scene.clock(says.second)}" * is_near,
             is_a_slips_amount=True,
         )
+
+    def _twin(self, slip: Paper) -> Paper | None:
+        alike = self._alike[slip.player, slip.says._replace(second=0)]
+        twins = (twin for twin in alike if twin is not slip)
+        return min(twins, key=lambda twin: abs(twin.says.second - slip.says.second), default=None)
+
+    def beyond_the_drop(self, slip: Paper) -> Iterator[Lead]:
+        """With no hand log a drop is short only of the logged buy-ins, so enough less mends it."""
+        scene, cents = self._scene, slip.says.cents
+        for spot, short in scene.out.items():
+            if (spot.table, spot.check) != (slip.says.table, "drop") or not (
+                scene.takes_as_play(spot)
+                and scene.shift_of(spot).holds(datetime.fromtimestamp(slip.says.second, UTC))
+            ):
+                continue
+            effects, caveat = {spot: short}, "a theft from the box would look the same"
+            if scene.out.get(tray := spot._replace(check="tray")) == -short:
+                effects, caveat = {spot: short, tray: -short}, ""
+            lead = Lead("", slip.entry, effects, Odds.MANY_AMOUNTS, "", "reverse it", caveat=caveat)
+            for truth, how in slips_of_the_finger(cents):
+                if cents - truth >= -short:
+                    yield lead._replace(
+                        cause="mistyped-amount",
+                        story=f"{scene.told(slip)} was for {amount(truth)}: {how}",
+                        remedy="reverse it, and import it with its true amount",
+                    )
+            twin = self._twin(slip)
+            if twin and cents >= -short and not _is_first(slip, twin) and _are_near(slip, twin):
+                story = f"{scene.told(slip)} is a second copy of {scene.told(twin)}"
+                yield lead._replace(cause="duplicate-slip", odds=Odds.ONE_AMOUNT, story=story)
 
     def missing(self, part: Shift) -> Iterator[Lead]:
         scene, second = self._scene, int(part.starts.timestamp())
@@ -163,6 +193,10 @@ class _Suspects:
         if self._numbering.runs_through(truth.kind, part):
             return lead._replace(odds=Odds.AGAINST, story=f"{story}, though no number is missing")
         return lead
+
+
+def _are_near(slip: Paper, twin: Paper) -> bool:
+    return abs(twin.says.second - slip.says.second) <= _TWIN_SECONDS
 
 
 def _is_first(slip: Paper, twin: Paper) -> bool:

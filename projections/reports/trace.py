@@ -33,6 +33,10 @@ _COLUMNS = (
     Column("approved_by", minor=3),
     Column("file_sha256", minor=3),
 )
+_LATE_ENTRY_BEFORE = """
+    SELECT entry FROM bookings WHERE posting_day = ? AND position < ? AND day = ?
+    AND table_name = ? AND kind <> 'takings' ORDER BY position DESC LIMIT 1
+"""
 
 
 def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
@@ -157,11 +161,17 @@ def _replaced_by_the_cage(books: Books, day: str, cents: int) -> Sequence[Value]
 
 
 def _source_of(booking: Booking, books: Books) -> EntryBooked | None:
-    """A correction has the source of what it changed, and takings have their count's."""
+    """A correction has the source of what it changed, and takings have their count's.
+
+    Late takings have that of the late entry which changed them.
+    """
     heading, entry = booking.heading, booking.entry
     if isinstance(heading, EntryBooked):
         return heading
     if heading.kind == "takings":
         entry = count_id(heading.table or "", heading.day, heading.label)
+        if booking.is_late:
+            cause = heading.posting_day, booking.position, heading.day, heading.table
+            entry = books.db.value(_LATE_ENTRY_BEFORE, *cause) or entry
     earlier = [past.heading for past in books.history(entry) if past.position < booking.position]
     return next((past for past in reversed(earlier) if isinstance(past, EntryBooked)), None)

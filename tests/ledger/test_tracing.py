@@ -73,6 +73,12 @@ def test_a_counted_win_leads_to_its_count(set_up):
     assert room.show(row["entry"]).chapters[0].remarks == (
         "Takings posted: drop=1700.00; win=700.00; fees=0.00; jackpot=0.00",
     )
+    room.close_day(DAY, accept_variances=True, reason="no opener", approved_by="Lee")
+    fill = {"time": f"{DAY} 12:00", "table": "BJ1", "hand": "", "action": "fill", "amount": 100}
+    room.book([fill], source="late")
+    assert [(row["amount"], row["file"]) for row in room.trace("Revenue:Win")][1:] == [
+        (100, "late")
+    ]
 
 
 @sqlite_only

@@ -199,12 +199,14 @@ def test_markup_in_any_id_is_shown_as_text(visit, tmp_path):
     with Ledger(tmp_path / "pitledger.db", by="<s>Ana") as ledger:
         ledger.setup(tmp_path / "house.toml")
         book(
-            ledger, tmp_path, [{**row, "hand": f"<q>{row['hand']}", "note": "<hr>"} for row in rows]
+            ledger,
+            tmp_path,
+            [{**row, "hand": f"<tt>{row['hand']}", "note": "<hr>"} for row in rows],
         )
         ledger.close_day("2026-03-01", accept_variances=True, approved_by="<s>Lee", reason="<hr>")
         (tmp_path / "audit.html").write_bytes(page_bytes(ledger.audit_page()))
     page = visit(tmp_path / "audit.html")
-    assert page.locator("img, u, s, q, hr, h1 b, td > i").count() == 0
+    assert page.locator("img, u, s, tt, hr, h1 b, td > i").count() == 0
     assert page.inner_text("h1") == "</title><b>Room"
     [pair] = table(page, "by-pair")
     assert (pair["dealer"], pair["player"]) == ("</script><u>D", MARKUP)

@@ -1,4 +1,4 @@
-"""Six clean days that end yesterday, and each kind of trouble that can be planted in it."""
+"""Clean days that end yesterday, and each kind of trouble that can be planted in them."""
 
 import shlex
 from datetime import UTC, datetime, timedelta
@@ -27,7 +27,8 @@ opening_tray = 20000
 # The gaming day is half over, so that it cannot end during a test.
 _BEGAN = (datetime.now(UTC) - timedelta(hours=12)).replace(minute=0, second=0, microsecond=0)
 TODAY = str(_BEGAN.date())
-DAYS = [str(_BEGAN.date() - timedelta(days=back)) for back in range(6, 0, -1)]
+MONTH = [str(_BEGAN.date() - timedelta(days=back)) for back in range(30, 0, -1)]
+DAYS = MONTH[-6:]
 
 
 def house(*, strict=True):
@@ -41,14 +42,14 @@ def at(day, minutes=0):
 class Month:
     """Each day CD1 takes 1.00 in fees, and BJ1 has one fill of 100 and wins 400."""
 
-    def __init__(self):
+    def __init__(self, days=DAYS):
         self.play = {
             day: [*walkover(1, at(day)), slip(at(day, 5), "fill", "100", "BJ1", ref=f"F{number}")]
-            for number, day in enumerate(DAYS, start=1)
+            for number, day in enumerate(days, start=1)
         }
         self.counts = {
             day: [count(day, "CD1", 2000, 2000, 0, 1), count(day, "BJ1", 20000, 20000, 500)]
-            for day in DAYS
+            for day in days
         }
         self.then = lambda ledger: None
 
@@ -90,7 +91,7 @@ def silent_table(month, day):
 
 
 def slip_gap(month, day):
-    for number, later in enumerate(DAYS, start=1):
+    for number, later in enumerate(month.play, start=1):
         month.play[later][-1]["ref"] = f"F{number + (later >= day)}"
 
 

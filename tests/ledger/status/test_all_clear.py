@@ -8,7 +8,7 @@ import pytest
 from ledger import Ledger
 from projections.status import STATUS_KINDS
 from tests.ledger.approvals.staff import by
-from tests.ledger.status.month import DAYS, PLANTS, Month, house, listed, typed
+from tests.ledger.status.month import DAYS, MONTH, PLANTS, Month, house, listed, typed
 from tests.support import SIGNED
 
 CLEAR = "Nothing needs a person."
@@ -25,9 +25,10 @@ def test_every_kind_can_be_planted():
 
 
 @pytest.mark.parametrize("kind", PLANTS)
-def test_all_three_name_it_until_it_is_answered(kind, set_up, cli):
-    month = Month()
-    amount = PLANTS[kind](month, random.Random(kind).choice(DAYS[1:]))
+def test_all_three_name_it_until_it_is_answered(kind, set_up, cli, target):
+    days = DAYS if target.startswith("postgresql") else MONTH  # the server's turn is for the SQL
+    month = Month(days)
+    amount = PLANTS[kind](month, random.Random(kind).choice(days[1:]))
     ledger = month.book(set_up(house()))
 
     status = cli("status", "--format", "json")

@@ -14,7 +14,7 @@ from random import Random
 from ledger import Ledger
 from tests.projections.investigation.planter import ERRORS, THEFTS, Planter, read, write
 
-_FIRST_SEED = 2000
+_FIRST_SEED = 3000
 _DEEP = 50_000  # added to every tray, so that no theft or miscount empties one
 _CASINO = '[casino]\ntimezone = "UTC"\n'
 _LOGGED = """
@@ -122,4 +122,4 @@ def measure(floor, a_day, rounds):
 if __name__ == "__main__":
     for floor_name in FLOORS:
         for planted_a_day in (1, 2):
-            measure(floor_name, planted_a_day, int(sys.argv[1]) if sys.argv[1:] else 4)
+            measure(floor_name, planted_a_day, int(sys.argv[1]) if sys.argv[1:] else 8)

@@ -241,3 +241,22 @@ def test_a_simulated_room_with_one_thing_planted_a_day(tmp_path):
     wrong = [truth for truth, first in found if not is_right(truth, first)]
     assert len(wrong) <= 1
     assert not [truth for truth in wrong if truth.kind in THEFTS]
+
+
+@pytest.mark.parametrize(
+    ("setting", "causes"),
+    [("", ["unexplained", "mistyped-amount"]), ("banked = false", ["mistyped-amount"])],
+)
+def test_a_buy_in_beyond_the_drop_of_a_table_with_no_hand_log(floor, setting, causes):
+    """500 was typed as 5,000. Only where the tray bears that out does it go before a theft."""
+    table = f'[tables.C]\ngame = "pai gow"\nlog = "none"\nopening_tray = 9000\n{setting}\n'
+    (floor.folder / "house.toml").write_text(HOUSE + table)
+    floor.ledger.setup(floor.folder / "house.toml")
+    floor.sheets = [
+        f"{PLAY}{DAY} 11:00,C,,buy-in,Ann,5000,B9,\n",
+        f"{COUNTS}{DAY},C,9000,8200,800,\n",
+    ]
+    floor.take()
+    rows = floor.causes("C", "drop")
+    assert [(row["cause"], row["variance"]) for row in rows] == [(name, -4200) for name in causes]
+    assert rows[-1]["entry"] == "buy-in/b9"
