@@ -14,7 +14,6 @@ from projections.read_model import RevisedTable, StoredTable, TotalsTable
 
 _REBUILD = "The log itself is whole, so this mends it: pitledger rebuild"
 _REMAKE = "The log itself is whole. Drop that view, then run: pitledger rebuild"
-_VERIFY = "Run verify. If it finds the log whole, rebuild mends this."
 
 
 def compare_read_models(log: Log, scratch: Connection, after: int) -> list[Problem]:
@@ -22,11 +21,11 @@ def compare_read_models(log: Log, scratch: Connection, after: int) -> list[Probl
 
     Format 1 kept no earlier versions and fewer columns, so there only what it has is compared.
     """
-    db, remedy = log.db, _VERIFY if after else _REBUILD
+    db = log.db
     problems: list[Problem] = []
     if db.rows("SELECT position FROM projected") != [(log.head.position,)]:
         problems.append(
-            Problem("the read model projected differs from the log in where it ends", remedy)
+            Problem("the read model projected differs from the log in where it ends", _REBUILD)
         )
     for table in stored_tables():
         name, columns, key = table.stored_as, table.columns + table.bookkeeping, table.primary_key
@@ -49,10 +48,10 @@ def compare_read_models(log: Log, scratch: Connection, after: int) -> list[Probl
             cause = f"the read model {table.name} cannot be read: {error.problems[0].cause}"
             mend = f"The log itself is whole. Drop the table {name}, then run: pitledger rebuild"
             # PostgreSQL answers nothing more in a transaction that has met an error.
-            return [*problems, Problem(cause, _VERIFY if after else mend)]
+            return [*problems, Problem(cause, mend)]
         if fault:
             problems.append(
-                Problem(f"the read model {table.name} differs from the log {fault}", remedy)
+                Problem(f"the read model {table.name} differs from the log {fault}", _REBUILD)
             )
         elif name != table.name and not after and (fault := _view_difference(db, scratch, table)):
             problems.append(Problem(f"the view {table.name} differs from the log {fault}", _REMAKE))
@@ -73,10 +72,9 @@ def _columns_of(db: Connection, table: str) -> set[str]:
     return {name for (name,) in db.rows(statement[db.dialect], table)}
 
 
-def require_read_models(db: Connection, *, log_is_whole: bool) -> None:
-    remedy = _REBUILD if log_is_whole else _VERIFY
+def require_read_models(db: Connection) -> None:
     if missing := missing_read_models(db):
-        raise Damaged(*(Problem(f"the read model {name} is gone", remedy) for name in missing))
+        raise Damaged(*(Problem(f"the read model {name} is gone", _REBUILD) for name in missing))
 
 
 def background_of(db: Connection, after: int) -> Iterator[Record]:
@@ -97,11 +95,10 @@ def background_of(db: Connection, after: int) -> Iterator[Record]:
         *(f"entry > '{kind}/' AND entry < '{kind}0'" for kind in ("table", "retirement")),
     )
     # `+ 0` keeps the planner on each condition's own index, off the range of all old positions.
-    selects = (
-        f"SELECT position, size FROM bookings WHERE position + 0 <= {after} AND {condition}"
-        for condition in conditions
-    )
-    return db.stream(f"SELECT * FROM ({' UNION '.join(selects)}) AS old ORDER BY position + 0")
+    old = f"FROM bookings WHERE position + 0 <= {after} AND"
+    entries = " UNION ".join(f"SELECT entry {old} {condition}" for condition in conditions)
+    # Each entry whole, since a booking makes no sense without those before it.
+    return db.stream(f"SELECT position, size {old} entry IN ({entries}) ORDER BY position + 0")
 
 
 def _new(columns: str, after: int) -> str:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import partial
 
 from domain.booking import Booking
 from domain.problems import Damaged
@@ -13,7 +14,7 @@ from ledger.audit.reruling import Reruling
 from ledger.audit.results import Verification
 from ledger.audit.signatures import check_signatures
 from ledger.log.connection import Connection
-from ledger.log.hashes import Since, open_log, rehashed_pages
+from ledger.log.hashes import Since, frontier_at, open_log, rehashed_pages
 from ledger.log.leaves import leaf_hashes
 from ledger.log.log import Log, StoredRow, bookings_in, log_damage
 from ledger.log.schema import FORMAT_VERSION, scripts
@@ -42,12 +43,31 @@ def verify(
     rerule: bool,
     since: Since | None,
 ) -> Verification:
+    """With `since`, only what is new is replayed. It takes the whole log to prove damage."""
+    check = partial(_verify, db, checkpoints, progress, rerule=rerule)
+    if since:
+        with suppress(Damaged):
+            return check(since=since)
+        with db.reading() as head:
+            frontier_at(open_log(db, head), since)
+    return check(since=None)
+
+
+def _verify(
+    db: Connection,
+    checkpoints: Sequence[Signed],
+    progress: Progress,
+    *,
+    rerule: bool,
+    since: Since | None,
+) -> Verification:
     reruling = Reruling()
     with db.reading() as head, scratch_read_models() as scratch:
         log = open_log(db, head)
         notices = _missing_triggers(db)
         is_relaid = _is_of_another_layout(db, head.format_version)
-        if is_relaid or head.format_version < FORMAT_VERSION:
+        if since and (is_relaid or head.format_version < FORMAT_VERSION):
+            frontier_at(log, since)
             since = None  # the read models that would say what is new are not this release's
         after = since[0] if since else 0
         # Here, the ledger's own errors must be put into words before the scratch copy claims them.
@@ -63,7 +83,7 @@ def verify(
                 notices += (_RELAID,)
             else:
                 if head.format_version == FORMAT_VERSION:
-                    require_read_models(db, log_is_whole=True)
+                    require_read_models(db)
                 if problems := compare_read_models(log, scratch, after):
                     raise Damaged(*problems)
     return Verification(
@@ -96,7 +116,7 @@ def _inspect(
     """In this process, for work that reads the books as it goes. Gives the last recording time."""
     inspection = Inspection(scratch, into=scratch)
     if after:
-        require_read_models(log.db, log_is_whole=False)
+        require_read_models(log.db)
         inspection.recall(_background(log, after))
     house = None
     for booking in inspection.take(pages, after):

@@ -30,7 +30,7 @@ def rehashed_pages(
     log: Log, progress: Progress, since: Since | None = None
 ) -> Generator[list[StoredRow], None, None]:
     """Pages that agree with their leaf hashes and the tree. The head is checked after the last."""
-    frontier = _starting_frontier(log, since)
+    frontier = frontier_at(log, since) if since else Frontier()
     start = frontier.size
     check_start(log)
     for page in rehashed_range(log, frontier, log.head.position):
@@ -66,9 +66,8 @@ def _readable_pages(log: Log, after: int, until: int) -> Iterator[list[StoredRow
             raise log_damage(after + 1, "a stored value is not text") from None
 
 
-def _starting_frontier(log: Log, since: Since | None) -> Frontier:
-    if since is None:
-        return Frontier()
+def frontier_at(log: Log, since: Since) -> Frontier:
+    """The stored tree's edge there, provided that it still gives that root."""
     position, root = since
     if position > log.head.position:
         cause = f"it ends at {log.head.position}, and had reached {position} when last verified"

@@ -23,6 +23,10 @@ class History:
         self._refs = count(1)
 
     def run(self):
+        list(self.steps())
+        return self.ledger
+
+    def steps(self):
         """Every step twice, in any order, between the first file and the last."""
         steps = [getattr(self, name) for name in dir(self) if name.startswith("do_")] * 2
         for step in (
@@ -33,7 +37,7 @@ class History:
         ):
             with suppress(Refused):
                 step()
-        return self.ledger
+            yield
 
     def _any(self, report, column):
         return self.rng.choice([row[column] for row in report] or ["none"])

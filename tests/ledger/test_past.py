@@ -74,6 +74,18 @@ def test_any_moment_of_a_random_history(target, tmp_path, kind, seed):
         ledger.verify()
 
 
+@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+@pytest.mark.parametrize(("kind", "seed"), histories(203))
+def test_what_is_new_since_any_write_verifies_by_itself(target, tmp_path, kind, seed):
+    history = kind(target, tmp_path, seed)
+    last = history.ledger.verify()
+    with history.ledger as ledger:
+        for _ in history.steps():
+            added = ledger.position - last.position
+            last = ledger.verify(since=(last.position, last.root))
+            assert last.events == added
+
+
 def test_any_moment_of_a_ledger_with_every_event(sqlite_ledger, tmp_path):
     book_everything(sqlite_ledger, tmp_path)
     days = ["2026-03-01", "2026-03-02", "2026-03-03"]

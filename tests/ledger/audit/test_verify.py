@@ -280,6 +280,8 @@ def test_since_finds_new_damage_and_leaves_other_days_unread(unguarded, target):
     edit_state(target, 16, b":500", b":900")
     assert unguarded.verify(**since).position == len(sound)
     edit_state(target, 214, b":100", b":900")
+    assert "position 16" in damage(unguarded, **since)  # for it then reads them all
+    edit_state(target, 16, b":900", b":500")
     assert "position 214" in damage(unguarded, **since)
     rewrite(target, edited(sound, 8, b":20000", b":10000"))
     assert "no longer has the root" in damage(unguarded, **since)
