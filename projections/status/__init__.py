@@ -37,6 +37,7 @@ STATUS_KINDS = Registry(
     ),
     Kind("stray-date", "entries:stray_dates", "stray date", "stray dates"),
     Kind("request", "paperwork:requests", "waiting request", "waiting requests"),
+    Kind("key-recovery", "paperwork:recoveries", "recovery of keys", "recoveries of keys"),
 )
 _ONLY_READ = ("entries", "investigate")
 _COLUMNS = (

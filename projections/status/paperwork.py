@@ -1,8 +1,9 @@
-"""Forms to be filed, and requests to be decided."""
+"""Forms to be filed, requests to be decided, and staff whom nobody vouched for."""
 
 from collections.abc import Iterator
 
-from projections.models.requests import waiting_requests
+from domain.staff import RECOVERY
+from projections.models.requests import REQUESTS, waiting_requests
 from projections.status.item import Item, Survey, item_id
 from projections.worklists import unfiled_items
 
@@ -29,3 +30,14 @@ def requests(survey: Survey) -> Iterator[Item]:
                 next=("approve", request.id),
                 is_close_request=request.action == "close-day",
             )
+
+
+def recoveries(survey: Survey) -> Iterator[Item]:
+    for request in REQUESTS.select(survey.db, "action = ? AND status = 'approved'", RECOVERY):
+        if survey.covers(request.day):
+            detail = (
+                f"{request.requested_by} and {request.decided_by} replaced the staff without the"
+                f" keys in force, by {request.id} ({request.reason})"
+            )
+            name = item_id("K", request.day, request.id)
+            yield Item(name, request.day, None, None, detail, "tell the auditor")

@@ -7,7 +7,7 @@ import pytest
 
 from ledger import Ledger
 from projections.status import STATUS_KINDS
-from tests.ledger.approvals.staff import by
+from tests.ledger.approvals.staff import both_sign, by, hire, write_house
 from tests.ledger.status.month import DAYS, MONTH, PLANTS, Month, house, listed, typed
 from tests.support import SIGNED
 
@@ -21,7 +21,7 @@ def page_of(cli):
 
 
 def test_every_kind_can_be_planted():
-    assert PLANTS.keys() == STATUS_KINDS.keys() - {"request"}
+    assert PLANTS.keys() == STATUS_KINDS.keys() - {"request", "key-recovery"}  # these need staff
 
 
 @pytest.mark.parametrize("kind", PLANTS)
@@ -116,3 +116,15 @@ def test_requests_are_listed_and_a_close_does_not_wait_for_itself(set_up, cli):
     assert [follow(row, "lee.key") for row in rows()] == [0] * len(DAYS)
     assert all(CLEAR in text for text in (cli("status").out, cli("nightly").out, page_of(cli)))
     assert cli("verify").code == 0
+
+
+@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+def test_a_recovery_of_keys_is_listed_until_it_is_accepted(cli):
+    hire(cli)
+    new = {"asker": "eve", "approver": "zed"}
+    house_file = write_house({"Eve": False, "Zed": True})
+    both_sign(cli, "recover-staff", house_file, "--reason", "lost", **new)
+    [row] = cli("status", "--format", "json").json
+    assert row["kind"] == "key-recovery"
+    both_sign(cli, "accept", row["id"], "--reason", "the auditor knows", **new)
+    assert cli("status").code == 0
