@@ -17,6 +17,7 @@ from ledger.csv_cells import BYTE_ORDER_MARK, escaped
 from ledger.files import STANDARD_OUTPUT, file_error, whole_file, write_whole
 from ledger.late_names import classes_from
 from ledger.ledger import Ledger
+from ledger.results import RefusedDryRun
 from projections.models.findings import STATUSES
 from projections.models.register import entry_kinds
 from projections.report import Kind, Option, Value, money

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from domain.problems import Refused
+
 Progress = Callable[[int, int], None]  # called with the work done, and the total
 
 
@@ -46,6 +48,12 @@ class FilePreview:
 class Preview:
     files: list[FilePreview]
     new_players: list[str]
+
+
+class RefusedDryRun(Refused):
+    """A file with errors is the one that a clerk most needs to see as it was read."""
+
+    preview: Preview
 
 
 @dataclass(slots=True)

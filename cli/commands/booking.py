@@ -20,7 +20,7 @@ from cli.output import (
 )
 from cli.wildcards import expanded
 from ledger import ImportResult, Ledger
-from ledger.frontend import refusal
+from ledger.frontend import RefusedDryRun, refusal
 
 
 @command("template", "blank --format xlsx")
@@ -106,8 +106,7 @@ def import_(
             "Give both, such as: --keep-going --rejects rejects.csv",
         )
     else:
-        with open_ledger("Importing") as ledger:
-            result = ledger.import_files(files, **options)
+        result = _import_files(files, options)
     for text in result.notices:
         notice(text)
     for line in preview_lines(result.preview) if result.preview else ():
@@ -121,6 +120,16 @@ def import_(
         _tell_import(result)
     if result.rejected or result.request:
         context.exit(NEEDS_PERSON)
+
+
+def _import_files(files: tuple[Path, ...], options: dict[str, Any]) -> ImportResult:
+    try:
+        with open_ledger("Importing") as ledger:
+            return ledger.import_files(files, **options)
+    except RefusedDryRun as error:
+        for line in preview_lines(error.preview):
+            say(line, err=True)
+        raise
 
 
 def _tell_import(result: ImportResult) -> None:

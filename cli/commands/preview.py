@@ -28,7 +28,9 @@ def _file_lines(file: FilePreview) -> Iterator[str]:
     if file.ignored_columns:
         yield f"Ignored: {', '.join(file.ignored_columns)}"
     yield (
-        f"Gaming days: {span} ({counted(len(file.days), 'day')})" if span else "It has no entries."
+        f"Gaming days: {span} ({counted(len(file.days), 'day')})"
+        if span
+        else "No entry could be read."
     )
     if file.first_rows:
         yield "First rows, as read:"

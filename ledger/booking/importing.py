@@ -30,7 +30,7 @@ from ledger.reading import (
     read_records,
 )
 from ledger.reading.content import STDIN
-from ledger.results import FilePreview, ImportResult, Preview, Progress
+from ledger.results import FilePreview, ImportResult, Preview, Progress, RefusedDryRun
 from ledger.session import Session
 from ledger.signoff import Signoff
 from ledger.workers import ahead
@@ -79,9 +79,17 @@ def import_files(
             refuse_if_staffed(staff_now(writer.journal.log))
         intake = Intake(writer, rebook=rebook, signoff=signoff)
         importer = Importer(intake, set_aside, surveys=dry_run or expected_cents is not None)
-        importer.take_files(files, writer.books, options, session.progress)
-        if expected_cents is not None:
-            check_total(importer.previews, expected_cents)
+        preview = Preview(importer.previews, intake.roster.newcomers)  # filled as files are read
+        try:
+            importer.take_files(files, writer.books, options, session.progress)
+            if expected_cents is not None:
+                check_total(preview.files, expected_cents)
+        except Refused as error:
+            if not (dry_run and preview.files):
+                raise
+            refused = RefusedDryRun(*error.problems, unlisted=error.unlisted)
+            refused.preview = preview
+            raise refused from None
     result = intake.result()
     return replace(
         result,
@@ -89,7 +97,7 @@ def import_files(
         rejects_files=[str(path) for path in set_aside.paths] if set_aside else [],
         notices=importer.notices + result.notices,
         dry_run=dry_run,
-        preview=Preview(importer.previews, intake.roster.newcomers) if dry_run else None,
+        preview=preview if dry_run else None,
     )
 
 

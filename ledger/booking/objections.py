@@ -98,7 +98,8 @@ class Objections:
         detail = f"{difference} at {heading.file}, line {heading.line}"
         if earlier.position > self._journal.log.head.position:
             cause = f"{entry} comes twice in this import, with other content: {detail}"
-            return Refused(Problem(cause, "Remove one, or give it an id of its own.", line=line))
+            way = "name each one's shift" if heading.kind == "count" else "give it an id of its own"
+            return Refused(Problem(cause, f"Remove one, or {way}.", line=line))
         cause = f"{entry} is already booked with other content: {detail}"
         remedy = (
             "Correct this row or its id. Or, if the books are wrong, import it again after:"

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
+from domain.actions import ACTIONS
 from domain.money import dollars
 from domain.problems import refusal
 from ledger.reading import Read, ReadOptions, Rejected, Reread
@@ -35,7 +36,9 @@ class Survey:
             yield item
             if isinstance(item, Rejected):
                 for cells in item.rows:
-                    self._add(cells.get("action", ""), map(_cents, map(cells.get, self._amounts)))
+                    action = cells.get("action", "")
+                    action = action if action in ACTIONS or not action else "(unknown)"
+                    self._add(action, map(_cents, map(cells.get, self._amounts)))
                 continue
             entry = item.entry if isinstance(item, Reread) else item
             self._days.add(entry.day)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Self
 
@@ -62,7 +63,9 @@ class InputFile:
             self.notices, self.size_bytes = self._reading.notices, self._content.size_bytes
             self._open = self._opener(cleanup)
             sheet, rows = self._sheet()
-            self.header, self.first_time = sheet.header, first_time(sheet, rows)
+            if not (head := [*islice(rows, 1)]):
+                self.notices.add("found a header, and no rows")
+            self.header, self.first_time = sheet.header, first_time(sheet, chain(head, rows))
             self._cleanup = cleanup.pop_all()
 
     def __enter__(self) -> Self:

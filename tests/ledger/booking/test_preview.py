@@ -1,5 +1,6 @@
 import pytest
 
+from ledger.results import RefusedDryRun
 from tests.support import EXAMPLE, refused
 
 VENDOR = """\
@@ -27,6 +28,15 @@ def test_a_dry_run_shows_how_the_file_was_understood(example, cli, vendor):
     shown = cli("import", vendor, "--dry-run").out
     for words in ("Tbl as table", "2026-03-01 to 2026-03-04", "1,750.50", "never seen before: Zed"):
         assert words in shown
+
+
+def test_a_dry_run_with_errors_still_shows_what_was_read(sqlite_ledger, vendor):
+    vendor.write_text(VENDOR.replace("fill", "CHIPS IN"))
+    with pytest.raises(RefusedDryRun, match="unknown action") as error:
+        sqlite_ledger.import_files(vendor, dry_run=True)
+    [file] = error.value.preview.files
+    assert [(each.action, each.rows) for each in file.totals] == [("buy-in", 2), ("(unknown)", 1)]
+    assert error.value.preview.new_players == ["P1", "Zed"]
 
 
 def test_a_control_total(sqlite_ledger, vendor):
