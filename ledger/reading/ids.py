@@ -93,7 +93,8 @@ def read_id(text: str) -> str:
 
 
 def read_ref(text: str) -> str:
-    return text and read_id(plain_ref(text))
+    is_usual = not text or (_USUAL.fullmatch(text) and not _PLACEHOLDER.fullmatch(text))
+    return str(text) if is_usual else read_id(plain_ref(text))
 
 
 def as_player(name: str) -> str:

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 
 from domain.ids import id_key
 from domain.problems import Refused, refusal
@@ -66,10 +66,11 @@ class Marks:
         return Altered(cells, getattr(cells, "released", cells), error) if error else cells
 
     def checked_rows(self, header: Header, rows: RawRows) -> RawRows:
-        columns, doubt = header.unread.items(), self._doubt
+        columns = header.unread.items()
+        tests = [(place, self._test_for(heading)) for place, heading in columns]
         for line, cells, text in rows:
-            for place, name in columns:
-                if place < len(cells) and doubt(name, cells[place]):
+            for place, is_suspect in tests:
+                if place < len(cells) and is_suspect(cells[place]):
                     unread = [(heading, cells[at]) for at, heading in columns if at < len(cells)]
                     is_row = not (isinstance(cells, Broken) or header.is_repeated_by(cells))
                     yield line, self.checked(cells, unread) if is_row else cells, text
@@ -77,11 +78,16 @@ class Marks:
             else:
                 yield line, cells, text
 
+    def _test_for(self, heading: str) -> Callable[[str], object]:
+        """Under most headings, only a word such as void can tell."""
+        is_telling = name_key(heading) in self._meanings or len(_doubts_under(heading)) > 1
+        return partial(self._doubt, heading) if is_telling else _VOID_WORD.search
+
     def _doubt_of(self, heading: str, cell: str) -> str:
         meanings, doubts = self._meanings.get(name_key(heading)), _doubts_under(heading)
         if meanings and (meaning := meanings.get(id_key(cell))):
             return meaning if meaning == "skip" else ""
-        if len(doubts) == 1 and not _VOID_WORD.search(cell):  # most cells, and quickly
+        if len(doubts) == 1 and not _VOID_WORD.search(cell):
             return ""
         value = name_key(cell) or re.sub("[^€£¥]", "", cell)
         return next((doubt for says, doubt in doubts if says.fullmatch(value)), "")

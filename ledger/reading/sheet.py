@@ -105,7 +105,7 @@ class Sheet:
             "player": PLAYERS.read,
             "action": self.actions.read,
             "amount": lambda text: None if text in ("NULL", "\\N") else self.amounts.read(text),
-            "cards": lambda text: "" if _NOTHING.fullmatch(text) else CARDS.read(text),
+            "cards": lambda text: "" if not text or _NOTHING.fullmatch(text) else CARDS.read(text),
             "text": read_note,
         }
 
@@ -182,8 +182,9 @@ class Sheet:
 
     def named_cells(self, cells: list[str]) -> dict[str, str]:
         named = self.header.cells_by_column(cells)
-        for column in self._unguarded:
-            if named[column].startswith(("=", "'")) and (text := _GUARDED.fullmatch(named[column])):
+        joined = "".join(cells)
+        for column in self._unguarded if "=" in joined or "'" in joined else ():
+            if text := _GUARDED.fullmatch(named[column]):
                 named[column] = text[1] or text[2] or ""
         if "day" in named and named.get("gaming_date"):
             named["day"] = named["gaming_date"]
@@ -240,8 +241,9 @@ class Sheet:
 
     def all_rows(self) -> Iterator[tuple[int, dict[str, str]]]:
         """Every row from the top. None, in a feed."""
-        for line, cells, _ in self._reread() if self._reread else ():
-            if not isinstance(cells, Broken) and not self.totals_error(cells):
+        for line, cells, text in self._reread() if self._reread else ():
+            is_totals = not text[:1].isdigit() and self.totals_error(cells)
+            if not is_totals and not isinstance(cells, Broken):
                 yield line, self.named_cells(cells)
 
     def _all_named(self) -> Iterable[dict[str, str]]:
