@@ -83,12 +83,13 @@ def test_the_writers_name_is_recorded(example, cli):
 
 @pytest.mark.parametrize("command", ["findings", "balances players", "entries", "events"])
 def test_an_escape_in_an_id_never_reaches_the_terminal(ledger, cli, command):
-    rows = hand("CD1", "7\x1b[2J", "2026-03-01 20:00", "ante P 5; end")
-    rows[0]["player"] = "P\x1b]0;x\x07\nQ"
+    # The reader drops ESC from an id. The one-character form of ESC [ is left for the screen.
+    rows = hand("CD1", "7\x1b[2J\x9b2J", "2026-03-01 20:00", "ante P 5; end")
+    rows[0]["player"] = "P\x1b]0;x\x07\x9b2J\nQ"
     ledger.book(rows)
     ran = cli(*command.split())
-    assert "\\x1b" in ran.out or "%1b" in ran.out
-    assert not {"\x1b", "\x07"} & set(ran.out)
+    assert "\\x9b" in ran.out or "%9b" in ran.out
+    assert not {"\x1b", "\x07", "\x9b"} & set(ran.out)
 
 
 @pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
