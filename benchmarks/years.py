@@ -22,22 +22,22 @@ def open_year(bench: Bench) -> None:
         db = bench.folder / f"{days}.db"
         floor_in(bench.folder).set_up(db)
         floor = simulate_more(db, days * _HANDS_ON_A_QUIET_DAY, days, "--start", FIRST_DAY)
-        _miscount_a_jackpot(floor.counts)
-        pitledger(db, "import", floor.play, floor.counts)
+        pitledger(db, "import", floor.play, _with_a_jackpot_miscounted(floor.counts))
         commands = {"`days`": "days", "`status`": "status"}
         columns[f"Seconds on {days} days"] = asking(db, commands)
     compare("Open days, with a jackpot miscounted once", bench.rounds, columns)
 
 
-def _miscount_a_jackpot(sheet: Path) -> None:
+def _with_a_jackpot_miscounted(sheet: Path) -> Path:
     with sheet.open(newline="", encoding="utf-8-sig") as stream:
         counts = list(csv.DictReader(stream))
     count = next(count for count in counts if count["jackpot"] and count["day"] > FIRST_DAY)
     count["jackpot"] = f"1{count['jackpot']}"
-    with sheet.open("w", newline="") as stream:
+    with sheet.with_stem("miscounted").open("w", newline="") as stream:
         writer = csv.DictWriter(stream, list(count))
         writer.writeheader()
         writer.writerows(counts)
+    return Path(stream.name)
 
 
 def three_years(bench: Bench) -> None:

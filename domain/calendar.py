@@ -79,6 +79,9 @@ class Period:
             raise refusal(f"'{month}' is not a month", "Write it as 2026-03.") from None
         return cls(first, shift_day(shift_day(first, 31)[:8] + "01", -1))
 
+    def holds(self, day: str) -> bool:
+        return self.first <= day <= self.last
+
     def __str__(self) -> str:
         if self.first == self.last:
             return self.first

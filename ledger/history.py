@@ -10,7 +10,7 @@ from ledger.log.tree import stored_root
 from ledger.session import Moment, Scope, Session, today_of
 from projections.report import Report
 from projections.reports.audit_page.page import AuditPage, draw_page
-from projections.reports.changes import changes_report, figures_of
+from projections.reports.changes import Touched, changes_report, figures_of
 
 
 def changes(session: Session, since: Moment, until: Moment | None, period: Period) -> Report:
@@ -18,10 +18,11 @@ def changes(session: Session, since: Moment, until: Moment | None, period: Perio
         end, start = snapshot.position_of(until), snapshot.position_of(since)
         if start > end:
             raise refusal(f"--since is at position {start}, after --until at {end}", "Swap them.")
-        with snapshot.books_at(start) as books:
-            before = figures_of(books, period)
         with snapshot.books_at(end) as books:
-            after = figures_of(books, period)
+            touched = Touched.since(start, books, period)
+            after = figures_of(books, period, touched)
+        with snapshot.books_at(start) as books:
+            before = figures_of(books, period, touched)
         return changes_report(before, after, bookings_in(snapshot.log.pages(start, end)), period)
 
 

@@ -24,7 +24,7 @@ from projections.database import Database, Record
 from projections.merged import open_books
 from projections.models import layout
 from projections.models.house import load_house
-from projections.moments import position_at, restated_by
+from projections.moments import position_at, restated_by, time_of
 from projections.past import Past
 from projections.report import Report
 
@@ -61,9 +61,8 @@ def period_of(scope: Days) -> Period:
 
 def today_of(books: Books, as_of: Moment | None = None) -> str:
     """The gaming day that is under way; for a past moment, as its last booking was recorded."""
-    latest = "SELECT recorded_at FROM bookings ORDER BY position DESC LIMIT 1"
     is_now = as_of is None or str(as_of).strip().lower() == "now"
-    recorded_at = None if is_now else books.db.value(latest)
+    recorded_at = None if is_now else time_of(books, books.position)
     moment = datetime.fromisoformat(recorded_at) if recorded_at else datetime.now(UTC)
     return books.house.casino.calendar.gaming_day(moment)
 
@@ -187,7 +186,8 @@ class Snapshot(NamedTuple):
             return
         with ExitStack() as cleanup:
             scratch, dialect = partial(_scratch_books, cleanup), self.models.dialect
-            models: Database = Past(self.models, dialect, position, self.bookings, scratch)
+            past = Past(self.models, dialect, position, self.bookings, scratch)
+            models: Database = past
             if self.session.replays:
                 from ledger.replay import replayed
 
@@ -195,7 +195,8 @@ class Snapshot(NamedTuple):
                 dialect = "sqlite"
             house = load_house(models) or House(self.today.house.casino, {})
             history = partial(self.log.history, until=position)
-            yield open_books(models, dialect, house, position, history)._replace(at=self.books_at)
+            books = open_books(models, dialect, house, position, history)
+            yield books._replace(at=self.books_at, last_day=past.last_day)
 
     def report(self, draw: Callable[[Books, Period], Report], scope: Scope) -> Report:
         as_of = scope.get("as_of")

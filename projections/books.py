@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from domain.booking import Booking, History
+from domain.calendar import FOREVER
 from domain.house import House
 from domain.ids import id_key
 from projections.database import Database, Record
@@ -28,6 +29,7 @@ class Books(NamedTuple):
     history: History  # from the log itself, as far as that position
     merges: Merges | None = None
     at: "Callable[[int], AbstractContextManager[Books]] | None" = None  # an earlier position
+    last_day: str = FOREVER  # nothing is later, so a search of the past need not pass over the rest
 
     @property
     def as_logged(self) -> Database:

@@ -34,11 +34,15 @@ def position_at(books: Books, position: int, recorded_at: str) -> int:
 def restated_by(books: Books, position: int) -> int | None:
     """If a position is inside a write that has jackpots yet to restate, where that write ends."""
     db = books.db
-    latest = "SELECT recorded_at FROM bookings WHERE position <= ? ORDER BY position DESC LIMIT 1"
-    written_at = db.value(latest, position) or ""
+    written_at = time_of(books, position) or ""
     next_clock = "SELECT MIN(position) - 1 FROM bookings WHERE entry = ? AND position > ?"
     end = position_at(books, db.value(next_clock, CLOCK, position) or books.position, written_at)
-    statement = (
-        "SELECT 1 FROM bookings WHERE position BETWEEN ? AND ? AND act = 'restatement' LIMIT 1"
-    )
-    return end if db.value(statement, position + 1, end) else None
+    later = "SELECT 1 FROM jackpot_payings WHERE position BETWEEN ? AND ? AND act = 'restatement'"
+    return end if db.value(f"{later} LIMIT 1", position + 1, end) else None
+
+
+def time_of(books: Books, position: int) -> str | None:
+    """When the booking that holds a position was written."""
+    latest = "SELECT recorded_at FROM bookings WHERE position <= ? ORDER BY position DESC LIMIT 1"
+    written_at: str | None = books.db.value(latest, position)
+    return written_at

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
+from domain.calendar import BEGINNING
 from projections.books import Reader
 from projections.database import Database, Record
 from projections.projector import totals_by_day_of
@@ -70,6 +71,10 @@ class Past(Shadowed):
         self._asked: Counter[str] = Counter()
         self._copied: set[str] = set()
 
+    @property
+    def last_day(self) -> str:
+        return max(self._days.begun, default=BEGINNING)
+
     def shadow(self, table: StoredTable[Any], asked: Sequence[object]) -> Shadow:
         if table.name not in self._shadows:
             self._shadows[table.name] = Shadow(*self._past_of(table))
@@ -107,7 +112,7 @@ class Past(Shadowed):
 
     def _totals(self, table: TotalsTable[Any]) -> tuple[str, Sequence[object]]:
         """Stored rows for the days and months that were finished, and those that were under way."""
-        begun, unfinished = self._days
+        begun, unfinished = self._days.begun, self._unfinished_in(table)
         spans = {"day": (begun, unfinished), "month": (_months(begun), _months(unfinished))}
         selects = []
         for grain, (started, changed) in spans.items():
@@ -115,18 +120,29 @@ class Past(Shadowed):
             gaps = _listed(span for span in changed if span < last)
             finished = f"grain = '{grain}' AND span || '' <= '{last}' AND span NOT IN ({gaps})"
             selects.append(self._stored(table, table.columns, finished))
-        under_way = json.dumps(self._under_way(table))
+        under_way = json.dumps(self._under_way(table, begun, unfinished))
         return " UNION ALL ".join([*selects, self._from_json(table)]), [under_way]
 
-    def _under_way(self, table: TotalsTable[Any]) -> list[Record]:
-        """Such a day is the sum of its parts so far, and such a month the sum of its days."""
+    def _unfinished_in(self, table: TotalsTable[Any]) -> set[str]:
+        """Many a later booking, such as a count or a close, leaves a day's totals as they were."""
         begun, unfinished = self._days
+        added = f"SELECT 1 FROM {table.name} WHERE grain = 'part' AND span BETWEEN ? AND ? LIMIT 1"
+        return {
+            day
+            for day in unfinished
+            if day not in begun or self.db.value(added, part_span(day, self._part), f"{day}~")
+        }
+
+    def _under_way(
+        self, table: TotalsTable[Any], begun: set[str], unfinished: set[str]
+    ) -> list[Record]:
+        """Such a day is the sum of its parts so far, and such a month the sum of its days."""
         rows: list[Record] = []  # of a day that was under way, or of a month's finished days
         for month in _months(begun) & _months(unfinished):
             whole_days = _listed(day for day in begun - unfinished if day.startswith(month))
             rows += self._sums(table, month, f"grain = 'day' AND span IN ({whole_days})")
         if days := begun & unfinished:
-            rows += (row[1:] for row in self._last_part[table.name])
+            rows += (row[1:] for row in self._last_part[table.name] if row[1] in days)
         for day in days:
             parts = f"grain = 'part' AND span > '{day}' AND span < '{part_span(day, self._part)}'"
             rows += self._sums(table, day, parts)

@@ -14,9 +14,9 @@ FAR_DAYS = 180
 _LONGEST_STRAY_RUN = 31
 
 
-def runs_of_days(db: Database) -> tuple[list[Period], list[Period]]:
+def runs_of_days(db: Database, until: str = FOREVER) -> tuple[list[Period], list[Period]]:
     """The runs of real play, and the stray ones. It takes about two index seeks a year."""
-    runs = list(_runs(db))
+    runs = list(_runs(db, until))
     short = [run for run in runs if run.last < shift_day(run.first, _LONGEST_STRAY_RUN)]
     if short and short == runs:
         short.remove(max(reversed(runs), key=lambda run: _size(db, run)) if runs[1:] else runs[0])
@@ -30,11 +30,11 @@ def standing_from_the_floor() -> str:
     return f"day BETWEEN ? AND ? AND {kinds} AND status <> 'reversed'"
 
 
-def _runs(db: Database) -> Iterator[Period]:
+def _runs(db: Database, until: str) -> Iterator[Period]:
     def day_in(first: str, last: str, order: str) -> str | None:
         statement = f"SELECT day FROM entries WHERE {standing_from_the_floor()}"
         day: str | None = db.value(
-            f"{statement} ORDER BY day {order} LIMIT 1", first, last, *floor_kinds()
+            f"{statement} ORDER BY day {order} LIMIT 1", first, min(last, until), *floor_kinds()
         )
         return day
 

@@ -36,16 +36,17 @@ class AwardRow(NamedTuple):
 
 
 class PayingRow(NamedTuple):
-    """A booking that made, changed, took back or moved an award."""
+    """A booking that made, restated, took back or moved an award."""
 
     posting_day: str
     position: int
     entry: str
     table_name: str | None
+    act: str
 
 
 _AWARD_FLOWS = {"jackpot-award", "jackpot-cover", "jackpot-to-house"}
-PAYINGS = StoredTable("jackpot_payings", PayingRow, ["posting_day", "position"])
+PAYINGS = StoredTable("jackpot_payings", PayingRow, ["posting_day", "position"], ["position"])
 STEPS = RevisedTable("jackpot_steps", StepRow, ["table_name", "play_order"])
 CLAIMS = RevisedTable("jackpot_claims", ClaimRow, ["entry"])
 AWARDS = RevisedTable("jackpot_awards", AwardRow, ["entry", "party"])
@@ -58,9 +59,9 @@ def _order(booking: Booking) -> str:
 def _paying(heading: ev.Heading, booking: Booking, changes: Changes) -> None:
     if booking.version == 1 and ev.JackpotPaid not in booking.types:
         return  # as for nearly every hand
-    if not _AWARD_FLOWS.isdisjoint(move.flow for move in booking.transfers):
-        row = PayingRow(heading.posting_day, booking.position, booking.entry, heading.table)
-        changes.insert(PAYINGS, row)
+    if booking.act == "restatement" or any(move.flow in _AWARD_FLOWS for move in booking.transfers):
+        about = booking.entry, heading.table, booking.act
+        changes.insert(PAYINGS, PayingRow(heading.posting_day, booking.position, *about))
 
 
 def _booked(heading: ev.EntryBooked, booking: Booking, changes: Changes) -> None:

@@ -17,12 +17,12 @@ from domain.ids import id_key
 from domain.money import dollars
 from projections.books import Books
 from projections.models.days import COUNTS
-from projections.models.findings import STATUSES
+from projections.models.findings import findings_of
 from projections.models.patrons import MERGE
 from projections.models.totals import up_to
 from projections.report import Column, Report, Value
 from projections.reports import balances
-from projections.reports.findings import findings_report, list_findings
+from projections.reports.findings import ListedFinding, findings_report
 
 MOST_NAMED = 20  # bookings, for each figure
 MOST_DESCRIBED = 40  # bookings, under the table
@@ -105,16 +105,36 @@ class _Change:
     named: dict[int, str] = field(default_factory=dict)  # the first ones' entries, by position
 
 
-def figures_of(books: Books, period: Period) -> Figures:
+class Touched(NamedTuple):
+    """Counts and findings pile up, so only those that a stretch of the log reached are read."""
+
+    counted_days: Sequence[str]
+    entries_with_findings: Sequence[str]
+
+    @classmethod
+    def since(cls, position: int, books: Books, period: Period) -> "Touched":
+        new, ends = "FROM bookings WHERE position > ? AND position <= ?", (position, books.position)
+        days = books.db.rows(f"SELECT DISTINCT day {new} AND kind = 'count'", *ends)
+        has_findings = "EXISTS (SELECT 1 FROM findings WHERE entry = bookings.entry)"
+        entries = books.db.rows(f"SELECT DISTINCT entry {new} AND {has_findings}", *ends)
+        return cls([day for (day,) in days if period.holds(day)], [entry for (entry,) in entries])
+
+
+def figures_of(books: Books, period: Period, touched: Touched) -> Figures:
     def by(column: str, report: Report) -> _Rows:
         return {str(row[column]): row for row in report}
 
-    found = list_findings(books, period, as_signed=False, statuses=STATUSES)
+    found = [
+        ListedFinding(finding, dealer=None)
+        for entry in touched.entries_with_findings
+        for finding in findings_of(books.db, entry)
+        if period.holds(finding.day) or period.holds(finding.posting_day)
+    ]
     reports = {
         "players": by("player", balances.players(books, period)),
         "tables": by("table", balances.tables(books, period)),
         "jackpots": by("table", balances.jackpots(books, period)),
-        "counts": _counts(books, period),
+        "counts": _counts(books, touched.counted_days),
         "findings": by("id", findings_report(found, period)),
     }
     everyone = reports["players"]
@@ -123,9 +143,9 @@ def figures_of(books: Books, period: Period) -> Figures:
     return Figures(books.position, reports, everyone, books.person)
 
 
-def _counts(books: Books, period: Period) -> _Rows:
+def _counts(books: Books, days: Sequence[str]) -> _Rows:
     counts: dict[str, dict[str, Value]] = {}
-    for row in COUNTS.select(books.db, "day BETWEEN ? AND ?", period.first, period.last):
+    for row in (row for day in days for row in COUNTS.select(books.db, "day = ?", day)):
         cells = counts.setdefault(_count(row.table_name, row.day, row.shift), dict.fromkeys(_CELLS))
         cells[row.cell] = dollars(row.cents)
     return counts

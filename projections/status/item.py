@@ -73,7 +73,7 @@ class Survey:
 
     def covers(self, *days: str) -> bool:
         """A prior-period item belongs to its own day, and to the day that it was posted on."""
-        return any(self.period.first <= day <= self.period.last for day in days)
+        return any(map(self.period.holds, days))
 
     @cached_property
     def open_days(self) -> list[str]:
@@ -88,7 +88,7 @@ class Survey:
     @cached_property
     def runs(self) -> tuple[list[Period], list[Period]]:
         """The ledger's runs of real play, and its stray ones."""
-        return runs_of_days(self.db)
+        return runs_of_days(self.db, self.books.last_day)
 
 
 class Kind(NamedTuple):

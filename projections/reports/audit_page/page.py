@@ -17,6 +17,7 @@ from projections.books import Books
 from projections.models.days import active_days, closes_in
 from projections.models.house import tables_in
 from projections.models.totals import Flows, up_to
+from projections.moments import time_of
 from projections.report import Column, Report, tabulate
 from projections.reports import balances
 from projections.reports.audit_page.corrections import Exceptions, draw_exceptions
@@ -143,7 +144,7 @@ def _narrowed(period: Period, days: Sequence[str]) -> Period:
 
 
 def _source(books: Books, root: str, later_events: int) -> Source:
-    last = books.db.value("SELECT recorded_at FROM bookings ORDER BY position DESC LIMIT 1")
+    last = time_of(books, books.position)
     return Source(books.position, root, _local(books, last) if last else None, later_events)
 
 
