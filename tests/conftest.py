@@ -1,5 +1,6 @@
 """Fixtures for every test: an empty database of each kind, the example casino, and the CLI."""
 
+import gc
 import os
 
 import pytest
@@ -14,6 +15,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts compiles all
 
 
 @pytest.hookimpl(wrapper=True)
@@ -87,8 +90,9 @@ def cli(target, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def set_up(target, tmp_path):
+def set_up(target, tmp_path, monkeypatch):
     """Sets the one ledger up, or changes it, from a house file's text."""
+    monkeypatch.chdir(tmp_path)
     with Ledger(target, by="Ana") as opened:
 
         def apply(text=HOUSE, **details):
