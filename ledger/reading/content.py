@@ -48,6 +48,7 @@ class Content:
                     shutil.copyfileobj(pipe, copy)
         except OSError as error:
             raise file_error(error, self._name) from error
+        self._cleanup = cleanup.enter_context(ExitStack())
         with self.opened() as stream:
             self.is_gzip = stream.read(len(GZIP)) == GZIP
             stream.seek(0)
@@ -58,6 +59,8 @@ class Content:
     def opened(self) -> Iterator[BufferedReader]:
         try:
             with self._path.open("rb") as stream:
+                # An abandoned reading would hold it, and Windows cannot replace an open file.
+                self._cleanup.callback(stream.close)
                 self._check_unchanged(stream)
                 yield stream
                 self._check_unchanged(stream)

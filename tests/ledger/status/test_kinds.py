@@ -205,10 +205,10 @@ def test_a_late_entry_shows_in_the_next_count_if_its_own_day_had_none(month, roo
 
 
 @ON_SQLITE
-def test_an_entry_for_a_day_that_has_not_begun_is_stray(month, room):
+def test_an_entry_for_a_day_that_has_not_begun_is_stray(month, room, tmp_path):
     month.book(room).book([slip(at(shift_day(TODAY, 30)), "cash-out", "5", player="P3")])
     assert listed(room) == ["stray-date"]
-    assert room.nightly().exit_code == 1
+    assert room.nightly(reports=tmp_path / "reports").exit_code == 1
 
 
 def test_an_acceptance_can_be_taken_back_until_its_day_closes(month, room):
