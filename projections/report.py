@@ -53,6 +53,12 @@ class Report:
         return totals
 
     @property
+    def shown_totals(self) -> dict[str, Decimal | int]:
+        """Without those of columns in which nothing is known, for such a sum is not 0."""
+        known = {name for row in self.rows for name, value in row.items() if value is not None}
+        return {name: total for name, total in self.totals.items() if name in known}
+
+    @property
     def groups(self) -> "dict[Value, Report]":
         """The rows of each subtotal; none where they would only repeat the rows or the total."""
         grouped: dict[Value, list[Mapping[str, Value]]] = {}

@@ -58,13 +58,13 @@ def _with_subtotals(report: Report) -> tuple[Sequence[_Row], set[int]]:
     first, by = report.columns[0].name, report.subtotal_by or ""
     for name, group in report.groups.items():
         label = f"{name or UNKNOWN} total" if first == by else "Subtotal"
-        rows += [*group, {**blank, **group.totals, by: name, first: label}]
+        rows += [*group, {**blank, **group.shown_totals, by: name, first: label}]
         places.add(len(rows) - 1)
     return rows or report.rows, places
 
 
 def _strips(report: Report, rows: Sequence[_Row], screen: Screen) -> list[Strip]:
-    totals = report.totals if len(report) > 1 else {}
+    totals = report.shown_totals if len(report) > 1 else {}
     strips: list[Strip] = []
     for column in report.columns:
         total = "Total" if totals and not strips else ""

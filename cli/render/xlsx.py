@@ -56,19 +56,19 @@ def pack_bytes(reports: Mapping[str, Report]) -> bytes:
     with Workbook(content, {mode: True}) as book:
         book.set_properties({"title": plain(next(iter(reports.values())).title)})
         for name, report in reports.items():
-            _write_sheet(book, name, report, report.totals)
+            _write_sheet(book, name, report, report.shown_totals)
         _write_notes(book, reports.values())
         for name, report in reports.items():
             if report.subtotal_by and (subtotals := _subtotals(report, report.subtotal_by)):
                 whose = f"{_sheet_name(name)} by" if len(reports) > 1 else "By"
-                _write_sheet(book, f"{whose} {report.subtotal_by}", subtotals, report.totals)
+                _write_sheet(book, f"{whose} {report.subtotal_by}", subtotals, report.shown_totals)
     return content.getvalue()
 
 
 def _subtotals(report: Report, by: str) -> Report:
     columns = [column for column in report.columns if column.totalled or column.ratio]
     unknown = dict.fromkeys(column.name for column in columns)
-    rows = [{**unknown, **group.totals, by: name} for name, group in report.groups.items()]
+    rows = [{**unknown, **group.shown_totals, by: name} for name, group in report.groups.items()]
     return Report(f"{report.title}, by {by}", [Column(by), *columns], rows)
 
 

@@ -9,13 +9,13 @@ def changed_answers(release, connection):
     return [
         f"{line}: {difference}"
         for line, answer in release.record["questions"].items()
-        for difference in differences(answer, _uncorrected(line, ask(connection, line)))
+        for difference in differences(answer, _uncorrected(release, line, ask(connection, line)))
     ]
 
 
-def _uncorrected(line, answer):
+def _uncorrected(release, line, answer):
     """Release 1 let a closed day's `open_findings` change. That figure is now `open_now`."""
-    if not (line.startswith("days") and isinstance(answer["out"], list)):
+    if not (release.version == 1 and line.startswith("days") and isinstance(answer["out"], list)):
         return answer
     rows = [
         row | {"open_findings": row["open_now"]} if row["status"] == "closed" else row

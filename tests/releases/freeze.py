@@ -12,8 +12,10 @@ import shutil
 import subprocess
 import sys
 from contextlib import chdir
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from ledger import Ledger
 from tests.cluster import Cluster
@@ -69,6 +71,8 @@ def tell_story():
     for line in story.lines(story.STORY):
         if "simulated.csv" in line:
             must(SIMULATE)
+        if line == "keygen ana":
+            put_the_clock_back()
         for word, (question, field) in LOOKED_UP.items():
             if f" {word} " in line:
                 line = line.replace(word, must(f"{question} --format json")["out"][0][field])
@@ -84,6 +88,11 @@ def tell_story():
             [(time,)] = run_sql(LEDGER, "SELECT MAX(recorded_at) FROM audit_events")
             moments |= {"late": position, "late_time": time}
     return told, moments
+
+
+def put_the_clock_back():
+    with patch("ledger.booking.clock.read_clock", lambda: datetime.now(UTC) - timedelta(hours=1)):
+        must(f"accept-clock {story.SIGNED} --by Anaïs")
 
 
 def step(line):

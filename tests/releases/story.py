@@ -166,6 +166,8 @@ STORY = f"""
     approve R1 --sign-with lee.key
     reverse --entry fill/F900 --reason twice --sign-with ana.key
     decline R2 --sign-with lee.key
+    close-day 2026-03-08 --through --accept-variances --reason seen --sign-with ana.key
+    approve R3 --sign-with lee.key
 """
 # These are asked only for the fields of their answers, on a ledger that is then thrown away.
 EPILOGUE = """

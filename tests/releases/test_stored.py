@@ -4,10 +4,12 @@ import json
 import shlex
 from pathlib import Path
 
+from domain.events import EVENT_TYPES
 from ledger.log.codec import DECODERS, encode
+from ledger.log.schema import FORMAT_VERSION
 from tests.ledger.audit import outsider
 from tests.releases.compare import changed_answers
-from tests.releases.frozen import ask
+from tests.releases.frozen import RELEASES, ask
 from tests.support import run_cli
 
 SIGNED = "--checkpoint checkpoint --key audit.pub"
@@ -59,3 +61,11 @@ def test_every_stored_event_is_written_back_as_the_same_bytes(release):
         topic, state = leaf.split(b"\t")[3:]
         event = DECODERS[topic.decode()](state)
         assert (event.topic, encode(event)) == (topic.decode(), state)
+
+
+def test_the_latest_format_is_frozen_with_every_kind_of_event():
+    """A new topic needs a new format, and that needs its own fixture."""
+    latest = max(RELEASES, key=lambda release: release.version)
+    archive = outsider.read_archive((latest.folder / "files" / "archive.gz").read_bytes())
+    assert latest.version == FORMAT_VERSION
+    assert {leaf.split(b"\t")[3].decode() for leaf in archive} == set(EVENT_TYPES)

@@ -172,3 +172,9 @@ def test_the_longest_id_fits_even_behind_a_long_key():
     text = table_text(tabulate("", [Column("entry"), Column("player")], rows))
     assert text.count("x" * 64) == len(rows)
     assert widest(text) <= 80
+
+
+def test_a_column_in_which_nothing_is_known_has_no_total():
+    columns = [Column("table"), money("win"), money("counted")]
+    report = tabulate("Win", columns, [("BJ1", 100, None), ("BJ2", 250, None)])
+    assert table_text(report, ASCII).splitlines()[-1].split() == ["Total", "3.50"]
