@@ -3,14 +3,17 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 from cli.render import FORMATS, Format, write_report
 from cli.render.screen import screen_of
-from ledger import ImportResult, Outcome, Report
+from ledger import Report
 from ledger.frontend import command_line
+
+if TYPE_CHECKING:  # a report starts faster without them
+    from ledger import ImportResult, Outcome
 
 NEEDS_PERSON = 1
 STDOUT_IS_TAKEN = "pitledger.stdout"  # set while a file goes there, so that nothing is said into it
@@ -42,7 +45,7 @@ def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def what_was_booked(result: ImportResult) -> str:
+def what_was_booked(result: "ImportResult") -> str:
     """Such as "10 hands, 7 slips"; empty if nothing was."""
     kinds = ((result.hands, "hand"), (result.slips, "slip"), (result.counts, "count"))
     return ", ".join(counted(number, kind) for number, kind in kinds if number)
@@ -58,7 +61,7 @@ def show_report(report: Report, form: Format | None, output: Path | None) -> Non
     write_report(report, format_of(form, output, FORMATS), output)
 
 
-def show_outcome(outcome: Outcome, form: str) -> None:
+def show_outcome(outcome: "Outcome", form: str) -> None:
     for warning in outcome.warnings:
         say(f"warning: {warning}", err=True)
     if form == "json":
@@ -69,7 +72,7 @@ def show_outcome(outcome: Outcome, form: str) -> None:
         click.get_current_context().exit(NEEDS_PERSON)
 
 
-def _tell_outcome(outcome: Outcome) -> None:
+def _tell_outcome(outcome: "Outcome") -> None:
     for line in outcome.summary.split("\n"):
         say(line)
     if outcome.restated:

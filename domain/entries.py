@@ -1,10 +1,9 @@
 """Entries as they arrive, normalised and not yet booked: hands, slips and counts."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, field, msgpack
 
 from domain.cage import IN_CASH
 
@@ -33,8 +32,7 @@ class Row(Struct, frozen=True, array_like=True, gc=False):
     line: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Hand:
+class Hand(Struct, frozen=True):
     """The rows of one hand. The last is its `end` or `void`."""
 
     source: Source
@@ -56,8 +54,7 @@ def _unpickle_hand(fields: tuple[Source, str, str, str], rows: bytes) -> Hand:
     return Hand(*fields, _ROWS.decode(rows))
 
 
-@dataclass(frozen=True, slots=True)
-class Slip:
+class Slip(Struct, frozen=True):
     """A row outside hands."""
 
     source: Source
@@ -75,8 +72,7 @@ class Slip:
         return self.details.get("tender", IN_CASH)
 
 
-@dataclass(frozen=True, slots=True)
-class Count:
+class Count(Struct, frozen=True):
     """What was physically counted at one table for one gaming day or shift."""
 
     source: Source
@@ -88,8 +84,7 @@ class Count:
     details: Mapping[str, str] = field(default_factory=dict)  # its other cells, by column
 
 
-@dataclass(frozen=True, slots=True)
-class CageCount(Count):
+class CageCount(Count, frozen=True):
     """The cage's. Its `table` is `cage`, and its cells are the holdings."""
 
 

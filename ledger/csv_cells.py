@@ -16,10 +16,10 @@ _CONVERTED = (
 )
 _MARKED = rf"{_CELL_START}{{mark}}(?={_FORMULA}|\s*')|^{{mark}}(?=[\t\r]|{_CONVERTED})"
 
-_FORMULA_START = re.compile(rf"{_CELL_START}(?={_FORMULA})")
-_WOULD_BE_CONVERTED = re.compile(_CONVERTED)
-_NEEDS_MARK = re.compile(_MARKED.replace("{mark}", ""))
-_MARK = re.compile(_MARKED.replace("{mark}", "'"))
+# They are compiled when first used, since most commands write no CSV.
+_FORMULA_START = rf"{_CELL_START}(?={_FORMULA})"
+_NEEDS_MARK = _MARKED.replace("{mark}", "")
+_MARK = _MARKED.replace("{mark}", "'")
 
 
 def escaped(text: str, keep: Literal["to-read", "to-import"] | None = None) -> str:
@@ -30,11 +30,11 @@ def escaped(text: str, keep: Literal["to-read", "to-import"] | None = None) -> s
     which outlasts any number of saves, and which `unescaped` takes off.
     """
     if keep == "to-import":
-        return _NEEDS_MARK.sub("'", text)
-    if keep == "to-read" and _WOULD_BE_CONVERTED.match(text):
+        return re.sub(_NEEDS_MARK, "'", text)
+    if keep == "to-read" and re.match(_CONVERTED, text):
         return f'="{text}"'
-    return _FORMULA_START.sub("'", text)
+    return re.sub(_FORMULA_START, "'", text)
 
 
 def unescaped(cell: str) -> str:
-    return _MARK.sub("", cell) if "'" in cell else cell
+    return re.sub(_MARK, "", cell) if "'" in cell else cell

@@ -17,7 +17,6 @@ from ledger.csv_cells import BYTE_ORDER_MARK, escaped
 from ledger.files import STANDARD_OUTPUT, file_error, whole_file, write_whole
 from ledger.late_names import classes_from
 from ledger.ledger import Ledger
-from ledger.results import RefusedDryRun
 from projections.models.findings import STATUSES
 from projections.models.register import entry_kinds
 from projections.report import Kind, Option, Value, money
@@ -25,13 +24,14 @@ from projections.reports import REPORTS, ReportType
 from projections.status import summary_of, tally_of
 
 if TYPE_CHECKING:  # loaded only when they are drawn
+    from ledger.results import RefusedDryRun
     from projections.hand_story import Chapter, SeatVerdict, Step
     from projections.reports.audit_page.jackpots import JackpotHistory, Level
     from projections.reports.audit_page.page import AuditPage
     from projections.reports.audit_page.takings import Takings
     from projections.reports.journal import Journal
 else:
-    __getattr__ = classes_from("projections.hand_story")
+    __getattr__ = classes_from("ledger.results", "projections.hand_story")
 
 
 def protect_inputs(ledger: Ledger, outputs: list[Path]) -> None:

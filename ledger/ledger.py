@@ -4,6 +4,8 @@ A method loads its part when it is called, unless the everyday reports need it. 
 with pydantic, cryptography and the readers, would more than double a report's start-up.
 """
 
+from __future__ import annotations
+
 import getpass
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
@@ -18,7 +20,7 @@ from domain.calendar import Period, parse_day
 from domain.money import parse_cents
 from domain.problems import Damaged, Problem, one_of, refusal
 from ledger.log.targets import connect
-from ledger.results import ImportResult, Outcome, Progress
+from ledger.progress import Progress
 from ledger.session import Day, Days, FilePath, Moment, Scope, Session, period_of, today_of
 from ledger.signoff import sign_off, storable
 from projections.books import Books
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
     from ledger.nightly.month_packs import WorkbookRenderer
     from ledger.nightly.reports_folder import Formats, PageRenderer
     from ledger.nightly.results import Night
+    from ledger.results import ImportResult, Outcome
     from ledger.simulation.result import Simulation
     from projections.hand_story import HandStory
     from projections.reports.audit_page.page import AuditPage
@@ -506,10 +509,10 @@ class Ledger:
         approved_by: str | None = None,
         key: FilePath | None = None,
         settle: float = 2,
-        formats: "Formats | None" = None,
-        page: "PageRenderer | None" = None,
-        workbook: "WorkbookRenderer | None" = None,
-    ) -> "Night":
+        formats: Formats | None = None,
+        page: PageRenderer | None = None,
+        workbook: WorkbookRenderer | None = None,
+    ) -> Night:
         """Import the inbox, verify, reconcile, close clean days, write reports and sign.
 
         Unlike other calls it is many transactions. Once it has begun, whatever stops it is told in
@@ -574,7 +577,7 @@ class Ledger:
 
     def hand(
         self, table: str, hand: str | int, day: Day, *, as_of: Moment | None = None
-    ) -> "HandStory":
+    ) -> HandStory:
         """One hand: its play, its ruling, its postings and all that has happened to it since."""
         from projections.reports.story import tell_hand
 
@@ -582,7 +585,7 @@ class Ledger:
             entry = snapshot.today.house.hand_entry(table, hand, day)
             return tell_hand(snapshot.log.history, entry, snapshot.position_of(as_of))
 
-    def show(self, entry: str, *, as_of: Moment | None = None) -> "HandStory":
+    def show(self, entry: str, *, as_of: Moment | None = None) -> HandStory:
         """Any entry's story, by the id that `entries`, `trace` or `events` gives."""
         from projections.reports.story import entry_named, tell_hand
 
@@ -628,7 +631,7 @@ class Ledger:
         key: FilePath | None = None,
         rerule: bool = False,
         since: tuple[int, str] | None = None,
-    ) -> "Verification":
+    ) -> Verification:
         """Check the log, and the read models against it. Raises Damaged, and changes nothing.
 
         The log must extend each `checkpoint`, which the public `key` must have signed. `rerule`
@@ -656,7 +659,7 @@ class Ledger:
 
     def checkpoint(
         self, key: FilePath, output: FilePath, *, since: tuple[int, str] | None = None
-    ) -> "LogState":
+    ) -> LogState:
         """Sign the log's root, having hashed its events again: all, or those after `since`."""
         from ledger.audit.checkpoints import write_checkpoint
 
@@ -669,7 +672,7 @@ class Ledger:
         *,
         checkpoint: FilePath | None = None,
         key: FilePath | None = None,
-    ) -> "Receipt":
+    ) -> Receipt:
         """Prove any entry, as `receipt` proves a hand."""
         from ledger.audit.receipts import issue_receipt
         from projections.reports.story import entry_named
@@ -687,7 +690,7 @@ class Ledger:
         *,
         checkpoint: FilePath | None = None,
         key: FilePath | None = None,
-    ) -> "Receipt":
+    ) -> Receipt:
         """Prove one hand, under a `checkpoint` or under a new one signed by the private `key`."""
         from ledger.audit.receipts import issue_receipt
 
@@ -696,13 +699,13 @@ class Ledger:
             return issue_receipt(self._session, entry, Path(output), _path(checkpoint), _path(key))
 
     @staticmethod
-    def check_receipt(receipt: FilePath, key: FilePath) -> "Receipt":
+    def check_receipt(receipt: FilePath, key: FilePath) -> Receipt:
         """The entry that a receipt proves to the holder of this public key. Raises Damaged."""
         from ledger.audit.receipts import check_receipt
 
         return check_receipt(Path(receipt), Path(key))
 
-    def archive(self, output: FilePath) -> "LogState":
+    def archive(self, output: FilePath) -> LogState:
         """Write the whole log to one compressed file, for its owner only."""
         from ledger.audit.archives import write_archive
         from ledger.log.hashes import open_log
@@ -712,7 +715,7 @@ class Ledger:
                 open_log(self._session.db, head), Path(output), self._session.progress
             )
 
-    def restore(self, archive: FilePath) -> "LogState":
+    def restore(self, archive: FilePath) -> LogState:
         """Create this ledger from an archive. `events` is 0 if it held exactly that log already."""
         from ledger.audit.restoring import restore
 
@@ -722,7 +725,7 @@ class Ledger:
         """Each dealer's hands and mistakes; or, with `pairs`, the players whom they overpaid."""
         return self.report("dealers", pairs=pairs, **scope)
 
-    def audit_page(self, **scope: Unpack[Scope]) -> "AuditPage":
+    def audit_page(self, **scope: Unpack[Scope]) -> AuditPage:
         """Every figure of the audit report, from one snapshot."""
         from ledger.history import audit_page
 
@@ -742,7 +745,7 @@ class Ledger:
         variances: float = 0,
         collusion: float = 0,
         planted: FilePath | None = None,
-    ) -> "Simulation":
+    ) -> Simulation:
         """Write a play log that goes on from where the ledger stands. Nothing is booked.
 
         The rates are chances: of a mistake in a hand, of a variance in a table's daily count, and
@@ -767,7 +770,7 @@ class Ledger:
         with self._session.books() as books:
             return odds_report(books.house.table(table))
 
-    def application(self, name: str = "pitledger") -> "Application[str]":
+    def application(self, name: str = "pitledger") -> Application[str]:
         """The log as a read-only eventsourcing application, for a Follower to pull from.
 
         A follower keeps its position under this name, so give each of its ledgers another.

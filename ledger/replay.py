@@ -11,7 +11,7 @@ from ledger.log.log import Log, StoredRow, whole_bookings_in
 from ledger.log.ranges import over_ranges
 from ledger.log.schema import FORMAT_VERSION, is_current, migrate, missing_read_models
 from ledger.log.sqlite import scratch_read_models
-from ledger.results import Progress
+from ledger.progress import Progress
 from projections.database import Database
 from projections.projector import Projector
 

@@ -1,12 +1,9 @@
 """What the writing calls give back."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from domain.problems import Refused
-
-Progress = Callable[[int, int], None]  # called with the work done, and the total
 
 
 @dataclass(frozen=True, slots=True)

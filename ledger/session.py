@@ -18,7 +18,7 @@ from ledger.log.connection import Connection, Head
 from ledger.log.log import Log, bookings_in
 from ledger.log.schema import FORMAT_VERSION
 from ledger.log.spans import rows_in_span, spans_of
-from ledger.results import Progress
+from ledger.progress import Progress
 from projections.books import Books
 from projections.database import Database, Record
 from projections.merged import open_books

@@ -1,7 +1,6 @@
 """What the place that text is going to can show."""
 
 import os
-import shutil
 from dataclasses import dataclass
 from typing import TextIO
 
@@ -35,9 +34,11 @@ def screen_of(stream: TextIO) -> Screen:
     encoding = stream.encoding or "utf-8"
     if not stream.isatty():
         return Screen(encoding=encoding)
+    from shutil import get_terminal_size  # which loads three compressors
+
     # The old Windows console prints escapes literally; Windows Terminal sets WT_SESSION.
     takes_escapes = os.environ.get("TERM") != "dumb" and (
         os.name != "nt" or "WT_SESSION" in os.environ
     )
-    width = shutil.get_terminal_size((USUAL_WIDTH, 0)).columns
+    width = get_terminal_size((USUAL_WIDTH, 0)).columns
     return Screen(width, encoding, takes_escapes and not os.environ.get("NO_COLOR"))

@@ -14,7 +14,7 @@ from ledger.log.log import PAGE_EVENTS, Log, StoredRow, leaf
 from ledger.log.merkle import Frontier, leaf_hash
 from ledger.log.ranges import over_ranges
 from ledger.log.schema import FORMAT_VERSION
-from ledger.results import Progress
+from ledger.progress import Progress
 
 MOST_LINE_BYTES = 16 * 1024 * 1024  # with its line feed
 _COMPRESSION = 5  # higher levels take far longer and save little

@@ -22,7 +22,7 @@ from ledger.log.connection import RESTORE
 from ledger.log.hashes import Since, open_log, range_damage, rehash
 from ledger.log.log import Log
 from ledger.log.tree import origin_of, stored_root
-from ledger.results import Progress
+from ledger.progress import Progress
 from ledger.session import Session
 
 Signed = tuple[Path, Checkpoint]

@@ -18,7 +18,7 @@ from ledger.log.held_writes import HeldWrites, Write, make_writes
 from ledger.log.log import NOT_WHOLE, Log, StoredRow, log_damage, whole_bookings_in
 from ledger.log.ranges import over_ranges
 from ledger.log.tree import positions
-from ledger.results import Progress
+from ledger.progress import Progress
 from projections.database import marks
 from projections.models.register import floor_kinds
 from projections.moments import CLOCK

@@ -13,7 +13,7 @@ from ledger.log.connection import Connection, Head
 from ledger.log.hashes import open_log, rehash
 from ledger.log.log import PAGE_EVENTS, Log, StoredRow
 from ledger.log.sqlite import scratch_read_models
-from ledger.results import Progress
+from ledger.progress import Progress
 
 
 def restore(db: Connection, path: Path, progress: Progress) -> LogState:

@@ -20,7 +20,7 @@ from ledger.log.log import Log, StoredRow, bookings_in, log_damage
 from ledger.log.schema import FORMAT_VERSION, scripts
 from ledger.log.spans import rows_in_span, spans_of
 from ledger.log.sqlite import scratch_read_models
-from ledger.results import Progress
+from ledger.progress import Progress
 from projections.models import layout
 from projections.models.house import load_house
 

@@ -19,6 +19,7 @@ from ledger.booking.preview import Survey, check_total, control_total
 from ledger.booking.staffing import refuse_if_staffed, staff_now
 from ledger.booking.writer import open_writer
 from ledger.overwriting import refuse_to_put_rejects_over_input
+from ledger.progress import Progress
 from ledger.reading import (
     InputFile,
     Notices,
@@ -30,7 +31,7 @@ from ledger.reading import (
     read_records,
 )
 from ledger.reading.content import STDIN
-from ledger.results import FilePreview, ImportResult, Preview, Progress, RefusedDryRun
+from ledger.results import FilePreview, ImportResult, Preview, RefusedDryRun
 from ledger.session import Session
 from ledger.signoff import Signoff
 from ledger.workers import ahead

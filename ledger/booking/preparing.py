@@ -1,8 +1,9 @@
 """The work on an entry that needs no database, and so can be done ahead on another core."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec import structs
 
 from domain.entries import Entry, Hand, Slip
 from domain.hands import RuledHand, rule_at_table
@@ -24,7 +25,7 @@ class Prepared(NamedTuple):
         """Under which its hand id or ref may have been booked, as then read or then scoped."""
         entry, released = self.entry, self.released
         if isinstance(entry, Slip) and entry.row.ref:
-            forms = [replace(entry, ref_scope="") if entry.ref_scope else None, released]
+            forms = [structs.replace(entry, ref_scope="") if entry.ref_scope else None, released]
         else:
             forms = [
                 released

@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
@@ -219,8 +218,8 @@ def _plain_content(entry: Hand | Slip, rows: Sequence[Row]) -> str:
         for row in rows
     ]
     if isinstance(entry, Hand):
-        return fingerprint(replace(entry, rows=plain))
-    return fingerprint(replace(entry, row=plain[0]))
+        return fingerprint(structs.replace(entry, rows=plain))
+    return fingerprint(structs.replace(entry, row=plain[0]))
 
 
 def _is_rough_for(rough: str, exact: str) -> bool:

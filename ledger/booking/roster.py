@@ -1,7 +1,6 @@
 """One spelling for each player: the first that the ledger met."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from msgspec import structs
@@ -92,7 +91,9 @@ class Roster:
             for row in rows_in(entry)
         ]
         entry = (
-            replace(entry, rows=rows) if isinstance(entry, Hand) else replace(entry, row=rows[0])
+            structs.replace(entry, rows=rows)
+            if isinstance(entry, Hand)
+            else structs.replace(entry, row=rows[0])
         )
         # Afresh, since the ruling had the other spellings, and an odd one has another fingerprint.
         return prepare(Reread(entry, prepared.released) if prepared.released else entry)

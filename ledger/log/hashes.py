@@ -8,7 +8,7 @@ from ledger.log.leaves import leaf_hashes
 from ledger.log.log import EVENTS_TABLE, Log, StoredRow, log_damage
 from ledger.log.merkle import HASH_BYTES, STORED_HEIGHT, Frontier, Node
 from ledger.log.tree import peaks_of, positions, stored_frontier
-from ledger.results import Progress
+from ledger.progress import Progress
 
 Since = tuple[int, str]  # a position, and the root there in hex
 

@@ -16,7 +16,7 @@ from ledger.log.hashes import check_end, check_start, range_damage, rehashed_ran
 from ledger.log.log import EVENTS_TABLE, Log, StoredRow
 from ledger.log.merkle import Frontier
 from ledger.log.tree import stored_frontier
-from ledger.results import Progress
+from ledger.progress import Progress
 from ledger.workers import cores, workers
 from projections.read_model import PART_EVENTS
 

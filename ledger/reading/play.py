@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from hashlib import blake2b
 from operator import itemgetter
+
+from msgspec import structs
 
 from domain.actions import ACTIONS, slip_kinds
 from domain.cage import IN_CASH
@@ -201,7 +202,7 @@ class PlayReader(SheetReader):
         if ACTIONS[row.action].at_table and not earlier["table"]:
             return None
         slip = self._slip(row, earlier, named, self._released_repeats)
-        return replace(slip, ref_scope="", had_tender=had_tender)
+        return structs.replace(slip, ref_scope="", had_tender=had_tender)
 
     def _note_released(self, hand: OpenHand, earlier: Values | None, line: int) -> None:
         if earlier and (row := self._released_row(earlier, line)) and not hand.is_overlong:

@@ -5,7 +5,7 @@ from heapq import merge
 from random import Random
 
 from domain.shifts import Shift
-from ledger.results import Progress
+from ledger.progress import Progress
 from ledger.simulation.cage import SimulatedCage
 from ledger.simulation.chips import Chips
 from ledger.simulation.people import People
