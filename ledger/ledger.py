@@ -4,8 +4,6 @@ A method loads its part when it is called, unless the everyday reports need it. 
 with pydantic, cryptography and the readers, would more than double a report's start-up.
 """
 
-from __future__ import annotations
-
 import getpass
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
@@ -119,7 +117,7 @@ class Ledger:
         until: Day | None = None,
         reason: str | None = None,
         approved_by: str | None = None,
-    ) -> Outcome:
+    ) -> "Outcome":
         """Create the ledger, or record how the house file differs from it."""
         from ledger.approvals.house import set_up
 
@@ -144,7 +142,7 @@ class Ledger:
         sheet: str | None = None,
         dates: str | None = None,
         expect_total: str | int | Decimal | None = None,
-    ) -> ImportResult:
+    ) -> "ImportResult":
         """Book play logs and count sheets, all or nothing.
 
         Given `rejects`, the entries that cannot be booked go to that file and the rest are booked.
@@ -172,7 +170,7 @@ class Ledger:
             expect_total=expect_total,
         )
 
-    def book(self, rows: Iterable[Mapping[str, object]], *, source: str = "api") -> ImportResult:
+    def book(self, rows: Iterable[Mapping[str, object]], *, source: str = "api") -> "ImportResult":
         """Book whole hands and slips, or counts, from dicts keyed like a file's columns."""
         from ledger.booking.importing import book_rows
 
@@ -198,7 +196,7 @@ class Ledger:
         date_order: str | None = None,
         encoding: str | None = None,
         dates: str | None = None,
-    ) -> ImportResult:
+    ) -> "ImportResult":
         """Commit each entry of a growing file or a pipe (`-` is stdin) as it ends.
 
         Runs until the pipe closes or `stop()` is true. Unlike other calls it is many transactions,
@@ -223,13 +221,13 @@ class Ledger:
         for problem in problems:
             self._session.notify(f"set aside: {problem}. {problem.remedy}")
 
-    def reverse(self, entry: str, *, reason: str, approved_by: str | None = None) -> Outcome:
+    def reverse(self, entry: str, *, reason: str, approved_by: str | None = None) -> "Outcome":
         """Book the mirror of an entry. A corrected one may then be imported."""
         return self._correct("reverse", reason, approved_by, name=entry)
 
     def reverse_hand(
         self, table: str, hand: str | int, day: Day, *, reason: str, approved_by: str | None = None
-    ) -> Outcome:
+    ) -> "Outcome":
         with self._session.books() as books:
             entry = books.house.hand_entry(table, hand, day)
         return self.reverse(entry, reason=reason, approved_by=approved_by)
@@ -246,7 +244,7 @@ class Ledger:
         day: Day | None = None,
         at: str | datetime | None = None,
         finding: str | None = None,
-    ) -> Outcome:
+    ) -> "Outcome":
         """Record chips that really moved: now, at a time, or after a gaming day's last hand."""
         return self._correct(
             "adjust",
@@ -263,7 +261,7 @@ class Ledger:
 
     def resolve(
         self, ids: str | Iterable[str], *, reason: str, approved_by: str | None = None
-    ) -> Outcome:
+    ) -> "Outcome":
         """Close findings by id."""
         named = [ids] if isinstance(ids, str) else list(ids)
         return self._correct("resolve", reason, approved_by, ids=named)
@@ -280,7 +278,7 @@ class Ledger:
         dealer: str | None = None,
         min_cost: Decimal | str | int | None = None,
         **days: Unpack[Days],
-    ) -> Outcome:
+    ) -> "Outcome":
         """Close every open finding that passes the filters."""
         period = period_of(days)
         filters = _finding_filters(
@@ -292,19 +290,19 @@ class Ledger:
 
     def write_off(
         self, ref: str | int, *, reason: str, approved_by: str | None = None, day: Day | None = None
-    ) -> Outcome:
+    ) -> "Outcome":
         """Book what is outstanding on a marker as bad debt: now, or on a gaming day."""
         when = None if day is None else parse_day(day)
         return self._correct("write-off", reason, approved_by, ref=str(ref), day=when)
 
     def accept(
         self, ids: str | Iterable[str], *, reason: str, approved_by: str | None = None
-    ) -> Outcome:
+    ) -> "Outcome":
         """Answer rows of `status` by id. An acceptance lapses if its row's figure changes."""
         named = [ids] if isinstance(ids, str) else list(ids)
         return self._correct("accept", reason, approved_by, ids=named)
 
-    def retire(self, table: str, *, reason: str, approved_by: str | None = None) -> Outcome:
+    def retire(self, table: str, *, reason: str, approved_by: str | None = None) -> "Outcome":
         """Take a table out of use, once its tray and jackpot are empty."""
         return self._correct("retire", reason, approved_by, name=table)
 
@@ -316,7 +314,7 @@ class Ledger:
         reason: str,
         approved_by: str | None = None,
         is_new: bool = False,
-    ) -> Outcome:
+    ) -> "Outcome":
         """Make two ids one person in every report. `is_new` admits an `into` who never played."""
         return self._correct(
             "merge-players", reason, approved_by, player=str(player), into=str(into), is_new=is_new
@@ -324,11 +322,11 @@ class Ledger:
 
     def mark_filed(
         self, item: str, *, ref: str, reason: str | None = None, approved_by: str | None = None
-    ) -> Outcome:
+    ) -> "Outcome":
         """Close a worklist's item, until its amount changes. `ref` says where the form is."""
         return self._correct("mark-filed", reason, approved_by, item=item, ref=str(ref))
 
-    def accept_clock(self, *, reason: str, approved_by: str | None = None) -> Outcome:
+    def accept_clock(self, *, reason: str, approved_by: str | None = None) -> "Outcome":
         """Vouch for this machine's clock, where it is far from the log's last recording time."""
         return self._correct("accept-clock", reason, approved_by)
 
@@ -341,7 +339,7 @@ class Ledger:
         reason: str | None = None,
         through: bool = False,
         confirm: Callable[[str], bool] | None = None,
-    ) -> Outcome:
+    ) -> "Outcome":
         """Sign a day off: post its over/short, empty its boxes, and freeze its figures.
 
         `through` closes the open days before it too. `confirm` is asked first, if more than one
@@ -372,24 +370,24 @@ class Ledger:
 
         return self._session.report(partial(requests_report, decided_too=decided_too), scope)
 
-    def approve(self, request: str | int, *, dry_run: bool = False) -> Outcome:
+    def approve(self, request: str | int, *, dry_run: bool = False) -> "Outcome":
         """Sign another's request, and book it if its figures are still those that they signed."""
         from ledger.approvals.requests import approve
 
         return approve(self._session, str(request), dry_run=dry_run)
 
-    def decline(self, request: str | int, *, reason: str | None = None) -> Outcome:
+    def decline(self, request: str | int, *, reason: str | None = None) -> "Outcome":
         from ledger.approvals.requests import decline
 
         return decline(self._session, str(request), sign_off("", reason, None).reason)
 
-    def recover_staff(self, house_file: FilePath, *, reason: str) -> Outcome:
+    def recover_staff(self, house_file: FilePath, *, reason: str) -> "Outcome":
         """Ask, with one of their keys, that the file's staff replace those whose keys are lost."""
         from ledger.approvals.house import ask_for_recovery
 
         return ask_for_recovery(self._session, Path(house_file), reason)
 
-    def reopen_day(self, day: Day, *, reason: str, approved_by: str | None = None) -> Outcome:
+    def reopen_day(self, day: Day, *, reason: str, approved_by: str | None = None) -> "Outcome":
         """Open a closed day again, and every later one, as if they had never been closed."""
         return self._correct("reopen-day", reason, approved_by, day=parse_day(day))
 
@@ -509,10 +507,10 @@ class Ledger:
         approved_by: str | None = None,
         key: FilePath | None = None,
         settle: float = 2,
-        formats: Formats | None = None,
-        page: PageRenderer | None = None,
-        workbook: WorkbookRenderer | None = None,
-    ) -> Night:
+        formats: "Formats | None" = None,
+        page: "PageRenderer | None" = None,
+        workbook: "WorkbookRenderer | None" = None,
+    ) -> "Night":
         """Import the inbox, verify, reconcile, close clean days, write reports and sign.
 
         Unlike other calls it is many transactions. Once it has begun, whatever stops it is told in
@@ -577,7 +575,7 @@ class Ledger:
 
     def hand(
         self, table: str, hand: str | int, day: Day, *, as_of: Moment | None = None
-    ) -> HandStory:
+    ) -> "HandStory":
         """One hand: its play, its ruling, its postings and all that has happened to it since."""
         from projections.reports.story import tell_hand
 
@@ -585,7 +583,7 @@ class Ledger:
             entry = snapshot.today.house.hand_entry(table, hand, day)
             return tell_hand(snapshot.log.history, entry, snapshot.position_of(as_of))
 
-    def show(self, entry: str, *, as_of: Moment | None = None) -> HandStory:
+    def show(self, entry: str, *, as_of: Moment | None = None) -> "HandStory":
         """Any entry's story, by the id that `entries`, `trace` or `events` gives."""
         from projections.reports.story import entry_named, tell_hand
 
@@ -631,7 +629,7 @@ class Ledger:
         key: FilePath | None = None,
         rerule: bool = False,
         since: tuple[int, str] | None = None,
-    ) -> Verification:
+    ) -> "Verification":
         """Check the log, and the read models against it. Raises Damaged, and changes nothing.
 
         The log must extend each `checkpoint`, which the public `key` must have signed. `rerule`
@@ -659,7 +657,7 @@ class Ledger:
 
     def checkpoint(
         self, key: FilePath, output: FilePath, *, since: tuple[int, str] | None = None
-    ) -> LogState:
+    ) -> "LogState":
         """Sign the log's root, having hashed its events again: all, or those after `since`."""
         from ledger.audit.checkpoints import write_checkpoint
 
@@ -672,7 +670,7 @@ class Ledger:
         *,
         checkpoint: FilePath | None = None,
         key: FilePath | None = None,
-    ) -> Receipt:
+    ) -> "Receipt":
         """Prove any entry, as `receipt` proves a hand."""
         from ledger.audit.receipts import issue_receipt
         from projections.reports.story import entry_named
@@ -690,7 +688,7 @@ class Ledger:
         *,
         checkpoint: FilePath | None = None,
         key: FilePath | None = None,
-    ) -> Receipt:
+    ) -> "Receipt":
         """Prove one hand, under a `checkpoint` or under a new one signed by the private `key`."""
         from ledger.audit.receipts import issue_receipt
 
@@ -699,13 +697,13 @@ class Ledger:
             return issue_receipt(self._session, entry, Path(output), _path(checkpoint), _path(key))
 
     @staticmethod
-    def check_receipt(receipt: FilePath, key: FilePath) -> Receipt:
+    def check_receipt(receipt: FilePath, key: FilePath) -> "Receipt":
         """The entry that a receipt proves to the holder of this public key. Raises Damaged."""
         from ledger.audit.receipts import check_receipt
 
         return check_receipt(Path(receipt), Path(key))
 
-    def archive(self, output: FilePath) -> LogState:
+    def archive(self, output: FilePath) -> "LogState":
         """Write the whole log to one compressed file, for its owner only."""
         from ledger.audit.archives import write_archive
         from ledger.log.hashes import open_log
@@ -715,7 +713,7 @@ class Ledger:
                 open_log(self._session.db, head), Path(output), self._session.progress
             )
 
-    def restore(self, archive: FilePath) -> LogState:
+    def restore(self, archive: FilePath) -> "LogState":
         """Create this ledger from an archive. `events` is 0 if it held exactly that log already."""
         from ledger.audit.restoring import restore
 
@@ -725,7 +723,7 @@ class Ledger:
         """Each dealer's hands and mistakes; or, with `pairs`, the players whom they overpaid."""
         return self.report("dealers", pairs=pairs, **scope)
 
-    def audit_page(self, **scope: Unpack[Scope]) -> AuditPage:
+    def audit_page(self, **scope: Unpack[Scope]) -> "AuditPage":
         """Every figure of the audit report, from one snapshot."""
         from ledger.history import audit_page
 
@@ -745,7 +743,7 @@ class Ledger:
         variances: float = 0,
         collusion: float = 0,
         planted: FilePath | None = None,
-    ) -> Simulation:
+    ) -> "Simulation":
         """Write a play log that goes on from where the ledger stands. Nothing is booked.
 
         The rates are chances: of a mistake in a hand, of a variance in a table's daily count, and
@@ -770,7 +768,7 @@ class Ledger:
         with self._session.books() as books:
             return odds_report(books.house.table(table))
 
-    def application(self, name: str = "pitledger") -> Application[str]:
+    def application(self, name: str = "pitledger") -> "Application[str]":
         """The log as a read-only eventsourcing application, for a Follower to pull from.
 
         A follower keeps its position under this name, so give each of its ledgers another.
@@ -781,7 +779,7 @@ class Ledger:
 
     def _correct(
         self, name: str, reason: str | None, approved_by: str | None, /, **arguments: Any
-    ) -> Outcome:
+    ) -> "Outcome":
         from ledger.approvals.correcting import correct
 
         return correct(self._session, name, reason, approved_by, arguments)
