@@ -26,6 +26,12 @@ _PASSWORD = r"(postgres\w*:/+[^\s:/@]*:)\S+(?=@)|(\bpassword=)\S+"
 class _Stopped(KeyboardInterrupt):
     """A signal, as an exception, so that the transaction and any half-written file are undone."""
 
+    is_told = False
+
+    def __del__(self) -> None:
+        if not self.is_told:  # a library has swallowed it, as msgspec can
+            os._exit(_stopped(self))
+
 
 def main() -> NoReturn:
     gc.set_threshold(200_000)  # imports and replays make millions of objects, and no cycles
@@ -157,5 +163,7 @@ def _stop_behind(error: BaseException | None) -> KeyboardInterrupt | None:
 
 def _stopped(stop: KeyboardInterrupt) -> int:
     _tell("stopped: nothing is half stored, and the command is safe to run again")
-    number: int = stop.args[0] if isinstance(stop, _Stopped) else signal.SIGINT
-    return _SIGNAL_BASE + number
+    if not isinstance(stop, _Stopped):
+        return _SIGNAL_BASE + signal.SIGINT
+    stop.is_told = True
+    return _SIGNAL_BASE + int(stop.args[0])

@@ -3,6 +3,8 @@
 import os
 import signal
 import stat
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -98,3 +100,16 @@ def test_a_signal_during_copy_rolls_back_and_the_ledger_goes_on(cluster):
             ledger._session.db.insert("tree_nodes", rows())
         assert ledger.import_files(PLAY).hands == 10
     assert cluster.execute("SELECT * FROM tree_nodes WHERE height = 99", target) == []
+
+
+def test_a_signal_that_a_library_swallows_still_ends_the_command(db):
+    script = """
+import contextlib, signal, ledger, cli.main
+def swallow(*_, **__):
+    with contextlib.suppress(BaseException):
+        signal.raise_signal(signal.SIGTERM)
+ledger.Ledger.rebuild = swallow
+cli.main.main()
+"""
+    ran = subprocess.run([sys.executable, "-c", script, *db, "rebuild"], capture_output=True)
+    assert (ran.returncode, ran.stdout, ran.stderr[:8]) == (143, b"", b"stopped:")
