@@ -136,14 +136,14 @@ def _fate(file: NightFile) -> str:
     if file.booked is None:
         errors = counted(len(file.problems) + file.unlisted, "error")
         return f"refused with {errors}; none of it was booked."
-    it = file.booked
-    booked = what_was_booked(it)
+    result = file.booked
+    booked = what_was_booked(result)
     also = (
-        (it.duplicates, f"skipped {counted(it.duplicates, 'duplicate')}"),
-        (it.late, f"{it.late:,} for closed days"),
-        (it.late_variances, f"{counted(it.late_variances, 'variance')} in those"),
-        (it.restated, f"restated {counted(it.restated, 'jackpot award')}"),
-        (it.findings, f"raised {counted(it.findings, 'finding')}"),
+        (result.duplicates, f"skipped {counted(result.duplicates, 'duplicate')}"),
+        (result.late, f"{result.late:,} for closed days"),
+        (result.late_variances, f"{counted(result.late_variances, 'variance')} in those"),
+        (result.restated, f"restated {counted(result.restated, 'jackpot award')}"),
+        (result.findings, f"raised {counted(result.findings, 'finding')}"),
     )
     parts = [f"booked {booked}" if booked else "nothing new", *(text for n, text in also if n)]
     return "; ".join(parts) + "."

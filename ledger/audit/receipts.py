@@ -92,7 +92,7 @@ def _proves(row: StoredRow, proof: Sequence[bytes], checkpoint: Checkpoint) -> b
 
 
 def _receipt(bookings: Sequence[Booking], checkpoint: Checkpoint) -> Receipt:
-    story, events = story_of(bookings, checkpoint.size), sum(it.heading.size for it in bookings)
+    story, events = story_of(bookings, checkpoint.size), sum(each.heading.size for each in bookings)
     return Receipt(story, checkpoint.origin, checkpoint.size, checkpoint.root.hex(), events)
 
 

@@ -116,11 +116,11 @@ class DealerReview:
         )
         rows = (
             (
-                *(self._now[it.dealer].name, it.player, it.hands, it.overpayments),
-                *(it.of_overpayments, Decimal(f"{it.by_chance:.2f}"), it.cents),
-                *(f"{min(max(it.p_value, _SMALLEST_P_VALUE), 1):.2g}", it.flagged),
+                *(self._now[pair.dealer].name, pair.player, pair.hands, pair.overpayments),
+                *(pair.of_overpayments, Decimal(f"{pair.by_chance:.2f}"), pair.cents),
+                *(f"{min(max(pair.p_value, _SMALLEST_P_VALUE), 1):.2g}", pair.flagged),
             )
-            for it in self._test_now.pairs
+            for pair in self._test_now.pairs
         )
         listed = "Listed: players whom one dealer overpaid twice or more, and beyond their share."
         title = f"Dealers and the players they overpaid, {self._period}"

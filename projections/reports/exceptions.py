@@ -124,13 +124,13 @@ def _exceptions(
         yield "write-off", f"marker {heading.label} of {move.player}", move.amount
     else:
         unusual = {
-            "void": ev.HandVoided in map(type, booking.events),
+            "void": ev.HandVoided in booking.types,
             "void-slip": heading.kind == "void-slip",
             "rebooking": isinstance(heading, ev.EntryBooked) and heading.rebooked,
             "late-entry": booking.is_late,
         }
         yield from (
-            (kind, _named(booking), amount_of(booking)) for kind, it in unusual.items() if it
+            (kind, _named(booking), amount_of(booking)) for kind, is_so in unusual.items() if is_so
         )
         if heading.kind == "count" and booking.is_late:
             for check in late_variances(books, bookings):

@@ -132,7 +132,9 @@ def test_a_short_jackpot_made_good_is_an_expense_once(room):
     room.adjust("cage", "jackpot:DY1", 30, ref="S1", day="2026-03-02", **SIGNED)
     balances = dict(columns(room.report("trial-balance"), "account balance"))
     assert balances["Liabilities:Jackpot:DY1"] == "-700.00"
-    assert sum(Decimal(it) for name, it in balances.items() if name.startswith("Expenses")) == 30
+    assert (
+        sum(Decimal(each) for name, each in balances.items() if name.startswith("Expenses")) == 30
+    )
 
 
 def test_odd_names_and_mapped_accounts(set_up, cli):
@@ -154,7 +156,7 @@ def test_odd_names_and_mapped_accounts(set_up, cli):
     balances = exported(cli)
     assert balances["Assets:Boxes:CD1"] == 41
     assert balances["Income:4010-Collection:CD1"] == -1
-    trays = sorted(it for name, it in balances.items() if name.startswith("Assets:Tray:"))
+    trays = sorted(each for name, each in balances.items() if name.startswith("Assets:Tray:"))
     assert trays == [*range(1, len(ODD_TABLES) + 1), 1960, 5005]
     assert "\x1b" not in Path("a.journal").read_text(encoding="utf-8")
 

@@ -103,7 +103,7 @@ class Casino:
 
     def _reverse(self, state):
         hand = self.rng.choice(
-            [it for it in self._in_order(state.booked - state.undone) if it.hand]
+            [each for each in self._in_order(state.booked - state.undone) if each.hand]
         )
         arguments = ("reverse", hand.table, hand.hand, "--day", hand.day, *SIGNED)
         return Step(arguments, State(undone=frozenset([hand])))

@@ -238,7 +238,7 @@ class Drills:
     def _shift(self, casino, writer):
         """One writer's commands. Each entry is in two writers' files, or more."""
         entries, steps, own = casino.floor.entries, [], State()
-        mine = [it for place, it in enumerate(entries) if (place - writer) % WRITERS < 2]
+        mine = [each for place, each in enumerate(entries) if (place - writer) % WRITERS < 2]
         self._rng.shuffle(mine)
         for part in (mine[::2], mine[1::2]):
             steps.append(casino.importing({*part, *self._rng.sample(entries, 10)}))

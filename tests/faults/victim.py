@@ -54,7 +54,7 @@ class Victim:
         self._line, far_end = _FORKS.Pipe()
         self._marks = {}
         streams = stdin, self._folder.name
-        details = [str(it) for it in arguments], blow, file_size_limit, far_end, *streams
+        details = [str(each) for each in arguments], blow, file_size_limit, far_end, *streams
         self._process = _FORKS.Process(target=_live, args=details, daemon=True)
         with _ONE_THREAD:
             self._process.start()

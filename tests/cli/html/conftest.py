@@ -27,7 +27,7 @@ def visit(browser):
         page = contexts.enter_context(browser.new_context(**settings)).new_page()
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", complaints.append)
-        page.on("request", lambda it: it.url == path.as_uri() or complaints.append(it.url))
+        page.on("request", lambda each: each.url == path.as_uri() or complaints.append(each.url))
         page.goto(path.as_uri())
         return page
 

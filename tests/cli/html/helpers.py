@@ -25,7 +25,7 @@ def dealt(number, dealer, script, table="DY1", day="2026-03-01"):
 
 def all_fold(players, overpaid=None, amount=5):
     """A Dynamite hand in which everyone folds, so that any payout is an overpayment."""
-    seats = "".join(f"jackpot-bet {it} 1; ante {it} 5; fold {it}; " for it in players)
+    seats = "".join(f"jackpot-bet {each} 1; ante {each} 5; fold {each}; " for each in players)
     return f"{seats} payout {overpaid or players[0]} {amount if overpaid else 0}; end"
 
 

@@ -64,7 +64,7 @@ def casino(tmp_path_factory):
 def test_the_first_screen_has_the_figures_of_the_json_reports(casino, visit):
     page = visit(casino.page, viewport={"width": 1280, "height": 720})
     tables, verified = casino.json("balances", "tables"), casino.json("verify")
-    sums = {it: sum(Decimal(row[it]) for row in tables) for it in ("hands", "win", "fees")}
+    sums = {each: sum(Decimal(row[each]) for row in tables) for each in ("hands", "win", "fees")}
     assert {name: number(page, f"#{name}") for name in sums} == sums
     for name, column in (("revenue-total", "gross_revenue"), ("drop", "counted_drop")):
         total = sum(Decimal(row[column]) for row in casino.json("report", "revenue"))
@@ -110,7 +110,7 @@ def test_the_grid_marks_just_the_variances_that_reconcile_finds(casino, visit):
         for name in ("CD1", "DY1"):
             statuses = {row["status"] for row in checks if row["table"] == name}
             faults = {"over": "+", "short": "−"}
-            mark = "".join(faults[it] for it in statuses - {"ok"}) or ("✓" if statuses else "∅")
+            mark = "".join(faults[each] for each in statuses - {"ok"}) or ("✓" if statuses else "∅")
             expected[name].append(mark)
     assert marks == expected
     assert sum(row.count("−") + row.count("+") for row in marks.values()) > 2
@@ -151,7 +151,7 @@ def test_amounts_sort_by_size_both_ways(casino, visit):
     page = visit(casino.page)
     page.select_option("[name=kind]", "wrong-payout")
     amounts = sorted(
-        Decimal(it["actual"]) for it in casino.json("findings", "--kind", "wrong-payout")
+        Decimal(each["actual"]) for each in casino.json("findings", "--kind", "wrong-payout")
     )
     for expected in (amounts, amounts[::-1]):
         page.get_by_role("button", name="Actual").click()

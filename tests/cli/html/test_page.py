@@ -19,7 +19,9 @@ def test_the_example_has_its_worked_answers(example):
     assert page.revenue.total.hands == expected("tables", "hands")
     for column in ("win", "fees", "drop"):
         assert getattr(page.revenue.total, column) == expected("tables", column)
-        assert sum(getattr(it, column) for it in page.revenue.by_span) == expected("tables", column)
+        assert sum(getattr(each, column) for each in page.revenue.by_span) == expected(
+            "tables", column
+        )
     [history] = page.jackpot_histories
     assert history.levels[0].balance == expected("jackpots", "opening")
     assert history.levels[-1].balance == expected("jackpots", "balance")
@@ -74,12 +76,16 @@ def test_an_empty_period_says_so_and_can_still_be_signed(example):
 
 def test_years_are_charted_by_month_and_shortened_openly(sqlite_ledger, tmp_path):
     days = [date(2024, 1, 5) + timedelta(days=9 * n) for n in range(90)]
-    book(sqlite_ledger, tmp_path, [slip(f"{it} 20:00", "buy-in", 100, "CD1", "P1") for it in days])
+    book(
+        sqlite_ledger,
+        tmp_path,
+        [slip(f"{each} 20:00", "buy-in", 100, "CD1", "P1") for each in days],
+    )
     revenue = sqlite_ledger.audit_page().revenue
-    assert [it.name for it in revenue.by_span][::13] == ["2024-01", "2025-02", "2026-03"]
-    assert sum(it.drop for it in revenue.by_span) == revenue.total.drop == 9000
+    assert [each.name for each in revenue.by_span][::13] == ["2024-01", "2025-02", "2026-03"]
+    assert sum(each.drop for each in revenue.by_span) == revenue.total.drop == 9000
     text = page_text(sqlite_ledger)
-    recent = sum(it.year == 2026 for it in days)
+    recent = sum(each.year == 2026 for each in days)
     assert f"the grid has the last {recent} of 90 gaming days" in text
     assert "Shortened to 200 of 360" in text
     assert "Shortened to the last 31 of 90 gaming days" in text
@@ -88,7 +94,11 @@ def test_years_are_charted_by_month_and_shortened_openly(sqlite_ledger, tmp_path
 def test_a_long_jackpot_history_keeps_its_ends_and_its_peak(sqlite_ledger, tmp_path):
     hit = "jackpot-bet P1 1; ante P1 5; bet P1 10; payout P1 70; jackpot-payout P1 651; end"
     scripts = [all_fold(["P1"])] * 400 + [hit] + [all_fold(["P1"])] * 99
-    book(sqlite_ledger, tmp_path, [row for n, it in enumerate(scripts) for row in dealt(n, "", it)])
+    book(
+        sqlite_ledger,
+        tmp_path,
+        [row for n, each in enumerate(scripts) for row in dealt(n, "", each)],
+    )
     [history] = sqlite_ledger.audit_page().jackpot_histories
     balances = [level.balance for level in history.levels]
     assert len(balances) < 250
@@ -97,7 +107,9 @@ def test_a_long_jackpot_history_keeps_its_ends_and_its_peak(sqlite_ledger, tmp_p
 
 def test_many_findings_in_long_hands_stay_under_five_megabytes(sqlite_ledger, tmp_path):
     players = [f"{'&' * 60}{n}" for n in range(6)]  # each character is five once escaped
-    script = "".join(f"ante {it} 5; fold {it}; " for it in players) + f"payout {players[0]} 0; end"
+    script = (
+        "".join(f"ante {each} 5; fold {each}; " for each in players) + f"payout {players[0]} 0; end"
+    )
     rows = [row for n in range(1, 201) for row in dealt(n, "D1", script)]
     book(sqlite_ledger, tmp_path, rows + dealt(201, "D1", all_fold(["P1"], "P1", amount=777)))
     content = page_bytes(sqlite_ledger.audit_page())

@@ -35,14 +35,14 @@ def play(game, script, jackpot=0, **settings):
     ruled = rule_hand(rows, game, rules(game, **settings))
     events = settle_hand("hand/t/2026-03-01/1", "T", events_of(rows), ruled, jackpot * 100)
     transfers = transfers_of(events, "T")
-    won = net_by_account(it for it in transfers if it.flow in ("payout", "jackpot-award"))
+    won = net_by_account(each for each in transfers if each.flow in ("payout", "jackpot-award"))
     return Played(
-        {_short(it): cents / 100 for it, cents in won.items() if "player" in it and cents},
-        {_short(it): cents / 100 for it, cents in net_by_account(transfers).items() if cents},
+        {_short(each): cents / 100 for each, cents in won.items() if "player" in each and cents},
+        {_short(each): cents / 100 for each, cents in net_by_account(transfers).items() if cents},
         [
-            (it.kind, it.player, _shown(it.expected), _shown(it.actual))
-            for it in events
-            if isinstance(it, FindingRaised)
+            (each.kind, each.player, _shown(each.expected), _shown(each.actual))
+            for each in events
+            if isinstance(each, FindingRaised)
         ],
     )
 

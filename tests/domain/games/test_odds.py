@@ -82,14 +82,14 @@ def test_a_draws_chances_match_following_every_card():
     for card, ways in picks(deck, 1):
         chance = Fraction(ways, deck.total())
         low, ends = low_of(f"A2{card}"), dealers_hands(deck - Counter(card), 7)
-        wins[low.tier] += chance * sum(it for end, it in ends.items() if end > low.order)
+        wins[low.tier] += chance * sum(each for end, each in ends.items() if end > low.order)
         ties += chance * ends[low.order]
-    [start] = [it for it in starts(7) if it.dealt == (0, 1, 12)]
-    [draw] = [it for it in start.draws if it.kept == (0, 1)]
+    [start] = [each for each in starts(7) if each.dealt == (0, 1, 12)]
+    [draw] = [each for each in start.draws if each.kept == (0, 1)]
     assert {tier: Fraction(ways, OUTCOMES) for tier, ways in draw.wins.items()} == wins
     assert (Fraction(draw.ties, OUTCOMES), start.ways) == (ties, 4**3)
     subsets = {kept for size in range(4) for kept in combinations(start.dealt, size)}
-    assert {it.kept for it in start.draws} == subsets
+    assert {each.kept for each in start.draws} == subsets
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,9 @@ def test_a_draws_chances_match_following_every_card():
 def test_the_odds_agree_with_hands_ruled_by_the_booking_rules(rules):
     measured = play(rules, hands=8000, seed=1)
     [figures] = worth(rules.model_dump()).rows
-    exact = {it.name.removesuffix("_percent"): it.value for it in figures if it.kind == "percent"}
+    exact = {
+        each.name.removesuffix("_percent"): each.value for each in figures if each.kind == "percent"
+    }
     assert measured.keys() == {name for name, value in exact.items() if value}
     for name, (mean, error) in measured.items():
         assert abs(mean - float(exact[name])) < 3.5 * error, name
@@ -146,8 +148,8 @@ def test_dynamite_is_one_object_in_json_and_a_list_in_the_terminal(ledger, cli):
     [row] = cli("odds", "dy1", "--format", "json").json
     assert row["table"] == "DY1"
     assert 10 < Decimal(row["house_edge_percent"]) < 12
-    results = [it for it in row if it.startswith(("wins_", "ties", "loses", "folds"))]
-    assert abs(sum(Decimal(row[it]) for it in results) - 100) < Decimal("0.05")
+    results = [each for each in row if each.startswith(("wins_", "ties", "loses", "folds"))]
+    assert abs(sum(Decimal(row[each]) for each in results) - 100) < Decimal("0.05")
     lines = [" ".join(line.split()) for line in cli("odds", "DY1").out.splitlines()]
     assert f"house edge {row['house_edge_percent']}%" in lines
 

@@ -150,12 +150,12 @@ def read_receipt(text, key_line):
     _, size, signed_root = open_checkpoint(receipt.pop("checkpoint"), key_line)
     events = []
     for proved in receipt.pop("events"):
-        leaf, proof = proved["leaf"].encode(), [b64decode(it) for it in proved["proof"]]
+        leaf, proof = proved["leaf"].encode(), [b64decode(item) for item in proved["proof"]]
         events.append(parts(leaf))
         assert climb(leaf, events[-1][0] - 1, size, proof) == signed_root
     assert not receipt
-    assert [it[1:3] for it in events] == [(events[0][1], n + 1) for n in range(len(events))]
-    assert sum(it[4]["size"] for it in events if it[3] in HEADINGS) == len(events)
+    assert [item[1:3] for item in events] == [(events[0][1], n + 1) for n in range(len(events))]
+    assert sum(item[4]["size"] for item in events if item[3] in HEADINGS) == len(events)
     return events
 
 

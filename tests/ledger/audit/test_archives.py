@@ -74,7 +74,7 @@ def test_a_damaged_archive_is_refused_and_leaves_no_ledger(everything_archived, 
 @pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 def test_a_log_of_several_pages_survives_the_trip(ledger, target, tmp_path):
     slips = ({"time": "2026-03-01 20:00", "table": "CD1", "action": "fill"},) * 5100
-    ledger.book({**it, "amount": "1", "ref": f"F{n}"} for n, it in enumerate(slips))
+    ledger.book({**each, "amount": "1", "ref": f"F{n}"} for n, each in enumerate(slips))
     state = ledger.archive(tmp_path / "long.gz")
     with Ledger(tmp_path / "copy.db") as copy:
         copy.restore(tmp_path / "long.gz")

@@ -260,11 +260,13 @@ def test_a_verifier_written_from_the_page_agrees(everything, target, keys, tmp_p
     assert not outsider.extends([*leaves[:-1], leaves[-1] + b" "], *signed)
     posted = run_sql(target, "SELECT account, SUM(cents) FROM postings GROUP BY account")
     theirs = outsider.balances(leaves)
-    assert {it: n for it, n in theirs.items() if n} == {it: n for it, n in posted if n}
+    assert {each: n for each, n in theirs.items() if n} == {each: n for each, n in posted if n}
 
 
 def test_that_verifier_imports_nothing_of_ours():
     tree = ast.parse(Path(outsider.__file__).read_text(encoding="utf-8"))
-    imports = (it for it in ast.walk(tree) if isinstance(it, ast.Import | ast.ImportFrom))
-    modules = {(getattr(it, "module", None) or it.names[0].name).split(".")[0] for it in imports}
+    imports = (each for each in ast.walk(tree) if isinstance(each, ast.Import | ast.ImportFrom))
+    modules = {
+        (getattr(each, "module", None) or each.names[0].name).split(".")[0] for each in imports
+    }
     assert modules == {"base64", "collections", "cryptography", "gzip", "hashlib", "json"}

@@ -43,8 +43,8 @@ def test_a_hand_is_told_with_its_source_ruling_postings_and_finding(example, cli
 
 def test_a_story_holds_what_happened_later_up_to_the_moment_asked(everything, cli):
     story = everything.hand("DY1", 3, DAY)
-    assert [it.act for it in story.chapters] == ["booked", "resolution", "reversed", "rebooked"]
-    assert [it.findings[0].status for it in story.chapters] == [
+    assert [each.act for each in story.chapters] == ["booked", "resolution", "reversed", "rebooked"]
+    assert [each.findings[0].status for each in story.chapters] == [
         *("open", "resolved", "withdrawn", "open")
     ]
     reversal, rebooking = story.chapters[2:]
@@ -69,7 +69,7 @@ def test_a_story_as_rows(example, cli):
         "posting": 14,
     }
     verdicts = [row for row in rows if row["part"] == "verdict"]
-    assert [(it["worth"], it["paid"]) for it in verdicts] == [
+    assert [(each["worth"], each["paid"]) for each in verdicts] == [
         *(("9", "60.00"), ("8", "0.00"), (None, "0.00"))
     ]
     assert cli("hand", "CD1", 1, "--day", DAY, "--output", "hand.xlsx").code == 0
@@ -97,7 +97,7 @@ def test_events_are_the_log_in_every_format(everything, target, cli):
     assert rows[207]["detail"] == "opener=2000.00; closer=1500.00; drop=500.00; fees=4.00"
     assert len(cli("events", "--format", "jsonl").out.splitlines()) == len(due)
     cells = list(csv.DictReader(io.StringIO(cli("events", "--format", "csv").out)))
-    assert cells[15] == {name: "" if it is None else str(it) for name, it in rows[15].items()}
+    assert cells[15] == {name: "" if each is None else str(each) for name, each in rows[15].items()}
     assert cli("events", "--output", "log.xlsx").code == 0
     sheet = list(openpyxl.load_workbook("log.xlsx").active.values)
     assert [(row[0], row[11], row[1]) for row in sheet[1:]] == due
@@ -152,12 +152,12 @@ def test_changes_names_each_figure_and_the_bookings_behind_it(example, cli):
     def changes(*options):
         rows = cli("changes", "--since", 212, *options, "--format", "json").json
         return {
-            (it["report"], it["subject"], it["figure"]): (
-                it["before"],
-                it["after"],
-                it["positions"],
+            (each["report"], each["subject"], each["figure"]): (
+                each["before"],
+                each["after"],
+                each["positions"],
             )
-            for it in rows
+            for each in rows
         }
 
     found = changes("--day", DAY)
@@ -187,7 +187,7 @@ def test_every_change_is_put_down_to_a_booking(everything):
 @sqlite_only
 def test_a_player_new_to_the_period_keeps_the_balance_that_they_had(example):
     example.book([slip("2026-03-02 20:00", "buy-in", "10", "DY1", "P5")])
-    [row] = (it for it in example.changes(212, day="2026-03-02") if it["figure"] == "balance")
+    [row] = (each for each in example.changes(212, day="2026-03-02") if each["figure"] == "balance")
     assert (row["before"], row["after"]) == (Decimal(294), Decimal(304))
 
 
@@ -227,12 +227,12 @@ def test_as_of_equals_a_ledger_that_stopped_there(target, tmp_path):
             assert all_reports(ledger, as_of=position) == reports
         modelled = books(floor, shuffled[::3]).players()
         first = as_json(ledger.balances("players", as_of=min(seen)))
-        assert {it["player"]: it["net"] for it in first} == {
-            it["player"]: it["net"] for it in modelled
+        assert {each["player"]: each["net"] for each in first} == {
+            each["player"]: each["net"] for each in modelled
         }
 
         leaves = leaves_in(target)
-        starts = [it[0] for it in map(outsider.parts, leaves) if it[3] in outsider.HEADINGS]
+        starts = [each[0] for each in map(outsider.parts, leaves) if each[3] in outsider.HEADINGS]
         for asked in rng.sample(range(30, len(leaves)), 3):
             whole = max(start - 1 for start in starts if start - 1 <= asked)
             with Ledger(tmp_path / f"{asked}.db") as stopped:

@@ -299,7 +299,7 @@ def test_the_database_refuses_edits_and_verify_notes_when_it_would_not(example, 
     else:
         same_place = ("16, 'tip/1', 1", "999, originator_id, originator_version")
         statements += [
-            copy_of(AT_15, it).replace("INSERT", "INSERT OR REPLACE") for it in same_place
+            copy_of(AT_15, each).replace("INSERT", "INSERT OR REPLACE") for each in same_place
         ]
     for statement in statements:
         with pytest.raises((sqlite3.Error, psycopg.Error), match="append-only"):

@@ -15,8 +15,10 @@ LEAVES = outsider.read_archive((FILES / "archive.gz").read_bytes())
 def check_and_carry_on(ledger):
     assert ledger.verify(**SIGNED).root == outsider.root(LEAVES).hex()
     due = outsider.balances(LEAVES)
-    balances = {f"player:{it['player']}": it["balance"] * 100 for it in ledger.balances("players")}
-    assert balances == {it: cents for it, cents in due.items() if it.startswith("player:")}
+    balances = {
+        f"player:{each['player']}": each["balance"] * 100 for each in ledger.balances("players")
+    }
+    assert balances == {each: cents for each, cents in due.items() if each.startswith("player:")}
     ledger.book([slip("2026-03-04 20:00", "fill", "1", "CD1")])
     assert ledger.verify(**SIGNED).position == len(LEAVES) + 2
 

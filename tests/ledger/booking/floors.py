@@ -38,7 +38,7 @@ def assert_books_match(ledger, model):
 
 def assert_money_is_conserved(ledger, target):
     players, tables, jackpots = (
-        ledger.balances(it).totals for it in ("players", "tables", "jackpots")
+        ledger.balances(each).totals for each in ("players", "tables", "jackpots")
     )
     growth = jackpots["contributed"] - jackpots["paid"] - jackpots["house_won"]
     assert players["net"] + tables["fees"] + tables["win"] + growth == Decimal(0)

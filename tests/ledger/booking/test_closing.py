@@ -35,7 +35,7 @@ def test_closing_posts_over_short_once_and_empties_the_boxes(example, target):
     with refused(example, "has not begun"):
         example.close_day("2126-03-02", approved_by="Lee")
     accounts = ("over-short:CD1", "fee-box:CD1", "drop-box:CD1", "drop-box:DY1", "cage")
-    assert [balance(target, it) for it in accounts] == [50, 0, 0, 0, (800 + 4 - 1000) * 100]
+    assert [balance(target, each) for each in accounts] == [50, 0, 0, 0, (800 + 4 - 1000) * 100]
     assert figures(example.days(), "status") == {FIRST: "closed", SECOND: "open"}
     assert figures(example.days(only_open=True), "status") == {SECOND: "open"}
 
@@ -147,8 +147,8 @@ def test_ruling_again_exposes_a_day_signed_from_edited_figures(example, target):
     example.close_day(FIRST, approved_by="Lee")
     example.rebuild()
     assert [
-        (it["what"], it["booked"], it["today"])
-        for it in as_json(example.verify(rerule=True).differences)
+        (each["what"], each["booked"], each["today"])
+        for each in as_json(example.verify(rerule=True).differences)
     ] == [("CD1 fees, expected", "4.00", "4.50"), ("open findings", 0, 1)]
 
 
@@ -191,7 +191,7 @@ def test_a_late_finding_needs_a_person_on_the_day_it_was_posted(example):
 
 def late_variances(ledger):
     listed = ledger.report("exceptions")
-    return [str(it["amount"]) for it in listed if it["kind"] == "late-variance"]
+    return [str(each["amount"]) for each in listed if each["kind"] == "late-variance"]
 
 
 @pytest.mark.parametrize(
@@ -234,6 +234,6 @@ def test_a_close_names_the_empty_days_that_it_seals_and_cannot_be_reversed(ledge
 
 def test_a_tables_events_include_its_part_of_a_close(example):
     close(example, FIRST)
-    rows = [it for it in example.events(table="CD1") if it["entry"] == f"close/{FIRST}"]
-    moved = [(it["type"], str(it["amount"])) for it in rows if it["amount"]]
+    rows = [each for each in example.events(table="CD1") if each["entry"] == f"close/{FIRST}"]
+    moved = [(each["type"], str(each["amount"])) for each in rows if each["amount"]]
     assert moved == [("OverShortPosted", "-0.50"), ("BoxEmptied", "500.00"), ("BoxEmptied", "4.00")]

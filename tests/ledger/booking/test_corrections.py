@@ -12,7 +12,9 @@ FOLDED = "jackpot-bet P9 1; ante P9 5; fold P9; end"
 
 def open_findings(ledger):
     rows = ledger.findings(statuses=["open"])
-    return [(it["hand"], it["kind"], str(it["expected"]), str(it["actual"])) for it in rows]
+    return [
+        (each["hand"], each["kind"], str(each["expected"]), str(each["actual"])) for each in rows
+    ]
 
 
 def test_a_late_hand_raises_a_later_derived_award(example):
@@ -32,7 +34,7 @@ def test_a_logged_award_stands_while_its_finding_and_the_trays_share_are_restate
     assert open_findings(ledger) == []
     assert figures(ledger.balances("tables"), "win")["DY1"] == "-50.00"
     assert figures(ledger.balances("jackpots"), "paid", "balance") == {"DY1": "252.00 0.00"}
-    assert [it["status"] for it in ledger.findings(statuses=["withdrawn"])] == ["withdrawn"]
+    assert [each["status"] for each in ledger.findings(statuses=["withdrawn"])] == ["withdrawn"]
 
     ledger.reverse_hand("dy1", "01", DAY, **SIGNED)
     assert open_findings(ledger) == [("2", "wrong-jackpot-payout", "251.00", "252.00")]
@@ -172,7 +174,9 @@ def test_findings_resolve_by_id_or_filter_once(example):
         example.resolve([*ids, "F0"], reason="seen")
     assert example.resolve(ids, reason="seen").summary == "Resolved 2 findings."
     assert example.resolve(ids, reason="seen").events == 0
-    assert {(it["status"], it["resolved_by"]) for it in example.findings()} == {("resolved", "Ana")}
+    assert {(each["status"], each["resolved_by"]) for each in example.findings()} == {
+        ("resolved", "Ana")
+    }
 
 
 def test_a_table_retires_once_empty_and_then_takes_no_play(example):
@@ -197,7 +201,7 @@ def test_a_corrected_count_stays_legible(example):
     [change] = as_json(example.changes(212))
     assert [*change.values()][:6] == ["counts", "CD1 2026-03-01", "fees", "4.00", "4.50", "0.50"]
     assert change["bookings"] == 2
-    [reversal] = (it for it in example.report("exceptions") if it["kind"] == "reversal")
+    [reversal] = (each for each in example.report("exceptions") if each["kind"] == "reversal")
     assert "(opener 2,000.00, closer 1,500.00, drop 500.00, fees 4.00)" in reversal["detail"]
 
 

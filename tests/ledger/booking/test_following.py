@@ -27,7 +27,7 @@ HEADER = "time,table,hand,action,player,amount\n"
 def folded_hand(number, table="DY1", ante=5, day="2026-03-01"):
     steps = (f"ante,P1,{ante}", "jackpot-bet,P1,1", "fold,P1,", "end,,")
     return "".join(
-        f"{day} 20:{number:02}:0{n},{table},{number},{it}\n" for n, it in enumerate(steps)
+        f"{day} 20:{number:02}:0{n},{table},{number},{each}\n" for n, each in enumerate(steps)
     )
 
 
@@ -67,7 +67,7 @@ def test_a_hand_is_committed_as_it_ends_and_the_lock_is_free_meanwhile(ledger, t
         second = folded_hand(2)
         parts = (HEADER + folded_hand(1), second[:-4], second[-4:])
         result = follow_through(
-            ledger, feed, *(s for it in parts for s in (appending(feed, it), look))
+            ledger, feed, *(s for each in parts for s in (appending(feed, each), look))
         )
     assert (seen, result.hands, result.rejected) == ([1, 1, 2], 2, 0)
 

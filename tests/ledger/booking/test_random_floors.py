@@ -80,7 +80,7 @@ def test_any_order_of_hands_in_one_call_gives_the_same_books(new_target, tmp_pat
         assert_books_match(ledger, books(floor))
         assert result.findings == len(books(floor).findings())
         restated = [
-            it["entry"] for it in ledger.report("exceptions") if it["kind"] == "restatement"
+            each["entry"] for each in ledger.report("exceptions") if each["kind"] == "restatement"
         ]
         assert len(restated) <= 2 * len(set(restated))  # not once for every pass over them
 

@@ -21,7 +21,9 @@ def fill(target, play):
 
 def main():
     with tempfile.TemporaryDirectory() as folder, Cluster() as cluster:
-        file, play, archive = (Path(folder, it) for it in ("pitledger.db", "play.csv", "log.gz"))
+        file, play, archive = (
+            Path(folder, each) for each in ("pitledger.db", "play.csv", "log.gz")
+        )
         database = cluster.new_database()
         events = fill(file, play)
         fill(database, play)

@@ -42,7 +42,7 @@ def test_a_new_ledger_and_its_companions_are_the_owners_only(path, is_touched):
             path.touch()
         with Ledger(path) as ledger:
             ledger.setup(HOUSE)
-            modes = {it.name: stat.S_IMODE(it.stat().st_mode) for it in path.parent.iterdir()}
+            modes = {each.name: stat.S_IMODE(each.stat().st_mode) for each in path.parent.iterdir()}
     finally:
         os.umask(usual)
     assert modes == {f"pitledger.db{suffix}": 0o600 for suffix in ("", "-wal", "-shm")}
@@ -51,7 +51,7 @@ def test_a_new_ledger_and_its_companions_are_the_owners_only(path, is_touched):
 def test_commits_reach_the_disk(booked):
     with Ledger(booked) as ledger, ledger._session.db.writing():
         settings = [
-            ledger._session.db.value(f"PRAGMA {it}") for it in ("journal_mode", "synchronous")
+            ledger._session.db.value(f"PRAGMA {each}") for each in ("journal_mode", "synchronous")
         ]
     assert settings == ["wal", 2]  # 2 is FULL
 
@@ -61,7 +61,7 @@ def test_what_is_not_a_ledger_is_refused_and_left_alone(tmp_path):
     text.write_bytes(PLAY.read_bytes())
     with closing(sqlite3.connect(other)) as connection:
         connection.execute("CREATE TABLE mine (x)")
-    before = {it: it.read_bytes() for it in tmp_path.iterdir()}
+    before = {each: each.read_bytes() for each in tmp_path.iterdir()}
     for target, command, cause in (
         (text, ["verify"], "this file is not a ledger"),
         (text, ["setup", HOUSE], "this file is not a ledger"),
@@ -74,7 +74,7 @@ def test_what_is_not_a_ledger_is_refused_and_left_alone(tmp_path):
     ):
         ran = run_cli("--db", target, *command)
         assert (ran.code, cause in ran.err) == (2, True), ran
-    assert {it: it.read_bytes() for it in tmp_path.iterdir()} == before
+    assert {each: each.read_bytes() for each in tmp_path.iterdir()} == before
 
 
 def test_an_odd_file_name_is_taken_as_it_is(tmp_path):

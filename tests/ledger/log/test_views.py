@@ -27,7 +27,10 @@ def test_postings_add_up_to_the_balances_after_every_kind_of_correction(example,
     assert dict(run_sql(target, sums)) == balances
     assert sum(balances.values()) == 0
     moved = run_sql(target, "SELECT account, amount FROM audit_postings WHERE kind = 'adjustment'")
-    assert {account: str(it) for account, it in moved} == {"tray:CD1": "-0.05", "player:P1": "0.05"}
+    assert {account: str(each) for account, each in moved} == {
+        "tray:CD1": "-0.05",
+        "player:P1": "0.05",
+    }
     for cents, amount in run_sql(target, "SELECT cents, amount FROM audit_postings"):
         assert Decimal(amount) * 100 == cents
 

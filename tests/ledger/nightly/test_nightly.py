@@ -70,7 +70,7 @@ def test_a_bad_file_holds_back_only_the_closes_that_it_might_touch(ledger, three
         (three_days / ignored).write_text("not a log")
     result = night(ledger, **CLOSING)
     assert [status for _, status in fates(result)].count("imported") == 4
-    assert [(it.name, it.problems[0].line) for it in result.files if it.problems] == [
+    assert [(each.name, each.problems[0].line) for each in result.files if each.problems] == [
         ("bad.csv", 2)
     ]
     assert (result.exit_code, [day.closed for day in result.days]) == (1, [True, False, False])

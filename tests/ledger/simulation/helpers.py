@@ -23,7 +23,9 @@ class Run:
 
     def __init__(self, ledger, folder, **options):
         self.ledger = ledger
-        self.log, self.counts, listed = (folder / f"{it}.csv" for it in ("log", "counts", "list"))
+        self.log, self.counts, listed = (
+            folder / f"{each}.csv" for each in ("log", "counts", "list")
+        )
         self.result = ledger.simulate(self.log, counts=self.counts, planted=listed, **options)
         self.imported = ledger.import_files([self.log, self.counts])
         rows = read_csv(listed)

@@ -42,7 +42,9 @@ def assert_agrees_with_the_model(run, house):
     )
     for of in ("players", "tables", "jackpots"):
         expected = getattr(model, of)()
-        booked = [{it: row[it] for it in expected[0]} for row in as_json(run.ledger.balances(of))]
+        booked = [
+            {each: row[each] for each in expected[0]} for row in as_json(run.ledger.balances(of))
+        ]
         assert sorted(booked, key=str) == sorted(expected, key=str)
 
 
@@ -144,7 +146,7 @@ def test_one_dealer_overpays_one_player(ledger, tmp_path):
 
 
 def test_a_retired_table_is_left_out_and_odd_names_are_quoted(ledger, tmp_path):
-    added = (f"[tables.'{it}']\ngame = 'dynamite'\nante = 1\n" for it in ('Pit "B", 2', "Old"))
+    added = (f"[tables.'{each}']\ngame = 'dynamite'\nante = 1\n" for each in ('Pit "B", 2', "Old"))
     set_up(ledger, tmp_path, HOUSE + "".join(added))
     ledger.retire("Old", **SIGNED)
     run = Run(ledger, tmp_path, hands=20)

@@ -21,7 +21,7 @@ def by_dealer(ledger, *columns, **scope):
 
 
 def shift(scripts, dealer="D1", first=1, **where):
-    return [row for n, it in enumerate(scripts, first) for row in dealt(n, dealer, it, **where)]
+    return [row for n, each in enumerate(scripts, first) for row in dealt(n, dealer, each, **where)]
 
 
 def test_the_example_has_one_overpayment(example, cli):
@@ -69,7 +69,7 @@ def test_a_resolved_mistake_counts_and_a_reversed_one_does_not(example):
 
 def test_a_favoured_player_is_flagged_with_the_exact_odds(ledger, tmp_path):
     paid = ["P2"] * 9 + ["P3"] + [None] * 10
-    book(ledger, tmp_path, shift(all_fold(FOUR, it) for it in paid))
+    book(ledger, tmp_path, shift(all_fold(FOUR, each) for each in paid))
     four_pairs = 4 * sum(comb(10, k) * 0.25**k * 0.75 ** (10 - k) for k in (9, 10))
     assert as_json(ledger.dealers(pairs=True)) == [
         {"dealer": "D1", "player": "P2", "hands": 20, "times": 9, "out_of": 10}
@@ -91,12 +91,12 @@ def test_hands_that_came_after_their_day_closed_are_tested_on_that_day(ledger, t
 
 POT = "ante P5 5; fee P5 0.50; ante P6 5; fee P6 0.50; fold P6; payout P5 10; end"
 INNOCENT = {
-    "sloppy with everyone": shift(all_fold(FOUR, it) for it in FOUR * 10),
+    "sloppy with everyone": shift(all_fold(FOUR, each) for each in FOUR * 10),
     "unrated players": shift([all_fold(["anon:1", *FOUR], "anon:1")] * 20),
     "the only player": shift([all_fold(["P1"], "P1")] * 20),
     "a slip in every other hand, some of them heads-up": shift(
         [all_fold(["P9"], "P9"), all_fold(["P9"])] * 20
-        + [all_fold([*FOUR, "P5", "P6"], it) for it in [*FOUR, *[None] * 4] * 5]
+        + [all_fold([*FOUR, "P5", "P6"], each) for each in [*FOUR, *[None] * 4] * 5]
     ),
     "sloppy at one game only": shift([all_fold(["P1"], "P1")] * 10)
     + shift([POT] * 60, table="CD1"),

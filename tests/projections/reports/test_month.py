@@ -9,7 +9,7 @@ REPORTS = [
     *((name, {}) for name in ("master", "revenue", "jackpots", "trial-balance", "journal")),
     *((name, {}) for name in ("exceptions", "cash", "w2g", "jackpot-payouts")),
     ("revenue", {"per": "game"}),
-    *(("statement", it) for it in ({"player": "P1"}, {"table": "DY1"}, {"jackpot": "DY1"})),
+    *(("statement", each) for each in ({"player": "P1"}, {"table": "DY1"}, {"jackpot": "DY1"})),
 ]
 MARCH = {"first": "2026-03-01", "last": "2026-03-31"}
 

@@ -44,9 +44,9 @@ def test_the_examples_in_the_help_run(example, cli):
 
 def test_as_of_gives_what_each_report_said_then(room):
     room.book([*lost(1, f"{DAY} 20:00"), *dynamite(2, f"{DAY} 21:00")])
-    position, then = room.position, [as_json(room.report(it)) for it in (*NAMES, *WORKLISTS)]
+    position, then = room.position, [as_json(room.report(each)) for each in (*NAMES, *WORKLISTS)]
     room.reverse_hand("DY1", 1, DAY, **SIGNED)
-    assert [as_json(room.report(it, as_of=position)) for it in (*NAMES, *WORKLISTS)] == then
+    assert [as_json(room.report(each, as_of=position)) for each in (*NAMES, *WORKLISTS)] == then
     assert columns(room.report("jackpot-payouts", as_of=position), "amount") == [("702.00",)]
     assert columns(room.report("jackpot-payouts"), "amount") == [("701.00",)]
     assert not any(room.report(name, as_of=0).rows for name in (*NAMES, *WORKLISTS, "journal"))

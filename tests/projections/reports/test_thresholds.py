@@ -111,7 +111,7 @@ def test_hold_alert_against_a_set_base(set_up):
     for number, fee in enumerate(fees, 1):
         month_of(room, f"2026-{number:02}", fee)
     alerts = [alert(room, f"2026-{number:02}-20") for number in range(1, 7)]
-    assert alerts == [("10.00", it) for it in (True, False, False, False, False, True)]
+    assert alerts == [("10.00", each) for each in (True, False, False, False, False, True)]
     assert alert(room, "2026-02-20", "game") == ("50.00", True)
     notes = room.report("revenue", day="2026-06-20").notes
     assert "Hold alert: CD1 holds 13.00% this month, against a base of 10.00%." in notes
