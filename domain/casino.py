@@ -17,7 +17,7 @@ from domain.cage import HOLDINGS
 from domain.calendar import BEGINNING, Calendar, parse_day
 from domain.entries import COUNT_CELLS, SIGNERS
 from domain.general_ledger import account_name_fault, general_ledger_accounts
-from domain.ids import MOST_ID_CHARACTERS, id_key, tidy
+from domain.ids import DEALER, MOST_ID_CHARACTERS, id_key, is_anonymous, tidy
 from domain.problems import Refused, suggestion
 from domain.settings import (
     Amount,
@@ -26,6 +26,7 @@ from domain.settings import (
     Settings,
     Wrong,
     choice,
+    read_amount,
     read_choice,
     read_text,
     whole,
@@ -83,6 +84,19 @@ def _read_year(year: str) -> str:
     raise Wrong("is not a year", "Write it as: w2g_minimum_from = { 2027 = 2100 }")
 
 
+def _read_debtor(player: str) -> str:
+    key = id_key(player)
+    if 0 < len(key) <= MOST_ID_CHARACTERS and key != DEALER and not is_anonymous(key):
+        return player
+    raise Wrong("is not a rated player", "Give one player's id, as in: P1 = 5000")
+
+
+def _read_limit(value: Any) -> int:
+    if isinstance(value, dict):
+        raise Wrong("is not an amount", 'Put an id with a full stop in quotes: "J.Smith" = 5000')
+    return read_amount(value)
+
+
 def _read_our_account(name: str) -> str:
     if name in (ours := general_ledger_accounts()):
         return name
@@ -100,6 +114,7 @@ _Column = Annotated[
 ]
 _Action = Annotated[str, Read(lambda value: read_choice(value, ACTIONS))]
 _Marks = dict[str, dict[str, Annotated[str, choice("book", "skip")]]]
+_Credit = dict[Annotated[str, Read(_read_debtor)], Annotated[int, Read(_read_limit)]]
 _Accounts = dict[Annotated[str, Read(_read_our_account)], Annotated[str, Read(_read_their_account)]]
 
 
@@ -159,7 +174,7 @@ class Casino:
     tax: Annotated[Tax, SECTION] = field(default_factory=Tax)
     accounts: Annotated[_Accounts, SECTION] = field(default_factory=dict)  # ours → theirs
     cage: Annotated[Cage | None, SECTION] = None
-    credit: Annotated[dict[str, Amount], SECTION] = field(default_factory=dict)  # limits, by player
+    credit: Annotated[_Credit, SECTION] = field(default_factory=dict)  # limits, by player
 
     @classmethod
     def from_settings(cls, settings: Settings) -> "Casino":

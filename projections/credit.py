@@ -3,7 +3,6 @@
 Payments are shared among markers only when read, so the files may come in any order.
 """
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
@@ -15,6 +14,7 @@ from domain.ids import id_key
 from domain.money import dollars
 from projections.books import Books
 from projections.database import Database
+from projections.models.house import casino_on
 from projections.models.markers import DEBT_MOVES, DebtMove
 
 OVERPAID, OVER_LIMIT = "overpaid", "over-limit"
@@ -108,13 +108,7 @@ def breaches_after(books: Books, position: int) -> list[Breach]:
 
 def credit_limits(books: Books, day: str) -> Mapping[str, int]:
     """By id_key. A closed day keeps the limits that it was closed under."""
-    settings = books.db.value(
-        "SELECT settings FROM casino WHERE position <"
-        " (SELECT position FROM closes WHERE day >= ? ORDER BY day LIMIT 1)"
-        " ORDER BY position DESC LIMIT 1",
-        day,
-    )
-    limits = json.loads(settings).get("credit", {}) if settings else books.house.casino.credit
+    limits = casino_on(books.db, books.house, day).credit
     highest_first = sorted(limits.items(), key=lambda limit: -limit[1])  # merged ids get the lower
     return {id_key(books.person(player)): cents for player, cents in highest_first}
 

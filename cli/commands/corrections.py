@@ -168,10 +168,13 @@ def close_day(day: str, yes: bool, form: str, **details: Any) -> None:
       pitledger close-day 2026-03-01 --approved-by Lee \\
         --accept-variances --reason 'fee box recounted, still short'
     """
-    may_ask = not yes and all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
     with open_ledger() as ledger:
-        outcome = ledger.close_day(day, confirm=_go_on if may_ask else None, **details)
+        outcome = ledger.close_day(day, confirm=_go_on if _may_ask(yes) else None, **details)
     show_outcome(outcome, form)
+
+
+def _may_ask(yes: bool) -> bool:
+    return not yes and all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
 
 
 def _go_on(doubt: str) -> bool:
@@ -181,13 +184,20 @@ def _go_on(doubt: str) -> bool:
 @command("reopen-day", "2026-03-02 --reason 'too early' --approved-by Lee")
 @click.argument("day")
 @signoff_options()
+@click.option("--yes", is_flag=True, help="Do not ask before reopening several.")
 @summary_option
-def reopen_day(day: str, form: str, **signoff: str) -> None:
+def reopen_day(day: str, yes: bool, form: str, **signoff: str) -> None:
     """Open a closed day again, and every day after it.
 
     The books become what they would be had those days never been closed. What was signed stays
-    in --as-of and in the exceptions.
+    in --as-of and in the exceptions. At a terminal, it asks before reopening several days.
     """
     with open_ledger() as ledger:
+        days = ledger.days(first=day) if _may_ask(yes) else ()
+        closed = [row["day"] for row in days if row["status"] == "closed"]
+        if closed[1:] and not _go_on(
+            f"This reopens {len(closed):,} closed days, from {closed[0]} to {closed[-1]}."
+        ):
+            raise refusal("nothing was reopened", "Check the date.")
         outcome = ledger.reopen_day(day, **signoff)
     show_outcome(outcome, form)

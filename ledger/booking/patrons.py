@@ -19,7 +19,7 @@ def merge_players(
     """`is_new` says that the ledger has yet to meet `into`, as when a stranger gives their name."""
     alias = _spelling(writer, player, "Check pitledger balances players.")
     if is_new and not spellings(writer.db, [id_key(into)]):
-        name = _rated(read_id(storable(into, "INTO")))
+        name = _rated(storable(read_id(storable(into, "INTO")), "INTO"))
         name = spellings(writer.db, [id_key(name)]).get(id_key(name), name)
     else:
         name = _spelling(writer, into, "Check its spelling, or add --new if it has never played.")

@@ -12,6 +12,7 @@ from domain.problems import refusal
 from ledger.booking.making_good import raise_again, warn_of_adjustments
 from ledger.booking.writer import Writer
 from ledger.signoff import Signoff
+from projections.credit import write_off_entry
 from projections.models.acceptances import ACCEPTANCE
 from projections.models.findings import findings_of
 from projections.models.register import Registered, Subject, look_up
@@ -46,9 +47,21 @@ def reverse(writer: Writer, name: str, signoff: Signoff) -> tuple[str, str]:
             f"this acceptance was signed for with the close of {posted}",
             f"To take it back, first run: {command_line('reopen-day', posted)}",
         )
+    if subject.kind == "marker":
+        _check_not_written_off(writer, subject.entry)
     booking = _book_mirror(writer, subject, standing, signoff)
     late = f" as a prior-period item on {booking.heading.posting_day}" if booking.is_late else ""
     return f"Reversed {subject.entry}{late}.", subject.entry
+
+
+def _check_not_written_off(writer: Writer, marker: str) -> None:
+    """Without its marker, a write-off would pass for a payment on the player's others."""
+    entry = write_off_entry(marker)
+    if (found := look_up(writer.db, [entry]).get(entry)) and found.status != "reversed":
+        raise refusal(
+            f"{marker} has been written off",
+            f"Reverse that first: {command_line('reverse', '--entry', entry)}",
+        )
 
 
 def _find(writer: Writer, name: str) -> Registered:

@@ -67,10 +67,11 @@ class Keyed:
                 )
         except Refused as error:
             return Broken([_rough(padded[place]) for place in places], error)
-        if not theirs.unread:
+        if not (watched := self._marks.watched(theirs)):
             return cells
-        self._notices.add(f"ignored unknown columns: {', '.join(theirs.ignored[:20])}")
-        unread = ((name, _mark(padded[place])) for place, name in theirs.unread.items())
+        if theirs.unread:
+            self._notices.add(f"ignored unknown columns: {', '.join(theirs.ignored[:20])}")
+        unread = ((name, _mark(padded[place])) for place, name in watched.items())
         return self._marks.checked(cells, unread)
 
     def json_rows(self, lines: Iterable[tuple[int, str]]) -> RawRows:

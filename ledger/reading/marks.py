@@ -54,6 +54,14 @@ class Marks:
         }
         self._doubt = lru_cache(maxsize=4096)(self._doubt_of)
 
+    def watched(self, header: Header) -> dict[int, str]:
+        """By place: the headings that are none of ours, and any of ours that [marks] names."""
+        if not self._meanings:
+            return header.unread
+        names = enumerate(header.names)
+        marked = {at: name.strip() for at, name in names if name_key(name) in self._meanings}
+        return marked | header.unread
+
     def checked(self, cells: list[str], unread: Iterable[tuple[str, str]]) -> list[str]:
         """The cells: in doubt if nobody explained an unread (heading, cell), or else left out."""
         error = None
@@ -66,7 +74,7 @@ class Marks:
         return Altered(cells, getattr(cells, "released", cells), error) if error else cells
 
     def checked_rows(self, header: Header, rows: RawRows) -> RawRows:
-        columns = header.unread.items()
+        columns = self.watched(header).items()
         tests = [(place, self._test_for(heading)) for place, heading in columns]
         for line, cells, text in rows:
             for place, is_suspect in tests:

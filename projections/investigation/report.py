@@ -45,7 +45,7 @@ class _Cause(NamedTuple):
 
 
 def investigation_report(books: Books, day: str, table: str | None = None) -> Report:
-    table = table and books.house.place_name(table)
+    table = None if table is None else books.house.place_name(table)
     scene = Scene(books, day)
     leads = chain.from_iterable(find(scene) for find in _FINDERS) if scene.out else ()
     fits = ranked(scene, leads)

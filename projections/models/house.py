@@ -167,12 +167,11 @@ def _house(
     return House(casino, dict(sorted(tables.items())), tuple(shifts))
 
 
-def casino_on(db: Database, day: str) -> Casino:
+def casino_on(db: Database, house: House, day: str) -> Casino:
     """A closed day keeps the settings that it was signed under."""
     signed = "position < (SELECT MIN(position) FROM closes WHERE day >= ?)"
-    latest = "ORDER BY position DESC LIMIT 1"
-    [row] = CASINO.select(db, f"{signed} {latest}", day) or CASINO.select(db, f"1 = 1 {latest}")
-    return Casino.from_settings(json.loads(row.settings))
+    rows = CASINO.select(db, f"{signed} ORDER BY position DESC LIMIT 1", day)
+    return Casino.from_settings(json.loads(rows[0].settings)) if rows else house.casino
 
 
 def controls_by_position(db: Database) -> dict[int, Controls]:

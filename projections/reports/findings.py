@@ -9,7 +9,7 @@ from domain.calendar import FOREVER, Period
 from domain.findings import FINDING_KINDS
 from domain.ids import id_key, label_key
 from domain.money import dollars_or_text
-from domain.problems import one_of
+from domain.problems import one_of, refusal, suggestion
 from projections.books import Books
 from projections.models.findings import (
     IN_PERIOD,
@@ -22,6 +22,7 @@ from projections.report import Column, Report, Value, money, tabulate
 
 _USUAL_STATUSES = ("open", "resolved")
 _CLOSE = "SELECT position FROM closes WHERE day >= ? ORDER BY day LIMIT 1"
+_DEALERS = "FROM entries WHERE dealer"
 _HANDS = f"""
     SELECT entry, dealer, EXISTS (
         SELECT 1 FROM bookings WHERE entry = entries.entry AND posting_day > entries.day
@@ -63,6 +64,8 @@ def list_findings(
     wanted = {one_of(status, STATUSES) for status in named}
     kind = kind and one_of(kind, list(FINDING_KINDS))
     table_name = table and books.house.table(table).name
+    if dealer is not None:
+        _check_dealer(books, dealer)
     as_signed &= period.last != FOREVER
     keeps_signed = as_signed and wanted.issuperset(_USUAL_STATUSES)
     return [
@@ -77,6 +80,16 @@ def list_findings(
         and (dealer is None or id_key(listed.dealer or "") == id_key(dealer))
         and (min_cost is None or (finding.cost is not None and abs(finding.cost) >= min_cost))
     ]
+
+
+def _check_dealer(books: Books, dealer: str) -> None:
+    """A mistyped id must not pass for a dealer who made no mistakes."""
+    if dealer.isprintable() and books.db.value(f"SELECT 1 {_DEALERS} = ? LIMIT 1", dealer):
+        return
+    known = [name for (name,) in books.db.rows(f"SELECT DISTINCT dealer {_DEALERS} IS NOT NULL")]
+    if id_key(dealer) not in map(id_key, known):
+        cause = f"the ledger has no dealer {dealer}{suggestion(dealer, known)}"
+        raise refusal(cause, "Check pitledger report dealers.")
 
 
 def _all_of(books: Books, period: Period, *, as_signed: bool) -> Iterator[ListedFinding]:

@@ -75,7 +75,8 @@ class HoldAlerts:
 
     @cached_property
     def _controls(self) -> Controls:
-        return casino_on(self._takings.books.db, self._takings.last).controls
+        books = self._takings.books
+        return casino_on(books.db, books.house, self._takings.last).controls
 
 
 def _is_ever_logged(table: Table) -> bool:

@@ -11,6 +11,7 @@ from projections.books import Books
 from projections.credit import OVER_LIMIT, OVERPAID, Debtor, credit_limits, debtors
 from projections.report import Column, Option, Report, Value, money, tabulate
 from projections.reports.daily import last_day_of
+from projections.reports.statement import known_player
 
 _AGES = {"0-30": 30, "31-60": 60, "61-90": 90, "over 90": None}  # and the most days in each
 _COLUMNS = (
@@ -40,6 +41,7 @@ def markers_report(
 
     A payment goes to its player's oldest markers first.
     """
+    person = None if player is None else known_player(books, player)
     day = last_day_of(books.db, period)
     if day is None:
         return tabulate("Markers", _COLUMNS, [])
@@ -47,7 +49,7 @@ def markers_report(
     rows = [
         row
         for debtor in debtors(books.db, day, settled=settled)
-        if player is None or id_key(books.person(player)) == id_key(debtor.player)
+        if person is None or id_key(books.person(person)) == id_key(debtor.player)
         for row in _rows(debtor, day, limits.get(id_key(debtor.player)), settled=settled)
     ]
     report = tabulate(f"Markers at the end of {day}", _COLUMNS, rows)

@@ -33,6 +33,7 @@ _COLUMNS = {
         money("fees", label="book fees"),
         money("month_drop"),
         money("year_drop"),
+        Column("game"),  # released here, and a spreadsheet may read it by its place
         money("counted_drop"),
         money("gross_revenue"),
         Column("counted_hold", "percent", ratio=("gross_revenue", "counted_drop")),
@@ -78,7 +79,7 @@ def revenue_report(
     }[per]
     columns = [Column(key, "day" if key == "day" else "text") for key in keys]
     if per in ("table", "game"):
-        columns += [*_COLUMNS.values(), *([Column("game")] if per == "table" else [])]
+        columns += [column for name, column in _COLUMNS.items() if name != per]
         rows = list(_to_date(takings, alerts, per)) if takings.last else []
     else:
         columns += [_COLUMNS[name] for name in _OF_THE_PERIOD]

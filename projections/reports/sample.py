@@ -47,8 +47,9 @@ def sample(
 ) -> Report:
     if size < 1:
         raise refusal(f"--size cannot be {size}", "Give 1 or more.")
-    table = table and books.house.place_name(table)
-    standing = _standing(books, period, kind and one_of(kind, entry_kinds()), table)
+    table = None if table is None else books.house.place_name(table)
+    kind = None if kind is None else one_of(kind, entry_kinds())
+    standing = _standing(books, period, kind, table)
     weights = {entry: 1 for entry, *_ in standing}
     if by_amount:
         weights = {entry: cents for entry, cents in _amounts(standing, read) if cents}

@@ -73,7 +73,7 @@ def statement(
         remedy = "Give one of --player, --table and --jackpot."
         raise refusal("a statement is of one account", remedy)
     if player is not None:
-        name = _spelling(books, player)
+        name = known_player(books, player)
         subject, accounts = f"player {name}", list(map(player_account, books.ids_of(name)))
         opening = player_change(books, name, before(period))
     else:
@@ -83,7 +83,8 @@ def statement(
     return tabulate(f"Statement of {subject}, {period}", _COLUMNS, rows)
 
 
-def _spelling(books: Books, player: str) -> str:
+def known_player(books: Books, player: str) -> str:
+    """As the ledger spells them. A mistyped id must not pass for somebody with nothing to show."""
     key = id_key(player)
     if is_anonymous(key) and key != ANONYMOUS:
         raise refusal(f"{player} is not one person from hand to hand", "Give --player anon.")

@@ -41,7 +41,8 @@ def tax_report(books: Books, period: Period) -> Report:
     book = sum(line.revenue for line in lines)
     prior = sum(prior_changes(books, period, tables).values())
     gross = sum(line.taxable for line in lines) + prior
-    brackets = casino_on(books.db, period.last).tax.brackets or books.house.casino.tax.brackets
+    signed_under = casino_on(books.db, books.house, period.last)
+    brackets = signed_under.tax.brackets or books.house.casino.tax.brackets
     amounts = (
         book,
         gross - prior - book,

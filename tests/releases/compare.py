@@ -44,6 +44,8 @@ def _parsed(cell):
 def differences(released, today, where=""):
     """Each released value that today's answer lacks or has changed."""
     if isinstance(released, dict) and isinstance(today, dict):
+        if where.endswith("]") and list(today)[: len(released)] != list(released):
+            yield f"{where} has moved a column, which a spreadsheet may read by its place"
         for field, value in released.items():
             if field in today:
                 yield from differences(value, today[field], f"{where}.{field}")
