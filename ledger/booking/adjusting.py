@@ -80,7 +80,9 @@ def _book(
             )
     booking = writer.journal.append(ev.EntryBooked, subject, [move], signoff, fingerprint=content)
     writer.jackpots.booked(booking)
-    settled = settle_finding(writer, move, signoff) if isinstance(move, ev.HandMadeGood) else ""
+    settled = ""
+    if isinstance(move, ev.HandMadeGood):
+        settled = settle_finding(writer, move, subject.day, signoff)
     writer.warnings += [
         f"the closed count of {event.counted_on} already showed this in {event.account}, so that"
         " side went to over/short. If the chips moved after it, reverse this and give an open day"
@@ -115,6 +117,8 @@ def _account(writer: Writer, name: str) -> str:
         and writer.house.casino.cage
     ):
         return f"{place}:{CAGE}"
+    if place in ("cash", "checks") and id_key(owner) == CAGE:
+        raise refusal(f"{name} needs a [cage] in the house file", "Add it, or use: cage")
     if place == "player" and owner:
         key = id_key(owner)
         player = ANONYMOUS if is_anonymous(key) else spellings(writer.db, [key]).get(key)

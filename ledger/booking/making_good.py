@@ -30,10 +30,15 @@ def making_good(writer: Writer, move: ev.ChipsMoved, finding_id: str) -> ev.Hand
     )
 
 
-def settle_finding(writer: Writer, move: ev.HandMadeGood, signoff: Signoff) -> str:
+def settle_finding(writer: Writer, move: ev.HandMadeGood, day: str, signoff: Signoff) -> str:
     """Call it once the move is booked. Returns a sentence for the summary."""
     writer.journal.flush()
     finding = _finding(writer, move.finding)
+    if day < finding.day:
+        raise refusal(
+            f"the hand of finding {finding.id} was not dealt until {finding.day}",
+            "Give the day on which the chips moved.",
+        )
     if finding.cost is not None:
         owed, paid = -finding.cost, _paid_so_far(writer, finding)
         if not 0 <= paid * (1 if owed > 0 else -1) <= abs(owed):

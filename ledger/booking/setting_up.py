@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from domain import events as ev
-from domain.calendar import BEGINNING
+from domain.calendar import BEGINNING, FOREVER
 from domain.games import GAMES
 from domain.house import House, Table
 from domain.ids import entry_id, id_key
@@ -87,6 +87,8 @@ class HouseSetup:
             self._journal, known, self._house, self._day if self._is_dated else None
         ):
             self._book_dated(Subject("casino", "casino", ""), change)
+        if known and known.shift_changes and known.casino.shifts == self._house.casino.shifts:
+            self._tell_if_waiting("the new shifts", known.shift_changes[-1].day)
         for change in cage_changes(self._journal, known, self._house):
             self._book_dated(Subject("casino", "casino", ""), change)
         for key, table in self._house.tables.items():
@@ -120,6 +122,11 @@ class HouseSetup:
         else:
             self._book(subject._replace(day=change.day), change.event)
             self._done.append(change.summary)
+
+    def _tell_if_waiting(self, what: str, day: str) -> None:
+        """Else a mistyped year would hide behind "Nothing has changed"."""
+        if not self._is_dated and day > self._day:
+            self._done.append(f"Not in force until {day}: {what}. For sooner, give --from.")
 
     def _casino(self, known: House | None) -> None:
         casino = self._house.casino
@@ -187,6 +194,9 @@ class HouseSetup:
             if table.opens_logged:  # its rules must hold for the whole of its first logged day
                 self._give_rules(known, table, self._calendar.start_of(self._day))
                 return
+        lasting = [change for change in known.log_changes if change.until == FOREVER]
+        if lasting and lasting[-1].is_logged == table.opens_logged:
+            self._tell_if_waiting(f"the new log at table {known.name}", lasting[-1].day)
         if table.first_rules:
             self._give_rules(known, table, self._from)
 

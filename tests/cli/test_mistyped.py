@@ -8,6 +8,7 @@ import pytest
 from tests.support import EXAMPLE, SIGNED, refused, run_cli, slip
 
 HOUSE = (EXAMPLE / "house.toml").read_text()
+BY_TWO = "--reason seen --approved-by Lee"
 NOON = "2026-03-03 12:00"
 
 
@@ -24,14 +25,19 @@ def set_up(ledger, more):
 
 
 def test_a_name_that_the_ledger_lacks_is_refused(played):
-    position = played.position
+    position, finding = played.position, played.findings().rows[0]["id"]
     for line, cause in [
         ("report markers --player P55", "has no player P55"),
         ("findings --dealer D99", "has no dealer D99; did you mean D9?"),
         ("resolve --dealer D99 --reason seen", "has no dealer D99"),
+        (f"adjust cash:cage tips 1 --ref A {BY_TWO}", "needs a [cage]"),
+        (
+            f"adjust player:P1 tray:DY1 10 --finding {finding} --day 2026-02-01 --ref A {BY_TWO}",
+            "was not dealt until 2026-03-01",
+        ),
         ("investigate --day 2026-03-01 --table ''", "unknown table"),
         ("sample --size 1 --seed 1 --kind ''", "not one of the choices"),
-        ("merge-players P1 \u200b --new --reason one --approved-by Lee", "INTO is empty"),
+        (f"merge-players P1 \u200b --new {BY_TWO}", "INTO is empty"),
     ]:
         ran = run_cli(*shlex.split(line))
         assert (ran.code, cause in ran.err) == (2, True), line
@@ -49,6 +55,18 @@ def test_a_credit_limit_needs_a_rated_player(played):
     for key, cause in [("anon", "rated"), ('""', "rated"), ("J.Smith", "is not an amount")]:
         with refused(played, cause):
             set_up(played, f"[credit]\n{key} = 5\n")
+
+
+def test_shifts_and_a_log_dated_in_the_wrong_year_are_pointed_out(played):
+    text = HOUSE.replace("[casino]", '[casino]\nshifts = { day = "06:00", night = "18:00" }')
+    Path("house.toml").write_text(text.replace("[tables.CD1]", '[tables.CD1]\nlog = "none"'))
+    assert run_cli("setup", "house.toml", "--from", "2126-03-05").code == 0
+    assert played.setup("house.toml").summary.splitlines() == [
+        f"Not in force until 2126-03-05: the new {what}. For sooner, give --from."
+        for what in ("shifts", "log at table CD1")
+    ]
+    assert run_cli("setup", "house.toml", "--from", "2026-03-05").code == 0
+    assert played.setup("house.toml").summary == "Nothing has changed."
 
 
 def test_marks_apply_to_a_column_that_is_read(played):
