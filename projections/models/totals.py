@@ -138,7 +138,7 @@ def totals_in(table: str, period: Period, where: str = "1 = 1") -> str:
     """A subquery for a totals table's rows that cover a period once: whole months, then days.
 
     Days are written into the text, which is safe because a Period holds only parsed dates.
-    `where` is repeated for each range, so it can hold no parameter.
+    `where` is repeated for each of the period's `spans`, and so must its parameters be.
     """
     selects = (
         f"SELECT * FROM {table}"

@@ -1,12 +1,13 @@
 """Player, table and jackpot balances. Flows cover the period; balances stand at its end."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from domain import flows as fl
 from domain.accounts import places
 from domain.calendar import BEGINNING, Period
 from domain.ids import id_key
 from projections.books import Books
+from projections.database import Record, marks
 from projections.models.house import tables_in
 from projections.models.totals import (
     PLAYER_BALANCE,
@@ -19,6 +20,7 @@ from projections.models.totals import (
 )
 from projections.report import Column, Report, Value, money, tabulate
 
+_PLAYERS_AT_ONCE = 5000
 _HANDS = Column("hands", "count", totalled=True)
 
 
@@ -28,12 +30,9 @@ def players(books: Books, period: Period) -> Report:
     flows = books.db.rows(f"SELECT player, {sums} FROM {in_period} GROUP BY player")
     balances: dict[str, int] = {}
     if period.first != BEGINNING:
-        active = f"player IN (SELECT player FROM {in_period})"
-        so_far = totals_in("player_totals", up_to(period.last), active)
-        statement = f"SELECT player, SUM({PLAYER_BALANCE}) FROM {so_far} GROUP BY player"
-        balances = dict(books.as_logged.rows(statement))
-        merged = (player for player, *_ in flows if len(books.ids_of(player)) > 1)
-        balances |= {player: player_change(books, player, up_to(period.last)) for player in merged}
+        person_of = {name: person for person, *_ in flows for name in books.ids_of(person)}
+        for name, cents in _changes(books, [*person_of], up_to(period.last)):
+            balances[person_of[name]] = balances.get(person_of[name], 0) + cents
     rows = []
     for player, *figures, change in sorted(flows, key=lambda row: id_key(row[0])):
         if any(figures):
@@ -50,16 +49,17 @@ def players(books: Books, period: Period) -> Report:
     return tabulate(f"Players, {period}", columns, rows)
 
 
+def _changes(books: Books, ids: Sequence[str], period: Period) -> Iterator[Record]:
+    """Listed, since PostgreSQL would scan a subquery of a new day's players once for each row."""
+    for start in range(0, len(ids), _PLAYERS_AT_ONCE):
+        some = ids[start : start + _PLAYERS_AT_ONCE]
+        totals = totals_in("player_totals", period, f"player IN ({marks(some)})")
+        statement = f"SELECT player, SUM({PLAYER_BALANCE}) FROM {totals} GROUP BY player"
+        yield from books.as_logged.rows(statement, *[*some] * len(spans(period)))
+
+
 def player_change(books: Books, person: str, period: Period) -> int:
-    query = (
-        f"SELECT SUM({PLAYER_BALANCE}) FROM player_totals"
-        " WHERE player = ? AND grain = ? AND span BETWEEN ? AND ?"
-    )
-    return sum(
-        books.as_logged.value(query, player, *span) or 0
-        for player in books.ids_of(person)
-        for span in spans(period)
-    )
+    return sum(cents for _, cents in _changes(books, books.ids_of(person), period))
 
 
 def tables(books: Books, period: Period) -> Report:

@@ -20,6 +20,7 @@ from projections.reports.sample import amount_of
 from projections.slip_gaps import slip_gaps
 
 # `entries` tells only whether a hand's latest version is void, so earlier versions are read too.
+# For NOT EXISTS, PostgreSQL would hash every entry of the ledger.
 _UNUSUAL = """
     SELECT position, entry FROM bookings
     WHERE posting_day BETWEEN ? AND ?
@@ -27,10 +28,10 @@ _UNUSUAL = """
         act <> 'booked' OR day <> posting_day
         OR kind IN ('adjustment', 'write-off', 'casino', 'clock', 'table', 'retirement', 'close')
         OR kind IN ('staff', 'merge', 'void-slip')
-        OR kind = 'hand' AND NOT EXISTS (
+        OR kind = 'hand' AND (
             SELECT 1 FROM entries
             WHERE entry = bookings.entry AND position = bookings.position AND status = 'live'
-        )
+        ) IS NULL
     )
     ORDER BY posting_day, position
 """
