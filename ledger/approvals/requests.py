@@ -104,10 +104,7 @@ def approve(session: Session, name: str, *, dry_run: bool) -> Outcome:
             cause = f"{request_id(entry)} cannot be booked as things stand, and is still waiting"
             raise Refused(*error.problems, Problem(cause, _to_decline(entry))) from None
         if figures_of(journal.log, booked) != request.figures:
-            raise refusal(
-                f"the figures have changed since {asked.by} made request {request_id(entry)}",
-                f"If it is still wanted, {asked.by} must ask again. {_to_decline(entry)}",
-            )
+            raise _not_as_asked(journal.log, asked, None if booked else done[0])
         effects = tuple(effects_of(journal, booked))
         if key:
             journal.by = approver
@@ -182,6 +179,24 @@ def _to_go_first(log: Log, request: ev.RequestMade) -> list[Asked]:
     waiting = [_look_up(log, row.id)[0] for row in rows]
     earlier = [each for each in waiting if each.request.arguments[turn] < request.arguments[turn]]
     return sorted(earlier, key=lambda each: each.request.arguments[turn])
+
+
+def _not_as_asked(log: Log, asked: Asked, done_already: str | None) -> Refused:
+    """Asking again helps only if the figures have really changed."""
+    entry = asked.booking.entry
+    name = request_id(entry)
+    if done_already:
+        return refusal(f"{name} has nothing left to book: {done_already}", _to_decline(entry))
+    if earlier := _to_go_first(log, asked.request):
+        first = request_id(earlier[0].booking.entry)
+        return refusal(
+            f"{name} follows {first}, which is still waiting",
+            f"Decide that first: {command_line('approve', first, '--sign-with', 'NAME.key')}",
+        )
+    return refusal(
+        f"the figures have changed since {asked.by} made request {name}",
+        f"If it is still wanted, {asked.by} must ask again. {_to_decline(entry)}",
+    )
 
 
 def _same_before(journal: Journal, wanted: ev.RequestMade) -> tuple[Asked | None, str]:

@@ -138,6 +138,14 @@ def test_a_close_whose_figures_changed_is_refused_and_asking_again_replaces_it(s
     assert staffed("approve", "R2", *by("lee")).code == staffed("verify").code == 0
 
 
+def test_a_close_that_is_out_of_turn_or_done_already_is_not_said_to_have_changed(desk):
+    through = ("close-day", "2026-03-02", "--through", *CLOSE[2:])
+    first, second, twin = ask(desk, *CLOSE), ask(desk, *through), ask(desk, *through, asker="bo")
+    is_refused(desk, "R2 follows R1, which is still waiting", "approve", second, *by("lee"))
+    assert [desk("approve", name, *by("lee")).code for name in (first, second)] == [0, 0]
+    is_refused(desk, "nothing left to book: 2026-03-02 is already", "approve", twin, *by("lee"))
+
+
 def test_a_close_covers_a_win_that_changes_while_every_count_still_agrees(desk):
     unlogged = '[tables.BJ1]\ngame = "blackjack"\nlog = "none"\n[tables.CD1]'
     both_sign(desk, "setup", write_house(old="[tables.CD1]", new=unlogged))
