@@ -160,7 +160,7 @@ def _write_totals(book: Any, sheet: Any, report: Report, totals: _Totals) -> Non
     line = len(report) + 1
     for at, column in enumerate(report.columns):
         style = book.add_format({"bold": True, "top": 1})
-        if column.totalled:
+        if column.totalled and column.name in totals:
             total = totals[column.name]
             style.set_num_format(_number_format(column, total))
             # SUBTOTAL follows the filter; the stored value serves readers that do not calculate.

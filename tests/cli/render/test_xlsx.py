@@ -8,6 +8,7 @@ from openpyxl import load_workbook
 from cli.render import report_bytes, xlsx
 from cli.render.text import plain
 from domain.problems import Refused
+from projections.report import Column, money, tabulate
 from tests.cli.render.samples import HOSTILE, by_day, every_kind, players, texts
 
 
@@ -29,6 +30,13 @@ def test_cells_have_their_real_types_and_totals_their_values():
         ("Zoë", march[2], None, 1000, None, False),
         ("Total", None, None, 987.5, None, None),
     ]
+
+
+def test_a_column_in_which_nothing_is_known_has_no_total():
+    report = tabulate(
+        "Awards", [Column("player"), money("amount"), money("was")], [["P1", 500, None]]
+    )
+    assert list(read_back(report, data_only=True).active.values)[-1] == ("Total", 5, None)
 
 
 def test_the_sheet_is_ready_to_work_in():
