@@ -104,7 +104,7 @@ def approve(session: Session, name: str, *, dry_run: bool) -> Outcome:
             cause = f"{request_id(entry)} cannot be booked as things stand, and is still waiting"
             raise Refused(*error.problems, Problem(cause, _to_decline(entry))) from None
         if figures_of(journal.log, booked) != request.figures:
-            raise _not_as_asked(journal.log, asked, None if booked else done[0])
+            raise _not_as_asked(writer, asked, None if booked else done[0])
         effects = tuple(effects_of(journal, booked))
         if key:
             journal.by = approver
@@ -181,13 +181,14 @@ def _to_go_first(log: Log, request: ev.RequestMade) -> list[Asked]:
     return sorted(earlier, key=lambda each: each.request.arguments[turn])
 
 
-def _not_as_asked(log: Log, asked: Asked, done_already: str | None) -> Refused:
+def _not_as_asked(writer: Writer, asked: Asked, done_already: str | None) -> Refused:
     """Asking again helps only if the figures have really changed."""
     entry = asked.booking.entry
     name = request_id(entry)
+    notes = "".join(f"Note: {warning}. " for warning in writer.warnings)  # such as of a used reason
     if done_already:
-        return refusal(f"{name} has nothing left to book: {done_already}", _to_decline(entry))
-    if earlier := _to_go_first(log, asked.request):
+        return refusal(f"{name} would book nothing: {done_already}", notes + _to_decline(entry))
+    if earlier := _to_go_first(writer.journal.log, asked.request):
         first = request_id(earlier[0].booking.entry)
         return refusal(
             f"{name} follows {first}, which is still waiting",
@@ -195,7 +196,7 @@ def _not_as_asked(log: Log, asked: Asked, done_already: str | None) -> Refused:
         )
     return refusal(
         f"the figures have changed since {asked.by} made request {name}",
-        f"If it is still wanted, {asked.by} must ask again. {_to_decline(entry)}",
+        f"{notes}If it is still wanted, {asked.by} must ask again. {_to_decline(entry)}",
     )
 
 

@@ -207,7 +207,10 @@ class PostgresConnection(Connection):
         if isinstance(error, errors.DataCorrupted | errors.IndexCorrupted):
             return self._damaged(cause)
         if isinstance(error, errors.InsufficientPrivilege | errors.InvalidSchemaName):
-            remedy = "Connect as a role that may do this: the owner for setup, a clerk for booking."
+            remedy = (
+                "Connect as a role that may do this: the owner for setup, restore and staff;"
+                " a clerk for booking, even with --dry-run."
+            )
             return Refused(Problem(cause, remedy, self.name))
         if isinstance(error, psycopg.DataError) and "NUL" in cause:
             return not_text()

@@ -143,7 +143,7 @@ def test_a_close_that_is_out_of_turn_or_done_already_is_not_said_to_have_changed
     first, second, twin = ask(desk, *CLOSE), ask(desk, *through), ask(desk, *through, asker="bo")
     is_refused(desk, "R2 follows R1, which is still waiting", "approve", second, *by("lee"))
     assert [desk("approve", name, *by("lee")).code for name in (first, second)] == [0, 0]
-    is_refused(desk, "nothing left to book: 2026-03-02 is already", "approve", twin, *by("lee"))
+    is_refused(desk, "would book nothing: 2026-03-02 is already", "approve", twin, *by("lee"))
 
 
 def test_a_close_covers_a_win_that_changes_while_every_count_still_agrees(desk):
@@ -166,6 +166,8 @@ def test_a_reversal_is_of_the_version_that_was_asked_about(desk):
     Path("mended.csv").write_text(PLAY + "2026-03-01 19:55:30,CD1,,buy-in,P2,90,,B2\n")
     desk("import", "mended.csv")
     is_refused(desk, "the figures have changed", "approve", first, *by("lee"))
+    used = ask(desk, *REVERSE[:-1], "another reason", asker="max")
+    is_refused(desk, "give a new reason", "approve", used, *by("lee"))
 
 
 def test_the_house_changes_only_with_two_keys_and_the_request_carries_it(desk):
