@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo, available_timezones
 import msgspec
 
 from domain.actions import ACTIONS
-from domain.cage import HOLDINGS
+from domain.cage import HOLDINGS, TENDERS
 from domain.calendar import BEGINNING, Calendar, parse_day
 from domain.entries import COUNT_CELLS, SIGNERS
 from domain.general_ledger import account_name_fault, general_ledger_accounts
@@ -113,6 +113,7 @@ _Column = Annotated[
     str, choice(*_PLAY_COLUMNS.split(), "day", "shift", "opened", *COUNT_CELLS, *HOLDINGS, *SIGNERS)
 ]
 _Action = Annotated[str, Read(lambda value: read_choice(value, ACTIONS))]
+_Tender = Annotated[str, choice(*TENDERS)]
 _Marks = dict[str, dict[str, Annotated[str, choice("book", "skip")]]]
 _Credit = dict[Annotated[str, Read(_read_debtor)], Annotated[int, Read(_read_limit)]]
 _Accounts = dict[Annotated[str, Read(_read_our_account)], Annotated[str, Read(_read_their_account)]]
@@ -170,6 +171,7 @@ class Casino:
     controls: Annotated[Controls, SECTION] = field(default_factory=Controls)
     columns: Annotated[dict[str, _Column], SECTION] = field(default_factory=dict)  # theirs → ours
     actions: Annotated[dict[str, _Action], SECTION] = field(default_factory=dict)  # likewise
+    tenders: Annotated[dict[str, _Tender], SECTION] = field(default_factory=dict)
     marks: Annotated[_Marks, SECTION] = field(default_factory=dict)  # by heading, then by cell
     tax: Annotated[Tax, SECTION] = field(default_factory=Tax)
     accounts: Annotated[_Accounts, SECTION] = field(default_factory=dict)  # ours → theirs

@@ -237,7 +237,9 @@ class PlayReader(SheetReader):
         amount = checked_amount(action, player, values["amount"], cards)
         if ACTIONS[action].is_slip:
             check_credit_slip(ACTIONS[action], player, values["ref"])
-            values["tender"] = checked_tender(ACTIONS[action], values["table"], values["tender"])
+            values["tender"] = checked_tender(
+                ACTIONS[action], values["table"], values["tender"], self.sheet.house.casino.tenders
+            )
         rest = values["dealer"], values["ref"], values["note"]
         return Row(values["time"], action, player, amount, cards, *rest, line)
 

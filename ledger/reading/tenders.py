@@ -1,5 +1,7 @@
 """Reading what a slip was paid in, and holding the slip to what its action declares."""
 
+from collections.abc import Mapping
+
 from domain.actions import Action
 from domain.cage import IN_CASH, TENDERS
 from domain.ids import is_anonymous
@@ -20,14 +22,16 @@ _BY_KEY = {
 }
 
 
-def checked_tender(action: Action, table: str, text: str) -> str:
+def checked_tender(action: Action, table: str, text: str, house_names: Mapping[str, str]) -> str:
     """A slip with no choice of tender passes with any word that is not a check or a wire."""
-    tender = _BY_KEY.get(name_key(text)) if read_ref(text) else IN_CASH
+    own = (tender for name, tender in house_names.items() if name_key(name) == name_key(text))
+    tender = next(own, _BY_KEY.get(name_key(text))) if read_ref(text) else IN_CASH
     if not action.tenders and tender in (None, IN_CASH, "chips"):
         return IN_CASH
     remedy = f"Use {' or '.join(action.tenders)}." if action.tenders else "Empty the tender cell."
     if tender is None:
         word = excerpt(text.strip())
+        remedy = f"{remedy[:-1]}, or map the word under [tenders] in the house file."
         raise refusal(f"unknown tender '{word}'{suggestion(word, TENDERS)}", remedy)
     if tender not in action.tenders:
         raise refusal(f"{action.name} cannot be by {tender}", remedy)

@@ -126,3 +126,12 @@ def test_a_check_that_release_1_booked_as_cash_is_put_right_by_rebooking(target,
         assert (trial(ledger)["Assets:Bank"], len(ledger.report("cash"))) == (-12001, 0)
         path.write_text(f"{path.read_text()}{wire}\n")  # a third of that size and time is new
         assert [ledger.import_files(path).slips for _ in range(2)] == [1, 0]
+
+
+def test_the_house_can_name_a_vendors_tender(set_up):
+    by_card = CASH_OUT | {"tender": "DEBIT CARD"}
+    with refused(window := set_up(HOUSE), "map the word under [tenders]"):
+        window.book([by_card])
+    set_up(HOUSE + '[tenders]\n"Debit card" = "wire"\n', **SIGNED).book([by_card])
+    assert window.book([CASH_OUT | {"tender": "wire"}]).duplicates == 1
+    assert not window.report("cash").rows
