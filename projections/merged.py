@@ -51,11 +51,11 @@ class _Merged(Shadowed):
         if not forms:
             return unmerged
         select, parameters = unmerged or Shadow(f"SELECT * FROM {self.schema}.{table.name}")
-        held = f"WITH held ({', '.join(table.columns)}) AS NOT MATERIALIZED ({select})"
         columns = (self._person_in(name) if name in forms else name for name in table.columns)
         pairs = (self._pairs(forms[name]) for name in table.columns if name in forms)
         twice = [each for pair in pairs for each in (pair, pair)]
-        return Shadow(f"{held} SELECT {', '.join(columns)} FROM held", [*parameters, *twice])
+        # Not a WITH of its own, through which PostgreSQL would use no index for a join.
+        return Shadow(f"SELECT {', '.join(columns)} FROM ({select}) AS held", [*twice, *parameters])
 
     def _person_in(self, column: str) -> str:
         """The first test is hashed, so only the rows of merged ids pay for the search."""

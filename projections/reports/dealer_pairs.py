@@ -132,18 +132,19 @@ def _seating(books: Books, period: Period) -> Mapping[str, Mapping[str, _Seating
         *days,
     )
     active = totals_in("player_totals", Period(period.first, last_posted))
+    # Were `entries` joined, PostgreSQL might work all the seats out again for each hand.
     rows = books.as_logged.stream(
-        "SELECT dealer, entries.table_name, account, players, COUNT(*) FROM ("
-        " SELECT position, account, COUNT(*) OVER (PARTITION BY position) AS players FROM postings"
+        "SELECT dealer, table_name, account, players, COUNT(*) FROM ("
+        " SELECT table_name, account, COUNT(*) OVER (PARTITION BY postings.position) AS players,"
+        " (SELECT dealer FROM entries WHERE entry = bookings.entry AND position = bookings.position"
+        " AND status = 'live' AND bookings.kind = 'hand' AND bookings.day BETWEEN ? AND ?)"
+        " AS dealer FROM postings JOIN bookings ON bookings.position = postings.position"
         f" WHERE account IN (SELECT '{PLAYER}' || player FROM {active})"
-        " AND posting_day BETWEEN ? AND ?) AS seats"
-        " JOIN bookings ON bookings.position = seats.position"
-        " JOIN entries ON entries.entry = bookings.entry AND entries.position = seats.position"
-        " WHERE entries.day BETWEEN ? AND ? AND entries.kind = 'hand' AND status = 'live'"
-        " AND dealer IS NOT NULL GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4",
+        " AND postings.posting_day BETWEEN ? AND ?) AS seats"
+        " WHERE dealer IS NOT NULL GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4",
+        *days,
         period.first,
         last_posted,
-        *days,
     )
     seating: dict[str, dict[str, _Seating]] = defaultdict(lambda: defaultdict(_Seating))
     for dealer, table, account, players, hands in rows:
