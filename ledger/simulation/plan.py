@@ -126,8 +126,10 @@ def _days(request: Request, tables: Sequence[Table], first_day: str) -> list[str
 
 
 def _first_day(books: Books, start: str | date | None) -> str:
-    # Reversed entries count too: their hand ids and refs are taken.
-    last_entry = books.db.value("SELECT MAX(day) FROM entries")
+    # Reversed entries count too: their hand ids and refs are taken. Paperwork moves no chips.
+    last_entry = books.db.value(
+        "SELECT MAX(day) FROM entries WHERE kind NOT IN ('merge', 'filing', 'acceptance')"
+    )
     earliest = max(first_open_day(books.db), shift_day(last_entry, 1) if last_entry else "")
     if start is None:
         return earliest if int(earliest[:4]) in YEARS else FIRST_DAY_OF_AN_EMPTY_LEDGER

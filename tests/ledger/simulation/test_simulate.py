@@ -125,6 +125,13 @@ def test_a_night_on_which_the_clocks_change(ledger, tmp_path, start, cut):
     assert ("-08:00" in run.log.read_text()) == (start == "2026-10-31")
 
 
+def test_play_goes_on_from_the_last_day_played_whenever_paperwork_was_typed(ledger, tmp_path):
+    Run(ledger, tmp_path, hands=40, days=2, start="2026-01-01")
+    first, second = (row["player"] for row in as_json(ledger.balances("players"))[-2:])
+    ledger.merge_players(first, second, **SIGNED)
+    assert ledger.simulate(tmp_path / "next.csv", hands=10).first_day == "2026-01-03"
+
+
 def test_a_seed_replays_its_files(ledger, tmp_path):
     def files(seed):
         paths = [tmp_path / name for name in ("log", "counts", "planted")]
