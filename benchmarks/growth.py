@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.floor import DAYS, HANDS_A_DAY, Floor, booked, simulate, simulate_more
 from benchmarks.measure import Bench, Cost, Jobs, asking, compare, medians, pitledger, print_table
 from ledger import Ledger
-from projections.read_model import PART_EVENTS, part_of
+from projections.store.read_model import PART_EVENTS, part_of
 
 _DAYS_FOR_TEN_MILLION_EVENTS = 109
 _EVENTS_IN_SHORT_CHANGES = 500

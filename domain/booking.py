@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from domain.accounts import Transfer, net_by_account
+from domain.accounting.accounts import Transfer, net_by_account
 from domain.events import (
     BookingReposted,
     BookingUnposted,

@@ -6,22 +6,22 @@ from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable
 from ledger.late_names import classes_from
 from ledger.ledger import Ledger
 from ledger.log.logged_event import LoggedEvent
-from projections.reconciliation import Reconciliation
 from projections.report import Column, Report
+from projections.reports.days.reconciliation import Reconciliation
 
 if TYPE_CHECKING:
     from ledger.audit.results import LogState, Receipt, Recovery, Verification
     from ledger.nightly.results import Night, NightDay, NightFile
     from ledger.results import FilePreview, ImportResult, Outcome, Preview
     from ledger.simulation.result import Simulation
-    from projections.hand_story import HandStory
+    from projections.reports.entries.hand_story import HandStory
 else:
     __getattr__ = classes_from(
         "ledger.results",
         "ledger.audit.results",
         "ledger.nightly.results",
         "ledger.simulation.result",
-        "projections.hand_story",
+        "projections.reports.entries.hand_story",
     )
 
 __all__ = [

@@ -6,15 +6,15 @@ The command line uses only this and `ledger`. These names may change between rel
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from domain.actions import ACTIONS
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.cards import JOKER
 from domain.commands import STOP_PARSING, command_line
+from domain.entries.actions import ACTIONS
 from domain.findings import FINDING_KINDS
 from domain.ids import DEALER, MOST_ID_CHARACTERS
 from domain.problems import not_text, refusal, suggestion
-from ledger.csv_cells import BYTE_ORDER_MARK, escaped
-from ledger.files import STANDARD_OUTPUT, file_error, whole_file, write_whole
+from ledger.files.csv_cells import BYTE_ORDER_MARK, escaped
+from ledger.files.writing import STANDARD_OUTPUT, file_error, whole_file, write_whole
 from ledger.late_names import classes_from
 from ledger.ledger import Ledger
 from projections.models.findings import STATUSES
@@ -25,13 +25,13 @@ from projections.status import summary_of, tally_of
 
 if TYPE_CHECKING:  # loaded only when they are drawn
     from ledger.results import RefusedDryRun
-    from projections.hand_story import Chapter, SeatVerdict, Step
+    from projections.reports.accounts.journal import Journal
     from projections.reports.audit_page.jackpots import JackpotHistory, Level
     from projections.reports.audit_page.page import AuditPage
     from projections.reports.audit_page.takings import Takings
-    from projections.reports.journal import Journal
+    from projections.reports.entries.hand_story import Chapter, SeatVerdict, Step
 else:
-    __getattr__ = classes_from("ledger.results", "projections.hand_story")
+    __getattr__ = classes_from("ledger.results", "projections.reports.entries.hand_story")
 
 
 def protect_inputs(ledger: Ledger, outputs: list[Path]) -> None:

@@ -10,7 +10,7 @@ from ledger.log.tree import stored_root
 from ledger.session import Moment, Scope, Session, today_of
 from projections.report import Report
 from projections.reports.audit_page.page import AuditPage, draw_page
-from projections.reports.changes import Touched, changes_report, figures_of
+from projections.reports.review.changes import Touched, changes_report, figures_of
 
 
 def changes(session: Session, since: Moment, until: Moment | None, period: Period) -> Report:

@@ -22,13 +22,13 @@ from ledger.progress import Progress
 from ledger.session import Day, Days, FilePath, Moment, Scope, Session, period_of, today_of
 from ledger.signoff import sign_off, storable
 from projections.books import Books
-from projections.reconciliation import Reconciliation, reconcile
 from projections.report import Report, Value
 from projections.reports import only_table, report_named
-from projections.reports.balances import BALANCES
-from projections.reports.days import days_report
-from projections.reports.entries import entries_report
-from projections.reports.findings import findings_report, list_findings
+from projections.reports.accounts.balances import BALANCES
+from projections.reports.days.listing import days_report
+from projections.reports.days.reconciliation import Reconciliation, reconcile
+from projections.reports.entries.listing import entries_report
+from projections.reports.review.findings import findings_report, list_findings
 from projections.status import status_report
 from projections.status.item import Survey
 
@@ -41,8 +41,8 @@ if TYPE_CHECKING:
     from ledger.nightly.results import Night
     from ledger.results import ImportResult, Outcome
     from ledger.simulation.result import Simulation
-    from projections.hand_story import HandStory
     from projections.reports.audit_page.page import AuditPage
+    from projections.reports.entries.hand_story import HandStory
 
 _MOST_WAIT_SECONDS = 86_400
 
@@ -119,7 +119,7 @@ class Ledger:
         approved_by: str | None = None,
     ) -> "Outcome":
         """Create the ledger, or record how the house file differs from it."""
-        from ledger.approvals.house import set_up
+        from ledger.commands.approvals.house import set_up
 
         dates = {
             "applies_from": _text(applies_from),
@@ -147,13 +147,13 @@ class Ledger:
 
         Given `rejects`, the entries that cannot be booked go to that file and the rest are booked.
         """
-        from ledger.booking.importing import import_files
+        from ledger.commands.importing.importing import import_files
         from ledger.reading import ReadOptions
 
         options = ReadOptions(decimal_mark, date_order, encoding, sheet, dates)
         signoff = sign_off(self._session.by, reason, approved_by)
         if rebook and self._session.sign_with and not dry_run:
-            from ledger.approvals.rebooking import ask_to_rebook
+            from ledger.commands.approvals.rebooking import ask_to_rebook
 
             if rejects is not None or expect_total is not None:
                 cause = "a request to rebook takes neither --keep-going nor --expect-total"
@@ -172,7 +172,7 @@ class Ledger:
 
     def book(self, rows: Iterable[Mapping[str, object]], *, source: str = "api") -> "ImportResult":
         """Book whole hands and slips, or counts, from dicts keyed like a file's columns."""
-        from ledger.booking.importing import book_rows
+        from ledger.commands.importing.importing import book_rows
 
         return book_rows(self._session, rows, storable(source, "source"))
 
@@ -203,8 +203,8 @@ class Ledger:
         and what it has committed stays if it raises. An entry that cannot be booked is added to
         `rejects`, and `set_aside` hears why; without `set_aside`, `notify` does.
         """
-        from ledger.booking.following import Follower, Listener
-        from ledger.booking.importing import check_rejects_path
+        from ledger.commands.importing.following import Follower, Listener
+        from ledger.commands.importing.importing import check_rejects_path
         from ledger.reading import ReadOptions, Rejects
 
         options = ReadOptions(decimal_mark, date_order, encoding, dates=dates)
@@ -345,7 +345,7 @@ class Ledger:
         `through` closes the open days before it too. `confirm` is asked first, if more than one
         day would close or this one has not ended.
         """
-        from ledger.booking.closing import doubt_about_closing
+        from ledger.commands.days.closing import doubt_about_closing
 
         day = parse_day(day)
         if accept_variances and reason is None:
@@ -366,24 +366,24 @@ class Ledger:
 
     def requests(self, *, decided_too: bool = False, **scope: Unpack[Scope]) -> Report:
         """The corrections that wait for a second signature."""
-        from projections.reports.requests import requests_report
+        from projections.reports.review.requests import requests_report
 
         return self._session.report(partial(requests_report, decided_too=decided_too), scope)
 
     def approve(self, request: str | int, *, dry_run: bool = False) -> "Outcome":
         """Sign another's request, and book it if its figures are still those that they signed."""
-        from ledger.approvals.requests import approve
+        from ledger.commands.approvals.requests import approve
 
         return approve(self._session, str(request), dry_run=dry_run)
 
     def decline(self, request: str | int, *, reason: str | None = None) -> "Outcome":
-        from ledger.approvals.requests import decline
+        from ledger.commands.approvals.requests import decline
 
         return decline(self._session, str(request), sign_off("", reason, None).reason)
 
     def recover_staff(self, house_file: FilePath, *, reason: str) -> "Outcome":
         """Ask, with one of their keys, that the file's staff replace those whose keys are lost."""
-        from ledger.approvals.house import ask_for_recovery
+        from ledger.commands.approvals.house import ask_for_recovery
 
         return ask_for_recovery(self._session, Path(house_file), reason)
 
@@ -562,8 +562,8 @@ class Ledger:
         It ends where the log did at the call. Other calls may be made on the way.
         """
         from ledger.audit.listing import list_events
-        from projections.reports.story import entry_named
-        from projections.selection import Selection
+        from projections.facts.selection import Selection
+        from projections.reports.entries.story import entry_named
 
         names = [types] if isinstance(types, str) else list(types)
         label = None if hand is None else str(hand)
@@ -577,7 +577,7 @@ class Ledger:
         self, table: str, hand: str | int, day: Day, *, as_of: Moment | None = None
     ) -> "HandStory":
         """One hand: its play, its ruling, its postings and all that has happened to it since."""
-        from projections.reports.story import tell_hand
+        from projections.reports.entries.story import tell_hand
 
         with self._session.snapshot() as snapshot:
             entry = snapshot.today.house.hand_entry(table, hand, day)
@@ -585,7 +585,7 @@ class Ledger:
 
     def show(self, entry: str, *, as_of: Moment | None = None) -> "HandStory":
         """Any entry's story, by the id that `entries`, `trace` or `events` gives."""
-        from projections.reports.story import entry_named, tell_hand
+        from projections.reports.entries.story import entry_named, tell_hand
 
         with self._session.snapshot() as snapshot:
             history = snapshot.log.history
@@ -594,7 +594,7 @@ class Ledger:
     def trace(self, account: str, **scope: Unpack[Scope]) -> Report:
         """The bookings that add up to a general-ledger account's change, with their sources."""
         from ledger.history import report_from_log
-        from projections.reports.trace import trace
+        from projections.reports.accounts.trace import trace
 
         return report_from_log(self._session, partial(trace, account=account), scope)
 
@@ -610,7 +610,7 @@ class Ledger:
     ) -> Report:
         """A repeatable sample of the period's entries: uniform, or by monetary unit."""
         from ledger.history import report_from_log
-        from projections.reports.sample import sample
+        from projections.reports.review.sample import sample
 
         text = storable(str(seed), "--seed")
         draw = partial(sample, size=size, seed=text, kind=kind, by_amount=by_amount, table=table)
@@ -651,7 +651,7 @@ class Ledger:
     @staticmethod
     def keygen(name: FilePath, *, passphrase: str | None = None) -> tuple[Path, Path]:
         """Write NAME.key, for its owner only, and NAME.pub. Neither is ever overwritten."""
-        from ledger.keys import generate_keys
+        from ledger.files.keys import generate_keys
 
         return generate_keys(Path(name), passphrase)
 
@@ -673,7 +673,7 @@ class Ledger:
     ) -> "Receipt":
         """Prove any entry, as `receipt` proves a hand."""
         from ledger.audit.receipts import issue_receipt
-        from projections.reports.story import entry_named
+        from projections.reports.entries.story import entry_named
 
         with self._session.snapshot() as snapshot:
             entry = entry_named(snapshot.log.history, entry)
@@ -780,7 +780,7 @@ class Ledger:
     def _correct(
         self, name: str, reason: str | None, approved_by: str | None, /, **arguments: Any
     ) -> "Outcome":
-        from ledger.approvals.correcting import correct
+        from ledger.commands.approvals.correcting import correct
 
         return correct(self._session, name, reason, approved_by, arguments)
 

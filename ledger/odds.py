@@ -1,7 +1,7 @@
 """What a table's latest rules are worth, as a report."""
 
-from domain.house import Table
-from domain.odds import worth_of
+from domain.games.odds import worth_of
+from domain.house.house import Table
 from projections.report import Column, Report, tabulate
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from domain.problems import LedgerError, Problem, Refused
-from ledger.files import read_start, refuse_to_replace_the_irreplaceable
+from ledger.files.writing import read_start, refuse_to_replace_the_irreplaceable
 from ledger.reading.input_file import InputFile
 from ledger.reading.kinds import READERS
 from ledger.reading.layout import Header

@@ -12,8 +12,8 @@ from ledger.log.ranges import over_ranges
 from ledger.log.schema import FORMAT_VERSION, is_current, migrate, missing_read_models
 from ledger.log.sqlite import scratch_read_models
 from ledger.progress import Progress
-from projections.database import Database
 from projections.projector import Projector
+from projections.store.database import Database
 
 
 def _replay(log: Log, into: Database, position: int, progress: Progress) -> None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from domain.booking import Booking
 from domain.calendar import FOREVER, Period, parse_day, utc_text
-from domain.house import House
+from domain.house.house import House
 from domain.problems import Damaged, Problem, refusal
 from ledger.log.connection import Connection, Head
 from ledger.log.log import Log, bookings_in
@@ -20,16 +20,16 @@ from ledger.log.schema import FORMAT_VERSION
 from ledger.log.spans import rows_in_span, spans_of
 from ledger.progress import Progress
 from projections.books import Books
-from projections.database import Database, Record
 from projections.merged import open_books
 from projections.models import layout
 from projections.models.house import load_house
 from projections.moments import position_at, restated_by, time_of
 from projections.past import Past
 from projections.report import Report
+from projections.store.database import Database, Record
 
 if TYPE_CHECKING:
-    from ledger.keys import PrivateKey
+    from ledger.files.keys import PrivateKey
 
 FilePath = str | PathLike[str]
 Day = str | date
@@ -78,7 +78,7 @@ class Session(NamedTuple):
     inside: Head | None = None  # where the log stands, if a write is open that this one must join
 
     def private_key(self, path: Path) -> "PrivateKey":
-        from ledger.keys import read_private_key
+        from ledger.files.keys import read_private_key
 
         return read_private_key(path, self.passphrase)
 

@@ -20,9 +20,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
-from domain.actions import ACTIONS
+from domain.accounting.flows import FLOWS
+from domain.entries.actions import ACTIONS
 from domain.events import EVENT_TYPES
-from domain.flows import FLOWS
 from domain.games import GAMES
 from domain.problems import Problem, Unavailable
 from projections.models import READ_MODELS

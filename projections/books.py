@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from domain.booking import Booking, History
 from domain.calendar import FOREVER
-from domain.house import House
+from domain.house.house import House
 from domain.ids import id_key
-from projections.database import Database, Record
+from projections.store.database import Database, Record
 
 Reader = Callable[[Iterable[Record]], Iterator[Booking]]  # the bookings at some (position, size)
 

@@ -9,17 +9,17 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from domain.accounts import PLAYER, player_account
+from domain.accounting.accounts import PLAYER, player_account
 from domain.booking import History
-from domain.house import House
+from domain.house.house import House
 from domain.ids import id_key
 from projections.books import Books, Merges
-from projections.database import Database
 from projections.models.patrons import people_by_alias
 from projections.models.register import POSTINGS
 from projections.models.totals import PLAYERS
-from projections.read_model import StoredTable
 from projections.shadowed import Placed, Shadow, Shadowed
+from projections.store.database import Database
+from projections.store.read_model import StoredTable
 
 _Form = Callable[[str], str]  # a player's name as a column holds it
 _FORMS: Mapping[str, _Form] = {"player": str, "party": str, "folded": id_key}

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 from domain.calendar import BEGINNING
 from projections.books import Reader
-from projections.database import Database, Record
 from projections.projector import totals_by_day_of
-from projections.read_model import RevisedTable, StoredTable, TotalsTable, part_of, part_span
 from projections.shadowed import Placed, Shadow, Shadowed
+from projections.store.database import Database, Record
+from projections.store.read_model import RevisedTable, StoredTable, TotalsTable, part_of, part_span
 
 _DAY = re.compile(r"[0-9-]{10}")
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from domain.booking import Booking
 from domain.events import Event
-from projections.database import Database, Record, Writable
 from projections.models import READ_MODELS, layout, stored_tables
-from projections.read_model import Changes, Fold, StoredTable, TotalsTable, part_of
+from projections.store.database import Database, Record, Writable
+from projections.store.read_model import Changes, Fold, StoredTable, TotalsTable, part_of
 
 _MOST_PENDING_EVENTS = 20_000
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from projections.database import Database, Record
 from projections.models import stored_tables
-from projections.read_model import StoredTable
+from projections.store.database import Database, Record
+from projections.store.read_model import StoredTable
 
 _TABLE_NAMED = re.compile(r"(?:\bFROM|\bJOIN|,)\s*(\w+)", re.IGNORECASE)
 _WITH = re.compile(r"\s*WITH(\s+RECURSIVE)?\s", re.IGNORECASE)

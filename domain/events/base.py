@@ -9,7 +9,7 @@ from typing import Any, ClassVar, dataclass_transform
 
 from msgspec import Struct, StructMeta
 
-from domain.accounts import Places, Transfer, Transfers, places
+from domain.accounting.accounts import Places, Transfer, Transfers, places
 
 EVENT_TYPES: dict[str, type["Event"]] = {}  # by topic
 

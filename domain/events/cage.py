@@ -2,8 +2,16 @@
 
 from typing import Literal
 
-from domain.accounts import OPENING, PATRONS, TIPS, Places, Transfer, Transfers, player_account
-from domain.cage import BAD_DEBT, BANK, CASH, CHIPS, MARKERS_HELD, TENDERS
+from domain.accounting.accounts import (
+    OPENING,
+    PATRONS,
+    TIPS,
+    Places,
+    Transfer,
+    Transfers,
+    player_account,
+)
+from domain.accounting.holdings import BAD_DEBT, BANK, CASH, CHIPS, MARKERS_HELD, TENDERS
 from domain.events.base import Event
 from domain.events.days import Counted, LegAbsorbed
 from domain.events.play import Played, PlayerMoney

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from domain.accounts import CAGE, Places, Transfer, Transfers, split_account
+from domain.accounting.accounts import CAGE, Places, Transfer, Transfers, split_account
 from domain.events.base import Event, MovesNothing
 from domain.money import Cents
 

@@ -1,6 +1,6 @@
 """Counts, and the signing off of a gaming day."""
 
-from domain.accounts import (
+from domain.accounting.accounts import (
     CAGE,
     PATRONS,
     Places,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from domain.accounts import OPENING, Places, Transfer, Transfers
+from domain.accounting.accounts import OPENING, Places, Transfer, Transfers
 from domain.events.base import Event, MovesNothing
 from domain.money import Cents
 

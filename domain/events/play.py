@@ -1,6 +1,6 @@
 """The rows of a hand."""
 
-from domain.accounts import Places, Transfer, Transfers, player_account
+from domain.accounting.accounts import Places, Transfer, Transfers, player_account
 from domain.events.base import Event, MovesNothing
 from domain.ids import DEALER
 from domain.money import Cents

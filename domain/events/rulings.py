@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from domain.accounts import Places, Transfer, Transfers
+from domain.accounting.accounts import Places, Transfer, Transfers
 from domain.events.base import Event, MovesNothing
 from domain.events.play import award
 from domain.ids import DEALER

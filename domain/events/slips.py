@@ -1,6 +1,14 @@
 """The rows outside hands."""
 
-from domain.accounts import CAGE, PATRONS, TIPS, Places, Transfer, Transfers, player_account
+from domain.accounting.accounts import (
+    CAGE,
+    PATRONS,
+    TIPS,
+    Places,
+    Transfer,
+    Transfers,
+    player_account,
+)
 from domain.events.base import MovesNothing
 from domain.events.play import Played, PlayerMoney
 from domain.money import Cents

@@ -8,7 +8,7 @@ from typing import Self
 import msgspec
 from pydantic import BaseModel, ConfigDict
 
-from domain.entries import Row
+from domain.entries.entries import Row
 from domain.games.ruling import Ruling
 from domain.games.seats import Seat
 from domain.settings import STORED, Settings

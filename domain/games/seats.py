@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from domain.entries import Row
+from domain.entries.entries import Row
 from domain.findings import Finding, wrong_amount
 
 _PAYOUTS = ("payout", "jackpot-payout")

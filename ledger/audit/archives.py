@@ -9,7 +9,7 @@ from pathlib import Path
 
 from domain.problems import Damaged, Problem, Refused, refusal
 from ledger.audit.results import LogState
-from ledger.files import file_error, whole_file
+from ledger.files.writing import file_error, whole_file
 from ledger.log.log import PAGE_EVENTS, Log, StoredRow, leaf
 from ledger.log.merkle import Frontier, leaf_hash
 from ledger.log.ranges import over_ranges

@@ -16,8 +16,8 @@ from ledger.audit.notes import (
 )
 from ledger.audit.results import LogState
 from ledger.audit.signatures import check_signatures
-from ledger.files import STANDARD_OUTPUT, refuse_to_replace_the_irreplaceable, write_whole
-from ledger.keys import PrivateKey
+from ledger.files.keys import PrivateKey
+from ledger.files.writing import STANDARD_OUTPUT, refuse_to_replace_the_irreplaceable, write_whole
 from ledger.log.connection import RESTORE
 from ledger.log.hashes import Since, open_log, range_damage, rehash
 from ledger.log.log import Log

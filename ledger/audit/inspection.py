@@ -19,10 +19,10 @@ from ledger.log.log import NOT_WHOLE, Log, StoredRow, log_damage, whole_bookings
 from ledger.log.ranges import over_ranges
 from ledger.log.tree import positions
 from ledger.progress import Progress
-from projections.database import marks
 from projections.models.register import floor_kinds
 from projections.moments import CLOCK
 from projections.projector import Projector
+from projections.store.database import marks
 
 _BOOKINGS_A_BATCH = 200
 _RECORDING_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z", re.ASCII)

@@ -8,18 +8,18 @@ from typing import cast
 from msgspec.structs import asdict
 
 from domain import events as ev
-from domain.accounts import PLAYER
-from domain.actions import actions_by_event
+from domain.accounting.accounts import PLAYER
+from domain.entries.actions import actions_by_event
+from domain.entries.rows import player_of
 from domain.ids import ANONYMOUS, id_key, is_anonymous
 from domain.problems import refusal, suggestion
-from domain.rows import player_of
 from ledger.log.connection import Connection
 from ledger.log.log import PAGE_EVENTS, Log, StoredRow, bookings_in
 from ledger.log.spans import Span, rows_in_span, spans_of
 from projections.books import Books
-from projections.event_rows import Wanted, event_rows
+from projections.facts.selection import Selection, chosen_bookings, first_heading, ids_named
 from projections.report import Value
-from projections.selection import Selection, chosen_bookings, first_heading, ids_named
+from projections.reports.entries.event_rows import Wanted, event_rows
 
 
 def list_events(

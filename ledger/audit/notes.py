@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from domain.problems import Damaged, Problem
-from ledger.keys import (
+from ledger.files.keys import (
     KEY_ID_BYTES,
     PrivateKey,
     PublicKey,

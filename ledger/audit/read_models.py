@@ -8,9 +8,9 @@ from domain.problems import Damaged, Problem
 from ledger.log.connection import Connection
 from ledger.log.log import Log
 from ledger.log.schema import missing_read_models
-from projections.database import Record
 from projections.models import stored_tables
-from projections.read_model import RevisedTable, StoredTable, TotalsTable
+from projections.store.database import Record
+from projections.store.read_model import RevisedTable, StoredTable, TotalsTable
 
 _REBUILD = "The log itself is whole, so this mends it: pitledger rebuild"
 _REMAKE = "The log itself is whole. Drop that view, then run: pitledger rebuild"

@@ -12,7 +12,7 @@ from ledger.audit.archives import row_of
 from ledger.audit.checkpoints import in_file, note_of_log, sign_log
 from ledger.audit.notes import Checkpoint, claimed_checkpoint, open_checkpoint
 from ledger.audit.results import Receipt
-from ledger.files import read_start, write_whole
+from ledger.files.writing import read_start, write_whole
 from ledger.log.hashes import open_log, range_damage
 from ledger.log.leaves import leaf_hashes
 from ledger.log.log import Log, StoredRow, bookings_in, leaf
@@ -20,7 +20,7 @@ from ledger.log.merkle import inclusion_proof, proves_inclusion
 from ledger.log.schema import FORMAT_VERSION
 from ledger.log.tree import stored_nodes
 from ledger.session import Session
-from projections.reports.story import bookings_of_hand, story_of
+from projections.reports.entries.story import bookings_of_hand, story_of
 
 FORMAT = "pitledger-receipt"
 _MOST_BYTES = 64 * 1024 * 1024

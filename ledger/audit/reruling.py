@@ -4,21 +4,21 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from domain import events as ev
-from domain.accounts import net_by_account
+from domain.accounting.accounts import net_by_account
 from domain.booking import Booking
+from domain.entries.rows import events_of, rows_of
 from domain.events import transfers_of
 from domain.games import GAMES
-from domain.hands import rule_at_table, settle_hand
-from domain.house import House
+from domain.house.house import House
 from domain.money import dollars
 from domain.problems import Refused, refusal
-from domain.rows import events_of, rows_of
+from domain.rules.hands import rule_at_table, settle_hand
 from projections.books import Books
-from projections.checks import Check, checks_of
-from projections.database import Database
-from projections.day_book import DayBook
+from projections.facts.checks import Check, checks_of
+from projections.facts.day_book import DayBook
 from projections.models.findings import count_open_findings
 from projections.report import Column, Report, Value
+from projections.store.database import Database
 
 MOST_LISTED = 10_000
 _COLUMNS = (Column("position", "count"), *map(Column, ("entry", "what", "booked", "today")))

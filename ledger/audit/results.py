@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from projections.hand_story import HandStory
 from projections.report import Report
+from projections.reports.entries.hand_story import HandStory
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 
 from domain import events as ev
 from domain.booking import Booking, since_last_reversal
-from domain.problems import Damaged
-from domain.staff import (
+from domain.house.staff import (
     DERIVED_FINDINGS,
     RECOVERY,
     REQUEST,
@@ -21,7 +20,9 @@ from domain.staff import (
     signers_of,
     staff_before,
 )
-from ledger.approvals.signatures import (
+from domain.problems import Damaged
+from ledger.audit.results import Recovery
+from ledger.commands.approvals.signatures import (
     Asked,
     asked_in,
     bookings_between,
@@ -31,9 +32,8 @@ from ledger.approvals.signatures import (
     signer,
     why_not_approver,
 )
-from ledger.audit.results import Recovery
 from ledger.log.log import EVENTS_TABLE, Log, log_damage
-from projections.database import marks
+from projections.store.database import marks
 
 _POSITIONS_A_QUERY = 200_000
 _IS_HEADING = "topic LIKE 'Entry%'"

@@ -17,7 +17,7 @@ from ledger.log.connection import Connection
 from ledger.log.log import PAGE_EVENTS, leaf, log_damage
 from ledger.log.logged_event import LoggedEvent
 from ledger.log.merkle import leaf_hash
-from projections.database import marks
+from projections.store.database import marks
 
 _POLL_SECONDS = 0.2
 _COLUMNS = "notification_id, originator_id, originator_version, topic, state, leaf_hash"

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 from msgspec import msgpack
 
-from projections.database import Record, Writable
+from projections.store.database import Record, Writable
 
 # Whether it is `insert`, the table or else the statement, and the records. Those are MessagePack,
 # which passes between processes several times faster than a pickle.

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from domain.accounts import Transfer
+from domain.accounting.accounts import Transfer
 from domain.events import transfers_of
 from ledger.log.codec import DECODERS
 

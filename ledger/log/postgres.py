@@ -22,7 +22,7 @@ from psycopg.types.numeric import IntLoader
 
 from domain.problems import LedgerError, Problem, Refused, Unavailable, not_text, refusal
 from ledger.log.connection import Connection
-from projections.database import Record
+from projections.store.database import Record
 
 _CONNECT_SECONDS = "10"
 _CREATION_LOCK = 0x7069746C << 32  # "pitl", with room for a checksum of the schema's name

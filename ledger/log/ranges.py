@@ -18,7 +18,7 @@ from ledger.log.merkle import Frontier
 from ledger.log.tree import stored_frontier
 from ledger.progress import Progress
 from ledger.workers import cores, workers
-from projections.read_model import PART_EVENTS
+from projections.store.read_model import PART_EVENTS
 
 RANGE_EVENTS = PART_EVENTS  # the totals are stored at each part's end in any case
 _MOST_WORKERS = 6  # more would only wait for the one process that stores their results

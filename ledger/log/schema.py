@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import ClassVar, Protocol
 
 import sql
-from projections.database import Database
 from projections.models import definitions, layout, stored_tables
 from projections.models.totals import PLAYER_BALANCE
+from projections.store.database import Database
 
 FORMAT_VERSION = 2
 _SCRIPTS = Path(sql.__file__).parent

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ledger.log.log import PAGE_EVENTS, Log, StoredRow, log_damage
-from projections.database import Record
+from projections.store.database import Record
 
 Span = tuple[int, int]  # the first position and the last
 

@@ -13,8 +13,8 @@ from typing import Any
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
 from ledger.log.connection import RESTORE, Connection, Head
 from ledger.log.sqlite_file import LedgerFile, file_uri, is_on_share
-from projections.database import Record, marks
 from projections.models import definitions
+from projections.store.database import Record, marks
 
 _LEAST_VERSION = (3, 35)
 _CACHE_KIB = 32_000

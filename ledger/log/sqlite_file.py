@@ -63,7 +63,7 @@ class LedgerFile:
 
         Creators take turns, so that one who fails can remove a file that no other has opened.
         """
-        from ledger.files import sync_folder, try_to_lock_folder
+        from ledger.files.writing import sync_folder, try_to_lock_folder
 
         real = self.real
         try:
@@ -120,7 +120,7 @@ class LedgerFile:
             return False
 
     def _explain(self, error: OSError) -> LedgerError:
-        from ledger.files import file_error
+        from ledger.files.writing import file_error
 
         return file_error(error, self.name)
 

@@ -4,7 +4,7 @@ from functools import cache
 
 from domain.problems import Damaged, Problem
 from ledger.log.merkle import HASH_BYTES, STORED_HEIGHT, Frontier, Nodes, node_hash, root_at
-from projections.database import Database
+from projections.store.database import Database
 
 _LEAVES = (
     "SELECT notification_id, leaf_hash FROM pitledger_events"

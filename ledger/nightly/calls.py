@@ -4,9 +4,9 @@ from typing import Any, Protocol
 
 from ledger.audit.results import LogState, Verification
 from ledger.results import ImportResult, Outcome
-from projections.reconciliation import Reconciliation
 from projections.report import Report
 from projections.reports.audit_page.page import AuditPage
+from projections.reports.days.reconciliation import Reconciliation
 
 
 class Calls(Protocol):

@@ -10,9 +10,9 @@ from pathlib import Path
 from time import sleep
 
 from domain.calendar import BEGINNING, FOREVER
-from domain.house import House
+from domain.house.house import House
 from domain.problems import Refused
-from ledger.files import file_error
+from ledger.files.writing import file_error
 from ledger.nightly.results import Night, NightFile
 from ledger.reading import InputFile, ReadOptions
 from ledger.reading.content import source_name

@@ -12,7 +12,7 @@ import msgspec
 
 from domain.calendar import BEGINNING, parse_day
 from domain.problems import Problem, Refused
-from ledger.files import write_whole
+from ledger.files.writing import write_whole
 from ledger.log.tree import origin_of, stored_root
 from ledger.nightly.results import Night
 from projections.books import Books

@@ -11,10 +11,10 @@ from ledger.nightly.memory import Memory
 from ledger.nightly.reports_folder import ReportsFolder
 from ledger.nightly.results import Night
 from projections.books import Books
+from projections.facts.touched_days import days_touched_after
 from projections.models.days import closes_in, first_open_day
 from projections.report import Report
 from projections.reports import REPORTS
-from projections.touched_days import days_touched_after
 
 WorkbookRenderer = Callable[[Mapping[str, Report]], bytes]  # a sheet for each, by its name
 

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from domain.calendar import Period, shift_day
 from domain.problems import Refused
-from ledger.files import file_error, write_whole
+from ledger.files.writing import file_error, write_whole
 from ledger.nightly.calls import Calls
 from ledger.nightly.memory import Memory
 from ledger.nightly.results import Night
 from projections.books import Books
+from projections.facts.touched_days import booked_days, days_touched_after
 from projections.models.days import active_days, first_open_day
 from projections.report import Report
 from projections.reports import REPORTS
 from projections.reports.audit_page.page import AuditPage
-from projections.touched_days import booked_days, days_touched_after
 
 Formats = Mapping[str, Callable[[Report], bytes]]  # by the ending of the files' names
 PageRenderer = Callable[[AuditPage], bytes]

@@ -9,8 +9,8 @@ from pathlib import Path
 from domain.calendar import Period
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
 from ledger.audit.notes import read_note
-from ledger.files import file_error
-from ledger.keys import PrivateKey
+from ledger.files.keys import PrivateKey
+from ledger.files.writing import file_error
 from ledger.log.tree import origin_of, stored_root
 from ledger.nightly.calls import Calls
 from ledger.nightly.inbox import Inbox
@@ -21,7 +21,7 @@ from ledger.nightly.results import Night, NightDay
 from ledger.nightly.signing import CHECKPOINTS, contradiction
 from ledger.results import Outcome
 from projections.books import Books
-from projections.checks import day_checks
+from projections.facts.checks import day_checks
 from projections.models.days import first_open_day, last_position_before, open_days
 from projections.report import Value
 from projections.status import STATUS_KINDS, status_report, summary_of

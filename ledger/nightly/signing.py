@@ -6,7 +6,7 @@ from pathlib import Path
 from domain.problems import Problem
 from ledger.audit.checkpoints import IF_FORKED
 from ledger.audit.notes import own_checkpoint, read_note
-from ledger.keys import PrivateKey
+from ledger.files.keys import PrivateKey
 from ledger.log.tree import origin_of, stored_root
 from projections.books import Books
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from itertools import product
 
-from domain.actions import ACTIONS, CELLS
+from domain.entries.actions import ACTIONS, CELLS
 from domain.ids import DEALER, tidy
 from domain.problems import Refused, refusal, suggestion
 from ledger.reading.cells import excerpt, name_key

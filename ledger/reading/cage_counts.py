@@ -1,7 +1,7 @@
 """Rows of the cage's count sheet."""
 
-from domain.accounts import CAGE
-from domain.entries import CageCount
+from domain.accounting.accounts import CAGE
+from domain.entries.entries import CageCount
 from domain.ids import id_key
 from domain.problems import refusal
 from ledger.reading.cells import excerpt

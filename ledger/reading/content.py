@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from domain.problems import refusal
-from ledger.files import file_error
+from ledger.files.writing import file_error
 from ledger.reading.cells import printable
 from ledger.reading.limits import GZIP_ALLOWANCE_BYTES, MOST_GZIP_RATIO
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from domain.counts import NOT_OPENED
-from domain.entries import Count
+from domain.entries.entries import Count
 from domain.ids import id_key
 from domain.problems import refusal
 from ledger.reading.cells import excerpt

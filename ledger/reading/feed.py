@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
 
-from domain.actions import ACTIONS
-from domain.entries import Source
-from domain.house import House
+from domain.entries.actions import ACTIONS
+from domain.entries.entries import Source
+from domain.house.house import House
 from domain.problems import refusal
 from ledger.reading.cells import Broken, RawRow
 from ledger.reading.content import CHUNK_BYTES, GZIP, STDIN, source_name, standard_input

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from domain.entries import Hand, Row
+from domain.entries.entries import Hand, Row
 from domain.ids import DEALER
 from domain.problems import Problem, Refused, refusal
 from ledger.reading.cells import clean_cells, excerpt

@@ -7,11 +7,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Self
 
-from domain.entries import Source
-from domain.house import House
+from domain.entries.entries import Source
+from domain.house.house import House
 from domain.problems import Refused, refusal
-from ledger.csv_cells import unescaped
-from ledger.files import file_error
+from ledger.files.csv_cells import unescaped
+from ledger.files.writing import file_error
 from ledger.reading.cells import RawRow, RawRows
 from ledger.reading.content import Content, source_name
 from ledger.reading.header import HeaderSearch, Opened

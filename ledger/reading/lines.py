@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from domain.problems import Refused, refusal
-from ledger.decoding import decoded
+from ledger.files.decoding import decoded
 from ledger.reading.limits import MOST_LINE_CHARACTERS
 from ledger.reading.options import Reading
 

@@ -3,8 +3,8 @@
 import io
 from dataclasses import dataclass, field, replace
 
-from domain.entries import Source
-from domain.house import House
+from domain.entries.entries import Source
+from domain.house.house import House
 from domain.problems import Problem, Refused, refusal
 from ledger.reading.cells import excerpt, printable
 

@@ -8,9 +8,9 @@ from operator import itemgetter
 
 from msgspec import structs
 
-from domain.actions import ACTIONS, slip_kinds
-from domain.cage import IN_CASH
-from domain.entries import Hand, Row, Slip
+from domain.accounting.holdings import IN_CASH
+from domain.entries.actions import ACTIONS, slip_kinds
+from domain.entries.entries import Hand, Row, Slip
 from domain.ids import DEALER, id_key, label_key, serial_number
 from domain.problems import Refused, refusal
 from ledger.reading.actions import checked_amount, closing_actions, usual_shapes

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
-from domain.entries import Source
-from domain.house import House
+from domain.entries.entries import Source
+from domain.house.house import House
 from domain.problems import refusal
 from ledger.reading.cells import Broken, RawRows
 from ledger.reading.keyed import Keyed

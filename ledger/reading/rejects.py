@@ -10,11 +10,11 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from domain.entries import Entry, rows_in
+from domain.entries.entries import Entry, rows_in
 from domain.problems import Problem, Refused
-from ledger.csv_cells import BYTE_ORDER_MARK, escaped, unescaped
-from ledger.decoding import decoded, to_text
-from ledger.files import file_error, read_start, whole_file, write_whole
+from ledger.files.csv_cells import BYTE_ORDER_MARK, escaped, unescaped
+from ledger.files.decoding import decoded, to_text
+from ledger.files.writing import file_error, read_start, whole_file, write_whole
 from ledger.reading.cells import clean_cells, printable
 from ledger.reading.kinds import READERS
 from ledger.reading.layout import Column, Layout

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
-from domain.accounts import CAGE
+from domain.accounting.accounts import CAGE
 from domain.counts import NOT_OPENED
-from domain.entries import Count, Entry
+from domain.entries.entries import Count, Entry
 from domain.ids import id_key
 from domain.problems import Problem, Refused, refusal
 from ledger.reading.actions import read_action

@@ -4,9 +4,9 @@ import io
 from importlib.resources import files
 from pathlib import Path
 
-from domain.actions import ACTIONS
+from domain.entries.actions import ACTIONS
 from domain.problems import Problem, Refused, refusal
-from ledger.files import file_error, write_whole
+from ledger.files.writing import file_error, write_whole
 from ledger.reading.kinds import READERS
 from ledger.reading.layout import Layout
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from domain.actions import Action
-from domain.cage import IN_CASH, TENDERS
+from domain.accounting.holdings import IN_CASH, TENDERS
+from domain.entries.actions import Action
 from domain.ids import is_anonymous
 from domain.problems import refusal, suggestion
 from ledger.reading.cells import excerpt, name_key

@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from functools import cache
 from random import Random
 
-from domain.accounts import split_account
-from domain.actions import ACTIONS
-from domain.entries import Row
+from domain.accounting.accounts import split_account
+from domain.entries.actions import ACTIONS
+from domain.entries.entries import Row
+from domain.entries.rows import events_of
 from domain.events import transfers_of
+from domain.house.shifts import Shift
 from domain.ids import DEALER
-from domain.rows import events_of
-from domain.shifts import Shift
 from ledger.simulation.games import ROUNDS
 from ledger.simulation.plan import Opening
 from ledger.simulation.round import Step
-from projections.checks import Check
+from projections.facts.checks import Check
 
 _PAR_ANTES = 400  # the least that a tray is kept near
 _USUAL_ANTE = 5_00

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from heapq import merge
 from random import Random
 
-from domain.shifts import Shift
+from domain.house.shifts import Shift
 from ledger.progress import Progress
 from ledger.simulation.cage import SimulatedCage
 from ledger.simulation.chips import Chips

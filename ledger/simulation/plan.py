@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from domain.accounts import places
+from domain.accounting.accounts import places
 from domain.calendar import YEARS, Period, parse_day, shift_day
-from domain.house import House, Table
+from domain.house.house import House, Table
 from domain.problems import refusal
 from ledger.simulation.games import ROUNDS
 from ledger.simulation.round import STYLES
 from ledger.simulation.schedule import HANDS_A_DAY
 from projections.books import Books
-from projections.cage import held_before
-from projections.day_book import DayBook
+from projections.facts.cage import held_before
+from projections.facts.day_book import DayBook
 from projections.models.days import first_open_day
 from projections.models.totals import account_change
 

@@ -7,16 +7,16 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from domain.cage import HOLDINGS
-from domain.entries import COUNT_CELLS
+from domain.accounting.holdings import HOLDINGS
+from domain.entries.entries import COUNT_CELLS
 from domain.money import dollars
 from domain.problems import Problem, Refused
-from ledger.files import read_start, whole_file
+from ledger.files.writing import read_start, whole_file
 from ledger.simulation.people import supervisor_at
 from ledger.simulation.plan import Plan
 from ledger.simulation.play_log import PlayLog
 from ledger.simulation.round import Planted
-from projections.checks import Check
+from projections.facts.checks import Check
 
 _CLERK = "simulator"  # by which a cage sheet is known to be one that may be replaced
 _PLANTED_COLUMNS = (

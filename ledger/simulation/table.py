@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from random import Random
 
-from domain.house import Table
+from domain.house.house import Table
 from domain.settings import Settings
 from ledger.simulation.chips import Chips, Takings, round_up
 from ledger.simulation.games import ROUNDS

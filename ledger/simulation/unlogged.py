@@ -2,7 +2,7 @@
 
 from random import Random
 
-from domain.house import Table
+from domain.house.house import Table
 from ledger.simulation.cage import CREDIT_PLAYERS
 from ledger.simulation.chips import Chips
 from ledger.simulation.people import People

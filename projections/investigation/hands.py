@@ -6,8 +6,8 @@ from itertools import pairwise
 from math import ceil, gcd, sqrt
 from typing import NamedTuple
 
-from domain.accounts import CAGE, places
-from domain.shifts import Shift
+from domain.accounting.accounts import CAGE, places
+from domain.house.shifts import Shift
 from projections.investigation.lead import Lead, Odds
 from projections.investigation.scene import Scene, Spot, amount, difference, second_of
 

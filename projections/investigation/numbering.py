@@ -10,7 +10,7 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from domain.shifts import Shift
+from domain.house.shifts import Shift
 from projections.investigation.scene import Paper
 from projections.models.serials import LAST_NUMBER
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from domain.accounts import CAGE
+from domain.accounting.accounts import CAGE
 from domain.commands import command_line
+from domain.house.staff import STAFF, staff_before
 from domain.money import dollars
-from domain.staff import STAFF, staff_before
 from projections.books import Books
-from projections.checks import Check, day_checks
+from projections.facts.checks import Check, day_checks
 from projections.investigation.counts import count_leads
 from projections.investigation.hands import hand_leads
 from projections.investigation.lead import Odds

@@ -7,20 +7,20 @@ from datetime import datetime
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from domain.accounts import CAGE, split_account
-from domain.actions import ACTIONS, slip_actions
-from domain.cage import BOXES, IN_CASH, into_holdings
+from domain.accounting.accounts import CAGE, split_account
+from domain.accounting.holdings import BOXES, IN_CASH, into_holdings
 from domain.calendar import shift_day
 from domain.counts import count_id
+from domain.entries.actions import ACTIONS, slip_actions
 from domain.events import transfers_of
+from domain.house.shifts import Shift
 from domain.money import dollars
-from domain.shifts import Shift
 from projections.books import Books
-from projections.checks import Check, checks_of
-from projections.database import marks
-from projections.day_book import DayBook, restated
+from projections.facts.checks import Check, checks_of
+from projections.facts.day_book import DayBook, restated
 from projections.models.days import COUNTS, LATE_COUNTS, first_open_day
 from projections.models.register import ENTRIES
+from projections.store.database import marks
 
 _SLIP_DAYS = 7  # on each side, within which a slip's neighbours in its pad are looked for
 

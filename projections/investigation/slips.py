@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from math import gcd
 
-from domain.accounts import CAGE
-from domain.actions import ACTIONS, slip_actions
-from domain.cage import IN_CASH
-from domain.shifts import Shift
+from domain.accounting.accounts import CAGE
+from domain.accounting.holdings import IN_CASH
+from domain.entries.actions import ACTIONS, slip_actions
+from domain.house.shifts import Shift
 from projections.investigation.lead import Lead, Odds, differs_in_one_digit, slips_of_the_finger
 from projections.investigation.numbering import Numbering
 from projections.investigation.scene import Effects, Movement, Paper, Scene, amount, difference

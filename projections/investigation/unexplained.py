@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from domain.accounts import CAGE
+from domain.accounting.accounts import CAGE
 from projections.investigation.scene import Scene, Spot, amount, second_of
 from projections.models.findings import findings_where
 from projections.models.signers import SIGNERS

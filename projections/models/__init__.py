@@ -19,7 +19,7 @@ from projections.models import (
     signers,
     totals,
 )
-from projections.read_model import StoredTable
+from projections.store.read_model import StoredTable
 
 READ_MODELS = Registry(
     register.MODEL,

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from domain import events as ev
 from domain.booking import Booking
 from domain.calendar import Period
-from projections.database import Database
-from projections.read_model import Changes, ReadModel, RevisedTable
+from projections.store.database import Database
+from projections.store.read_model import Changes, ReadModel, RevisedTable
 
 ACCEPTANCE = "acceptance"  # the kind of entry
 

@@ -5,15 +5,15 @@ from datetime import datetime
 from typing import NamedTuple
 
 from domain import events as ev
-from domain.accounts import split_account
+from domain.accounting.accounts import split_account
+from domain.accounting.holdings import HOLDINGS
 from domain.booking import Booking
-from domain.cage import HOLDINGS
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.counts import cells_of
-from domain.house import House
-from domain.shifts import Shift
-from projections.database import Database, marks
-from projections.read_model import Changes, ReadModel, RevisedTable, StoredTable
+from domain.house.house import House
+from domain.house.shifts import Shift
+from projections.store.database import Database, marks
+from projections.store.read_model import Changes, ReadModel, RevisedTable, StoredTable
 
 
 class Close(NamedTuple):

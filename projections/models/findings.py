@@ -7,8 +7,8 @@ from domain.booking import Booking
 from domain.findings import FINDING_KINDS
 from domain.ids import DEALER
 from domain.jackpot import play_order
-from projections.database import Database
-from projections.read_model import Changes, Folds, ReadModel, RevisedTable
+from projections.store.database import Database
+from projections.store.read_model import Changes, Folds, ReadModel, RevisedTable
 
 STATUSES = ("open", "resolved", "withdrawn")
 IN_PERIOD = "(day BETWEEN ? AND ? OR posting_day BETWEEN ? AND ?)"

@@ -12,12 +12,12 @@ from msgspec.structs import asdict
 from domain import events as ev
 from domain.booking import Booking
 from domain.calendar import FOREVER, Period
-from domain.casino import Casino, Controls
 from domain.games import GAMES
-from domain.house import House, LogChange, RuleChange, ShiftChange, Table
+from domain.house.casino import Casino, Controls
+from domain.house.house import House, LogChange, RuleChange, ShiftChange, Table
 from domain.ids import id_key
-from projections.database import Database
-from projections.read_model import Changes, ReadModel, RevisedTable, StoredTable
+from projections.store.database import Database
+from projections.store.read_model import Changes, ReadModel, RevisedTable, StoredTable
 
 
 class CasinoRow(NamedTuple):

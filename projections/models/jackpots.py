@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from domain import events as ev
-from domain.accounts import places, split_account
+from domain.accounting.accounts import places, split_account
 from domain.booking import REPOSTING, UNPOSTING, Booking
 from domain.jackpot import Award, Claim, count_order, play_order
-from projections.database import Database
-from projections.read_model import Changes, ReadModel, RevisedTable, StoredTable
+from projections.store.database import Database
+from projections.store.read_model import Changes, ReadModel, RevisedTable, StoredTable
 
 
 class StepRow(NamedTuple):

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from domain import events as ev
-from domain.accounts import PLAYER, net_by_account
+from domain.accounting.accounts import PLAYER, net_by_account
+from domain.accounting.holdings import MARKERS_HELD
 from domain.booking import Booking
-from domain.cage import MARKERS_HELD
 from domain.ids import id_key
 from projections.books import Books
-from projections.read_model import Changes, ReadModel, StoredTable
+from projections.store.read_model import Changes, ReadModel, StoredTable
 
 
 class DebtMove(NamedTuple):

@@ -9,13 +9,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from domain import events as ev
-from domain.accounts import PLAYER
+from domain.accounting.accounts import PLAYER
+from domain.accounting.flows import FLOWS
 from domain.booking import Booking
 from domain.calendar import FOREVER
-from domain.flows import FLOWS
-from domain.shifts import Shift
-from projections.database import Database
-from projections.read_model import Changes, ReadModel, StoredTable
+from domain.house.shifts import Shift
+from projections.store.database import Database
+from projections.store.read_model import Changes, ReadModel, StoredTable
 
 _NEVER_COUNTED = (PLAYER, "pot:")  # patrons is kept: only it shows the cage's cash-outs
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.booking import Booking
-from projections.database import Database
-from projections.read_model import Changes, ReadModel, RevisedTable
+from projections.store.database import Database
+from projections.store.read_model import Changes, ReadModel, RevisedTable
 
 MERGE, FILING = "merge", "filing"  # kinds of entry
 

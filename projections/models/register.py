@@ -5,13 +5,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from domain import events as ev
-from domain.accounts import PLAYER
-from domain.actions import ACTIONS, slip_kinds
+from domain.accounting.accounts import PLAYER
 from domain.booking import Booking
+from domain.entries.actions import ACTIONS, slip_kinds
+from domain.entries.rows import tender_of
 from domain.ids import serial_number
-from domain.rows import tender_of
-from projections.database import Database, Record, marks
-from projections.read_model import Changes, ReadModel, RevisedTable, StoredTable
+from projections.store.database import Database, Record, marks
+from projections.store.read_model import Changes, ReadModel, RevisedTable, StoredTable
 
 _IRREVERSIBLE_KINDS = ("casino", "clock", "table", "close", "staff", "request")
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.booking import Booking
-from domain.staff import request_id
-from projections.database import Database
-from projections.read_model import Changes, ReadModel, RevisedTable
+from domain.house.staff import request_id
+from projections.store.database import Database
+from projections.store.read_model import Changes, ReadModel, RevisedTable
 
 
 class Request(NamedTuple):

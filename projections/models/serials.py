@@ -6,7 +6,7 @@ from typing import NamedTuple
 from domain import events as ev
 from domain.booking import Booking
 from domain.ids import id_key
-from projections.read_model import Changes, ReadModel, RevisedTable
+from projections.store.read_model import Changes, ReadModel, RevisedTable
 
 NUMBERED_KINDS = ("fill", "credit", "marker", "void-slip")
 LAST_NUMBER = re.compile(r"(.*?)([0-9]{1,18})([^0-9]*)", re.DOTALL)  # 18 digits fit a column

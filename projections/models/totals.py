@@ -6,13 +6,13 @@ from string import ascii_lowercase, digits
 from typing import Any, NamedTuple
 
 from domain import events as ev
-from domain.accounts import ALL_PLAYERS, PLAYER, Transfer, player_account, split_account
+from domain.accounting.accounts import ALL_PLAYERS, PLAYER, Transfer, player_account, split_account
+from domain.accounting.flows import DROP, FEES, FLOWS, PLAYER_SIGNS, WIN, Figure, flows_of
 from domain.booking import Booking
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
-from domain.flows import DROP, FEES, FLOWS, PLAYER_SIGNS, WIN, Figure, flows_of
 from domain.ids import DEALER, id_key
-from projections.database import Database, Record, Writable, marks
-from projections.read_model import ReadModel, StoredTable, TotalsTable
+from projections.store.database import Database, Record, Writable, marks
+from projections.store.read_model import ReadModel, StoredTable, TotalsTable
 
 PLAYER_COLUMNS = ("hands", *PLAYER_SIGNS)
 PLAYER_BALANCE = " + ".join(f"{sign} * {column}" for column, sign in PLAYER_SIGNS.items())

@@ -22,7 +22,7 @@ _BOOKS, _REVIEW = "The books", "For review"
 
 class ReportType(NamedTuple):
     name: str
-    where: str  # module:function; the module is in this package unless it has a dot
+    where: str  # module:function; a module of this package starts with a dot
     section: str | None = _BOOKS  # its heading in the help; None if it has no command
     nightly: Literal["book", "worklist"] | None = None  # whether each day's folder gets it, as what
     example: str = "--month 2026-03"  # of its options, in the help
@@ -35,7 +35,7 @@ class ReportType(NamedTuple):
 
     @property
     def draw(self) -> Callable[..., Report]:
-        where = self.where if "." in self.where else f"{__name__}.{self.where}"
+        where = __name__ + self.where if self.where.startswith(".") else self.where
         draw: Callable[..., Report] = resolve_name(where)
         return draw
 
@@ -49,33 +49,39 @@ class ReportType(NamedTuple):
 
 
 REPORTS = Registry(
-    ReportType("master", "master:master_report", nightly="book"),
-    ReportType("revenue", "revenue:revenue_report", nightly="book"),
-    ReportType("tax", "tax:tax_report"),
-    ReportType("jackpots", "roll_forward:roll_forward", nightly="book", by_table=True),
+    ReportType("master", ".takings.master:master_report", nightly="book"),
+    ReportType("revenue", ".takings.revenue:revenue_report", nightly="book"),
+    ReportType("tax", ".takings.tax:tax_report"),
+    ReportType("jackpots", ".accounts.jackpots:roll_forward", nightly="book", by_table=True),
     ReportType(
         "cage",
-        "cage:cage_report",
+        ".cage.holdings:cage_report",
         nightly="book",
         applies=lambda books: bool(books.house.casino.cage),
     ),
     ReportType(
         "markers",
-        "markers:markers_report",
+        ".cage.markers:markers_report",
         nightly="book",
         example="--to 2026-03-31",
         applies=has_markers,
     ),
-    ReportType("statement", "statement:statement", example="--player P5"),
-    ReportType("trial-balance", "trial_balance:trial_balance", nightly="book"),
-    ReportType("journal", "journal:journal", None),
-    ReportType("exceptions", "exceptions:exceptions_report", _REVIEW, "book", by_table=True),
-    ReportType("cash", "cash:cash_report", _REVIEW, "worklist"),
-    ReportType("w2g", "payouts:w2g_report", _REVIEW, "worklist", by_table=True),
+    ReportType("statement", ".accounts.statement:statement", example="--player P5"),
+    ReportType("trial-balance", ".accounts.trial_balance:trial_balance", nightly="book"),
+    ReportType("journal", ".accounts.journal:journal", None),
     ReportType(
-        "jackpot-payouts", "payouts:jackpot_payouts_report", _REVIEW, "worklist", by_table=True
+        "exceptions", ".review.exceptions:exceptions_report", _REVIEW, "book", by_table=True
     ),
-    ReportType("dealers", "dealers:dealers_report", _REVIEW),
+    ReportType("cash", ".cage.cash:cash_report", _REVIEW, "worklist"),
+    ReportType("w2g", ".cage.payouts:w2g_report", _REVIEW, "worklist", by_table=True),
+    ReportType(
+        "jackpot-payouts",
+        ".cage.payouts:jackpot_payouts_report",
+        _REVIEW,
+        "worklist",
+        by_table=True,
+    ),
+    ReportType("dealers", ".dealers.dealers:dealers_report", _REVIEW),
 )
 
 

@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
-from projections.database import Database
 from projections.models.totals import totals_in, up_to
+from projections.store.database import Database
 
 _FIRST_REAL_DAY = shift_day(BEGINNING, 1)
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from domain.accounts import split_account
+from domain.accounting.accounts import split_account
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.ids import id_key
 from domain.money import dollars
-from projections.credit import breaches
+from projections.facts.credit import breaches
 from projections.models.totals import account_change
 from projections.status.counts import in_shift
 from projections.status.item import Item, Survey, item_id

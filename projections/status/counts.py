@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from domain.ids import id_key
 from domain.money import dollars
-from projections.checks import Check, checks_of
-from projections.day_book import restated
-from projections.late_counts import described, is_judged_late
+from projections.facts.checks import Check, checks_of
+from projections.facts.day_book import restated
+from projections.facts.late_counts import described, is_judged_late
 from projections.models.days import ABSORBED, LATE_COUNTS
 from projections.status.item import Item, Survey, item_id
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from domain.calendar import FOREVER, Period, shift_day
+from projections.facts.slip_gaps import slip_gaps
+from projections.facts.stray_days import FAR_DAYS, standing_from_the_floor
 from projections.models.days import days_with_entries
 from projections.models.findings import IN_PERIOD, findings_where
 from projections.models.register import ENTRIES, floor_kinds
-from projections.slip_gaps import slip_gaps
 from projections.status.item import Item, Survey, item_id
-from projections.stray_days import FAR_DAYS, standing_from_the_floor
 
 
 def open_findings(survey: Survey) -> Iterator[Item]:

@@ -10,12 +10,12 @@ from pkgutil import resolve_name
 from typing import NamedTuple
 
 from domain.calendar import Period, parse_day
+from domain.house.staff import STAFF, staff_before
 from domain.problems import Refused
-from domain.staff import STAFF, staff_before
 from projections.books import Books
-from projections.checks import Check, day_checks
+from projections.facts.checks import Check, day_checks
+from projections.facts.stray_days import runs_of_days
 from projections.models.days import active_days, first_open_day
-from projections.stray_days import runs_of_days
 
 _ID = re.compile(r"([0-9]{8})-(?:([0-9]{8})|[A-Z][A-Z2-7]{7})")
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from domain.staff import RECOVERY
+from domain.house.staff import RECOVERY
+from projections.facts.worklists import unfiled_items
 from projections.models.requests import REQUESTS, waiting_requests
 from projections.status.item import Item, Survey, item_id
-from projections.worklists import unfiled_items
 
 
 def unfiled(survey: Survey) -> Iterator[Item]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Set
 
 from domain.calendar import FOREVER, Period, shift_day
-from domain.house import Table
+from domain.house.house import Table
 from domain.ids import entry_id, id_key
-from projections.database import marks
 from projections.models.acceptances import acceptances_in
 from projections.models.register import floor_kinds
 from projections.status.item import Item, Survey, item_id, run_id
+from projections.store.database import marks
 
 _ADVICE = "import what is missing, or a count sheet with opened = no"
 _COUNTED = "SELECT DISTINCT table_name, shift FROM counts WHERE day = ?"

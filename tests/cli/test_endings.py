@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from ledger import Ledger, Refused
-from ledger.files import whole_file
+from ledger.files.writing import whole_file
 from tests.ledger.log.processes import HOUSE, PLAY, finish, hands_booked, run_process, started
 from tests.support import run_cli
 

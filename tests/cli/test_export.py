@@ -15,7 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.general_ledger import chart_account, is_journal_name
+from domain.accounting.general_ledger import chart_account, is_journal_name
 from domain.ids import id_key, tidy
 from tests.model.floor import deal_floor
 from tests.projections.reports.casino import HOUSE, columns, count, dynamite, lost, paid, walkover

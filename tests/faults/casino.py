@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ledger import Ledger
 from tests.faults.contents import contents
-from tests.ledger.booking.floors import assert_books_match
+from tests.ledger.commands.floors import assert_books_match
 from tests.model.books import books
 from tests.model.floor import deal_floor
 from tests.support import run_sql

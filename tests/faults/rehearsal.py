@@ -4,7 +4,7 @@ from contextlib import chdir
 
 from tests.faults.casino import SIGNED, State, Step
 from tests.faults.contents import contents
-from tests.ledger.approvals.staff import CLOSE, ask, hire
+from tests.ledger.commands.approvals.staff import CLOSE, ask, hire
 from tests.support import EXAMPLE, run_cli
 
 _CAGE = "\n[cage]\nopening_cash = 200000\nopening_chips = 500000\n"

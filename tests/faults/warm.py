@@ -10,8 +10,8 @@ for module in (
     "cli.commands.feed",
     "cli.render.problems",
     "cli.render.screen",
-    "ledger.booking.correcting",
-    "ledger.booking.importing",
+    "ledger.commands.approvals.correcting",
+    "ledger.commands.importing.importing",
     "ledger.replay",
 ):
     import_module(module)

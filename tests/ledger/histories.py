@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import count
 
 from ledger import Ledger, Refused
-from tests.ledger.booking.floors import import_text, open_floor
+from tests.ledger.commands.floors import import_text, open_floor
 from tests.model.books import books
 from tests.model.cage import Room
 from tests.model.floor import deal_floor

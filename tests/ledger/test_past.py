@@ -8,14 +8,14 @@ import pytest
 
 from domain.calendar import Period
 from ledger import Damaged, Ledger, Refused
-from projections import read_model
 from projections.models import stored_tables
-from projections.reconciliation import reconcile
 from projections.reports import REPORTS
+from projections.reports.accounts.balances import BALANCES
 from projections.reports.audit_page.page import draw_page
-from projections.reports.balances import BALANCES
-from projections.reports.days import days_report
-from projections.reports.entries import entries_report
+from projections.reports.days.listing import days_report
+from projections.reports.days.reconciliation import reconcile
+from projections.reports.entries.listing import entries_report
+from projections.store import read_model
 from tests.ledger.audit.history import book_everything
 from tests.ledger.histories import histories
 from tests.support import SIGNED, run_sql

@@ -9,7 +9,7 @@ from textwrap import dedent
 import pytest
 
 from tests.ledger.audit.tampering import drop_triggers, edit_state, edited, leaves_in, rewrite
-from tests.ledger.booking.floors import assert_books_match, open_floor
+from tests.ledger.commands.floors import assert_books_match, open_floor
 from tests.model.books import books
 from tests.model.floor import deal_floor
 from tests.support import PITLEDGER

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from domain.actions import Action
+from domain.entries.actions import Action
 from domain.events import PlayerMoney
 from ledger import Ledger
 from tests.support import EXAMPLE, ROOT

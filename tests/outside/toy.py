@@ -3,20 +3,20 @@
 from collections import Counter
 from typing import Annotated, NamedTuple
 
-from domain.accounts import CAGE, Transfer, player_account
-from domain.actions import ACTIONS, Action
+from domain.accounting.accounts import CAGE, Transfer, player_account
+from domain.accounting.flows import FLOWS, Flow
+from domain.entries.actions import ACTIONS, Action
 from domain.events import PlayerMoney, Verdict
 from domain.findings import FINDING_KINDS, FindingKind
-from domain.flows import FLOWS, Flow
 from domain.games import GAMES
 from domain.games.game import Game
 from domain.games.rules import GameRules
 from domain.games.ruling import Ruling
 from domain.settings import PositiveAmount
 from projections.models import READ_MODELS
-from projections.read_model import ReadModel, RevisedTable
 from projections.report import Column, Option, money, tabulate
 from projections.reports import REPORTS, ReportType
+from projections.store.read_model import ReadModel, RevisedTable
 
 
 class CoinCalled(PlayerMoney, topic="CoinCalled/1"):

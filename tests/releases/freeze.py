@@ -91,7 +91,9 @@ def tell_story():
 
 
 def put_the_clock_back():
-    with patch("ledger.booking.clock.read_clock", lambda: datetime.now(UTC) - timedelta(hours=1)):
+    with patch(
+        "ledger.commands.writing.clock.read_clock", lambda: datetime.now(UTC) - timedelta(hours=1)
+    ):
         must(f"accept-clock {story.SIGNED} --by Anaïs")
 
 

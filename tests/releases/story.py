@@ -3,7 +3,7 @@
 import gzip
 import json
 
-from domain.general_ledger import general_ledger_accounts
+from domain.accounting.general_ledger import general_ledger_accounts
 from tests.support import EXAMPLE, hand, slip
 
 HOUSE = """\

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from pydantic import Field
 
 from domain.cards import JOKER
-from domain.entries import Row
+from domain.entries.entries import Row
 from domain.events import Verdict
 from domain.findings import Finding, wrong_amount
 from domain.games.rules import GameRules

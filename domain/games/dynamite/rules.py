@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field, ValidationInfo, field_validator
 
 from domain.cards import JOKER, RANK_VALUES, take_card
-from domain.entries import Row
+from domain.entries.entries import Row
 from domain.events import Verdict
 from domain.findings import Finding
 from domain.games.dynamite.three_card_low import Low, dealer_throws, low_of

@@ -1,8 +1,8 @@
 """Poker of any variant: players contest a pot, and the house rakes it."""
 
-from domain.actions import ACTIONS, Action
+from domain.accounting.flows import CONTRIBUTED, FEES, FLOWS, Flow
+from domain.entries.actions import ACTIONS, Action
 from domain.findings import FINDING_KINDS, FindingKind
-from domain.flows import CONTRIBUTED, FEES, FLOWS, Flow
 from domain.games.game import Game
 from domain.games.poker.events import BlindPosted, JackpotDropped, PotRaked
 

@@ -1,6 +1,6 @@
 """The rows that only poker has."""
 
-from domain.accounts import Places, Transfer, Transfers, player_account
+from domain.accounting.accounts import Places, Transfer, Transfers, player_account
 from domain.events import Played, PlayerMoney
 from domain.money import Cents
 

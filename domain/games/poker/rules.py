@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Annotated, Any
 
-from domain.entries import Row
+from domain.entries.entries import Row
 from domain.events import Verdict
 from domain.findings import Finding, wrong_amount
 from domain.games.rules import GameRules

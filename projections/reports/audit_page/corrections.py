@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from domain.accounts import split_account
+from domain.accounting.accounts import split_account
 from domain.booking import Booking
 from domain.calendar import Period
 from domain.counts import count_versions
 from domain.ids import entry_id, id_key
 from domain.money import dollars
 from projections.books import Books
+from projections.facts.table_days import figures_of
 from projections.report import Column, Report, Value, money
 from projections.reports.audit_page.lists import shortened
-from projections.reports.exceptions import exceptions_report
-from projections.table_days import figures_of
+from projections.reports.review.exceptions import exceptions_report
 
 _Row = Mapping[str, Value]
 _ANSWERS = ("resolution", "acceptance", "variance")

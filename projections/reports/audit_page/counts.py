@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from domain.accounts import CAGE
+from domain.accounting.accounts import CAGE
+from domain.accounting.flows import OVER_SHORT
 from domain.calendar import FOREVER, Period
 from domain.counts import NOT_OPENED
-from domain.flows import OVER_SHORT
-from domain.house import Table
+from domain.house.house import Table
 from domain.money import dollars
 from projections.books import Books
-from projections.checks import Check
+from projections.facts.checks import Check
 from projections.models.days import COUNTS
 from projections.models.totals import Flows
 from projections.report import Column, Report, money, tabulate

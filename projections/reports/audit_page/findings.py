@@ -11,12 +11,12 @@ from domain.calendar import Period
 from domain.findings import FINDING_KINDS
 from domain.money import dollars, dollars_or_text
 from projections.books import Books
-from projections.hand_story import HandStory
+from projections.facts.signed import as_signed
 from projections.models.findings import StoredFinding
 from projections.report import Column, Report, tabulate
-from projections.reports.findings import list_findings
-from projections.reports.story import tell_hand
-from projections.signed import as_signed
+from projections.reports.entries.hand_story import HandStory
+from projections.reports.entries.story import tell_hand
+from projections.reports.review.findings import list_findings
 
 MOST_FINDINGS_LISTED = 1_000
 

@@ -8,14 +8,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 from domain.calendar import Calendar, Period
-from domain.house import Table
+from domain.house.house import Table
 from domain.ids import DEALER
 from domain.jackpot import count_order
 from domain.money import dollars
 from projections.books import Books
+from projections.facts.signed import as_signed
 from projections.models.jackpots import change_between
 from projections.report import Column, Report, money, tabulate
-from projections.signed import as_signed
 
 MOST_HITS_MARKED = 12  # on each chart
 MOST_HITS_LISTED = 10

@@ -9,9 +9,9 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from domain.accounts import places
+from domain.accounting.accounts import places
 from domain.calendar import BEGINNING, FOREVER, Period
-from domain.casino import Casino
+from domain.house.casino import Casino
 from domain.money import dollars
 from projections.books import Books
 from projections.models.days import active_days, closes_in
@@ -19,21 +19,21 @@ from projections.models.house import tables_in
 from projections.models.totals import Flows, up_to
 from projections.moments import time_of
 from projections.report import Column, Report, tabulate
-from projections.reports import balances
+from projections.reports.accounts import balances
+from projections.reports.accounts.trial_balance import trial_balance
 from projections.reports.audit_page.corrections import Exceptions, draw_exceptions
 from projections.reports.audit_page.counts import Counts, draw_counts
 from projections.reports.audit_page.findings import Findings, draw_findings
 from projections.reports.audit_page.jackpots import JackpotHistory, draw_jackpots
 from projections.reports.audit_page.lists import shortened
 from projections.reports.audit_page.takings import Revenue, draw_revenue
-from projections.reports.cage import cage_report
-from projections.reports.dealers import review_dealers
-from projections.reports.markers import markers_report
-from projections.reports.master import master_report
-from projections.reports.requests import requests_report
-from projections.reports.revenue import hold_alerts
-from projections.reports.tax import tax_report
-from projections.reports.trial_balance import trial_balance
+from projections.reports.cage.holdings import cage_report
+from projections.reports.cage.markers import markers_report
+from projections.reports.dealers.dealers import review_dealers
+from projections.reports.review.requests import requests_report
+from projections.reports.takings.master import master_report
+from projections.reports.takings.revenue import hold_alerts
+from projections.reports.takings.tax import tax_report
 from projections.status import status_report
 from projections.status.item import Survey
 

@@ -7,13 +7,13 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from domain.calendar import Period
-from domain.house import Table
+from domain.house.house import Table
 from domain.money import dollars, percent
 from projections.books import Books
 from projections.models.totals import hands_by_table
 from projections.report import Report, Value
 from projections.reports.audit_page.lists import every_day
-from projections.reports.revenue import revenue_report
+from projections.reports.takings.revenue import revenue_report
 
 MOST_DAYS_CHARTED = 92  # a longer period is charted by month
 _Row = Mapping[str, Value]

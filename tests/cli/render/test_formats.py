@@ -14,7 +14,7 @@ from cli.render.json import json_text
 from cli.render.text import plain, width_of, wrap
 from domain.commands import command_line
 from domain.problems import Refused
-from ledger.csv_cells import escaped
+from ledger.files.csv_cells import escaped
 from tests.cli.render.samples import HOSTILE, Terminal, every_kind, players, texts
 
 

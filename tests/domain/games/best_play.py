@@ -8,10 +8,10 @@ from collections import Counter
 from math import sqrt
 from random import Random
 
-from domain.entries import Row
+from domain.entries.entries import Row
 from domain.games.dynamite.odds import best_play
 from domain.games.dynamite.rules import Rules
-from domain.hands import rule_hand
+from domain.rules.hands import rule_hand
 
 USUAL = Rules.stored({"ante": 5_00})
 RANKS = "A23456789TJQK"

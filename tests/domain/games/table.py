@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from domain.accounts import net_by_account
-from domain.entries import Row
+from domain.accounting.accounts import net_by_account
+from domain.entries.entries import Row
+from domain.entries.rows import events_of
 from domain.events import FindingRaised, transfers_of
 from domain.games import GAMES
-from domain.hands import rule_hand, settle_hand
 from domain.money import dollars, parse_cents
-from domain.rows import events_of
+from domain.rules.hands import rule_hand, settle_hand
 from tests.support import hand
 
 

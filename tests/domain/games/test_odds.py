@@ -16,7 +16,7 @@ from domain.games.dynamite.draw_odds import OUTCOMES, starts
 from domain.games.dynamite.odds import SAFE_DEALER_KEEPS, best_play, expectation, worth
 from domain.games.dynamite.rules import PAYTABLE
 from domain.games.dynamite.three_card_low import dealer_throws, low_of
-from domain.odds import paytable_warning
+from domain.games.odds import paytable_warning
 from ledger import Refused
 from tests.domain.games.best_play import RANKS, USUAL, play
 

@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from domain.problems import Damaged, Refused
 from ledger.audit import notes
 from ledger.audit.notes import Checkpoint, open_checkpoint
-from ledger.keys import generate_keys, read_private_key
+from ledger.files.keys import generate_keys, read_private_key
 
 CHECKPOINT = Checkpoint("pitledger/Café Royal", 42, bytes(range(32)))
 ROOT = b64encode(CHECKPOINT.root).decode()

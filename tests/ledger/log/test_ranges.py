@@ -7,7 +7,7 @@ import pytest
 from ledger import Damaged
 from ledger.log import ranges
 from tests.ledger.audit.tampering import drop_triggers, edit_state, edited, leaves_in, rewrite
-from tests.ledger.booking.floors import assert_books_match, open_floor
+from tests.ledger.commands.floors import assert_books_match, open_floor
 from tests.ledger.test_workers import METHODS, run_alone
 from tests.model.books import books
 from tests.model.floor import deal_floor
@@ -54,7 +54,7 @@ def test_a_read_model_that_a_spawned_worker_would_not_know_is_still_filled(
         from typing import NamedTuple
         from domain.events import HandRuled
         from projections.models import READ_MODELS
-        from projections.read_model import ReadModel, StoredTable
+        from projections.store.read_model import ReadModel, StoredTable
         class Seen(NamedTuple):
             position: int
         SEEN = StoredTable("seen", Seen, ["position"])

@@ -7,7 +7,7 @@ import psycopg
 import pytest
 
 from tests.faults.casino import SIGNED
-from tests.ledger.approvals import staff
+from tests.ledger.commands.approvals import staff
 from tests.ledger.log.processes import HOUSE, PLAY, assert_holds_the_example
 from tests.support import EXAMPLE, ROOT, run_cli
 

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from ledger import Ledger
-from tests.ledger.approvals import staff
+from tests.ledger.commands.approvals import staff
 from tests.ledger.nightly.nights import CLOSING, COUNTS, PLAY, buy_in, night
 from tests.support import SIGNED, run_cli
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from msgspec import structs
 
-from domain.entries import Count, Hand
-from domain.house import Casino, House, Table
+from domain.entries.entries import Count, Hand
+from domain.house.house import Casino, House, Table
 from domain.ids import id_key, label_key
 from domain.problems import Refused
 from ledger.reading import InputFile, ReadOptions, Rejected, Reread

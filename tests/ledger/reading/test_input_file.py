@@ -7,7 +7,7 @@ import json
 
 import pytest
 
-from domain.entries import Hand, Row, Slip, Source
+from domain.entries.entries import Hand, Row, Slip, Source
 from domain.problems import Refused
 from ledger.reading import InputFile, ReadOptions
 from tests.ledger.reading.helpers import (

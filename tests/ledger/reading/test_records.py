@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from domain.entries import Source
+from domain.entries.entries import Source
 from ledger.reading import ReadOptions, read_records
 from tests.ledger.reading.helpers import AT, HOUSE, content, hand, log
 

@@ -5,7 +5,7 @@ from dataclasses import fields
 import openpyxl
 import pytest
 
-from domain.casino import Controls
+from domain.house.casino import Controls
 from domain.problems import Refused
 from ledger.reading.templates import write_templates
 

@@ -7,9 +7,9 @@ import pytest
 
 from domain.calendar import Period
 from ledger import Ledger, Refused
-from projections.worklists import unfiled_items
+from projections.facts.worklists import unfiled_items
 from tests.ledger.audit.tampering import leaves_in
-from tests.ledger.booking.floors import import_text, open_floor
+from tests.ledger.commands.floors import import_text, open_floor
 from tests.ledger.nightly.nights import filed, night
 from tests.model.floor import deal_floor
 from tests.projections.reports.casino import HOUSE, columns, paid

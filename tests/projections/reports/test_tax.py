@@ -8,7 +8,7 @@ import pytest
 
 from domain.tax import tax_on
 from ledger import Refused
-from tests.ledger.booking.test_takings import DAY, NEXT, WORKED, WORKED_SLIPS
+from tests.ledger.commands.writing.test_takings import DAY, NEXT, WORKED, WORKED_SLIPS
 from tests.model.counted import HOUSE, CountedFloor, text
 from tests.support import EXAMPLE, SIGNED, as_json, figures, refused, slip
 

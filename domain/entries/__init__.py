@@ -1,0 +1,1 @@
+"""What files and programs send to be booked: hands, slips and counts."""

@@ -1,0 +1,101 @@
+"""Entries as they arrive, normalised and not yet booked: hands, slips and counts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct, field, msgpack
+
+from domain.accounting.holdings import IN_CASH
+
+SIGNERS = ("signed_by", "counted_by", "verified_by")
+COUNT_CELLS = ("opener", "closer", "drop", "fees", "jackpot")
+
+
+class Source(NamedTuple):
+    """The file that an entry came from. A feed has no digest."""
+
+    name: str
+    sha256: str | None
+
+
+class Row(Struct, frozen=True, array_like=True, gc=False):
+    """One action. Text that the action does not have is empty."""
+
+    at: str  # in the form that domain.calendar gives
+    action: str
+    player: str = ""  # tidied; `dealer` and `anon:…` in lower case
+    amount: int | None = None  # cents
+    cards: str = ""  # stored spellings, separated by one space
+    dealer: str = ""
+    ref: str = ""
+    note: str = ""
+    line: int = 0
+
+
+class Hand(Struct, frozen=True):
+    """The rows of one hand. The last is its `end` or `void`."""
+
+    source: Source
+    table: str  # as the house file spells it
+    day: str  # the gaming day of its first row
+    label: str  # the hand id
+    rows: list[Row]
+
+    def __reduce__(self) -> tuple[Callable[..., "Hand"], tuple[object, ...]]:
+        # Rows pass between processes several times faster as MessagePack than pickled.
+        fields = (self.source, self.table, self.day, self.label)
+        return _unpickle_hand, (fields, msgpack.encode(self.rows))
+
+
+_ROWS = msgpack.Decoder(list[Row])
+
+
+def _unpickle_hand(fields: tuple[Source, str, str, str], rows: bytes) -> Hand:
+    return Hand(*fields, _ROWS.decode(rows))
+
+
+class Slip(Struct, frozen=True):
+    """A row outside hands."""
+
+    source: Source
+    table: str  # empty at the cage
+    day: str
+    row: Row
+    repeat: int = 1  # with no ref: which repeat of this content it is in its file
+    ref_scope: str = ""  # "day", "table" or "table-day", where refs start again in each
+    has_offset: bool = False  # whether its time was written as an instant
+    details: Mapping[str, str] = field(default_factory=dict)  # its other cells, by column
+    had_tender: bool = False  # whether this is the row as release 1 read it, blind to its tender
+
+    @property
+    def tender(self) -> str:
+        return self.details.get("tender", IN_CASH)
+
+
+class Count(Struct, frozen=True):
+    """What was physically counted at one table for one gaming day or shift."""
+
+    source: Source
+    table: str
+    day: str
+    cells: Mapping[str, int]  # only those that were counted
+    line: int = 0
+    shift: str | None = None  # as the house file spells it
+    details: Mapping[str, str] = field(default_factory=dict)  # its other cells, by column
+
+
+class CageCount(Count, frozen=True):
+    """The cage's. Its `table` is `cage`, and its cells are the holdings."""
+
+
+Entry = Hand | Slip | Count
+
+
+def rows_in(entry: Entry) -> Sequence[Row]:
+    if isinstance(entry, Hand):
+        return entry.rows
+    return [entry.row] if isinstance(entry, Slip) else []
+
+
+def first_line(entry: Entry) -> int:
+    return entry.line if isinstance(entry, Count) else rows_in(entry)[0].line

@@ -1,0 +1,1 @@
+"""The casino as its house file describes it: tables, shifts, staff and settings."""

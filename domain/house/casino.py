@@ -1,0 +1,187 @@
+"""The casino's settings: a field for each key of the house file, with its check and its default.
+
+A setting that is added here needs a default, which ledgers set up before it then have.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date, time
+from functools import cached_property
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo, available_timezones
+
+import msgspec
+
+from domain.accounting.general_ledger import account_name_fault, general_ledger_accounts
+from domain.accounting.holdings import HOLDINGS, TENDERS
+from domain.calendar import BEGINNING, Calendar, parse_day
+from domain.entries.actions import ACTIONS
+from domain.entries.entries import COUNT_CELLS, SIGNERS
+from domain.ids import DEALER, MOST_ID_CHARACTERS, id_key, is_anonymous, tidy
+from domain.problems import Refused, suggestion
+from domain.settings import (
+    Amount,
+    Flag,
+    Read,
+    Settings,
+    Wrong,
+    choice,
+    read_amount,
+    read_choice,
+    read_text,
+    whole,
+)
+from domain.tax import Tax
+
+MOST_SHIFTS = 24
+SECTION = "a section of the house file's own, and not a key under [casino]"
+_PLAY_COLUMNS = (
+    "time date gaming_date time_zone table hand action player amount cards ref dealer note tender"
+)
+
+
+def _read_timezone(value: Any) -> str:
+    name, known = read_text(value), available_timezones() - {"localtime"}
+    if name in known:
+        return name
+    cause = f"cannot be '{name}'{suggestion(name, known)}"
+    raise Wrong(cause, "Use a zone name such as America/Los_Angeles.")
+
+
+def read_time_of_day(value: Any) -> str:
+    text = value.isoformat() if isinstance(value, time) else read_text(value)  # TOML has times
+    with suppress(ValueError):
+        start = time.fromisoformat(text.zfill(5))
+        if ":" in text and not (start.tzinfo or start.second or start.microsecond):
+            return start.isoformat("minutes")
+    raise Wrong(f"cannot be '{text}'", 'Write a 24-hour time such as "06:00".')
+
+
+def _read_shifts(value: Any) -> dict[str, str]:
+    example = 'shifts = { day = "06:00", swing = "14:00", grave = "22:00" }'
+    if not isinstance(value, dict) or len(value) > MOST_SHIFTS:
+        raise Wrong(f"is not a list of up to {MOST_SHIFTS} shifts", f"Write it as: {example}")
+    shifts = {tidy(read_text(name)): read_time_of_day(start) for name, start in value.items()}
+    if len({id_key(name) for name in shifts if 0 < len(name) <= MOST_ID_CHARACTERS}) < len(value):
+        raise Wrong(
+            "has an empty, long or repeated name", "Give each shift a short name of its own."
+        )
+    if len(set(shifts.values())) < len(shifts):
+        raise Wrong("has two that start at one time", "Give each shift its own start.")
+    return shifts
+
+
+def _read_day(value: Any) -> str:
+    with suppress(Refused):
+        if isinstance(value, str) or type(value) is date:
+            return parse_day(value)
+    raise Wrong(f"cannot be '{value}'", "Write a day such as 2026-03-01.")
+
+
+def _read_year(year: str) -> str:
+    if len(year) == 4 and year.isascii() and year.isdigit():
+        return year
+    raise Wrong("is not a year", "Write it as: w2g_minimum_from = { 2027 = 2100 }")
+
+
+def _read_debtor(player: str) -> str:
+    key = id_key(player)
+    if 0 < len(key) <= MOST_ID_CHARACTERS and key != DEALER and not is_anonymous(key):
+        return player
+    raise Wrong("is not a rated player", "Give one player's id, as in: P1 = 5000")
+
+
+def _read_limit(value: Any) -> int:
+    if isinstance(value, dict):
+        raise Wrong("is not an amount", 'Put an id with a full stop in quotes: "J.Smith" = 5000')
+    return read_amount(value)
+
+
+def _read_our_account(name: str) -> str:
+    if name in (ours := general_ledger_accounts()):
+        return name
+    raise Wrong(f"is not an account{suggestion(name, ours)}", f"Use one of: {', '.join(ours)}.")
+
+
+def _read_their_account(value: Any) -> str:
+    if remedy := account_name_fault(name := read_text(value)):
+        raise Wrong(f"cannot be '{name}'", remedy)
+    return name
+
+
+_Column = Annotated[
+    str, choice(*_PLAY_COLUMNS.split(), "day", "shift", "opened", *COUNT_CELLS, *HOLDINGS, *SIGNERS)
+]
+_Action = Annotated[str, Read(lambda value: read_choice(value, ACTIONS))]
+_Tender = Annotated[str, choice(*TENDERS)]
+_Marks = dict[str, dict[str, Annotated[str, choice("book", "skip")]]]
+_Credit = dict[Annotated[str, Read(_read_debtor)], Annotated[int, Read(_read_limit)]]
+_Accounts = dict[Annotated[str, Read(_read_our_account)], Annotated[str, Read(_read_their_account)]]
+
+
+@dataclass(frozen=True)
+class Controls:
+    """Thresholds, which differ by jurisdiction. Amounts are cents, and points are hundredths."""
+
+    strict: Flag = False  # whether all that `status` lists holds a day open
+    variance_threshold: Amount = 0  # a variance of more than this needs a person
+    currency_report: Amount = 10_000_00  # cash of more than this, a person a gaming day
+    cash_log: Amount = 3_000_00  # cash of this or more
+    jackpot_record: Amount = 600_00  # a jackpot payout of this or more
+    w2g_minimum: Amount = 2_000_00  # a win of this or more, from 2026
+    w2g_minimum_before_2026: Amount = 600_00
+    w2g_minimum_from: dict[Annotated[str, Read(_read_year)], Amount] = field(default_factory=dict)
+    w2g_multiple: Annotated[int, whole(0, 1_000_000)] = 300  # and at least this many wagers
+    hold_alert_points: Amount = 3_00  # a month's hold more than this far from its base
+    base_hold: dict[str, Amount] = field(default_factory=dict)  # by table or game
+
+    @property
+    def w2g_minimums(self) -> dict[int, int]:
+        """By the year from which each applies, in order."""
+        by_year = {0: self.w2g_minimum_before_2026, 2026: self.w2g_minimum}
+        by_year |= {int(year): cents for year, cents in self.w2g_minimum_from.items()}
+        return dict(sorted(by_year.items()))
+
+    def w2g_minimum_in(self, year: int) -> int:
+        return [cents for first, cents in self.w2g_minimums.items() if first <= year][-1]
+
+
+@dataclass(frozen=True)
+class Cage:
+    """What the cage held as its first day began."""
+
+    opening_cash: Amount
+    opening_chips: Amount
+    opens_on: Annotated[str | None, Read(_read_day)] = None  # for a ledger already in use
+
+    @property
+    def first_day(self) -> str:
+        return self.opens_on or BEGINNING
+
+
+@dataclass(frozen=True, kw_only=True)
+class Casino:
+    name: Annotated[str, Read(lambda value: read_text(value) or "Casino")] = "Casino"
+    timezone: Annotated[str, Read(_read_timezone)]
+    day_starts: Annotated[str, Read(read_time_of_day)] = "06:00"
+    date_order: Annotated[str | None, choice("mdy", "dmy", "ymd")] = None
+    dates: Annotated[str | None, choice("gaming", "calendar")] = None  # in a column beside the time
+    refs_unique_by: Annotated[str | None, choice("day", "table", "table-day")] = None
+    shifts: Annotated[dict[str, str], Read(_read_shifts)] = field(default_factory=dict)  # starts
+    controls: Annotated[Controls, SECTION] = field(default_factory=Controls)
+    columns: Annotated[dict[str, _Column], SECTION] = field(default_factory=dict)  # theirs → ours
+    actions: Annotated[dict[str, _Action], SECTION] = field(default_factory=dict)  # likewise
+    tenders: Annotated[dict[str, _Tender], SECTION] = field(default_factory=dict)
+    marks: Annotated[_Marks, SECTION] = field(default_factory=dict)  # by heading, then by cell
+    tax: Annotated[Tax, SECTION] = field(default_factory=Tax)
+    accounts: Annotated[_Accounts, SECTION] = field(default_factory=dict)  # ours → theirs
+    cage: Annotated[Cage | None, SECTION] = None
+    credit: Annotated[_Credit, SECTION] = field(default_factory=dict)  # limits, by player
+
+    @classmethod
+    def from_settings(cls, settings: Settings) -> "Casino":
+        return msgspec.convert(settings, cls)
+
+    @cached_property
+    def calendar(self) -> Calendar:
+        return Calendar(ZoneInfo(self.timezone), time.fromisoformat(self.day_starts))

@@ -1,0 +1,121 @@
+"""The casino and its tables, as the house file set them up."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import NamedTuple
+
+from domain.accounting.accounts import CAGE
+from domain.calendar import BEGINNING, parse_day
+from domain.house.casino import Casino
+from domain.house.shifts import Shift, shifts_of, whole_day
+from domain.ids import hand_entry_id, id_key
+from domain.problems import refusal, suggestion
+from domain.settings import Settings
+
+
+@dataclass(frozen=True)
+class RuleChange:
+    applies_from: datetime
+    rules: Settings
+
+
+class LogChange(NamedTuple):
+    day: str
+    until: str
+    is_logged: bool
+
+
+class ShiftChange(NamedTuple):
+    day: str
+    shifts: Mapping[str, str]  # each one's start
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    game: str
+    first_rules: Settings
+    has_fee_box: bool = False
+    has_jackpot: bool = False
+    opening_tray: int = 0
+    opening_jackpot: int = 0
+    opened_on: str = BEGINNING  # the posting day of its openings
+    retired_on: str | None = None  # its last gaming day
+    changes: tuple[RuleChange, ...] = ()  # in the order recorded
+    is_banked: bool = False  # whether the house plays, so that the tray wins and loses
+    opens_logged: bool = True
+    log_changes: tuple[LogChange, ...] = ()  # in the order recorded
+
+    @property
+    def is_ever_unlogged(self) -> bool:
+        return not self.opens_logged or bool(self.log_changes)
+
+    def is_logged_on(self, day: str) -> bool:
+        for change in reversed(self.log_changes):
+            if change.day <= day <= change.until:
+                return change.is_logged
+        return self.opens_logged
+
+    @property
+    def latest_rules(self) -> Settings:
+        return self.changes[-1].rules if self.changes else self.first_rules
+
+    def rules_at(self, moment: datetime) -> Settings:
+        for change in reversed(self.changes):
+            if change.applies_from <= moment:
+                return change.rules
+        return self.first_rules
+
+
+@dataclass(frozen=True)
+class House:
+    casino: Casino
+    tables: Mapping[str, Table]  # by id_key
+    shift_changes: tuple[ShiftChange, ...] = ()  # in the order recorded
+
+    def shift_times_on(self, day: str) -> Mapping[str, str]:
+        changes = reversed(self.shift_changes)
+        return next((change.shifts for change in changes if change.day <= day), {})
+
+    def shifts_on(self, day: str) -> tuple[Shift, ...]:
+        return shifts_of(self.casino.calendar, day, self.shift_times_on(day))
+
+    def whole_day(self, day: str) -> Shift:
+        return whole_day(self.casino.calendar, day)
+
+    def shift(self, day: str, name: str | None) -> Shift:
+        """The whole day, if no shift is named."""
+        if name is None:
+            return self.whole_day(day)
+        for shift in self.shifts_on(day):
+            if shift.name == name or id_key(shift.name or "") == id_key(name):
+                return shift
+        if not (names := list(self.shift_times_on(day))):
+            raise refusal(
+                f"the house has no shifts on {day}", "Add shifts under [casino] and run setup."
+            )
+        if id_key(name) in map(id_key, names):
+            raise refusal(
+                f"the clocks went forward past the whole {name} shift of {day}",
+                "Leave its row out, or name the shift in which it was counted.",
+            )
+        cause = f"there is no shift '{name}'{suggestion(name, names)}"
+        raise refusal(cause, f"Use one of: {', '.join(names)}.")
+
+    def table(self, name: str) -> Table:
+        found = self.tables.get(id_key(name))
+        if found is None:
+            names = [table.name for table in self.tables.values()]
+            raise refusal(
+                f"unknown table {name}{suggestion(name, names)}",
+                "Correct the name, or add the table to the house file and run setup.",
+            )
+        return found
+
+    def place_name(self, name: str) -> str:
+        """A table's name, or the cage's, which stands where a table would."""
+        return CAGE if self.casino.cage and id_key(name) == CAGE else self.table(name).name
+
+    def hand_entry(self, table: str, hand: str | int, day: str | date) -> str:
+        return hand_entry_id(self.table(table).name, parse_day(day), str(hand))

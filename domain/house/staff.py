@@ -1,0 +1,79 @@
+"""Who may sign, and which bookings take two of them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import convert
+
+from domain import events as ev
+from domain.booking import Booking
+from domain.entries.actions import slip_kinds
+from domain.ids import entry_id
+
+STAFF = "staff"  # the entry, and its kind
+REQUEST = "request"
+RECOVERY = "recover-staff"  # the one action that is signed with the keys that it brings
+# The findings that the ledger raises and withdraws unasked, by the purpose of the amendment.
+DERIVED_FINDINGS = {"restatement": "wrong-jackpot-payout", "hand-gap": "hand-gap"}
+_DERIVED_AMENDMENTS = (*DERIVED_FINDINGS, "takings")
+
+Staff = Mapping[str, ev.Member]  # by name
+
+
+def staff_before(history: Sequence[Booking], position: int) -> Staff:
+    """Those in force for a booking at a position, given the history of the staff's entry."""
+    staff: Staff = {}
+    for booking in history:
+        for event in booking.events:
+            if booking.position < position and isinstance(event, ev.StaffAppointed):
+                staff = event.staff
+    return staff
+
+
+def signers_of(request: ev.RequestMade, in_force: Staff) -> Staff:
+    if request.action == RECOVERY:
+        return convert(request.arguments.get("staff"), dict[str, ev.Member])
+    return in_force
+
+
+def imported_kinds() -> tuple[str, ...]:
+    """The kinds of entry that a file brings."""
+    return ("hand", *slip_kinds(), "count")
+
+
+def needs_approval(booking: Booking) -> bool:
+    """True of whatever a plain import cannot book, so a new kind is guarded from the start."""
+    heading = booking.heading
+    if any(event.needs_approval for event in booking.events):
+        return True
+    if isinstance(heading, ev.EntryAmended):
+        return heading.purpose not in _DERIVED_AMENDMENTS
+    return booking.act != "booked" or heading.kind not in imported_kinds()
+
+
+def request_entry(number: int) -> str:
+    return entry_id(REQUEST, str(number))
+
+
+def request_id(entry: str) -> str:
+    """As people see and type it: R7."""
+    return "R" + entry.partition("/")[2]
+
+
+def key_id(member: ev.Member) -> str:
+    """The eight digits that keygen shows, by which people compare keys."""
+    return "".join(member.key.split("+")[1:2])
+
+
+def staff_changes(old: Staff, new: Staff) -> Iterator[str]:
+    for name, member in new.items():
+        was = old.get(name)
+        if was is None:
+            role = "approves" if member.approves else "asks"
+            yield f"added {name}, who {role} with key {key_id(member)}"
+            continue
+        if was.key != member.key:
+            yield f"replaced the key of {name}, {key_id(was)}, by {key_id(member)}"
+        if was.approves != member.approves:
+            yield f"{name} {'now' if member.approves else 'no longer'} approves"
+    for name in sorted(old.keys() - new.keys()):
+        yield f"removed {name}, and revoked key {key_id(old[name])}"

@@ -1,0 +1,1 @@
+"""The accounting rules. Each is a pure function from facts to events, figures or a refusal."""

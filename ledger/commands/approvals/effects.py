@@ -1,0 +1,62 @@
+"""What a correction has just booked, in words, for its approver to read before it is kept."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from domain import events as ev
+from domain.accounting.accounts import net_by_account
+from domain.booking import Booking
+from domain.money import dollars
+from ledger.commands.writing.journal import Journal
+from projections.models.findings import findings_where
+from projections.reports.review.changed_settings import changed_casino, changed_rules
+
+
+def effects_of(journal: Journal, bookings: Sequence[Booking]) -> Iterator[str]:
+    journal.flush()
+    net: Counter[str] = Counter()
+    for booking in bookings:
+        # Every close empties the boxes, and saying so would bury what is out.
+        moves = (move for move in booking.transfers if move.flow != "box-emptied")
+        net.update(net_by_account(moves if booking.heading.kind == "close" else booking.transfers))
+        for event in booking.events:
+            if words := _told(journal, booking, event):
+                yield words
+    for account, cents in sorted(net.items()):
+        if cents:
+            yield f"{account} goes {'up' if cents > 0 else 'down'} by {dollars(abs(cents)):,}"
+
+
+def _told(journal: Journal, booking: Booking, event: ev.Event) -> str | None:
+    db, table = journal.db, booking.heading.table or ""
+    match event:
+        case ev.CountChecked() if event.counted != event.expected:
+            return _fault(event)
+        case ev.DayTotalled():
+            checks = [check for check in booking.events if isinstance(check, ev.CountChecked)]
+            agreed = sum(check.counted == check.expected for check in checks)
+            return (
+                f"{booking.heading.day}: {agreed:,} of {len(checks):,} counts agree,"
+                f" and book revenue is {dollars(event.revenue):,}"
+            )
+        case ev.DayClosed() if event.open_findings:
+            return f"findings left open: {event.open_findings:,}"
+        case ev.FindingResolved() | ev.FindingWithdrawn():
+            [finding] = findings_where(db, "id = ?", event.id)
+            fate = "resolved" if isinstance(event, ev.FindingResolved) else "withdrawn"
+            return f"finding {event.id} in {booking.entry} is {fate}: {finding.detail}"
+        case ev.CasinoConfigured():
+            return changed_casino(db, booking.position)
+        case ev.RulesChanged():
+            return f"{table}: {changed_rules(db, table, booking.position)}"
+    return None
+
+
+def _fault(check: ev.CountChecked) -> str:
+    shift = f", {check.shift} shift" if isinstance(check, ev.ShiftChecked) else ""
+    place = f"{check.table} {check.check}{shift}"
+    if check.counted is None:
+        return f"{place}: {dollars(check.expected):,}, NOT COUNTED"
+    off = check.counted - check.expected
+    state = f"{dollars(abs(off)):,} {'OVER' if off > 0 else 'SHORT'}"
+    return f"{place}: counted {dollars(check.counted):,}, {state}"

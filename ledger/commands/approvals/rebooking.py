@@ -1,0 +1,33 @@
+"""An import that brings reversed entries back, where that takes two people's keys."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ledger.commands.approvals.correcting import correct
+from ledger.commands.importing.importing import Importer
+from ledger.commands.importing.intake import Intake
+from ledger.commands.importing.rebooking import carried
+from ledger.commands.writing.writer import open_writer
+from ledger.reading import ReadOptions
+from ledger.results import ImportResult
+from ledger.session import Session
+from ledger.signoff import Signoff
+
+
+def ask_to_rebook(
+    session: Session, files: Sequence[Path], options: ReadOptions, signoff: Signoff
+) -> ImportResult:
+    """Nothing is booked. The request holds only what had been reversed."""
+    with open_writer(session, keep=False) as writer:
+        intake = Intake(writer, rebook=True)
+        importer = Importer(intake)
+        importer.take_files(files, writer.books, options, session.progress)
+    found, reversed_entries = intake.result(), list(intake.brought_back.values())
+    arguments = {"entries": carried(reversed_entries)}
+    outcome = correct(session, "rebook", signoff.reason, signoff.approved_by, arguments)
+    notices = [*importer.notices, *outcome.warnings]
+    if others := found.hands + found.slips + found.counts - len(reversed_entries):
+        notices.append(f"{others:,} of the entries are new; import them without --rebook")
+    return ImportResult(
+        events=outcome.events, duplicates=found.duplicates, notices=notices, request=outcome.request
+    )

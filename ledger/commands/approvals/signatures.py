@@ -1,0 +1,121 @@
+"""What is signed, byte for byte, and who may sign it. Booking and verifying both come here.
+
+Everything is read from the log itself, since whoever can edit a read model must gain nothing by it.
+"""
+
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from typing import NamedTuple
+
+from msgspec import ValidationError
+
+from domain import events as ev
+from domain.booking import Booking
+from domain.house.staff import STAFF, Staff, needs_approval, signers_of
+from domain.ids import id_key
+from ledger.files.keys import from_base64, parse_public_key
+from ledger.log.log import Log, bookings_in, log_damage
+from ledger.log.tree import stored_root
+
+# Not the posting day, the recording time or the approver, which a request cannot know.
+_SIGNED_OF_A_HEADING = ("kind", "size", "table", "label", "at", "day", "by", "reason", "dealer")
+
+
+class Asked(NamedTuple):
+    """A request whose signature is good."""
+
+    booking: Booking
+    request: ev.RequestMade
+    key: str  # that signed it
+
+    @property
+    def by(self) -> str:
+        return self.booking.heading.by
+
+
+def statement(
+    size: int, root: bytes, entry: str, by: str, recorded_at: str, topic: str, state: bytes
+) -> bytes:
+    """The root ties it to one place in one ledger, so that it can be used nowhere else."""
+    lines = ("pitledger-signature", str(size), root.hex(), entry, by, recorded_at, topic, "")
+    return "\n".join(lines).encode() + state
+
+
+def bookings_between(log: Log, after: int, until: int) -> Iterator[Booking]:
+    log.flush()
+    return bookings_in(log.pages(after, until))
+
+
+def figures_of(log: Log, bookings: Iterable[Booking]) -> str:
+    """The digest of those that need approval. The ledger works the others out for itself."""
+    digest = sha256()
+    for booking in filter(needs_approval, bookings):
+        heading = booking.heading
+        fields = (getattr(heading, name, None) or "" for name in _SIGNED_OF_A_HEADING)
+        for part in (booking.entry, heading.topic, *fields):
+            digest.update(f"{part}\0".encode())
+        for _, _, _, topic, state, _ in log.rows(
+            booking.position, booking.last_position, heading.size
+        ):
+            digest.update(b"%s\0%s\0" % (topic.encode(), state))
+    return digest.hexdigest()
+
+
+def signer(log: Log, booking: Booking, *staffs: Staff) -> ev.Member:
+    """Whoever the heading names, once their signature is found good. Raises Damaged."""
+    heading = booking.heading
+    match booking.events:
+        case [ev.RequestStep(), ev.StepSigned(signature=signature)] if not heading.approved_by:
+            [(_, _, _, topic, state, _)] = log.rows(booking.position, booking.position + 1)
+        case _:
+            raise log_damage(booking.position, "the step of a request is not signed", booking.entry)
+    size = booking.position - 1
+    root = stored_root(log.db, size)
+    signed = statement(size, root, booking.entry, heading.by, heading.recorded_at, topic, state)
+    members = [staff[heading.by] for staff in staffs if heading.by in staff]
+    for member in members:
+        key = parse_public_key(member.key)
+        if key and key.verifies(from_base64(signature), signed):
+            return member
+    cause = f"it is in the name of {heading.by}, who is not on the staff here"
+    if members:
+        cause = f"{heading.by} did not sign it, or the log before it has been rewritten"
+    raise log_damage(booking.position, cause, booking.entry)
+
+
+def asked_in(log: Log, booking: Booking, in_force: Staff) -> Asked:
+    """The request that opens a stream. Raises Damaged."""
+    request = next(iter(booking.events), None)
+    if not isinstance(request, ev.RequestMade):
+        raise log_damage(booking.position, "nothing was requested here", booking.entry)
+    try:
+        signers = signers_of(request, in_force)
+    except ValidationError:
+        raise log_damage(booking.position, "the new staff cannot be read", booking.entry) from None
+    return Asked(booking, request, signer(log, booking, signers).key)
+
+
+def why_not_approver(asked: Asked, name: str, signers: Staff) -> str | None:
+    approver, requester = signers[name], signers.get(asked.by)
+    if id_key(name) == id_key(asked.by) or _same_key(approver.key, asked.key):
+        return f"{name} cannot approve their own request"
+    if not approver.approves:
+        return f"{name} is not one of those who approve"
+    if requester is None or requester.key != asked.key:
+        return f"the key with which {asked.by} asked has since been revoked"
+    return None
+
+
+def may_decline(asked: Asked, name: str, member: ev.Member) -> bool:
+    return member.approves or name == asked.by
+
+
+def is_only_a_recovery(asked: Asked, bookings: Iterable[Booking]) -> bool:
+    """New keys vouch for themselves, so they may book nothing but their own appointment."""
+    booked = [(booking.entry, list(booking.events)) for booking in bookings]
+    return booked == [(STAFF, [ev.StaffAppointed(staff=dict(signers_of(asked.request, {})))])]
+
+
+def _same_key(line: str, other: str) -> bool:
+    """Whatever name each goes by."""
+    return line.split("+", 2)[-1] == other.split("+", 2)[-1]

@@ -1,0 +1,1 @@
+"""Commands that answer for a gaming day, close it and reopen it."""

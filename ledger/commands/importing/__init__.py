@@ -1,0 +1,1 @@
+"""Booking hands, slips and counts from files, feeds and programs."""

@@ -1,0 +1,242 @@
+"""An import: files or rows in, all or nothing, unless bad entries are to be set aside."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, nullcontext
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+from math import inf
+from pathlib import Path
+from stat import S_ISREG
+from typing import NamedTuple
+
+from domain.entries.entries import Hand, Source, rows_in
+from domain.house.house import House
+from domain.problems import Problem, ProblemList, Refused, refusal
+from ledger.commands.house.staffing import refuse_if_staffed, staff_now
+from ledger.commands.importing.intake import Intake
+from ledger.commands.importing.preparing import Prepared, prepare_and_rule
+from ledger.commands.importing.preview import Survey, check_total, control_total
+from ledger.commands.writing.writer import open_writer
+from ledger.overwriting import refuse_to_put_rejects_over_input
+from ledger.progress import Progress
+from ledger.reading import (
+    InputFile,
+    Notices,
+    Read,
+    ReadOptions,
+    Rejected,
+    Rejects,
+    Reread,
+    read_records,
+)
+from ledger.reading.content import STDIN
+from ledger.results import FilePreview, ImportResult, Preview, RefusedDryRun
+from ledger.session import Session
+from ledger.signoff import Signoff
+from ledger.workers import ahead
+from projections.books import Books
+from projections.models.register import last_day_at
+
+_MOST_ENTRIES_A_CHUNK = 500
+_MOST_ROWS_A_CHUNK = 4_000
+_BYTES_WORTH_A_WORKER = 500_000
+
+_Chunk = list[Read | Prepared]
+
+
+class _Read(NamedTuple):
+    """A stretch of reading."""
+
+    bytes_done: int
+    bytes_in_all: int
+    chunk: _Chunk
+    notices: Sequence[str] = ()
+    problems: Sequence[Problem] = ()  # why a file could be read no further
+    unlisted: int = 0
+    preview: FilePreview | None = None
+
+
+def import_files(
+    session: Session,
+    files: Sequence[Path],
+    options: ReadOptions,
+    signoff: Signoff,
+    *,
+    dry_run: bool,
+    rejects: Path | None,
+    rebook: bool,
+    expect_total: str | int | Decimal | None = None,
+) -> ImportResult:
+    expected_cents = None if expect_total is None else control_total(expect_total, options)
+    set_aside = None
+    if rejects is not None:
+        check_rejects_path(rejects, files)
+        refuse_to_put_rejects_over_input(rejects, session)
+        set_aside = Rejects(rejects)
+    # The rejects file is in place before the commit, so that no row is ever in neither.
+    with open_writer(session, keep=not dry_run) as writer, set_aside or nullcontext():
+        if rebook and not dry_run:
+            refuse_if_staffed(staff_now(writer.journal.log))
+        intake = Intake(writer, rebook=rebook, signoff=signoff)
+        importer = Importer(intake, set_aside, surveys=dry_run or expected_cents is not None)
+        preview = Preview(importer.previews, intake.roster.newcomers)  # filled as files are read
+        try:
+            importer.take_files(files, writer.books, options, session.progress)
+            if expected_cents is not None:
+                check_total(preview.files, expected_cents)
+        except Refused as error:
+            if not (dry_run and preview.files):
+                raise
+            refused = RefusedDryRun(*error.problems, unlisted=error.unlisted)
+            refused.preview = preview
+            raise refused from None
+    result = intake.result()
+    return replace(
+        result,
+        rejected=set_aside.count if set_aside else 0,
+        rejects_files=[str(path) for path in set_aside.paths] if set_aside else [],
+        notices=importer.notices + result.notices,
+        dry_run=dry_run,
+        preview=preview if dry_run else None,
+    )
+
+
+def book_rows(session: Session, rows: Iterable[Mapping[str, object]], source: str) -> ImportResult:
+    notices = Notices()
+    with open_writer(session) as writer:
+        intake = Intake(writer)
+        entries = read_records(rows, writer.house, Source(source, None), ReadOptions(), notices)
+        Importer(intake).take_entries(entries)
+    result = intake.result()
+    result.notices += notices
+    return result
+
+
+class Importer:
+    """Sends entries to an Intake in chunks, and gathers whatever is wrong with them."""
+
+    def __init__(
+        self, intake: Intake, rejects: Rejects | None = None, *, surveys: bool = False
+    ) -> None:
+        self._surveys = surveys
+        self.previews: list[FilePreview] = []
+        self._intake = intake
+        self._rejects = rejects
+        self.problems = ProblemList()
+        self.notices: list[str] = []
+
+    def take_files(
+        self, paths: Sequence[Path | str], books: Books, options: ReadOptions, progress: Progress
+    ) -> None:
+        """Raises Refused with every problem of every file, once all have been read."""
+        house = books.house
+        booked_to = {
+            table.name: last_day_at(books.db, table.name, ["hand"]) or ""
+            for table in house.tables.values()
+        }
+        reading = partial(_read, paths, house, options, booked_to, self._surveys)
+        with ahead(reading, worthwhile=_are_worth_a_worker(paths)) as stretches:
+            for read in stretches:
+                self._take_chunk(read.chunk)
+                self.problems.extend(read.problems, read.unlisted)
+                self.notices += read.notices
+                self.previews += filter(None, [read.preview])
+                if read.bytes_in_all:
+                    progress(read.bytes_done, read.bytes_in_all)
+        self.problems.refuse_if_any()
+
+    def take_entries(self, entries: Iterable[Read]) -> None:
+        for chunk in _chunks(entries):
+            self._take_chunk(chunk)
+        self.problems.refuse_if_any()
+
+    def _take_chunk(self, chunk: _Chunk) -> None:
+        failures = self._intake.take(chunk)
+        for entry, problems in sorted(failures, key=lambda failure: failure[1][0].line or 0):
+            if self._rejects is None:
+                self.problems.extend(problems)
+            else:
+                self._rejects.add(entry, problems)
+
+
+def _are_worth_a_worker(paths: Sequence[Path | str]) -> bool:
+    """Standard input, and links such as /dev/stdin, may mean something else in another process."""
+    try:
+        found = [Path(path).lstat() for path in paths]
+    except (OSError, ValueError):  # reading will say what is wrong
+        return False
+    are_files = STDIN not in map(str, paths) and all(S_ISREG(file.st_mode) for file in found)
+    return are_files and sum(file.st_size for file in found) > _BYTES_WORTH_A_WORKER
+
+
+def _read(
+    paths: Sequence[Path | str],
+    house: House,
+    options: ReadOptions,
+    booked_to: Mapping[str, str],
+    surveys: bool,
+) -> Iterator[_Read]:
+    with ExitStack() as cleanup:
+        files = []
+        for path in paths:
+            try:
+                files.append(cleanup.enter_context(InputFile(path, house, options)))
+            except Refused as error:
+                yield _Read(0, 0, [], (), error.problems, error.unlisted)
+        files.sort(key=lambda file: file.first_time.timestamp() if file.first_time else inf)
+        yield from _read_in_order(files, house, booked_to, surveys)
+
+
+def _read_in_order(
+    files: Sequence[InputFile], house: House, booked_to: Mapping[str, str], surveys: bool
+) -> Iterator[_Read]:
+    """Hands after a table's last booked day are ruled on as well. The rest may be duplicates."""
+
+    def ready(entry: Read | Prepared) -> Read | Prepared:
+        if isinstance(entry, Hand) and entry.day > booked_to[entry.table]:
+            return prepare_and_rule(entry, house)
+        return entry
+
+    done, total = 0, sum(file.size_bytes for file in files)
+    for file in files:
+        broke_off: Sequence[Problem] = ()
+        survey = Survey(file.source.name, file.header) if surveys else None
+        try:
+            for chunk in _chunks(survey.watching(file.entries()) if survey else file.entries()):
+                yield _Read(done + file.bytes_read, total, list(map(ready, chunk)))
+        except Refused as error:
+            broke_off = error.problems
+        done += file.size_bytes
+        notices = [f"{file.source.name}: {notice}" for notice in file.notices]
+        yield _Read(
+            done, total, [], notices, broke_off, preview=survey.preview() if survey else None
+        )
+
+
+def _chunks(entries: Iterable[Read]) -> Iterator[_Chunk]:
+    chunk: _Chunk = []
+    rows = 0
+    try:
+        for entry in entries:
+            chunk.append(entry)
+            rows += len(
+                entry.rows
+                if isinstance(entry, Rejected)
+                else rows_in(entry.entry if isinstance(entry, Reread) else entry)
+            )
+            if len(chunk) >= _MOST_ENTRIES_A_CHUNK or rows >= _MOST_ROWS_A_CHUNK:
+                yield chunk
+                chunk, rows = [], 0
+    except Refused:
+        yield chunk  # so that the errors before the file broke off are listed too
+        raise
+    yield chunk
+
+
+def check_rejects_path(rejects: Path, inputs: Sequence[Path | str]) -> None:
+    if rejects.resolve() in (Path(path).resolve() for path in inputs):
+        raise refusal(
+            f"--rejects would write over {rejects.name}, which is being imported",
+            "Give --rejects another name.",
+        )

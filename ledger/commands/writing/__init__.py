@@ -1,0 +1,1 @@
+"""One writer's transaction, and what it keeps in step as entries are booked and reversed."""

@@ -1,0 +1,51 @@
+"""Gaps in a table's hand numbers: raised when they appear, and withdrawn when they are filled."""
+
+from collections import defaultdict
+
+from domain import events as ev
+from domain.findings import hand_gap
+from domain.ids import serial_number
+from domain.rules.hands import raise_findings
+from ledger.commands.writing.journal import Journal
+from projections.models.findings import findings_where
+from projections.models.register import Subject, numbered_hands_around, subject_of
+
+
+class Gaps:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._touched: dict[tuple[str, str], tuple[int, int]] = {}  # lowest and highest numbers
+
+    def touch(self, hand: Subject) -> None:
+        """Note a hand that was booked or reversed."""
+        number = serial_number(hand.label or "")
+        if number is not None and hand.table:
+            lowest, highest = self._touched.get((hand.table, hand.day), (number, number))
+            self._touched[hand.table, hand.day] = min(lowest, number), max(highest, number)
+
+    def finish(self) -> None:
+        if self._touched:
+            self._journal.flush()
+        for (table, day), (lowest, highest) in self._touched.items():
+            self._review(table, day, lowest, highest)
+
+    def _review(self, table: str, day: str, lowest: int, highest: int) -> None:
+        db = self._journal.db
+        stored = defaultdict(list)
+        for finding in findings_where(
+            db, "day = ? AND table_name = ? AND kind = 'hand-gap'", day, table
+        ):
+            stored[finding.entry].append(finding)
+        previous: int | None = None
+        reversed_numbers: set[int] = set()
+        for number, entry, status in numbered_hands_around(db, table, day, lowest, highest):
+            if status == "reversed":
+                reversed_numbers.add(number)
+                continue
+            gap = None if previous is None else hand_gap(previous, number, reversed_numbers)
+            previous = number
+            if number >= lowest and (gap or entry in stored):
+                due = raise_findings(entry, [gap] if gap else [])
+                if events := self._journal.finding_changes(stored[entry], due):
+                    subject = subject_of(db, entry)
+                    self._journal.append(ev.EntryAmended, subject, events, purpose="hand-gap")

@@ -1,0 +1,147 @@
+"""Posting what the counts show at tables with no hand log.
+
+Whatever a count holds beyond what slips explain is unrated players' play. Each write posts the
+change in that, so the books are right whichever of slips and counts came first.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import timedelta
+
+from domain import events as ev
+from domain.accounting.accounts import places, split_account
+from domain.booking import Booking
+from domain.calendar import BEGINNING, shift_day
+from domain.house.house import House, Table
+from domain.house.shifts import Shift
+from domain.ids import entry_id, id_key
+from ledger.commands.writing.jackpots import Jackpots
+from ledger.commands.writing.journal import Journal
+from projections.books import Books
+from projections.facts.checks import Check, table_checks
+from projections.facts.day_book import DayBook, restated
+from projections.models.register import Subject
+
+_NEXT_COUNT = """
+    SELECT day FROM entries
+    WHERE table_name = ? AND kind = 'count' AND day > ? ORDER BY day LIMIT 1
+"""
+
+
+class Takings:
+    def __init__(self, journal: Journal, house: House, jackpots: Jackpots) -> None:
+        self._journal = journal
+        self._house = house
+        self._jackpots = jackpots
+        self._tables = {
+            table.name: table for table in house.tables.values() if table.is_ever_unlogged
+        }
+        self._touched: dict[str, set[str]] = defaultdict(set)  # tables, by day
+        if self._tables:
+            journal.watchers.append(self._watch)
+
+    def touch(self, day: str, tables: Iterable[str | None]) -> None:
+        if unlogged := self._tables.keys() & tables:
+            self._touched[day] |= unlogged
+
+    def _watch(self, booking: Booking) -> None:
+        heading = booking.heading
+        if heading.kind not in ("takings", "close") and heading.day != BEGINNING:
+            tables = [heading.table, *(split_account(account)[1] for account in booking.net)]
+            self.touch(heading.day, tables)
+            self.touch(heading.posting_day, tables)  # a late entry can change its opener
+
+    def finish(self, *, closing: str | None = None) -> None:
+        """A day that is `closing` gets its win even where its drop was never counted."""
+        following: dict[str, set[str]] = defaultdict(set)
+        while self._touched or following:
+            day = min([*self._touched, *following])
+            touched = self._touched.pop(day, set())
+            names = touched | following.pop(day, set())
+            unsure = self._post_day(day, sorted(names), closing)
+            # What a later count is held to runs from this day's, or from before it.
+            for name in (touched | unsure) - self._touched.get(shift_day(day, 1), set()):
+                if later := self._journal.db.value(_NEXT_COUNT, name, day):
+                    following[later].add(name)
+            self._touched = defaultdict(
+                set, {day: names for day, names in self._touched.items() if names}
+            )
+
+    def _post_day(self, day: str, names: list[str], closing: str | None) -> set[str]:
+        """Returns the tables whose day is not wholly counted."""
+        is_closed = day < self._journal.first_open_day
+        unsure = set()
+        while names:
+            self._journal.bring_totals_up()
+            log = self._journal.log
+            books = Books(self._journal.db, self._house, log.position, log.history)
+            book = restated(books, day) if is_closed else DayBook(books, day)
+            due = []
+            for name in names:
+                checks = table_checks(book, self._tables[name])
+                if not checks or any(check.counted is None for check in checks):
+                    unsure.add(name)
+                changes = _changes(book, self._tables[name], checks, is_closed or day == closing)
+                # With a cell uncounted, one shift's takings move what the next is held to.
+                due += [(name, *change) for change in changes][: 1 if name in unsure else None]
+            for name, shift, event in due:
+                self._post(name, shift, event)
+            names = [name for name, _, _ in due if name in unsure]
+        return unsure
+
+    def _post(self, table: str, shift: Shift, event: ev.TakingsPosted) -> None:
+        at = self._house.casino.calendar.local_text(shift.ends - timedelta(microseconds=1))
+        subject = Subject(
+            entry_id("takings", id_key(table), shift.day),
+            "takings",
+            shift.day,
+            table,
+            shift.name,
+            at,
+        )
+        self._jackpots.seek_for(subject, [event])
+        self._jackpots.booked(
+            self._journal.append(ev.EntryAmended, subject, [event], purpose="takings")
+        )
+
+
+def _changes(
+    book: DayBook, table: Table, checks: list[Check], is_final: bool
+) -> Iterator[tuple[Shift, ev.TakingsPosted]]:
+    at = places(table.name)
+    # Takings whose count was reversed must leave the shift that they were posted in.
+    is_cut = book.shifts and not book.is_counted(table.name)
+    for shift in book.shifts if is_cut else book.shifts_at(table.name):
+        posted = {
+            "win": book.flows(at.tray, shift).get("counted-win", 0),
+            "drop": book.flows(at.drop_box, shift).get("counted-drop", 0),
+            "fees": book.flows(at.fee_box, shift).get("counted-fees", 0),
+            "jackpot": book.flows(at.jackpot, shift).get("counted-jackpot", 0),
+        }
+        beyond = {
+            check.name: check.variance
+            for check in checks
+            if check.shift == shift.name
+            and check.variance is not None
+            and not table.is_logged_on(book.day)
+        }
+        due = _due(table, posted, beyond, is_final)
+        if change := {
+            name: due[name] - cents for name, cents in posted.items() if due[name] != cents
+        }:
+            yield shift, ev.TakingsPosted(**change)
+
+
+def _due(
+    table: Table, posted: Mapping[str, int], beyond: Mapping[str, int], is_final: bool
+) -> dict[str, int]:
+    """`beyond` is what each count holds beyond the books, with what is posted already in them."""
+    # A box or a jackpot can only gain from play, so one that holds less than its slips is short.
+    due = {
+        name: max(posted[name] + beyond[name], 0) if name in beyond else 0
+        for name in ("drop", "fees", "jackpot")
+    }
+    due["win"] = 0
+    if table.is_banked and "tray" in beyond and ("drop" in beyond or is_final):
+        due["win"] = posted["win"] + beyond["tray"] + due["drop"] - posted["drop"]
+    return due

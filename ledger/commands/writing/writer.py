@@ -1,0 +1,64 @@
+"""One writer's transaction, with what must be kept in step as entries come and go."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from ledger.commands.writing.cage import CreditWatch
+from ledger.commands.writing.gaps import Gaps
+from ledger.commands.writing.jackpots import Jackpots
+from ledger.commands.writing.journal import Journal
+from ledger.commands.writing.takings import Takings
+from ledger.results import Outcome
+from ledger.session import Session
+from projections.books import Books
+from projections.merged import open_books
+
+
+class Writer:
+    def __init__(self, journal: Journal) -> None:
+        house = journal.house
+        self.journal = journal
+        self.db = journal.db
+        self.house = house
+        self._began_at = journal.log.position
+        self.jackpots = Jackpots(journal)
+        self.gaps = Gaps(journal)
+        self.takings = Takings(journal, house, self.jackpots)
+        self._credit = CreditWatch(journal)
+        self.warnings: list[str] = []
+        self.when_settled: list[Callable[[], None]] = []
+
+    def settle(self) -> None:
+        """Book what follows from the entries so far: restatements, takings and gap findings."""
+        self.jackpots.finish()
+        self.takings.finish()
+        self.warnings += self.jackpots.finish()
+        self.gaps.finish()
+        self.warnings += self._credit.warnings(self.books)
+        for step in self.when_settled:
+            step()
+
+    @cached_property
+    def books(self) -> Books:
+        """Good until the first append."""
+        history = self.journal.log.history
+        return open_books(self.db, self.db.dialect, self.house, self._began_at, history)
+
+    @property
+    def today(self) -> str:
+        return self.house.casino.calendar.gaming_day(self.journal.now)
+
+    def outcome(self, summary: str, entry: str | None = None) -> Outcome:
+        events, restated = self.journal.events_added, len(self.jackpots.restated)
+        return Outcome(summary, entry, events, restated, tuple(self.warnings))
+
+
+@contextmanager
+def open_writer(session: Session, *, keep: bool = True) -> Iterator[Writer]:
+    """What follows from its entries joins the same transaction, as the block ends."""
+    with session.writing(keep=keep) as head:
+        writer = Writer(Journal(session.db, head, session.by))
+        yield writer
+        writer.settle()
+        writer.journal.finish()

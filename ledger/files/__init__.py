@@ -1,0 +1,1 @@
+"""Reading and writing files safely: their text, their permissions, and keys."""

@@ -1,0 +1,1 @@
+"""Loads from the read models the plain facts that the rules in `domain.rules` decide on."""

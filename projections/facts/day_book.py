@@ -1,0 +1,162 @@
+"""One gaming day's counts and movements, by table and shift, each read in one query."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from domain.accounting.flows import FLOWS, Figure, flows_of
+from domain.calendar import BEGINNING, FOREVER, Period, shift_day
+from domain.house.shifts import Shift
+from projections.books import Books
+from projections.models.days import COUNTS, LATE_COUNTS
+from projections.models.moves import moved_after, movement_flows, moves_by_shift
+from projections.models.totals import account_change
+
+_ByAccount = Mapping[str, Mapping[str, int]]  # then by flow
+
+
+class Standing(NamedTuple):
+    """What a place should hold as a day begins, going by its last count."""
+
+    cents: int
+    counted_at: str  # where that count stands in play order; empty if there is none
+
+
+@FLOWS.derived
+def _not_movements() -> list[str]:
+    return [flow.name for flow in FLOWS.values() if not flow.is_movement]
+
+
+class DayBook:
+    """By default it holds what was posted on the day itself, which a close makes final.
+
+    With `posted_by`, the day is restated: it holds the late entries and counts up to that day too.
+    """
+
+    def __init__(self, books: Books, day: str, posted_by: str | None = None) -> None:
+        self.books = books
+        self.day = day
+        self.posted_by = posted_by
+        self.whole = books.house.whole_day(day)
+        self.shifts = books.house.shifts_on(day)
+
+    def shifts_at(self, table: str) -> Sequence[Shift]:
+        """The parts in which a table's day is counted."""
+        is_by_shift = any((table, shift.name) in self._counts for shift in self.shifts)
+        return self.shifts if is_by_shift else [self.whole]
+
+    def is_counted(self, table: str) -> bool:
+        return any((table, shift.name) in self._counts for shift in (self.whole, *self.shifts))
+
+    def counted(self, table: str, shift: Shift) -> Mapping[str, int]:
+        return self._counts.get((table, shift.name), {})
+
+    def flows(self, account: str, shift: Shift) -> Mapping[str, int]:
+        """What each flow really added to a place: nothing from closing."""
+        moves = self._by_shift[shift.name] if shift.name else self._whole_day
+        return moves.get(account, {})
+
+    def moved(self, account: str, shift: Shift) -> int:
+        return sum(self.flows(account, shift).values())
+
+    def figure(self, table: str, figure: Figure, shift: Shift) -> int:
+        flows = self.flows(f"{figure.place}:{table}", shift)
+        return figure.sign * sum(flows.get(flow, 0) for flow in flows_of(figure)) if flows else 0
+
+    def standing(self, account: str, table: str, cells: Sequence[str], opening: int) -> Standing:
+        """`cells` count the place at a shift's end, or, if named `opener`, at its start."""
+        last = max(self._last_counts(table, cells), default=None)
+        if last is None:
+            return Standing(opening + self._since(account, BEGINNING), "")
+        order, _, cell, shift, cents = last
+        if cell == "opener" or shift.ends < self.books.house.whole_day(shift.day).ends:
+            moment = shift.starts if cell == "opener" else shift.ends
+            cents += moved_after(
+                self.books.db, account, shift.day, moment, self.posted_by or shift.day
+            )
+        return Standing(cents + self._since(account, shift_day(shift.day, 1)), order)
+
+    def _last_counts(
+        self, table: str, cells: Iterable[str]
+    ) -> Iterable[tuple[str, bool, str, Shift, int]]:
+        """Each cell's latest, in a form that sorts the latest of all to the end."""
+        house, db = self.books.house, self.books.db
+        for stored in (COUNTS, LATE_COUNTS) if self.posted_by else (COUNTS,):
+            for cell in cells:
+                of_cell = "table_name = ? AND cell = ?"
+                days = f"SELECT day FROM {stored.name} WHERE {of_cell} AND day < ?"
+                latest = f"{of_cell} AND day = ({days} ORDER BY day DESC LIMIT 1)"
+                for row in stored.select(db, latest, table, cell, table, cell, self.day):
+                    shift = house.shift(row.day, row.shift or None)
+                    order = shift.start_order if cell == "opener" else shift.end_order
+                    # One shift's closer and the next one's opener tie, and the opener is the later.
+                    yield order, cell == "opener", cell, shift, row.cents
+
+    def _since(self, account: str, first: str) -> int:
+        """What entered a place from the start of an earlier day to the start of this one."""
+        db = self.books.db
+        if self.posted_by:
+            statement = "SELECT SUM(cents) FROM moves WHERE day >= ? AND day < ? AND account = ?"
+            statement += " AND posting_day <= ?"
+            return db.value(statement, first, self.day, account, self.posted_by) or 0
+        # What late entries left in the place is there before the day's own play begins.
+        cents = self._late.get(account, 0)
+        if first < self.day:
+            earlier = Period(first, shift_day(self.day, -1))
+            cents += account_change(db, account, earlier, without=_not_movements())
+        return cents
+
+    @cached_property
+    def _counts(self) -> Mapping[tuple[str, str | None], Mapping[str, int]]:
+        rows = COUNTS.select(self.books.db, "day = ?", self.day)
+        if self.posted_by:
+            rows += LATE_COUNTS.select(
+                self.books.db, "day = ? AND posting_day <= ?", self.day, self.posted_by
+            )
+        counts: dict[tuple[str, str | None], dict[str, int]] = {}
+        for row in rows:
+            counts.setdefault((row.table_name, row.shift or None), {})[row.cell] = row.cents
+        return counts
+
+    @cached_property
+    def totals(self) -> list[tuple[str, str, int, int]]:
+        statement = (
+            "SELECT account, flow, late, cents FROM account_totals WHERE grain = 'day' AND span = ?"
+        )
+        return self.books.db.rows(statement, self.day)
+
+    @cached_property
+    def _late(self) -> Mapping[str, int]:
+        late: Counter[str] = Counter()
+        for account, flow, is_late, cents in self.totals:
+            if is_late and FLOWS[flow].is_movement:
+                late[account] += cents
+        return late
+
+    @cached_property
+    def _whole_day(self) -> _ByAccount:
+        if self.posted_by:
+            return self._moves([self.whole])[None]
+        flows: dict[str, dict[str, int]] = defaultdict(dict)
+        for account, flow, is_late, cents in self.totals:
+            if not is_late and flow in movement_flows():
+                flows[account][flow] = cents
+        return flows
+
+    @cached_property
+    def _by_shift(self) -> Mapping[str | None, _ByAccount]:
+        return self._moves(self.shifts)
+
+    def _moves(self, shifts: Sequence[Shift]) -> Mapping[str | None, _ByAccount]:
+        moves: dict[str | None, dict[str, dict[str, int]]] = {shift.name: {} for shift in shifts}
+        for shift, account, flow, cents in moves_by_shift(
+            self.books.db, shifts, self.posted_by or self.day
+        ):
+            moves[shift.name].setdefault(account, {})[flow] = cents
+        return moves
+
+
+def restated(books: Books, day: str) -> DayBook:
+    """The day with all that is now known of it."""
+    return DayBook(books, day, FOREVER)

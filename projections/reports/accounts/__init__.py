@@ -1,0 +1,1 @@
+"""Reports on accounts: balances, statements and the general ledger."""

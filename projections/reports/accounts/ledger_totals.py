@@ -1,0 +1,71 @@
+"""The account totals as the general ledger takes them: the cage whole, then by holding.
+
+On the day that the cage opens, its count replaces whatever the books had carried for it. The
+late entries of that day were all played before the count, so they are among what is replaced.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from domain.accounting.accounts import CAGE, OPENING
+from domain.accounting.holdings import into_holdings, pooled
+from domain.calendar import BEGINNING, Period, shift_day
+from projections.books import Books
+from projections.models.totals import up_to
+from projections.reports.daily import Total, totals_by_day, totals_over
+
+
+def ledger_totals(books: Books, period: Period) -> list[Total]:
+    cage = books.house.casino.cage
+    if cage is None or period.last < cage.first_day:
+        return _pooled(totals_over(books.db, period))
+    day = cage.first_day
+    if day == BEGINNING or day < period.first:
+        return _by_holding(totals_over(books.db, period))
+    totals = _opening_day(books, day, totals_over(books.db, Period(day, day)))
+    if period.first < day:
+        totals += _pooled(totals_over(books.db, Period(period.first, shift_day(day, -1))))
+    if day < period.last:
+        totals += _by_holding(totals_over(books.db, Period(shift_day(day, 1), period.last)))
+    return totals
+
+
+def ledger_totals_by_day(books: Books, period: Period) -> Iterator[tuple[str, list[Total]]]:
+    cage = books.house.casino.cage
+    days = dict(totals_by_day(books.db, period))
+    if cage and cage.opens_on and period.first <= cage.opens_on <= period.last:
+        days.setdefault(cage.opens_on, [])  # even an empty cage replaces what was carried
+    for day, totals in sorted(days.items()):
+        if cage is None or day < cage.first_day:
+            yield day, _pooled(totals)
+        else:
+            is_first = day == cage.first_day
+            yield day, _opening_day(books, day, totals) if is_first else _by_holding(totals)
+
+
+def carried_for_cage(books: Books, opens_on: str) -> int:
+    """What the books held for the cage until its opening count."""
+    earlier = totals_over(books.db, up_to(shift_day(opens_on, -1)))
+    late = (total for total in totals_over(books.db, Period(opens_on, opens_on)) if total.late)
+    return sum(total.cents for total in _pooled([*earlier, *late]) if total.account == CAGE)
+
+
+def _opening_day(books: Books, day: str, totals: list[Total]) -> list[Total]:
+    carried = carried_for_cage(books, day)
+    return [
+        *_pooled(total for total in totals if total.late),
+        Total(CAGE, "cage-opening", 0, -carried),
+        Total(OPENING, "cage-opening", 0, carried),
+        *_by_holding(total for total in totals if not total.late),
+    ]
+
+
+def _pooled(totals: Iterable[Total]) -> list[Total]:
+    return [total._replace(account=pooled(total.account)) for total in totals]
+
+
+def _by_holding(totals: Iterable[Total]) -> list[Total]:
+    return [
+        Total(holding, flow, late, cents)
+        for account, flow, late, moved in totals
+        for holding, cents in into_holdings(account, flow, moved)
+    ]

@@ -1,0 +1,55 @@
+"""The trial balance: every general-ledger account at a period's start and end."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from domain.accounting.general_ledger import (
+    Account,
+    chart_account,
+    chart_order,
+    debits,
+    is_journal_name,
+)
+from domain.calendar import Period
+from domain.house.casino import Casino
+from projections.books import Books
+from projections.models.totals import up_to
+from projections.report import Column, Report, money, tabulate
+from projections.reports.accounts.ledger_totals import ledger_totals
+from projections.reports.daily import Total, before
+
+
+def general_ledger(
+    totals: Iterable[Total], casino: Casino, *, classes: bool = False
+) -> dict[Account, int]:
+    """The net debit that some totals give each account, in the chart's order, without zeros."""
+    net: Counter[Account] = Counter()
+    for place, flow, _, cents in totals:
+        for ours, table, debit in debits(place, flow, cents):
+            net[chart_account(ours, table, casino.accounts, classes=classes)] += debit
+    return {account: net[account] for account in sorted(net, key=chart_order) if net[account]}
+
+
+def code_column(casino: Casino) -> list[Column]:
+    """None for a house whose names for its accounts all serve in a journal."""
+    return [] if all(map(is_journal_name, casino.accounts.values())) else [Column("code")]
+
+
+def trial_balance(books: Books, period: Period) -> Report:
+    """Show the general ledger's debits and credits.
+
+    Those stand at the period's end. Opening, change and balance are signed, with debits positive.
+    """
+    opening, closing = (
+        general_ledger(ledger_totals(books, span), books.house.casino)
+        for span in (before(period), up_to(period.last))
+    )
+    columns = [Column("account"), money("debit"), money("credit")]
+    columns += [money("opening", minor=2), money("change", minor=1), money("balance", minor=3)]
+    columns += code_column(books.house.casino)
+    rows = []
+    for account in sorted(opening.keys() | closing.keys(), key=chart_order):
+        start, end = opening.get(account, 0), closing.get(account, 0)
+        row = (account.name, max(end, 0), max(-end, 0), start, end - start, end, account.code)
+        rows.append(row[: len(columns)])
+    return tabulate(f"Trial balance, {period}", columns, rows)

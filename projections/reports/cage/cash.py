@@ -1,0 +1,99 @@
+"""The cash worklist: what each person paid in, and took out, in one gaming day."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from domain.calendar import Period
+from domain.commands import command_line
+from domain.ids import ANONYMOUS
+from domain.money import dollars
+from projections.books import Books
+from projections.facts.cash_totals import Cash, Unrated
+from projections.facts.filing import FILING_COLUMNS
+from projections.report import Column, Option, Report, Value, money, tabulate
+
+_COLUMNS = (
+    Column("day", "day"),
+    Column("player"),
+    Column("direction", label="way"),
+    money("amount", totalled=False),
+    Column("slips", "count", minor=1),
+    Column("needs"),
+    money("largest", totalled=False, minor=2),
+    Column("entry", minor=3),
+    *FILING_COLUMNS,
+    money("unrated", totalled=False, minor=3),  # all of that day's, in that direction
+    money("with_look_alikes", totalled=False, minor=3),
+)
+_UNRATED_COLUMNS = (
+    Column("day", "day"),
+    Column("direction"),
+    money("amount"),
+    Column("slips", "count", totalled=True),
+    money("largest", totalled=False),
+)
+
+
+def cash_report(
+    books: Books,
+    period: Period,
+    *,
+    unrated: Annotated[bool, Option("List each day's unrated cash instead.")] = False,
+) -> Report:
+    """List cash over the currency-report and log thresholds.
+
+    Cash in and cash out are totalled apart, for each person and gaming day. Checks and wires
+    do not count, and cash paid on a marker does.
+
+    A row needs a currency-report, a log, or an amendment if it was filed and has since fallen. An
+    unrated slip is listed only if it passes a threshold alone; the column unrated has all of that
+    day's in its direction.
+    """
+    cash = Cash(books, period)
+    if unrated:
+        days = [(*key, *figures) for key, figures in sorted(cash.unrated.items())]
+        return tabulate(f"Unrated cash, {period}", _UNRATED_COLUMNS, days)
+    controls = books.house.casino.controls
+    thresholds = (
+        f"A currency report is for more than {dollars(controls.currency_report):,}, and the log"
+        f" for {dollars(controls.cash_log):,} or more, in or out, a person a gaming day."
+        f" Slips of {ANONYMOUS} are judged one by one."
+    )
+    notes = [thresholds, *_notes(cash)]
+    return tabulate(f"Cash worklist, {period}", _COLUMNS, _rows(cash), notes)
+
+
+def _rows(cash: Cash) -> Iterator[Sequence[Value]]:
+    groups = {
+        (group.day, player, group.direction): group
+        for group in cash.look_alikes
+        for player in group.players
+    }
+    for total, item in cash.listed:
+        group = groups.get((total.day, total.player, total.direction))
+        yield (
+            total.day,
+            total.player,
+            total.direction,
+            total.cents,
+            total.slips,
+            cash.needs(total),
+            total.largest,
+            total.entry if total.slips == 1 else None,
+            *item.cells(*([group.detail] if group else [])),
+            cash.unrated.get((total.day, total.direction), Unrated()).cents,
+            group.cents if group else None,
+        )
+
+
+def _notes(cash: Cash) -> Iterator[str]:
+    if days := {day for day, _ in cash.unrated}:
+        paid_in, paid_out = (
+            dollars(sum(each.cents for (_, way), each in cash.unrated.items() if way == direction))
+            for direction in ("in", "out")
+        )
+        by_day = " --unrated gives each day's." if len(days) > 1 else ""
+        yield f"Unrated cash, in all: {paid_in:,} in and {paid_out:,} out.{by_day}"
+    for group in cash.look_alikes:
+        merge = command_line("merge-players", group.players[0], group.players[-1])
+        yield f"On {group.day}, {group.detail}, which needs a currency report. If so: {merge}"

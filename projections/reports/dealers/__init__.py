@@ -1,0 +1,1 @@
+"""Reports on each dealer's hands, mistakes and counts."""

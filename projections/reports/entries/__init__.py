@@ -1,0 +1,1 @@
+"""Reports on single entries, and on the events in the log."""

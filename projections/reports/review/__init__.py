@@ -1,0 +1,1 @@
+"""Reports for a controller or an auditor to review."""

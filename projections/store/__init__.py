@@ -1,0 +1,1 @@
+"""How read models are stored: their tables, their earlier versions, and the projector."""
