@@ -10,7 +10,7 @@ import click
 from cli.render import FORMATS, Format, write_report
 from cli.render.screen import screen_of
 from ledger import Report
-from ledger.frontend import command_line
+from ledger.frontend import as_typed, command_line, words
 
 if TYPE_CHECKING:  # a report starts faster without them
     from ledger import ImportResult, Outcome
@@ -23,11 +23,11 @@ _Form = TypeVar("_Form", bound=str)
 def say(text: str = "", *, err: bool = False) -> None:
     """One line, in which users' text can do nothing to the terminal."""
     err = err or _stdout_is_taken()
-    click.echo(screen_of(sys.stderr if err else sys.stdout).showable(text), err=err)
+    click.echo(screen_of(sys.stderr if err else sys.stdout).showable(as_typed(text)), err=err)
 
 
 def notice(text: str) -> None:
-    say(f"note: {text}", err=True)
+    say(words("note: ", text), err=True)
 
 
 def say_json(value: object) -> None:
@@ -63,7 +63,7 @@ def show_report(report: Report, form: Format | None, output: Path | None) -> Non
 
 def show_outcome(outcome: "Outcome", form: str) -> None:
     for warning in outcome.warnings:
-        say(f"warning: {warning}", err=True)
+        say(words("warning: ", warning), err=True)
     if form == "json":
         say_json(outcome)
     else:
@@ -73,14 +73,14 @@ def show_outcome(outcome: "Outcome", form: str) -> None:
 
 
 def _tell_outcome(outcome: "Outcome") -> None:
-    for line in outcome.summary.split("\n"):
+    for line in as_typed(outcome.summary).split("\n"):
         say(line)
     if outcome.restated:
         say(f"Restated {counted(outcome.restated, 'later jackpot award')}.")
     if outcome.request:
         say("Once it is approved:")
         for line in outcome.effects:
-            say(f"  {line}")
+            say(words("  ", line))
         say(how_to_approve(outcome.request))
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from domain.steps import words
+
 MOST_PROBLEMS_LISTED = 100
 
 
@@ -21,8 +23,13 @@ class Problem:
         line = f"line {self.line}" if self.line else None
         return ", ".join(part for part in (self.file, line) if part)
 
+    @property
+    def told(self) -> str:
+        """Where and what."""
+        return words(self.where, ": ", self.cause) if self.where else self.cause
+
     def __str__(self) -> str:
-        return f"{self.where}: {self.cause}" if self.where else self.cause
+        return str(self.told)
 
 
 class LedgerError(Exception):

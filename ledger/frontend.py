@@ -13,8 +13,10 @@ from domain.entries.actions import ACTIONS
 from domain.findings import FINDING_KINDS
 from domain.ids import DEALER, MOST_ID_CHARACTERS
 from domain.problems import not_text, refusal, suggestion
+from domain.steps import Blank, NextStep, joined, parameter, step, steps_in, words
 from ledger.files.csv_cells import BYTE_ORDER_MARK, escaped
 from ledger.files.writing import STANDARD_OUTPUT, file_error, whole_file, write_whole
+from ledger.formats.command_line import as_typed, typed_report
 from ledger.late_names import classes_from
 from ledger.ledger import Ledger
 from projections.models.findings import STATUSES

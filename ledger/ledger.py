@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 from domain.calendar import Period, parse_day
 from domain.money import parse_cents
 from domain.problems import Damaged, Problem, one_of, refusal
+from ledger.formats.command_line import with_commands
 from ledger.log.targets import connect
 from ledger.progress import Progress
 from ledger.session import Day, Days, FilePath, Moment, Scope, Session, period_of, today_of
@@ -462,7 +463,7 @@ class Ledger:
         from projections.investigation.report import investigation_report
 
         with self._session.books(as_of) as books:
-            return investigation_report(books, parse_day(day), table)
+            return with_commands(investigation_report(books, parse_day(day), table))
 
     def days(self, *, only_open: bool = False, **scope: Unpack[Scope]) -> Report:
         """Which gaming days are open, and what stands between each and its close."""

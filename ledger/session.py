@@ -14,6 +14,7 @@ from domain.booking import Booking
 from domain.calendar import FOREVER, Period, parse_day, utc_text
 from domain.house.house import House
 from domain.problems import Damaged, Problem, refusal
+from ledger.formats.command_line import with_commands
 from ledger.log.connection import Connection, Head
 from ledger.log.log import Log, bookings_in
 from ledger.log.schema import FORMAT_VERSION
@@ -201,7 +202,7 @@ class Snapshot(NamedTuple):
     def report(self, draw: Callable[[Books, Period], Report], scope: Scope) -> Report:
         as_of = scope.get("as_of")
         with self.books_at(self.position_of(as_of)) as books:
-            report = draw(books, period_of(scope))
+            report = with_commands(draw(books, period_of(scope)))
         if as_of is None:
             return report
         return replace(report, notes=[*report.notes, f"As known at position {books.position}."])

@@ -31,6 +31,9 @@ class Shadowed:
         """`asked` is the statement and its parameters."""
         return None
 
+    def over(self, *tables: Any) -> Database:
+        return self
+
     def rows(self, statement: str, *parameters: object) -> list[Record]:
         db, asked = self.placed(statement, *parameters)
         return db.rows(*asked)

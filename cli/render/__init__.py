@@ -8,7 +8,7 @@ from typing import IO, AnyStr, Literal
 
 from cli.render.screen import screen_of
 from ledger import Report
-from ledger.frontend import file_error, refusal, whole_file
+from ledger.frontend import file_error, refusal, typed_report, whole_file
 
 Format = Literal["table", "json", "csv", "excel-csv", "xlsx"]
 FORMATS: tuple[Format, ...] = ("table", "json", "csv", "excel-csv", "xlsx")
@@ -16,6 +16,7 @@ FORMATS: tuple[Format, ...] = ("table", "json", "csv", "excel-csv", "xlsx")
 
 def report_bytes(report: Report, format: Format) -> bytes:  # noqa: A002 - named for the option
     """The report as a file's content. Text is UTF-8, and a table is 80 columns wide."""
+    report = typed_report(report)
     if format == "table":
         from cli.render.table import table_text
 
@@ -40,7 +41,7 @@ def write_report(report: Report, format: Format, output: Path | None) -> None:  
     if format == "table" and output is None:
         from cli.render.table import table_text
 
-        _print([table_text(report, screen_of(sys.stdout))], sys.stdout)
+        _print([table_text(typed_report(report), screen_of(sys.stdout))], sys.stdout)
     else:
         refuse_workbook_on_terminal(format, output)
         write_bytes([report_bytes(report, format)], output)

@@ -8,6 +8,7 @@ from decimal import Decimal
 from pathlib import PurePath
 
 from ledger import Report
+from ledger.frontend import as_typed
 
 
 def rows_json(report: Report) -> str:
@@ -31,7 +32,20 @@ def json_array(rows: Iterable[object]) -> Iterator[str]:
 
 def json_text(value: object) -> str:
     """Any summary on one line, with no line end. Decimals, paths and times become strings."""
-    return json.dumps(value, default=_simplified)
+    return json.dumps(_worded(value))
+
+
+def _worded(value: object) -> object:
+    """As plain JSON values, with every next step worded as a command."""
+    if isinstance(value, str):
+        return as_typed(value)
+    if isinstance(value, dict):
+        return {name: _worded(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_worded(item) for item in value]
+    if value is None or isinstance(value, int | float):
+        return value
+    return _worded(_simplified(value))
 
 
 def _simplified(value: object) -> object:

@@ -3,6 +3,7 @@
 from cli.render.screen import USUAL_WIDTH
 from cli.render.text import plain, width_of, wrap
 from ledger import LedgerError, Problem
+from ledger.frontend import as_typed
 
 _INDENT = "  "
 _ELLIPSIS = "..."
@@ -14,9 +15,12 @@ def describe(error: LedgerError) -> str:
     blocks = []
     last_remedy = ""
     for problem in error.problems:
-        lines = [f"error: {_shortened(str(problem), _MOST_CAUSE_COLUMNS)}", *_quoted(problem)]
+        lines = [
+            f"error: {_shortened(as_typed(problem.told), _MOST_CAUSE_COLUMNS)}",
+            *_quoted(problem),
+        ]
         if problem.remedy and problem.remedy != last_remedy:
-            remedy = wrap(plain(problem.remedy), USUAL_WIDTH - len(_INDENT))
+            remedy = wrap(plain(as_typed(problem.remedy)), USUAL_WIDTH - len(_INDENT))
             lines += [_INDENT + line for line in remedy]
         last_remedy = problem.remedy
         blocks.append("\n".join(lines))

@@ -9,7 +9,7 @@ from projections.models import definitions, layout, stored_tables
 from projections.models.totals import PLAYER_BALANCE
 from projections.store.database import Database
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _SCRIPTS = Path(sql.__file__).parent
 _AUDIT_VIEWS = ("audit_events", "audit_postings", "audit_balances")
 

@@ -20,6 +20,10 @@ class Writable(Protocol):
 class Database(Writable, Protocol):
     """An open transaction."""
 
+    def over(self, *tables: Any) -> "Database":
+        """Names the read-model tables that the next statement reads."""
+        return self
+
     def rows(self, statement: str, *parameters: object) -> list[Record]: ...
 
     def value(self, statement: str, *parameters: object) -> Any:

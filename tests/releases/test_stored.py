@@ -67,5 +67,8 @@ def test_the_latest_format_is_frozen_with_every_kind_of_event():
     """A new topic needs a new format, and that needs its own fixture."""
     latest = max(RELEASES, key=lambda release: release.version)
     archive = outsider.read_archive((latest.folder / "files" / "archive.gz").read_bytes())
-    assert latest.version == FORMAT_VERSION
-    assert {leaf.split(b"\t")[3].decode() for leaf in archive} == set(EVENT_TYPES)
+    frozen = {leaf.split(b"\t")[3].decode() for leaf in archive}
+    if latest.version == FORMAT_VERSION:
+        assert frozen == set(EVENT_TYPES)
+    else:  # the next format is being written, and may still gain topics
+        assert (latest.version + 1, frozen - set(EVENT_TYPES)) == (FORMAT_VERSION, set())

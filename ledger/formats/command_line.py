@@ -1,0 +1,63 @@
+"""Next steps as commands, quoted so that the user's shell hands each word back unchanged."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from domain.commands import command_line
+from domain.steps import NextStep, Parameter, Words
+from projections.report import Report, Value
+
+# The options that are not named as their Python parameters are.
+_FLAGS = {
+    "applies_from": "from",
+    "decided_too": "all",
+    "first": "from",
+    "form": "format",
+    "is_new": "new",
+    "last": "to",
+    "only_open": "open",
+    "target": "db",
+}
+
+
+def as_typed(text: str) -> str:
+    """The text with its steps worded as commands, and its parameters as options."""
+    return Words(text.parts, _typed) if isinstance(text, Words) else text
+
+
+def typed_report(report: Report) -> Report:
+    """The report with all its steps worded as commands."""
+    texts = [column.name for column in report.columns if column.kind == "text"]
+    return replace(
+        report,
+        rows=[_typed_cells(row, texts) for row in report],
+        notes=[as_typed(note) for note in report.notes],
+        for_people=report.for_people and typed_report(report.for_people),
+    )
+
+
+def with_commands(report: Report) -> Report:
+    """A report's `next` field is a command for every reader, so that a script can run it."""
+    if all(column.name != "next" for column in report.columns):
+        return report
+    return replace(report, rows=[_typed_cells(row, ["next"]) for row in report])
+
+
+def _typed_cells(row: Mapping[str, Value], names: list[str]) -> Mapping[str, Value]:
+    typed = {name: as_typed(cell) for name in names if isinstance(cell := row[name], Words)}
+    return {**row, **typed} if typed else row
+
+
+def _typed(part: NextStep | Parameter) -> str:
+    if isinstance(part, Parameter):
+        return " ".join(_option(part.name, part.value))
+    options = [word for option in part.options.items() for word in _option(*option)]
+    arguments = [str(argument) for argument in part.arguments]
+    if any(argument.startswith("-") for argument in arguments):  # it would be read as an option
+        return command_line(*part.command.split(), *options, "--", *arguments)
+    return command_line(*part.command.split(), *arguments, *options)
+
+
+def _option(name: str, value: object) -> list[str]:
+    flag = f"--{_FLAGS.get(name, name.replace('_', '-'))}"
+    return [flag] if value is None or value is True else [flag, str(value)]
