@@ -8,9 +8,9 @@ from pathlib import Path
 from domain.problems import LedgerError, Problem, Refused
 from ledger.files.writing import read_start, refuse_to_replace_the_irreplaceable
 from ledger.reading.input_file import InputFile
-from ledger.reading.kinds import READERS
 from ledger.reading.layout import Header
 from ledger.reading.options import ReadOptions
+from ledger.reading.sheets.kinds import READERS
 from ledger.session import Session
 
 _HEAD_BYTES = 65_536

@@ -15,7 +15,7 @@ from domain.problems import Refused
 from ledger.files.writing import file_error
 from ledger.nightly.results import Night, NightFile
 from ledger.reading import InputFile, ReadOptions
-from ledger.reading.content import source_name
+from ledger.reading.sources.content import source_name
 from ledger.results import ImportResult
 
 _MOST_LOOKS = 3  # at a file that keeps changing

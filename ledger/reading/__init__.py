@@ -8,7 +8,7 @@ from ledger.reading.input_file import InputFile
 from ledger.reading.options import Notices, ReadOptions
 from ledger.reading.records import read_records
 from ledger.reading.rejects import Rejects
-from ledger.reading.sheet import Read, Rejected, Reread
+from ledger.reading.sheets.sheet import Read, Rejected, Reread
 
 __all__ = [
     "InputFile",

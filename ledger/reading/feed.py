@@ -15,15 +15,15 @@ from domain.entries.entries import Source
 from domain.house.house import House
 from domain.problems import refusal
 from ledger.reading.cells import Broken, RawRow
-from ledger.reading.content import CHUNK_BYTES, GZIP, STDIN, source_name, standard_input
-from ledger.reading.header import HeaderSearch, Opened
 from ledger.reading.input_file import WORKBOOK_STARTS, naming_file, open_sheet
-from ledger.reading.kinds import reader_for
 from ledger.reading.layout import Header
-from ledger.reading.lines import Lines
 from ledger.reading.options import Notices, Reading, ReadOptions
-from ledger.reading.sheet import Read, SheetReader
-from ledger.reading.text import open_text
+from ledger.reading.sheets.header import HeaderSearch, Opened
+from ledger.reading.sheets.kinds import reader_for
+from ledger.reading.sheets.sheet import Read, SheetReader
+from ledger.reading.sources.content import CHUNK_BYTES, GZIP, STDIN, source_name, standard_input
+from ledger.reading.sources.lines import Lines
+from ledger.reading.sources.text import open_text
 
 if sys.platform == "win32":
     import _winapi

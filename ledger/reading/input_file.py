@@ -13,15 +13,15 @@ from domain.problems import Refused, refusal
 from ledger.files.csv_cells import unescaped
 from ledger.files.writing import file_error
 from ledger.reading.cells import RawRow, RawRows
-from ledger.reading.content import Content, source_name
-from ledger.reading.header import HeaderSearch, Opened
-from ledger.reading.kinds import reader_for
-from ledger.reading.lines import Lines
-from ledger.reading.marks import Marks
 from ledger.reading.options import Reading, ReadOptions
-from ledger.reading.order import first_time
-from ledger.reading.sheet import Read, Sheet
-from ledger.reading.text import open_text
+from ledger.reading.sheets.header import HeaderSearch, Opened
+from ledger.reading.sheets.kinds import reader_for
+from ledger.reading.sheets.marks import Marks
+from ledger.reading.sheets.order import first_time
+from ledger.reading.sheets.sheet import Read, Sheet
+from ledger.reading.sources.content import Content, source_name
+from ledger.reading.sources.lines import Lines
+from ledger.reading.sources.text import open_text
 
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip file, and an Office file of old
 
@@ -95,7 +95,7 @@ class InputFile:
     def _opener(self, cleanup: ExitStack) -> Callable[[bool], Opened]:
         if not next(self._content.chunks(), b"").startswith(WORKBOOK_STARTS):
             return self._open_text
-        from ledger.reading.workbook import Workbook
+        from ledger.reading.sources.workbook import Workbook
 
         return Workbook(self._content, self._reading, cleanup).open
 

@@ -7,10 +7,10 @@ from domain.entries.entries import Source
 from domain.house.house import House
 from domain.problems import refusal
 from ledger.reading.cells import Broken, RawRows
-from ledger.reading.keyed import Keyed
-from ledger.reading.kinds import reader_for
 from ledger.reading.options import Notices, Reading, ReadOptions
-from ledger.reading.sheet import Read, Sheet
+from ledger.reading.sheets.kinds import reader_for
+from ledger.reading.sheets.sheet import Read, Sheet
+from ledger.reading.sources.keyed import Keyed
 
 Record = Mapping[str, object]
 

@@ -16,10 +16,10 @@ from ledger.files.csv_cells import BYTE_ORDER_MARK, escaped, unescaped
 from ledger.files.decoding import decoded, to_text
 from ledger.files.writing import file_error, read_start, whole_file, write_whole
 from ledger.reading.cells import clean_cells, printable
-from ledger.reading.kinds import READERS
 from ledger.reading.layout import Column, Layout
 from ledger.reading.limits import MOST_CELL_CHARACTERS
-from ledger.reading.sheet import Rejected
+from ledger.reading.sheets.kinds import READERS
+from ledger.reading.sheets.sheet import Rejected
 
 _MOST_PROBLEM_CHARACTERS = 2_000
 # A spreadsheet leaves our times alone, and keeps the value of our amounts.

@@ -7,8 +7,8 @@ from pathlib import Path
 from domain.entries.actions import ACTIONS
 from domain.problems import Problem, Refused, refusal
 from ledger.files.writing import file_error, write_whole
-from ledger.reading.kinds import READERS
 from ledger.reading.layout import Layout
+from ledger.reading.sheets.kinds import READERS
 
 _LAST_ROW = 1_048_575
 _NUMBER_FORMATS = {"time": "yyyy-mm-dd hh:mm:ss", "day": "yyyy-mm-dd", "amount": "#,##0.00"}

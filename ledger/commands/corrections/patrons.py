@@ -5,7 +5,7 @@ from domain.commands import command_line
 from domain.ids import DEALER, entry_id, id_key, is_anonymous, tidy
 from domain.problems import refusal
 from ledger.commands.writing.writer import Writer
-from ledger.reading.ids import read_id
+from ledger.reading.values.ids import read_id
 from ledger.signoff import Signoff, storable
 from projections.facts.worklists import described, item_named
 from projections.models.patrons import FILING, MERGE

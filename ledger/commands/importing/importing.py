@@ -30,7 +30,7 @@ from ledger.reading import (
     Reread,
     read_records,
 )
-from ledger.reading.content import STDIN
+from ledger.reading.sources.content import STDIN
 from ledger.results import FilePreview, ImportResult, Preview, RefusedDryRun
 from ledger.session import Session
 from ledger.signoff import Signoff

@@ -9,10 +9,10 @@ from domain.entries.actions import ACTIONS
 from domain.money import dollars
 from domain.problems import refusal
 from ledger.reading import Read, ReadOptions, Rejected, Reread
-from ledger.reading.amounts import AmountReader
 from ledger.reading.cells import cell_text, clean_cells
-from ledger.reading.kinds import READERS
 from ledger.reading.layout import Header
+from ledger.reading.sheets.kinds import READERS
+from ledger.reading.values.amounts import AmountReader
 from ledger.results import ActionTotal, FilePreview
 
 _ROWS_SHOWN = 5

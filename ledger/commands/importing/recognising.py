@@ -19,7 +19,7 @@ from domain.ids import hand_entry_id, id_key, label_key
 from domain.problems import refusal
 from ledger.commands.writing.writer import Writer
 from ledger.reading.cells import name_key
-from ledger.reading.ids import plain_id, plain_ref
+from ledger.reading.values.ids import plain_id, plain_ref
 from projections.models.house import CASINO
 from projections.models.register import EntryRow, Registered, slips_among
 

@@ -10,7 +10,7 @@ from domain.entries.entries import Count, Hand, rows_in
 from domain.ids import DEALER, id_key, is_anonymous
 from ledger.commands.importing.preparing import Prepared, prepare
 from ledger.reading import Reread
-from ledger.reading.ids import plain_id, plain_ref
+from ledger.reading.values.ids import plain_id, plain_ref
 from projections.models.totals import oddly_spelt_players, spellings
 from projections.store.database import Database
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from domain.problems import Refused, refusal
 from ledger.reading.cells import RawRow, RawRows, excerpt, name_key
-from ledger.reading.dating import ZONE_NAME, zone_named
-from ledger.reading.kinds import READERS
 from ledger.reading.layout import Header, Layout
 from ledger.reading.limits import MOST_COLUMNS
 from ledger.reading.options import Reading
+from ledger.reading.sheets.kinds import READERS
+from ledger.reading.values.dating import ZONE_NAME, zone_named
 
 _MAPPED, _OWN_NAME, _OTHER_NAME, _WITH_REMARK = range(4)  # the lower claim to a column wins
 _LEAST_NAMES_IN_A_HEADER = 3

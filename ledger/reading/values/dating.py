@@ -13,7 +13,7 @@ from domain.ids import id_key
 from domain.problems import Refused, refusal
 from ledger.reading.cells import RawRows, excerpt
 from ledger.reading.layout import Header
-from ledger.reading.times import (
+from ledger.reading.values.times import (
     PLAIN_TIME_OF_DAY,
     TimeReader,
     has_only_time_of_day,

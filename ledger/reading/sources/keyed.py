@@ -7,12 +7,12 @@ from functools import lru_cache
 
 from domain.problems import Refused, refusal
 from ledger.reading.cells import Broken, Number, RawRows, cell_text, oversized_cell
-from ledger.reading.header import check_spelling, layout_of, match_names
 from ledger.reading.layout import Header, Layout
 from ledger.reading.limits import MOST_CELL_CHARACTERS, MOST_LINE_CHARACTERS
-from ledger.reading.lines import overlong_line
-from ledger.reading.marks import Marks
 from ledger.reading.options import Reading
+from ledger.reading.sheets.header import check_spelling, layout_of, match_names
+from ledger.reading.sheets.marks import Marks
+from ledger.reading.sources.lines import overlong_line
 
 _Names = tuple[str, ...]
 _Vendor = tuple[tuple[str, str], ...]

@@ -13,7 +13,7 @@ from itertools import islice
 from typing import IO, NamedTuple
 
 from domain.problems import Problem, Refused, refusal
-from ledger.reading import limits, unpack_workbook
+from ledger.reading import limits
 from ledger.reading.cells import (
     Altered,
     Broken,
@@ -23,11 +23,12 @@ from ledger.reading.cells import (
     excerpt,
     oversized_cell,
 )
-from ledger.reading.content import Content
-from ledger.reading.header import HeaderSearch, Opened
 from ledger.reading.layout import Header
 from ledger.reading.options import Reading
-from ledger.reading.times import day_of_text
+from ledger.reading.sheets.header import HeaderSearch, Opened
+from ledger.reading.sources import unpack_workbook
+from ledger.reading.sources.content import Content
+from ledger.reading.values.times import day_of_text
 
 _TypedRow = tuple[int, list[object]]
 _PARSER_OUT_OF_ROOM = (b"memory allocation", b"limit exceeded")

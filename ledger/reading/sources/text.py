@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import chain
 
 from domain.problems import refusal
-from ledger.reading.delimited import SEPARATORS, delimited_rows, split_loosely, unwrapped
-from ledger.reading.header import HeaderSearch, Opened, is_row
-from ledger.reading.keyed import Keyed, json_names
 from ledger.reading.limits import MOST_LINE_CHARACTERS, MOST_TITLE_LINES
-from ledger.reading.lines import Lines, overlong_line
 from ledger.reading.options import Reading
+from ledger.reading.sheets.header import HeaderSearch, Opened, is_row
+from ledger.reading.sources.delimited import SEPARATORS, delimited_rows, split_loosely, unwrapped
+from ledger.reading.sources.keyed import Keyed, json_names
+from ledger.reading.sources.lines import Lines, overlong_line
 
 _JSON_ARRAY = re.compile(r"\s*\[\s*(?:\{|\Z)")
 _MARKUP = re.compile(r"(?i)\s*(?:<(?:!doctype|\?xml|html|head|meta|style|body|div|table)\b|mime-v)")

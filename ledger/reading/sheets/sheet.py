@@ -13,16 +13,24 @@ from domain.counts import NOT_OPENED
 from domain.entries.entries import Count, Entry
 from domain.ids import id_key
 from domain.problems import Problem, Refused, refusal
-from ledger.reading.actions import read_action
-from ledger.reading.amounts import AmountReader, shows_cents
-from ledger.reading.cards import CARDS
 from ledger.reading.cells import Altered, Broken, Memo, RawRows, Unended, clean_cells, read_note
-from ledger.reading.clock import Clock, TimedRow
-from ledger.reading.dating import Dating, as_written
-from ledger.reading.ids import IDS, PLAYERS, as_player, plain_id, read_id, read_ref, read_typed_id
 from ledger.reading.layout import BESIDE_TIME, REJECTS_ONLY, Header, Holding, Layout
 from ledger.reading.options import Notices, Reading
-from ledger.reading.times import TimeReader
+from ledger.reading.values.actions import read_action
+from ledger.reading.values.amounts import AmountReader, shows_cents
+from ledger.reading.values.cards import CARDS
+from ledger.reading.values.clock import Clock, TimedRow
+from ledger.reading.values.dating import Dating, as_written
+from ledger.reading.values.ids import (
+    IDS,
+    PLAYERS,
+    as_player,
+    plain_id,
+    read_id,
+    read_ref,
+    read_typed_id,
+)
+from ledger.reading.values.times import TimeReader
 
 _BEFORE_COMMA = re.compile(r"\s*\$?[0-9]{1,3}")
 _AFTER_COMMA = re.compile(r"[0-9]{3}(?:\.[0-9]+)?|[0-9]{2}")

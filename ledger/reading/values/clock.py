@@ -9,7 +9,7 @@ from domain.calendar import Calendar
 from domain.ids import id_key
 from domain.problems import Refused, refusal
 from ledger.reading.cells import Memo, excerpt
-from ledger.reading.times import TimeReader, Written, check_year
+from ledger.reading.values.times import TimeReader, Written, check_year
 
 TimedRow = tuple[int, str, str]  # line, time, table
 _SIXTY = [f":{number:02}" for number in range(60)]

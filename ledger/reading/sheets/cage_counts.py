@@ -5,9 +5,9 @@ from domain.entries.entries import CageCount
 from domain.ids import id_key
 from domain.problems import refusal
 from ledger.reading.cells import excerpt
-from ledger.reading.counts import SHIFT, SIGNER_COLUMNS, signers_in
 from ledger.reading.layout import DAY, GAMING_DATE, LAST_COLUMNS, TABLE, Column, Layout
-from ledger.reading.sheet import RowReader, Values
+from ledger.reading.sheets.counts import SHIFT, SIGNER_COLUMNS, signers_in
+from ledger.reading.sheets.sheet import RowReader, Values
 
 _HELD = (
     Column("cash", "amount", "currency, cash on hand", is_guarded=True),

@@ -7,7 +7,7 @@ from domain.entries.actions import Action
 from domain.ids import is_anonymous
 from domain.problems import refusal, suggestion
 from ledger.reading.cells import excerpt, name_key
-from ledger.reading.ids import read_ref
+from ledger.reading.values.ids import read_ref
 
 _OTHER_NAMES = {
     "cash": "currency",

@@ -13,16 +13,16 @@ from domain.entries.actions import ACTIONS, slip_kinds
 from domain.entries.entries import Hand, Row, Slip
 from domain.ids import DEALER, id_key, label_key, serial_number
 from domain.problems import Refused, refusal
-from ledger.reading.actions import checked_amount, closing_actions, usual_shapes
-from ledger.reading.cards import CARDS
 from ledger.reading.cells import Memo, RawRows, Unended, read_note
-from ledger.reading.clock import MINUTES_AND_SECONDS
-from ledger.reading.hands import OpenHand, OpenHands, row_values
-from ledger.reading.ids import IDS, PLAYERS, plain_ref, read_id, read_ref, read_typed_id
 from ledger.reading.layout import BESIDE_TIME, LAST_COLUMNS, NOTE, TABLE, Column, Layout
 from ledger.reading.limits import MOST_HAND_ROWS
-from ledger.reading.sheet import Read, Rejected, Reread, Sheet, SheetReader, Values, cut_line
-from ledger.reading.tenders import check_credit_slip, checked_tender
+from ledger.reading.sheets.hands import OpenHand, OpenHands, row_values
+from ledger.reading.sheets.sheet import Read, Rejected, Reread, Sheet, SheetReader, Values, cut_line
+from ledger.reading.values.actions import checked_amount, closing_actions, usual_shapes
+from ledger.reading.values.cards import CARDS
+from ledger.reading.values.clock import MINUTES_AND_SECONDS
+from ledger.reading.values.ids import IDS, PLAYERS, plain_ref, read_id, read_ref, read_typed_id
+from ledger.reading.values.tenders import check_credit_slip, checked_tender
 
 _OTHER_NAMES = {
     "time": "timestamp, date time, date and time, event time, local time, time of day, when",

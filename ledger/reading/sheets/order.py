@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 from domain.ids import id_key
 from domain.problems import Refused, refusal
 from ledger.reading.cells import RawRows
-from ledger.reading.sheet import Sheet
+from ledger.reading.sheets.sheet import Sheet
 
 _ROWS_SAMPLED = 200
 

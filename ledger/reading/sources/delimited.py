@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from domain.problems import Refused, refusal
 from ledger.reading.cells import Broken, RawRows, Unended, oversized_cell
 from ledger.reading.limits import MOST_CELL_CHARACTERS, MOST_LINE_CHARACTERS
-from ledger.reading.lines import Lines, overlong_line
+from ledger.reading.sources.lines import Lines, overlong_line
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _DATE_OR_TIME = re.compile(r"[0-9]:[0-9]{2}|[0-9][-/.][0-9]+[-/.][0-9]")

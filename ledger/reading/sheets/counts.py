@@ -10,7 +10,7 @@ from domain.ids import id_key
 from domain.problems import refusal
 from ledger.reading.cells import excerpt
 from ledger.reading.layout import DAY, GAMING_DATE, LAST_COLUMNS, TABLE, Column, Layout
-from ledger.reading.sheet import RowReader, Values
+from ledger.reading.sheets.sheet import RowReader, Values
 
 _COUNTED = (
     Column("opener", "amount", "opening, opening tray, open", is_guarded=True),

@@ -11,7 +11,7 @@ from domain.ids import DEALER
 from domain.problems import Problem, Refused, refusal
 from ledger.reading.cells import clean_cells, excerpt
 from ledger.reading.limits import MOST_HAND_ROWS, MOST_OPEN_HANDS
-from ledger.reading.sheet import Rejected, Reread, Sheet
+from ledger.reading.sheets.sheet import Rejected, Reread, Sheet
 
 HandKey = tuple[str, str]  # the table's name, and the key of the hand id
 

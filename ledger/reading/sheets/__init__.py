@@ -1,0 +1,1 @@
+"""The kinds of sheet: which columns each has, and how its rows become entries."""

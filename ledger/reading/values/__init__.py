@@ -1,0 +1,1 @@
+"""What one cell says: an amount, a time, an id, an action, a tender or some cards."""
