@@ -11,6 +11,7 @@ from cli.render import FORMATS, Format, write_report
 from cli.render.screen import screen_of
 from ledger import Report
 from ledger.frontend import as_typed, command_line, words
+from ledger.frontend import counted as counted
 
 if TYPE_CHECKING:  # a report starts faster without them
     from ledger import ImportResult, Outcome
@@ -31,7 +32,7 @@ def notice(text: str) -> None:
 
 
 def say_json(value: object) -> None:
-    from cli.render.json import json_text
+    from ledger.frontend import json_text
 
     click.echo(json_text(value), err=_stdout_is_taken())
 
@@ -39,10 +40,6 @@ def say_json(value: object) -> None:
 def _stdout_is_taken() -> bool:
     context = click.get_current_context(silent=True)
     return bool(context and context.meta.get(STDOUT_IS_TAKEN))
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def what_was_booked(result: "ImportResult") -> str:

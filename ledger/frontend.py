@@ -17,6 +17,7 @@ from domain.steps import Blank, NextStep, joined, parameter, step, steps_in, wor
 from ledger.files.csv_cells import BYTE_ORDER_MARK, escaped
 from ledger.files.writing import STANDARD_OUTPUT, file_error, whole_file, write_whole
 from ledger.formats.command_line import as_typed, typed_report
+from ledger.formats.text import counted, plain, unbroken_words, width_of, wrap
 from ledger.late_names import classes_from
 from ledger.ledger import Ledger
 from projections.models.findings import STATUSES
@@ -26,14 +27,34 @@ from projections.reports import REPORTS, ReportType
 from projections.status import summary_of, tally_of
 
 if TYPE_CHECKING:  # loaded only when they are drawn
+    from ledger.formats.csv import csv_lines, rows_csv
+    from ledger.formats.journal import journal_bytes
+    from ledger.formats.json import json_array, json_lines, json_text, rows_json
+    from ledger.formats.packages import LAYOUTS, package_files
+    from ledger.formats.page import page_bytes
+    from ledger.formats.xlsx import MOST_ROWS, pack_bytes, workbook_bytes
     from ledger.results import RefusedDryRun
     from projections.reports.accounts.journal import Journal
-    from projections.reports.audit_page.jackpots import JackpotHistory, Level
     from projections.reports.audit_page.page import AuditPage
-    from projections.reports.audit_page.takings import Takings
     from projections.reports.entries.hand_story import Chapter, SeatVerdict, Step
 else:
-    __getattr__ = classes_from("ledger.results", "projections.reports.entries.hand_story")
+    __getattr__ = classes_from(
+        "ledger.results",
+        "projections.reports.entries.hand_story",
+        csv_lines="ledger.formats.csv",
+        rows_csv="ledger.formats.csv",
+        json_array="ledger.formats.json",
+        json_lines="ledger.formats.json",
+        json_text="ledger.formats.json",
+        rows_json="ledger.formats.json",
+        MOST_ROWS="ledger.formats.xlsx",
+        pack_bytes="ledger.formats.xlsx",
+        workbook_bytes="ledger.formats.xlsx",
+        journal_bytes="ledger.formats.journal",
+        LAYOUTS="ledger.formats.packages",
+        package_files="ledger.formats.packages",
+        page_bytes="ledger.formats.page",
+    )
 
 
 def protect_inputs(ledger: Ledger, outputs: list[Path]) -> None:

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import pytest
 
 from cli.main import run
-from cli.render.json import rows_json
 from ledger import Refused
+from ledger.formats.json import rows_json
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "example"

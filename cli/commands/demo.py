@@ -12,10 +12,9 @@ import click
 from cli.options import PATH, command
 from cli.output import counted, say, show_report
 from cli.render.screen import screen_of
-from cli.render.text import wrap
 from cli.shell_setup import THEN, setup_lines
 from ledger import Column, Ledger, Problem, Refused, Report
-from ledger.frontend import Value, money, write_whole
+from ledger.frontend import Value, money, wrap, write_whole
 
 _FOLDER = "pitledger-demo"
 _SEED = 38  # one that plants an overpayment, and a shortage at the cage
@@ -189,7 +188,7 @@ def _show_the_month(ledger: Ledger) -> None:
 
 
 def _show_proof(ledger: Ledger, folder: Path) -> None:
-    from cli.html import page_bytes
+    from ledger.frontend import page_bytes
 
     verified = ledger.verify()
     write_whole(folder / "audit.html", page_bytes(ledger.audit_page(month=_MONTH)))

@@ -8,9 +8,7 @@ import click
 from cli.options import command, open_ledger, output_option, scope_options
 from cli.output import notice
 from cli.render import Format, report_bytes, write_bytes
-from cli.render.journal import journal_bytes
-from cli.render.packages import LAYOUTS, package_files
-from ledger.frontend import REPORTS, refusal
+from ledger.frontend import LAYOUTS, REPORTS, journal_bytes, package_files, refusal
 
 if TYPE_CHECKING:
     from ledger.frontend import Journal

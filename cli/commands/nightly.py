@@ -75,13 +75,13 @@ def nightly(
 
 
 def _page_bytes(page: "AuditPage") -> bytes:
-    from cli.html import page_bytes
+    from ledger.frontend import page_bytes
 
     return page_bytes(page)
 
 
 def _pack_bytes(reports: Mapping[str, Report]) -> bytes:
-    from cli.render.xlsx import pack_bytes
+    from ledger.frontend import pack_bytes
 
     return pack_bytes(reports)
 

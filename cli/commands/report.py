@@ -41,7 +41,7 @@ def html(output: Path, **scope: Any) -> None:
 
     The page fetches nothing, so it can be sent by e-mail, and it prints with signature lines.
     """
-    from cli.html import page_bytes
+    from ledger.frontend import page_bytes
 
     with open_ledger() as ledger:
         page = ledger.audit_page(**scope)

@@ -22,15 +22,15 @@ def report_bytes(report: Report, format: Format) -> bytes:  # noqa: A002 - named
 
         return table_text(report).encode()
     if format == "json":
-        from cli.render.json import rows_json
+        from ledger.frontend import rows_json
 
         return rows_json(report).encode()
     if format in ("csv", "excel-csv"):
-        from cli.render.csv import rows_csv
+        from ledger.frontend import rows_csv
 
         return rows_csv(report, for_excel=format == "excel-csv").encode()
     if format == "xlsx":
-        from cli.render.xlsx import workbook_bytes
+        from ledger.frontend import workbook_bytes
 
         return workbook_bytes(report)
     raise refusal(f"'{format}' is not a report format", f"Use one of {', '.join(FORMATS)}.")

@@ -9,12 +9,9 @@ from itertools import islice
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from cli.render.csv import csv_lines
-from cli.render.json import json_array, json_lines
 from cli.render.screen import Screen
-from cli.render.text import wrap
 from ledger import Column, Report
-from ledger.frontend import Kind, Value, refusal
+from ledger.frontend import Kind, Value, csv_lines, json_array, json_lines, refusal, wrap
 
 Row = Mapping[str, Value]
 _KINDS: dict[str, Kind] = {
@@ -86,7 +83,7 @@ def _without_digests(heading: Row) -> str:
 
 
 def _workbook(rows: Iterable[Row]) -> bytes:
-    from cli.render.xlsx import MOST_ROWS, workbook_bytes
+    from ledger.frontend import MOST_ROWS, workbook_bytes
 
     with TemporaryFile() as file:
         spooled = _Spool(islice(rows, MOST_ROWS + 1), file)

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from cli.render.screen import Screen
-from cli.render.text import wrap
 from ledger import Report
-from ledger.frontend import Value
+from ledger.frontend import Value, wrap
 
 _INDENT = "    "
 

@@ -1,9 +1,8 @@
 """The one shape of an error on stderr: where and what, the line itself, and what to do."""
 
 from cli.render.screen import USUAL_WIDTH
-from cli.render.text import plain, width_of, wrap
 from ledger import LedgerError, Problem
-from ledger.frontend import as_typed
+from ledger.frontend import as_typed, plain, width_of, wrap
 
 _INDENT = "  "
 _ELLIPSIS = "..."

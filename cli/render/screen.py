@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from typing import TextIO
 
-from cli.render.text import plain
+from ledger.frontend import plain
 
 USUAL_WIDTH = 80
 _LINE = "\N{BOX DRAWINGS LIGHT HORIZONTAL}"

@@ -4,9 +4,18 @@ from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 
 from cli.render.screen import Screen
-from cli.render.text import width_of, wrap
 from ledger import HandStory
-from ledger.frontend import ACTIONS, BEGINNING, DEALER, Chapter, SeatVerdict, Step, entry_kinds
+from ledger.frontend import (
+    ACTIONS,
+    BEGINNING,
+    DEALER,
+    Chapter,
+    SeatVerdict,
+    Step,
+    entry_kinds,
+    width_of,
+    wrap,
+)
 
 _HEADINGS = {
     "booked": "Booked",

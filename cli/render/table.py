@@ -10,9 +10,8 @@ from itertools import zip_longest
 
 from cli.render.layout import GAP, Panel, Strip, arrange, span
 from cli.render.screen import Screen
-from cli.render.text import width_of, words, wrap
 from ledger import Column, Report
-from ledger.frontend import MOST_ID_CHARACTERS, Value
+from ledger.frontend import MOST_ID_CHARACTERS, Value, unbroken_words, width_of, wrap
 
 UNKNOWN = "-"
 _NOTHING = frozenset({UNKNOWN, "", "0", "0.00"})  # a column of these is not missed
@@ -134,7 +133,7 @@ def _last_word(column: Column) -> str:
 
 def _longest_word(cells: Sequence[str]) -> int:
     """A word longer than any id is left to stick out, so that it cannot widen every row."""
-    widths = (width_of(word) for cell in set(cells) for word in words(cell))
+    widths = (width_of(word) for cell in set(cells) for word in unbroken_words(cell))
     return max((width for width in widths if width <= MOST_ID_CHARACTERS), default=0)
 
 

@@ -4,9 +4,9 @@ import inspect
 import re
 
 FILES = (
-    "tests/cli/html/test_browser.py",  # these three drive a browser
-    "tests/cli/html/test_firefox.py",
-    "tests/cli/html/test_telling.py",
+    "tests/ledger/formats/page/test_browser.py",  # these three drive a browser
+    "tests/ledger/formats/page/test_firefox.py",
+    "tests/ledger/formats/page/test_telling.py",
     "tests/faults",  # kills forked processes
     "tests/ledger/log/test_moved.py",  # Windows lets nobody move or delete an open ledger
 )

@@ -1,1 +1,1 @@
-"""The figures of the audit page. `cli.html` lays them out, and works none of them out."""
+"""The figures of the audit page. `ledger.formats.page` only lays them out."""

@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 
 from cli.render import FORMATS, report_bytes, write_report
-from cli.render.json import json_text
-from cli.render.text import plain, width_of, wrap
 from domain.commands import command_line
 from domain.problems import Refused
 from ledger.files.csv_cells import escaped
-from tests.cli.render.samples import HOSTILE, Terminal, every_kind, players, texts
+from ledger.formats.json import json_text
+from ledger.formats.text import plain, width_of, wrap
+from tests.ledger.formats.samples import HOSTILE, Terminal, every_kind, players, texts
 
 
 def test_json_is_one_flat_object_a_line():
@@ -147,7 +147,7 @@ def test_a_narrow_encoding_gets_escapes(monkeypatch, encoding, name):
 def test_an_ordinary_table_imports_nothing_heavy():
     script = (
         "import sys, cli.render.problems, cli.render.progress;"
-        "from tests.cli.render.samples import players;"
+        "from tests.ledger.formats.samples import players;"
         "cli.render.report_bytes(players(), 'table');"
         "print({'rich', 'xlsxwriter'} & set(sys.modules))"
     )

@@ -1,6 +1,6 @@
 from cli.render.problems import describe
-from cli.render.text import width_of
 from domain.problems import Problem, Refused, refusal
+from ledger.formats.text import width_of
 
 
 def test_an_error_says_where_what_and_how_to_mend_it_once():

@@ -6,7 +6,7 @@ import pytest
 
 from cli.render import progress
 from cli.render.progress import progress_bar
-from tests.cli.render.samples import Terminal
+from tests.ledger.formats.samples import Terminal
 
 
 @pytest.fixture

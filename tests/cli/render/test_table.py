@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from cli.render.screen import Screen
 from cli.render.table import table_text
-from cli.render.text import width_of
+from ledger.formats.text import width_of
 from projections.report import Column, money, tabulate
-from tests.cli.render.samples import HOSTILE, by_day, every_kind, players, texts
+from tests.ledger.formats.samples import HOSTILE, by_day, every_kind, players, texts
 
 ASCII = Screen(encoding="ascii")
 REASON = "the dealer paid the bet twice and the floor took it back on the next hand of the night"

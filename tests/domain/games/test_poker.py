@@ -3,7 +3,7 @@
 import pytest
 
 from ledger import Refused
-from tests.cli.html.helpers import page_text
+from tests.ledger.formats.page.helpers import page_text
 from tests.ledger.simulation.helpers import Run
 from tests.support import SIGNED, as_json, figures, hand, refused
 

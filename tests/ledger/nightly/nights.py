@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from cli.render.csv import rows_csv
+from ledger.formats.csv import rows_csv
 
 PLAY = "time,table,hand,action,player,amount,cards,ref\n"
 COUNTS = "day,table,opener,closer,drop,fees,jackpot\n"

@@ -4,7 +4,7 @@ from math import comb
 
 import pytest
 
-from tests.cli.html.helpers import all_fold, book, dealt
+from tests.ledger.formats.page.helpers import all_fold, book, dealt
 from tests.projections.reports.false_alarms import (
     flagged,
     flagged_on_model_floor,

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.cli.html.helpers import book
+from tests.ledger.formats.page.helpers import book
 from tests.model.counted import HOUSE, CountedFloor, text
 from tests.support import EXAMPLE, SIGNED, as_json, figures, hand, refused, slip
 

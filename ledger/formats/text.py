@@ -31,7 +31,7 @@ def width_of(text: str) -> int:
     return cell_len(text)
 
 
-def words(text: str) -> list[str]:
+def unbroken_words(text: str) -> list[str]:
     """The pieces that `wrap` keeps whole."""
     return _glued(text).split(" ")
 
@@ -49,3 +49,7 @@ def wrap(text: str, width: int) -> list[str]:
         text = "".join(character.ljust(width_of(character), _FILLER) for character in text)
     lines = textwrap.wrap(text, max(width, 1), break_long_words=False, break_on_hyphens=False)
     return [line.replace(_GLUE, " ").replace(_FILLER, "") for line in lines] or [""]
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import pytest
 
-from cli.html import page_bytes
 from ledger import Ledger
-from tests.cli.html.helpers import (
+from ledger.formats.page import page_bytes
+from tests.ledger.formats.page.helpers import (
     CELLS,
     all_fold,
     as_in_json,

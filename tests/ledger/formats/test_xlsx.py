@@ -5,11 +5,12 @@ from datetime import datetime
 import pytest
 from openpyxl import load_workbook
 
-from cli.render import report_bytes, xlsx
-from cli.render.text import plain
+from cli.render import report_bytes
 from domain.problems import Refused
+from ledger.formats import xlsx
+from ledger.formats.text import plain
 from projections.report import Column, money, tabulate
-from tests.cli.render.samples import HOSTILE, by_day, every_kind, players, texts
+from tests.ledger.formats.samples import HOSTILE, by_day, every_kind, players, texts
 
 
 @pytest.fixture(autouse=True, params=["in memory", "spooled"])

@@ -8,11 +8,12 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from cli.render.text import plain
-from ledger.frontend import Value, shift_day
+from domain.calendar import shift_day
+from ledger.formats.text import plain
+from projections.report import Value
 
 if TYPE_CHECKING:
-    from ledger.frontend import Journal
+    from projections.reports.accounts.journal import Journal
 
 _CURRENCY = "USD"
 _OPENS = "To load this after an earlier period's journal, export it with --no-opening."

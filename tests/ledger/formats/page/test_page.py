@@ -4,8 +4,8 @@ import json
 from datetime import date, timedelta
 from decimal import Decimal
 
-from cli.html import page_bytes
-from tests.cli.html.helpers import all_fold, book, dealt, page_text
+from ledger.formats.page import page_bytes
+from tests.ledger.formats.page.helpers import all_fold, book, dealt, page_text
 from tests.support import EXAMPLE, SIGNED, run_sql, slip
 
 

@@ -5,7 +5,7 @@ import re
 from datetime import datetime, timedelta
 from decimal import Decimal
 
-from cli.html import page_bytes
+from ledger.formats.page import page_bytes
 from tests.model.log import COLUMNS, write_csv
 from tests.support import hand
 

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
-from cli.html.scales import Scale, Tick, spread
-from cli.html.wording import figure, percentage, short_day
+from ledger.formats.page.scales import Scale, Tick, spread
+from ledger.formats.page.wording import figure, percentage, short_day
 
 if TYPE_CHECKING:
-    from ledger.frontend import JackpotHistory, Level, Takings
+    from projections.reports.audit_page.jackpots import JackpotHistory, Level
+    from projections.reports.audit_page.takings import Takings
 
 WIDTH, HEIGHT = 480, 200
 LEFT, RIGHT, TOP, BOTTOM = 56, 462, 22, 174

@@ -9,7 +9,7 @@ from hashlib import sha256
 
 import pytest
 
-from cli.html import page_bytes
+from ledger.formats.page import page_bytes
 from tests.support import EXAMPLE
 
 OFF = (

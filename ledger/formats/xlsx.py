@@ -10,9 +10,9 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range
 
-from cli.render.text import plain, width_of
-from ledger import Column, Report
-from ledger.frontend import Value, refusal
+from domain.problems import refusal
+from ledger.formats.text import plain, width_of
+from projections.report import Column, Report, Value
 
 MOST_ROWS = 1_048_576 - 2  # Excel's limit, less the header and the totals
 _MOST_ROWS_IN_MEMORY = 20_000  # a longer sheet is spooled through a temporary file

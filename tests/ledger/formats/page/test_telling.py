@@ -4,10 +4,18 @@ from decimal import Decimal
 
 import pytest
 
-from cli.html import page_bytes
 from ledger import Ledger
-from tests.cli.html.helpers import CELLS, all_fold, book, dealt, findings_shown, number, table
+from ledger.formats.page import page_bytes
 from tests.ledger.commands.approvals import staff
+from tests.ledger.formats.page.helpers import (
+    CELLS,
+    all_fold,
+    book,
+    dealt,
+    findings_shown,
+    number,
+    table,
+)
 from tests.model.cage import Room
 from tests.support import EXAMPLE, SIGNED, run_cli
 

@@ -6,9 +6,9 @@ from decimal import Decimal
 from functools import lru_cache
 from types import SimpleNamespace
 
-from cli.render.text import plain
-from ledger import Column, Report
-from ledger.frontend import BYTE_ORDER_MARK, Value, escaped
+from ledger.files.csv_cells import BYTE_ORDER_MARK, escaped
+from ledger.formats.text import plain
+from projections.report import Column, Report, Value
 
 
 def rows_csv(report: Report, *, for_excel: bool = False) -> str:

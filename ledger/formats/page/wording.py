@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from cli.render.text import plain
-from ledger import Column, Report
-from ledger.frontend import BEGINNING, FOREVER, JOKER, Period
+from domain.calendar import BEGINNING, FOREVER, Period
+from domain.cards import JOKER
+from ledger.formats.text import plain
+from projections.report import Column, Report
 
 MINUS = "\N{MINUS SIGN}"
 UNKNOWN = "\N{EN DASH}"

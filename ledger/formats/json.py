@@ -7,8 +7,8 @@ from datetime import date, time
 from decimal import Decimal
 from pathlib import PurePath
 
-from ledger import Report
-from ledger.frontend import as_typed
+from ledger.formats.command_line import as_typed
+from projections.report import Report
 
 
 def rows_json(report: Report) -> str:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-from cli.html.wording import MINUS
+from ledger.formats.page.wording import MINUS
 
 _INTERVALS = 4  # about this many between an axis's labels
 

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from cli.html import charts, wording
-from cli.output import counted
-from ledger.frontend import tally_of
+from ledger.formats.page import charts, wording
+from ledger.formats.text import counted
+from projections.status import tally_of
 
 if TYPE_CHECKING:
-    from ledger.frontend import AuditPage
+    from projections.reports.audit_page.page import AuditPage
 
 MOST_BYTES = 4_800_000  # small enough to send by e-mail
 _STYLES = ("page.css", "figures.css", "findings.css", "print.css")

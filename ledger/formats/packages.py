@@ -7,8 +7,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from cli.render.csv import csv_lines
-from ledger import Column, Report
+from ledger.formats.csv import csv_lines
+from projections.report import Column, Report
 
 _Line = Mapping[str, Any]
 _SOURCE = "pitledger"
