@@ -107,6 +107,17 @@ def variances(ledger, day):
     return {f"{row['table']} {row['check']}": row["variance"] for row in off}
 
 
+def sign_off(ledger, day, **signed):
+    """Close every open day up to this one, accepting whatever stands in the way."""
+    signed = SIGNED | signed
+    left_to_the_close = ("variance", "not-counted", "finding", "request")
+    if ids := [
+        row["id"] for row in ledger.status(last=day) if row["kind"] not in left_to_the_close
+    ]:
+        ledger.accept(ids, **signed)
+    return ledger.close_day(day, accept_variances=True, through=True, **signed)
+
+
 @contextmanager
 def refused(ledger, cause):
     """Expect a refusal that says this, and that stores nothing."""

@@ -80,17 +80,13 @@ def reconcile(
 ) -> None:
     """Compare a day's books with its counts.
 
-    Exits 1 if there is a variance, a missing count or an open finding; under strict controls, for
-    all that status lists for the day.
+    Exits 1 if status lists anything for the day.
     """
     with open_ledger() as ledger:
         result = ledger.reconcile(day, **part)
     show_report(result.report, form, output)
-    if output or form not in (None, "table"):  # the table says so itself
-        if result.needs_person:
-            notice(f"{result.day} needs a person: {result.summary}")
-        if result.not_held:
-            notice(f"not held against {result.day}: {result.not_held}. See: pitledger status")
+    if result.needs_person and (output or form not in (None, "table")):  # a table says so itself
+        notice(f"{result.day} needs a person: {result.summary}")
     if result.needs_person:
         context.exit(NEEDS_PERSON)
 

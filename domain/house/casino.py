@@ -21,7 +21,6 @@ from domain.ids import DEALER, MOST_ID_CHARACTERS, id_key, is_anonymous, tidy
 from domain.problems import Refused, suggestion
 from domain.settings import (
     Amount,
-    Flag,
     Read,
     Settings,
     Wrong,
@@ -123,7 +122,6 @@ _Accounts = dict[Annotated[str, Read(_read_our_account)], Annotated[str, Read(_r
 class Controls:
     """Thresholds, which differ by jurisdiction. Amounts are cents, and points are hundredths."""
 
-    strict: Flag = False  # whether all that `status` lists holds a day open
     variance_threshold: Amount = 0  # a variance of more than this needs a person
     currency_report: Amount = 10_000_00  # cash of more than this, a person a gaming day
     cash_log: Amount = 3_000_00  # cash of this or more

@@ -40,6 +40,7 @@ class _TableKeys(BaseModel):
 def read_house(document: Mapping[str, Any]) -> tuple[House | None, list[Fault]]:
     """The house that a document describes, or else all that is wrong with it."""
     faults: list[Fault] = []
+    document = _without_strict(document, faults)
     file = _checked(_file_model(), {"casino": {}, **document}, (), faults)
     sections = document.get("tables")
     tables: dict[str, Table] = {}
@@ -57,6 +58,18 @@ def read_house(document: Mapping[str, Any]) -> tuple[House | None, list[Fault]]:
     values = {key: value for key, value in file if key != "tables"}
     casino = _in_order(Casino(**dict(values.pop("casino")), **values), faults)
     return None if faults else House(casino, tables), faults
+
+
+def _without_strict(document: Mapping[str, Any], faults: list[Fault]) -> Mapping[str, Any]:
+    """Release 2 had a setting for what is now the only way of working. Its `true` still reads."""
+    controls = document.get("controls")
+    if not isinstance(controls, dict) or "strict" not in controls:
+        return document
+    if controls["strict"] is not True:
+        cause = "cannot be turned off: every row of status now holds its day open"
+        remedy = "Delete this line. Days that are already closed stay closed."
+        faults.append(_fault(("controls", "strict"), cause, remedy))
+    return {**document, "controls": {key: controls[key] for key in controls if key != "strict"}}
 
 
 def _file_model() -> type[BaseModel]:

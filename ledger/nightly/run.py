@@ -1,12 +1,11 @@
 """The steps of one night, in order. Each is harmless to repeat, so a run may die anywhere."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from domain.calendar import Period
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
 from ledger.audit.notes import read_note
 from ledger.files.keys import PrivateKey
@@ -23,9 +22,7 @@ from ledger.results import Outcome
 from projections.books import Books
 from projections.facts.checks import day_checks
 from projections.models.days import first_open_day, last_position_before, open_days
-from projections.report import Value
-from projections.status import STATUS_KINDS, status_report, summary_of
-from projections.status.item import Survey
+from projections.status import summary_of
 
 _USUAL_INBOX = Path("inbox")
 _MOST_SETTLE_SECONDS = 600
@@ -62,7 +59,6 @@ class NightRun:
         self._books = books
         self._plan = plan
         self._night = Night()
-        self._is_strict = False
 
     def run(self) -> Night:
         night = self._night
@@ -77,11 +73,10 @@ class NightRun:
         else:
             refused = any(file.status == "refused" for file in night.files)
             out_late = any(file.booked and file.booked.late_variances for file in night.files)
-            is_held = self._is_strict and night.status
             if (
                 refused
                 or out_late
-                or is_held
+                or night.status
                 or night.problems
                 or any(day.needs_person for day in night.days)
             ):
@@ -92,7 +87,7 @@ class NightRun:
         plan, night = self._plan, self._night
         with self._books() as books:
             memory, origin = recall(plan.reports, books, night), origin_of(books.db)
-            is_forked, self._is_strict = bool(night.problems), books.house.casino.controls.strict
+            is_forked = bool(night.problems)
             inbox = Inbox(plan.inbox or _USUAL_INBOX, books.house, night)
             today = books.house.casino.calendar.gaming_day(datetime.now(UTC))
         if plan.inbox or _USUAL_INBOX.is_dir():
@@ -101,10 +96,7 @@ class NightRun:
             night.notices.append(f"there is no folder {_USUAL_INBOX} here, so nothing was imported")
         verified = self._verify(memory.since)  # before anything is signed or reported
         key = self._key_that_may_sign(memory, is_forked=is_forked)
-        silences = self._silences(today)
         self._reconcile(today, inbox.incomplete_from)
-        last_closed = max((day.day for day in night.days if day.closed), default="")
-        night.status += (row for row in silences if str(row["day"]) <= last_closed)
         if any(day.closed or day.request for day in night.days):
             verified = self._verify(verified)
         self._list_what_is_due(today)
@@ -146,14 +138,6 @@ class NightRun:
         ]
         return passed.position, passed.root
 
-    def _silences(self, today: str) -> list[Mapping[str, Value]]:
-        """Unless the controls are strict a close ends these unanswered, and the run must say so."""
-        if self._is_strict or not self._plan.close:
-            return []
-        with self._books() as books:
-            survey = Survey(books, Period(), today)
-            return list(status_report(survey, kinds=[STATUS_KINDS["silent-table"]]))
-
     def _reconcile(self, today: str, incomplete_from: str) -> None:
         with self._books() as books:
             finished = [day for day in open_days(books.db) if day < today]
@@ -189,9 +173,7 @@ class NightRun:
         if not self._night.days:
             self._verify_again_from(day)
         try:
-            done = self._ledger.close_day(
-                day, approved_by=self._plan.approved_by, through=self._is_strict
-            )
+            done = self._ledger.close_day(day, approved_by=self._plan.approved_by, through=True)
         except Refused as error:  # for want of a key, or somebody has booked or signed meanwhile
             with self._books() as books:
                 is_closed = day < first_open_day(books.db)

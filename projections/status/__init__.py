@@ -16,15 +16,17 @@ from projections.report import Column, Report, money, tabulate
 from projections.status.item import Item, Kind, Survey
 
 STATUS_KINDS = Registry(
-    Kind("variance", "counts:variances", "variance", "variances", is_strict_only=False),
+    Kind("variance", "counts:variances", "variance", "variances", is_signed_by_close=True),
     Kind(
         "not-counted",
         "counts:not_counted",
         "place not counted",
         "places not counted",
-        is_strict_only=False,
+        is_signed_by_close=True,
     ),
-    Kind("finding", "entries:open_findings", "open finding", "open findings", is_strict_only=False),
+    Kind(
+        "finding", "entries:open_findings", "open finding", "open findings", is_signed_by_close=True
+    ),
     Kind("silent-table", "silence:silent_tables", "silent table or day", "silent tables or days"),
     Kind("late-variance", "counts:late_variances", "late variance", "late variances"),
     Kind("slip-gap", "entries:missing_slips", "slip gap", "slip gaps"),
@@ -111,7 +113,6 @@ def _signers(survey: Survey, words: Sequence[str]) -> Sequence[str]:
     """The options without which this ledger would refuse the command."""
     if survey.has_staff and words[0] not in _ONLY_READ:
         return "--sign-with", "KEY"
-    is_strict = survey.books.house.casino.controls.strict
-    if words[0] in ("reverse", "merge-players") or (words[0] == "resolve" and is_strict):
+    if words[0] in ("reverse", "merge-players", "resolve", "accept"):
         return "--approved-by", "NAME"
     return ()

@@ -96,7 +96,7 @@ class Kind(NamedTuple):
     where: str  # module:function, in this package
     one: str  # as a summary counts it
     many: str
-    is_strict_only: bool = True  # whether it takes strict controls for it to hold a day open
+    is_signed_by_close: bool = False  # whether a close that accepts variances answers for it
 
     def find(self, survey: Survey) -> Iterable[Item]:
         items: Iterable[Item] = resolve_name(f"{__package__}.{self.where}")(survey)

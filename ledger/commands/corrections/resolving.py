@@ -9,7 +9,7 @@ from domain import events as ev
 from domain.booking import since_last_reversal
 from domain.calendar import Period
 from domain.ids import id_key
-from domain.problems import Problem, ProblemList, refusal
+from domain.problems import Problem, ProblemList
 from ledger.commands.writing.writer import Writer
 from ledger.signoff import Signoff
 from projections.models.findings import StoredFinding, findings_where
@@ -43,14 +43,7 @@ def resolve_matching(
 def require_fit_signers(
     writer: Writer, signoff: Signoff, findings: Sequence[StoredFinding]
 ) -> None:
-    """Under `strict` a resolution takes two people, and neither dealt the hand."""
-    if not writer.house.casino.controls.strict:
-        return
-    if signoff.approved_by is None:
-        raise refusal(
-            "under strict controls, a resolution needs an approver",
-            "Give --approved-by the name of a second person.",
-        )
+    """Neither of the two people who resolve a finding may have dealt its hand."""
     problems = ProblemList()
     for finding in findings:
         hand, *_ = since_last_reversal(writer.journal.log.history(finding.entry))
@@ -63,7 +56,7 @@ def require_fit_signers(
                 "Have two other people resolve it.",
             )
             for name in (writer.journal.by, signoff.approved_by)
-            if id_key(name) in dealers
+            if name and id_key(name) in dealers
         )
     problems.refuse_if_any()
 

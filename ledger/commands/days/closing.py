@@ -34,7 +34,6 @@ from projections.status import STATUS_KINDS, open_items, summary_of
 from projections.status.item import Survey
 from projections.store.database import Database
 
-_MOST_NAMED = 5
 _POSTED = """
     SELECT account, flow, SUM(cents) FROM account_totals
     WHERE grain = 'day' AND span BETWEEN ? AND ? GROUP BY account, flow HAVING SUM(cents) <> 0
@@ -71,16 +70,10 @@ def doubt_about_closing(books: Books, day: str, today: str, *, through: bool) ->
     if not first_open <= day <= today:
         return None
     first = min([*earlier, day]) if first_open == BEGINNING else first_open
-    is_strict = books.house.casino.controls.strict
-    if (is_strict and day == today) or (not through and (earlier or (is_strict and first < day))):
+    if day == today or first == day or not through:
         return None
-    doubts = []
-    if first < day:
-        days = (date.fromisoformat(day) - date.fromisoformat(first)).days + 1
-        doubts.append(f"This closes {days:,} days, {Period(first, day)}.")
-    if day == today:
-        doubts.append(f"{day} has not ended.")
-    return " ".join(doubts) or None
+    days = (date.fromisoformat(day) - date.fromisoformat(first)).days + 1
+    return f"This closes {days:,} days, {Period(first, day)}."
 
 
 def _close(writer: Writer, day: str, signoff: Signoff, *, accept_variances: bool) -> str:
@@ -97,8 +90,6 @@ def _close(writer: Writer, day: str, signoff: Signoff, *, accept_variances: bool
         )
     _require_acceptances_as_logged(writer, survey.period)
     _require_counts_as_logged(writer, day, checks)
-    if day == writer.today:
-        writer.warnings.append(f"{day} has not ended; any more play in it will be prior-period")
     if BEGINNING < writer.journal.first_open_day < day:
         skipped = Period(writer.journal.first_open_day, shift_day(day, -1))
         writer.warnings.append(f"closing {day} also closes {skipped}, for which nothing was booked")
@@ -176,30 +167,26 @@ def _refuse_out_of_turn(writer: Writer, day: str, earlier: Sequence[str], *, thr
             f"{earlier[0]} is still open, and days close in order",
             f"Close {earlier[0]} first, or add --through. pitledger days lists the open ones.",
         )
-    if not writer.house.casino.controls.strict:
-        return
     if day == writer.today:
-        raise refusal(f"{day} has not ended", "Under strict controls, close it once it has.")
+        raise refusal(f"{day} has not ended", "Close it once it has.")
     if BEGINNING < (first := writer.journal.first_open_day) < day and not through:
         raise refusal(
             f"closing {day} would close every day from {first}",
-            "Check the date. Under strict controls days close one at a time, unless you add"
-            " --through.",
+            "Check the date. Days close one at a time, unless you add --through.",
         )
 
 
 def _answer_for_the_rest(writer: Writer, survey: Survey) -> None:
-    """What `status` lists beside counts and findings stops a strict close, and is named by any."""
-    items = open_items(survey, (kind for kind in STATUS_KINDS.values() if kind.is_strict_only))
+    """What `status` lists beside counts and findings stops a close."""
+    items = open_items(
+        survey, (kind for kind in STATUS_KINDS.values() if not kind.is_signed_by_close)
+    )
     # A close that waits for approval must not stand in its own way.
     if not (rest := summary_of(item.kind for item in items if not item.is_close_request)):
         return
     first, day = max(min(item.day for item in items), survey.period.first), survey.period.last
     see = command_line("status", *(("--from", first, "--to") if first < day else ("--day",)), day)
-    if writer.house.casino.controls.strict:
-        raise refusal(f"{day} cannot be closed with {rest}", f"Answer each row of: {see}")
-    writer.warnings.append(f"not held against {day}, since the controls are not strict: {rest}")
-    writer.warnings += (item.told for item in items[:_MOST_NAMED] if not item.is_close_request)
+    raise refusal(f"{day} cannot be closed with {rest}", f"Answer each row of: {see}")
 
 
 def _require_acceptances_as_logged(writer: Writer, period: Period) -> None:

@@ -7,7 +7,6 @@ from domain.calendar import utc_text
 from domain.problems import Damaged, Problem, Unavailable
 
 _MOST_BEHIND = timedelta(days=1)  # more than any wrong time zone
-_MOST_AHEAD = timedelta(days=9 * 365)  # a room may be shut for years; a wrong decade is refused
 _USUAL_DRIFT = timedelta(minutes=10)
 _USUAL_PAUSE = timedelta(days=60)
 _ACCEPT = "pitledger accept-clock --reason WHY --approved-by NAME"
@@ -36,12 +35,12 @@ class Clock:
     def is_in_doubt(self) -> bool:
         return not -_USUAL_DRIFT <= self.reading - self.log_time <= _USUAL_PAUSE
 
-    def check(self, notify: Callable[[str], None] | None, is_strict: Callable[[], bool]) -> None:
+    def check(self, notify: Callable[[str], None] | None) -> None:
         """Before anything is stamped with it."""
         if self._is_checked:
             return
         ahead = self.reading - self.log_time
-        if not -_MOST_BEHIND <= ahead <= _MOST_AHEAD or (ahead > _USUAL_PAUSE and is_strict()):
+        if not -_MOST_BEHIND <= ahead <= _USUAL_PAUSE:
             remedy = f"Put the clock right. If it is right already, say so with: {_ACCEPT}"
             # Not Refused, for which a feed or the night job would set good entries aside.
             raise Unavailable(Problem(self.difference, remedy))

@@ -51,10 +51,6 @@ class Journal:
     def events_added(self) -> int:
         return self.log.position - self.log.head.position
 
-    def _is_strict(self) -> bool:
-        house = load_house(self.db)  # not the cached one, which a setup is about to change
-        return house is not None and house.casino.controls.strict
-
     def append(
         self,
         heading_type: type[ev.Heading],
@@ -70,7 +66,7 @@ class Journal:
 
         With `posted_on`, the events are posted on that day just as they are.
         """
-        self.clock.check(self.db.notify, self._is_strict)
+        self.clock.check(self.db.notify)
         posting_day = posted_on or max(subject.day, self.first_open_day)
         if posting_day != subject.day and not posted_on:
             events = [*events, *self._absorb(subject, events)]

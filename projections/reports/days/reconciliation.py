@@ -31,7 +31,6 @@ class Reconciliation:
     _close: Close | None
     _to_be_restated: Sequence[str]  # tables
     _accepted: Mapping[str, Acceptance]  # by id
-    _is_strict: bool
     _others: Sequence[Item] = ()  # what `status` lists beside counts and findings
     _only_problems: bool = False
 
@@ -56,11 +55,6 @@ class Reconciliation:
         return not replace(self, _others=others).needs_person
 
     @property
-    def not_held(self) -> str:
-        """What else needs a person, where the controls are not strict; empty if nothing does."""
-        return "" if self._is_strict else summary_of(item.kind for item in self._others)
-
-    @property
     def summary(self) -> str:
         if held := summary_of(self._held):
             return held
@@ -74,9 +68,8 @@ class Reconciliation:
     def _held(self) -> list[str]:
         """The kind of each thing."""
         kinds = ["finding"] * self.open_findings
-        if self._is_strict:
-            kinds += (item.kind for item in self._others)
-        if not (self.closed and self._is_strict):  # a close signs for them
+        kinds += (item.kind for item in self._others)
+        if not self.closed:  # a close signs for them
             out = (check for check in self._checks if check.needs_review(self._threshold))
             kinds += (
                 _kind_of(check) for check in out if check_id(self.day, check) not in self._accepted
@@ -85,13 +78,9 @@ class Reconciliation:
 
     def _verdict(self) -> Iterator[str]:
         if not self.needs_person:
-            yield f"{'The counts' if self._others else 'Nothing to do'}: {self.summary}."
-        elif self.closed and not (self.open_findings or self._is_strict):
-            yield f"Signed for at the close: {self.summary}."
+            yield f"Nothing to do: {self.summary}."
         else:
             yield f"Needs a person: {self.summary}."
-        if self.not_held:
-            yield f"Not held against the day, since the controls are not strict: {self.not_held}."
         if self._others:
             yield f"See: {command_line('status', '--day', self.day)}"
         for check in self._checks if self._accepted else ():
@@ -164,7 +153,9 @@ def reconcile(
     """With a `table` or a `shift`, the verdict is on that part. A whole day holds every shift."""
     survey = Survey(books, Period(day, day), today)
     checks = survey.checks(day)
-    others = open_items(survey, (kind for kind in STATUS_KINDS.values() if kind.is_strict_only))
+    others = open_items(
+        survey, (kind for kind in STATUS_KINDS.values() if not kind.is_signed_by_close)
+    )
     if table is None and shift is None:
         whole = reconciliation_of(books, day, checks)
         return replace(whole, _others=others, _only_problems=problems)
@@ -206,7 +197,4 @@ def reconciliation_of(books: Books, day: str, checks: Sequence[Check]) -> Reconc
     book = DayBook(books, day)
     pending = [table for table in jackpots if PendingAwards().find(book, table, day).changes]
     accepted = {accepted.id: accepted for accepted in acceptances_in(books.db, Period(day, day))}
-    is_strict = books.house.casino.controls.strict
-    return Reconciliation(
-        day, findings, closed, checks, threshold, close, pending, accepted, is_strict
-    )
+    return Reconciliation(day, findings, closed, checks, threshold, close, pending, accepted)
