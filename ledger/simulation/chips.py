@@ -37,7 +37,7 @@ def round_up(cents: int, unit: int) -> int:
     return -(-cents // unit) * unit
 
 
-class Takings:
+class HandMoves:
     """What one hand moved."""
 
     def __init__(self, steps: list[Step]) -> None:

@@ -5,7 +5,7 @@ from random import Random
 
 from domain.house.house import Table
 from domain.settings import Settings
-from ledger.simulation.chips import Chips, Takings, round_up
+from ledger.simulation.chips import Chips, HandMoves, round_up
 from ledger.simulation.games import ROUNDS
 from ledger.simulation.mistakes import Mistakes
 from ledger.simulation.people import People, Visit
@@ -63,7 +63,7 @@ class SimulatedTable:
             hand.misdeal()
         else:
             self._play_out(hand, mistake, is_crooked=is_crooked)
-        takings = Takings(hand.steps)
+        takings = HandMoves(hand.steps)
         self._supply_chips(slot.opens, hand, takings)
         if not is_void:
             self._hand_over(takings)
@@ -121,7 +121,7 @@ class SimulatedTable:
             if visit.chips:
                 self._sheets.log.slip(moment, "cash-out", "", visit.player, visit.chips)
 
-    def _supply_chips(self, moment: float, hand: Round, takings: Takings) -> None:
+    def _supply_chips(self, moment: float, hand: Round, takings: HandMoves) -> None:
         log, table = self._sheets.log, self._table.name
         buy_ins = []
         for visit in self._seated:
@@ -137,7 +137,7 @@ class SimulatedTable:
             self.chips.sell(cents)
             visit.chips += cents
 
-    def _hand_over(self, takings: Takings) -> None:
+    def _hand_over(self, takings: HandMoves) -> None:
         self.chips.take(takings.places)
         for visit in self._seated:
             gain = takings.won.get(visit.player, 0) - takings.staked[visit.player]

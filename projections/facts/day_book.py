@@ -9,9 +9,9 @@ from domain.accounting.flows import FLOWS, Figure, flows_of
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.house.shifts import Shift
 from projections.books import Books
-from projections.models.days import COUNTS, LATE_COUNTS
-from projections.models.moves import moved_after, movement_flows, moves_by_shift
-from projections.models.totals import account_change
+from projections.models.counts import counts_of_day, last_counts_before
+from projections.models.moves import moved_after, moved_between, movement_flows, moves_by_shift
+from projections.models.totals import account_change, totals_of_day
 
 _ByAccount = Mapping[str, Mapping[str, int]]  # then by flow
 
@@ -29,9 +29,10 @@ def _not_movements() -> list[str]:
 
 
 class DayBook:
-    """By default it holds what was posted on the day itself, which a close makes final.
+    """One gaming day's counts and movements, as they were posted while the day was open.
 
-    With `posted_by`, the day is restated: it holds the late entries and counts up to that day too.
+    Closing the day makes those final. With `posted_by`, the day is restated: it also holds the
+    late entries and late counts that were posted on or before that later day.
     """
 
     def __init__(self, books: Books, day: str, posted_by: str | None = None) -> None:
@@ -80,26 +81,19 @@ class DayBook:
     def _last_counts(
         self, table: str, cells: Iterable[str]
     ) -> Iterable[tuple[str, bool, str, Shift, int]]:
-        """Each cell's latest, in a form that sorts the latest of all to the end."""
-        house, db = self.books.house, self.books.db
-        for stored in (COUNTS, LATE_COUNTS) if self.posted_by else (COUNTS,):
-            for cell in cells:
-                of_cell = "table_name = ? AND cell = ?"
-                days = f"SELECT day FROM {stored.name} WHERE {of_cell} AND day < ?"
-                latest = f"{of_cell} AND day = ({days} ORDER BY day DESC LIMIT 1)"
-                for row in stored.select(db, latest, table, cell, table, cell, self.day):
-                    shift = house.shift(row.day, row.shift or None)
-                    order = shift.start_order if cell == "opener" else shift.end_order
-                    # One shift's closer and the next one's opener tie, and the opener is the later.
-                    yield order, cell == "opener", cell, shift, row.cents
+        """Each cell's latest count, in a form that sorts the latest of all to the end."""
+        for cell in cells:
+            for row in last_counts_before(self.books.db, table, cell, self.day, self.posted_by):
+                shift = self.books.house.shift(row.day, row.shift or None)
+                order = shift.start_order if cell == "opener" else shift.end_order
+                # One shift's closer and the next one's opener tie, and the opener is the later.
+                yield order, cell == "opener", cell, shift, row.cents
 
     def _since(self, account: str, first: str) -> int:
         """What entered a place from the start of an earlier day to the start of this one."""
         db = self.books.db
         if self.posted_by:
-            statement = "SELECT SUM(cents) FROM moves WHERE day >= ? AND day < ? AND account = ?"
-            statement += " AND posting_day <= ?"
-            return db.value(statement, first, self.day, account, self.posted_by) or 0
+            return moved_between(db, account, first, self.day, self.posted_by)
         # What late entries left in the place is there before the day's own play begins.
         cents = self._late.get(account, 0)
         if first < self.day:
@@ -109,22 +103,14 @@ class DayBook:
 
     @cached_property
     def _counts(self) -> Mapping[tuple[str, str | None], Mapping[str, int]]:
-        rows = COUNTS.select(self.books.db, "day = ?", self.day)
-        if self.posted_by:
-            rows += LATE_COUNTS.select(
-                self.books.db, "day = ? AND posting_day <= ?", self.day, self.posted_by
-            )
         counts: dict[tuple[str, str | None], dict[str, int]] = {}
-        for row in rows:
+        for row in counts_of_day(self.books.db, self.day, self.posted_by):
             counts.setdefault((row.table_name, row.shift or None), {})[row.cell] = row.cents
         return counts
 
     @cached_property
     def totals(self) -> list[tuple[str, str, int, int]]:
-        statement = (
-            "SELECT account, flow, late, cents FROM account_totals WHERE grain = 'day' AND span = ?"
-        )
-        return self.books.db.rows(statement, self.day)
+        return totals_of_day(self.books.db, self.day)
 
     @cached_property
     def _late(self) -> Mapping[str, int]:

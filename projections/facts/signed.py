@@ -4,18 +4,12 @@ from contextlib import AbstractContextManager, nullcontext
 
 from domain.calendar import Period
 from projections.books import Books
-
-# A close may go on to restate jackpots, and nothing is posted on its day after that.
-_END_OF_CLOSE = """
-    SELECT position + size - 1 FROM bookings
-    WHERE posting_day = (SELECT MIN(day) FROM closes WHERE day >= ?)
-    ORDER BY position DESC LIMIT 1
-"""
+from projections.models.counts import end_of_close
 
 
 def as_signed(books: Books, period: Period) -> AbstractContextManager[Books]:
-    """For a period whose last day is still open, these very books."""
-    position = books.db.value(_END_OF_CLOSE, period.last)
-    if position in (None, books.position) or books.at is None:
+    """While the period's last day is still open, these are simply the books as they are now."""
+    position = end_of_close(books.db, period.last)
+    if position is None or position == books.position or books.at is None:
         return nullcontext(books)
     return books.at(position)

@@ -75,7 +75,7 @@ def moves_by_shift(
         f"SELECT CASE{index} ELSE 0 END, account, flow, SUM(cents) FROM moves"
         " WHERE day = ? AND posting_day <= ? GROUP BY 2, 3, 1"
     )
-    for number, account, flow, cents in db.rows(statement, shifts[0].day, posted_by):
+    for number, account, flow, cents in db.over(MOVES).rows(statement, shifts[0].day, posted_by):
         yield shifts[number], account, flow, cents
 
 
@@ -85,4 +85,11 @@ def moved_after(
     """What entered an account in the rest of a day."""
     statement = "SELECT SUM(cents) FROM moves WHERE day = ? AND account = ? AND second >= ?"
     statement += " AND posting_day <= ?"
-    return db.value(statement, day, account, int(moment.timestamp()), posted_by) or 0
+    return db.over(MOVES).value(statement, day, account, int(moment.timestamp()), posted_by) or 0
+
+
+def moved_between(db: Database, account: str, first: str, before: str, posted_by: str) -> int:
+    """What entered an account from the start of one gaming day to the start of another."""
+    statement = "SELECT SUM(cents) FROM moves WHERE day >= ? AND day < ? AND account = ?"
+    statement += " AND posting_day <= ?"
+    return db.over(MOVES).value(statement, first, before, account, posted_by) or 0

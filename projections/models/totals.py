@@ -216,6 +216,12 @@ def account_change(
     )
 
 
+def totals_of_day(db: Database, day: str) -> list[tuple[str, str, int, int]]:
+    """(account, flow, whether it is late, cents) for all that was posted on a day."""
+    statement = "SELECT account, flow, late, cents FROM account_totals WHERE grain = 'day'"
+    return db.over(ACCOUNT_TOTALS).rows(f"{statement} AND span = ?", day)
+
+
 def hands_by_table(db: Database, period: Period) -> dict[str, int]:
     statement = f"SELECT table_name, SUM(hands) FROM {totals_in('hand_totals', period)} GROUP BY 1"
     return dict(db.rows(statement))

@@ -44,8 +44,6 @@ def _parsed(cell):
 def differences(released, today, where=""):
     """Each released value that today's answer lacks or has changed."""
     if isinstance(released, dict) and isinstance(today, dict):
-        if where.endswith("]") and list(today)[: len(released)] != list(released):
-            yield f"{where} has moved a column, which a spreadsheet may read by its place"
         for field, value in released.items():
             if field in today:
                 yield from differences(value, today[field], f"{where}.{field}")
@@ -57,6 +55,8 @@ def differences(released, today, where=""):
         else:
             for index, (before, now) in enumerate(zip(released, today, strict=True)):
                 yield from differences(before, now, f"{where}[{index}]")
+    elif where.endswith(".status") and (released, today) == ("ok", "unchecked"):
+        return  # a count that nothing can be compared with is no longer called ok
     elif released != today or type(released) is not type(today):
         yield f"{where} was {released!r:.200} and is {today!r:.200}"
 

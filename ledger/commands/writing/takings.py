@@ -1,11 +1,10 @@
-"""Posting what the counts show at tables with no hand log.
+"""Keeps the books of counted tables in step with their counts, after every write.
 
-Whatever a count holds beyond what slips explain is unrated players' play. Each write posts the
-change in that, so the books are right whichever of slips and counts came first.
+domain/rules/takings.py decides what to post. This finds the days that a write may have changed.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from domain import events as ev
@@ -15,20 +14,18 @@ from domain.calendar import BEGINNING, shift_day
 from domain.house.house import House, Table
 from domain.house.shifts import Shift
 from domain.ids import entry_id, id_key
+from domain.rules.counts import Check, checks_of_places
+from domain.rules.takings import UnratedPlay, takings_to_post
 from ledger.commands.writing.jackpots import Jackpots
 from ledger.commands.writing.journal import Journal
 from projections.books import Books
-from projections.facts.checks import Check, table_checks
+from projections.facts.checks import table_facts
 from projections.facts.day_book import DayBook, restated
+from projections.models.counts import next_counted_day
 from projections.models.register import Subject
 
-_NEXT_COUNT = """
-    SELECT day FROM entries
-    WHERE table_name = ? AND kind = 'count' AND day > ? ORDER BY day LIMIT 1
-"""
 
-
-class Takings:
+class CountedTables:
     def __init__(self, journal: Journal, house: House, jackpots: Jackpots) -> None:
         self._journal = journal
         self._house = house
@@ -59,9 +56,9 @@ class Takings:
             touched = self._touched.pop(day, set())
             names = touched | following.pop(day, set())
             unsure = self._post_day(day, sorted(names), closing)
-            # What a later count is held to runs from this day's, or from before it.
+            # Recompute the next counted day, whose expected balance depends on this one.
             for name in (touched | unsure) - self._touched.get(shift_day(day, 1), set()):
-                if later := self._journal.db.value(_NEXT_COUNT, name, day):
+                if later := next_counted_day(self._journal.db, name, day):
                     following[later].add(name)
             self._touched = defaultdict(
                 set, {day: names for day, names in self._touched.items() if names}
@@ -78,11 +75,13 @@ class Takings:
             book = restated(books, day) if is_closed else DayBook(books, day)
             due = []
             for name in names:
-                checks = table_checks(book, self._tables[name])
+                shifts = checks_of_places(table_facts(book, self._tables[name]))
+                checks = [check for of_shift in shifts for check in of_shift]
                 if not checks or any(check.counted is None for check in checks):
                     unsure.add(name)
                 changes = _changes(book, self._tables[name], checks, is_closed or day == closing)
-                # With a cell uncounted, one shift's takings move what the next is held to.
+                # Where a count is missing, posting one shift changes what the next shift
+                # should hold, so such a table's shifts are posted one at a time.
                 due += [(name, *change) for change in changes][: 1 if name in unsure else None]
             for name, shift, event in due:
                 self._post(name, shift, event)
@@ -109,39 +108,21 @@ def _changes(
     book: DayBook, table: Table, checks: list[Check], is_final: bool
 ) -> Iterator[tuple[Shift, ev.TakingsPosted]]:
     at = places(table.name)
-    # Takings whose count was reversed must leave the shift that they were posted in.
+    # If a count is reversed, its takings must come off the shift that they were posted in.
     is_cut = book.shifts and not book.is_counted(table.name)
     for shift in book.shifts if is_cut else book.shifts_at(table.name):
-        posted = {
-            "win": book.flows(at.tray, shift).get("counted-win", 0),
-            "drop": book.flows(at.drop_box, shift).get("counted-drop", 0),
-            "fees": book.flows(at.fee_box, shift).get("counted-fees", 0),
-            "jackpot": book.flows(at.jackpot, shift).get("counted-jackpot", 0),
-        }
-        beyond = {
+        posted = UnratedPlay(
+            drop=book.flows(at.drop_box, shift).get("counted-drop", 0),
+            win=book.flows(at.tray, shift).get("counted-win", 0),
+            fees=book.flows(at.fee_box, shift).get("counted-fees", 0),
+            jackpot=book.flows(at.jackpot, shift).get("counted-jackpot", 0),
+        )
+        variances = {
             check.name: check.variance
             for check in checks
             if check.shift == shift.name
             and check.variance is not None
             and not table.is_logged_on(book.day)
         }
-        due = _due(table, posted, beyond, is_final)
-        if change := {
-            name: due[name] - cents for name, cents in posted.items() if due[name] != cents
-        }:
-            yield shift, ev.TakingsPosted(**change)
-
-
-def _due(
-    table: Table, posted: Mapping[str, int], beyond: Mapping[str, int], is_final: bool
-) -> dict[str, int]:
-    """`beyond` is what each count holds beyond the books, with what is posted already in them."""
-    # A box or a jackpot can only gain from play, so one that holds less than its slips is short.
-    due = {
-        name: max(posted[name] + beyond[name], 0) if name in beyond else 0
-        for name in ("drop", "fees", "jackpot")
-    }
-    due["win"] = 0
-    if table.is_banked and "tray" in beyond and ("drop" in beyond or is_final):
-        due["win"] = posted["win"] + beyond["tray"] + due["drop"] - posted["drop"]
-    return due
+        if event := takings_to_post(table, posted, variances, is_final=is_final):
+            yield shift, event

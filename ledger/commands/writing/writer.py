@@ -8,7 +8,7 @@ from ledger.commands.writing.cage import CreditWatch
 from ledger.commands.writing.gaps import Gaps
 from ledger.commands.writing.jackpots import Jackpots
 from ledger.commands.writing.journal import Journal
-from ledger.commands.writing.takings import Takings
+from ledger.commands.writing.takings import CountedTables
 from ledger.results import Outcome
 from ledger.session import Session
 from projections.books import Books
@@ -24,7 +24,7 @@ class Writer:
         self._began_at = journal.log.position
         self.jackpots = Jackpots(journal)
         self.gaps = Gaps(journal)
-        self.takings = Takings(journal, house, self.jackpots)
+        self.takings = CountedTables(journal, house, self.jackpots)
         self._credit = CreditWatch(journal)
         self.warnings: list[str] = []
         self.when_settled: list[Callable[[], None]] = []

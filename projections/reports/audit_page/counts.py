@@ -23,7 +23,7 @@ from projections.status.item import Survey
 
 MOST_GRID_MONTHS = 3
 _FEW_CHECKS = 100  # up to this many are all listed, whether or not they agree
-_WORST_FIRST = ("both", "short", "over", "not-counted", "ok")
+_WORST_FIRST = ("both", "short", "over", "not-counted", "unchecked", "ok")
 
 
 class Fault(NamedTuple):

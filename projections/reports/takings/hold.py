@@ -12,7 +12,7 @@ from domain.house.house import Table
 from domain.ids import id_key
 from domain.money import percent
 from projections.models.house import casino_on
-from projections.reports.takings.takings import Takings
+from projections.reports.takings.takings import PeriodTakings
 
 _HUNDREDTHS_OF_A_POINT = 100_00  # in a hold of 100%
 
@@ -25,7 +25,7 @@ class Alert(NamedTuple):
 
 
 class HoldAlerts:
-    def __init__(self, takings: Takings) -> None:
+    def __init__(self, takings: PeriodTakings) -> None:
         self._takings = takings
 
     def raised(self) -> list[Alert]:
@@ -67,11 +67,13 @@ class HoldAlerts:
         )
 
     @cached_property
-    def _month(self) -> Takings:
+    def _month(self) -> PeriodTakings:
         takings = self._takings
         if takings.month == takings.period:
             return takings
-        return Takings(takings.books, takings.month, list(filter(_is_ever_logged, takings.tables)))
+        return PeriodTakings(
+            takings.books, takings.month, list(filter(_is_ever_logged, takings.tables))
+        )
 
     @cached_property
     def _controls(self) -> Controls:

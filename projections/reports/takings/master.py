@@ -10,11 +10,12 @@ from domain.calendar import Period
 from domain.house.house import Table
 from domain.money import dollars, percent
 from domain.problems import one_of
+from domain.rules.takings import TableDay, figures_of, known_sum
 from projections.books import Books
 from projections.facts import day_book
 from projections.facts.checks import checks_of, day_checks
 from projections.facts.day_book import DayBook
-from projections.facts.table_days import TableDay, figures_of, known_sum, prior_changes, table_days
+from projections.facts.table_days import prior_changes, table_days
 from projections.models.days import active_days, closes_in, first_open_day
 from projections.models.signers import SignerRow, signers_by
 from projections.report import Column, Option, Report, TableOption, Value, money, tabulate

@@ -9,12 +9,12 @@ from typing import Annotated
 from domain.calendar import Period
 from domain.money import dollars, percent
 from domain.problems import refusal
+from domain.rules.takings import TableDay
 from projections.books import Books
-from projections.facts.table_days import TableDay
 from projections.models.days import active_days
 from projections.report import Column, Option, Report, TableOption, Value, money, tabulate
 from projections.reports.takings.hold import HoldAlerts
-from projections.reports.takings.takings import Booked, Counted, Takings, grouped
+from projections.reports.takings.takings import Booked, Counted, PeriodTakings, grouped
 
 _PER = ("table", "game", "day", "shift")
 _COLUMNS = {
@@ -69,7 +69,7 @@ def revenue_report(
     if per not in _PER:
         raise refusal(f"revenue is not kept per '{per}'", f"Use {', '.join(_PER)}.")
     tables = [books.house.table(table)] if table else None
-    takings = Takings(books, period, tables, by_shift=per == "shift")
+    takings = PeriodTakings(books, period, tables, by_shift=per == "shift")
     alerts = HoldAlerts(takings)
     keys = {
         "table": ["table"],
@@ -139,11 +139,11 @@ def hold_alerts(books: Books, period: Period) -> Report:
         Column("month_hold", "percent"),
         Column("base_hold", "percent"),
     )
-    raised = HoldAlerts(Takings(books, period)).raised()
+    raised = HoldAlerts(PeriodTakings(books, period)).raised()
     return tabulate("Hold alerts", columns, ((one.name, one.hold, one.base) for one in raised))
 
 
-def _notes(takings: Takings, alerts: HoldAlerts, per: str) -> Iterator[str]:
+def _notes(takings: PeriodTakings, alerts: HoldAlerts, per: str) -> Iterator[str]:
     if takings.last:
         to_date = f"Month and year run to {takings.last}. " if per in ("table", "game") else ""
         whole = takings.booked(takings.period, takings.tables)
@@ -159,7 +159,7 @@ def _notes(takings: Takings, alerts: HoldAlerts, per: str) -> Iterator[str]:
         yield f"Hold alert: {name} holds {hold}% this month, against a base of {base}%."
 
 
-def _to_date(takings: Takings, alerts: HoldAlerts, per: str) -> Iterator[_Row]:
+def _to_date(takings: PeriodTakings, alerts: HoldAlerts, per: str) -> Iterator[_Row]:
     spans = {"month": takings.month, "year": Period(takings.last[:5] + "01-01", takings.last)}
     for name, tables in takings.groups(per):
         lines = [line for table in tables for line in takings.by_table[table.name]]
@@ -174,7 +174,7 @@ def _to_date(takings: Takings, alerts: HoldAlerts, per: str) -> Iterator[_Row]:
         yield row | {per: name}
 
 
-def _by_day(takings: Takings) -> Iterator[_Row]:
+def _by_day(takings: PeriodTakings) -> Iterator[_Row]:
     lines = grouped(takings.lines, lambda line: (line.shift.day, line.table.name))
     days = {*active_days(takings.books.db, takings.period), *(day for day, _ in takings.prior)}
     for day, table in product(sorted(days), takings.tables):
@@ -185,7 +185,7 @@ def _by_day(takings: Takings) -> Iterator[_Row]:
             yield {"day": day, "table": table.name, **figures}
 
 
-def _by_shift(takings: Takings) -> Iterator[_Row]:
+def _by_shift(takings: PeriodTakings) -> Iterator[_Row]:
     """What belongs to no shift, being late or counted for a whole day, has a row of its own."""
 
     def time_into_day(line: TableDay) -> timedelta:

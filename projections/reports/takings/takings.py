@@ -8,15 +8,10 @@ from typing import NamedTuple, TypeVar
 from domain.accounting.flows import MARKERS
 from domain.calendar import Period
 from domain.house.house import Table
+from domain.rules.takings import TableDay, known_sum
 from projections.books import Books
 from projections.facts.day_book import DayBook
-from projections.facts.table_days import (
-    TableDay,
-    known_sum,
-    prior_changes,
-    still_uncounted,
-    table_days,
-)
+from projections.facts.table_days import prior_changes, still_uncounted, table_days
 from projections.models.days import active_days
 from projections.models.house import tables_in
 from projections.models.totals import Flows
@@ -42,7 +37,7 @@ class Counted(NamedTuple):
     gross_revenue: int | None
 
 
-class Takings:
+class PeriodTakings:
     def __init__(
         self,
         books: Books,

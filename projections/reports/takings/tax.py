@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from domain.calendar import FOREVER, Period
 from domain.money import dollars
 from domain.problems import refusal
+from domain.rules.takings import TableDay
 from domain.tax import bracket_parts, percent_text, tax_on
 from projections.books import Books
 from projections.facts.day_book import DayBook
-from projections.facts.table_days import TableDay, prior_changes, still_uncounted, table_days
+from projections.facts.table_days import prior_changes, still_uncounted, table_days
 from projections.models.days import active_days, first_open_day
 from projections.models.house import casino_on
 from projections.models.totals import Flows

@@ -52,7 +52,7 @@ def test_a_floor_books_as_the_model_says(new_target, tmp_path, floor):
         import_text(ledger, tmp_path, model.count_sheet())
         for day in floor.days:
             assert_balances_match(ledger, model, day, day)
-            assert {row["status"] for row in ledger.reconcile(day).report} <= {"ok"}
+            assert {row["status"] for row in ledger.reconcile(day).report} <= {"ok", "unchecked"}
         assert_rebuild_changes_nothing(ledger, target)
         again = import_text(ledger, tmp_path, floor.csv_text())
         assert (again.events, again.duplicates) == (0, len(floor.entries))

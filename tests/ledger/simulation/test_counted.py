@@ -46,7 +46,7 @@ def simulated(ledger, folder, **options):
         {"day": day, **check}
         for day in DAYS
         for check in as_json(ledger.reconcile(day).report)
-        if check["status"] != "ok"
+        if check["status"] not in ("ok", "unchecked")
     ]
     return [
         sorted([row.get(column) or "" for column in columns] for row in rows)

@@ -26,7 +26,7 @@ def out(ledger, *days):
     return {
         (row["table"], day, row["shift"], row["check"]): row["variance"]
         for day, row in rows
-        if row["status"] != "ok"
+        if row["status"] not in ("ok", "unchecked")
     }
 
 

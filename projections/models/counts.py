@@ -1,0 +1,114 @@
+"""Queries about count sheets, and about what came after a day had closed."""
+
+from collections.abc import Iterator
+
+from domain.calendar import Period
+from projections.models.days import (
+    ABSORBED,
+    CLOSES,
+    COUNTS,
+    LATE_COUNTS,
+    SIGNED_CHECKS,
+    CountRow,
+    SignedCheck,
+)
+from projections.models.register import BOOKINGS, ENTRIES, floor_kinds
+from projections.models.totals import ACCOUNT_TOTALS
+from projections.store.database import Database, marks
+
+
+def counts_of_day(db: Database, day: str, late_ones_by: str | None = None) -> list[CountRow]:
+    """The cells that came while the day was open, and the late ones posted by a given day."""
+    rows = COUNTS.select(db, "day = ?", day)
+    if late_ones_by:
+        rows += LATE_COUNTS.select(db, "day = ? AND posting_day <= ?", day, late_ones_by)
+    return rows
+
+
+def last_counts_before(
+    db: Database, table: str, cell: str, day: str, late_ones_by: str | None = None
+) -> Iterator[CountRow]:
+    """A cell's counts on the last earlier day that has any: on time, and perhaps late too."""
+    searched = [(COUNTS, day), *([(LATE_COUNTS, late_ones_by)] if late_ones_by else [])]
+    for stored, posted_by in searched:
+        of_cell, values = (
+            "table_name = ? AND cell = ? AND posting_day <= ?",
+            (table, cell, posted_by),
+        )
+        days = f"SELECT day FROM {stored.name} WHERE {of_cell} AND day < ?"
+        latest = f"{of_cell} AND day = ({days} ORDER BY day DESC LIMIT 1)"
+        yield from stored.select(db, latest, *values, *values, day)
+
+
+def next_counted_day(db: Database, table: str, day: str) -> str | None:
+    statement = "SELECT day FROM entries WHERE table_name = ? AND kind = 'count' AND day > ?"
+    found: str | None = db.over(ENTRIES).value(f"{statement} ORDER BY day LIMIT 1", table, day)
+    return found
+
+
+def signed_checks(db: Database, day: str) -> list[SignedCheck]:
+    return SIGNED_CHECKS.select(db, "day = ? ORDER BY line", day)
+
+
+def times_of_play(db: Database, table: str, day: str, *, first_only: bool) -> list[str]:
+    """When each hand and slip that still stands at a table took place."""
+    kinds = [kind for kind in floor_kinds() if kind not in ("count", "void-slip")]
+    standing = f"table_name = ? AND kind IN ({marks(kinds)}) AND day = ? AND status <> 'reversed'"
+    statement = f"SELECT played_at FROM entries WHERE {standing}{' LIMIT 1' if first_only else ''}"
+    return [at for (at,) in db.over(ENTRIES).rows(statement, table, *kinds, day)]
+
+
+def late_counts_in(db: Database, period: Period) -> list[CountRow]:
+    """The late cells that are of a day in the period, or were posted in the period."""
+    span = period.first, period.last
+    of_period = LATE_COUNTS.select(db, "day BETWEEN ? AND ?", *span)
+    posted = LATE_COUNTS.select(db, "posting_day BETWEEN ? AND ?", *span)
+    return list(dict.fromkeys([*of_period, *posted]))
+
+
+def late_days(db: Database, period: Period) -> set[tuple[str, str]]:
+    """(posting day, gaming day) for everything late that was posted in the period."""
+    span = period.first, period.last
+    counts = LATE_COUNTS.select(db, "posting_day BETWEEN ? AND ?", *span)
+    found = {(row.posting_day, row.day) for row in counts}
+    late = "SELECT DISTINCT span FROM account_totals WHERE grain = 'day' AND span BETWEEN ? AND ?"
+    of_days = "SELECT DISTINCT posting_day, day FROM bookings WHERE posting_day = ? AND day < ?"
+    for (posting_day,) in db.over(ACCOUNT_TOTALS).rows(f"{late} AND late = 1", *span):
+        found.update(db.over(BOOKINGS).rows(of_days, posting_day, posting_day))
+    return found
+
+
+def counts_changed_by_late_entries(db: Database, period: Period) -> set[tuple[str, str]]:
+    """(day, account) of each closed count whose expected amount a late entry has changed.
+
+    Either the count or the late entry is in the period. An entry that a reopening has since
+    taken off its posting day is left out.
+    """
+    statement = """
+        SELECT DISTINCT day, account FROM absorbed AS leg WHERE NOT EXISTS (
+            SELECT 1 FROM bookings AS own JOIN bookings AS undoing USING (entry, posting_day)
+            WHERE own.position = leg.position
+            AND undoing.position >= own.position AND undoing.act = 'unposting'
+        )
+    """
+    return {
+        (day, account)
+        for column in ("day", "posting_day")
+        for day, account in db.over(ABSORBED, BOOKINGS).rows(
+            f"{statement} AND {column} BETWEEN ? AND ?", period.first, period.last
+        )
+    }
+
+
+def end_of_close(db: Database, day: str) -> int | None:
+    """The log's position when the close that covers a day had finished. None if it is open.
+
+    A close may go on to restate jackpots, and nothing is posted on its day after that.
+    """
+    statement = """
+        SELECT position + size - 1 FROM bookings
+        WHERE posting_day = (SELECT MIN(day) FROM closes WHERE day >= ?)
+        ORDER BY position DESC LIMIT 1
+    """
+    position: int | None = db.over(BOOKINGS, CLOSES).value(statement, day)
+    return position
