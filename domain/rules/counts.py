@@ -102,7 +102,7 @@ def table_checks(facts: TableFacts) -> list[Check]:
     for (line, _), of_places in zip(facts.shifts, checks_of_places(facts), strict=True):
         for check in of_places:
             is_waiting = check.name == "tray" and _waits_for_drop(line)
-            checks.append(check._replace(expected=check.counted) if is_waiting else check)
+            checks.append(check._replace(expected=check.counted or 0) if is_waiting else check)
         checks += _sheet_checks(line)
     if not checks:
         return []
