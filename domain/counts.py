@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import asdict
 
 from domain.booking import Booking
-from domain.events import Counted, EntryReversed
+from domain.entries.columns import FURTHER_TABLE_CELLS
+from domain.events import EVENT_TYPES, Counted, EntryReversed
 from domain.ids import entry_id, id_key
 
 NOT_OPENED = "opened"  # the one cell, holding 0, of a table that stayed shut
@@ -28,9 +29,15 @@ def cells_of(booking: Booking) -> dict[str, int]:
     return {cell: cents for cell, cents in cells if cents is not None}
 
 
+def without_further_figures(cells: Mapping[str, int]) -> dict[str, int]:
+    """The cells that releases 1 and 2 would have read from the same row."""
+    further = {column.name for column in FURTHER_TABLE_CELLS}
+    return {cell: cents for cell, cents in cells.items() if cell not in further}
+
+
 def counted_event(cells: Mapping[str, int]) -> Counted:
     """The event of the sheet that has these cells."""
-    kinds = Counted.__subclasses__()
+    kinds = (kind for kind in EVENT_TYPES.values() if issubclass(kind, Counted))  # oldest first
     return next(kind for kind in kinds if cells.keys() <= set(kind.__struct_fields__))(**cells)
 
 

@@ -1,13 +1,13 @@
 """When two entries are the same one, and when they say the same thing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 
 from msgspec.structs import astuple, replace
 
 from domain.accounting.holdings import IN_CASH
 from domain.counts import count_id
-from domain.entries.entries import COUNT_CELLS, Count, Entry, Hand, Row, Slip, rows_in
+from domain.entries.entries import COUNT_CELLS, SIGNERS, Count, Entry, Hand, Row, Slip, rows_in
 from domain.entries.rows import dealer_of
 from domain.ids import entry_id, hand_entry_id, id_key, label_key
 from domain.money import dollars
@@ -35,10 +35,19 @@ def fingerprint(entry: Entry) -> str:
         f"\0{row.dealer or usual}\0{row.ref and label_key(row.ref)}"
         for row in rows
     ]
-    if isinstance(entry, Slip) and entry.tender != IN_CASH:
-        lines.append(entry.tender)
+    if isinstance(entry, Slip):
+        lines += content_details(entry.details)
     # Folded whole, which is far quicker than folding each id.
     return digest(id_key.__wrapped__("\0".join((entry.table, *lines))))
+
+
+def content_details(details: Mapping[str, str]) -> list[str]:
+    """The further cells that tell one slip from another. Who signed it is not among them."""
+    return [
+        cell if column == "tender" else f"{column}={id_key(cell)}"
+        for column, cell in sorted(details.items())
+        if column not in SIGNERS and (column, cell) != ("tender", IN_CASH)
+    ]
 
 
 def identify(entry: Entry) -> tuple[str, str]:

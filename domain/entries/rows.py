@@ -52,7 +52,7 @@ def slip_event(slip: Slip) -> ev.Event:
     row = slip.row
     event_type = ACTIONS[row.action].event_for(slip.table, slip.tender)
     # The heading has the dealer.
-    cells: dict[str, Any] = asdict(row) | {"dealer": None, "tender": slip.tender}
+    cells: dict[str, Any] = {**asdict(row), **slip.details, "dealer": None, "tender": slip.tender}
     given = (name for name in event_type.__struct_fields__ if cells.get(name) not in (None, ""))
     return event_type(**{name: cells[name] for name in given})
 

@@ -5,6 +5,7 @@ from domain.events.approvals import *
 from domain.events.base import *
 from domain.events.cage import *
 from domain.events.corrections import *
+from domain.events.count_sheets import *
 from domain.events.days import *
 from domain.events.headings import *
 from domain.events.house import *

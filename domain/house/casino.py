@@ -13,10 +13,10 @@ from zoneinfo import ZoneInfo, available_timezones
 import msgspec
 
 from domain.accounting.general_ledger import account_name_fault, general_ledger_accounts
-from domain.accounting.holdings import HOLDINGS, TENDERS
+from domain.accounting.holdings import TENDERS
 from domain.calendar import BEGINNING, Calendar, parse_day
 from domain.entries.actions import ACTIONS
-from domain.entries.entries import COUNT_CELLS, SIGNERS
+from domain.entries.columns import column_names
 from domain.ids import DEALER, MOST_ID_CHARACTERS, id_key, is_anonymous, tidy
 from domain.problems import Refused, suggestion
 from domain.settings import (
@@ -34,9 +34,6 @@ from domain.tax import Tax
 
 MOST_SHIFTS = 24
 SECTION = "a section of the house file's own, and not a key under [casino]"
-_PLAY_COLUMNS = (
-    "time date gaming_date time_zone table hand action player amount cards ref dealer note tender"
-)
 
 
 def _read_timezone(value: Any) -> str:
@@ -108,9 +105,7 @@ def _read_their_account(value: Any) -> str:
     return name
 
 
-_Column = Annotated[
-    str, choice(*_PLAY_COLUMNS.split(), "day", "shift", "opened", *COUNT_CELLS, *HOLDINGS, *SIGNERS)
-]
+_Column = Annotated[str, choice(*column_names())]
 _Action = Annotated[str, Read(lambda value: read_choice(value, ACTIONS))]
 _Tender = Annotated[str, choice(*TENDERS)]
 _Marks = dict[str, dict[str, Annotated[str, choice("book", "skip")]]]

@@ -1,27 +1,12 @@
 """The columns of a kind of sheet, and where one file has them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
+from domain.entries.columns import CellKind, Column
 from domain.problems import Refused, refusal, suggestion
 from ledger.reading.cells import excerpt, name_key
-
-Holding = Literal[
-    "time", "day", "table", "id", "ref", "player", "action", "amount", "cards", "text"
-]
-
-
-@dataclass(frozen=True)
-class Column:
-    """All that reading, templates and rejects files know of a column."""
-
-    name: str
-    holds: Holding  # which says how its cells are read
-    other_names: str = ""  # separated by commas
-    is_guarded: bool = False  # a near miss of its name is refused, as money or cards would be lost
-    is_written: bool = True  # in templates and rejects files
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,21 +36,6 @@ class Layout:
         return Header(self, names, {name: place for place, name in enumerate(names)})
 
 
-DAY = Column("day", "day", "date")
-_GAMING = "gaming day, gaming dt, game date, business date, business day, trading date, trading day"
-_ZONE = "tz, tzid, tz name, time zone name, time zone id, utc offset, gmt offset, tz offset"
-GAMING_DATE = Column("gaming_date", "day", f"{_GAMING}, trade date", is_written=False)
-TABLE = Column("table", "table", "table id, table no, table number, table name, tbl")
-NOTE = Column("note", "text", "notes, comment, comments, memo, remark, remarks")
-# Every sheet ends with these. A row in doubt is kept whole in the note; `problem` marks rejects.
-LAST_COLUMNS = (replace(NOTE, is_written=False), Column("problem", "text", is_written=False))
-# What may stand beside a time. They settle it, and have no value of their own.
-BESIDE_TIME = (
-    Column("date", "day", is_written=False),
-    GAMING_DATE,
-    Column("time_zone", "text", _ZONE, is_written=False),
-    Column("zone", "text", "offset", is_written=False),
-)
 REJECTS_ONLY = ("repeat", "problem")
 
 
@@ -95,7 +65,7 @@ class Header:
     def is_of_rejects(self) -> bool:
         return "problem" in self.places
 
-    def holding(self, *holdings: Holding) -> list[str]:
+    def holding(self, *holdings: CellKind) -> list[str]:
         return [column for column in self.places if self.layout.by_name[column].holds in holdings]
 
     def is_repeated_by(self, cells: Sequence[str]) -> bool:

@@ -10,20 +10,21 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import BinaryIO, Self
 
+from domain.entries.columns import Column
 from domain.entries.entries import Entry, rows_in
 from domain.problems import Problem, Refused
 from ledger.files.csv_cells import BYTE_ORDER_MARK, escaped, unescaped
 from ledger.files.decoding import decoded, to_text
 from ledger.files.writing import file_error, read_start, whole_file, write_whole
 from ledger.reading.cells import clean_cells, printable
-from ledger.reading.layout import Column, Layout
+from ledger.reading.layout import Layout
 from ledger.reading.limits import MOST_CELL_CHARACTERS
 from ledger.reading.sheets.kinds import READERS
 from ledger.reading.sheets.sheet import Rejected
 
 _MOST_PROBLEM_CHARACTERS = 2_000
 # A spreadsheet leaves our times alone, and keeps the value of our amounts.
-_SAFE = {"time": r"[-0-9]{10}T[0-9:.]+[-+][0-9:]+", "amount": r"[0-9]+\.[0-9]{2}"}
+_SAFE = {"time": r"[-0-9]{10}T[0-9:.]+[-+][0-9:]+", "amount": r"-?[0-9]+\.[0-9]{2}"}
 _Table = list[list[str]]
 
 

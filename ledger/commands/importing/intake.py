@@ -7,7 +7,7 @@ from functools import partial
 
 from domain import events as ev
 from domain.booking import Booking, as_posted
-from domain.counts import cells_of, count_versions, counted_event
+from domain.counts import cells_of, count_versions, counted_event, without_further_figures
 from domain.entries.entries import SIGNERS, Count, Entry, Hand, Slip, first_line, rows_in
 from domain.entries.identity import changed, identify, scope_of
 from domain.entries.rows import dealer_of, events_of, slip_event
@@ -229,11 +229,22 @@ class Intake:
         *reversed_versions, standing = count_versions(history)
         new_cells = {cell: cents for cell, cents in count.cells.items() if cell not in standing}
         stands = bool(history) and self._known[entry_id].status != "reversed"
-        if stands and count.cells.items() <= standing.items():
+        counted = without_further_figures(count.cells)
+        is_signed_off = count.day < self._journal.first_open_day
+        cells = (
+            counted
+            if is_signed_off and counted and standing == without_further_figures(standing)
+            else count.cells
+        )
+        if stands and cells.items() <= standing.items():
             self._result.duplicates += 1
             return
         sheets = (getattr(booking.heading, "fingerprint", None) for booking in history)
-        was_reversed = count.cells in reversed_versions or content in sheets
+        was_reversed = (
+            count.cells in reversed_versions
+            or (bool(counted) and counted in reversed_versions)
+            or content in sheets
+        )
         if was_reversed and not self._rebook:
             self._skip_reversed()
             return

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from domain.entries.actions import ACTIONS
+from domain.entries.columns import FURTHER_TABLE_CELLS
 from domain.money import dollars
 from domain.problems import refusal
 from ledger.reading import Read, ReadOptions, Rejected, Reread
@@ -16,6 +17,7 @@ from ledger.reading.values.amounts import AmountReader
 from ledger.results import ActionTotal, FilePreview
 
 _ROWS_SHOWN = 5
+_NOT_TOTALLED = {column.name for column in FURTHER_TABLE_CELLS}
 _CLEAN = re.compile(r"[0-9]{1,10}\.[0-9]{2}")
 
 
@@ -25,7 +27,7 @@ class Survey:
     def __init__(self, name: str, header: Header) -> None:
         self._name, self._header = name, header
         self._reader = READERS[header.layout]
-        self._amounts = header.holding("amount")
+        self._amounts = [name for name in header.holding("amount") if name not in _NOT_TOTALLED]
         self._first_rows: list[dict[str, str]] = []
         self._days: set[str] = set()
         self._rows: Counter[str] = Counter()

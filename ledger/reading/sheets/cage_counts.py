@@ -1,20 +1,24 @@
 """Rows of the cage's count sheet."""
 
 from domain.accounting.accounts import CAGE
+from domain.entries.columns import (
+    CAGE_CELLS,
+    COUNT_SIGNERS,
+    DAY,
+    GAMING_DATE,
+    LAST_COLUMNS,
+    SHIFT,
+    TABLE,
+    Column,
+)
 from domain.entries.entries import CageCount
 from domain.ids import id_key
 from domain.problems import refusal
 from ledger.reading.cells import excerpt
-from ledger.reading.layout import DAY, GAMING_DATE, LAST_COLUMNS, TABLE, Column, Layout
-from ledger.reading.sheets.counts import SHIFT, SIGNER_COLUMNS, signers_in
+from ledger.reading.layout import Layout
+from ledger.reading.sheets.counts import signers_in
 from ledger.reading.sheets.sheet import RowReader, Values
 
-_HELD = (
-    Column("cash", "amount", "currency, cash on hand", is_guarded=True),
-    Column("chips", "amount", "chip inventory", is_guarded=True),
-    Column("checks", "amount", "cheques", is_guarded=True),
-    Column("markers", "amount", "markers held", is_guarded=True),
-)
 # Read only so that a sheet of tables cannot pass for the cage's.
 _TABLE = Column("table", "text", TABLE.other_names, is_written=False)
 
@@ -23,15 +27,17 @@ class CageCountReader(RowReader):
     layout = Layout(
         "cage",
         "cage count",
-        (DAY, GAMING_DATE, SHIFT, *_HELD, *SIGNER_COLUMNS, _TABLE, *LAST_COLUMNS),
+        (DAY, GAMING_DATE, SHIFT, *CAGE_CELLS, *COUNT_SIGNERS, _TABLE, *LAST_COLUMNS),
         required=["day"],
-        known_by=[column.name for column in _HELD],
+        known_by=[column.name for column in CAGE_CELLS],
     )
     entry_types = (CageCount,)
 
     def entry(self, values: Values, line: int) -> CageCount | None:
         house, day = self.sheet.house, values["day"]
-        cells = {held.name: values[held.name] for held in _HELD if values[held.name] is not None}
+        cells = {
+            held.name: values[held.name] for held in CAGE_CELLS if values[held.name] is not None
+        }
         if not cells:
             return None
         if id_key(values["table"]) not in ("", CAGE):

@@ -5,37 +5,39 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from domain.counts import NOT_OPENED
+from domain.entries.columns import (
+    COUNT_SIGNERS,
+    DAY,
+    FURTHER_TABLE_CELLS,
+    GAMING_DATE,
+    LAST_COLUMNS,
+    OPENED,
+    SHIFT,
+    TABLE,
+    TABLE_CELLS,
+)
 from domain.entries.entries import Count
 from domain.ids import id_key
 from domain.problems import refusal
 from ledger.reading.cells import excerpt
-from ledger.reading.layout import DAY, GAMING_DATE, LAST_COLUMNS, TABLE, Column, Layout
+from ledger.reading.layout import Layout
 from ledger.reading.sheets.sheet import RowReader, Values
 
-_COUNTED = (
-    Column("opener", "amount", "opening, opening tray, open", is_guarded=True),
-    Column("closer", "amount", "closing, closing tray, close", is_guarded=True),
-    Column("drop", "amount", "drop box", is_guarded=True),
-    Column("fees", "amount", "fee, fee box, collection", is_guarded=True),
-    Column("jackpot", "amount", "jackpot circle", is_guarded=True),
-)
-SHIFT = Column("shift", "text", "shift name")
-SIGNER_COLUMNS = (Column("counted_by", "id", "counter"), Column("verified_by", "id", "verifier"))
-_OPENED = Column("opened", "text")
+_COUNTED = (*TABLE_CELLS, *FURTHER_TABLE_CELLS)
 _NO = ("no", "n", "false", "0", "closed")
 
 
 def signers_in(values: Values) -> dict[str, str]:
-    return {column.name: values[column.name] for column in SIGNER_COLUMNS if values[column.name]}
+    return {column.name: values[column.name] for column in COUNT_SIGNERS if values[column.name]}
 
 
 class CountReader(RowReader):
     layout = Layout(
         "counts",
         "count sheet",
-        (DAY, GAMING_DATE, TABLE, *_COUNTED, SHIFT, *SIGNER_COLUMNS, _OPENED, *LAST_COLUMNS),
+        (DAY, GAMING_DATE, TABLE, *_COUNTED, SHIFT, *COUNT_SIGNERS, OPENED, *LAST_COLUMNS),
         required=["day", "table"],
-        known_by=[*(column.name for column in _COUNTED), "opened"],
+        known_by=[*(column.name for column in TABLE_CELLS), "opened"],
     )
     entry_types = (Count,)
 
@@ -49,13 +51,19 @@ class CountReader(RowReader):
             shift = self.sheet.house.shift(values["day"], values["shift"]).name
         elif values["shift"]:
             self._check_one_shift(table.name, values["day"], values["shift"], cells)
-        boxes = (("fees", "fee box", table.has_fee_box), ("jackpot", "jackpot", table.has_jackpot))
+        boxes = (
+            ("fees", "fee box", table.has_fee_box),
+            ("jackpot", "jackpot", table.has_jackpot),
+            ("reserve", "jackpot", table.has_jackpot),
+        )
         for column, box, is_there in boxes:
             if not is_there and cells.pop(column, 0):
                 raise refusal(
                     f"{table.name} has no {box} to count",
                     f"Empty the {column} cell, or check the table.",
                 )
+        if not any(cells.values()) and not cells.keys() & {c.name for c in TABLE_CELLS}:
+            cells = {}  # a formula shows a win of 0 in a row that nobody filled in
         if not cells and id_key(values["opened"]) in _NO:
             cells = {NOT_OPENED: 0}
         place = self.sheet.source, table.name, values["day"]

@@ -120,6 +120,8 @@ def _claims(
         key = name_key(name) or name.strip()
         if claim := mapped.get(key) or known.get(key):
             column, rank = claim
+            if layout.by_name[column].holds == "amount" and _is_not_money(name, vendor_names):
+                continue
             if column == "date" and known.get(key, claim)[0] == "gaming_date":
                 column = "gaming_date"  # mapped so when that was the only way to read it
             claims.setdefault(column, []).append((rank, place))
@@ -135,6 +137,11 @@ def _claims(
         elif min(claims["day"])[0] == _MAPPED:
             del claims["gaming_date"]
     return claims
+
+
+def _is_not_money(heading: str, vendor_names: Mapping[str, str]) -> bool:
+    """Win % is not the win, and Fill # is not the fills."""
+    return bool({"%", "#"} & set(heading)) and heading.strip() not in vendor_names
 
 
 def _zone_in(heading: str) -> tuple[str, str]:

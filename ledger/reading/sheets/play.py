@@ -10,11 +10,13 @@ from msgspec import structs
 
 from domain.accounting.holdings import IN_CASH
 from domain.entries.actions import ACTIONS, slip_kinds
+from domain.entries.columns import BESIDE_TIME, LAST_COLUMNS, PLAY_COLUMNS, SLIP_COLUMNS, Column
 from domain.entries.entries import Hand, Row, Slip
+from domain.entries.identity import content_details
 from domain.ids import DEALER, id_key, label_key, serial_number
 from domain.problems import Refused, refusal
 from ledger.reading.cells import Memo, RawRows, Unended, read_note
-from ledger.reading.layout import BESIDE_TIME, LAST_COLUMNS, NOTE, TABLE, Column, Layout
+from ledger.reading.layout import Layout
 from ledger.reading.limits import MOST_HAND_ROWS
 from ledger.reading.sheets.hands import OpenHand, OpenHands, row_values
 from ledger.reading.sheets.sheet import Read, Rejected, Reread, Sheet, SheetReader, Values, cut_line
@@ -24,29 +26,6 @@ from ledger.reading.values.clock import MINUTES_AND_SECONDS
 from ledger.reading.values.ids import IDS, PLAYERS, plain_ref, read_id, read_ref, read_typed_id
 from ledger.reading.values.tenders import check_credit_slip, checked_tender
 
-_OTHER_NAMES = {
-    "time": "timestamp, date time, date and time, event time, local time, time of day, when",
-    "hand": "hand id, hand no, hand num, hand number, round, round id, round no, game no",
-    "player": "player id, player no, player name, patron, patron id, patron no, customer, guest",
-}
-# The inner loop takes these, in this order. A column of slips alone goes in the layout after them.
-_STEP_COLUMNS = (
-    Column("time", "time", _OTHER_NAMES["time"]),
-    TABLE,
-    Column("hand", "id", _OTHER_NAMES["hand"]),
-    Column("action", "action", "event, event type, action type, type, transaction type, activity"),
-    Column("player", "player", _OTHER_NAMES["player"]),
-    Column("amount", "amount", "amt, amount usd, value"),
-    Column("cards", "cards", "card", is_guarded=True),
-    Column("ref", "ref", "reference, ref no, reference no, reference number, slip, slip no"),
-    Column("dealer", "id", "dealer id, dealer name, croupier"),
-    NOTE,
-)
-# Each that is filled in goes into its slip's details.
-_SLIP_COLUMNS = (
-    Column("tender", "text", "tender type, payment method, payment type", is_guarded=True),
-    Column("signed_by", "id", "signer, signature"),
-)
 _REPEAT = Column("repeat", "text", is_written=False)
 _RELEASED_SLIPS = ("buy-in", "cash-out", "tip", "fill", "credit")
 _KEYS = Memo(lambda text: label_key(read_id(text)))
@@ -60,8 +39,8 @@ class PlayReader(SheetReader):
     layout = Layout(
         "play",
         "play log",
-        (*_STEP_COLUMNS, *_SLIP_COLUMNS, *BESIDE_TIME, _REPEAT, LAST_COLUMNS[-1]),
-        required=[column.name for column in _STEP_COLUMNS[:6]],
+        (*PLAY_COLUMNS, *SLIP_COLUMNS, *BESIDE_TIME, _REPEAT, LAST_COLUMNS[-1]),
+        required=[column.name for column in PLAY_COLUMNS[:6]],
         known_by=["action"],
     )
     entry_types = (Hand, Slip)
@@ -88,7 +67,7 @@ class PlayReader(SheetReader):
         """
         sheet, places = self.sheet, self.sheet.header.places
         width = len(sheet.header.names)
-        pick = itemgetter(*(places.get(column.name, width) for column in _STEP_COLUMNS))
+        pick = itemgetter(*(places.get(column.name, width) for column in PLAY_COLUMNS))
         absent, zones = [""], [places[name] for name in ("time_zone", "zone") if name in places]
         usual_width = -1 if sheet.header.zone or sheet.date_order == "ymd" else width
         tables, actions, amounts = sheet.tables.known, sheet.actions.known, sheet.amounts.known
@@ -281,17 +260,17 @@ class PlayReader(SheetReader):
         if not table and row.action == "buy-in" and not self.sheet.house.casino.cage:
             self.sheet.notice("took buy-in rows with no table to be at the cage")
         tender = values["tender"] if ACTIONS[row.action].is_slip else IN_CASH
+        cells = values | {"tender": "" if tender == IN_CASH else tender}
+        details = {each.name: cells[each.name] for each in SLIP_COLUMNS if cells[each.name]}
         repeat = 1
         if not row.ref:
             content = row.at, row.action, table, id_key(row.player), row.amount, id_key(row.dealer)
             repeat = serial_number(named.get("repeat", "").strip()) or _count(
-                repeats, (content, tender)
+                repeats, (content, content_details(details))
             )
         day = self.sheet.clock.gaming_day(row.at)
         has_offset = not row.ref and self.sheet.has_offset(named)
         scope = (self.sheet.house.casino.refs_unique_by or "") if row.ref else ""
-        cells = values | {"tender": "" if tender == IN_CASH else tender}
-        details = {each.name: cells[each.name] for each in _SLIP_COLUMNS if cells[each.name]}
         return Slip(self.sheet.source, table, day, row, repeat, scope, has_offset, details)
 
     def _home_of_bad_row(

@@ -10,14 +10,15 @@ from typing import Any, ClassVar, NamedTuple
 
 from domain.accounting.accounts import CAGE
 from domain.counts import NOT_OPENED
+from domain.entries.columns import BESIDE_TIME, CellKind
 from domain.entries.entries import Count, Entry
 from domain.ids import id_key
 from domain.problems import Problem, Refused, refusal
 from ledger.reading.cells import Altered, Broken, Memo, RawRows, Unended, clean_cells, read_note
-from ledger.reading.layout import BESIDE_TIME, REJECTS_ONLY, Header, Holding, Layout
+from ledger.reading.layout import REJECTS_ONLY, Header, Layout
 from ledger.reading.options import Notices, Reading
 from ledger.reading.values.actions import read_action
-from ledger.reading.values.amounts import AmountReader, shows_cents
+from ledger.reading.values.amounts import AmountReader, shows_cents, split_sign
 from ledger.reading.values.cards import CARDS
 from ledger.reading.values.clock import Clock, TimedRow
 from ledger.reading.values.dating import Dating, as_written
@@ -105,7 +106,7 @@ class Sheet:
         self._columns = [column for column in header.layout.columns if column.name not in unvalued]
         self._unguarded = [*header.holding("time", "day", "action", "amount", "cards")]
         self._unguarded += header.places.keys() & {"shift", "tender"}
-        self._readers: dict[Holding, Callable[[str], Any]] = {
+        self._readers: dict[CellKind, Callable[[str], Any]] = {
             "day": self.times.read_day,
             "table": self.tables.read,
             "id": IDS.read,
@@ -126,6 +127,9 @@ class Sheet:
             try:
                 if column.holds == "time":
                     values[name] = self.stored_time(named, line)
+                elif column.is_signed:
+                    sign, amount = split_sign(named.get(name, ""))
+                    values[name] = (cents := self._readers["amount"](amount)) and sign * cents
                 else:
                     values[name] = self._readers[column.holds](named.get(name, ""))
             except Refused as error:

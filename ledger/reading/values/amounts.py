@@ -12,6 +12,7 @@ _CURRENCY = re.compile(r"\A(?:US\$|\$|USD)|(?:\$|USD)\Z", re.IGNORECASE)
 _CLEAN = re.compile(r"[0-9]{1,9}\.[0-9]{2}")
 _TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SIGNED = re.compile(r"\A\$?\s*[-+\u2212\u2013(].*[0-9]|[0-9]\s*[-\u2212]\Z")
+_NEGATIVE = re.compile(r"\$? *(?:[-\u2212\u2013](.+)|\((.+)\))|(.+)[-\u2212]")
 _DASH = re.compile(r"[-\u2013\u2014]")  # zero, in a spreadsheet's accounting format
 # What is left of 0.1 + 0.2 when all of a float's digits are printed
 _FLOAT_NOISE = re.compile(r"0{4,}[0-9]+|9{4,}[0-9]+")
@@ -40,6 +41,15 @@ def mark_shown(text: str) -> str | None:
     bare = _bare(text)
     fitting = [mark for mark, form in _FORMS.items() if form.fullmatch(bare)]
     return fitting[0] if len(fitting) == 1 else None
+
+
+def split_sign(text: str) -> tuple[int, str]:
+    """1 or -1, and the amount without its sign. A loss is written as -500, 500- or (500)."""
+    found = _NEGATIVE.fullmatch(text.strip())
+    amount = found and next(filter(None, found.groups()))
+    if not amount or not any(map(str.isdigit, amount)):
+        return 1, text
+    return -1, type(text)(amount)
 
 
 def shows_cents(text: str) -> bool:

@@ -31,3 +31,11 @@ def test_only_what_was_counted_is_kept(read):
 )
 def test_refusals(read, text, words):
     assert words in read.message(text)
+
+
+@pytest.mark.parametrize("loss", ["-500", "(500.00)", "$-500", "-$500.00", "500.00-", "($500)"])
+def test_a_sheets_own_fills_credits_and_win_are_read(read, loss):
+    header = "Date,Table,Closer,Fills,Fill #,Credits,Win/(Loss),Win %"
+    text = log(f"2026-03-01,CD1,9000,2000,F7,0,{loss},14", "2026-03-01,DY1,,,,,0,", header=header)
+    cells = {"closer": 900_000, "fills": 200_000, "credits": 0, "win": -50_000}
+    assert read.contents(text) == [("CD1", "2026-03-01", cells)]

@@ -1,0 +1,97 @@
+"""The columns of play logs and count sheets. Each is declared here, and nowhere else.
+
+Reading, templates, rejects files and [columns] in the house file all follow these lists.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+CellKind = Literal[
+    "time", "day", "table", "id", "ref", "player", "action", "amount", "cards", "text"
+]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    holds: CellKind  # which says how its cells are read
+    other_names: str = ""  # other headings that mean the same, separated by commas
+    is_guarded: bool = False  # a near miss of its name is refused, as money or cards would be lost
+    is_written: bool = True  # whether templates and rejects files have it
+    is_signed: bool = False  # whether its amounts may be negative
+
+
+DAY = Column("day", "day", "date")
+_GAMING = "gaming day, gaming dt, game date, business date, business day, trading date, trading day"
+GAMING_DATE = Column("gaming_date", "day", f"{_GAMING}, trade date", is_written=False)
+TABLE = Column("table", "table", "table id, table no, table number, table name, tbl")
+NOTE = Column("note", "text", "notes, comment, comments, memo, remark, remarks")
+# Every sheet ends with these. A row in doubt is kept whole in the note; `problem` marks rejects.
+LAST_COLUMNS = (replace(NOTE, is_written=False), Column("problem", "text", is_written=False))
+
+_ZONE = "tz, tzid, tz name, time zone name, time zone id, utc offset, gmt offset, tz offset"
+# These say which day and zone a time is in, and have no value of their own.
+BESIDE_TIME = (
+    Column("date", "day", is_written=False),
+    GAMING_DATE,
+    Column("time_zone", "text", _ZONE, is_written=False),
+    Column("zone", "text", "offset", is_written=False),
+)
+
+_TIME = "timestamp, date time, date and time, event time, local time, time of day, when"
+_HAND = "hand id, hand no, hand num, hand number, round, round id, round no, game no"
+_PLAYER = "player id, player no, player name, patron, patron id, patron no, customer, guest"
+# Any row of a play log may have these. The reader's inner loop takes them in this order.
+PLAY_COLUMNS = (
+    Column("time", "time", _TIME),
+    TABLE,
+    Column("hand", "id", _HAND),
+    Column("action", "action", "event, event type, action type, type, transaction type, activity"),
+    Column("player", "player", _PLAYER),
+    Column("amount", "amount", "amt, amount usd, value"),
+    Column("cards", "cards", "card", is_guarded=True),
+    Column("ref", "ref", "reference, ref no, reference no, reference number, slip, slip no"),
+    Column("dealer", "id", "dealer id, dealer name, croupier"),
+    NOTE,
+)
+
+# Only slips have these. A cell that is filled in goes into the slip's `details`, and from there
+# into its event's field of the same name. All but the signer are part of the slip's content.
+SLIP_COLUMNS = (
+    Column("tender", "text", "tender type, payment method, payment type", is_guarded=True),
+    Column("signed_by", "id", "signer, signature"),
+)
+
+# What is physically counted at a table. Each is a field of the count's event.
+TABLE_CELLS = (
+    Column("opener", "amount", "opening, opening tray, open", is_guarded=True),
+    Column("closer", "amount", "closing, closing tray, close", is_guarded=True),
+    Column("drop", "amount", "drop box", is_guarded=True),
+    Column("fees", "amount", "fee, fee box, collection", is_guarded=True),
+    Column("jackpot", "amount", "jackpot circle", is_guarded=True),
+)
+# Further figures of a table's count. The first three are the count team's own, and are held
+# against the slips. Releases 1 and 2 ignored them all.
+FURTHER_TABLE_CELLS = (
+    Column("fills", "amount", "fill, total fills, table fills"),
+    Column("credits", "amount", "credit, total credits, table credits"),
+    Column("win", "amount", "win loss, win or loss, net win, table win", is_signed=True),
+    Column("coupons", "amount", "coupon"),
+    Column("reserve", "amount", "jackpot reserve", is_written=False),
+)
+CAGE_CELLS = (
+    Column("cash", "amount", "currency, cash on hand", is_guarded=True),
+    Column("chips", "amount", "chip inventory", is_guarded=True),
+    Column("checks", "amount", "cheques", is_guarded=True),
+    Column("markers", "amount", "markers held", is_guarded=True),
+)
+SHIFT = Column("shift", "text", "shift name")
+OPENED = Column("opened", "text")
+COUNT_SIGNERS = (Column("counted_by", "id", "counter"), Column("verified_by", "id", "verifier"))
+
+
+def column_names() -> list[str]:
+    """The names to which the house file may map another system's headings."""
+    of_play = (*PLAY_COLUMNS, *BESIDE_TIME, *SLIP_COLUMNS)
+    of_counts = (DAY, SHIFT, OPENED, *TABLE_CELLS, *FURTHER_TABLE_CELLS, *CAGE_CELLS)
+    return [column.name for column in (*of_play, *of_counts, *COUNT_SIGNERS)]
