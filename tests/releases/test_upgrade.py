@@ -41,7 +41,11 @@ def test_it_has_the_same_root_reports_and_views_afterwards(release, stored):
 
 @pytest.mark.parametrize(
     "line",
-    [ADJUST, "resolve --day 2026-04-01 --reason seen", "setup house.toml --from 2026-04-05"],
+    [
+        ADJUST,
+        "resolve --day 2026-04-01 --reason seen --approved-by Lee",
+        "setup house.toml --from 2026-04-05",
+    ],
     ids=lambda line: line.split()[0],
 )
 def test_any_write_upgrades_it_with_no_step_by_hand(release, stored, line):
@@ -99,7 +103,7 @@ def test_a_postgresql_clerk_is_sent_to_the_owner_and_then_each_role_works(
     assert run_sql(stored.target, "SELECT * FROM own ORDER BY 1") == accounts
     assert run(stored, "auditor", ADJUST).code == 2
     assert run(stored, "clerk", "setup house.toml --from 2026-04-05").code == 2
-    for line in (ADJUST, "resolve --day 2026-04-01 --reason seen", "rebuild"):
+    for line in (ADJUST, "resolve --day 2026-04-01 --reason seen --approved-by Lee", "rebuild"):
         assert run(stored, "clerk", line).code == 0, line
     assert run(stored, "auditor", VERIFY).code == 0
     assert run_sql(
