@@ -77,7 +77,7 @@ def test_a_checkpoint_survives_being_mailed(example, cli):
 
 
 def test_the_writers_name_is_recorded(example, cli):
-    cli("resolve", "--table", "DY1", "--reason", "seen", "--by", "Kim")
+    cli("resolve", "--table", "DY1", "--reason", "seen", "--approved-by", "Lee", "--by", "Kim")
     assert "Resolved by Kim: seen" in cli("findings").out
 
 

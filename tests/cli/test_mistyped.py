@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import EXAMPLE, SIGNED, refused, run_cli, slip
+from tests.support import EXAMPLE, SIGNED, refused, run_cli, sign_off, slip
 
 HOUSE = (EXAMPLE / "house.toml").read_text()
 BY_TWO = "--reason seen --approved-by Lee"
@@ -91,7 +91,7 @@ def test_a_marker_is_not_reversed_from_under_its_write_off(played):
 
 def test_reopening_from_the_wrong_year_asks_first_at_a_terminal(played, monkeypatch):
     for day in ("2026-03-01", "2026-03-02"):
-        played.close_day(day, accept_variances=True, **SIGNED)
+        sign_off(played, day)
     asked, line = [], ["reopen-day", "2025-03-02", "--reason", "early", "--approved-by", "Lee"]
     monkeypatch.setattr("cli.commands.corrections._may_ask", lambda yes: not yes)
     monkeypatch.setattr("click.confirm", lambda question, **_: asked.append(question))

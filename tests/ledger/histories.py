@@ -10,7 +10,7 @@ from tests.ledger.commands.floors import import_text, open_floor
 from tests.model.books import books
 from tests.model.cage import Room
 from tests.model.floor import deal_floor
-from tests.support import SIGNED
+from tests.support import SIGNED, sign_off
 
 
 class History:
@@ -63,7 +63,7 @@ class History:
 
     def do_close(self):
         day = self._any(self.ledger.days(only_open=True).rows[:1], "day")
-        self.ledger.close_day(day, accept_variances=True, **SIGNED)
+        sign_off(self.ledger, day)
 
     def do_reopen(self):
         self.ledger.reopen_day(self.days[0], **SIGNED)

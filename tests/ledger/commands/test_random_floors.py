@@ -18,7 +18,7 @@ from tests.ledger.commands.floors import (
 )
 from tests.model.books import books
 from tests.model.floor import deal_floor
-from tests.support import SIGNED, as_json, run_sql
+from tests.support import SIGNED, as_json, run_sql, sign_off
 
 quick = settings(max_examples=int(os.environ.get("FLOORS", "8")))
 seeds = st.integers(0, 2**32)
@@ -126,7 +126,7 @@ def test_late_entries_clear_over_short_and_never_move_a_closed_day(
         import_text(ledger, tmp_path, floor.csv_text(set(floor.entries) - late))
         for day in early_days:
             ledger.book(partly_counted(model.count_sheet(), day, rng))
-            ledger.close_day(day, accept_variances=True, **SIGNED)
+            sign_off(ledger, day)
         signed = [closed_figures(ledger, day) for day in early_days]
         import_text(ledger, tmp_path, floor.csv_text())
         ledger.book(partly_counted(model.count_sheet(), last_day, rng))
@@ -135,7 +135,7 @@ def test_late_entries_clear_over_short_and_never_move_a_closed_day(
         assert ledger.reconcile(last_day).variances == 0
         assert_books_match(ledger, model)
         assert {row["over_short"] for row in ledger.balances("tables")} == {0}
-        ledger.close_day(last_day, accept_variances=True, **SIGNED)
+        sign_off(ledger, last_day)
         boxes = "SELECT SUM(cents) FROM postings WHERE account LIKE '%-box:%' GROUP BY account"
         assert set(run_sql(target, boxes)) <= {(0,)}
         assert len(ledger.verify(rerule=True).differences) == 0

@@ -27,7 +27,7 @@ READING = [
 WRITING = [
     ("import", EXAMPLE / "counts.csv"),
     ("import", "--follow", "/dev/null"),
-    ("resolve", "--kind", "wrong-payout", *DAY, "--reason", "seen"),
+    ("resolve", "--kind", "wrong-payout", *DAY, "--reason", "seen", "--approved-by", "Lee"),
     ("reverse", "DY1", "1", *DAY, *SIGNED),
     ("adjust", "cage", "tray:CD1", "5", "--ref", "A1", *DAY, *SIGNED),
     ("close-day", "2026-03-01", "--accept-variances", *SIGNED),

@@ -3,7 +3,7 @@
 import json
 from decimal import Decimal
 
-from tests.support import EXAMPLE, SIGNED, run_sql
+from tests.support import EXAMPLE, SIGNED, run_sql, sign_off
 
 
 def expected(name):
@@ -21,7 +21,7 @@ def test_balances_are_the_examples_to_the_cent(example, target):
 def test_postings_add_up_to_the_balances_after_every_kind_of_correction(example, target):
     example.reverse_hand("DY1", 1, "2026-03-01", **SIGNED)
     example.adjust("tray:CD1", "player:P1", "0.05", ref="A1", day="2026-03-01", **SIGNED)
-    example.close_day("2026-03-01", accept_variances=True, **SIGNED)
+    sign_off(example, "2026-03-01")
     sums = "SELECT account, SUM(cents) FROM audit_postings GROUP BY account HAVING SUM(cents) <> 0"
     balances = dict(run_sql(target, "SELECT account, cents FROM audit_balances WHERE cents <> 0"))
     assert dict(run_sql(target, sums)) == balances

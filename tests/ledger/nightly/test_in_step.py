@@ -6,7 +6,7 @@ from pathlib import Path
 from ledger import Ledger
 from tests.ledger.commands.approvals import staff
 from tests.ledger.nightly.nights import CLOSING, COUNTS, PLAY, buy_in, night
-from tests.support import SIGNED, run_cli
+from tests.support import SIGNED, run_cli, sign_off
 
 
 def told(page):
@@ -42,7 +42,7 @@ def test_after_late_entries_acceptances_a_merge_and_a_reopening(sqlite_ledger, t
     (three_days / "more.csv").write_text(f"{COUNTS}2026-03-04,CD1,1700,1700,,0,\n")
     night(ledger, page=told, **CLOSING)
     for day in ("2026-03-04", "2026-04-01"):
-        ledger.close_day(day, accept_variances=True, **SIGNED)
+        sign_off(ledger, day)
     assert_in_step(ledger)
 
     late = buy_in("2026-03-02", 10_500, "B9").replace("P1", "P2")

@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 
 from tests.ledger.nightly.nights import CLOSING, COUNTS, PLAY, filed, night, snapshot
 from tests.model.cage import Room
-from tests.support import SIGNED
+from tests.support import SIGNED, sign_off
 
 HOUSE = """
 [casino]
@@ -144,7 +144,7 @@ def test_a_cage_and_its_markers_are_in_it(set_up, inbox):
     count(inbox, "2026-04-01", 0)
     night(ledger)
     for day in (*room.days, "2026-04-01"):
-        ledger.close_day(day, accept_variances=True, **SIGNED)
+        sign_off(ledger, day)
     night(ledger)
     held = {row["holding"]: round(float(row["closing"]) * 100) for row in filed("2026-03", "cage")}
     assert held == {name: room.evenings[room.days[-1]][name] for name in held}

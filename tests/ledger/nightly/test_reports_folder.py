@@ -7,7 +7,7 @@ import pytest
 
 from ledger import Ledger
 from tests.ledger.nightly.nights import CLOSING, filed, night
-from tests.support import EXAMPLE, SIGNED, hand, slip
+from tests.support import EXAMPLE, SIGNED, hand, sign_off, slip
 
 DAYS = ["2026-03-01", "2026-03-02", "2026-03-03"]
 WRONG_FEE = "ante P1 5; fee P1 1; ante P2 5; fee P2 0.50; fold P2; end"
@@ -41,9 +41,9 @@ def test_a_closed_posting_day_follows_its_late_finding(ledger, three_days):
     night(ledger)
     ledger.close_day(DAYS[0], approved_by="Lee")
     ledger.book(hand("CD1", 1, f"{DAYS[0]} 20:00", WRONG_FEE))
-    ledger.close_day(DAYS[1], accept_variances=True, **SIGNED)
+    sign_off(ledger, DAYS[1])
     night(ledger)
-    ledger.resolve_matching(reason="seen on tape")
+    ledger.resolve_matching(reason="seen on tape", approved_by="Lee")
     night(ledger)
     assert [filed(day, "findings")[0]["status"] for day in DAYS[:2]] == ["resolved"] * 2
 
@@ -51,7 +51,7 @@ def test_a_closed_posting_day_follows_its_late_finding(ledger, three_days):
 def test_resolving_a_finding_rewrites_only_the_days_that_show_it(ledger, three_days):
     ledger.book(hand("CD1", 1, f"{DAYS[0]} 20:00", WRONG_FEE))
     night(ledger)
-    ledger.resolve_matching(reason="seen on tape")
+    ledger.resolve_matching(reason="seen on tape", approved_by="Lee")
     assert night(ledger).reported == DAYS[:1]
     assert_up_to_date(ledger, "fresh")
 
@@ -74,9 +74,9 @@ def test_no_order_of_work_leaves_a_report_stale(inbox):
             elif act == "reverse" and live:
                 ledger.reverse(chance.choice(live), **SIGNED)
             elif act == "resolve":
-                ledger.resolve_matching(day=day, reason=f"look {step}")
+                ledger.resolve_matching(day=day, reason=f"look {step}", approved_by="Lee")
             elif act == "close" and still_open:
-                ledger.close_day(still_open[0], accept_variances=True, **SIGNED)
+                sign_off(ledger, still_open[0])
             assert_up_to_date(ledger, f"fresh-{step}")
 
 

@@ -13,7 +13,7 @@ from tests.ledger.simulation.helpers import Run, read_csv
 from tests.model.books import books, comparable
 from tests.model.log import floor_from_files
 from tests.model.random_house import random_house_toml
-from tests.support import EXAMPLE, SIGNED, as_json, run_cli
+from tests.support import EXAMPLE, SIGNED, as_json, run_cli, sign_off
 
 HOUSE = (EXAMPLE / "house.toml").read_text()
 POKER_KINDS = {"wrong-rake", "wrong-jackpot-drop"}  # the example has no poker table
@@ -88,7 +88,7 @@ def test_a_run_goes_on_from_the_last_one_closed_or_not(new_target, tmp_path):
             assert run.found == run.planted
             if first_day == "2026-03-05":
                 for day in ledger.days(only_open=True):
-                    ledger.close_day(day["day"], accept_variances=True, **SIGNED)
+                    sign_off(ledger, day["day"])
 
 
 def test_a_rule_change_applies_from_its_moment(ledger, tmp_path):

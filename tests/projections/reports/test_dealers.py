@@ -10,7 +10,7 @@ from tests.projections.reports.false_alarms import (
     flagged_on_model_floor,
     flagged_on_simulated_floor,
 )
-from tests.support import SIGNED, as_json
+from tests.support import SIGNED, as_json, sign_off
 
 FOUR = ["P1", "P2", "P3", "P4"]
 
@@ -58,7 +58,7 @@ def test_costs_are_kept_apart_and_a_gap_is_nobodys_mistake(ledger, tmp_path):
 
 
 def test_a_resolved_mistake_counts_and_a_reversed_one_does_not(example):
-    example.resolve([row["id"] for row in example.findings()], reason="repaid")
+    example.resolve([row["id"] for row in example.findings()], reason="repaid", approved_by="Lee")
     before = example.position
     assert by_dealer(example, "hands", "overpaid")["D9"] == (6, "10.00")
     example.reverse("hand/dy1/2026-03-01/3", **SIGNED)
@@ -82,7 +82,7 @@ def test_a_favoured_player_is_flagged_with_the_exact_odds(ledger, tmp_path):
 
 def test_hands_that_came_after_their_day_closed_are_tested_on_that_day(ledger, tmp_path):
     book(ledger, tmp_path, shift([all_fold(FOUR)]))
-    ledger.close_day("2026-03-01", accept_variances=True, **SIGNED)
+    sign_off(ledger, "2026-03-01")
     book(ledger, tmp_path, shift([all_fold(FOUR, "P2")] * 6, first=2))
     [pair] = ledger.dealers(pairs=True, day="2026-03-01")
     assert (pair["hands"], pair["times"], pair["flagged"]) == (7, 6, True)

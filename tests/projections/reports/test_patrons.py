@@ -14,7 +14,7 @@ from tests.ledger.nightly.nights import filed, night
 from tests.model.floor import deal_floor
 from tests.projections.reports.casino import HOUSE, columns, paid
 from tests.projections.reports.test_thresholds import NOON, book_payouts, cash
-from tests.support import SIGNED, as_json, refused, slip
+from tests.support import SIGNED, as_json, refused, sign_off, slip
 
 DAY = "2026-03-01"
 LOW = "\n[controls]\ncash_log = 1\njackpot_record = 1\nw2g_minimum = 1\nw2g_multiple = 1\n"
@@ -51,7 +51,7 @@ def test_a_merge_shows_in_every_report_and_its_reversal_leaves_each_as_it_was(
         text = floor.csv_text(floor.entries)
         import_text(ledger, tmp_path, text)
         first_day = ledger.days().rows[0]["day"]
-        ledger.close_day(first_day, accept_variances=True, **SIGNED)
+        sign_off(ledger, first_day)
         rows = {row["player"]: row for row in ledger.balances("players") if row["player"] != "anon"}
         one, two, person = list(rows)[:3]
         scopes = ({}, {"day": first_day})
@@ -260,7 +260,7 @@ def test_a_win_has_two_items_and_each_opens_again_if_it_is_reversed(room, closes
         assert columns(room.report(name), "filed filed_ref note") == [(True, "box 4", None)]
     assert unfiled(room) == []
     if closes:
-        room.close_day(DAY, accept_variances=True, **SIGNED)
+        sign_off(room, DAY)
     room.reverse_hand("DY1", 1, DAY, **SIGNED)
     assert [cents for cents, _ in unfiled(room)] == [0, 0]
     room.mark_filed(item, ref="box 4, voided")
@@ -290,7 +290,7 @@ def test_raising_the_minimum_takes_no_win_off_the_list(set_up):
 def test_nightly_writes_a_closed_days_worklist_again(room, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     room.book([cash("A", "6000"), cash("B", "5000")])
-    room.close_day(DAY, accept_variances=True, **SIGNED)
+    sign_off(room, DAY)
     night(room)
     room.merge_players("A", "B", **SIGNED)
     night(room)

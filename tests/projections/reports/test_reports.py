@@ -124,7 +124,7 @@ def test_exceptions_name_each_departure_from_the_routine(set_up):
     room = set_up()
     room.book(hand("CD1", 1, f"{DAY} 20:00", "ante P1 5; ante P2 5; void"))
     room.book(paid(1, f"{DAY} 20:00", "10"))
-    room.resolve_matching(kind="wrong-jackpot-payout", reason="allowed")
+    room.resolve_matching(kind="wrong-jackpot-payout", reason="allowed", approved_by="Lee")
     room.adjust("cage", "tray:CD1", 7, ref="A1", day=DAY, **SIGNED)
     changed = HOUSE.replace("opening_jackpot", "dealer_keeps = 6\njackpot_bet = 2\nopening_jackpot")
     set_up(f"{changed}\n[controls]\ncash_log = 2500", applies_from=f"{DAY} 23:00")

@@ -10,7 +10,7 @@ from domain.tax import tax_on
 from ledger import Refused
 from tests.ledger.commands.writing.test_takings import DAY, NEXT, WORKED, WORKED_SLIPS
 from tests.model.counted import HOUSE, CountedFloor, text
-from tests.support import EXAMPLE, SIGNED, as_json, figures, refused, slip
+from tests.support import EXAMPLE, SIGNED, as_json, figures, refused, sign_off, slip
 
 TAX = "\n[tax]\nbrackets = [[0, 3.5], [5000, 4.5]]\n"
 
@@ -110,7 +110,7 @@ def test_at_a_logged_table_a_late_fill_changes_gross_revenue_and_a_late_hand_doe
         kept = (row for row, late in zip(rows, is_late, strict=True) if late == wanted)
         (tmp_path / name).write_text("\n".join([header, *kept]) + "\n")
     ledger.import_files([tmp_path / "early.csv", EXAMPLE / "counts.csv"])
-    ledger.close_day(DAY, accept_variances=True, **SIGNED)
+    sign_off(ledger, DAY)
     gross = tax(ledger)["gross-revenue"]
     assert ledger.import_files(tmp_path / "late.csv").late == 1
     assert (tax(ledger)["gross-revenue"], tax(ledger)["prior-period"]) == (gross, 0)
@@ -120,7 +120,7 @@ def test_at_a_logged_table_a_late_fill_changes_gross_revenue_and_a_late_hand_doe
     ledger.book([slip(f"{DAY} 21:05", "marker", 500, "DY1", "P1", ref="M1")])
     ledger.adjust("cage", "tray:DY1", 30, ref="A2", day=DAY, **SIGNED)
     assert tax(ledger)["gross-revenue"] == gross - 13000 + 500 - 30
-    ledger.close_day(NEXT, accept_variances=True, **SIGNED)
+    sign_off(ledger, NEXT)
     assert_reports_tie(ledger, "2026-03", is_closed=True)
 
 
@@ -133,7 +133,7 @@ def test_chips_taken_from_a_logged_table_move_its_counted_hold(set_up):
         figures(ledger.report("revenue"), "hold", "counted_hold", "alert")["DY1"]
         == "0.00 -55.00 True"
     )
-    ledger.close_day(DAY, accept_variances=True, **SIGNED)
+    sign_off(ledger, DAY)
     ledger.book([slip(f"{DAY} 21:00", "credit", 1100, "DY1", ref="1")])
     for period in ({"month": "2026-03"}, {"day": NEXT}):
         assert figures(ledger.report("revenue", **period), "alert")["DY1"] == "False"
@@ -146,11 +146,11 @@ def test_the_reports_tie_in_every_month_and_give_the_truth(set_up, seed):
     ledger.book([wrong, *(row for row in model.slips if row not in late)])
     ledger.book(model.counts)
     for day in model.days[:3]:
-        ledger.close_day(day, accept_variances=True, **SIGNED)
+        sign_off(ledger, day)
         ledger.book([late.pop() for _ in range(3)])
     ledger.reverse("fill/w9", **SIGNED)
     ledger.adjust("cage", "over-short:CD2", 25, ref="A", day=model.days[3], **SIGNED)
-    ledger.close_day(model.days[3], accept_variances=True, **SIGNED)
+    sign_off(ledger, model.days[3])
     for month in ("2026-03", "2026-04"):
         assert_reports_tie(ledger, month, is_closed=True)
     gross = sum(tax(ledger, month)["gross-revenue"] for month in ("2026-03", "2026-04"))
@@ -181,7 +181,7 @@ def test_new_brackets_are_an_exception_in_the_house_files_own_figures(set_up):
 def test_a_late_count_and_a_late_marker_complete_the_months_counted_figures(set_up):
     ledger, shown = set_up(HOUSE), ("counted_drop", "gross_revenue", "counted_hold")
     ledger.book([*WORKED_SLIPS, slip(f"{DAY} 12:00", "buy-in", 200, "BJ1", "Ana")])
-    ledger.close_day(DAY, accept_variances=True, **SIGNED)
+    sign_off(ledger, DAY)
     ledger.book([WORKED])
     ledger.book([slip(f"{DAY} 15:00", "marker", 700, "BJ1", "Ana", "M1")])
     month = ledger.report("revenue", month="2026-03", table="BJ1")

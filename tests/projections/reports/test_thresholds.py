@@ -1,7 +1,7 @@
 """Each threshold just under, at and just over its figure."""
 
 from tests.projections.reports.casino import HOUSE, columns, count, dynamite, paid, walkover
-from tests.support import SIGNED, hand, slip
+from tests.support import SIGNED, hand, sign_off, slip
 
 NOON = "2026-03-01 12:00"
 
@@ -41,7 +41,7 @@ def test_cash_adds_up_for_one_person_direction_and_gaming_day(room):
 
 def test_late_cash_joins_its_own_gaming_day(room):
     room.book([cash("P1", "6000")])
-    room.close_day("2026-03-01", accept_variances=True, **SIGNED)
+    sign_off(room, "2026-03-01")
     room.book([cash("P1", "5000", time="2026-03-01 23:00")])
     assert columns(room.report("cash", day="2026-03-01"), "amount needs") == [
         ("11000.00", "currency-report")

@@ -45,11 +45,11 @@ def test_a_retried_resolution_does_not_sign_for_restated_figures(ledger):
     won = "jackpot-bet P1 1; ante P1 5; bet P1 10; payout P1 70; jackpot-payout P1 300; end"
     ledger.book(hand("DY1", 2, f"{DAY} 21:00", won))
     [finding] = ledger.findings(hand=2, statuses="open")
-    ledger.resolve(finding["id"], reason="seen")
+    ledger.resolve(finding["id"], reason="seen", approved_by="Lee")
     ledger.book(hand("DY1", 1, f"{DAY} 20:00", FOLDED))
-    assert ledger.resolve(finding["id"], reason="seen").events == 0
+    assert ledger.resolve(finding["id"], reason="seen", approved_by="Lee").events == 0
     assert open_findings(ledger) == [("2", "wrong-jackpot-payout", "252.00", "300.00")]
-    assert ledger.resolve(finding["id"], reason="seen again").events
+    assert ledger.resolve(finding["id"], reason="seen again", approved_by="Lee").events
 
 
 def test_a_rebooked_entry_is_reversed_again_for_the_same_reason(example):
@@ -167,13 +167,15 @@ def test_refused_reversals(example, entry, reason, approver, cause):
 
 def test_findings_resolve_by_id_or_filter_once(example):
     example.book(hand("CD1", 5, f"{DAY} 22:00", "ante P1 5; ante P2 5; fold P1; end"))
-    assert example.resolve_matching(kind="wrong-fee", player="p1", reason="waived").events
+    assert example.resolve_matching(
+        kind="wrong-fee", player="p1", reason="waived", approved_by="Lee"
+    ).events
     assert [row[1] for row in open_findings(example)] == ["wrong-fee", "wrong-payout"]
     ids = [row["id"].lower() for row in example.findings()]
     with refused(example, "there is no finding F0"):
-        example.resolve([*ids, "F0"], reason="seen")
-    assert example.resolve(ids, reason="seen").summary == "Resolved 2 findings."
-    assert example.resolve(ids, reason="seen").events == 0
+        example.resolve([*ids, "F0"], reason="seen", approved_by="Lee")
+    assert example.resolve(ids, reason="seen", approved_by="Lee").summary == "Resolved 2 findings."
+    assert example.resolve(ids, reason="seen", approved_by="Lee").events == 0
     assert {(each["status"], each["resolved_by"]) for each in example.findings()} == {
         ("resolved", "Ana")
     }

@@ -3,7 +3,17 @@
 import pytest
 
 from ledger import Damaged
-from tests.support import SIGNED, as_json, figures, hand, refused, run_sql, slip, variances
+from tests.support import (
+    SIGNED,
+    as_json,
+    figures,
+    hand,
+    refused,
+    run_sql,
+    sign_off,
+    slip,
+    variances,
+)
 
 FIRST, SECOND, THIRD = "2026-03-01", "2026-03-02", "2026-03-03"
 
@@ -14,7 +24,7 @@ def count(day, table, **cells):
 
 def close(ledger, *days):
     for day in days:
-        ledger.close_day(day, accept_variances=True, **SIGNED)
+        sign_off(ledger, day)
 
 
 def balance(target, account):
@@ -29,7 +39,7 @@ def test_closing_posts_over_short_once_and_empties_the_boxes(example, target):
     with refused(example, f"{FIRST} is still open"):
         example.close_day(SECOND, approved_by="Lee")
     close(example, FIRST)
-    assert example.close_day(FIRST, accept_variances=True, **SIGNED).events == 0
+    assert sign_off(example, FIRST).events == 0
     with refused(example, "already closed, by Ana with the approval of Lee"):
         example.close_day(FIRST, approved_by="Kim")
     with refused(example, "has not begun"):

@@ -7,7 +7,7 @@ import pytest
 
 from ledger import Ledger
 from tests.model.counted import HOUSE, CountedFloor
-from tests.support import EXAMPLE, SIGNED, as_json, figures, hand, refused, slip
+from tests.support import EXAMPLE, SIGNED, as_json, figures, hand, refused, sign_off, slip
 
 DAY, NEXT = "2026-03-01", "2026-03-02"
 REPORTS = ("master", "revenue", "jackpots", "trial-balance", "jackpot-payouts", "cash")
@@ -40,14 +40,14 @@ def assert_as_if_never_closed(new_target, house, steps, days, reopened):
                 elif "/" in step:
                     each.reverse(step, **SIGNED)
                 elif each is ledger or step < reopened:
-                    each.close_day(step, accept_variances=True, **SIGNED)
+                    sign_off(each, step)
         position, signed = ledger.position, as_json(ledger.days())
         ledger.reopen_day(reopened, **AGAIN)
         assert books(ledger, days) == books(never, days)
         assert as_json(ledger.days(as_of=position)) == signed
         for each in (ledger, never):
             for day in days[days.index(reopened) :]:
-                each.close_day(day, accept_variances=True, **SIGNED)
+                sign_off(each, day)
         assert books(ledger, days) == books(never, days)
         ledger.verify(since=(position, ledger.audit_page(as_of=position).source.root))
         assert len(ledger.verify(rerule=True).differences) == 0
@@ -87,7 +87,7 @@ def test_at_logged_tables_with_a_jackpot_restated(new_target, reopened):
 
 def test_a_mistyped_close_is_undone_and_stays_on_record(example, cli, tmp_path):
     for day in (DAY, NEXT, "2026-04-03"):
-        example.close_day(day, accept_variances=True, **SIGNED)
+        sign_off(example, day)
     (tmp_path / "more.toml").write_text((EXAMPLE / "house.toml").read_text().replace("CD1", "CD2"))
     example.setup(tmp_path / "more.toml")
     with refused(example, "reopen-day 2026-04-03"):
@@ -102,9 +102,9 @@ def test_a_mistyped_close_is_undone_and_stays_on_record(example, cli, tmp_path):
 
 
 def test_a_retry_does_not_undo_the_close_that_followed(example):
-    example.close_day(DAY, accept_variances=True, **SIGNED)
+    sign_off(example, DAY)
     example.reopen_day(DAY, **AGAIN)
-    example.close_day(DAY, accept_variances=True, **SIGNED)
+    sign_off(example, DAY)
     assert (example.reopen_day(DAY, **AGAIN).events, example.reconcile(DAY).closed) == (0, True)
 
 
@@ -118,14 +118,14 @@ def test_late_hands_and_slips_that_go_back_leave_no_gaps(new_target):
 
 def test_it_names_the_earlier_days_that_open_with_it(example):
     for day in (DAY, NEXT, "2026-03-31"):
-        example.close_day(day, accept_variances=True, **SIGNED)
+        sign_off(example, day)
     [warning] = example.reopen_day("2026-03-20", **AGAIN).warnings
     assert "also opens 2026-03-03 to 2026-03-19" in warning
 
 
 def test_a_reversal_that_goes_back_twice_is_still_told_as_one_on_its_day(example):
     for day in (DAY, NEXT):
-        example.close_day(day, accept_variances=True, **SIGNED)
+        sign_off(example, day)
     example.reverse("buy-in/b2", reason="mistyped", approved_by="Max")
     for day in (NEXT, DAY):
         example.reopen_day(day, **AGAIN)
@@ -148,8 +148,8 @@ def test_it_warns_of_shifts_that_a_mistyped_close_had_put_off(set_up):
 
 @pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 def test_a_shortage_that_is_signed_for_twice_adds_up_to_once(example):
-    example.close_day(DAY, accept_variances=True, **SIGNED)
+    sign_off(example, DAY)
     example.reopen_day(DAY, **AGAIN)
-    example.close_day(DAY, accept_variances=True, **SIGNED)
+    sign_off(example, DAY)
     rows = [row for row in as_json(example.report("exceptions")) if row["entry"] == f"close/{DAY}"]
     assert [row["amount"] for row in rows] == ["-0.50", "0.50", "-0.50"]

@@ -3,7 +3,7 @@
 import pytest
 
 from ledger import Ledger, Refused
-from tests.support import EXAMPLE, SIGNED, figures, hand, refused, run_cli
+from tests.support import EXAMPLE, figures, hand, refused, run_cli, sign_off
 
 HOUSE = (EXAMPLE / "house.toml").read_text()
 
@@ -57,7 +57,7 @@ def test_refused_changes(example, edited, old, new, start, cause):
 
 
 def test_nothing_changes_in_a_closed_day(example, edited):
-    example.close_day("2026-03-01", accept_variances=True, **SIGNED)
+    sign_off(example, "2026-03-01")
     with refused(example, "2026-03-01 is closed"):
         example.setup(edited("ante = 5", "ante = 10"), applies_from="2026-03-01 23:00")
     example.setup(edited("CD1", "CD2"))

@@ -6,7 +6,7 @@ import pytest
 
 from tests.ledger.formats.page.helpers import book
 from tests.model.counted import HOUSE, CountedFloor, text
-from tests.support import EXAMPLE, SIGNED, as_json, figures, hand, refused, slip
+from tests.support import EXAMPLE, SIGNED, as_json, figures, hand, refused, sign_off, slip
 
 DAY, NEXT = "2026-03-01", "2026-03-02"
 WORKED = {"day": DAY, "table": "BJ1", "opener": 10000, "closer": 7900, "drop": 5300}
@@ -89,7 +89,7 @@ def test_what_comes_after_the_close_still_gives_the_truth(floor, seed):
     floor.book([row for row in model.slips if row not in late_slips])
     floor.book([row for row in model.counts if row is not late_count])
     for day in model.days[:2]:
-        floor.close_day(day, accept_variances=True, **SIGNED)
+        sign_off(floor, day)
     signed = [as_json(floor.balances("tables", day=day)) for day in model.days[:2]]
     for rows in rng.sample([late_slips[:4], late_slips[4:], [late_count]], 3):
         floor.book(rows)
@@ -140,14 +140,14 @@ def test_a_drop_below_the_logged_buy_ins_is_short(floor):
     floor.book([*WORKED_SLIPS, slip(f"{DAY} 12:00", "buy-in", 5400, "BJ1", "Ana")])
     floor.book([WORKED])
     assert out(floor, DAY) == {("BJ1", DAY, None, "drop"): "-100.00"}
-    floor.close_day(DAY, accept_variances=True, **SIGNED)
+    sign_off(floor, DAY)
     assert bj1(floor, "win", "tray", "over_short") == "1800.00 7900.00 -100.00"
 
 
 def test_the_win_waits_for_the_drop_until_the_close(floor):
     floor.book([{**WORKED, "drop": ""}])
     assert (bj1(floor, "win"), out(floor, DAY)) == ("0.00", {("BJ1", DAY, None, "drop"): None})
-    floor.close_day(DAY, accept_variances=True, **SIGNED)
+    sign_off(floor, DAY)
     assert bj1(floor, "win", "tray", "over_short") == "-2100.00 7900.00 0.00"
     floor.book([WORKED])
     assert bj1(floor, "win", "drop", "tray", "over_short") == "3200.00 5300.00 7900.00 0.00"
@@ -238,6 +238,6 @@ def test_a_logged_table_by_shift_with_a_miscounted_jackpot_won_in_the_next(set_u
     early = {**count, "shift": "early", "opener": 5000, "closer": 5005, "jackpot": 241}
     ledger.book([early, {**count, "shift": "late", "opener": 5005, "closer": 4950, "jackpot": 0}])
     assert out(ledger, DAY) == {("DY1", DAY, "early", "jackpot"): "-10.00"}
-    assert ledger.close_day(DAY, accept_variances=True, **SIGNED).restated == 1
+    assert sign_off(ledger, DAY).restated == 1
     assert figures(ledger.balances("jackpots"), "paid", "balance") == {"DY1": "242.00 0.00"}
     assert len(ledger.verify(rerule=True).differences) == 0

@@ -21,7 +21,7 @@ from tests.ledger.formats.page.helpers import (
     number,
     table,
 )
-from tests.support import EXAMPLE, SIGNED, run_cli
+from tests.support import EXAMPLE, run_cli, sign_off
 
 MARKUP = "<img/src=x/onerror=alert(1)>\"'&amp"
 FINDING_ID = r"(?<!finding )\bF[A-Z2-7]{13}\b"  # in the findings, not where a resolution names one
@@ -51,8 +51,8 @@ def casino(tmp_path_factory):
     with Ledger(folder / "pitledger.db", by="Ana") as ledger:
         ledger.setup(EXAMPLE / "house.toml")
         ledger.import_files([EXAMPLE / "play.csv", EXAMPLE / "counts.csv"])
-        ledger.resolve([row["id"] for row in ledger.findings()], reason="repaid")
-        ledger.close_day("2026-03-01", accept_variances=True, **SIGNED)
+        ledger.resolve([row["id"] for row in ledger.findings()], reason="repaid", approved_by="Lee")
+        sign_off(ledger, "2026-03-01")
         rates = {"mistakes": 0.08, "variances": 0.4, "collusion": 0.4}
         ledger.simulate(play, hands=500, days=7, seed=1, counts=counts, **rates)
         ledger.import_files([play, counts])

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from ledger.formats.page import page_bytes
 from tests.ledger.formats.page.helpers import all_fold, book, dealt, page_text
-from tests.support import EXAMPLE, SIGNED, run_sql, slip
+from tests.support import EXAMPLE, SIGNED, run_sql, sign_off, slip
 
 
 def expected(name, column):
@@ -45,8 +45,10 @@ def test_as_of_shows_the_page_as_it_was(example):
 
 def test_a_signed_off_variance_stays_on_record_and_needs_nobody(example):
     assert "The items below need a person." in page_text(example)
-    example.resolve([row["id"] for row in example.findings()], reason="P1 paid it back")
-    example.close_day("2026-03-01", accept_variances=True, **SIGNED)
+    example.resolve(
+        [row["id"] for row in example.findings()], reason="P1 paid it back", approved_by="Lee"
+    )
+    sign_off(example, "2026-03-01")
     text = page_text(example, day="2026-03-01")
     assert "1 count differs from them. Nothing needs a person." in text
     assert "Resolved by Ana: “P1 paid it back”" in text

@@ -17,7 +17,7 @@ from tests.ledger.formats.page.helpers import (
     table,
 )
 from tests.model.cage import Room
-from tests.support import EXAMPLE, SIGNED, run_cli
+from tests.support import EXAMPLE, SIGNED, run_cli, sign_off
 
 FIRST, SECOND = "2026-03-01", "2026-03-02"
 
@@ -78,7 +78,7 @@ def test_each_correction_has_its_amount_its_reason_and_both_names(sqlite_ledger,
 def test_a_late_hand_that_clears_a_shortage_ties_to_the_ledger(sqlite_ledger, shown, tmp_path):
     ledger = sqlite_ledger
     ledger.book([count(FIRST, "DY1", opener=5000, closer=4980, drop=0, jackpot=251)])
-    ledger.close_day(FIRST, accept_variances=True, **SIGNED)
+    sign_off(ledger, FIRST)
     ledger.book([count(SECOND, "CD1", opener=2000, closer=2003, drop=0, fees=0)])
     book(ledger, tmp_path, dealt(1, "D1", all_fold(["P1"], "P1", amount=25)))
     page = shown(ledger)
@@ -93,7 +93,7 @@ def test_a_late_hand_that_clears_a_shortage_ties_to_the_ledger(sqlite_ledger, sh
 
 
 def test_the_jackpot_lines_add_up_and_dealer_wins_are_revenue(played, shown):
-    played.close_day(FIRST, accept_variances=True, **SIGNED)
+    sign_off(played, FIRST)
     played.adjust("cage", "jackpot:DY1", 500, ref="S1", day=SECOND, **SIGNED)
     page = shown(played)
     assert number(page, "#seeded") == 500
@@ -223,7 +223,7 @@ def test_a_silent_shift_and_the_revenue_that_a_reversed_count_takes(shown, tmp_p
 
 def test_a_late_count_that_is_out_shows_in_the_verdict_and_the_grid(sqlite_ledger, shown):
     sqlite_ledger.book([count(FIRST, "CD1", opener=2000, closer=2000, fees=0)])
-    sqlite_ledger.close_day(FIRST, accept_variances=True, **SIGNED)
+    sign_off(sqlite_ledger, FIRST)
     sqlite_ledger.book([count(FIRST, "CD1", drop=400)])
     page = shown(sqlite_ledger, day=FIRST)
     assert "1 count is out since the close. The items below need" in page.inner_text("#verdict")
@@ -236,7 +236,7 @@ def test_a_month_with_shifts_a_cage_markers_and_tax(shown, tmp_path):
         for rows in (room.slips, room.table_counts, room.cage_counts):
             ledger.book(rows)
         for day in room.days:
-            ledger.close_day(day, accept_variances=True, **SIGNED)
+            sign_off(ledger, day)
         day = shown(ledger, day=SECOND)
         page = shown(ledger, month="2026-03")
         gross = ledger.report("revenue", month="2026-03").totals["gross_revenue"]
