@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from cli.render import FORMATS, Format, write_report
+from cli.render import Format, write_report
 from cli.render.screen import screen_of
 from ledger import Report
-from ledger.frontend import as_typed, command_line, words
+from ledger.frontend import as_typed, command_line, format_named_by, words
 from ledger.frontend import counted as counted
 
 if TYPE_CHECKING:  # a report starts faster without them
@@ -49,13 +49,13 @@ def what_was_booked(result: "ImportResult") -> str:
 
 
 def format_of(form: _Form | None, output: Path | None, known: Sequence[_Form]) -> _Form | Format:
-    """The one asked for, else the known one that the file's name ends in, else a table."""
+    """The format asked for, or else the one that the file's name ends in, or else a table."""
     named = (name for name in known if output and output.suffix.lower() == f".{name}")
     return form or next(named, None) or "table"
 
 
 def show_report(report: Report, form: Format | None, output: Path | None) -> None:
-    write_report(report, format_of(form, output, FORMATS), output)
+    write_report(report, form or format_named_by(output), output)
 
 
 def show_outcome(outcome: "Outcome", form: str) -> None:

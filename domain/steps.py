@@ -67,19 +67,20 @@ class Words(str):
     """
 
     parts: tuple[Part, ...]
+    voice: Voice
 
     def __new__(cls, parts: Iterable[Part], voice: Voice = str) -> Self:
         flat = tuple(each for part in parts for each in parts_of(part))
         text = "".join(part if isinstance(part, str) else voice(part) for part in flat)
         made = super().__new__(cls, text)
-        made.parts = flat
+        made.parts, made.voice = flat, voice
         return made
 
     def __add__(self, other: Part) -> "Words":
-        return words(self, other)
+        return Words((self, other), self.voice)
 
     def __radd__(self, other: Part) -> "Words":
-        return words(other, self)
+        return Words((other, self), self.voice)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A problem found by a worker process is pickled on its way back."""

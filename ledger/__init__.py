@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable
+from ledger.formats.reports import report_bytes
 from ledger.late_names import classes_from
 from ledger.ledger import Ledger
 from ledger.log.logged_event import LoggedEvent
@@ -11,6 +12,8 @@ from projections.reports.days.reconciliation import Reconciliation
 
 if TYPE_CHECKING:
     from ledger.audit.results import LogState, Receipt, Recovery, Verification
+    from ledger.export import Export
+    from ledger.formats.page import page_bytes
     from ledger.nightly.results import Night, NightDay, NightFile
     from ledger.results import FilePreview, ImportResult, Outcome, Preview
     from ledger.simulation.result import Simulation
@@ -22,11 +25,14 @@ else:
         "ledger.nightly.results",
         "ledger.simulation.result",
         "projections.reports.entries.hand_story",
+        Export="ledger.export",
+        page_bytes="ledger.formats.page",
     )
 
 __all__ = [
     "Column",
     "Damaged",
+    "Export",
     "FilePreview",
     "HandStory",
     "ImportResult",
@@ -48,4 +54,6 @@ __all__ = [
     "Simulation",
     "Unavailable",
     "Verification",
+    "page_bytes",
+    "report_bytes",
 ]

@@ -14,12 +14,15 @@ from domain.findings import FINDING_KINDS
 from domain.ids import DEALER, MOST_ID_CHARACTERS
 from domain.problems import not_text, refusal, suggestion
 from domain.steps import Blank, NextStep, joined, parameter, step, steps_in, words
-from ledger.files.csv_cells import BYTE_ORDER_MARK, escaped
-from ledger.files.writing import STANDARD_OUTPUT, file_error, whole_file, write_whole
+from ledger.files.access import create_folder
+from ledger.files.writing import STANDARD_OUTPUT, file_error, make_folder, whole_file, write_whole
 from ledger.formats.command_line import as_typed, typed_report
-from ledger.formats.text import counted, plain, unbroken_words, width_of, wrap
+from ledger.formats.reports import FORMATS, Format, format_named_by
+from ledger.formats.screen import USUAL_WIDTH, Screen
+from ledger.formats.text import counted, plain, width_of, wrap
 from ledger.late_names import classes_from
 from ledger.ledger import Ledger
+from ledger.overwriting import refuse_to_overwrite_input
 from projections.models.findings import STATUSES
 from projections.models.register import entry_kinds
 from projections.report import Kind, Option, Value, money
@@ -27,14 +30,13 @@ from projections.reports import REPORTS, ReportType
 from projections.status import summary_of, tally_of
 
 if TYPE_CHECKING:  # loaded only when they are drawn
+    from ledger.export import JOURNAL_FORMATS
     from ledger.formats.csv import csv_lines, rows_csv
-    from ledger.formats.journal import journal_bytes
     from ledger.formats.json import json_array, json_lines, json_text, rows_json
-    from ledger.formats.packages import LAYOUTS, package_files
     from ledger.formats.page import page_bytes
+    from ledger.formats.table import table_text
     from ledger.formats.xlsx import MOST_ROWS, pack_bytes, workbook_bytes
     from ledger.results import RefusedDryRun
-    from projections.reports.accounts.journal import Journal
     from projections.reports.audit_page.page import AuditPage
     from projections.reports.entries.hand_story import Chapter, SeatVerdict, Step
 else:
@@ -50,16 +52,13 @@ else:
         MOST_ROWS="ledger.formats.xlsx",
         pack_bytes="ledger.formats.xlsx",
         workbook_bytes="ledger.formats.xlsx",
-        journal_bytes="ledger.formats.journal",
-        LAYOUTS="ledger.formats.packages",
-        package_files="ledger.formats.packages",
+        JOURNAL_FORMATS="ledger.export",
+        table_text="ledger.formats.table",
         page_bytes="ledger.formats.page",
     )
 
 
 def protect_inputs(ledger: Ledger, outputs: list[Path]) -> None:
     """Refuse an output file that would replace one of the files that the books come from."""
-    for output in filter(Path.is_file, outputs):
-        from ledger.overwriting import refuse_to_overwrite_input
-
-        refuse_to_overwrite_input(output, ledger._session, outputs)
+    for output in outputs:
+        refuse_to_overwrite_input(output, ledger._session)

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from eventsourcing.application import Application
 
     from ledger.audit.results import LogState, Receipt, Verification
+    from ledger.export import Export
     from ledger.nightly.month_packs import WorkbookRenderer
     from ledger.nightly.reports_folder import Formats, PageRenderer
     from ledger.nightly.results import Night
@@ -498,6 +499,31 @@ class Ledger:
         options |= {"player": player, "table": table, "jackpot": jackpot, "per": per}
         given = {key: value for key, value in options.items() if value is not None}
         return self._session.report(report_named(name, given).drawing(**given), scope)
+
+    def save(self, report: Report, output: FilePath, *, form: str | None = None) -> None:
+        """Write a report to a file, as a table, json, csv, excel-csv or xlsx.
+
+        The format defaults to the one that the file's name ends in. No input is overwritten.
+        """
+        from ledger.export import save_report
+
+        save_report(self._session, report, Path(output), form)
+
+    def export(
+        self,
+        output: FilePath | None = None,
+        *,
+        form: str | None = None,
+        summary: bool = False,
+        opening: bool = False,
+        no_opening: bool = False,
+        **scope: Unpack[Scope],
+    ) -> "Export":
+        """The general-ledger journal, as hledger, beancount, csv, quickbooks, xero or aicpa."""
+        from ledger.export import export
+
+        options = {"summary": summary, "opening": opening, "no_opening": no_opening}
+        return export(self._session, _path(output), form, scope, **options)
 
     def nightly(
         self,

@@ -14,7 +14,7 @@ from cli.output import counted, say, show_report
 from cli.render.screen import screen_of
 from cli.shell_setup import THEN, setup_lines
 from ledger import Column, Ledger, Problem, Refused, Report
-from ledger.frontend import Value, money, wrap, write_whole
+from ledger.frontend import Value, create_folder, make_folder, money, wrap, write_whole
 
 _FOLDER = "pitledger-demo"
 _SEED = 38  # one that plants an overpayment, and a shortage at the cage
@@ -87,14 +87,14 @@ def _new_folder(asked: Path | None) -> Path:
     if asked is not None:
         if asked.exists() and not asked.is_dir():
             raise Refused(Problem("this is a file", "Name a folder for the demo.", str(asked)))
-        asked.mkdir(parents=True, exist_ok=True)
+        make_folder(asked)
         if not any(asked.iterdir()):
             return asked
     numbers = count(2)
     folder = Path(asked or ".", _FOLDER)
     while True:
         try:
-            folder.mkdir()
+            create_folder(folder)
         except FileExistsError:
             folder = folder.with_name(f"{_FOLDER}-{next(numbers)}")
         else:

@@ -1,54 +1,32 @@
-"""Reports as tables, JSON, CSV and workbooks. A format's module is imported only when used."""
+"""Sending results to standard output, or to the file that --output names."""
 
 import errno
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO, AnyStr, Literal
+from typing import IO, AnyStr
 
 from cli.render.screen import screen_of
 from ledger import Report
+from ledger import report_bytes as report_bytes
+from ledger.frontend import FORMATS as FORMATS
+from ledger.frontend import Format as Format
 from ledger.frontend import file_error, refusal, typed_report, whole_file
 
-Format = Literal["table", "json", "csv", "excel-csv", "xlsx"]
-FORMATS: tuple[Format, ...] = ("table", "json", "csv", "excel-csv", "xlsx")
 
-
-def report_bytes(report: Report, format: Format) -> bytes:  # noqa: A002 - named for the option
-    """The report as a file's content. Text is UTF-8, and a table is 80 columns wide."""
-    report = typed_report(report)
-    if format == "table":
-        from cli.render.table import table_text
-
-        return table_text(report).encode()
-    if format == "json":
-        from ledger.frontend import rows_json
-
-        return rows_json(report).encode()
-    if format in ("csv", "excel-csv"):
-        from ledger.frontend import rows_csv
-
-        return rows_csv(report, for_excel=format == "excel-csv").encode()
-    if format == "xlsx":
-        from ledger.frontend import workbook_bytes
-
-        return workbook_bytes(report)
-    raise refusal(f"'{format}' is not a report format", f"Use one of {', '.join(FORMATS)}.")
-
-
-def write_report(report: Report, format: Format, output: Path | None) -> None:  # noqa: A002
+def write_report(report: Report, form: Format, output: Path | None) -> None:
     """Write to `output`, whole or not at all, or else to stdout."""
-    if format == "table" and output is None:
-        from cli.render.table import table_text
+    if form == "table" and output is None:
+        from ledger.frontend import table_text
 
         _print([table_text(typed_report(report), screen_of(sys.stdout))], sys.stdout)
     else:
-        refuse_workbook_on_terminal(format, output)
-        write_bytes([report_bytes(report, format)], output)
+        refuse_workbook_on_terminal(form, output)
+        write_bytes([report_bytes(report, form)], output)
 
 
 def write_bytes(chunks: Iterable[bytes], output: Path | None) -> None:
-    if output is None:  # past the text layer, so that the locale cannot change a file's encoding
+    if output is None:  # as bytes, so that the locale cannot change the encoding
         _print(chunks, sys.stdout.buffer)
     else:
         with whole_file(output) as stream:
@@ -68,6 +46,6 @@ def _print(chunks: Iterable[AnyStr], stream: IO[AnyStr]) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
-        if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a closed pipe
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # a closed pipe, on Windows
             raise BrokenPipeError from error
         raise file_error(error, "standard output") from error

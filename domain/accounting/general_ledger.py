@@ -16,6 +16,7 @@ from domain.accounting.accounts import ALL_PLAYERS, CAGE, OPENING, PATRONS, TIPS
 from domain.accounting.flows import FLOWS, OVER_SHORT, figure_fed
 from domain.accounting.holdings import BAD_DEBT, BANK
 
+RETAINED_EARNINGS = "Equity:RetainedEarnings"
 _IN_PLAY = "Assets:ChipsInPlay"
 _WHERE_IT_SITS = {
     CAGE: "Assets:Cage",
@@ -52,7 +53,7 @@ def general_ledger_accounts() -> list[str]:
     explaining = (flow.explained_by for flow in FLOWS.values())
     earning = (figure.revenue for flow in FLOWS.values() for figure in flow.figures)
     places = [_IN_PLAY, *_WHERE_IT_SITS.values(), *_OWED.values()]
-    places += [*_IN_THE_CAGE.values(), _MISCOUNTED_MARKERS]
+    places += [*_IN_THE_CAGE.values(), _MISCOUNTED_MARKERS, RETAINED_EARNINGS]
     return sorted(filter(None, {*places, *explaining, *earning}))
 
 
@@ -77,6 +78,12 @@ def debits(account: str, flow: str, cents: int) -> Iterator[tuple[str, str, int]
     yield _WHERE_IT_SITS[place], table, cents
     if (figure := figure_fed(flow, place)) and figure.revenue:
         yield figure.revenue, table, -cents
+
+
+def carried_forward(ours: str, table: str) -> tuple[str, str]:
+    """Where a balance opens a later period. Earlier revenue and expenses have become equity."""
+    is_earnings = ours.startswith(("Revenue:", "Expenses:"))
+    return (RETAINED_EARNINGS, "") if is_earnings else (ours, table)
 
 
 class Account(NamedTuple):

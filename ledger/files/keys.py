@@ -19,8 +19,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from domain.problems import Problem, Refused, refusal
+from ledger.files.access import Audience, create
 from ledger.files.decoding import to_text
-from ledger.files.writing import PRIVATE, SHARED, create, file_error, read_start, sync_folder
+from ledger.files.writing import file_error, read_start, sync_folder
 
 KEY_ID_BYTES = 4
 _MOST_KEY_FILE_BYTES = 4096
@@ -82,9 +83,9 @@ def generate_keys(name: Path, passphrase: str | None = None) -> tuple[Path, Path
         salt = secrets.token_bytes(_SALT_BYTES)
         sealed = _cipher(passphrase, salt).encrypt(_NONCE, private_line.encode(), None)
         private_line = _SEALED_PREFIX + to_base64(salt + sealed)
-    _create(public_path, public.line, SHARED)
+    _create(public_path, public.line, "anyone")
     try:
-        _create(private_path, private_line, PRIVATE)
+        _create(private_path, private_line, "owner")
     except BaseException:
         public_path.unlink()
         raise
@@ -178,10 +179,10 @@ def _cipher(passphrase: str, salt: bytes) -> AESGCM:
     return AESGCM(scrypt(typed, salt=salt, n=2**16, r=8, p=1, maxmem=2**27, dklen=32))
 
 
-def _create(path: Path, line: str, mode: int) -> None:
+def _create(path: Path, line: str, audience: Audience) -> None:
     """Write a new file. Creating it exclusively means that even a race cannot destroy a key."""
     try:
-        stream = create(path, mode)
+        stream = create(path, audience)
         try:
             with stream:
                 stream.write(f"{line}\n".encode())

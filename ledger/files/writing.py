@@ -9,13 +9,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from domain.problems import LedgerError, Problem, Refused, Unavailable
+from ledger.files.access import create, create_folder
 
-if sys.platform == "win32":
-    from ledger.files.windows_access import create_private
-
-PRIVATE, SHARED = 0o600, 0o666  # modes of new files
 STANDARD_OUTPUT = Path("-")
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_STAMP_NS, _STAMP_STEP_NS = 31_415_900, 100_000_000  # Windows keeps times to 100 ns
 _EVIDENCE = {b"\x1f\x8b": "an archive", b"pitledger/": "a checkpoint"}  # by how each begins
 
 
@@ -42,11 +40,23 @@ def read_start(path: Path, most_bytes: int) -> bytes:
         raise file_error(error, path) from error
 
 
-def create(path: Path, mode: int) -> BinaryIO:
-    """Open a file that must not exist yet."""
-    if sys.platform == "win32" and not mode & ~PRIVATE:
-        return os.fdopen(create_private(path), "wb")
-    return open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode))
+def make_folder(folder: Path) -> Path:
+    """Make a private folder, and any that it must be in, unless it is there already."""
+    try:
+        for path in (*reversed(folder.parents), folder):
+            if not path.is_dir():
+                _create_unless_another_does(path)
+    except OSError as error:
+        raise file_error(error, folder) from error
+    return folder
+
+
+def _create_unless_another_does(folder: Path) -> None:
+    try:
+        create_folder(folder)
+    except FileExistsError:
+        if not folder.is_dir():
+            raise
 
 
 def write_whole(path: Path, content: bytes, *, private: bool = False) -> None:
@@ -56,7 +66,7 @@ def write_whole(path: Path, content: bytes, *, private: bool = False) -> None:
 
 @contextmanager
 def whole_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
-    """Write beside `path`, then durably rename into place. A private file is its owner's only."""
+    """Write beside `path`, then durably rename into place."""
     try:
         if path == STANDARD_OUTPUT:
             yield sys.stdout.buffer
@@ -65,7 +75,7 @@ def whole_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
             with path.open("ab") as stream:
                 yield stream
         else:
-            with _replacing(Path(os.path.realpath(path)), PRIVATE if private else SHARED) as stream:
+            with _replacing(Path(os.path.realpath(path))) as stream:
                 yield stream
     except BrokenPipeError:
         raise
@@ -80,18 +90,17 @@ def _is_stream(path: Path) -> bool:
 
 
 @contextmanager
-def _replacing(path: Path, mode: int) -> Iterator[BinaryIO]:
+def _replacing(path: Path) -> Iterator[BinaryIO]:
     refuse_to_replace_the_irreplaceable(path)
     stem = os.fsdecode(os.fsencode(path.name)[:200])
     draft = path.with_name(f".{stem}.{os.urandom(4).hex()}.part")
-    with suppress(FileNotFoundError):
-        mode &= path.stat().st_mode  # a file that was kept from others stays so
     try:
-        with create(draft, mode) as stream:
+        with create(draft) as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
         _refuse_to_replace_evidence(path, draft)
+        _stamp(draft)
         draft.replace(path)
         sync_folder(path.parent)
     finally:
@@ -99,8 +108,24 @@ def _replacing(path: Path, mode: int) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
+def _stamp(path: Path) -> None:
+    """Mark a file as our output, in the last digits of its modification time.
+
+    Whatever saves the file again sets a new time, which removes the mark. A disk that keeps coarse
+    times holds no mark, so its files are all treated as somebody else's, which is safe.
+    """
+    with suppress(OSError):
+        now = path.stat().st_mtime_ns
+        os.utime(path, ns=(now, now - now % _STAMP_STEP_NS + _STAMP_NS))
+
+
+def is_our_output(path: Path) -> bool:
+    """Whether pitledger wrote this file, and nothing has changed it since."""
+    return path.stat().st_mtime_ns % _STAMP_STEP_NS == _STAMP_NS
+
+
 def refuse_to_replace_the_irreplaceable(path: Path) -> None:
-    # Known by its companion first: closing any handle on an open SQLite file drops its locks.
+    # Look for the side file first: reading an open SQLite file would drop our locks on it.
     is_open = path.with_name(f"{path.name}-shm").exists()
     if path.is_file() and (is_open or _starts_with(path, b"SQLite format 3\0")):
         cause = "this file is a database, and writing here would destroy it"
@@ -111,7 +136,7 @@ def refuse_to_replace_the_irreplaceable(path: Path) -> None:
 
 
 def _refuse_to_replace_evidence(path: Path, draft: Path) -> None:
-    """Only a later one of its own kind may take its place."""
+    """Only an archive may replace an archive, and only a checkpoint a checkpoint."""
     for magic, what in _EVIDENCE.items():
         if path.is_file() and _starts_with(path, magic) and not _starts_with(draft, magic):
             cause = f"this is {what}, and writing here would destroy it"
@@ -149,6 +174,6 @@ def try_to_lock_folder(folder: Path, holder: ExitStack) -> bool:
     except BlockingIOError:
         holder.close()
         return False
-    except (ImportError, OSError):  # where nobody can take it, nobody holds it
+    except (ImportError, OSError):  # on a system with no such lock, nobody holds it
         pass
     return True

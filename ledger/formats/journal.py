@@ -1,7 +1,7 @@
 """The general-ledger journal as hledger and beancount read it.
 
-Account names are plain ASCII and descriptions are our own, so the only text of a user's that
-reaches a journal is the casino's name and its account codes, in comments.
+Account names are plain ASCII and descriptions are our own. The only text from a user is the
+casino's name and its account codes, and both go in comments.
 """
 
 from collections.abc import Iterator, Mapping
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from projections.reports.accounts.journal import Journal
 
 _CURRENCY = "USD"
-_OPENS = "To load this after an earlier period's journal, export it with --no-opening."
+_OPENS = "This journal stands alone. Its opening balances already hold every earlier period."
 _Row = Mapping[str, Value]
 
 
@@ -54,13 +54,13 @@ def _beancount(journal: "Journal") -> Iterator[str]:
         for name in [*journal.new_accounts, *(str(row["account"]) for row in journal)]
     }
     width = max(map(len, names.values()), default=0)
-    # Its assertions take in sub-accounts, which our balances do not.
+    # A Beancount assertion includes sub-accounts, and our balances do not. So parents get none.
     parents = {
         name.rsplit(":", up)[0] for name in names.values() for up in range(1, name.count(":"))
     }
     yield f'option "operating_currency" "{_CURRENCY}"'
     yield f'option "name_income" "{"Income" if has_income else "Revenue"}"'
-    if not journal.has_opening:  # so that it loads alone too: an account is opened only once
+    if not journal.has_opening:  # an earlier journal opens the old accounts, but it may be absent
         yield 'plugin "beancount.plugins.auto_accounts"'
     yield ""
     for name in journal.new_accounts:
@@ -77,7 +77,7 @@ def _beancount(journal: "Journal") -> Iterator[str]:
         yield ""
         for name in sorted(closing.keys() - parents) if journal.has_opening else ():
             amount = f"{closing[name]!s:>14} ~ 0.00 {_CURRENCY}"
-            yield f"{shift_day(day, 1)} balance {name:{width}} {amount}"  # of the start of its day
+            yield f"{shift_day(day, 1)} balance {name:{width}} {amount}"  # as that day starts
 
 
 def _transaction(row: _Row) -> tuple[Value, Value, Value]:

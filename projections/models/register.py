@@ -251,3 +251,20 @@ def latest_hand_at(db: Database, table: str) -> datetime | None:
         last_day_at(db, table, ["hand"]),
     )
     return max((datetime.fromisoformat(at) for (at,) in rows), default=None)
+
+
+def first_recorded_at(db: Database) -> str | None:
+    """When the ledger was set up."""
+    statement = "SELECT recorded_at FROM bookings WHERE position = 1"
+    recorded_at: str | None = db.over(BOOKINGS).value(statement)
+    return recorded_at
+
+
+def last_recorded_at(db: Database, day: str) -> str | None:
+    """When the last booking was recorded, on the latest posting day up to this day."""
+    statement = (
+        "SELECT recorded_at FROM bookings WHERE posting_day <= ?"
+        " ORDER BY posting_day DESC, position DESC LIMIT 1"
+    )
+    recorded_at: str | None = db.over(BOOKINGS).value(statement, day)
+    return recorded_at

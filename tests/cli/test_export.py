@@ -17,9 +17,10 @@ from hypothesis import strategies as st
 
 from domain.accounting.general_ledger import chart_account, is_journal_name
 from domain.ids import id_key, tidy
+from domain.problems import Refused
 from tests.model.floor import deal_floor
 from tests.projections.reports.casino import HOUSE, columns, count, dynamite, lost, paid, walkover
-from tests.support import SIGNED, slip
+from tests.support import SIGNED, sign_off, slip
 
 DAY = "2026-03-01"
 ODD_TABLES = ("pit 1", "Pit-1", "Pit:1", "龍", "鳳", "é;  (x) = 5", '"\nAssets:Evil  1 USD', "b2")
@@ -65,9 +66,14 @@ def summed(amounts):
 
 
 def exported(cli, *scope):
-    """The trial balance, once all three journals have been found to give it."""
+    """The trial balance with earlier earnings in equity, once all three journals have given it."""
     rows = cli("report", "trial-balance", *scope, "--format", "json").json
-    ours = summed((row["account"], Decimal(row["balance"])) for row in rows)
+    amounts = [(row["account"], Decimal(row["balance"])) for row in rows]
+    for row in rows:
+        if row["account"].startswith(("Revenue", "Income", "Expenses")):
+            earlier = Decimal(row["opening"])
+            amounts += [(row["account"], -earlier), ("Equity:RetainedEarnings", earlier)]
+    ours = summed(amounts)
     for name, read in {
         "a.csv": by_csv,
         "a.beancount": by_beancount,
@@ -102,7 +108,7 @@ def test_every_kind_of_correction(room, cli, set_up):
     for number, pair in enumerate(pairs, 1):
         room.adjust(*pair, number, ref=f"A{number}", day=DAY, **SIGNED)
     room.book([count(DAY, "DY1", 4990, 4000, 310, jackpot=700), count(DAY, "CD1", fees=3)])
-    room.close_day(DAY, accept_variances=True, **SIGNED)
+    sign_off(room, DAY)
     room.book([*lost(2, f"{DAY} 14:00"), slip(f"{DAY} 12:30", "buy-in", "9", "CD1", "P1")])
     room.book([slip("2026-03-03 12:00", "cash-out", "70", "", "P1"), *lost(1, "2026-03-03 13:00")])
     for entry in ("buy-in/b1", "adjustment/a4", f"hand/dy1/{DAY}/4", f"hand/cd1/{DAY}/1"):
@@ -113,7 +119,7 @@ def test_every_kind_of_correction(room, cli, set_up):
     run("bean-check", "a.beancount")
     check_against_balances(room, whole)
     check_against_balances(room, exported(cli, "--to", DAY), last=DAY)
-    assert exported(cli, "--from", "2026-03-03") == whole
+    assert "Equity:RetainedEarnings" in exported(cli, "--from", "2026-03-03")
     assert "\n2026-03-03 * Opening balances\n" in Path("a.journal").read_text()
 
 
@@ -121,14 +127,14 @@ def test_a_random_floor(set_up, cli):
     floor = deal_floor(11, 90, style="mixed", mistakes=0.2)
     ledger = set_up(floor.house_toml)
     ledger.book(row for entry in floor.entries[::2] for row in entry.rows)
-    ledger.close_day(floor.entries[0].day, accept_variances=True, **SIGNED)
+    sign_off(ledger, floor.entries[0].day)
     ledger.book(row for entry in floor.entries[1::2] for row in entry.rows)
     check_against_balances(ledger, exported(cli))
 
 
 def test_a_short_jackpot_made_good_is_an_expense_once(room):
     room.book([count(DAY, "DY1", 5000, 5000, 0, jackpot=670)])
-    room.close_day(DAY, accept_variances=True, **SIGNED)
+    sign_off(room, DAY)
     room.adjust("cage", "jackpot:DY1", 30, ref="S1", day="2026-03-02", **SIGNED)
     balances = dict(columns(room.report("trial-balance"), "account balance"))
     assert balances["Liabilities:Jackpot:DY1"] == "-700.00"
@@ -221,37 +227,54 @@ def test_periods_load_together_and_each_alone(coded, cli, first_options):
 
 
 def test_a_quickbooks_summary_is_one_journal_with_the_table_as_its_class(coded, cli):
-    ran = cli("export", "--format", "quickbooks", "--month", "2026-04", "--summary", "--no-opening")
+    ran = cli("export", "--format", "quickbooks", "--month", "2026-04", "--summary")
     lead, words = "20260401-20260430,04/30/2026", '"Table games, 2026-04-01 to 2026-04-30"'
     assert ran.out.splitlines() == [
-        "Journal No.,Journal Date,Account Name,Description,Debits,Credits,Class",
-        f"{lead},1000,{words},,500.00,",
-        f"{lead},1010,{words},500.00,,DY1",
-        f"{lead},Liabilities:Players,{words},4.00,,",
-        f"{lead},Liabilities:Tips,{words},,4.00,",
+        "Journal No.,Journal Date,Account Name,Description,Debits,Credits,Class,Name",
+        f"{lead},Assets:Cage,{words},,500.00,,",
+        f"{lead},Assets:Tray,{words},500.00,,DY1,",
+        f"{lead},Liabilities:Players,{words},4.00,,,",
+        f"{lead},Liabilities:Tips,{words},,4.00,,",
     ]
     assert f"{APRIL} is not closed yet" in ran.err
-    assert "no name of yours for Liabilities:Players, Liabilities:Tips" in ran.err
+    assert "Liabilities:Tips. QuickBooks takes names, not numbers" in ran.err
 
 
-@pytest.mark.parametrize(
-    ("package", "journal", "account", "table", "amount"),
-    [
-        ("xero", "*Narration", "*AccountCode", "TrackingOption1", "*Amount"),
-        ("aicpa", "Journal_ID", "GL_Account_Number", "Business_Unit_Code", "Amount"),
-    ],
-)
-def test_each_journal_balances_in_the_houses_codes(
-    coded, cli, package, journal, account, table, amount
-):
-    rows = rows_of(cli("export", "--format", package).out)
-    for row in rows:
-        sign = -1 if row.get("Amount_Credit_Debit_Indicator") == "C" else 1
-        row[amount] = sign * Decimal(row[amount])
-    assert summed((row[journal], row[amount]) for row in rows) == {}
-    totals = summed(((row[account], row[table]), row[amount]) for row in rows)
+@pytest.mark.parametrize("package", ["quickbooks", "xero", "aicpa"])
+def test_a_package_gets_the_opening_balances_in_the_first_period_only(coded, package):
+    def has_opening(month, **options):
+        return b"Opening balances" in coded.export(form=package, month=month, **options).contents[0]
+
+    months = ("2026-02", "2026-03", "2026-04", "2026-05")
+    assert [month for month in months if has_opening(month)] == ["2026-03"]
+    assert has_opening("2026-04", opening=True)
+    assert not has_opening("2026-03", no_opening=True)
+    with pytest.raises(Refused, match="opposites"):
+        has_opening("2026-03", opening=True, no_opening=True)
+
+
+def test_earlier_revenue_opens_in_equity_and_the_next_period_loads_after_it(coded, cli):
+    april = exported(cli, "--month", "2026-04")
+    assert april["Equity:RetainedEarnings"] == -1
+    assert "Revenue:Fees:CD1" not in april
+    [lines] = coded.export(form="xero", month="2026-04", opening=True).contents
+    assert b",01 Apr 2026,Opening balances,Equity:RetainedEarnings,Tax Exempt,-1.00,,,," in lines
+
+
+def test_each_journal_balances_in_the_houses_codes(coded, cli):
+    xero, aicpa = (rows_of(cli("export", "--format", name).out) for name in ("xero", "aicpa"))
+    assert summed((row["*Narration"], Decimal(row["*Amount"])) for row in xero) == {}
+    totals = summed(
+        ((row["*AccountCode"], row["TrackingOption1"]), Decimal(row["*Amount"])) for row in xero
+    )
     assert (totals["1020", "CD1"], totals["1010", "DY1"]) == (41, 5500)
     assert totals["'" + CODES["Revenue:Fees"], "CD1"] == -1
+    signs = {"D": "", "C": "-"}
+    assert [
+        (row["GL_Account_Number"], signs[row["Amount_Credit_Debit_Indicator"]] + row["Amount"])
+        for row in aicpa
+    ] == [(row["*AccountCode"], row["*Amount"]) for row in xero]
+    assert {row["Business_Unit_Code"] for row in aicpa} == {"Test Room"}
 
 
 def test_xero_gets_files_of_300_lines_in_which_every_journal_balances(set_up, cli):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from ledger import Ledger, Refused
 from ledger.frontend import REPORTS
 from tests.support import run_cli
 
@@ -106,3 +107,20 @@ def test_a_position_may_be_typed_as_it_is_printed():
     ran = run_cli("balances", "tables", "--as-of", "1,000")
     assert (ran.code, ran.out) == (0, run_cli("balances", "tables", "--as-of", "1000").out)
     assert run_cli("balances", "tables", "--as-of", "1,00").code == 2
+
+
+def test_a_sheet_with_notes_of_its_own_and_a_report_that_was_edited_are_inputs():
+    Path("own.csv").write_text("day,table,drop,box,seal,remark\n2026-03-03,CD1,5,7,A1,ok\n")
+    run_cli("simulate", "--hands", 2, "--output", "s.csv")
+    Path("s.csv").write_bytes(Path("s.csv").read_bytes())
+    assert [run_cli("days", "--output", name).code for name in ("own.csv", "s.csv")] == [2, 2]
+
+
+def test_python_writes_the_same_files_under_the_same_rule():
+    with Ledger() as ledger:
+        ledger.save(ledger.report("master"), "master.csv")
+        with pytest.raises(Refused, match="count sheet"):
+            ledger.save(ledger.report("master"), "counts.csv")
+        with pytest.raises(Refused, match="play log"):
+            ledger.export("play.csv")
+    assert Path("master.csv").read_text() == run_cli("report", "master", "--format", "csv").out

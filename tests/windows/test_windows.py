@@ -6,6 +6,7 @@ from ctypes import byref, c_void_p, wintypes
 from pathlib import Path
 
 from ledger import Ledger
+from ledger.files.writing import make_folder
 from tests.ledger.nightly.nights import filed, night
 from tests.support import SIGNED, run_cli
 
@@ -25,7 +26,8 @@ def allowed(path):
 def test_a_private_key_and_an_archive_let_in_one_user(ledger, tmp_path):
     private, public = Ledger.keygen(tmp_path / "night")
     ledger.archive(tmp_path / "log.gz")
-    for path in (private, tmp_path / "log.gz"):
+    ledger.save(ledger.status(), make_folder(tmp_path / "reports") / "status.csv")
+    for path in (private, tmp_path / "log.gz", *tmp_path.glob("reports/*"), tmp_path / "reports"):
         [user] = allowed(path) - {"SY", "BA"}
         assert user.startswith("S-1-5-21-")
     assert allowed(public) - {"SY", "BA", user}

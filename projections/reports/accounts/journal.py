@@ -8,8 +8,11 @@ from typing import Annotated, NamedTuple
 from domain.accounting.flows import FLOWS
 from domain.accounting.general_ledger import Account, chart_account, debits
 from domain.calendar import BEGINNING, FOREVER, Period
+from domain.problems import refusal
+from domain.steps import parameter, words
 from projections.books import Books
-from projections.models.days import first_open_day
+from projections.models.days import closes_in, first_open_day
+from projections.models.register import first_recorded_at, last_recorded_at
 from projections.models.totals import up_to
 from projections.report import Column, Option, Report, Value, money, tabulate
 from projections.reports.accounts.ledger_totals import ledger_totals, ledger_totals_by_day
@@ -24,7 +27,6 @@ from projections.reports.daily import (
 )
 
 _OPENING, _PRIOR = "Opening balances", "Prior-period items"
-_FIRST_RECORDED = "SELECT recorded_at FROM bookings WHERE position = 1"
 _COLUMNS = (
     Column("day", "day"),
     Column("transaction", "count"),
@@ -40,17 +42,19 @@ _CLASS_COLUMNS = (Column("table"), Column("journal"), Column("recorded_at", "tim
 
 @dataclass(frozen=True, slots=True)
 class Journal(Report):
-    """The lines, and what a plain-text ledger must know to load them after an earlier period's."""
+    """The journal's lines, and what the writer of each format needs to know beside them."""
 
+    casino: str = ""
     first_day: str = BEGINNING
-    new_accounts: Sequence[str] = ()  # those that no earlier period's journal has opened
-    has_opening: bool = True  # if not, each balance counts on the earlier periods' journals
-    names: Mapping[str, str] = field(default_factory=dict)  # the house's own, by ours
+    new_accounts: Sequence[str] = ()  # the accounts that no earlier period's journal has opened
+    has_opening: bool = True  # if not, each balance relies on the earlier periods' journals
+    repeats_history: bool = False  # whether the opening sums up earlier periods' journals
+    names: Mapping[str, str] = field(default_factory=dict)  # the house's name for each of ours
 
 
 class _Transaction(NamedTuple):
     day: str
-    reference: str  # the same in every export, and in no other transaction
+    reference: str  # the same in every export, and used by no other transaction
     description: str
     totals: Sequence[Total]
 
@@ -60,23 +64,39 @@ def journal(
     period: Period,
     *,
     summary: Annotated[bool, Option("One transaction, on the period's last day.")] = False,
+    opening: Annotated[bool, Option("Start with the balances before the period.")] = False,
     no_opening: Annotated[bool, Option("Leave out the balances before the period.")] = False,
-    classes: Annotated[bool, Option("The house's own codes, with the table as a column.")] = False,
+    classes: Annotated[bool, Option("For an accounting package: the table is a column.")] = False,
+    no_numbers: Annotated[bool, Option("Call no account by a bare number.")] = False,
 ) -> Journal:
-    """A row for each line of each transaction. Its balance is the account's after that line."""
+    """A row for each line of each transaction, with the account's balance after that line.
+
+    A journal stands alone, and so starts with the opening balances. An accounting package
+    remembers what it was given, so it gets them in the ledger's first period only.
+    """
+    if opening and no_opening:
+        cause = words(parameter("opening"), " and ", parameter("no_opening"), " are opposites")
+        raise refusal(cause, "Give only one of them.")
     casino = books.house.casino
-    opening, *transactions = _transactions(books, period, summary=summary)
+    names = {
+        ours: theirs
+        for ours, theirs in casino.accounts.items()
+        if not no_numbers or any(map(str.isalpha, theirs))
+    }
+    has_opening = opening or not (no_opening or (classes and not _is_first_period(books, period)))
+    start, *transactions = _transactions(books, period, summary=summary)
     balances: Counter[Account] = Counter()
-    if no_opening:
-        balances.update(general_ledger(opening.totals, casino, classes=classes))
+    if has_opening:
+        transactions.insert(0, start)
     else:
-        transactions.insert(0, opening)
+        balances.update(general_ledger(start.totals, names, classes=classes))
     rows: list[Sequence[Value]] = []
     number = 0
-    for day, reference, description, totals in transactions:
-        lines = general_ledger(totals, casino, classes=classes)
+    for transaction in transactions:
+        day, reference, description, totals = transaction
+        lines = general_ledger(totals, names, classes=classes, as_opening=transaction is start)
         number += bool(lines)
-        recorded_at = _last_recorded(books, day) if classes else None
+        recorded_at = _recorded_at(books, day) if classes else None
         for account, cents in lines.items():
             balances[account] += cents
             amounts = (max(cents, 0), max(-cents, 0), cents, balances[account])
@@ -84,21 +104,43 @@ def journal(
             rows.append((day, number, description, account.name, *amounts, *more))
     columns = (*_COLUMNS, *(_CLASS_COLUMNS if classes else code_column(casino)))
     title = f"General ledger of {casino.name}, {period}"
-    lines_report = tabulate(title, columns, (row[: len(columns)] for row in rows))
+    has_history = _has_postings(books, before(period))
     accounts = _accounts_used(books, up_to(period.last))
-    if no_opening and totals_over(books.db, after_openings(before(period))):
+    if has_opening:
+        accounts |= {each.name for each in general_ledger(start.totals, names, as_opening=True)}
+    elif has_history:
         accounts -= _accounts_used(books, before(period))
-    notes = list(_notes(books, period))
     return Journal(
         title,
         columns,
-        lines_report.rows,
-        notes,
-        first_day=opening.day,
+        tabulate(title, columns, (row[: len(columns)] for row in rows)).rows,
+        list(_notes(books, period)),
+        casino=casino.name,
+        first_day=start.day,
         new_accounts=sorted(accounts),
-        has_opening=not no_opening,
-        names=casino.accounts,
+        has_opening=has_opening,
+        repeats_history=has_opening and has_history,
+        names=names,
     )
+
+
+def _is_first_period(books: Books, period: Period) -> bool:
+    """Whether the period holds the first day with a posting or a close.
+
+    However time is cut into periods, only one of them does. A ledger with no such day yet has its
+    opening balances in a period with no end.
+    """
+    if _has_begun(books, before(period)):
+        return False
+    return period.last == FOREVER or _has_begun(books, period)
+
+
+def _has_begun(books: Books, period: Period) -> bool:
+    return _has_postings(books, period) or bool(closes_in(books.db, period))
+
+
+def _has_postings(books: Books, period: Period) -> bool:
+    return bool(totals_over(books.db, after_openings(period)))
 
 
 def _transactions(books: Books, period: Period, *, summary: bool) -> Iterator[_Transaction]:
@@ -129,7 +171,7 @@ def _reference(*parts: str) -> str:
 
 
 def _accounts_used(books: Books, period: Period) -> set[str]:
-    """Even those that net to nothing, so that a longer period never has fewer."""
+    """Accounts that net to nothing are included, so a longer period never has fewer accounts."""
     names = books.house.casino.accounts
     return {
         chart_account(ours, table, names).name
@@ -138,14 +180,8 @@ def _accounts_used(books: Books, period: Period) -> set[str]:
     }
 
 
-def _last_recorded(books: Books, day: str) -> str | None:
-    """When the last booking was made of the latest posting day up to this one."""
-    statement = (
-        "SELECT recorded_at FROM bookings WHERE posting_day <= ?"
-        " ORDER BY posting_day DESC, position DESC LIMIT 1"
-    )
-    recorded_at: str | None = books.db.value(statement, day)
-    return recorded_at or books.db.value(_FIRST_RECORDED)
+def _recorded_at(books: Books, day: str) -> str | None:
+    return last_recorded_at(books.db, day) or first_recorded_at(books.db)
 
 
 def _notes(books: Books, period: Period) -> Iterator[str]:
@@ -155,9 +191,9 @@ def _notes(books: Books, period: Period) -> Iterator[str]:
 
 
 def _day_without_play(books: Books, period: Period) -> str:
-    """A day for openings that no play follows: the period's last, or that of the set-up."""
+    """The date of opening balances that no play follows: the period's end, or the set-up day."""
     if period.last != FOREVER:
         return period.last
     calendar = books.house.casino.calendar
-    recorded_at = books.db.value(_FIRST_RECORDED)
+    recorded_at = first_recorded_at(books.db)
     return calendar.gaming_day(calendar.parse_time(recorded_at)) if recorded_at else BEGINNING

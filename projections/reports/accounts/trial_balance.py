@@ -1,10 +1,11 @@
 """The trial balance: every general-ledger account at a period's start and end."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from domain.accounting.general_ledger import (
     Account,
+    carried_forward,
     chart_account,
     chart_order,
     debits,
@@ -20,28 +21,37 @@ from projections.reports.daily import Total, before
 
 
 def general_ledger(
-    totals: Iterable[Total], casino: Casino, *, classes: bool = False
+    totals: Iterable[Total],
+    names: Mapping[str, str],
+    *,
+    classes: bool = False,
+    as_opening: bool = False,
 ) -> dict[Account, int]:
-    """The net debit that some totals give each account, in the chart's order, without zeros."""
+    """The net debit that the totals give each account, in the chart's order, without zeros.
+
+    `names` are the house's names for our accounts. As an opening, the earnings are in equity.
+    """
     net: Counter[Account] = Counter()
     for place, flow, _, cents in totals:
         for ours, table, debit in debits(place, flow, cents):
-            net[chart_account(ours, table, casino.accounts, classes=classes)] += debit
+            where = carried_forward(ours, table) if as_opening else (ours, table)
+            net[chart_account(*where, names, classes=classes)] += debit
     return {account: net[account] for account in sorted(net, key=chart_order) if net[account]}
 
 
 def code_column(casino: Casino) -> list[Column]:
-    """None for a house whose names for its accounts all serve in a journal."""
+    """A `code` column, if the house calls any account by a name that a journal cannot use."""
     return [] if all(map(is_journal_name, casino.accounts.values())) else [Column("code")]
 
 
 def trial_balance(books: Books, period: Period) -> Report:
     """Show the general ledger's debits and credits.
 
-    Those stand at the period's end. Opening, change and balance are signed, with debits positive.
+    Debit and credit are as at the period's end. Opening, change and balance are signed, with debits
+    positive.
     """
     opening, closing = (
-        general_ledger(ledger_totals(books, span), books.house.casino)
+        general_ledger(ledger_totals(books, span), books.house.casino.accounts)
         for span in (before(period), up_to(period.last))
     )
     columns = [Column("account"), money("debit"), money("credit")]

@@ -1,4 +1,4 @@
-from cli.render.table import table_text
+from ledger.formats.table import table_text
 from tests.projections.reports.casino import columns, lost
 from tests.support import SIGNED, slip
 

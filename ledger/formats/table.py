@@ -8,10 +8,11 @@ from decimal import Decimal
 from functools import cache
 from itertools import zip_longest
 
-from cli.render.layout import GAP, Panel, Strip, arrange, span
-from cli.render.screen import Screen
-from ledger import Column, Report
-from ledger.frontend import MOST_ID_CHARACTERS, Value, unbroken_words, width_of, wrap
+from domain.ids import MOST_ID_CHARACTERS
+from ledger.formats.fitting import GAP, Panel, Strip, arrange, span
+from ledger.formats.screen import Screen
+from ledger.formats.text import unbroken_words, width_of, wrap
+from projections.report import Column, Report, Value
 
 UNKNOWN = "-"
 _NOTHING = frozenset({UNKNOWN, "", "0", "0.00"})  # a column of these is not missed

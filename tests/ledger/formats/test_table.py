@@ -4,8 +4,8 @@ from decimal import Decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cli.render.screen import Screen
-from cli.render.table import table_text
+from ledger.formats.screen import Screen
+from ledger.formats.table import table_text
 from ledger.formats.text import width_of
 from projections.report import Column, money, tabulate
 from tests.ledger.formats.samples import HOSTILE, by_day, every_kind, players, texts

@@ -1,0 +1,28 @@
+"""What the place that text is going to can show."""
+
+from dataclasses import dataclass
+
+from ledger.formats.text import plain
+
+USUAL_WIDTH = 80
+_LINE = "\N{BOX DRAWINGS LIGHT HORIZONTAL}"
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    width: int = USUAL_WIDTH
+    encoding: str = "utf-8"
+    styled: bool = False
+
+    def showable(self, text: str) -> str:
+        """Plain text, with escapes for the characters that the encoding lacks."""
+        return plain(text).encode(self.encoding, "backslashreplace").decode(self.encoding)
+
+    def rule(self, width: int) -> str:
+        return (_LINE if self.showable(_LINE) == _LINE else "-") * width
+
+    def bold(self, text: str) -> str:
+        return f"\x1b[1m{text}\x1b[0m" if self.styled else text
+
+    def dim(self, text: str) -> str:
+        return f"\x1b[2m{text}\x1b[0m" if self.styled else text
