@@ -60,7 +60,7 @@ def nightly(
     strict controls, for all that status lists.
     """
     formats = {
-        "txt" if form == "table" else form: partial(report_bytes, format=form)
+        "txt" if form == "table" else form: partial(report_bytes, form=form)
         for form in report_forms
     }
     with open_ledger("Working") as ledger:
