@@ -655,25 +655,21 @@ class Ledger:
         checkpoint: FilePath | Iterable[FilePath] | None = None,
         key: FilePath | None = None,
         rerule: bool = False,
+        accept_recovery: str | Iterable[str] = (),
         since: tuple[int, str] | None = None,
     ) -> "Verification":
         """Check the log, and the read models against it. Raises Damaged, and changes nothing.
 
         The log must extend each `checkpoint`, which the public `key` must have signed. `rerule`
-        rules on the hands again. `since` is the position and root of an earlier verification:
-        what it covered is then taken on trust, and only what is new is checked.
+        rules on the hands again. `accept_recovery` names the recoveries of staff keys that you
+        have looked into. `since` is the position and root of an earlier verification: what it
+        covered is then taken on trust, and only what is new is checked.
         """
-        from ledger.audit.checkpoints import read_checkpoint
         from ledger.audit.verifying import verify
 
-        paths = _paths(checkpoint or ())
-        if bool(paths) != (key is not None):
-            remedy = "Give both: --checkpoint FILE --key NAME.pub"
-            raise refusal("a checkpoint and its signer's public key go together", remedy)
-        signed = [read_checkpoint(path, Path(key or "")) for path in paths]
-        return verify(
-            self._session.db, signed, self._session.progress, rerule=rerule, since=_checked(since)
-        )
+        accepted = [accept_recovery] if isinstance(accept_recovery, str) else accept_recovery
+        files = _paths(checkpoint or ()), _path(key)
+        return verify(self._session, *files, accepted, rerule=rerule, since=_checked(since))
 
     @staticmethod
     def keygen(name: FilePath, *, passphrase: str | None = None) -> tuple[Path, Path]:
@@ -697,14 +693,17 @@ class Ledger:
         *,
         checkpoint: FilePath | None = None,
         key: FilePath | None = None,
+        player: str | None = None,
+        everyone: bool = False,
     ) -> "Receipt":
         """Prove any entry, as `receipt` proves a hand."""
-        from ledger.audit.receipts import issue_receipt
+        from ledger.audit.receipts import ReceiptOrder, issue_receipt
         from projections.reports.entries.story import entry_named
 
         with self._session.snapshot() as snapshot:
             entry = entry_named(snapshot.log.history, entry)
-            return issue_receipt(self._session, entry, Path(output), _path(checkpoint), _path(key))
+            order = ReceiptOrder(Path(output), _path(checkpoint), _path(key), player, everyone)
+            return issue_receipt(snapshot, entry, order)
 
     def receipt(
         self,
@@ -715,13 +714,19 @@ class Ledger:
         *,
         checkpoint: FilePath | None = None,
         key: FilePath | None = None,
+        player: str | None = None,
+        everyone: bool = False,
     ) -> "Receipt":
-        """Prove one hand, under a `checkpoint` or under a new one signed by the private `key`."""
-        from ledger.audit.receipts import issue_receipt
+        """Prove that a hand stood, with the private `key`; or only was booked, with a `checkpoint`.
+
+        A hand with several patrons needs `player`, which leaves the others out, or `everyone`.
+        """
+        from ledger.audit.receipts import ReceiptOrder, issue_receipt
 
         with self._session.snapshot() as snapshot:
             entry = snapshot.today.house.hand_entry(table, hand, day)
-            return issue_receipt(self._session, entry, Path(output), _path(checkpoint), _path(key))
+            order = ReceiptOrder(Path(output), _path(checkpoint), _path(key), player, everyone)
+            return issue_receipt(snapshot, entry, order)
 
     @staticmethod
     def check_receipt(receipt: FilePath, key: FilePath) -> "Receipt":

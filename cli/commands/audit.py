@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -62,19 +63,27 @@ def verify(
     stood. It changes nothing: to correct a hand, reverse it and import it again.
     """
     with _failure_as_json(form), open_ledger("Verifying") as ledger:
-        result = ledger.verify(checkpoint=checkpoints, key=key, rerule=rerule)
+        result = ledger.verify(
+            checkpoint=checkpoints, key=key, rerule=rerule, accept_recovery=accepted
+        )
     for text in result.notices:
         notice(text)
     if form == "json":
-        say_json({"verified": True, **_fields(result), "problems": []})
+        say_json(
+            {
+                "verified": True,
+                **_fields(result),
+                "needs_person": result.needs_person,
+                "problems": [],
+            }
+        )
     else:
         _tell_verification(result, rerule=rerule)
-    known = {name.strip().upper() for name in accepted}
     for recovery in result.recoveries:
-        say(f"{'note' if recovery.request in known else 'warning'}: {recovery}", err=True)
-        if recovery.request not in known:
+        say(f"{'note' if recovery.accepted else 'warning'}: {recovery}", err=True)
+        if not recovery.accepted:
             say(f"If that was right, add: --accept-recovery {recovery.request}", err=True)
-    if result.differences or any(each.request not in known for each in result.recoveries):
+    if result.needs_person:
         context.exit(NEEDS_PERSON)
 
 
@@ -106,7 +115,8 @@ def checkpoint(key: Path, output: Path, form: str) -> None:
 
     Keep the file where the database's administrator cannot reach it. Nothing is signed, with exit
     3, if an approval is forged, or if the log does not extend what this key signed in that file or
-    in a NAME.checkpoint beside it.
+    in a NAME.checkpoint beside it. The only file that it replaces is this key's earlier checkpoint
+    of this log.
 
     \b
     Example:
@@ -123,8 +133,10 @@ def checkpoint(key: Path, output: Path, form: str) -> None:
 @click.argument("hand", required=False)
 @click.option("--day", metavar="DAY", help="The hand's gaming day, such as 2026-03-01.")
 @click.option("--entry", metavar="ID", help="Any entry, in place of TABLE, HAND and --day.")
-@click.option("--checkpoint", type=PATH, metavar="FILE", help="Prove it under this checkpoint,")
-@click.option("--key", type=PATH, metavar="NAME.key", help="or sign a new one with this key.")
+@click.option("--player", metavar="ID", help="Leave the other patrons' events out.")
+@click.option("--everyone", is_flag=True, help="Show every patron in the hand.")
+@click.option("--key", type=PATH, metavar="NAME.key", help="Sign for how the entry stands.")
+@click.option("--checkpoint", type=PATH, metavar="FILE", help="Prove it under this checkpoint.")
 @required_output_option()
 def receipt(
     table: str | None,
@@ -132,14 +144,18 @@ def receipt(
     day: str | None,
     entry: str | None,
     output: Path,
-    **proof: Path | None,
+    **proof: Any,
 ) -> None:
-    """Write proof of one hand or entry that discloses no other.
+    """Write proof of one hand or entry, for someone who cannot see the ledger.
+
+    With --key, the receipt proves that the entry stood at the checkpoint, or had been reversed.
+    With only --checkpoint, it proves that the entry was booked, and cannot rule out a reversal.
+    A hand with several patrons needs --player or --everyone.
 
     \b
     Example:
       pitledger keygen pit
-      pitledger receipt DY1 4 --day 2026-03-01 --key pit.key --output 4.json
+      pitledger receipt DY1 4 --day 2026-03-01 --player P5 --key pit.key --output 4.json
     """
     with open_ledger("Hashing") as ledger:
         if entry and not (table or day):
@@ -148,8 +164,8 @@ def receipt(
             made = ledger.receipt(table, hand, day, output, **proof)
         else:
             raise click.UsageError("give TABLE, HAND and --day, or else --entry")
-    say(f"Wrote {output}: {counted(made.events, 'event')} of {made.story.entry},")
-    say(f"proved under the checkpoint at position {made.position}.")
+    say(f"Wrote {output}: {counted(made.events, 'event')} of {made.story.entry}.")
+    _tell_what_is_proved(made)
 
 
 @command("check-receipt")
@@ -162,7 +178,7 @@ def check_receipt(file: Path, key: Path, form: str) -> None:
     \b
     Example:
       pitledger keygen cage
-      pitledger receipt DY1 4 --day 2026-03-01 --key cage.key --output 4.json
+      pitledger receipt DY1 4 --day 2026-03-01 --player P5 --key cage.key --output 4.json
       pitledger check-receipt 4.json --key cage.pub
     """
     with _failure_as_json(form):
@@ -177,7 +193,11 @@ def check_receipt(file: Path, key: Path, form: str) -> None:
 @click.argument("file", type=PATH, callback=noting_output)
 @summary_option
 def archive(file: Path, form: str) -> None:
-    """Write the whole log to one portable file."""
+    """Write the whole log to one portable file.
+
+    The only file that it replaces is an earlier archive of this same log. So a ledger that was put
+    back from an old copy cannot destroy a fuller backup.
+    """
     with open_ledger("Archiving") as ledger:
         state = ledger.archive(file)
     _tell_state(state, form, f"Archived {counted(state.events, 'event')} in {file}.")
@@ -247,13 +267,28 @@ def _tell_verification(result: Verification, *, rerule: bool) -> None:
         show_report(result.differences, "table", None)
 
 
-def _tell_receipt(proved: Receipt) -> None:
+def _tell_what_is_proved(receipt: Receipt) -> None:
+    what = "hand" if receipt.story.kind == "hand" else "entry"
+    if receipt.proved == "booked":
+        say(f"Proved: only that the {what} was booked.")
+        say("No key signed for its standing, so a reversal or other change may be left off.")
+    else:
+        standing = "stood" if receipt.proved == "stood" else "had been reversed"
+        say(f"Proved: the {what} {standing} at this checkpoint. The key signed for that.")
+    say(f"The checkpoint is at position {receipt.position} of {receipt.origin}.")
+    if receipt.left_out:
+        whose = (
+            ", and cannot show whose"
+            if receipt.proved == "booked"
+            else " of other patrons and the pot"
+        )
+        say(f"This is an extract. It leaves out {counted(receipt.left_out, 'event')}{whose}.")
+
+
+def _tell_receipt(receipt: Receipt) -> None:
     from cli.render.screen import screen_of
     from cli.render.story import story_text
 
-    say(f"The receipt is genuine: its {proved.events:,} events are in the log that this key signed")
-    say(f"at position {proved.position}, {proved.origin}.")
-    what = "hand" if proved.story.kind == "hand" else "entry"
-    say(f"It cannot show that the {what} was not reversed or restated afterwards.")
+    _tell_what_is_proved(receipt)
     say()
-    sys.stdout.write(story_text(proved.story, screen_of(sys.stdout)))
+    sys.stdout.write(story_text(receipt.story, screen_of(sys.stdout)))

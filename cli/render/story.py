@@ -25,7 +25,7 @@ _HEADINGS = {
     "hand-gap": "Hand numbers checked",
     "resolution": "Finding resolved",
 }
-_STATES = {"live": "", "void": " (void)", "reversed": " (reversed)"}
+_STATES = {"live": "", "booked": "", "void": " (void)", "reversed": " (reversed)"}
 _INDENT = "  "
 _Cell = str | Decimal | None
 
@@ -103,10 +103,11 @@ def _play(page: _Page, chapter: Chapter, what: str) -> None:
         page.lines.append(line)
         if step.note:
             page.prose(f"Note: {step.note}", indent=" " * len("  00:00:00  "))
-    if chapter.why:
+    if chapter.why or chapter.verdicts:
         page.heading("The ruling")
-        page.prose(chapter.why)
-        page.gap()
+        if chapter.why:
+            page.prose(chapter.why)
+            page.gap()
         header = ("player", "cards", "worth", "outcome", "due", "paid")
         page.lines += page.aligned([header, *map(_verdict, chapter.verdicts)], right={4, 5})
 

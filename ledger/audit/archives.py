@@ -4,10 +4,11 @@ import gzip
 import re
 import zlib
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from domain.problems import Damaged, Problem, Refused, refusal
+from ledger.audit.replacing import refuse_to_lose_evidence
 from ledger.audit.results import LogState
 from ledger.files.writing import file_error, whole_file
 from ledger.log.log import PAGE_EVENTS, Log, StoredRow, leaf
@@ -17,6 +18,7 @@ from ledger.log.schema import FORMAT_VERSION
 from ledger.progress import Progress
 
 MOST_LINE_BYTES = 16 * 1024 * 1024  # with its line feed
+_MOST_TRAILER_BYTES = 100
 _COMPRESSION = 5  # higher levels take far longer and save little
 _HEADER = re.compile(rb"pitledger-archive ([1-9][0-9]{0,8})\n")
 _TRAILER = re.compile(rb"end (0|[1-9][0-9]{0,17}) ([0-9a-f]{64})\n")
@@ -26,6 +28,7 @@ ANOTHER_COPY = "Nothing was restored. Use another copy of the archive."
 
 def write_archive(log: Log, path: Path, progress: Progress) -> LogState:
     """The hashes are checked on the way, so a damaged log leaves no file."""
+    refuse_to_lose_evidence(log, path, "archive", _size_and_root)
     size, root = log.head.position, log.frontier.root.hex()
     with (
         whole_file(path, private=True) as file,
@@ -35,6 +38,18 @@ def write_archive(log: Log, path: Path, progress: Progress) -> LogState:
         file.writelines(members)
         file.write(_packed(f"end {size} {root}\n".encode()))
     return LogState(size, root, size)
+
+
+def _size_and_root(path: Path) -> tuple[int, bytes]:
+    """What an archive's trailer states. Unpacking it is much quicker than hashing its events."""
+    with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(path) as stream:
+        end = b""
+        if _HEADER.fullmatch(stream.readline(_MOST_TRAILER_BYTES)):
+            while chunk := stream.read(1024 * 1024):
+                end = (end + chunk)[-_MOST_TRAILER_BYTES:]
+        if trailer := _TRAILER.fullmatch(end[end.rfind(b"\n", 0, -1) + 1 :]):
+            return int(trailer[1]), bytes.fromhex(trailer[2].decode())
+    raise Damaged(Problem("this is not a whole archive", ANOTHER_COPY, str(path)))
 
 
 def _packed_range(pages: Iterator[list[StoredRow]], _: int) -> Iterator[bytes]:

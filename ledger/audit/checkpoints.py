@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from domain.problems import Damaged, LedgerError, Problem
+from domain.problems import Damaged, LedgerError, Problem, Refused
+from domain.steps import parameter, words
 from ledger.audit.notes import (
     Checkpoint,
     claimed_checkpoint,
@@ -14,6 +15,7 @@ from ledger.audit.notes import (
     read_note,
     sign,
 )
+from ledger.audit.replacing import KEEP_IT, holds_something, refuse_to_lose_evidence
 from ledger.audit.results import LogState
 from ledger.audit.signatures import check_signatures
 from ledger.files.keys import PrivateKey
@@ -26,9 +28,11 @@ from ledger.progress import Progress
 from ledger.session import Session
 
 Signed = tuple[Path, Checkpoint]
-IF_FORKED = (
-    "Tell the auditor. If the ledger was rightly restored from a backup, make a new key with"
-    " keygen and give that to --key; keep the old checkpoints as evidence."
+IF_FORKED = words(
+    "Tell the auditor. If the ledger was rightly restored from a backup, make a new key with",
+    " keygen and give that to ",
+    parameter("key"),
+    "; keep the old checkpoints as evidence.",
 )
 
 
@@ -37,10 +41,19 @@ def write_checkpoint(session: Session, key: Path, output: Path, since: Since | N
     with session.db.reading() as head:
         log = open_log(session.db, head)
         note = sign_log(log, signer, output, session.progress, since)
+        refuse_to_lose_evidence(log, output, "checkpoint", _size_and_root)
+    if holds_something(output) and own_checkpoint(read_note(output), signer) is None:
+        cause = "another key signed this checkpoint, and writing here would destroy its signature"
+        raise Refused(Problem(cause, KEEP_IT, str(output)))
     write_whole(output, note.encode())
     return LogState(
         head.position, log.frontier.root.hex(), head.position - (since[0] if since else 0)
     )
+
+
+def _size_and_root(path: Path) -> tuple[int, bytes]:
+    checkpoint = claimed_checkpoint(read_note(path))
+    return checkpoint.size, checkpoint.root
 
 
 def sign_log(
@@ -48,7 +61,7 @@ def sign_log(
 ) -> str:
     """A signed note of the log's root, which is first worked out again from the events.
 
-    A key never signs two logs that contradict each other, as far as `output`'s folder shows.
+    It refuses if the log contradicts a checkpoint of this key's in the folder of `output`.
     """
     root, origin = rehash(log, progress, since), origin_of(log.db)
     kept = [] if output == STANDARD_OUTPUT else [output, *output.parent.glob("*.checkpoint")]
@@ -105,7 +118,8 @@ def require_extension(log: Log, checkpoints: Sequence[Signed]) -> None:
                 "the log differs from this checkpoint's at position 1:"
                 " it is another ledger, or was rewritten from its first event"
             )
-            raise Damaged(Problem(cause, f"Check --db. If it is right: {RESTORE}", str(path)))
+            remedy = words("Check ", parameter("target"), ". If it is right: ", RESTORE)
+            raise Damaged(Problem(cause, remedy, str(path)))
         if size > end:
             cause = (
                 f"the log is damaged at position {end + 1}: it ends at {end}, and {path} was"

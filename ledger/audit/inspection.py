@@ -1,4 +1,4 @@
-"""What every log obeys, whatever its hashes say. Verify and restore both replay through here."""
+"""Checks that bookings are whole and in order, while replaying them for verify or restore."""
 
 import re
 from collections import deque
@@ -17,12 +17,12 @@ from ledger.log.connection import RESTORE, Connection, RowRefused
 from ledger.log.held_writes import HeldWrites, Write, make_writes
 from ledger.log.log import NOT_WHOLE, Log, StoredRow, log_damage, whole_bookings_in
 from ledger.log.ranges import over_ranges
+from ledger.log.searches import StreamEnds, drop_indexes
 from ledger.log.tree import positions
 from ledger.progress import Progress
 from projections.models.register import floor_kinds
 from projections.moments import CLOCK
 from projections.projector import Projector
-from projections.store.database import marks
 
 _BOOKINGS_A_BATCH = 200
 _RECORDING_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z", re.ASCII)
@@ -36,32 +36,29 @@ class Link(Struct, frozen=True):
     version: int
     size: int
     recorded_at: str
-    booking: Booking | None  # the whole of it, unless it is one of the many that files bring
+    booking: Booking | None  # left out for imported entries, of which there are too many
 
 
 class Succession:
-    """The checks that look back, which one process makes in the log's order."""
+    """Checks that each booking follows on from earlier ones, in its version and its time."""
 
     def __init__(self, scratch: Connection) -> None:
-        self._scratch = scratch
+        self._ends = StreamEnds(scratch)
         self.recorded_at = ""
-        scratch.execute("CREATE TABLE stream_ends (entry TEXT PRIMARY KEY, version) WITHOUT ROWID")
 
     def recall(self, links: Sequence[Link]) -> None:
         """Take in bookings that an earlier run checked."""
-        self._save({link.entry: link.version + link.size - 1 for link in links})
+        self._ends.save({link.entry: link.version + link.size - 1 for link in links})
         self.recorded_at = links[-1].recorded_at
 
     def follow(self, links: Sequence[Link]) -> None:
-        entries = [link.entry for link in links]
-        statement = f"SELECT * FROM stream_ends WHERE entry IN ({marks(entries)})"
-        ends: dict[str, int] = dict(self._scratch.rows(statement, *entries))
+        ends = self._ends.of([link.entry for link in links])
         for link in links:
             if fault := self._fault(link, ends.get(link.entry, 0) + 1):
                 raise log_damage(link.position, fault, link.entry)
             ends[link.entry] = link.version + link.size - 1
             self.recorded_at = link.recorded_at
-        self._save(ends)
+        self._ends.save(ends)
 
     def _fault(self, link: Link, version_due: int) -> str | None:
         if link.version != version_due:
@@ -71,9 +68,6 @@ class Succession:
         if link.recorded_at < self.recorded_at and not _accepts_clock(link):
             return f"it was recorded at {link.recorded_at}, before the booking that it follows"
         return None
-
-    def _save(self, ends: dict[str, int]) -> None:
-        self._scratch.execute_many("REPLACE INTO stream_ends VALUES (?, ?)", list(ends.items()))
 
 
 class Inspection:
@@ -115,9 +109,7 @@ def inspect_whole_log(log: Log, scratch: Connection, progress: Progress) -> str:
     """As an Inspection from the start, but with workers. Returns the last recording time."""
     succession = Succession(scratch)
     Projector(scratch).start_over()
-    # The rows are only compared in key order, and other indexes would double their cost.
-    for (index,) in scratch.rows("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE INDEX%'"):
-        scratch.execute(f"DROP INDEX {index}")
+    drop_indexes(scratch)
     with closing(over_ranges(log, _stretches, progress)) as stretches:
         for stretch in stretches:
             with scratch.explaining():

@@ -1,18 +1,16 @@
 """Listing the log. The register says which bookings to read, so a filter need not scan them all."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, dropwhile
 from typing import cast
 
-from msgspec.structs import asdict
-
 from domain import events as ev
-from domain.accounting.accounts import PLAYER
 from domain.entries.actions import actions_by_event
-from domain.entries.rows import player_of
 from domain.ids import ANONYMOUS, id_key, is_anonymous
 from domain.problems import refusal, suggestion
+from domain.rules.disclosure import players_in
+from domain.steps import parameter, words
 from ledger.log.connection import Connection
 from ledger.log.log import PAGE_EVENTS, Log, StoredRow, bookings_in
 from ledger.log.spans import Span, rows_in_span, spans_of
@@ -31,7 +29,10 @@ def list_events(
     """
     wanted = _wanted(books, selection)
     if selection.after < 0:
-        raise refusal(f"--after cannot be {selection.after}", "Give a position, or 0 for them all.")
+        raise refusal(
+            words(parameter("after"), f" cannot be {selection.after}"),
+            "Give a position, or 0 for them all.",
+        )
     if selection.after >= until:
         return iter(())
     chosen = chosen_bookings(books, selection, until)
@@ -71,7 +72,7 @@ def _wanted(books: Books, selection: Selection) -> Wanted | None:
     def wanted(event: ev.Event) -> bool:
         if types and type(event) not in types:
             return False
-        return player is None or any(_is(name, ids) for name in _players_in(event))
+        return player is None or any(_is(name, ids) for name in players_in(event))
 
     return wanted if types or player is not None else None
 
@@ -91,15 +92,3 @@ def _types_named(name: str) -> list[type[ev.Event]]:
 
 def _is(name: str, ids: set[str]) -> bool:
     return id_key(name) in ids or (ANONYMOUS in ids and is_anonymous(name))
-
-
-def _players_in(event: ev.Event) -> Iterable[str]:
-    fields = asdict(event)
-    if name := player_of(event) or fields.get("winner"):
-        return [name]
-    if "source" in fields:
-        accounts = (fields["source"], fields["target"])
-        return [account.removeprefix(PLAYER) for account in accounts if account.startswith(PLAYER)]
-    if "verdicts" in fields:
-        return [verdict.player for verdict in fields["verdicts"]]
-    return list(fields.get("players", ()))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from domain.problems import Damaged, Problem, Refused
+from domain.steps import parameter, words
 from ledger.audit.archives import ANOTHER_COPY, ArchiveReader
 from ledger.audit.inspection import Inspection
 from ledger.audit.results import LogState
@@ -64,5 +65,7 @@ def _require_same_log(
         if log.frontier.root == root and rehash(log, progress) == root:
             return
     cause = f"this ledger is not empty: it has {head.position:,} events"
-    remedy = "Give --db a new file or an empty database: restore never overwrites."
+    remedy = words(
+        "Give ", parameter("target"), " a new file or an empty database: restore never overwrites."
+    )
     raise Refused(Problem(cause, remedy, db.name))

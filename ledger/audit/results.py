@@ -1,9 +1,12 @@
 """What the auditing calls give back: plain values, with money as Decimals and times as ISO text."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from projections.report import Report
 from projections.reports.entries.hand_story import HandStory
+
+Proved = Literal["stood", "reversed", "booked"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,7 @@ class Recovery:
     by: str
     approved_by: str
     reason: str
+    accepted: bool = False  # whether the caller of verify has looked into it
 
     def __str__(self) -> str:
         return (
@@ -35,7 +39,7 @@ class Recovery:
 
 @dataclass(frozen=True, slots=True)
 class Verification:
-    """A ledger that passed."""
+    """What verify checked, in a ledger where it found no damage."""
 
     position: int
     root: str  # in hex
@@ -47,13 +51,22 @@ class Verification:
     signatures: int = 0  # of staff, on requests and their approvals
     recoveries: tuple[Recovery, ...] = ()  # which no signature can vouch for
 
+    @property
+    def needs_person(self) -> bool:
+        """Whether a ruling differs, or a recovery of staff keys has not been accepted."""
+        return bool(self.differences) or not all(each.accepted for each in self.recoveries)
+
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    """A hand, and the signed log that it is proved to be in."""
+    """An entry, and what a receipt proves about it."""
 
     story: HandStory
     origin: str  # the log's name in its checkpoints
     position: int
     root: str  # in hex
     events: int
+    # "stood" and "reversed" say how the entry was at the checkpoint, and the key signed for that.
+    # "booked" says only that these events are in the log: a reversal may have been left off.
+    proved: Proved
+    left_out: int  # how many of the entry's events are not shown, for other patrons' privacy

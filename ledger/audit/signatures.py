@@ -32,11 +32,8 @@ from ledger.commands.approvals.signatures import (
     signer,
     why_not_approver,
 )
-from ledger.log.log import EVENTS_TABLE, Log, log_damage
-from projections.store.database import marks
-
-_POSITIONS_A_QUERY = 200_000
-_IS_HEADING = "topic LIKE 'Entry%'"
+from ledger.log.log import Log, log_damage
+from ledger.log.searches import first_position_of_kind, unusual_bookings
 
 
 @dataclass
@@ -48,7 +45,9 @@ class Signatures:
 def check_signatures(log: Log, after: int = 0) -> Signatures:
     """Raises Damaged at the first that is missing or bad."""
     check = _Check(log)
-    first = min(filter(None, map(check.first_position_of, (STAFF, REQUEST))), default=None)
+    first = min(
+        filter(None, (first_position_of_kind(log, kind) for kind in (STAFF, REQUEST))), default=None
+    )
     if first is not None:
         for booking in _unusual_bookings(log, max(after, first - 1)):
             check.take(booking)
@@ -62,15 +61,6 @@ class _Check:
         self._appointments = log.history(STAFF)
         self._unapproved: Booking | None = None  # the earliest since the last approval
         self.result = Signatures()
-
-    def first_position_of(self, kind: str) -> int | None:
-        first: int | None = self._log.db.value(
-            f"SELECT MIN(notification_id + 0) FROM {EVENTS_TABLE}"
-            f" WHERE originator_id >= ? AND originator_id < ? AND {_IS_HEADING}",
-            kind,
-            f"{kind}0",
-        )
-        return first
 
     def take(self, booking: Booking) -> None:
         if booking.entry.startswith(f"{REQUEST}/"):
@@ -134,7 +124,7 @@ class _Check:
         return any(isinstance(earlier.heading, ev.EntryBooked) for earlier in standing)
 
     def _hides_a_finding(self, booking: Booking) -> bool:
-        """Whether it withdraws or rewrites one that is not the ledger's own to change."""
+        """Whether it withdraws or rewrites a finding that only a person may close."""
         findings = ev.FindingRaised | ev.FindingWithdrawn
         changed = {event.id for event in booking.events if isinstance(event, findings)}
         if not changed or booking.act not in DERIVED_FINDINGS:
@@ -149,29 +139,10 @@ class _Check:
 
 
 def _unusual_bookings(log: Log, after: int) -> Iterator[Booking]:
-    """In order, all but those imported for the first time that hold no guarded event."""
+    """Every booking that might need an approval. That leaves out most imported entries."""
     guarded = [topic for topic, kind in ev.EVENT_TYPES.items() if kind.needs_approval]
     guarded.append(ev.FindingWithdrawn.topic)
-    imported = [f"{kind}/%" for kind in imported_kinds()]
-    is_imported = " OR ".join("originator_id LIKE ?" for _ in imported)
-    unusual = (
-        f"SELECT notification_id FROM {EVENTS_TABLE}"
-        " WHERE notification_id > ? AND notification_id <= ?"
-        f" AND (topic IN ({marks(guarded)}) OR substr(topic, 1, 5) = 'Entry'"
-        f" AND NOT (originator_version = 1 AND topic = 'EntryBooked/1' AND ({is_imported})))"
-        " ORDER BY 1"
-    )
-    its_heading = (
-        f"SELECT notification_id FROM {EVENTS_TABLE}"
-        " WHERE notification_id <= ? AND substr(topic, 1, 5) = 'Entry' ORDER BY 1 DESC LIMIT 1"
-    )
-    reached = after
-    for low in range(after, log.position, _POSITIONS_A_QUERY):
-        for (position,) in log.db.rows(unusual, low, low + _POSITIONS_A_QUERY, *guarded, *imported):
-            if position > reached:
-                booking = log.booking_at(log.db.value(its_heading, position))
-                reached = booking.last_position
-                yield booking
+    return unusual_bookings(log, after, imported_kinds(), guarded)
 
 
 def _forged(booking: Booking, cause: str) -> Damaged:

@@ -1,15 +1,17 @@
 """One pass over the log that checks its hashes, its bookings and everything drawn from it."""
 
-import re
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from domain.booking import Booking
-from domain.problems import Damaged
-from ledger.audit.checkpoints import Signed, require_extension
+from domain.problems import Damaged, refusal
+from domain.steps import Blank, parameter, words
+from ledger.audit.checkpoints import Signed, read_checkpoint, require_extension
 from ledger.audit.inspection import Inspection, inspect_whole_log
-from ledger.audit.read_models import background_of, compare_read_models, require_read_models
+from ledger.audit.read_models import compare_read_models, require_read_models
 from ledger.audit.reruling import Reruling
 from ledger.audit.results import Verification
 from ledger.audit.signatures import check_signatures
@@ -17,40 +19,61 @@ from ledger.log.connection import Connection
 from ledger.log.hashes import Since, frontier_at, open_log, rehashed_pages
 from ledger.log.leaves import leaf_hashes
 from ledger.log.log import Log, StoredRow, bookings_in, log_damage
-from ledger.log.schema import FORMAT_VERSION, scripts
+from ledger.log.schema import FORMAT_VERSION
+from ledger.log.searches import missing_triggers
 from ledger.log.spans import rows_in_span, spans_of
 from ledger.log.sqlite import scratch_read_models
 from ledger.progress import Progress
-from projections.models import layout
+from ledger.session import Session
+from projections.models import layout, stored_tables
 from projections.models.house import load_house
+from projections.store.checking import background_of, projected_layout
 
-_TRIGGERS = {
-    "sqlite": "SELECT name FROM sqlite_master WHERE type = 'trigger'",
-    "postgresql": "SELECT tgname FROM pg_trigger WHERE tgenabled IN ('O', 'A')"
-    " AND tgrelid IN (to_regclass('pitledger_events'), to_regclass('tree_nodes'))",
-}
-_RELAID = (
+_OTHER_LAYOUT = (
     "the stored read models are another release's, and were not checked. Reports do not use them,"
     " but the audit views do, until the next write or rebuild"
 )
 
 
 def verify(
-    db: Connection,
-    checkpoints: Sequence[Signed],
-    progress: Progress,
+    session: Session,
+    checkpoint_files: Sequence[Path],
+    public_key: Path | None,
+    accepted_recoveries: Iterable[str],
     *,
     rerule: bool,
     since: Since | None,
 ) -> Verification:
-    """With `since`, only what is new is replayed. It takes the whole log to prove damage."""
-    check = partial(_verify, db, checkpoints, progress, rerule=rerule)
+    """With `since`, only what is new is replayed. Damage is then located in the whole log."""
+    if bool(checkpoint_files) != (public_key is not None):
+        files = parameter("checkpoint", Blank("FILE")), " ", parameter("key", Blank("NAME.pub"))
+        raise refusal(
+            "a checkpoint and its signer's public key go together", words("Give both: ", *files)
+        )
+    signed = [read_checkpoint(path, public_key) for path in checkpoint_files if public_key]
+    check = partial(_verify, session.db, signed, session.progress, rerule=rerule)
+    result = None
     if since:
-        with suppress(Damaged):
-            return check(since=since)
-        with db.reading() as head:
-            frontier_at(open_log(db, head), since)
-    return check(since=None)
+        try:
+            result = check(since=since)
+        except Damaged:
+            with session.db.reading() as head:
+                frontier_at(open_log(session.db, head), since)
+    return _with_accepted(result or check(since=None), accepted_recoveries)
+
+
+def _with_accepted(result: Verification, requests: Iterable[str]) -> Verification:
+    """An id that names no recovery is refused: it could accept a later one that nobody has seen."""
+    accepted = {request.strip().upper() for request in requests}
+    found = [recovery.request for recovery in result.recoveries]
+    if unknown := sorted(accepted.difference(found)):
+        cause = f"{', '.join(unknown)} is not a recovery of staff keys in the log that was checked"
+        remedy = f"Its recoveries are: {', '.join(found)}."
+        if not found:
+            remedy = words("It has no recovery. Leave out ", parameter("accept_recovery"), ".")
+        raise refusal(cause, remedy)
+    recoveries = (replace(each, accepted=each.request in accepted) for each in result.recoveries)
+    return replace(result, recoveries=tuple(recoveries))
 
 
 def _verify(
@@ -64,13 +87,13 @@ def _verify(
     reruling = Reruling()
     with db.reading() as head, scratch_read_models() as scratch:
         log = open_log(db, head)
-        notices = _missing_triggers(db)
-        is_relaid = _is_of_another_layout(db, head.format_version)
-        if since and (is_relaid or head.format_version < FORMAT_VERSION):
+        notices = _trigger_notices(db)
+        is_other_layout = _is_of_another_layout(db, head.format_version)
+        if since and (is_other_layout or head.format_version < FORMAT_VERSION):
             frontier_at(log, since)
             since = None  # the read models that would say what is new are not this release's
         after = since[0] if since else 0
-        # Here, the ledger's own errors must be put into words before the scratch copy claims them.
+        # Explain the ledger's database errors here, or they would be blamed on the scratch copy.
         with db.explaining(), closing(_pages(log, progress, since)) as pages:
             if after or rerule:
                 recorded_at = _inspect(log, pages, after, scratch, reruling if rerule else None)
@@ -79,8 +102,8 @@ def _verify(
             _check_end(log, recorded_at)
             require_extension(log, checkpoints)
             signatures = check_signatures(log, after)
-            if is_relaid:
-                notices += (_RELAID,)
+            if is_other_layout:
+                notices += (_OTHER_LAYOUT,)
             else:
                 if head.format_version == FORMAT_VERSION:
                     require_read_models(db)
@@ -113,7 +136,7 @@ def _inspect(
     scratch: Connection,
     reruling: Reruling | None,
 ) -> str:
-    """In this process, for work that reads the books as it goes. Gives the last recording time."""
+    """Replay in this process, so that the books can be read on the way. Gives the last time."""
     inspection = Inspection(scratch, into=scratch)
     if after:
         require_read_models(log.db)
@@ -134,7 +157,7 @@ def _inspect(
 
 
 def _background(log: Log, after: int) -> Iterator[Booking]:
-    for first, last in spans_of(background_of(log.db, after)):
+    for first, last in spans_of(background_of(log.db, stored_tables(), after)):
         rows = rows_in_span(log, (first, last))
         leaf_hashes(rows, first)
         yield from bookings_in([rows])
@@ -151,18 +174,13 @@ def _check_end(log: Log, recorded_at: str) -> None:
 def _is_of_another_layout(db: Connection, version: int) -> bool:
     if version < FORMAT_VERSION or "projected" not in db.table_names():
         return False
-    return db.value("SELECT layout FROM projected") not in (None, layout())
+    return projected_layout(db) not in (None, layout())
 
 
-def _missing_triggers(db: Connection) -> tuple[str, ...]:
-    [script] = scripts("*/*_append_only.*", db.dialect)
-    due = re.findall(r"CREATE TRIGGER (\w+)", script.read_text(encoding="utf-8"))
-    present = {name for (name,) in db.rows(_TRIGGERS[db.dialect])}
-    if missing := [name for name in due if name not in present]:
-        notice = (
-            f"the database no longer refuses edits to the log: {', '.join(missing)} dropped or"
-            f" disabled; find out who did that, and create them again from"
-            f" sql/{script.parent.name}/{script.name}"
-        )
-        return (notice,)
-    return ()
+def _trigger_notices(db: Connection) -> tuple[str, ...]:
+    missing, script = missing_triggers(db)
+    notice = (
+        f"the database no longer refuses edits to the log: {', '.join(missing)} dropped or"
+        f" disabled; find out who did that, and create them again from {script}"
+    )
+    return (notice,) if missing else ()

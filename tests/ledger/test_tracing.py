@@ -127,7 +127,12 @@ def test_every_entry_has_a_story_its_events_and_a_receipt(everything, cli):
         own = [row for row in events if row["entry"] == entry]
         assert list(everything.events(entry=entry.upper())) == own
         assert f"Booked at position {own[0]['position']}" in cli("show", entry).out
-        assert cli("receipt", "--entry", entry, "--key", "k.key", "--output", "r.json").code == 0
+        assert (
+            cli(
+                "receipt", "--entry", entry, "--everyone", "--key", "k.key", "--output", "r.json"
+            ).code
+            == 0
+        )
         proved = Ledger.check_receipt("r.json", "k.pub")
         assert (proved.story, proved.events) == (everything.show(entry), len(own))
     told = " ".join(cli("show", f"count/dy1/{DAY}").out.split())

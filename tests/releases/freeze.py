@@ -39,7 +39,7 @@ def freeze(folder):
         story.write_inputs(Path())
         told, moments = tell_story()
         must("checkpoint --key audit.key --output checkpoint")
-        must("receipt DY1 4 --day 2026-03-01 --key audit.key --output receipt.json")
+        must("receipt DY1 4 --day 2026-03-01 --everyone --key audit.key --output receipt.json")
         must("archive archive.gz")
         for path in Path().iterdir():  # the story makes the staff's keys anew
             if not path.name.startswith((LEDGER, "audit.key", "ana.", "lee.")):

@@ -50,7 +50,9 @@ def test_the_log_grows_from_its_checkpoints_and_gives_the_same_receipt(release, 
     verified = ask(auditor, f"verify {SIGNED} --format json")
     assert (verified["code"], verified["out"]["position"]) == (0, len(leaves()) + 2)
     old = json.loads(Path("receipt.json").read_bytes())
-    receipt = "receipt DY1 4 --day 2026-03-01 --checkpoint checkpoint --output receipt.json"
+    receipt = (
+        "receipt DY1 4 --day 2026-03-01 --everyone --checkpoint checkpoint --output receipt.json"
+    )
     assert ask(auditor, receipt)["code"] == 0
     new = json.loads(Path("receipt.json").read_bytes())
     assert (new["checkpoint"], new["events"]) == (old["checkpoint"], old["events"])

@@ -81,13 +81,13 @@ class Chapter:
 
 @dataclass(frozen=True, slots=True)
 class HandStory:
-    """Of a hand, or of any other entry, whose `hand` is then its ref if it has one."""
+    """The story of a hand or of any other entry. For a slip, `hand` holds the slip's ref."""
 
     entry: str
     table: str
     hand: str
     day: str
-    status: Literal["live", "void", "reversed"]
+    status: Literal["live", "void", "reversed", "booked"]  # booked: a receipt proves no more
     position: int  # the story is as the ledger knew it here
     chapters: tuple[Chapter, ...]
 

@@ -11,6 +11,7 @@ from domain.entries.rows import player_of
 from domain.ids import id_key, label_key
 from domain.money import dollars, dollars_or_text
 from domain.problems import refusal
+from domain.steps import Blank, step, words
 from projections.reports.entries.event_rows import in_words
 from projections.reports.entries.hand_story import (
     Chapter,
@@ -21,6 +22,12 @@ from projections.reports.entries.hand_story import (
     Step,
 )
 
+_LIST_ENTRIES = step("entries", day=Blank("DAY"))
+
+
+class LeftOut(ev.MovesNothing):
+    """Keeps the place of an event that a receipt does not show. It is never stored."""
+
 
 def entry_named(history: History, name: str) -> str:
     """An entry's id as a person may type it: in any case, and with 007 for 7."""
@@ -29,25 +36,26 @@ def entry_named(history: History, name: str) -> str:
     storable = (entry for entry in spellings if entry.isprintable())
     if entry := next(filter(history, storable), None):
         return entry
-    raise refusal(f"there is no entry {name}", "List a day's with: pitledger entries --day DAY")
+    raise refusal(f"there is no entry {name}", words("List a day's entries with: ", _LIST_ENTRIES))
 
 
 def tell_hand(history: History, entry: str, until_position: int) -> HandStory:
     """Raises Refused if the entry had not been booked by then."""
-    return story_of(bookings_of_hand(history, entry, until_position), until_position)
+    return story_of(bookings_until(history, entry, until_position), until_position)
 
 
-def bookings_of_hand(history: History, entry: str, until_position: int) -> list[Booking]:
-    bookings = history(entry)
+def bookings_until(history: History, entry: str, position: int | None = None) -> list[Booking]:
+    """An entry's bookings: all of them, or those up to a position. There is at least one."""
+    bookings = list(history(entry))
     if not bookings:
-        remedy = "List a day's hands with: pitledger entries --day DAY --kind hand"
+        remedy = words("List a day's hands with: ", _LIST_ENTRIES.given(kind="hand"))
         raise refusal(f"there is no {entry}", remedy)
-    if bookings[0].last_position > until_position:
+    if position is not None and bookings[0].last_position > position:
         raise refusal(
-            f"{entry} had not been booked by position {until_position}",
+            f"{entry} had not been booked by position {position}",
             f"Use a moment or a checkpoint from position {bookings[0].last_position} on.",
         )
-    return [booking for booking in bookings if booking.last_position <= until_position]
+    return [each for each in bookings if position is None or each.last_position <= position]
 
 
 def story_of(bookings: Sequence[Booking], position: int) -> HandStory:
@@ -66,7 +74,7 @@ def _status(chapters: Sequence[Chapter]) -> Literal["live", "void", "reversed"]:
         if chapter.act == "reversed":
             return "reversed"
         if chapter.act in ("booked", "rebooked", "acceptance"):
-            return "void" if any(step.action == "void" for step in chapter.steps) else "live"
+            return "void" if any(row.action == "void" for row in chapter.steps) else "live"
     return "live"
 
 
@@ -87,7 +95,7 @@ def _chapter(booking: Booking, findings: dict[str, FindingChange], reversed_at: 
         file_sha256=source.file_sha256 if source else None,
         line=source.line if source else None,
         steps=tuple(_steps(booking)),
-        why=ruling.why if ruling else None,
+        why=(ruling.why or None) if ruling else None,
         verdicts=tuple(_verdict(verdict, booking) for verdict in ruling.verdicts) if ruling else (),
         remarks=tuple(filter(None, _remarks(booking))),
         postings=tuple(_postings(booking)),
@@ -133,7 +141,7 @@ def _postings(booking: Booking) -> Iterator[Posting]:
 
 def _remarks(booking: Booking) -> Iterator[str | None]:
     for event in booking.events:
-        is_told = booking.heading.kind == "hand" or isinstance(event, ev.Mirror)
+        is_told = booking.heading.kind == "hand" or isinstance(event, ev.Mirror | LeftOut)
         yield _remark(event) or (None if is_told else in_words(event))
 
 

@@ -144,19 +144,28 @@ def read_archive(content):
 
 
 def read_receipt(text, key_line):
+    """The events, and whether the key signed for the entry's standing."""
     receipt = json.loads(text)
     assert receipt.pop("format") == "pitledger-receipt"
-    assert receipt.pop("version") in (1, 2)
-    _, size, signed_root = open_checkpoint(receipt.pop("checkpoint"), key_line)
-    events = []
+    assert receipt.pop("version") in (1, 2, 3)
+    note, signature = receipt.pop("checkpoint"), receipt.pop("signature", None)
+    _, size, signed_root = open_checkpoint(note, key_line)
+    is_extract, events = receipt.pop("extract", False), []
+    lines = ["pitledger-receipt", *note.split("\n")[:3], "extract" if is_extract else "whole"]
     for proved in receipt.pop("events"):
-        leaf, proof = proved["leaf"].encode(), [b64decode(item) for item in proved["proof"]]
-        events.append(parts(leaf))
-        assert climb(leaf, events[-1][0] - 1, size, proof) == signed_root
+        lines.append(proved["leaf"])
+        events.append(parts(leaf := proved["leaf"].encode()))
+        if not (is_extract and signature):
+            proof = [b64decode(item) for item in proved["proof"]]
+            assert climb(leaf, events[-1][0] - 1, size, proof) == signed_root
     assert not receipt
-    assert [item[1:3] for item in events] == [(events[0][1], n + 1) for n in range(len(events))]
-    assert sum(item[4]["size"] for item in events if item[3] in HEADINGS) == len(events)
-    return events
+    if signature:
+        key = Ed25519PublicKey.from_public_bytes(b64decode(key_line.split("+", 2)[2])[1:])
+        key.verify(b64decode(signature), "".join(f"{line}\n" for line in lines).encode())
+    if not is_extract:
+        assert [e[1:3] for e in events] == [(events[0][1], n + 1) for n in range(len(events))]
+        assert sum(item[4]["size"] for item in events if item[3] in HEADINGS) == len(events)
+    return events, signature is not None
 
 
 def balances(leaves):

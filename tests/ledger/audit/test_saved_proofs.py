@@ -14,7 +14,9 @@ def signed(tmp_path, monkeypatch):
         ledger.import_files(EXAMPLE / "play.csv")
         Ledger.keygen("Zoë")
         ledger.checkpoint("Zoë.key", "checkpoint")
-        ledger.receipt("DY1", 4, "2026-03-01", "receipt.json", checkpoint="checkpoint")
+        ledger.receipt(
+            "DY1", 4, "2026-03-01", "receipt.json", checkpoint="checkpoint", everyone=True
+        )
         yield ledger
 
 

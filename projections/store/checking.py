@@ -1,0 +1,92 @@
+"""The queries with which verify holds the stored read models to a replay of the log."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from projections.store.database import Database, Record
+from projections.store.read_model import RevisedTable, StoredTable, TotalsTable
+
+
+class Comparison(NamedTuple):
+    """Which rows and columns of one table or view to compare."""
+
+    name: str
+    columns: Sequence[str]
+    key: Sequence[str]
+    condition: str = "1 = 1"
+
+    def rows(self, db: Database) -> Iterator[Record]:
+        return db.stream(
+            f"SELECT {', '.join(self.columns)} FROM {self.name} WHERE {self.condition}"
+            f" ORDER BY {', '.join(self.key)}"
+        )
+
+
+def stored_rows(table: StoredTable[Any], after: int) -> Comparison:
+    """Every version of every row, or only those that the bookings after a position can change."""
+    whole = Comparison(table.stored_as, table.columns + table.bookkeeping, table.primary_key)
+    return whole._replace(condition=table.touched.format(after=after)) if after else whole
+
+
+def format_1_rows(table: StoredTable[Any], stored_columns: set[str]) -> Comparison:
+    """Format 1 had fewer columns, no earlier versions of a row, and no totals by part."""
+    columns, key = (
+        [name for name in names if name in stored_columns] for names in (table.columns, table.key)
+    )
+    whole = Comparison(table.name, columns, key)
+    return whole._replace(condition="grain <> 'part'") if isinstance(table, TotalsTable) else whole
+
+
+def projected_positions(db: Database) -> list[int]:
+    """Where the read models say that they end. A sound ledger has exactly one such position."""
+    return [position for (position,) in db.rows("SELECT position FROM projected")]
+
+
+def projected_layout(db: Database) -> str | None:
+    layout: str | None = db.value("SELECT layout FROM projected")
+    return layout
+
+
+def background_of(db: Database, tables: Iterable[StoredTable[Any]], after: int) -> Iterator[Record]:
+    """(position, size) of the older bookings that a replay of the newer ones must see first."""
+    # Each earlier version of a row that a new booking revised, such as a close that it reopened.
+    revised = (
+        f"position IN (SELECT since FROM {table.stored_as} WHERE ({', '.join(table.key)}) IN"
+        f" (SELECT {', '.join(table.key)} FROM {table.stored_as} WHERE until > {after}))"
+        for table in tables
+        if isinstance(table, RevisedTable)
+    )
+    conditions = (
+        *revised,
+        f"posting_day IN ({_of_new_bookings('posting_day', after)})",
+        f"entry IN ({_of_new_bookings('entry', after)})",
+        f"position = (SELECT MAX(position) FROM bookings WHERE position <= {after})",
+        "entry = 'casino'",
+        *(f"entry > '{kind}/' AND entry < '{kind}0'" for kind in ("table", "retirement")),
+    )
+    # `+ 0` keeps the planner on each condition's own index, off the range of all old positions.
+    old = f"FROM bookings WHERE position + 0 <= {after} AND"
+    entries = " UNION ".join(f"SELECT entry {old} {condition}" for condition in conditions)
+    # Each entry is taken whole, since a booking makes no sense without the entry's earlier ones.
+    return db.stream(f"SELECT position, size {old} entry IN ({entries}) ORDER BY position + 0")
+
+
+def touched_months(
+    db: Database, table: TotalsTable[Any], after: int
+) -> Iterator[tuple[list[Record], list[Record]]]:
+    """For each month with a new booking: its rows as summed from its days, and as stored."""
+    subject = ", ".join(table.key[2:])
+    sums = ", ".join(f"SUM({column})" for column in table.sums)
+    stored = f"SELECT * FROM {table.name} WHERE grain = 'month' AND span = ? ORDER BY {subject}"
+    for (month,) in db.rows(_of_new_bookings("DISTINCT SUBSTR(posting_day, 1, 7)", after)):
+        summed = db.rows(
+            f"SELECT {subject}, {sums} FROM {table.name} WHERE grain = 'day'"
+            f" AND span BETWEEN ? AND ? GROUP BY {subject} ORDER BY {subject}",
+            f"{month}-01",
+            f"{month}-31",
+        )
+        yield [("month", month, *row) for row in summed], db.rows(stored, month)
+
+
+def _of_new_bookings(columns: str, after: int) -> str:
+    return f"SELECT {columns} FROM bookings WHERE position > {after:d}"
