@@ -103,7 +103,7 @@ def _shown(member: Any) -> ShownEvent:
     raise ValueError("not an event")
 
 
-def _decoded(text: str) -> bytes:
-    if not (data := from_base64(text)):
+def _decoded(text: object) -> bytes:
+    if not (isinstance(text, str) and (data := from_base64(text))):
         raise ValueError("not base64")
     return data

@@ -113,8 +113,8 @@ def _audience(
     own_ids = [name for name in patrons if id_key(books.person(name)) == person]
     if not own_ids:
         named = f"Its patrons are: {', '.join(patrons)}."
-        remedy = named if patrons else words("It has no patrons. Leave out ", one, ".")
-        raise refusal(f"{order.player} has no part in {entry}", remedy)
+        nobody = words("It has no patrons. Leave out ", one, ".")
+        raise refusal(f"{order.player} has no part in {entry}", named if patrons else nobody)
     return own_ids, [name for name in patrons if name not in own_ids]
 
 

@@ -42,8 +42,8 @@ def projected_positions(db: Database) -> list[int]:
     return [position for (position,) in db.rows("SELECT position FROM projected")]
 
 
-def projected_layout(db: Database) -> str | None:
-    layout: str | None = db.value("SELECT layout FROM projected")
+def projected_layout(db: Database) -> int | None:
+    layout: int | None = db.value("SELECT layout FROM projected")
     return layout
 
 

@@ -15,6 +15,11 @@ SHARED = ("CD1", "9", "--day", "2026-03-01", "--output", "r.json")
 sqlite_only = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 
 
+@pytest.fixture(autouse=True)
+def in_tmp_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.fixture
 def shared_hand(ledger, keys):
     """Ann and Roe play one hand, and a note on one of Ann's rows names Roe."""
