@@ -90,6 +90,7 @@ class Option(NamedTuple):
     help: str
     metavar: str | None = None
     choices: Sequence[str] = ()
+    repeats: bool = False  # whether it may be given more than once, which makes it a sequence
 
 
 TableOption = Annotated[str | None, Option("Only this table.", "TABLE")]

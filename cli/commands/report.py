@@ -29,7 +29,11 @@ def _option(name: str, option: Option) -> click.Option:
     if option.choices:
         return click.Option([flag], type=click.Choice(option.choices), help=option.help)
     return click.Option(
-        [flag], metavar=option.metavar, is_flag=not option.metavar, help=option.help
+        [flag],
+        metavar=option.metavar,
+        is_flag=not option.metavar,
+        multiple=option.repeats,
+        help=option.help,
     )
 
 

@@ -50,12 +50,38 @@ def signed_checks(db: Database, day: str) -> list[SignedCheck]:
     return SIGNED_CHECKS.select(db, "day = ? ORDER BY line", day)
 
 
-def times_of_play(db: Database, table: str, day: str, *, first_only: bool) -> list[str]:
-    """When each hand and slip that still stands at a table took place."""
+def times_of_play(db: Database, table: str, day: str, posted_by: str) -> list[str]:
+    """When each hand and slip at a table took place, going by what was posted up to some day."""
     kinds = [kind for kind in floor_kinds() if kind not in ("count", "void-slip")]
-    standing = f"table_name = ? AND kind IN ({marks(kinds)}) AND day = ? AND status <> 'reversed'"
-    statement = f"SELECT played_at FROM entries WHERE {standing}{' LIMIT 1' if first_only else ''}"
-    return [at for (at,) in db.over(ENTRIES).rows(statement, table, *kinds, day)]
+    statement = f"""
+        SELECT own.entry, own.act, own.posting_day, own.played_at
+        FROM entries JOIN bookings AS own ON own.entry = entries.entry
+        WHERE entries.table_name = ? AND entries.kind IN ({marks(kinds)}) AND entries.day = ?
+        ORDER BY own.position
+    """
+    latest: dict[str, str | None] = {}  # each entry's time, or None once it is reversed
+    posted = {}
+    for entry, act, posting_day, at in db.over(ENTRIES, BOOKINGS).rows(
+        statement, table, *kinds, day
+    ):
+        if act in ("booked", "rebooked", "reversed"):
+            latest[entry] = None if act == "reversed" else at
+        if posting_day <= posted_by:  # a reopening may have posted it on its own day since
+            posted[entry] = latest.get(entry)
+    return [at for at in posted.values() if at]
+
+
+def has_late_count(db: Database, table: str, day: str) -> bool:
+    return bool(LATE_COUNTS.select(db, "day = ? AND table_name = ?", day, table))
+
+
+def changed_after(db: Database, period: Period) -> set[tuple[str, str]]:
+    """(posting day, gaming day) for what reached the period's counts after the period ended."""
+    condition = "day BETWEEN ? AND ? AND posting_day > ?", period.first, period.last, period.last
+    counts, entries = LATE_COUNTS.select(db, *condition), ABSORBED.select(db, *condition)
+    return {(row.posting_day, row.day) for row in counts} | {
+        (row.posting_day, row.day) for row in entries
+    }
 
 
 def late_counts_in(db: Database, period: Period) -> list[CountRow]:

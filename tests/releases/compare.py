@@ -41,12 +41,21 @@ def _parsed(cell):
     )
 
 
+def _as_released_revenue(released, row):
+    """`drop` is now `buy_ins`, and the books stand in for a count that a closed day lacks."""
+    renamed = {name.replace("buy_ins", "drop"): value for name, value in row.items()}
+    counted = ("counted_drop", "gross_revenue", "counted_hold") if row["uncounted"] else ()
+    return renamed | {name: None for name in counted if released.get(name) is None}
+
+
 def differences(released, today, where=""):
     """Each released value that today's answer lacks or has changed."""
     if isinstance(today, dict) and today.get("proved") == "booked":
         # An unsigned receipt no longer says that its entry was live at the checkpoint.
         claimed = {"status": "live", "position": today["position"]}
         today = today | {"story": today["story"] | claimed}
+    if isinstance(today, dict) and today.keys() >= {"revenue", "buy_ins", "uncounted"}:
+        today = _as_released_revenue(released, today)
     if isinstance(released, dict) and isinstance(today, dict):
         for field, value in released.items():
             if field in today:

@@ -31,8 +31,8 @@ from projections.reports.cage.holdings import cage_report
 from projections.reports.cage.markers import markers_report
 from projections.reports.dealers.dealers import review_dealers
 from projections.reports.review.requests import requests_report
+from projections.reports.takings.hold import hold_alerts
 from projections.reports.takings.master import master_report
-from projections.reports.takings.revenue import hold_alerts
 from projections.reports.takings.tax import tax_report
 from projections.status import status_report
 from projections.status.item import Survey

@@ -73,7 +73,10 @@ def draw_revenue(
         by_shift=_by_shift(books, period) if books.house.shift_changes else [],
         by_span=spans,
         so_far=[
-            _added(span.name, [earlier._asdict() for earlier in spans[:count]])
+            _added(
+                span.name,
+                [earlier._asdict() | {"buy_ins": earlier.drop} for earlier in spans[:count]],
+            )
             for count, span in enumerate(spans, 1)
         ],
         grain="day" if is_by_day else "month",
@@ -98,7 +101,7 @@ def _grouped(report: Report, column: str, width: int | None = None) -> dict[str,
 def _added(name: str, rows: Sequence[_Row]) -> Takings:
     win, fees, revenue, drop, markers = (
         _known_sum(row[column] for row in rows) or dollars(0)
-        for column in ("win", "fees", "revenue", "drop", "markers")
+        for column in ("win", "fees", "revenue", "buy_ins", "markers")
     )
     counted_drop, gross = (
         _known_sum(row[column] for row in rows) for column in ("counted_drop", "gross_revenue")

@@ -1,93 +1,98 @@
-"""Whether a table's or a game's hold for the month is far from its base."""
+"""Each table's and game's month and year so far, and the hold alerts that they raise."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property, partial
 
-from domain.calendar import Period, shift_day
-from domain.house.casino import Controls
+from domain.accounting.flows import MARKERS
+from domain.calendar import Period
 from domain.house.house import Table
-from domain.ids import id_key
 from domain.money import percent
+from domain.rules.gross_revenue import Earnings, added
+from domain.rules.hold import HoldAlert, Took, base_hold, base_periods, hold_alert
+from projections.books import Books
+from projections.facts.earnings import PeriodEarnings
 from projections.models.house import casino_on
-from projections.reports.takings.takings import PeriodTakings
-
-_HUNDREDTHS_OF_A_POINT = 100_00  # in a hold of 100%
-
-
-class Alert(NamedTuple):
-    name: str  # of a table, or a game
-    hold: Decimal | None = None
-    base: Decimal | None = None
-    is_out: bool | None = None
+from projections.models.totals import Flows
+from projections.report import Column, Report, tabulate
+from projections.reports.daily import last_day_of
 
 
-class HoldAlerts:
-    def __init__(self, takings: PeriodTakings) -> None:
-        self._takings = takings
+class ToDate:
+    """The month and the year, up to a period's last day."""
 
-    def raised(self) -> list[Alert]:
-        """Of every table and game."""
-        takings = self._takings
-        groups = [*takings.groups("table"), *takings.groups("game")] if takings.last else []
-        return [alert for group in groups if (alert := self.of(*group)).is_out]
+    def __init__(self, earned: PeriodEarnings) -> None:
+        self._earned, books = earned, earned.books
+        self.last = last_day_of(books.db, earned.period) or ""  # empty if nothing is booked
+        self.month = Period(self.last[:8] + "01", self.last)
+        self.year = Period(self.last[:5] + "01-01", self.last)
+        self._flows = cache(partial(Flows, books.db))
+        self._controls = casino_on(books.db, books.house, self.last).controls
 
-    def of(self, name: str, tables: Sequence[Table]) -> Alert:
-        base = self._base(name, tables)
-        if base is None:
-            return Alert(name)
-        months = [self._counted_month(table) for table in tables]
-        hold = _hold(sum(revenue for revenue, _ in months), sum(drop for _, drop in months))
-        if hold is None:
-            return Alert(name, base=_shown(base))
-        is_out = abs(hold - base) * _HUNDREDTHS_OF_A_POINT > self._controls.hold_alert_points
-        return Alert(name, _shown(hold), _shown(base), is_out)
-
-    def _base(self, name: str, tables: Sequence[Table]) -> Fraction | None:
-        """The house file's, or else the twelve months' before this one."""
-        bases = {id_key(key): base for key, base in self._controls.base_hold.items()}
-        if (given := bases.get(id_key(name), bases.get(tables[0].game))) is not None:
-            return Fraction(given, _HUNDREDTHS_OF_A_POINT)
-        first = self._takings.month.first
-        year = Period(f"{int(first[:4]) - 1}{first[4:]}", shift_day(first, -1))
-        booked = self._takings.booked(year, tables)
-        return _hold(booked.revenue, booked.drop + booked.markers)
-
-    def _counted_month(self, table: Table) -> tuple[int, int]:
-        """Revenue and drop: by the count for each shift that has one, and else by the books."""
-        if not _is_ever_logged(table):  # its books are its counts already, and far quicker to add
-            booked = self._takings.booked(self._takings.month, [table])
-            return booked.revenue, booked.drop + booked.markers
-        lines, prior = self._month.by_table[table.name], self._month.prior_at([table])
-        return (
-            sum(line.taxable for line in lines) + sum(late.gross_revenue or 0 for late in prior),
-            sum(line.best_drop for line in lines) + sum(late.drop or 0 for late in prior),
+    def booked(self, period: Period, tables: Sequence[Table]) -> Earnings:
+        """By the books alone, which are quick to add up over a long period."""
+        flows = self._flows(period)
+        return added(
+            Earnings(None, None, *flows.takings(table.name), flows.figure(table.name, MARKERS))
+            for table in tables
         )
 
-    @cached_property
-    def _month(self) -> PeriodTakings:
-        takings = self._takings
-        if takings.month == takings.period:
-            return takings
-        return PeriodTakings(
-            takings.books, takings.month, list(filter(_is_ever_logged, takings.tables))
-        )
+    def alerts(self) -> list[HoldAlert]:
+        """Those raised, for any table or game."""
+        tables = self._earned.tables if self.last else []
+        groups = [(table.name, [table]) for table in tables]
+        games = sorted({table.game for table in tables})
+        groups += ((game, [table for table in tables if table.game == game]) for game in games)
+        return [alert for group in groups if (alert := self.alert(*group)).is_out]
+
+    def alert(self, name: str, tables: Sequence[Table]) -> HoldAlert:
+        past = [self._took(period, tables) for period in base_periods(self.month)]
+        if (base := base_hold(self._controls, name, tables[0].game, past)) is None:
+            return HoldAlert(name)
+        months = (self._month_of(table) for table in tables)
+        return hold_alert(self._controls, name, Took(*map(sum, zip(*months, strict=True))), base)
+
+    def _took(self, period: Period, tables: Sequence[Table]) -> Took:
+        booked = self.booked(period, tables)
+        return Took(booked.revenue, booked.buy_ins + booked.markers)
+
+    def _month_of(self, table: Table) -> Took:
+        # A counted table's books were made from its counts, and are far quicker to add up.
+        is_logged = _is_ever_logged(table)
+        return self._by_counts[table.name] if is_logged else self._took(self.month, [table])
 
     @cached_property
-    def _controls(self) -> Controls:
-        books = self._takings.books
-        return casino_on(books.db, books.house, self._takings.last).controls
+    def _by_counts(self) -> Mapping[str, Took]:
+        """Each logged table's month: by its counts, and by its books where a count is missing."""
+        earned = self._earned
+        if earned.period != self.month:
+            logged = list(filter(_is_ever_logged, earned.tables))
+            earned = PeriodEarnings(earned.books, self.month, logged)
+        parts = [(late.table, late.gross_revenue, late.counted_drop) for late in earned.prior]
+        for _, lines in earned.days:
+            parts += ((line.table.name, line.taxable, line.best_drop) for line in lines)
+        took: dict[str, Took] = defaultdict(lambda: Took(0, 0))
+        for name, revenue, drop in parts:
+            took[name] = Took(took[name].revenue + revenue, took[name].drop + drop)
+        return took
+
+
+def hold_alerts(books: Books, period: Period) -> Report:
+    columns = (
+        Column("table_or_game"),
+        Column("month_hold", "percent"),
+        Column("base_hold", "percent"),
+    )
+    raised = ToDate(PeriodEarnings(books, period)).alerts()
+    rows = ((one.name, as_percent(one.hold), as_percent(one.base)) for one in raised)
+    return tabulate("Hold alerts", columns, rows)
+
+
+def as_percent(hold: Fraction | None) -> Decimal | None:
+    return None if hold is None else percent(hold.numerator, hold.denominator)
 
 
 def _is_ever_logged(table: Table) -> bool:
     return table.opens_logged or bool(table.log_changes)
-
-
-def _hold(revenue: int, drop: int) -> Fraction | None:
-    return Fraction(revenue, drop) if drop else None
-
-
-def _shown(hold: Fraction) -> Decimal | None:
-    return percent(hold.numerator, hold.denominator)

@@ -1,19 +1,19 @@
 """A month's gross revenue, bridged from the books, and the tax on it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from domain.calendar import FOREVER, Period
+from domain.calendar import Period
 from domain.money import dollars
 from domain.problems import refusal
-from domain.rules.takings import TableDay
+from domain.rules.gross_revenue import GrossRevenue
+from domain.steps import parameter, words
 from domain.tax import bracket_parts, percent_text, tax_on
 from projections.books import Books
-from projections.facts.day_book import DayBook
-from projections.facts.table_days import prior_changes, still_uncounted, table_days
-from projections.models.days import active_days, first_open_day
+from projections.facts.earnings import gross_revenue_of
 from projections.models.house import casino_on
 from projections.models.totals import Flows
 from projections.report import Column, Report, money, tabulate
+from projections.reports.takings.notes import gross_revenue_notes, named
 
 _COLUMNS = (
     Column("line"),
@@ -36,29 +36,27 @@ def tax_report(books: Books, period: Period) -> Report:
     It starts from the revenue in the books, and shows what the counts and late slips add.
     """
     if period.first[:7] != period.last[:7] or period != Period.of(month=period.last[:7]):
-        raise refusal("tax is worked out for one whole month", "Give one, such as: --month 2026-03")
-    tables, days = list(books.house.tables.values()), active_days(books.db, period)
-    lines = [line for day in days for line in table_days(DayBook(books, day), tables)]
-    book = sum(line.revenue for line in lines)
-    prior = sum(prior_changes(books, period, tables).values())
-    gross = sum(line.taxable for line in lines) + prior
+        remedy = words("Give one, such as: ", parameter("month", "2026-03"))
+        raise refusal("tax is worked out for one whole month", remedy)
+    revenue = gross_revenue_of(books, period)
+    book, gross = revenue.book_revenue, revenue.total
     signed_under = casino_on(books.db, books.house, period.last)
     brackets = signed_under.tax.brackets or books.house.casino.tax.brackets
     amounts = (
         book,
-        gross - prior - book,
-        prior,
+        revenue.count_differences,
+        revenue.prior_period,
         gross,
         tax_on(gross, brackets) if brackets else None,
     )
 
-    notes = list(_doubts(books, period, lines))
+    notes = [*_doubts(revenue), *gross_revenue_notes(revenue)]
     rows = [
-        (line, cents, bool(notes), _MEANINGS[line])
+        (line, cents, not revenue.is_final, _MEANINGS[line])
         for line, cents in zip(_MEANINGS, amounts, strict=True)
     ]
     flows = Flows(books.db, period)
-    takings = (flows.takings(table.name) for table in tables)
+    takings = (flows.takings(table.name) for table in books.house.tables.values())
     if late := sum(took.win + took.fees for took in takings) - book:
         notes.append(
             f"The trial balance has {dollars(book + late):,} of revenue:"
@@ -75,9 +73,8 @@ def tax_report(books: Books, period: Period) -> Report:
     return tabulate(f"Gross revenue and tax, {period.first[:7]}", _COLUMNS, rows, notes)
 
 
-def _doubts(books: Books, period: Period, lines: Sequence[TableDay]) -> Iterator[str]:
-    if (first_open := max(first_open_day(books.db), period.first)) <= period.last:
-        yield f"This is provisional: the month is open from {first_open}."
-    if waiting := still_uncounted(books, lines, FOREVER):
-        more = f", and {len(waiting) - 1:,} more" if waiting[1:] else ""
-        yield f"This is provisional: the books stand in for the count of {waiting[0]}{more}."
+def _doubts(revenue: GrossRevenue) -> Iterator[str]:
+    if revenue.open_from:
+        yield f"This is provisional: the month is open from {revenue.open_from}."
+    if revenue.waiting:
+        yield f"This is provisional: the books stand in for the count of {named(revenue.waiting)}."

@@ -108,7 +108,7 @@ def check_master(room):
 
 
 def check_nothing_counts_twice(room):
-    assert columns(room.report("revenue", **MARCH), "table revenue drop hold") == [
+    assert columns(room.report("revenue", **MARCH), "table revenue buy_ins hold") == [
         ("CD1", "1.00", "100.00", "1.00"),
         ("DY1", "-35.00", "750.00", "-4.67"),
     ]

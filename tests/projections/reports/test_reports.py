@@ -112,7 +112,7 @@ def test_refusals_say_what_to_give(example):
         ("statement", {"player": "P9"}, "the ledger has no player P9"),
         ("statement", {"player": "anon:1"}, "Give --player anon"),
         ("statement", {"jackpot": "CD1"}, "table CD1 has no jackpot"),
-        ("revenue", {"per": "dealer"}, "Use table, game, day, shift"),
+        ("revenue", {"per": "dealer"}, "Use any of table, game"),
         ("mastr", {}, "did you mean master"),
         ("cash", {"table": "CD1"}, "the cash report takes no table"),
     ):

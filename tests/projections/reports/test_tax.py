@@ -31,7 +31,10 @@ def assert_reports_tie(ledger, month, *, is_closed):
         earned == tables["win"] + tables["fees"] == lines["book-revenue"] + master["prior_revenue"]
     )
     assert lines["prior-period"] == master["prior_gross_revenue"]
-    assert lines["gross-revenue"] == master["gross_revenue"] + lines["prior-period"]
+    assert (
+        lines["gross-revenue"]
+        == master["gross_revenue"] + master["stand_in"] + lines["prior-period"]
+    )
     for per in ("table", "game", "day", "shift"):
         revenue = ledger.report("revenue", month=month, per=per).totals
         assert (revenue["gross_revenue"], revenue["revenue"]) == (lines["gross-revenue"], earned), (
@@ -82,8 +85,7 @@ def test_the_worked_example_and_its_late_fill(set_up):
         DAY: "5300.00 1700.00 32.08 Kim"
     }
     assert "provisional" in ledger.report("tax", month="2026-03").notes[0]
-    ledger.close_day("2026-03-01", approved_by="Lee")
-    ledger.close_day("2026-03-31", approved_by="Lee")
+    sign_off(ledger, "2026-03-31")
     ledger.book([slip(f"{DAY} 11:00", "fill", 1000, "BJ1", ref="3")])
     assert list(map(str, tax(ledger).values())) == ["1700.00", "0.00", "0.00", "1700.00", "59.50"]
     assert list(map(str, tax(ledger, "2026-04").values())) == [
@@ -167,8 +169,8 @@ def test_the_master_report_says_when_its_totals_lack_an_uncounted_middle_shift(s
     ledger.book([slip(f"{DAY} 15:00", "marker", 100, "BJ1", "Ana", "M1")])
     ledger.book([{**WORKED, "shift": shift} for shift in ("day", "grave")])
     for per in ("day", "shift"):
-        assert "leave out 1 of the rows" in ledger.report("master", per=per).notes[0]
-    assert ledger.report("master").notes[0].endswith("The tax report takes 6,400.00 for them.")
+        assert "missing from 1 of the rows" in ledger.report("master", per=per).notes[0]
+    assert ledger.report("master").totals["stand_in"] == 6400
     assert tax(ledger)["gross-revenue"] == 6400
 
 
@@ -191,7 +193,10 @@ def test_a_late_count_and_a_late_marker_complete_the_months_counted_figures(set_
         totals = ledger.report("revenue", month="2026-03", per=per).totals
         assert (totals["counted_drop"], totals["gross_revenue"]) == (6000, 2400)
     assert tax(ledger)["gross-revenue"] == 2400
-    assert figures(ledger.report("revenue", day=DAY), *shown)["BJ1"] == "None None None"
+    assert (
+        figures(ledger.report("revenue", day=DAY), *shown, "uncounted")["BJ1"]
+        == "200.00 0.00 0.00 1"
+    )
 
 
 @pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)

@@ -54,7 +54,7 @@ def test_the_worked_example_in_either_order(floor, counts_first):
         floor.book(rows)
     assert bj1(floor, "win", "drop", "tray") == "1700.00 5300.00 7900.00"
     assert out(floor, DAY) == {}
-    floor.close_day(DAY, approved_by="Lee")
+    sign_off(floor, DAY)
     floor.book([slip(f"{DAY} 11:00", "fill", 1000, "BJ1", ref="3")])
     assert bj1(floor, "win", day=DAY) == "1700.00"
     assert bj1(floor, "win", "tray", "over_short", day=NEXT) == "-1000.00 7900.00 0.00"
@@ -78,7 +78,7 @@ def test_any_order_of_sheets_gives_the_truth(floor, seed):
     assert out(floor, *model.days) == {}
     assert_truth(floor, model)
     for day in model.days:
-        floor.close_day(day, approved_by="Lee")
+        sign_off(floor, day)
     assert_truth(floor, model)
 
 
@@ -117,7 +117,7 @@ def test_one_theft_shows_once(floor, theft, check):
 def test_chips_taken_between_shifts_show_at_that_opener(floor):
     floor.book([{**WORKED, "shift": "Day"}, {**WORKED, "shift": "swing", "opener": 7800}])
     assert out(floor, DAY) == {("BJ1", DAY, "swing", "opener"): "-100.00"}
-    assert not floor.reconcile(DAY, shift="day").needs_person
+    assert floor.reconcile(DAY, shift="day").variances == 0
     assert [row["check"] for row in floor.reconcile(DAY, table="bj1", problems=True).report] == [
         "opener"
     ]
