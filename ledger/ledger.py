@@ -6,7 +6,7 @@ with pydantic, cryptography and the readers, would more than double a report's s
 
 import getpass
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from datetime import datetime
 from decimal import Decimal
 from functools import partial
@@ -16,7 +16,8 @@ from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from domain.calendar import Period, parse_day
 from domain.money import parse_cents
-from domain.problems import Damaged, Problem, one_of, refusal
+from domain.problems import Problem, one_of, refusal
+from domain.steps import parameter, words
 from ledger.formats.command_line import with_commands
 from ledger.log.targets import connect
 from ledger.progress import Progress
@@ -38,8 +39,6 @@ if TYPE_CHECKING:
 
     from ledger.audit.results import LogState, Receipt, Verification
     from ledger.export import Export
-    from ledger.nightly.month_packs import WorkbookRenderer
-    from ledger.nightly.reports_folder import Formats, PageRenderer
     from ledger.nightly.results import Night
     from ledger.results import ImportResult, Outcome
     from ledger.simulation.result import Simulation
@@ -534,24 +533,21 @@ class Ledger:
         approved_by: str | None = None,
         key: FilePath | None = None,
         settle: float = 2,
-        formats: "Formats | None" = None,
-        page: "PageRenderer | None" = None,
-        workbook: "WorkbookRenderer | None" = None,
+        formats: Sequence[str] = ("csv",),
     ) -> "Night":
         """Import the inbox, verify, reconcile, close clean days, write reports and sign.
 
         Unlike other calls it is many transactions. Once it has begun, whatever stops it is told in
         the result's `exit_code` and `problems`, beside what was done. A new file must stand still
-        for `settle` seconds. Each report is written by each of `formats`, such as
-        `{"csv": to_bytes}`, each audit page by `page`, and a month's pack by `workbook`.
+        for `settle` seconds. Each report is written in each of `formats`, beside the audit
+        pages and each closed month's workbook.
         """
-        from ledger.nightly.lock import only_run
-        from ledger.nightly.reports_folder import make_folder
-        from ledger.nightly.run import NightRun, Plan
+        from ledger.nightly.run import Plan, run_night
 
         if close != (approved_by is not None) and not (close and self._session.sign_with):
-            remedy = "Give both, such as --close --approved-by Lee; with staff, add --sign-with."
-            raise refusal("--close and --approved-by go together", remedy)
+            closing, approver = parameter("close"), parameter("approved_by")
+            remedy = words("Give both; with staff, add ", parameter("sign_with"), ".")
+            raise refusal(words(closing, " and ", approver, " go together"), remedy)
         plan = Plan(
             inbox=None if inbox is None else Path(inbox),
             reports=Path(reports),
@@ -559,19 +555,9 @@ class Ledger:
             approved_by=sign_off(self._session.by, None, approved_by).approved_by,
             key=None if key is None else self._session.private_key(Path(key)),
             settle_seconds=settle,
-            formats=formats or {},
-            page=page,
-            workbook=workbook,
+            formats=formats,
         )
-        plan.check()
-        if close and self._session.sign_with:
-            self._session.signing_key()  # so that a bad one is met while nothing is stored
-        with suppress(Damaged):  # damage is for the run to report
-            self._session.upgrade()  # and a missing ledger is refused before any folder is made
-        with only_run(
-            make_folder(plan.reports), self._session.db.wait_seconds, self._session.notify
-        ):
-            return NightRun(self, self._session.books, plan).run()
+        return run_night(self, self._session, plan)
 
     def events(
         self,

@@ -1,20 +1,16 @@
 """The whole night's job in one command."""
 
-from collections.abc import Iterator, Mapping
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from cli.options import PATH, by_option, command, open_ledger, sign_with_option, summary_option
 from cli.output import counted, notice, say, say_json, what_was_booked
-from cli.render import FORMATS, Format, report_bytes
-from ledger import LedgerError, Night, NightFile, Report
+from cli.render import FORMATS
+from ledger import LedgerError, Night, NightFile
 from ledger.frontend import summary_of
-
-if TYPE_CHECKING:
-    from ledger.frontend import AuditPage
 
 _MOST_ROWS = 10
 _VERDICTS = {
@@ -30,7 +26,7 @@ _VERDICTS = {
 @click.option("--reports", type=PATH, metavar="DIR", default="reports", help="Default: reports.")
 @click.option(
     "--report-format",
-    "report_forms",
+    "formats",
     type=click.Choice(FORMATS),
     multiple=True,
     default=["csv"],
@@ -50,21 +46,15 @@ _VERDICTS = {
 @by_option
 @summary_option
 @click.pass_context
-def nightly(
-    context: click.Context, /, report_forms: tuple[Format, ...], form: str, **options: Any
-) -> None:
+def nightly(context: click.Context, /, form: str, **options: Any) -> None:
     """Import, verify, reconcile and report in one run.
 
     It catches up on missed nights, never changes the inbox, and is harmless to repeat. Exits 1 if
     a file is refused, or a finished day has a variance, a missing count or an open finding; under
     strict controls, for all that status lists.
     """
-    formats = {
-        "txt" if form == "table" else form: partial(report_bytes, form=form)
-        for form in report_forms
-    }
     with open_ledger("Working") as ledger:
-        night = ledger.nightly(formats=formats, page=_page_bytes, workbook=_pack_bytes, **options)
+        night = ledger.nightly(**options)
     _tell_troubles(night)
     if form == "json":
         say_json(night)
@@ -72,18 +62,6 @@ def nightly(
         for line in _summary(night, options["reports"]):
             say(line)
     context.exit(night.exit_code)
-
-
-def _page_bytes(page: "AuditPage") -> bytes:
-    from ledger.frontend import page_bytes
-
-    return page_bytes(page)
-
-
-def _pack_bytes(reports: Mapping[str, Report]) -> bytes:
-    from ledger.frontend import pack_bytes
-
-    return pack_bytes(reports)
 
 
 def _tell_troubles(night: Night) -> None:

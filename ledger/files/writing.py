@@ -14,7 +14,11 @@ from ledger.files.access import create, create_folder
 STANDARD_OUTPUT = Path("-")
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _STAMP_NS, _STAMP_STEP_NS = 31_415_900, 100_000_000  # Windows keeps times to 100 ns
-_EVIDENCE = {b"\x1f\x8b": "an archive", b"pitledger/": "a checkpoint"}  # by how each begins
+_EVIDENCE = {  # by how each begins
+    b"\x1f\x8b": "an archive",
+    b"pitledger/": "a checkpoint",
+    b'{\n "format": "pitledger-receipt"': "a receipt",
+}
 
 
 def file_error(error: OSError, path: Path | str | None = None) -> LedgerError:
@@ -136,7 +140,7 @@ def refuse_to_replace_the_irreplaceable(path: Path) -> None:
 
 
 def _refuse_to_replace_evidence(path: Path, draft: Path) -> None:
-    """Only an archive may replace an archive, and only a checkpoint a checkpoint."""
+    """An archive, a checkpoint or a receipt may be replaced only by one of its own kind."""
     for magic, what in _EVIDENCE.items():
         if path.is_file() and _starts_with(path, magic) and not _starts_with(draft, magic):
             cause = f"this is {what}, and writing here would destroy it"

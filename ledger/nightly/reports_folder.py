@@ -1,98 +1,135 @@
-"""The reports folder: a sub-folder for each finished gaming day, kept in step with the books."""
+"""The reports folder: a sub-folder for each finished gaming day and each closed month."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
 
-from domain.calendar import Period, shift_day
-from domain.problems import Refused
-from ledger.files.writing import file_error, write_whole
+from msgspec.structs import replace
+
+from domain.calendar import Period
+from domain.problems import Problem, Refused
+from ledger.files.writing import file_error, make_folder, write_whole
+from ledger.formats.reports import report_bytes
 from ledger.nightly.calls import Calls
-from ledger.nightly.memory import Memory
+from ledger.nightly.due import Due, reports_due
+from ledger.nightly.memory import PAGE, Memory
 from ledger.nightly.results import Night
 from projections.books import Books
-from projections.facts.touched_days import booked_days, days_touched_after
-from projections.models.days import active_days, first_open_day
 from projections.report import Report
 from projections.reports import REPORTS
-from projections.reports.audit_page.page import AuditPage
 
-Formats = Mapping[str, Callable[[Report], bytes]]  # by the ending of the files' names
-PageRenderer = Callable[[AuditPage], bytes]
+SUPERSEDED = "superseded"  # the sub-folder that keeps closed days' and months' earlier reports
+_MONTH_FOLDERS = "[0-9][0-9][0-9][0-9]-[0-9][0-9]"
+# The reports that only a month's pack has, with their options.
+_OF_A_MONTH: Mapping[str, Mapping[str, bool]] = {
+    "tax": {},
+    "journal": {"summary": True, "no_opening": True},
+}
 
-_PAGE = "audit.html"
+_Drawings = dict[str, Callable[..., Report]]  # how to draw each report, by its name
 
 
 class ReportsFolder:
-    def __init__(
-        self, ledger: Calls, folder: Path, formats: Formats, page: PageRenderer | None, night: Night
-    ) -> None:
+    def __init__(self, ledger: Calls, path: Path, formats: Sequence[str], night: Night) -> None:
         self._ledger = ledger
-        self.path = folder
-        self._formats = formats
-        self._page = page
+        self._path = path
+        self._format_by_ending = {"txt" if form == "table" else form: form for form in formats}
         self._night = night
-        self._reports: dict[str, Callable[..., Report]] = {
+        self._of_a_day: _Drawings = {
             "reconciliation": lambda day: ledger.reconcile(day).report,
             "findings": ledger.findings,
             "players": partial(ledger.balances, "players"),
             "tables": partial(ledger.balances, "tables"),
         }
+        self._of_a_month: _Drawings = {}
 
-    def days_due(self, books: Books, memory: Memory, today: str) -> list[str]:
-        """The finished days that are new or changed, and any open one that lacks a file."""
-        filed = (kind.name for kind in REPORTS.values() if kind.nightly and kind.applies(books))
-        self._reports |= {name: partial(self._ledger.report, name) for name in filed}
-        if not self._formats and not self._page:
-            return []
-        yesterday, first_open = shift_day(today, -1), first_open_day(books.db)
-        moved_from, touched = days_touched_after(books.db, memory.position)
-        changed = Period(min(moved_from, memory.today), yesterday)
-        due = {*memory.unwritten, *active_days(books.db, changed)}
-        # A day that has lost all of its entries still shows the balances of the days before it.
-        due.update(day for day in booked_days(books.db, changed) if (self.path / day).is_dir())
-        due.update(filter(self._lacks_a_file, active_days(books.db, Period(first_open, yesterday))))
-        return sorted(due.union(day for day in touched if day <= yesterday))
+    def survey(self, books: Books, memory: Memory, today: str) -> Due:
+        """Choose the reports that this casino has a use for, and find which are due."""
+        for kind in REPORTS.values():
+            draw = partial(self._ledger.report, kind.name, **_OF_A_MONTH.get(kind.name, {}))
+            if kind.nightly and kind.applies(books):
+                self._of_a_day[kind.name] = self._of_a_month[kind.name] = draw
+            elif kind.name in _OF_A_MONTH:
+                self._of_a_month[kind.name] = draw
+        return reports_due(books, memory, today, self._has_folder, self._is_complete)
 
-    def write(self, day: str) -> bool:
-        drawn = {name: draw(day=day) for name, draw in self._reports.items()}
-        listed = (name for name in REPORTS if REPORTS[name].nightly == "worklist")
+    def write(self, due: Due, memory: Memory) -> Memory:
+        """Write all that is due. Returns the memory, with what could not be written noted."""
+        night, was_open_from = self._night, memory.open_from
+        if memory.position and due.first_open_day > was_open_from:
+            # Should this run die, the next must still know that these reports are of closed days.
+            replace(memory, open_from=due.first_open_day).save(self._path)
+        for day in due.days:
+            if self._write_day(day, was_closed=day < was_open_from):
+                night.reported.append(day)
+        for pack in sorted(self._path.glob(_MONTH_FOLDERS)):
+            if pack.name >= due.first_open_day[:7] and pack.is_dir():
+                self._withdraw(pack)
+        night.months += filter(self._write_month, due.months)
+        unwritten = tuple(day for day in due.days if day not in night.reported)
+        behind = set(due.months).difference(night.months)
+        return replace(
+            memory,
+            unwritten=unwritten,
+            months=tuple(month for month in due.closed_months if month not in behind),
+            open_from=max(due.first_open_day, was_open_from if unwritten else ""),
+        )
+
+    def _write_day(self, day: str, *, was_closed: bool) -> bool:
+        drawn = {name: draw(day=day) for name, draw in self._of_a_day.items()}
+        listed = (name for name in drawn if name in REPORTS and REPORTS[name].nightly == "worklist")
         if worklists := [name for name in listed if drawn[name].rows]:
             self._night.notices.append(f"{day} has items on: {', '.join(worklists)}")
-        return self.file(day, Period(day, day), drawn)
+        files = self._files(Period(day, day), drawn)
+        return self._file(day, files, keep_earlier=was_closed)
 
-    def file(
-        self,
-        name: str,
-        period: Period,
-        drawn: Mapping[str, Report],
-        further: Iterable[tuple[str, bytes]] = (),
+    def _write_month(self, month: str) -> bool:
+        from ledger.formats.xlsx import pack_bytes
+
+        drawn = {name: draw(month=month) for name, draw in self._of_a_month.items()}
+        files = self._files(Period.of(month=month), drawn)
+        files[f"{month}.xlsx"] = partial(pack_bytes, drawn)
+        return self._file(month, files, keep_earlier=True)
+
+    def _files(self, period: Period, drawn: Mapping[str, Report]) -> dict[str, Callable[[], bytes]]:
+        """How to make each file, by name. The page goes first, since it names the ledger."""
+        files: dict[str, Callable[[], bytes]] = {PAGE: partial(self._page, period)}
+        for name, report in drawn.items():
+            for ending, form in self._format_by_ending.items():
+                files[f"{name}.{ending}"] = partial(report_bytes, report, form)
+        return files
+
+    def _page(self, period: Period) -> bytes:
+        from ledger.formats.page import page_bytes
+
+        return page_bytes(self._ledger.audit_page(first=period.first, last=period.last))
+
+    def _file(
+        self, name: str, files: Mapping[str, Callable[[], bytes]], *, keep_earlier: bool
     ) -> bool:
         """Write a sub-folder's files, each whole or not at all. One that fails stops no other."""
-        folder, night = make_folder(self.path / name), self._night
+        folder, night = make_folder(self._path / name), self._night
         for draft in folder.glob(".*.part"):  # left by a run that was killed
             draft.unlink(missing_ok=True)
-        problems = len(night.problems)
-        files = dict(self._files(period, drawn))
-        with self._noting_refusals():  # as of a report that is too long for a worksheet
-            files.update(further)
-        for file_name, content in files.items():
+        problems_before = len(night.problems)
+        kept_in = _first_free(self._path / SUPERSEDED / name, "")
+        for file_name, make in files.items():
             with self._noting_refusals():
-                _write_if_changed(folder / file_name, content)
+                _replace_if_changed(folder / file_name, make(), kept_in if keep_earlier else None)
+        if kept_in.exists():
+            night.notices.append(f"the earlier reports of {name} are kept in {kept_in}")
+        stems = {Path(file_name).stem for file_name in files}
         others = (
-            path for path in folder.iterdir() if path.stem in drawn and path.name not in files
+            path for path in folder.iterdir() if path.stem in stems and path.name not in files
         )
         if endings := sorted({path.suffix for path in others}):
             night.notices.append(
                 f"the {', '.join(endings)} reports of {name} are not kept up to date:"
                 " this run was not asked for that format"
             )
-        return len(night.problems) == problems
-
-    def file_names(self, reports: Iterable[str]) -> list[str]:
-        names = [f"{name}.{ending}" for name in reports for ending in self._formats]
-        return [*names, _PAGE] if self._page else names
+        return len(night.problems) == problems_before
 
     @contextmanager
     def _noting_refusals(self) -> Iterator[None]:
@@ -101,28 +138,45 @@ class ReportsFolder:
         except Refused as error:
             self._night.problems += error.problems
 
-    def _files(self, period: Period, drawn: Mapping[str, Report]) -> Iterator[tuple[str, bytes]]:
-        for name, report in drawn.items():
-            for ending, render in self._formats.items():
-                yield f"{name}.{ending}", render(report)
-        if self._page:
-            yield _PAGE, self._page(self._ledger.audit_page(first=period.first, last=period.last))
+    def _has_folder(self, name: str) -> bool:
+        return (self._path / name).is_dir()
 
-    def _lacks_a_file(self, day: str) -> bool:
-        return not all((self.path / day / name).exists() for name in self.file_names(self._reports))
+    def _is_complete(self, name: str) -> bool:
+        """Whether a day's or a month's sub-folder has all of its files."""
+        is_month = Path(name).match(_MONTH_FOLDERS)
+        reports = self._of_a_month if is_month else self._of_a_day
+        files = [f"{report}.{ending}" for report in reports for ending in self._format_by_ending]
+        files += [PAGE, f"{name}.xlsx"] if is_month else [PAGE]
+        return all((self._path / name / file).exists() for file in files)
+
+    def _withdraw(self, pack: Path) -> None:
+        """Keep a reopened month's pack under another name: a return may have been filed from it."""
+        aside = _first_free(self._path, f"{pack.name}-withdrawn-")
+        try:
+            pack.rename(aside)
+        except OSError:
+            cause = f"{pack.name} is open again, so this pack is not final, and it cannot be moved"
+            remedy = "Close any of its files that are open, and run this again."
+            self._night.problems.append(Problem(cause, remedy, str(pack)))
+        else:
+            self._night.notices.append(f"{pack.name} is open again, so its pack is now in {aside}")
 
 
-def make_folder(folder: Path) -> Path:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise file_error(error, folder) from error
-    return folder
+def _first_free(folder: Path, prefix: str) -> Path:
+    numbered = (folder / f"{prefix}{number}" for number in count(1))
+    return next(path for path in numbered if not path.exists())
 
 
-def _write_if_changed(path: Path, content: bytes) -> None:
-    """Someone may have it open, and on Windows it then cannot be replaced."""
+def _replace_if_changed(path: Path, content: bytes, kept_in: Path | None) -> None:
+    """An unchanged file is left alone: Windows would not replace it while Excel has it open."""
     with suppress(OSError):
         if path.is_file() and path.read_bytes() == content:
             return
+    if kept_in and path.is_file():
+        try:
+            path.rename(make_folder(kept_in) / path.name)
+        except OSError as error:
+            with suppress(OSError):
+                kept_in.rmdir()
+            raise file_error(error, path) from error
     write_whole(path, content)

@@ -1,24 +1,28 @@
 """The steps of one night, in order. Each is harmless to repeat, so a run may die anywhere."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
+from domain.steps import parameter, words
 from ledger.audit.notes import read_note
 from ledger.files.keys import PrivateKey
-from ledger.files.writing import file_error
+from ledger.files.writing import file_error, make_folder
+from ledger.formats.reports import check_format
 from ledger.log.tree import origin_of, stored_root
 from ledger.nightly.calls import Calls
 from ledger.nightly.inbox import Inbox
-from ledger.nightly.memory import Memory, recall
-from ledger.nightly.month_packs import MonthPacks, WorkbookRenderer
-from ledger.nightly.reports_folder import Formats, PageRenderer, ReportsFolder, make_folder
+from ledger.nightly.lock import only_run
+from ledger.nightly.memory import CHECKPOINTS, is_unreadable, recall
+from ledger.nightly.reports_folder import ReportsFolder
 from ledger.nightly.results import Night, NightDay
-from ledger.nightly.signing import CHECKPOINTS, contradiction
 from ledger.results import Outcome
+from ledger.session import Session
 from projections.books import Books
 from projections.facts.checks import day_checks
 from projections.models.days import first_open_day, last_position_before, open_days
@@ -37,18 +41,29 @@ class Plan:
     approved_by: str | None
     key: PrivateKey | None
     settle_seconds: float
-    formats: Formats
-    page: PageRenderer | None
-    workbook: WorkbookRenderer | None
+    formats: Sequence[str]  # each report is written in each of them
 
     def check(self) -> None:
         """Refuse now, while nothing has been stored, what would fail later."""
         if not 0 <= self.settle_seconds <= _MOST_SETTLE_SECONDS:
             remedy = f"Give 0 to {_MOST_SETTLE_SECONDS} seconds."
-            raise refusal(f"--settle cannot be {self.settle_seconds:g}", remedy)
+            raise refusal(words(parameter("settle"), f" cannot be {self.settle_seconds:g}"), remedy)
         if self.inbox is not None and not self.inbox.is_dir():
-            remedy = "Check --inbox, and that its disk or share is mounted."
+            remedy = words("Check ", parameter("inbox"), ", and that its disk or share is mounted.")
             raise Refused(Problem("there is no such folder", remedy, str(self.inbox)))
+        for form in self.formats:
+            check_format(form)
+
+
+def run_night(ledger: Calls, session: Session, plan: Plan) -> Night:
+    plan.check()
+    if plan.close and session.sign_with:
+        session.signing_key()  # a bad key is refused now, while nothing has been stored
+    with suppress(Damaged):  # damage is for the run to report
+        session.upgrade()  # a missing ledger is refused before any folder is made
+        recall(plan.reports, session.books)  # and another ledger's folder before it is touched
+    with only_run(make_folder(plan.reports), session.db.wait_seconds, session.notify):
+        return NightRun(ledger, session.books, plan).run()
 
 
 class NightRun:
@@ -85,9 +100,13 @@ class NightRun:
 
     def _steps(self) -> None:
         plan, night = self._plan, self._night
+        memory = recall(plan.reports, self._books)
+        if is_unreadable(plan.reports, memory):
+            night.notices.append(
+                f"the memory in {plan.reports} is unreadable, so all is done afresh"
+            )
         with self._books() as books:
-            memory, origin = recall(plan.reports, books, night), origin_of(books.db)
-            is_forked = bool(night.problems)
+            origin = origin_of(books.db)
             inbox = Inbox(plan.inbox or _USUAL_INBOX, books.house, night)
             today = books.house.casino.calendar.gaming_day(datetime.now(UTC))
         if plan.inbox or _USUAL_INBOX.is_dir():
@@ -95,16 +114,22 @@ class NightRun:
         else:
             night.notices.append(f"there is no folder {_USUAL_INBOX} here, so nothing was imported")
         verified = self._verify(memory.since)  # before anything is signed or reported
-        key = self._key_that_may_sign(memory, is_forked=is_forked)
         self._reconcile(today, inbox.incomplete_from)
         if any(day.closed or day.request for day in night.days):
             verified = self._verify(verified)
         self._list_what_is_due(today)
-        unwritten, months = self._write_reports(memory, today)
-        signed = self._sign(key, verified) if key else memory.signed
-        Memory(origin, *verified, today, inbox.imported, unwritten, signed, months).save(
-            plan.reports
-        )
+        folder = ReportsFolder(self._ledger, plan.reports, plan.formats, night)
+        with self._books() as books:
+            due = folder.survey(books, memory, today)
+        replace(
+            folder.write(due, memory),
+            signed=self._sign(plan.key, verified) if plan.key else memory.signed,
+            origin=origin,
+            position=verified[0],
+            root=verified[1],
+            today=today,
+            files=inbox.imported,
+        ).save(plan.reports)
 
     def _list_what_is_due(self, today: str) -> None:
         rows = list(self._ledger.status())
@@ -112,18 +137,6 @@ class NightRun:
         self._night.status += due
         if early := summary_of(["not-counted"] * (len(rows) - len(due))):
             self._night.notices.append(f"status also lists {early}, on a day that has not ended")
-
-    def _key_that_may_sign(self, memory: Memory, *, is_forked: bool) -> PrivateKey | None:
-        key, folder = self._plan.key, self._plan.reports / CHECKPOINTS
-        if key is None:
-            return None
-        with self._books() as books:
-            problem = contradiction(books, key, folder, memory.signed)
-        if problem:
-            self._night.problems.append(problem)
-        elif is_forked:
-            self._night.notices.append("nothing was signed, since the log is not the one last seen")
-        return None if problem or is_forked else key
 
     def _verify(self, since: tuple[int, str] | None) -> tuple[int, str]:
         night, passed = self._night, self._ledger.verify(since=since)
@@ -192,21 +205,11 @@ class NightRun:
             since = (before, stored_root(books.db, before).hex()) if before else None
         self._ledger.verify(since=since)
 
-    def _write_reports(self, memory: Memory, today: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """Returns the days that must be written again, and the months that need not be."""
-        plan, night = self._plan, self._night
-        folder = ReportsFolder(self._ledger, plan.reports, plan.formats, plan.page, night)
-        packs = MonthPacks(self._ledger, folder, plan.workbook, night)
-        with self._books() as books:
-            days = folder.days_due(books, memory, today)
-            packs.survey(books, memory)
-        night.reported += filter(folder.write, days)
-        return tuple(day for day in days if day not in night.reported), packs.write()
-
     def _sign(self, key: PrivateKey, verified: tuple[int, str]) -> str:
         """Named for what it signs, so that no checkpoint ever replaces a different one."""
         folder = make_folder(self._plan.reports / CHECKPOINTS)
-        draft = folder / ".draft"
+        draft = self._plan.reports / ".checkpoint.part"
+        draft.unlink(missing_ok=True)
         signed = self._ledger.checkpoint(key.path, draft, since=verified)
         path = draft.replace(folder / f"{signed.position:012d}-{signed.root[:8]}.checkpoint")
         self._night.checkpoint = str(path)

@@ -3,8 +3,6 @@
 import csv
 from pathlib import Path
 
-from ledger.formats.csv import rows_csv
-
 PLAY = "time,table,hand,action,player,amount,cards,ref\n"
 COUNTS = "day,table,opener,closer,drop,fees,jackpot\n"
 CLOSING = {"close": True, "approved_by": "Lee"}
@@ -15,8 +13,7 @@ def buy_in(day, amount, ref):
 
 
 def night(ledger, settle=0, **options):
-    formats = {"csv": lambda report: rows_csv(report).encode()}
-    return ledger.nightly(settle=settle, **{"formats": formats, **options})
+    return ledger.nightly(settle=settle, **options)
 
 
 def fates(result):

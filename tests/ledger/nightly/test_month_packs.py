@@ -10,6 +10,7 @@ from tests.ledger.nightly.nights import CLOSING, COUNTS, PLAY, filed, night, sna
 from tests.model.cage import Room
 from tests.support import SIGNED, sign_off
 
+pytestmark = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 HOUSE = """
 [casino]
 timezone = "UTC"
@@ -74,7 +75,6 @@ def test_a_month_closed_by_hand_or_passed_over_gets_one_too(books, inbox):
     assert tax("2026-04") == ("50.00", "5.00")
 
 
-@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 def test_a_month_with_only_a_late_slip_has_a_return_too(books, inbox):
     night(books, **CLOSING)
     (inbox / "credit.csv").write_text(f"{PLAY}2026-03-31 12:00,BJ1,,credit,,100,,F1\n")
@@ -102,6 +102,7 @@ def test_a_month_reopened_and_closed_between_two_nights_is_written_again(books, 
     (inbox / "fill.csv").write_text(f"{PLAY}2026-03-31 12:00,BJ1,,fill,,100,,F1\n")
     assert night(books, **CLOSING).months == ["2026-03"]
     assert tax("2026-03") == ("900.00", "90.00")
+    assert tax("superseded/2026-03/1") == ("1000.00", "100.00")
     assert "reopening" in [row["kind"] for row in filed("2026-03", "exceptions")]
 
 

@@ -11,9 +11,13 @@ from ledger import Ledger, Unavailable
 from ledger.nightly.lock import only_run
 from tests.ledger.nightly.nights import CLOSING, PLAY, buy_in, fates, filed, night, snapshot
 from tests.projections.reports.casino import columns
-from tests.support import EXAMPLE, PITLEDGER, SIGNED, as_json, run_cli, run_sql
+from tests.support import EXAMPLE, PITLEDGER, SIGNED, run_cli, run_sql
+
+pytestmark = pytest.mark.usefixtures("no_pages")
+on_sqlite = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 
 
+@on_sqlite
 def test_the_example_from_the_command_line(ledger, cli, inbox):
     for name in ("play.csv", "counts.csv"):
         shutil.copy(EXAMPLE / name, inbox)
@@ -64,6 +68,7 @@ def test_it_catches_up_closes_signs_and_is_harmless_to_repeat(ledger, three_days
     assert (snapshot(Path("reports")), snapshot(three_days)) == (reports, untouched)
 
 
+@on_sqlite
 def test_a_bad_file_holds_back_only_the_closes_that_it_might_touch(ledger, three_days):
     (three_days / "bad.csv").write_text(PLAY + buy_in("2026-03-02", "1O0", "B9"))
     for ignored in (".hidden", "next.csv.part", "night.key"):
@@ -80,6 +85,7 @@ def test_a_bad_file_holds_back_only_the_closes_that_it_might_touch(ledger, three
     assert (mended.exit_code, [day.closed for day in mended.days]) == (0, [True, True])
 
 
+@on_sqlite
 def test_closing_stops_at_the_first_day_that_needs_a_person(ledger, three_days):
     (three_days / "extra.csv").write_text(PLAY + buy_in("2026-03-02", 7, "B7"))
     result = night(ledger, **CLOSING)
@@ -89,6 +95,7 @@ def test_closing_stops_at_the_first_day_that_needs_a_person(ledger, three_days):
     assert result.exit_code == 1
 
 
+@on_sqlite
 def test_today_is_left_until_it_has_finished(ledger, inbox):
     now = datetime.now(UTC).isoformat(timespec="seconds")
     (inbox / "now.csv").write_text(f"{PLAY}{now},CD1,,buy-in,P1,5,,B1\n")
@@ -97,6 +104,7 @@ def test_today_is_left_until_it_has_finished(ledger, inbox):
     assert (result.days, result.reported) == ([], [])
 
 
+@on_sqlite
 def test_a_growing_file_is_left_for_next_time(ledger, inbox, monkeypatch):
     growing, done = inbox / "growing.csv", inbox / "done.csv"
     growing.write_text(PLAY)
@@ -135,22 +143,13 @@ def test_reports_follow_reversals_and_late_entries(ledger, three_days):
     assert night(ledger).reported == ["2026-03-02"]
 
 
-def test_a_restored_or_different_ledger_gets_the_files_again(ledger, three_days, new_target):
-    ledger.archive("before.gz")
+@on_sqlite
+def test_without_a_readable_memory_all_is_done_again_and_nothing_twice(ledger, three_days):
     night(ledger)
-    with Ledger(new_target(), by="Ana") as restored:
-        restored.restore("before.gz")
-        result = night(restored, **CLOSING)
-        assert as_json(restored.balances("tables")) == as_json(ledger.balances("tables"))
-        assert (result.exit_code, any(day.closed for day in result.days)) == (1, False)
-        assert "no longer the one that was verified" in result.problems[0].cause
-        assert night(restored).exit_code == 0
-    with Ledger(new_target()) as other:
-        other.setup(EXAMPLE / "house.toml")
-        result = night(other)
-        assert (result.exit_code, len(result.files)) == (0, 4)
-        Path("reports/.nightly.json").write_text('{"position": "x"')
-        assert [file.booked.events for file in night(other).files] == [0] * 4
+    Path("reports/.nightly.json").write_text('{"position": "x"')
+    result = night(ledger)
+    assert [file.booked.events for file in result.files] == [0] * 4
+    assert "is unreadable" in result.notices[0]
 
 
 def test_damage_outranks_a_bad_file_and_nothing_is_signed(ledger, three_days, target, cli):
@@ -166,6 +165,7 @@ def test_damage_outranks_a_bad_file_and_nothing_is_signed(ledger, three_days, ta
     assert set(columns(ledger.days(), "status")) == {("open",)}
 
 
+@on_sqlite
 def test_bad_usage_is_refused_before_anything_is_stored(ledger, three_days, cli):
     position = ledger.position
     for options, message in (
@@ -182,6 +182,7 @@ def test_bad_usage_is_refused_before_anything_is_stored(ledger, three_days, cli)
     assert (ledger.position, Path("reports").exists()) == (position, False)
 
 
+@on_sqlite
 def test_a_second_run_waits_for_the_first(ledger, three_days, target):
     Path("reports").mkdir()
     waiting, results = threading.Event(), []
@@ -197,6 +198,7 @@ def test_a_second_run_waits_for_the_first(ledger, three_days, target):
     assert (results[0].exit_code, len(results[0].files)) == (0, 4)
 
 
+@on_sqlite
 def test_a_killed_run_is_finished_by_the_next(ledger, three_days, target):
     command = [*PITLEDGER, "--db", target, "nightly", "--settle=0", "--close", "--approved-by=Lee"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:

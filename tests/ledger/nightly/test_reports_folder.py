@@ -9,6 +9,10 @@ from ledger import Ledger
 from tests.ledger.nightly.nights import CLOSING, filed, night
 from tests.support import EXAMPLE, SIGNED, hand, sign_off, slip
 
+pytestmark = [
+    pytest.mark.usefixtures("no_pages"),
+    pytest.mark.parametrize("new_target", ["sqlite"], indirect=True),
+]
 DAYS = ["2026-03-01", "2026-03-02", "2026-03-03"]
 WRONG_FEE = "ante P1 5; fee P1 1; ante P2 5; fee P2 0.50; fold P2; end"
 
@@ -56,9 +60,9 @@ def test_resolving_a_finding_rewrites_only_the_days_that_show_it(ledger, three_d
     assert_up_to_date(ledger, "fresh")
 
 
-def test_no_order_of_work_leaves_a_report_stale(inbox):
+def test_no_order_of_work_leaves_a_report_stale(inbox, new_target):
     chance = random.Random(1)
-    with Ledger("pitledger.db", by="Ana") as ledger:
+    with Ledger(new_target(), by="Ana") as ledger:
         ledger.setup(EXAMPLE / "house.toml")
         for step in range(12):
             day, act = (
@@ -114,6 +118,45 @@ def test_a_report_that_cannot_be_replaced_holds_back_nothing_else(ledger, three_
 
 
 def test_reports_in_a_format_that_is_no_longer_asked_for_are_named(ledger, three_days):
-    night(ledger, formats={"txt": lambda report: b"old"})
+    night(ledger, formats=["table"])
     ledger.reverse("count/cd1/2026-03-03", **SIGNED)
     assert any(".txt reports of 2026-03-03 are" in notice for notice in night(ledger).notices)
+
+
+def test_a_closed_days_report_is_kept_when_it_is_superseded(ledger, three_days):
+    night(ledger)
+    night(ledger, **CLOSING)
+    assert not Path("reports/superseded").exists()  # a draft of an open day is not worth keeping
+    signed = Path("reports", DAYS[2], "master.csv").read_bytes()
+    ledger.reopen_day(DAYS[2], **SIGNED)
+    kept = Path("reports/superseded", DAYS[2], "1")
+    assert f"the earlier reports of {DAYS[2]} are kept in {kept}" in night(ledger).notices
+    ledger.reverse("buy-in/b3", **SIGNED)
+    night(ledger)
+    assert [*Path("reports/superseded").glob("*/*")] == [kept]
+    assert (kept / "master.csv").read_bytes() == signed
+
+
+def test_a_merge_redraws_only_the_days_that_show_the_person(ledger, inbox):
+    days = [f"2026-03-0{number}" for number in range(1, 7)]
+    players = ["P1", "Ana", "P1", "P1", "red cap", "P1"]
+    ledger.book(
+        slip(f"{day} 12:00", "buy-in", 100, "CD1", player, day)
+        for day, player in zip(days, players, strict=True)
+    )
+    night(ledger)
+    ledger.merge_players("red cap", "Ana", **SIGNED)
+    assert night(ledger).reported == [days[1], days[4]]
+    assert_up_to_date(ledger, "merged")
+    ledger.reverse("merge/red cap", **SIGNED)
+    assert night(ledger).reported == [days[1], days[4]]
+    assert_up_to_date(ledger, "parted")
+
+
+def test_a_merge_redraws_the_days_on_which_the_persons_marker_was_unpaid(ledger, inbox):
+    ledger.book([slip(f"{day} 12:00", "fill", 100, "CD1", ref=day) for day in DAYS])
+    ledger.book([slip(f"{DAYS[1]} 12:00", "marker", 50, "CD1", "red cap", "M1")])
+    night(ledger)
+    ledger.merge_players("red cap", "Ana", **SIGNED)
+    assert night(ledger).reported == DAYS[1:]
+    assert filed(DAYS[2], "markers")[0]["player"] == "Ana"

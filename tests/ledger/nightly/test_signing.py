@@ -3,41 +3,36 @@ from pathlib import Path
 
 import pytest
 
-from ledger import Damaged, Ledger
+from ledger import Damaged, Ledger, Refused
 from tests.ledger.nightly.nights import CLOSING, night
-from tests.support import slip
+from tests.support import EXAMPLE, slip
 
 
-@pytest.mark.parametrize("lost", [None, "checkpoints", ".nightly.json"])
-def test_a_key_never_signs_a_fork_of_what_it_has_signed(ledger, three_days, lost):
-    ledger.archive("before.gz")
+def everything_in(folder):
+    paths = [Path(folder), *Path(folder).rglob("*")]
+    return {path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in paths}
+
+
+@pytest.mark.parametrize(
+    "lost", [[], ["checkpoints"], [".nightly.json"], [".nightly.json", "checkpoints"]]
+)
+def test_a_folder_refuses_another_ledger_and_a_fork_of_its_own(sqlite_ledger, three_days, lost):
+    sqlite_ledger.archive("before.gz")
     key, _ = Ledger.keygen("night")
-    first = night(ledger, key=key).checkpoint
-    if lost:
-        shutil.move(Path("reports", lost), "elsewhere")
-    with Ledger("restored.db", by="Ana") as forked:
+    night(sqlite_ledger, key=key)
+    for name in lost:
+        shutil.move(Path("reports", name), f"moved-{name}")
+    before = everything_in("reports")
+    with Ledger("restored.db", by="Ana") as forked, Ledger("other.db", by="Bo") as other:
         forked.restore("before.gz")
-        for _ in range(2):  # the second run has no other memory of the old log
-            result = night(forked, key=key, **CLOSING)
-            assert (result.exit_code, result.checkpoint) == (1, None)
-            assert f"signed this ledger at position {ledger.position}" in result.problems[-1].cause
-            assert not any(day.closed for day in result.days)
-        assert {*Path("reports").glob("checkpoints/*")} <= {Path(first)}
-
-        new_key, public = Ledger.keygen("after-the-restore")
-        result = night(forked, key=new_key, **CLOSING)
-        assert result.exit_code == 0
-        assert forked.verify(checkpoint=result.checkpoint, key=public).checkpoints
-
-
-def test_a_log_that_is_reported_as_forked_is_not_signed_even_by_a_new_key(ledger, three_days):
-    ledger.archive("before.gz")
-    night(ledger)
-    with Ledger("restored.db", by="Ana") as forked:
-        forked.restore("before.gz")
-        result = night(forked, key=Ledger.keygen("night")[0])
-    assert (result.exit_code, result.checkpoint) == (1, None)
-    assert not Path("reports/checkpoints").exists()
+        other.setup(EXAMPLE / "house.toml")
+        for ledger in (forked, other):
+            with pytest.raises(Refused, match=r"another ledger|does not continue"):
+                night(ledger, key=key, **CLOSING)
+            assert not ledger.entries().rows
+        assert everything_in("reports") == before
+        assert len(night(forked, reports="after-the-restore").files) == 4
+    assert night(sqlite_ledger).exit_code == 0
 
 
 @pytest.mark.parametrize(
