@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from domain.problems import Problem, Refused
+from domain.steps import step, words
 from ledger.log.connection import Connection, Head
 from ledger.log.hashes import open_log
 from ledger.log.held_writes import HeldWrites, Write, make_writes
 from ledger.log.log import Log, StoredRow, whole_bookings_in
 from ledger.log.ranges import over_ranges
-from ledger.log.schema import FORMAT_VERSION, is_current, migrate, missing_read_models
+from ledger.log.schema import FORMAT_VERSION, is_current, may_migrate, migrate, missing_read_models
 from ledger.log.sqlite import scratch_read_models
 from ledger.progress import Progress
 from projections.projector import Projector
@@ -43,10 +44,9 @@ def rebuild(db: Connection, head: Head, progress: Progress) -> Head:
 
 
 def _require_owner(db: Connection) -> None:
-    owns = "SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'log_head'::regclass"
-    if db.dialect == "postgresql" and not db.value(owns):
+    if not may_migrate(db):
         cause = "the ledger's tables must be upgraded for this release, and you may not change them"
-        raise Refused(Problem(cause, "Its owner must run: pitledger rebuild", db.name))
+        raise Refused(Problem(cause, words("Its owner must run: ", step("rebuild")), db.name))
 
 
 @contextmanager

@@ -14,10 +14,11 @@ from domain.booking import Booking
 from domain.calendar import FOREVER, Period, parse_day, utc_text
 from domain.house.house import House
 from domain.problems import Damaged, Problem, refusal
+from domain.steps import parameter, words
 from ledger.formats.command_line import with_commands
 from ledger.log.connection import Connection, Head
 from ledger.log.log import Log, bookings_in
-from ledger.log.schema import FORMAT_VERSION
+from ledger.log.schema import FORMAT_VERSION, projected
 from ledger.log.spans import rows_in_span, spans_of
 from ledger.progress import Progress
 from projections.books import Books
@@ -85,7 +86,8 @@ class Session(NamedTuple):
 
     def signing_key(self) -> "PrivateKey":
         if self.sign_with is None:
-            raise refusal("--sign-with is missing", "Give it your own key file, such as lee.key.")
+            cause = words(parameter("sign_with"), " is missing")
+            raise refusal(cause, "Give it your own key file, such as lee.key.")
         return self.private_key(self.sign_with)
 
     @contextmanager
@@ -145,7 +147,7 @@ class Session(NamedTuple):
         """Whether the stored read models are this release's. If so, they must reach the head."""
         if head.format_version < FORMAT_VERSION:
             return False
-        match self.db.rows("SELECT layout, position FROM projected"):
+        match projected(self.db):
             case [(stored, position)] if position == head.position:
                 return bool(stored == layout())
         cause = "the stored balances are not those of the log's last event"

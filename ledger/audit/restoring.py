@@ -12,7 +12,8 @@ from ledger.audit.results import LogState
 from ledger.audit.signatures import check_signatures
 from ledger.log.connection import Connection, Head
 from ledger.log.hashes import open_log, rehash
-from ledger.log.log import PAGE_EVENTS, Log, StoredRow
+from ledger.log.log import PAGE_EVENTS, StoredRow
+from ledger.log.recorder import LogRecorder
 from ledger.log.sqlite import scratch_read_models
 from ledger.progress import Progress
 
@@ -24,7 +25,7 @@ def restore(db: Connection, path: Path, progress: Progress) -> LogState:
             _require_same_log(db, head, archive, progress)
         else:
             try:
-                _book(Log(db, head), archive, progress)
+                _book(LogRecorder(db, head), archive, progress)
             except Damaged as error:
                 cause, line = error.problems[0].cause, error.problems[0].line
                 raise Damaged(Problem(cause, ANOTHER_COPY, str(path), line)) from None
@@ -32,7 +33,7 @@ def restore(db: Connection, path: Path, progress: Progress) -> LogState:
     return LogState(size, archive.frontier.root.hex(), size - head.position)
 
 
-def _book(log: Log, archive: ArchiveReader, progress: Progress) -> None:
+def _book(log: LogRecorder, archive: ArchiveReader, progress: Progress) -> None:
     """A row is stored only once it has passed, so the database never meets a bad one."""
     unstored: list[StoredRow] = []
 

@@ -1,9 +1,9 @@
-"""The log as an application of the eventsourcing library, for other applications to follow."""
+"""The ledger as a read-only eventsourcing application, which other applications can follow."""
 
 import json
 from collections import deque
-from collections.abc import Sequence
-from time import sleep
+from collections.abc import Iterator, Sequence
+from threading import Event
 from typing import Any, NoReturn
 from uuid import UUID
 
@@ -14,18 +14,16 @@ from eventsourcing.utils import Environment, EnvType, register_topic
 from domain.events import EVENT_TYPES
 from domain.problems import refusal
 from ledger.log.connection import Connection
-from ledger.log.log import PAGE_EVENTS, leaf, log_damage
+from ledger.log.log import PAGE_EVENTS, StoredRow, leaf, log_damage
 from ledger.log.logged_event import LoggedEvent
 from ledger.log.merkle import leaf_hash
-from projections.store.database import marks
+from ledger.log.recorder import LogRecorder, Page
 
 _POLL_SECONDS = 0.2
-_COLUMNS = "notification_id, originator_id, originator_version, topic, state, leaf_hash"
-_HEADINGS = "FROM pitledger_events WHERE originator_id = ? AND topic LIKE 'Entry%'"
 
 
 class LedgerApplication(Application[str]):
-    """Read-only. Its notifications carry the stored topics, and map to LoggedEvents."""
+    """Its notifications carry the stored topics, and a follower gets each as a LoggedEvent."""
 
     log_section_size = 100_000
 
@@ -41,11 +39,14 @@ class LedgerApplication(Application[str]):
         return Environment(name, {})  # not os.environ, whose settings are meant for a follower
 
     def construct_recorder(self) -> ApplicationRecorder:
-        return _Recorder(self._db)
+        return _FollowersRecorder(self._db)
 
 
-class _Recorder(ApplicationRecorder):
-    """Each call is one short snapshot, so a slow follower holds nothing open."""
+class _FollowersRecorder(ApplicationRecorder):
+    """Asks the log's recorder in one short snapshot a call, so a slow follower holds nothing open.
+
+    Each event is checked against its hash, and is sent together with its booking's heading.
+    """
 
     def __init__(self, db: Connection) -> None:
         self._db = db
@@ -73,26 +74,17 @@ class _Recorder(ApplicationRecorder):
                     f"the follower is at position {after}, and the log ends at {head.position}",
                     "Check that this is its ledger. After a restore, start the follower afresh.",
                 )
-            until = head.position if stop is None else min(stop, head.position)
-            return self._notifications(after, until, limit, topics)
+            log = LogRecorder(self._db, head)
+            until = min(head.position, head.position if stop is None else stop)
+            page = log.select_notifications(after + 1, limit, until, topics)
+            if not topics:
+                _require_no_gap(page, after, min(until, after + limit))
+            return list(_with_headings(log, page))
 
-    def select_events(
-        self,
-        originator_id: UUID | str,
-        *,
-        gt: int | None = None,
-        lte: int | None = None,
-        desc: bool = False,
-        limit: int | None = None,
-    ) -> list[Notification]:
-        found: list[Notification] = []
-        with self._db.reading():
-            query = f"SELECT notification_id, state {_HEADINGS} ORDER BY originator_version"
-            for position, heading in self._db.rows(query, str(originator_id)):
-                size = json.loads(heading)["size"]
-                found += self._notifications(position - 1, position - 1 + size, size)
-        found = found[gt:lte]  # versions count from 1
-        return (found[::-1] if desc else found)[:limit]
+    def select_events(self, originator_id: UUID | str, **which: Any) -> list[Notification]:
+        with self._db.reading() as head:
+            log = LogRecorder(self._db, head)
+            return list(_with_headings(log, log.select_events(originator_id, **which)))
 
     def subscribe(self, gt: int | None = None, topics: Sequence[str] = ()) -> "_Polling":
         return _Polling(self, gt, topics)
@@ -100,67 +92,56 @@ class _Recorder(ApplicationRecorder):
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> NoReturn:
         raise refusal("the ledger's application is read-only", "Write through the Ledger.")
 
-    def _notifications(
-        self, after: int, until: int, limit: int, topics: Sequence[str] = ()
-    ) -> list[Notification]:
-        wanted = f"AND topic IN ({marks(topics)})" if topics else ""
-        query = (
-            f"SELECT {_COLUMNS} FROM pitledger_events WHERE notification_id > ?"
-            f" AND notification_id <= ? {wanted} ORDER BY notification_id LIMIT ?"
-        )
-        rows = self._db.rows(query, after, until, *topics, limit)
-        if not topics:
-            _require_no_gap([position for position, *_ in rows], after, min(until, after + limit))
-        notifications, booking_ends_at = [], 0
-        for row in rows:
-            position, entry, version, topic, state = _checked(*row)
-            if position > booking_ends_at:
-                heading, booking_ends_at = self._heading_over(position, entry, version)
-            details = {"position": position, "topic": topic, "_state": state, **heading}
-            packed = json.dumps(details).encode()
-            notifications.append(Notification(entry, version, topic, packed, id=position))
-        return notifications
 
-    def _heading_over(self, position: int, entry: str, version: int) -> tuple[dict[str, str], int]:
-        """The heading of an event's booking, and the position of that booking's last event."""
-        latest = "AND originator_version <= ? ORDER BY originator_version DESC LIMIT 1"
-        rows = self._db.rows(f"SELECT {_COLUMNS} {_HEADINGS} {latest}", entry, version)
-        if not rows:
-            raise log_damage(position, "the event has no heading", entry)
-        start, _, _, topic, state = _checked(*rows[0])
-        heading = {"_heading_topic": topic, "_heading_state": state}
-        return heading, start + json.loads(state)["size"] - 1
+class _Polling(Subscription[_FollowersRecorder]):
+    """Neither database tells a reader of new events, so this asks again after a short wait."""
 
-
-class _Polling(Subscription[_Recorder]):
-    def __init__(self, recorder: _Recorder, gt: int | None, topics: Sequence[str]) -> None:
+    def __init__(self, recorder: _FollowersRecorder, gt: int | None, topics: Sequence[str]) -> None:
         super().__init__(recorder, gt, topics)
-        self._pulled: deque[Notification] = deque()
+        self.recorder = recorder
+        self.topics = topics
+        self.pulled_to = gt
+        self.pulled: deque[Notification] = deque()
+        self.stopped = Event()
+
+    def stop(self) -> None:
+        self.stopped.set()
 
     def __next__(self) -> Notification:
-        while not self._has_been_stopped:
-            if self._pulled:
-                return self._pulled.popleft()
-            self._pull()
+        while not self.stopped.is_set():
+            if self.pulled:
+                return self.pulled.popleft()
+            end = self.recorder.max_notification_id()
+            self.pulled += self.recorder.select_notifications(
+                self.pulled_to, PAGE_EVENTS, end, self.topics, inclusive_of_start=False
+            )
+            self.pulled_to = self.pulled[-1].id if self.pulled else end
+            if not self.pulled:
+                self.stopped.wait(_POLL_SECONDS)
         raise StopIteration
 
-    def _pull(self) -> None:
-        end = self._recorder.max_notification_id()
-        self._pulled += self._recorder.select_notifications(
-            self._last_notification_id, PAGE_EVENTS, end, self._topics, inclusive_of_start=False
-        )
-        self._last_notification_id = self._pulled[-1].id if self._pulled else end
-        if not self._pulled:
-            sleep(_POLL_SECONDS)
+
+def _with_headings(log: LogRecorder, page: Page) -> Iterator[Notification]:
+    """Each state holds a LoggedEvent's attributes, for the follower's own mapper to fill in."""
+    booking_positions = range(0)
+    for row in page.rows:
+        position, entry, version, topic, state = _checked(row)
+        if position not in booking_positions:
+            start, _, _, heading_topic, heading = _checked(log.heading_over(row))
+            booking_positions = range(start, start + json.loads(heading)["size"])
+        attributes = {
+            "position": position,
+            "topic": topic,
+            "state": state,
+            "heading_topic": heading_topic,
+            "heading_state": heading,
+        }
+        yield Notification(entry, version, topic, json.dumps(attributes).encode(), id=position)
 
 
-def _checked(
-    position: int, entry: str, version: int, topic: str, state: bytes, stored_hash: bytes
-) -> tuple[int, str, int, str, str]:
-    if (
-        not isinstance(state, bytes)
-        or leaf_hash(leaf(position, entry, version, topic, state)) != stored_hash
-    ):
+def _checked(row: StoredRow) -> tuple[int, str, int, str, str]:
+    position, entry, version, topic, state, stored_hash = row
+    if not isinstance(state, bytes) or leaf_hash(leaf(*row[:5])) != stored_hash:
         raise log_damage(position, "the event does not match its hash", entry)
     if topic not in EVENT_TYPES:
         raise refusal(
@@ -169,6 +150,6 @@ def _checked(
     return position, entry, version, topic, state.decode()
 
 
-def _require_no_gap(positions: list[int], after: int, until: int) -> None:
-    if missing := set(range(after + 1, until + 1)).difference(positions):
+def _require_no_gap(page: Page, after: int, until: int) -> None:
+    if missing := set(range(after + 1, until + 1)).difference(row[0] for row in page.rows):
         raise log_damage(min(missing), "the event is missing")

@@ -8,6 +8,7 @@ from time import monotonic
 from typing import Any, ClassVar, NamedTuple
 
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, not_text, refusal
+from domain.steps import parameter, step, words
 from ledger.log.schema import FORMAT_VERSION, Scriptable, migrate
 
 RESTORE = "Keep this copy as evidence, and restore the ledger from an archive or a backup."
@@ -97,7 +98,12 @@ class Connection(Scriptable):
         return self._transaction(lambda: self._queue(creating=creating), commit=keep)
 
     def no_ledger(self) -> Refused:
-        remedy = "Check --db, or create the ledger with: pitledger setup house.toml"
+        remedy = words(
+            "Check ",
+            parameter("target"),
+            ", or create the ledger with: ",
+            step("setup", "house.toml"),
+        )
         return Refused(Problem("there is no ledger here", remedy, self.name))
 
     def replaced(self) -> Unavailable:
@@ -166,7 +172,7 @@ class Connection(Scriptable):
 
     def _still_busy(self) -> Unavailable:
         cause = f"another writer was still busy after {self.wait_seconds:g} seconds"
-        remedy = "Run the command again, or give --wait more seconds."
+        remedy = words("Run the command again, or give ", parameter("wait"), " more seconds.")
         return Unavailable(Problem(cause, remedy, self.name))
 
     def _outside_transaction(self) -> Unavailable:

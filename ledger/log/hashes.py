@@ -7,16 +7,18 @@ from ledger.log.connection import RESTORE, Connection, Head
 from ledger.log.leaves import leaf_hashes
 from ledger.log.log import EVENTS_TABLE, Log, StoredRow, log_damage
 from ledger.log.merkle import HASH_BYTES, STORED_HEIGHT, Frontier, Node
+from ledger.log.recorder import LogRecorder
 from ledger.log.tree import peaks_of, positions, stored_frontier
 from ledger.progress import Progress
 
 Since = tuple[int, str]  # a position, and the root there in hex
 
 
-def open_log(db: Connection, head: Head) -> Log:
+def open_log(db: Connection, head: Head) -> LogRecorder:
+    """The log, for a replay or a proof."""
     if missing := {EVENTS_TABLE, "tree_nodes"} - db.table_names():
         raise log_damage(1, f"the table {min(missing)} is gone")
-    return Log(db, head)
+    return LogRecorder(db, head)
 
 
 def rehash(log: Log, progress: Progress, since: Since | None = None) -> bytes:

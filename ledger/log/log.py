@@ -1,13 +1,12 @@
-"""The event log, inside one transaction: appending with positions and hashes, and reading back."""
+"""The event log, inside one transaction: reading its rows, and decoding them into bookings."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from hashlib import sha256
 
 from domain.booking import Booking
 from domain.events import Event, Heading
 from domain.problems import Damaged, Problem, Refused
-from ledger.log.codec import DECODERS, encode
+from ledger.log.codec import DECODERS
 from ledger.log.connection import RESTORE, Connection, Head
 from ledger.log.merkle import Frontier
 
@@ -15,7 +14,6 @@ EVENTS_TABLE = "pitledger_events"
 PAGE_EVENTS = 2_000  # few enough to stay in the processor's cache
 NOT_WHOLE = "the booking that starts here is not whole"
 _MOST_BOOKING_EVENTS = 100_000  # the longest real one is a close, at under ten events a table
-_REPLACE_GUARD = "events_refuse_replace"
 
 # position, entry, version, topic, state, leaf hash: a plain tuple, as the drivers give and take it
 StoredRow = tuple[int, str, int, str, bytes, bytes]
@@ -32,70 +30,17 @@ def log_damage(position: int, cause: str, entry: object = None) -> Damaged:
 
 
 class Log:
+    """Reads the log. `LogRecorder` adds what commands and replays need."""
+
     def __init__(self, db: Connection, head: Head) -> None:
         self.db = db
         self.head = head  # as the transaction found it
         self.position = head.position
-        self._after_bulk: list[str] | None = None
         self._frontier: Frontier | None = None
-        self._unflushed: list[StoredRow] = []
-        self._unflushed_versions: dict[str, int] = {}
-
-    def append(self, entry: str, version: int, events: Iterable[Event]) -> None:
-        """Add events to an entry's stream, the first of them at this version."""
-        position, rows = self.position, self._unflushed
-        for event in events:  # the import's inner loop, so the leaf's hash is written out
-            topic, state = event.topic, encode(event)
-            position += 1
-            digest = sha256(
-                f"\0{position}\t{entry}\t{version}\t{topic}\t".encode() + state
-            ).digest()
-            rows.append((position, entry, version, topic, state, digest))
-            version += 1
-        self.position = position
-        self._unflushed_versions[entry] = version - 1
-        if len(rows) >= PAGE_EVENTS:
-            self.flush()
-
-    def append_rows(self, rows: Sequence[StoredRow]) -> None:
-        """Add rows that already have their positions and hashes, as a restore does."""
-        self._unflushed += rows
-        self.position += len(rows)
-        self.flush()
-
-    def flush(self) -> None:
-        if len(self._unflushed) >= PAGE_EVENTS and self._after_bulk is None:
-            self._after_bulk = self._make_way_for_bulk()
-        if self._unflushed:
-            self.db.insert(EVENTS_TABLE, self._unflushed)
-            if nodes := self.frontier.extend([row[5] for row in self._unflushed]):
-                self.db.insert("tree_nodes", nodes)
-            self._unflushed.clear()
-            self._unflushed_versions.clear()
-
-    def _make_way_for_bulk(self) -> list[str]:
-        """Any insert trigger doubles the cost of a row on SQLite. Returns what must put it back.
-
-        This one only stops INSERT OR REPLACE, which we never use. It is lifted inside the
-        transaction, so nobody else ever sees it gone.
-        """
-        if self.db.dialect != "sqlite":
-            return []
-        guards = self.db.rows("SELECT sql FROM sqlite_master WHERE name = ?", _REPLACE_GUARD)
-        self.db.execute(f"DROP TRIGGER IF EXISTS {_REPLACE_GUARD}")
-        return [statement for (statement,) in guards]
-
-    def finish(self, recorded_at: str) -> None:
-        self.flush()
-        for statement in self._after_bulk or ():
-            self.db.execute(statement)
-        if self.position != self.head.position:
-            statement = "UPDATE log_head SET position = ?, frontier = ?, recorded_at = ?"
-            self.db.execute(statement, self.position, self.frontier.packed, recorded_at)
 
     @property
     def frontier(self) -> Frontier:
-        """The tree over what has been flushed, as the head records it."""
+        """The right-hand edge of the Merkle tree, which gives its root and lets it grow."""
         if self._frontier is None:
             try:
                 self._frontier = Frontier(self.head.position, self.head.frontier)
@@ -103,17 +48,11 @@ class Log:
                 raise log_damage(self.head.position, "its head does not fit its length") from None
         return self._frontier
 
-    def require_whole_tail(self) -> None:
-        """Refuse to build on a log that has been cut short or added to behind our back."""
-        last = self.db.value(f"SELECT MAX(notification_id) FROM {EVENTS_TABLE}") or 0
-        if last != self.head.position:
-            cause = f"it should end at {self.head.position} and ends at {last}"
-            raise log_damage(min(last, self.head.position) + 1, cause)
+    def flush(self) -> None:
+        """Let queries see every event. Only the recorder ever holds any back."""
 
     def version(self, entry: str) -> int:
         """The version of the last event in an entry's stream; 0 if there is none."""
-        if entry in self._unflushed_versions:
-            return self._unflushed_versions[entry]
         for last in self._bookings_of(entry, self.position, "DESC LIMIT 1"):
             return last.version + len(last.events)
         return 0
@@ -124,13 +63,24 @@ class Log:
         return list(self._bookings_of(entry, self.position if until is None else until))
 
     def booking_at(self, position: int) -> Booking:
-        """The one whose heading is there."""
+        """The booking whose heading is at this position."""
         rows = self.rows(position - 1, position)
         for heading in _decode(rows):
             size = _heading(heading, position, rows[0][1]).size
             for booking in bookings_in([self.rows(position - 1, position + size - 1, size)]):
                 return booking
         raise log_damage(position, "the booking here is not whole")
+
+    def heading_over(self, row: StoredRow) -> StoredRow:
+        """The first row of the booking that this row is part of."""
+        position, entry, version, *_ = row
+        statement = (
+            f"SELECT * FROM {EVENTS_TABLE} WHERE originator_id = ? AND topic LIKE 'Entry%'"
+            " AND originator_version <= ? ORDER BY originator_version DESC LIMIT 1"
+        )
+        for heading in self.db.rows(statement, entry, version):
+            return heading
+        raise log_damage(position, "the event has no heading", entry)
 
     def _bookings_of(self, entry: str, until: int, order: str = "") -> Iterator[Booking]:
         headings = self.db.rows(
@@ -152,10 +102,14 @@ class Log:
         return self.db.rows(f"SELECT * FROM {EVENTS_TABLE} WHERE {span}", after, until, most)
 
     def pages(self, after: int = 0, until: int | None = None) -> Iterator[list[StoredRow]]:
+        """Stored rows from one position to another, a few thousand at a time."""
         until = self.head.position if until is None else until
-        while page := self.rows(after, until):
+        while page := self._page_after(after, until):
             yield page
             after = page[-1][0]
+
+    def _page_after(self, after: int, until: int) -> list[StoredRow]:
+        return self.rows(after, until)
 
 
 def whole_bookings_in(pages: Iterable[list[StoredRow]], after: int) -> Iterator[Booking]:

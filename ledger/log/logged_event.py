@@ -17,19 +17,19 @@ class LoggedEvent:
     originator_version: int  # the event's number in that entry's stream, from 1
     position: int
     topic: str  # such as AntePlaced/1
-    _state: str
-    _heading_topic: str
-    _heading_state: str
+    state: str  # the stored JSON
+    heading_topic: str
+    heading_state: str
 
     @property
     def event(self) -> Any:
         """The event itself, with its topic's fields as attributes."""
-        return DECODERS[self.topic](self._state.encode())
+        return DECODERS[self.topic](self.state.encode())
 
     @property
     def heading(self) -> Any:
         """The first event of its booking, which says where, when and by whom."""
-        return DECODERS[self._heading_topic](self._heading_state.encode())
+        return DECODERS[self.heading_topic](self.heading_state.encode())
 
     @property
     def postings(self) -> list[Transfer]:

@@ -21,6 +21,7 @@ from psycopg.sql import SQL, Identifier, Literal
 from psycopg.types.numeric import IntLoader
 
 from domain.problems import LedgerError, Problem, Refused, Unavailable, not_text, refusal
+from domain.steps import parameter, words
 from ledger.log.connection import Connection
 from projections.store.database import Record
 
@@ -139,7 +140,9 @@ class PostgresConnection(Connection):
             pass
         [(is_forbidden, self._has_events, _)] = answers
         if is_forbidden:
-            remedy = "Connect as one of this casino's roles, or check --schema."
+            remedy = words(
+                "Connect as one of this casino's roles, or check ", parameter("schema"), "."
+            )
             raise Refused(Problem("permission denied for this schema", remedy, self.name))
 
     def _connect(self) -> psycopg.Connection[Any]:
@@ -209,7 +212,7 @@ class PostgresConnection(Connection):
         if isinstance(error, errors.InsufficientPrivilege | errors.InvalidSchemaName):
             remedy = (
                 "Connect as a role that may do this: the owner for setup, restore and staff;"
-                " a clerk for booking, even with --dry-run."
+                " a clerk for booking, even in a dry run."
             )
             return Refused(Problem(cause, remedy, self.name))
         if isinstance(error, psycopg.DataError) and "NUL" in cause:
@@ -244,7 +247,8 @@ def _check_schema_name(schema: str) -> None:
     if len(schema.encode()) > _MOST_NAME_BYTES:
         raise refusal("the schema's name is too long", f"Keep it to {_MOST_NAME_BYTES} bytes.")
     if schema.startswith("pg_") or schema in ("$user", "information_schema"):
-        raise refusal(f"PostgreSQL keeps the name {schema} for itself", "Give --schema another.")
+        remedy = words("Give ", parameter("schema"), " another name.")
+        raise refusal(f"PostgreSQL keeps the name {schema} for itself", remedy)
 
 
 def _unreadable() -> Refused:

@@ -4,10 +4,11 @@ A range starts from the stored tree's edge, and ends at the edge that its own by
 start where the last one ended, so together they prove as much as one pass from the first event.
 """
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
 from functools import partial
-from itertools import cycle, pairwise, takewhile
+from itertools import pairwise, takewhile
+from multiprocessing.util import Finalize
 from typing import Generic, NamedTuple, TypeVar
 
 from domain.problems import LedgerError
@@ -15,9 +16,10 @@ from ledger.log.connection import Connection, Head
 from ledger.log.hashes import check_end, check_start, range_damage, rehashed_range
 from ledger.log.log import EVENTS_TABLE, Log, StoredRow
 from ledger.log.merkle import Frontier
+from ledger.log.recorder import LogRecorder
 from ledger.log.tree import stored_frontier
 from ledger.progress import Progress
-from ledger.workers import cores, workers
+from ledger.workers import cores, in_workers
 from projections.store.read_model import PART_EVENTS
 
 RANGE_EVENTS = PART_EVENTS  # the totals are stored at each part's end in any case
@@ -48,12 +50,10 @@ def over_ranges(
     check_start(log)
     ranges = _ranges(log, until)
     count = min(cores(), len(ranges), _MOST_WORKERS) if len(ranges) > 1 else 0
-    share = partial(_open_and_work, log.db.reopener(), log.head, job)
-    with workers([partial(share, ranges[first::count]) for first in range(count)]) as started:
-        outcomes = started or [(_work(log, job, span) for span in ranges)]
+    prepare = partial(_reopen, log.db.reopener(), log.head, job)
+    with in_workers(ranges, prepare, partial(_work, log, job), count) as outcomes:
         reached = Frontier()
-        for span, source in zip(ranges, cycle(outcomes)):
-            outcome = next(source)
+        for span, outcome in zip(ranges, outcomes, strict=True):
             if outcome.start != reached.packed and not outcome.error:
                 raise range_damage(log.db, 1, span.after, "it changed while it was being read")
             yield from outcome.items
@@ -61,8 +61,6 @@ def over_ranges(
                 raise outcome.error
             reached = outcome.end
             progress(span.until, until)
-        for source in started:
-            next(source, None)  # so that it hangs up on its database
     if until == log.head.position:
         check_end(log, reached, is_whole=True)
 
@@ -79,21 +77,20 @@ def _ranges(log: Log, until: int) -> list[_Range]:
     return list(map(_Range._make, pairwise([*edges, until])))
 
 
-def _open_and_work(
-    reopen: Callable[[], Connection], head: Head, job: Job[_Item], ranges: Sequence[_Range]
-) -> Iterator[_Outcome[_Item]]:
-    """The log only grows, so a later snapshot has the same events up to the parent's head."""
+def _reopen(
+    reopen: Callable[[], Connection], head: Head, job: Job[_Item]
+) -> Callable[[_Range], _Outcome[_Item]]:
+    """Give a worker a snapshot of its own, until it exits.
+
+    The log only grows, so a later snapshot has the same events up to the parent's head.
+    """
     db, cleanup = reopen(), ExitStack()
     db.wait_seconds = 0
     cleanup.callback(db.close)
+    Finalize(None, cleanup.close, exitpriority=0)
     if cleanup.enter_context(db.reading()).position < head.position:
         raise db.replaced()
-
-    def outcomes() -> Iterator[_Outcome[_Item]]:
-        with cleanup:
-            yield from (_work(Log(db, head), job, span) for span in ranges)
-
-    return outcomes()
+    return partial(_work, LogRecorder(db, head), job)
 
 
 def _work(log: Log, job: Job[_Item], span: _Range) -> _Outcome[_Item]:

@@ -43,6 +43,17 @@ def migrate(db: Scriptable, stored_version: int) -> None:
     _run(db, scripts("grants.*", db.dialect))
 
 
+def may_migrate(db: Scriptable) -> bool:
+    """On PostgreSQL, only the tables' owner may change them."""
+    owns = "SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'log_head'::regclass"
+    return db.dialect != "postgresql" or bool(db.value(owns))
+
+
+def projected(db: Database) -> list[tuple[int, int]]:
+    """The stored read models' layout, and the position that they reach: one row, unless damaged."""
+    return db.rows("SELECT layout, position FROM projected")
+
+
 def is_current(db: Database, stored_version: int) -> bool:
     """Whether the stored read models are laid out as this release lays them out."""
     return stored_version == FORMAT_VERSION and db.value("SELECT layout FROM projected") == layout()

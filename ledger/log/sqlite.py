@@ -11,6 +11,7 @@ from time import monotonic, sleep
 from typing import Any
 
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
+from domain.steps import parameter, words
 from ledger.log.connection import RESTORE, Connection, Head
 from ledger.log.sqlite_file import LedgerFile, file_uri, is_on_share
 from projections.models import definitions
@@ -258,7 +259,7 @@ class SQLiteConnection(Connection):
     def _explain(self, error: sqlite3.Error) -> LedgerError:
         code = getattr(error, "sqlite_errorname", "")
         if code == "SQLITE_NOTADB":
-            remedy = "Give --db the file that pitledger setup made."
+            remedy = words("Give ", parameter("target"), " the file that setup made.")
             return Refused(Problem("this file is not a ledger", remedy, self.name))
         if str(error) == "no such table: log_head" and not self._has_events():
             return self.no_ledger()

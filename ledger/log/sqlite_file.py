@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path, PurePath
 
 from domain.problems import LedgerError, Problem, Refused
+from domain.steps import parameter, words
 
 _ROOM_BYTES = 1_000_000  # a disk with less to spare is full
 
@@ -36,7 +37,7 @@ class LedgerFile:
             raise self._explain(error) from None
         if not stat.S_ISREG(mode):
             kind = "folder" if stat.S_ISDIR(mode) else "device or pipe"
-            remedy = "Give --db a file, such as pitledger.db."
+            remedy = words("Give ", parameter("target"), " a file, such as pitledger.db.")
             raise Refused(Problem(f"this is a {kind}, not a ledger", remedy, self.name))
         if not os.access(self.path, os.R_OK):
             remedy = "Use the account that owns the file, or ask its owner for a copy."

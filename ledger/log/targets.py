@@ -1,4 +1,4 @@
-"""Which database a --db names. PostgreSQL's driver is loaded only for PostgreSQL."""
+"""Which database a target names. PostgreSQL's driver is loaded only for PostgreSQL."""
 
 import re
 from os import PathLike, fspath
@@ -6,6 +6,7 @@ from os.path import lexists
 from pathlib import Path
 
 from domain.problems import refusal
+from domain.steps import parameter, words
 from ledger.log.connection import Connection
 from ledger.log.sqlite import SQLiteConnection
 
@@ -22,9 +23,11 @@ def connect(target: str | PathLike[str], schema: str | None = None) -> Connectio
         return PostgresConnection(text, schema)
     if not Path(text).is_absolute() and re.search(_OTHER_ADDRESS, text):
         # The text is not repeated, since it may hold a password.
-        raise refusal("--db is a kind of URL that is not known", "Give a file or postgresql://…")
+        cause = words(parameter("target"), " is a kind of URL that is not known")
+        raise refusal(cause, "Give a file or postgresql://…")
     if schema:
-        raise refusal("a SQLite ledger has no schemas", "Leave --schema out, and use a file each.")
+        remedy = words("Leave ", parameter("schema"), " out, and use one file for each casino.")
+        raise refusal("a SQLite ledger has no schemas", remedy)
     return SQLiteConnection(Path(text))
 
 

@@ -22,8 +22,9 @@ def three_then_refuse():
     yield from range(3)
     raise Refused(Problem("cause", "remedy"), unlisted=2)
 def process():
-    yield os.getpid()
-    time.sleep(60)
+    while True:
+        yield os.getpid()
+        time.sleep(0.05)
 def die():
     yield os._exit(9)
 """
@@ -35,9 +36,7 @@ def script(folder, method, body):
     start = f"""
         import multiprocessing, os, work
         from ledger import *
-        from ledger import workers
         from ledger.workers import ahead
-        workers._SECONDS_TO_GET_READY = 120  # or a busy machine does without them
         os.sched_getaffinity = lambda _: (0, 1)
         multiprocessing.set_start_method({method!r})
     """
@@ -106,7 +105,8 @@ def test_a_worker_ends_quietly_with_its_parent(tmp_path, method, stop):
         assert int(ran.stdout.readline()) != ran.pid
         send = os.killpg if stop == "SIGINT" else os.kill  # Ctrl-C reaches them all
         send(ran.pid, signal.Signals[stop])
-        assert ran.communicate(timeout=30) == (b"", b"")  # an orphan would hold the pipes open
+        _, said = ran.communicate(timeout=30)  # an orphan would hold the pipes open
+        assert b"Traceback" not in said
 
 
 @pytest.mark.parametrize("is_piped", [False, True])

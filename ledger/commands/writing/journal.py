@@ -14,7 +14,7 @@ from domain.house.casino import Cage
 from domain.house.house import House
 from ledger.commands.writing.clock import Clock
 from ledger.log.connection import Connection, Head
-from ledger.log.log import Log
+from ledger.log.recorder import LogRecorder
 from ledger.signoff import UNSIGNED, Signoff
 from projections.models.days import COUNTED_PLACES, absorbing_count, first_open_day
 from projections.models.findings import StoredFinding
@@ -30,7 +30,7 @@ class Journal:
         self.clock = Clock(head.recorded_at)
         self.now = self.clock.now
         self.first_open_day = first_open_day(db)
-        self.log = Log(db, head)
+        self.log = LogRecorder(db, head)
         self.log.require_whole_tail()
         self.new_findings: set[str] = set()
         self.watchers: list[Callable[[Booking], None]] = []  # each is shown every new booking

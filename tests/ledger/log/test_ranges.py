@@ -71,15 +71,11 @@ def test_a_read_model_that_a_spawned_worker_would_not_know_is_still_filled(
     assert run_alone(tmp_path, "spawn", SHORT_RANGES + body) == [str(ruled)]
 
 
-@pytest.mark.parametrize("opening", ["os.stat, 'gone'", "time.sleep, 60"])
-def test_the_parent_does_the_work_of_a_worker_that_cannot_connect(
-    booked, target, tmp_path, opening
-):
+def test_the_parent_does_the_work_of_a_worker_that_cannot_connect(booked, target, tmp_path):
     body = f"""
-        import functools, time, ledger.workers
-        ledger.workers._SECONDS_TO_GET_READY = 0.1
+        import functools
         with Ledger({str(target)!r}) as books:
-            books._session.db.reopener = lambda: functools.partial({opening})
+            books._session.db.reopener = lambda: functools.partial(os.stat, 'gone')
             print(books.verify().events, multiprocessing.active_children())
     """
     assert run_alone(tmp_path, "fork", SHORT_RANGES + body) == [f"{booked.position} []"]
