@@ -16,6 +16,7 @@ class Claim(NamedTuple):
     winner: str | None
     logged: Mapping[str, int] | None  # payouts by party; None if the award is to be derived
     is_partial: bool = False  # each payout was due, as far as the jackpot reached
+    undue: tuple[str, ...] = ()  # parties who were paid a part, and had no right to one
 
 
 class Award(NamedTuple):
@@ -56,7 +57,7 @@ def settle_claim(claim: Claim, balance: int) -> Settlement:
     for party in [*due, *sorted(paid.keys() - due.keys(), key=id_key)]:
         expected, actual = due.get(party, 0), paid.get(party, 0)
         from_jackpot = min(actual, max(left, 0))
-        if claim.is_partial:
+        if claim.is_partial and party not in claim.undue:
             expected = from_jackpot
         left -= from_jackpot
         awards[party] = Award(actual, actual - from_jackpot)

@@ -22,7 +22,12 @@ class Game(NamedTuple):
     has_fee_box: bool = False
     whole_settings: tuple[str, ...] = ()  # numbers that are not amounts or percentages
     odds: str | None = None  # module:name of its GameOdds
+    first_edition: str | None = None  # module:class, if releases 1 and 2 ruled otherwise
 
     @property
     def rules_model(self) -> Any:
         return _resolved(self.rules)
+
+    @property
+    def first_edition_model(self) -> Any:
+        return _resolved(self.first_edition or self.rules)

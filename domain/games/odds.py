@@ -2,11 +2,11 @@
 
 from pkgutil import resolve_name
 
-from domain.commands import command_line
 from domain.games import GAMES
 from domain.games.worth import GameOdds, Worth
 from domain.problems import refusal
 from domain.settings import Settings
+from domain.steps import step, words
 
 
 def worth_of(table_name: str, game: str, rules: Settings) -> Worth:
@@ -23,9 +23,10 @@ def paytable_warning(table_name: str, game: str, rules: Settings) -> str | None:
     odds = _odds_of(game)
     if odds is None or (loss := odds.house_loss(rules)) is None:
         return None
-    return (
+    return words(
         f"{table_name}'s rules lose the house {loss}% of the ante a hand against the best play."
-        f" Check its paytable, and see: {command_line('odds', table_name)}"
+        " Check its paytable, and see: ",
+        step("odds", table_name),
     )
 
 

@@ -3,10 +3,10 @@
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Self
+from typing import Any, ClassVar, Self
 
 import msgspec
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from domain.entries.entries import Row
 from domain.games.ruling import Ruling
@@ -14,10 +14,16 @@ from domain.games.seats import Seat
 from domain.settings import STORED, Settings
 
 
+def added_later(default: object) -> Any:
+    """A setting that is stored only where a house changes it, so that no table's rules change."""
+    return Field(default, exclude_if=lambda value: value == default)
+
+
 class GameRules(BaseModel):
-    """A field for each key of the table's section. One that is added later needs a default."""
+    """A field for each key of the table's section. One that is new is `added_later`."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    jackpot_terms: ClassVar[tuple[str, ...]] = ()  # the settings that say who wins the jackpot
 
     @classmethod
     def stored(cls, settings: Settings) -> Self:

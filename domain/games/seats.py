@@ -1,10 +1,11 @@
 """One player's part in a hand, in the terms that every game shares."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from domain.entries.entries import Row
 from domain.findings import Finding, wrong_amount
+from domain.money import dollars
 
 _PAYOUTS = ("payout", "jackpot-payout")
 
@@ -72,6 +73,27 @@ class Order:
     def _note(self, player: str, expected: str, actual: str) -> None:
         finding = Finding("out-of-order", player, expected, actual, f"the log shows {actual}")
         self._missteps.setdefault(player, finding)
+
+
+def still_in(rows: Sequence[Row], seats: Mapping[str, Seat]) -> list[str]:
+    """Who may win a pot. If the log has everyone folding, the last to fold had already won."""
+    if staying := [player for player, seat in seats.items() if not seat.folded]:
+        return staying
+    return list(dict.fromkeys(row.player for row in rows if row.action == "fold"))[-1:]
+
+
+def split_pot(pot: int, winners: int, chip: int) -> list[int]:
+    """Shares in seat order, in whole chips. Early seats get spare chips, the first any change."""
+    chips, small_change = divmod(pot, chip)
+    each, spare = divmod(chips, winners)
+    shares = [(each + (seat < spare)) * chip for seat in range(winners)]
+    shares[0] += small_change
+    return shares
+
+
+def too_much(kind: str, player: str | None, what: str, most: int, actual: int) -> Finding:
+    detail = f"{what} should be at most {dollars(most)} and was {dollars(actual)}"
+    return Finding(kind, player, most, actual, detail)
 
 
 def impossible_cards(faults: Sequence[str]) -> list[Finding]:

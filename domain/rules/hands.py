@@ -31,7 +31,8 @@ class RuledHand(NamedTuple):
     has_jackpot: bool = False
 
 
-def rule_at_table(rows: Sequence[Row], table: Table) -> RuledHand:
+def rule_at_table(rows: Sequence[Row], table: Table, *, first_edition: bool = False) -> RuledHand:
+    """`first_edition` rules as releases 1 and 2 did, to check a hand that one of them booked."""
     began, ended = datetime.fromisoformat(rows[0].at), datetime.fromisoformat(rows[-1].at)
     if abs(ended - began) > timedelta(hours=_MOST_HOURS_A_HAND):
         # Ids restart daily, so a lost `end` would join two days' hands into one.
@@ -40,10 +41,12 @@ def rule_at_table(rows: Sequence[Row], table: Table) -> RuledHand:
         )
         remedy = "If they are two hands with one id, add the first one's end. Else mend the time."
         raise Refused(Problem(cause, remedy, line=rows[-1].line))
-    return rule_hand(rows, table.game, table.rules_at(began))
+    return rule_hand(rows, table.game, table.rules_at(began), first_edition=first_edition)
 
 
-def rule_hand(rows: Sequence[Row], game_name: str, settings: Settings) -> RuledHand:
+def rule_hand(
+    rows: Sequence[Row], game_name: str, settings: Settings, *, first_edition: bool = False
+) -> RuledHand:
     """Raises Refused, with the lines at fault, if the hand cannot be booked."""
     game = GAMES[game_name]
     play, last = rows[:-1], rows[-1]
@@ -56,7 +59,7 @@ def rule_hand(rows: Sequence[Row], game_name: str, settings: Settings) -> RuledH
         remedy = "Add the hand's missing rows, or close it with void."
         raise Refused(Problem(cause, remedy, line=last.line))
 
-    rules = game.rules_model.stored(settings)
+    rules = (game.first_edition_model if first_edition else game.rules_model).stored(settings)
     ruling = rules.rule(play, seats)
     ruling.findings.extend(_player_count(len(seats), game))
     is_derived = game.derives_payouts and not any("payout" in seat.money for seat in seats.values())

@@ -24,7 +24,7 @@ class _Encoded(StoredEvent):
     """A StoredEvent that is three times quicker to make, since an import makes millions."""
 
     __slots__ = ("originator_id", "originator_version", "state", "topic")
-    __setattr__, __delattr__ = object.__setattr__, object.__delattr__  # type: ignore[assignment]
+    __setattr__, __delattr__ = object.__setattr__, object.__delattr__
 
     def __init__(self: Any, entry: str, version: int, topic: str, state: bytes) -> None:
         self.originator_id = entry

@@ -259,7 +259,7 @@ class SQLiteConnection(Connection):
     def _explain(self, error: sqlite3.Error) -> LedgerError:
         code = getattr(error, "sqlite_errorname", "")
         if code == "SQLITE_NOTADB":
-            remedy = words("Give ", parameter("target"), " the file that setup made.")
+            remedy: str = words("Give ", parameter("target"), " the file that setup made.")
             return Refused(Problem("this file is not a ledger", remedy, self.name))
         if str(error) == "no such table: log_head" and not self._has_events():
             return self.no_ledger()

@@ -37,7 +37,7 @@ class LedgerFile:
             raise self._explain(error) from None
         if not stat.S_ISREG(mode):
             kind = "folder" if stat.S_ISDIR(mode) else "device or pipe"
-            remedy = words("Give ", parameter("target"), " a file, such as pitledger.db.")
+            remedy: str = words("Give ", parameter("target"), " a file, such as pitledger.db.")
             raise Refused(Problem(f"this is a {kind}, not a ledger", remedy, self.name))
         if not os.access(self.path, os.R_OK):
             remedy = "Use the account that owns the file, or ask its owner for a copy."

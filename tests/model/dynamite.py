@@ -32,6 +32,8 @@ def rule(table, hand):
         ruling.report("wrong-dealer-draw", DEALER)
     for seat in hand.seats:
         _check_stakes(ruling, table, seat)
+        if results[seat.player] is None:
+            _check_unseen_payout(ruling, table, seat)
         _check_card_price(ruling, table, seat)
         check_order(ruling, seat, list(_steps(hand, seat)))
     return ruling
@@ -95,9 +97,24 @@ def _due(table, seat, dealer):
     if strength(ranks) < strength(dealer):
         tier = TIERS.get(max(ranks), "other") if len(set(ranks)) == 3 else "other"
         return 2 * ante + bet + int(bet * table.paytable[tier])
-    if strength(ranks) == strength(dealer) and table.ties == "push":
+    if strength(ranks) == strength(dealer) and table.ties == "push" and len(set(ranks)) == 3:
         return ante + bet
     return 0
+
+
+def _check_unseen_payout(ruling, table, seat):
+    """Some hand that the player may have held must earn it."""
+    ante, bet, paid = seat.total("ante"), seat.total("bet"), seat.total("payout")
+    known = holding(seat)
+    hands = [known] if known else [[1, 2, top] for top in range(3, 8)]
+    earned = {0}
+    for ranks in hands:
+        is_unpaired = len(set(ranks)) == 3
+        tier = TIERS.get(max(ranks), "other") if is_unpaired else "other"
+        earned.add(2 * ante + bet + int(bet * table.paytable[tier]))
+        earned.add(ante + bet if is_unpaired and table.ties == "push" else 0)
+    nearest = min(sorted(earned), key=lambda amount: abs(amount - paid))
+    ruling.compare("wrong-payout", seat.player, nearest, paid)
 
 
 def _check_stakes(ruling, table, seat):

@@ -26,7 +26,7 @@ def award(table, hand, balance_before):
     contributed = sum(seat.total("jackpot-bet", "draw") for seat in hand.seats)
     balance = balance_before + contributed
     logged = hand.logged("jackpot-payout")
-    winner = _winner(hand, logged, house_may_win=table.dealer_jackpot == "house")
+    winner = _winner(table, hand, logged, house_may_win=table.dealer_jackpot == "house")
     due = {winner: balance} if winner else {}
     result = Award(contributed, due, logged if logged or hand.logged("payout") else due)
     for party, amount in result.payments.items():
@@ -46,8 +46,9 @@ def check_award(ruling, result):
         ruling.compare("wrong-jackpot-payout", party, due, paid)
 
 
-def _winner(hand, payees, house_may_win):
-    holdings = {seat.player: holding(seat) for seat in [*hand.unfolded, hand.dealer]}
+def _winner(table, hand, payees, house_may_win):
+    bettors = [seat for seat in hand.unfolded if seat.total("jackpot-bet") or not table.jackpot_bet]
+    holdings = {seat.player: holding(seat) for seat in [*bettors, hand.dealer]}
     shown = [party for party, ranks in holdings.items() if ranks == ACE_TWO_THREE]
     unknown = [party for party, ranks in holdings.items() if ranks is None]
     if len(shown) > 1:

@@ -1,12 +1,16 @@
 """China Dragon: players contest a pot with five-card totals, and the house takes a fee."""
 
+from domain.entries.actions import ACTIONS, Action
+from domain.games.china_dragon.events import CardBurnt
 from domain.games.game import Game
+
+ACTIONS.register(Action("burn", CardBurnt, "a card is burnt", ("burn card",)))
 
 GAME = Game(
     name="china-dragon",
     title="China Dragon",
     rules=f"{__name__}.rules:Rules",
-    actions=frozenset({"ante", "fee", "deal", "bet", "fold", "fury", "payout"}),
+    actions=frozenset({"ante", "fee", "deal", "bet", "fold", "burn", "fury", "payout"}),
     player_counts=range(2, 8),
     paid_before_seating=("fee",),
     has_fee_box=True,

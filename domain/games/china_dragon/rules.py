@@ -12,7 +12,7 @@ from domain.events import Verdict
 from domain.findings import Finding, wrong_amount
 from domain.games.rules import GameRules
 from domain.games.ruling import Ruling
-from domain.games.seats import Order, Seat, impossible_cards
+from domain.games.seats import Order, Seat, impossible_cards, split_pot, still_in
 from domain.money import dollars
 from domain.settings import Amount, PositiveAmount
 
@@ -42,20 +42,12 @@ def points(cards: Sequence[str], fury: str) -> int:
     return sum([_POINTS[card[0]] for card in cards if card[0] != dead])
 
 
-def split_pot(pot: int, winners: int, chip: int) -> list[int]:
-    """Shares in seat order, in whole chips. Early seats get spare chips, the first any change."""
-    chips, small_change = divmod(pot, chip)
-    each, spare = divmod(chips, winners)
-    shares = [(each + (seat < spare)) * chip for seat in range(winners)]
-    shares[0] += small_change
-    return shares
-
-
 def _rule(rows: Sequence[Row], seats: Mapping[str, Seat], rules: Rules) -> Ruling:
     held, furies, findings = _follow(rows, seats)
-    contenders = _contenders(rows, seats)
+    contenders = still_in(rows, seats)
     showdown = contenders if len(contenders) > 1 else []
-    findings += impossible_cards(_card_faults(held, furies, showdown))
+    burnt = [card for row in rows if row.action == "burn" for card in row.cards.split()]
+    findings += impossible_cards(_card_faults(held, furies, burnt, showdown))
     for player, seat in seats.items():
         findings += seat.check("wrong-ante", "ante", rules.ante)
         findings += seat.check("wrong-fee", "fee", rules.fee)
@@ -109,18 +101,13 @@ def _follow(
     return held, furies, order.findings
 
 
-def _contenders(rows: Sequence[Row], seats: Mapping[str, Seat]) -> list[str]:
-    staying = [player for player, seat in seats.items() if not seat.folded]
-    if staying:
-        return staying
-    # The last to fold had already won.
-    return list(dict.fromkeys(row.player for row in rows if row.action == "fold"))[-1:]
-
-
 def _card_faults(
-    held: Mapping[str, list[str]], furies: Sequence[str], showdown: Sequence[str]
+    held: Mapping[str, list[str]],
+    furies: Sequence[str],
+    burnt: Sequence[str],
+    showdown: Sequence[str],
 ) -> list[str]:
-    seen = Counter([card[0] for cards in (*held.values(), furies) for card in cards])
+    seen = Counter([card[0] for cards in (*held.values(), furies, burnt) for card in cards])
     faults = [
         f"{count} of rank {rank}, and the deck has {DECK.get(rank, 'none')}"
         for rank, count in seen.items()

@@ -8,6 +8,7 @@ GAME = Game(
     name="dynamite",
     title="Dynamite",
     rules=f"{__name__}.rules:Rules",
+    first_edition=f"{__name__}.first_edition:Rules",
     actions=_DEALER_ACTIONS | {"jackpot-bet", "ante", "bet", "fold", "payout"},
     player_counts=range(1, 7),
     paid_before_seating=("jackpot-bet",),

@@ -22,7 +22,7 @@ class Draw(NamedTuple):
 
     kept: Ranks
     wins: dict[str, int]  # by the paytable's tier
-    ties: int
+    ties: int  # with three different ranks, for a tied pair or trips is a loss
     dynamite_ties: int  # those of them in which both hold A-2-3
 
 
@@ -98,7 +98,7 @@ def _draws(dealt: Ranks, dealers: _Dealers) -> Iterator[Draw]:
                 ranks, tier = hands[kept_code + code]
                 beaten, tied = dealer.beats_and_ties(*ranks)
                 wins[tier] = wins.get(tier, 0) + ways * (deals - beaten - tied)
-                ties += ways * tied
+                ties += ways * tied if ranks[0] < ranks[1] < ranks[2] else 0
                 if tier == "dynamite":
                     dynamite_ties += ways * tied
             scaled = {tier: ways * scale for tier, ways in wins.items()}

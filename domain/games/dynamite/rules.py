@@ -56,6 +56,8 @@ PAYTABLE = {tier: field.default for tier, field in Paytable.model_fields.items()
 
 
 class Rules(GameRules):
+    jackpot_terms = ("dealer_jackpot",)
+
     ante: PositiveAmount
     max_ante: PositiveAmount | None = None
     jackpot_bet: Amount = 1_00
@@ -81,15 +83,45 @@ class Rules(GameRules):
     def rule(self, rows: Sequence[Row], seats: Mapping[str, Seat]) -> Ruling:
         return _rule(rows, seats, self)
 
+    def pushes(self, tied: Low) -> bool:
+        """Whether a tie with the dealer gives the stakes back. A pair or trips never does."""
+        return self.ties == "push" and not tied.is_paired
+
+    def plays_for_jackpot(self, seat: Seat) -> bool:
+        """A player who made no jackpot bet neither wins the jackpot nor blocks another's win."""
+        return bool(seat.total("jackpot-bet")) or not self.jackpot_bet
+
+    def winnings(self, tier: str, ante: int, bet: int) -> int:
+        """All that is pushed to a winner, their own stakes included."""
+        return 2 * ante + bet * (1 + self.paytable[tier])
+
+    def unearnable_payout(self, seat: Seat, low: Low | None) -> list[Finding]:
+        """Where the cards do not settle a hand, its payout must be one that some cards earn."""
+        ante, bet, paid = seat.total("ante"), seat.total("bet"), seat.total("payout")
+        earnable = [
+            0,
+            *(self.winnings(tier, ante, bet) for tier in ([low.tier] if low else PAYTABLE)),
+        ]
+        if self.pushes(low) if low else self.ties == "push":
+            earnable.append(ante + bet)
+        if paid in earnable:
+            return []
+        nearest = min(sorted(earnable), key=lambda cents: abs(cents - paid))
+        detail = (
+            f"no hand earns {dollars(paid)} on those stakes{' and cards' if low else ''};"
+            f" the nearest right payout is {dollars(nearest)}"
+        )
+        return [Finding("wrong-payout", seat.player, nearest, paid, detail)]
+
 
 def showdown(low: Low, dealer: Low, ante: int, bet: int, rules: Rules) -> tuple[str, int]:
     """The outcome, and all that is pushed to the player, their own stakes included."""
     if low.order < dealer.order:
         odds = rules.paytable[low.tier]
-        return f"wins: ante 1:1, bet {odds}:1", 2 * ante + bet * (1 + odds)
+        return f"wins: ante 1:1, bet {odds}:1", rules.winnings(low.tier, ante, bet)
     if low.order > dealer.order:
         return "loses", 0
-    return ("ties: push", ante + bet) if rules.ties == "push" else ("ties: loses", 0)
+    return ("ties: push", ante + bet) if rules.pushes(low) else ("ties: loses", 0)
 
 
 def _rule(rows: Sequence[Row], seats: Mapping[str, Seat], rules: Rules) -> Ruling:
@@ -108,11 +140,14 @@ def _rule(rows: Sequence[Row], seats: Mapping[str, Seat], rules: Rules) -> Rulin
         if not seat.folded and player in lows and DEALER in lows:
             stakes = seat.total("ante"), seat.total("bet")
             outcome, due = showdown(lows[player], lows[DEALER], *stakes, rules)
+        elif not seat.folded:
+            findings += rules.unearnable_payout(seat, lows.get(player))
         verdicts.append(_verdict(player, held[player], outcome, due))
     if DEALER in lows:
         verdicts.append(_verdict(DEALER, held[DEALER], "house hand", 0))
 
-    contenders = [player for player, seat in seats.items() if not seat.folded] + [DEALER]
+    playing = (seat for seat in seats.values() if not seat.folded and rules.plays_for_jackpot(seat))
+    contenders = [*(seat.player for seat in playing), DEALER]
     claim, jackpot = _claim(rows, {party: lows.get(party) for party in contenders}, rules)
     house = f"has {lows[DEALER].name}; lower wins" if DEALER in lows else "shows no known hand"
     return Ruling(f"The dealer {house}. {jackpot}", verdicts, findings, claim)
@@ -216,7 +251,7 @@ def _wrong_dealer_draw(dealer: Seat, dealer_keeps: int) -> list[Finding]:
 def _claim(
     rows: Sequence[Row], lows: Mapping[str, Low | None], rules: Rules
 ) -> tuple[Claim | None, str]:
-    """Who is due the jackpot among the unfolded hands, some of which may be unknown; and why."""
+    """Who is due the jackpot, and why. Some of the hands that play for it may be unknown."""
     paid: dict[str, int] = {}
     payouts = [row for row in rows if row.action in ("payout", "jackpot-payout")]
     for row in payouts:

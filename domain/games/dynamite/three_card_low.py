@@ -14,6 +14,11 @@ class Low(NamedTuple):
     tier: str  # its line in the paytable
     name: str
 
+    @property
+    def is_paired(self) -> bool:
+        """Whether it is a pair or trips."""
+        return self.order[0] == 1
+
 
 def low_of(cards: Iterable[str]) -> Low:
     first, second, third = cards

@@ -24,6 +24,7 @@ GAME = Game(
     name="poker",
     title="poker",
     rules=f"{__name__}.rules:Rules",
+    first_edition=f"{__name__}.first_edition:Rules",
     actions=frozenset({*_PLAYERS_ACTIONS, "rake", "jackpot-drop"}),
     player_counts=range(2, 11),
     seated_by=_PLAYERS_ACTIONS,

@@ -73,10 +73,12 @@ class Dynamite(Round):
             paid = 0
             if low.order < house:
                 paid = ante + bet + ante + bet * self.rules["paytable"][low.tier]
-            elif low.order == house and self.rules["ties"] == "push":
+            elif low.order == house and self.rules["ties"] == "push" and not low.is_paired:
                 paid = ante + bet
             self.steps.append(Step("payout", step.player, paid))
-        holders = [party for party, low in lows.items() if low.tier == "dynamite"]
+        bettors = {DEALER, *(step.player for step in self.steps_of("jackpot-bet"))}
+        playing = [party for party in lows if party in bettors or not self.rules["jackpot_bet"]]
+        holders = [party for party in playing if lows[party].tier == "dynamite"]
         stays = holders == [DEALER] and self.rules["dealer_jackpot"] == "carry-over"
         if len(holders) == 1 and not stays and self._prize():
             self.steps.append(Step("jackpot-payout", holders[0], self._prize()))

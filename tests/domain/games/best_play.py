@@ -79,6 +79,8 @@ def _figures(rows, hand, rules):
     }
     results = {"wins": f"wins_with_{tiers.get(worth, 'other')}", "folded": "folds"}
     word = outcome.partition(":")[0]
+    if word == "ties" and worth.startswith(("pair", "three")):
+        word = "loses"
     figures = {
         "house_edge": won / rules.ante,
         "player_total_cost": (won + to_jackpot) / rules.ante,

@@ -16,16 +16,18 @@ class Played(NamedTuple):
     won: dict  # all that was pushed to each player
     net: dict  # by account, leaving out those that end as they began
     findings: list
+    why: str
 
 
 def rules(game, **settings):
-    return GAMES[game].rules_model.model_validate({"ante": 5, **settings}).model_dump()
+    usual = {} if game == "poker" else {"ante": 5}
+    return GAMES[game].rules_model.model_validate(usual | settings).model_dump()
 
 
 def play(game, script, jackpot=0, **settings):
     rows = [
         Row(
-            *(row["time"], row["action"], row["player"]),
+            *(row["time"], row["action"], row["player"].strip("-")),
             parse_cents(row["amount"]) if row["amount"] else None,
             row["cards"],
             line=line,
@@ -44,6 +46,7 @@ def play(game, script, jackpot=0, **settings):
             for each in events
             if isinstance(each, FindingRaised)
         ],
+        ruled.ruling and ruled.ruling.why,
     )
 
 

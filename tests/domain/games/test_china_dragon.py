@@ -2,7 +2,8 @@ from functools import partial
 
 import pytest
 
-from domain.games.china_dragon.rules import points, split_pot
+from domain.games.china_dragon.rules import points
+from domain.games.seats import split_pot
 from domain.problems import Refused
 from tests.domain.games import table
 
@@ -127,7 +128,7 @@ def test_the_tray_bears_or_keeps_a_wrong_payout(paid, tray):
 
 
 def test_a_void_gives_everything_back_and_finds_nothing():
-    assert play("ante P1 7; fee P1 3; bet P1 1; payout P1 2; void") == ({}, {}, [])
+    assert play("ante P1 7; fee P1 3; bet P1 1; payout P1 2; void") == ({}, {}, [], None)
 
 
 @pytest.mark.parametrize(
@@ -147,3 +148,10 @@ def test_hands_that_cannot_be_booked(script, line, cause):
     [problem] = refused.value.problems
     assert problem.line == line
     assert cause in problem.cause
+
+
+@pytest.mark.parametrize(("burn", "is_possible"), [("", True), ("[3]", True), ("[X]", False)])
+def test_a_burnt_card_counts_against_the_deck(burn, is_possible):
+    script = showdown("X X X 3 3", "A A A A 2", "2").replace("fury", f"burn {burn}; fury")
+    kinds = [kind for kind, *_ in play(script).findings]
+    assert kinds == ([] if is_possible else ["impossible-cards"])

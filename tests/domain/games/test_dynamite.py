@@ -189,3 +189,29 @@ def test_odds_apply_to_the_stakes_really_placed():
 def test_a_hand_with_no_way_to_settle_is_refused(script):
     with pytest.raises(Refused, match="do not settle P1"):
         play(script)
+
+
+def test_a_tied_pair_loses():
+    script = heads_up("3 3 9", "3 K Q", "discard dealer [K Q]; draw dealer [3 9]")
+    assert play(script).net["tray"] == 15
+
+
+def test_a_player_with_no_jackpot_bet_neither_wins_the_jackpot_nor_blocks_it():
+    cards = "deal P1 [A 2 3]; deal P2 [A 2 3]; deal dealer [2 4 5]; bet P1 10; bet P2 10; end"
+    assert play(f"{ONE} ante P2 5; {cards}", jackpot=100).won == {"P1": 171, "P2": 70}
+    assert play(f"ante P1 5; ante P2 5; {cards}", jackpot=100).won == {"P1": 70, "P2": 70}
+
+
+@pytest.mark.parametrize(
+    ("cards", "paid", "nearest"),
+    [
+        *(("", earnable, None) for earnable in (0, 15, 20, 30, 40, 50, 70)),
+        ("", 5000, "70.00"),
+        ("", 58, "50.00"),
+        ("deal P1 [2 5 K];", 70, "20.00"),
+        ("deal P1 [2 2 K];", 15, "20.00"),
+    ],
+)
+def test_a_payout_that_no_hand_could_earn(cards, paid, nearest):
+    findings = play(f"{ONE} {cards} bet P1 10; payout P1 {paid}; end").findings
+    assert findings == ([("wrong-payout", "P1", nearest, f"{paid}.00")] if nearest else [])

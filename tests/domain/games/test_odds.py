@@ -83,7 +83,7 @@ def test_a_draws_chances_match_following_every_card():
         chance = Fraction(ways, deck.total())
         low, ends = low_of(f"A2{card}"), dealers_hands(deck - Counter(card), 7)
         wins[low.tier] += chance * sum(each for end, each in ends.items() if end > low.order)
-        ties += chance * ends[low.order]
+        ties += 0 if card in "A2" else chance * ends[low.order]
     [start] = [each for each in starts(7) if each.dealt == (0, 1, 12)]
     [draw] = [each for each in start.draws if each.kept == (0, 1)]
     assert {tier: Fraction(ways, OUTCOMES) for tier, ways in draw.wins.items()} == wins

@@ -99,7 +99,7 @@ def test_the_most_rake(room, table, each, rake, most):
     [
         ("PK1", "fold Ana; payout Bo 3; end", [], "0.00"),
         ("PK1", "rake - 0.15; jackpot-drop - 0.50; void", [], "0.00"),
-        ("PK1", "rake - 0.15; payout Bo 3; end", [("wrong-payout", "2.85", "3.00")], "-0.15"),
+        ("PK1", "rake - 0.10; payout Bo 3; end", [("wrong-payout", "2.90", "3.00")], "-0.10"),
         ("PK1", "fold Ana; end", [("wrong-payout", "3.00", "0.00")], "3.00"),
         (
             "PK1",
@@ -178,10 +178,14 @@ def test_a_rake_is_a_percentage(set_up, percent):
 
 
 @ON_SQLITE
-@pytest.mark.parametrize("style", ["full", "cards", "money"])
-def test_a_simulation_s_mistakes_are_all_found_and_no_more(set_up, tmp_path, style):
-    room = set_up(HOUSE.partition("[tables.CD1]")[0])
-    run = Run(room, tmp_path, hands=300, days=2, style=style, mistakes=0.15, variances=0.5)
+@pytest.mark.parametrize(
+    ("style", "variant"),
+    [("full", "holdem"), ("full", "stud"), ("cards", "omaha"), ("money", "holdem")],
+)
+def test_a_simulation_s_mistakes_are_all_found_and_no_more(set_up, tmp_path, style, variant):
+    house = HOUSE.partition("[tables.CD1]")[0]
+    room = set_up(house.replace("rake_cap", f'variant = "{variant}"\nrake_cap'))
+    run = Run(room, tmp_path, hands=200, days=2, style=style, mistakes=0.15, variances=0.5)
     assert run.found == run.planted
     kinds = {row["kind"] for row in run.mistakes}
     assert kinds >= {"wrong-rake", "wrong-jackpot-drop", "wrong-payout", "player-count"}
