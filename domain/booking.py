@@ -1,6 +1,7 @@
 """A booking: one heading and the events under it, the unit in which the log grows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from domain.events import (
     BookingReposted,
     BookingUnposted,
     EntryAmended,
+    EntryBooked,
     EntryReversed,
     Event,
     Heading,
@@ -18,6 +20,35 @@ from domain.events import (
 
 # The purposes of the two bookings that move an earlier one to another posting day.
 UNPOSTING, REPOSTING = "unposting", "reposting"
+
+
+class Subject(NamedTuple):
+    """What a booking is about."""
+
+    entry: str
+    kind: str
+    day: str
+    table: str | None = None
+    label: str | None = None
+    at: str | None = None
+
+
+class Draft(NamedTuple):
+    """A booking that a rule has decided on. The journal adds who booked it, and when."""
+
+    subject: Subject
+    events: Sequence[Event]
+    heading: type[Heading] = EntryBooked
+    details: Mapping[str, object] = MappingProxyType({})  # that kind of heading's own fields
+
+
+class Decision(NamedTuple):
+    """What a rule makes of a command. With no drafts, the work had been done already."""
+
+    summary: str
+    entry: str | None = None
+    drafts: Sequence[Draft] = ()
+    warnings: Sequence[str] = ()
 
 
 class Booking(NamedTuple):

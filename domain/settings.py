@@ -37,6 +37,19 @@ class Read:
         )
 
 
+class Looser:
+    """An annotation: which changes to a setting loosen a control, and so need a second person."""
+
+    def __init__(self, is_looser: Callable[[Any, Any], bool]) -> None:
+        self.is_looser = is_looser  # of the old value and a different new one; None is unset
+
+
+# A limit that is unset is no limit at all.
+LOOSER_IF_HIGHER = Looser(lambda was, now: was is not None and (now is None or now > was))
+LOOSER_UNLESS_LOWER = Looser(lambda was, now: None in (was, now) or now > was)
+LOOSER_EITHER_WAY = Looser(lambda was, now: True)
+
+
 def read_amount(value: Any) -> int:
     try:
         return parse_cents(value)
@@ -84,5 +97,6 @@ def whole(least: int, most: int) -> Read:
 
 Amount = Annotated[int, Read(read_amount)]  # in cents; or a percentage, in hundredths
 PositiveAmount = Annotated[int, Read(_read_positive_amount)]
+Limit = Annotated[Amount, LOOSER_IF_HIGHER]  # an amount beyond which something is flagged
 Text = Annotated[str, Read(read_text)]
 Flag = Annotated[bool, Read(_read_flag)]

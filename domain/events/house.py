@@ -15,6 +15,23 @@ class CasinoConfigured(MovesNothing, topic="CasinoConfigured/1"):
     settings: dict[str, Any]
 
 
+class SettingDated(MovesNothing, topic="SettingDated/1"):
+    """One setting has the value in this booking's CasinoConfigured, from a gaming day on."""
+
+    needs_approval = True
+
+    path: tuple[str, ...]  # its section and key
+    day: str
+
+
+class ControlLoosened(MovesNothing, topic="ControlLoosened/1"):
+    """A setup loosened a control. The heading's day stays open until two people accept that."""
+
+    needs_approval = True
+
+    change: str  # in words
+
+
 class TableOpened(Event, topic="TableOpened/1"):
     """A table came into the ledger."""
 

@@ -1,13 +1,15 @@
 """The casino's settings: a field for each key of the house file, with its check and its default.
 
-A setting that is added here needs a default, which ledgers set up before it then have.
+A new setting needs a default, which ledgers that were set up before it then have. Annotations say
+the rest: `SECTION` puts a field in a section of its own, `Starts` gives its changes dates, and
+`Looser` says which changes need a second person.
 """
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import date, time
-from functools import cached_property
-from typing import Annotated, Any
+from functools import cache, cached_property
+from typing import Annotated, Any, get_args
 from zoneinfo import ZoneInfo, available_timezones
 
 import msgspec
@@ -17,10 +19,17 @@ from domain.accounting.holdings import TENDERS
 from domain.calendar import BEGINNING, Calendar, parse_day
 from domain.entries.actions import ACTIONS
 from domain.entries.columns import column_names
+from domain.house.dating import Path, Starts
+from domain.house.tax import Tax
 from domain.ids import DEALER, MOST_ID_CHARACTERS, id_key, is_anonymous, tidy
 from domain.problems import Refused, suggestion
 from domain.settings import (
+    LOOSER_EITHER_WAY,
+    LOOSER_IF_HIGHER,
+    LOOSER_UNLESS_LOWER,
     Amount,
+    Limit,
+    Looser,
     Read,
     Settings,
     Wrong,
@@ -30,7 +39,6 @@ from domain.settings import (
     read_text,
     whole,
 )
-from domain.tax import Tax
 
 MOST_SHIFTS = 24
 SECTION = "a section of the house file's own, and not a key under [casino]"
@@ -109,6 +117,8 @@ _Column = Annotated[str, choice(*column_names())]
 _Action = Annotated[str, Read(lambda value: read_choice(value, ACTIONS))]
 _Tender = Annotated[str, choice(*TENDERS)]
 _Marks = dict[str, dict[str, Annotated[str, choice("book", "skip")]]]
+_ByYear = dict[Annotated[str, Read(_read_year)], Amount]
+_SKIPS_ROWS = Looser(lambda was, now: now == "skip")
 _Credit = dict[Annotated[str, Read(_read_debtor)], Annotated[int, Read(_read_limit)]]
 _Accounts = dict[Annotated[str, Read(_read_our_account)], Annotated[str, Read(_read_their_account)]]
 
@@ -117,16 +127,17 @@ _Accounts = dict[Annotated[str, Read(_read_our_account)], Annotated[str, Read(_r
 class Controls:
     """Thresholds, which differ by jurisdiction. Amounts are cents, and points are hundredths."""
 
-    variance_threshold: Amount = 0  # a variance of more than this needs a person
-    currency_report: Amount = 10_000_00  # cash of more than this, a person a gaming day
-    cash_log: Amount = 3_000_00  # cash of this or more
-    jackpot_record: Amount = 600_00  # a jackpot payout of this or more
-    w2g_minimum: Amount = 2_000_00  # a win of this or more, from 2026
-    w2g_minimum_before_2026: Amount = 600_00
-    w2g_minimum_from: dict[Annotated[str, Read(_read_year)], Amount] = field(default_factory=dict)
-    w2g_multiple: Annotated[int, whole(0, 1_000_000)] = 300  # and at least this many wagers
-    hold_alert_points: Amount = 3_00  # a month's hold more than this far from its base
-    base_hold: dict[str, Amount] = field(default_factory=dict)  # by table or game
+    variance_threshold: Limit = 0  # a variance of more than this needs a person
+    currency_report: Limit = 10_000_00  # cash of more than this, a person a gaming day
+    cash_log: Limit = 3_000_00  # cash of this or more
+    jackpot_record: Limit = 600_00  # a jackpot payout of this or more
+    w2g_minimum: Limit = 2_000_00  # a win of this or more, from 2026
+    w2g_minimum_before_2026: Limit = 600_00
+    w2g_minimum_from: Annotated[_ByYear, LOOSER_UNLESS_LOWER] = field(default_factory=dict)
+    w2g_multiple: Annotated[int, whole(0, 1_000_000), LOOSER_IF_HIGHER] = 300  # times the wager
+    hold_alert_points: Limit = 3_00  # a month's hold more than this far from its base
+    # By table or game. Moving a base in either direction can silence an alert.
+    base_hold: Annotated[dict[str, Amount], LOOSER_EITHER_WAY] = field(default_factory=dict)
 
     @property
     def w2g_minimums(self) -> dict[int, int]:
@@ -161,15 +172,21 @@ class Casino:
     dates: Annotated[str | None, choice("gaming", "calendar")] = None  # in a column beside the time
     refs_unique_by: Annotated[str | None, choice("day", "table", "table-day")] = None
     shifts: Annotated[dict[str, str], Read(_read_shifts)] = field(default_factory=dict)  # starts
-    controls: Annotated[Controls, SECTION] = field(default_factory=Controls)
-    columns: Annotated[dict[str, _Column], SECTION] = field(default_factory=dict)  # theirs → ours
-    actions: Annotated[dict[str, _Action], SECTION] = field(default_factory=dict)  # likewise
-    tenders: Annotated[dict[str, _Tender], SECTION] = field(default_factory=dict)
-    marks: Annotated[_Marks, SECTION] = field(default_factory=dict)  # by heading, then by cell
-    tax: Annotated[Tax, SECTION] = field(default_factory=Tax)
-    accounts: Annotated[_Accounts, SECTION] = field(default_factory=dict)  # ours → theirs
+    controls: Annotated[Controls, SECTION, Starts.OPEN_DAY] = field(default_factory=Controls)
+    # These three turn another system's words into ours.
+    columns: Annotated[dict[str, _Column], SECTION, Starts.ALL_DAYS] = field(default_factory=dict)
+    actions: Annotated[dict[str, _Action], SECTION, Starts.ALL_DAYS] = field(default_factory=dict)
+    tenders: Annotated[dict[str, _Tender], SECTION, Starts.ALL_DAYS] = field(default_factory=dict)
+    # By a column's heading, and then by what its cell holds.
+    marks: Annotated[_Marks, SECTION, Starts.ALL_DAYS, _SKIPS_ROWS] = field(default_factory=dict)
+    tax: Annotated[Tax, SECTION, Starts.OPEN_MONTH] = field(default_factory=Tax)
+    # The general ledger's name for each of our accounts.
+    accounts: Annotated[_Accounts, SECTION, Starts.ALL_DAYS] = field(default_factory=dict)
     cage: Annotated[Cage | None, SECTION] = None
-    credit: Annotated[_Credit, SECTION] = field(default_factory=dict)  # limits, by player
+    # The most that each player may owe.
+    credit: Annotated[_Credit, SECTION, Starts.OPEN_DAY, LOOSER_IF_HIGHER] = field(
+        default_factory=dict
+    )
 
     @classmethod
     def from_settings(cls, settings: Settings) -> "Casino":
@@ -178,3 +195,23 @@ class Casino:
     @cached_property
     def calendar(self) -> Calendar:
         return Calendar(ZoneInfo(self.timezone), time.fromisoformat(self.day_starts))
+
+
+@cache
+def dated_sections() -> dict[str, Starts]:
+    marks = ((each.name, mark) for each in fields(Casino) for mark in get_args(each.type))
+    return {name: mark for name, mark in marks if isinstance(mark, Starts)}
+
+
+def looser_way(path: Path) -> Looser | None:
+    """What a setting, or the section that holds it, declares."""
+    section: Any = Casino
+    for key in path:
+        declared = (
+            {each.name: each.type for each in fields(section)} if is_dataclass(section) else {}
+        )
+        section, *marks = get_args(declared.get(key)) or (None,)
+        for mark in marks:
+            if isinstance(mark, Looser):
+                return mark
+    return None

@@ -1,13 +1,16 @@
 """The casino and its tables, as the house file set them up."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from datetime import date, datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from domain.accounting.accounts import CAGE
-from domain.calendar import BEGINNING, parse_day
-from domain.house.casino import Casino
+from domain.calendar import BEGINNING, Period, parse_day
+from domain.house.casino import Casino, dated_sections
+from domain.house.dating import Path, SettingChange, flattened, settings_on
 from domain.house.shifts import Shift, shifts_of, whole_day
 from domain.ids import hand_entry_id, id_key
 from domain.problems import refusal, suggestion
@@ -70,9 +73,46 @@ class Table:
 
 @dataclass(frozen=True)
 class House:
-    casino: Casino
+    casino: Casino  # as the latest house file has it. To judge a day, use `casino_on`.
     tables: Mapping[str, Table]  # by id_key
     shift_changes: tuple[ShiftChange, ...] = ()  # in the order recorded
+    setting_changes: tuple[SettingChange, ...] = ()  # likewise, from the first setup on
+
+    def casino_on(self, day: str) -> Casino:
+        """The settings that are in force on a gaming day."""
+        days, casinos = self._settings_by_first_day
+        first = days[bisect_right(days, day) - 1]
+        if first not in casinos:
+            dated = dated_sections()
+            latest = {key: value for key, value in asdict(self.casino).items() if key not in dated}
+            casinos[first] = Casino.from_settings(latest | settings_on(self._all_changes, first))
+        return casinos[first]
+
+    def casinos_in(self, period: Period) -> list[Casino]:
+        """Each version of the settings that is in force on some day of a period."""
+        days, _ = self._settings_by_first_day
+        return [self.casino_on(day) for day in (period.first, *filter(period.holds, days))]
+
+    @cached_property
+    def setting_histories(self) -> Mapping[Path, Sequence[SettingChange]]:
+        histories: dict[Path, list[SettingChange]] = {}
+        for change in self._all_changes:
+            histories.setdefault(change.path, []).append(change)
+        return histories
+
+    @cached_property
+    def _all_changes(self) -> Sequence[SettingChange]:
+        """A house that was just read from its file has no history, so its settings always held."""
+        return self.setting_changes or [
+            SettingChange(path, BEGINNING, value)
+            for path, value in flattened(asdict(self.casino)).items()
+            if path[0] in dated_sections()
+        ]
+
+    @cached_property
+    def _settings_by_first_day(self) -> tuple[list[str], dict[str, Casino]]:
+        """The days on which any setting changes, and the versions worked out so far."""
+        return sorted({BEGINNING, *(change.day for change in self._all_changes)}), {}
 
     def shift_times_on(self, day: str) -> Mapping[str, str]:
         changes = reversed(self.shift_changes)

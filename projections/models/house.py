@@ -2,27 +2,55 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict as dataclass_as_dict
 from datetime import datetime
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
 from domain import events as ev
 from domain.booking import Booking
-from domain.calendar import FOREVER, Period
+from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.games import GAMES
-from domain.house.casino import Casino, Controls
+from domain.house.casino import Casino, Controls, dated_sections
+from domain.house.dating import (
+    Path,
+    SettingChange,
+    default_start,
+    differing,
+    first_of_month,
+    flattened,
+)
 from domain.house.house import House, LogChange, RuleChange, ShiftChange, Table
 from domain.ids import id_key
-from projections.store.database import Database
+from domain.settings import Settings
+from projections.models.days import COUNTS
+from projections.models.register import ENTRIES
+from projections.store.database import Database, Record
 from projections.store.read_model import Changes, ReadModel, RevisedTable, StoredTable
 
 
 class CasinoRow(NamedTuple):
     position: int
     settings: str  # JSON
+    dates: str  # JSON: [path, day] for each setting whose change was dated
+
+
+class OpenFromRow(NamedTuple):
+    """A close or a reopening. Unlike `closes`, these rows stay when a day is reopened."""
+
+    position: int
+    day: str  # the day after the one that was closed, or the day that was reopened
+
+
+class Loosening(NamedTuple):
+    position: int
+    line: int  # among the controls that one setup loosened
+    day: str
+    change: str
+    recorded_by: str
 
 
 class TableRow(NamedTuple):
@@ -56,12 +84,30 @@ class DatedRow(NamedTuple):
 
 DATED_CHANGES = StoredTable("dated_changes", DatedRow, ["position"], touched="1 = 1")
 CASINO = StoredTable("casino", CasinoRow, ["position"], touched="1 = 1")
+OPEN_FROM = StoredTable("open_from", OpenFromRow, ["position"])
+LOOSENINGS = StoredTable("loosenings", Loosening, ["position", "line"])
 TABLES = RevisedTable("house_tables", TableRow, ["table_name"])
 RULE_CHANGES = StoredTable("rule_changes", RulesRow, ["position"], touched="1 = 1")
 
 
 def _configured(event: ev.CasinoConfigured, booking: Booking, changes: Changes) -> None:
-    changes.insert(CASINO, CasinoRow(booking.position, json.dumps(event.settings)))
+    dates = [(each.path, each.day) for each in booking.events if isinstance(each, ev.SettingDated)]
+    changes.insert(CASINO, CasinoRow(booking.position, *map(json.dumps, (event.settings, dates))))
+
+
+def _loosened(event: ev.ControlLoosened, booking: Booking, changes: Changes) -> None:
+    line, heading = booking.events.index(event), booking.heading
+    changes.insert(
+        LOOSENINGS, Loosening(booking.position, line, heading.day, event.change, heading.by)
+    )
+
+
+def _closed(_: ev.DayClosed, booking: Booking, changes: Changes) -> None:
+    changes.insert(OPEN_FROM, OpenFromRow(booking.position, shift_day(booking.heading.day, 1)))
+
+
+def _reopened(_: ev.DayReopened, booking: Booking, changes: Changes) -> None:
+    changes.insert(OPEN_FROM, OpenFromRow(booking.position, booking.heading.day))
 
 
 def _opened(event: ev.TableOpened, booking: Booking, changes: Changes) -> None:
@@ -100,10 +146,13 @@ def _reversed(heading: ev.EntryReversed, _: Booking, changes: Changes) -> None:
 
 MODEL = ReadModel(
     "house",
-    version=1,
-    tables=[CASINO, TABLES, RULE_CHANGES, DATED_CHANGES],
+    version=2,
+    tables=[CASINO, TABLES, RULE_CHANGES, DATED_CHANGES, OPEN_FROM, LOOSENINGS],
     folds={
         ev.CasinoConfigured: _configured,
+        ev.ControlLoosened: _loosened,
+        ev.DayClosed: _closed,
+        ev.DayReopened: _reopened,
         ev.TableOpened: _opened,
         ev.RulesChanged: _rules_changed,
         ev.LoggingChanged: _dated,
@@ -117,18 +166,21 @@ MODEL = ReadModel(
 
 def load_house(db: Database) -> House | None:
     """None until the casino has been set up."""
-    settings = db.value("SELECT settings FROM casino ORDER BY position DESC LIMIT 1")
-    if settings is None:
+    versions = db.over(CASINO, OPEN_FROM).rows(
+        "SELECT settings, dates, (SELECT day FROM open_from WHERE position < casino.position"
+        " ORDER BY position DESC LIMIT 1) FROM casino ORDER BY position"
+    )
+    if not versions:
         return None
     changes = (
         table.select(db, "1 = 1 ORDER BY position") for table in (RULE_CHANGES, DATED_CHANGES)
     )
-    return _house(settings, tuple(TABLES.select(db, "1 = 1")), *map(tuple, changes))
+    return _house(tuple(versions), tuple(TABLES.select(db, "1 = 1")), *map(tuple, changes))
 
 
 @lru_cache(maxsize=8)  # a feed asks for every hand
 def _house(
-    settings: str,
+    versions: Sequence[Record],
     table_rows: Sequence[TableRow],
     rule_rows: Sequence[RulesRow],
     dated_rows: Sequence[DatedRow],
@@ -163,15 +215,76 @@ def _house(
         )
         for row in table_rows
     }
-    casino = Casino.from_settings(json.loads(settings))
-    return House(casino, dict(sorted(tables.items())), tuple(shifts))
+    casino = Casino.from_settings(json.loads(versions[-1][0]))
+    settings = tuple(_setting_changes(versions))
+    return House(casino, dict(sorted(tables.items())), tuple(shifts), settings)
+
+
+def _setting_changes(versions: Sequence[Record]) -> Iterator[SettingChange]:
+    """Releases 1 and 2 stored no dates, so their changes start where an undated one does."""
+    old: dict[Path, Any] = {}
+    histories: defaultdict[Path, list[SettingChange]] = defaultdict(list)
+    for settings, dates, open_from in versions:
+        new = flattened(dataclass_as_dict(Casino.from_settings(json.loads(settings))))
+        days = {tuple(path): day for path, day in json.loads(dates)}
+        first_open = open_from or BEGINNING
+        for path in dict.fromkeys((*days, *differing(old, new))):
+            if starts := dated_sections().get(path[0]):
+                usual = default_start(
+                    starts, histories[path], first_open, first_of_month(first_open)
+                )
+                histories[path].append(SettingChange(path, days.get(path, usual), new.get(path)))
+                yield histories[path][-1]
+        old = new
+
+
+def latest_settings(db: Database) -> Settings:
+    """As they were stored, with any keys that have since been removed."""
+    [row] = CASINO.select(db, "1 = 1 ORDER BY position DESC LIMIT 1")
+    settings: Settings = json.loads(row.settings)
+    return settings
+
+
+def loosenings_in(db: Database, period: Period) -> list[Loosening]:
+    days = period.first, period.last
+    return LOOSENINGS.select(db, "day BETWEEN ? AND ? ORDER BY position, line", *days)
+
+
+def first_day_never_closed(db: Database) -> str:
+    return str(db.over(OPEN_FROM).value("SELECT MAX(day) FROM open_from") or BEGINNING)
+
+
+def day_after_last_close_or_reopened(db: Database) -> str | None:
+    """The next day that is due to close. None if no day has ever been closed."""
+    rows = OPEN_FROM.select(db, "1 = 1 ORDER BY position DESC LIMIT 1")
+    return rows[0].day if rows else None
+
+
+def first_day_with(db: Database, table: str, kind: str, first: str, last: str) -> str | None:
+    """The first of these days on which a table has an entry of this kind that still stands."""
+    standing = "table_name = ? AND kind = ? AND day BETWEEN ? AND ? AND status <> 'reversed'"
+    rows = ENTRIES.select(db, f"{standing} ORDER BY day LIMIT 1", table, kind, first, last)
+    return rows[0].day if rows else None
+
+
+def last_day_counted_by_shift(db: Database, first: str) -> str | None:
+    by_shift = "day >= ? AND kind = 'count' AND label IS NOT NULL AND status <> 'reversed'"
+    rows = ENTRIES.select(db, f"{by_shift} ORDER BY day DESC LIMIT 1", first)
+    return rows[0].day if rows else None
+
+
+def first_counted_days(db: Database) -> dict[str, str]:
+    """By the name of the table or the cage."""
+    return dict(db.over(COUNTS).rows("SELECT table_name, MIN(day) FROM counts GROUP BY table_name"))
+
+
+def counted_days_from(db: Database, table: str, first: str) -> list[str]:
+    counted = "SELECT DISTINCT day FROM counts WHERE table_name = ? AND day >= ? ORDER BY day"
+    return [day for (day,) in db.over(COUNTS).rows(counted, table, first)]
 
 
 def casino_on(db: Database, house: House, day: str) -> Casino:
-    """A closed day keeps the settings that it was signed under."""
-    signed = "position < (SELECT MIN(position) FROM closes WHERE day >= ?)"
-    rows = CASINO.select(db, f"{signed} ORDER BY position DESC LIMIT 1", day)
-    return Casino.from_settings(json.loads(rows[0].settings)) if rows else house.casino
+    return house.casino_on(day)
 
 
 def controls_by_position(db: Database) -> dict[int, Controls]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from domain import events as ev
 from domain.accounting.accounts import PLAYER
 from domain.booking import Booking
+from domain.booking import Subject as Subject
 from domain.entries.actions import ACTIONS, slip_kinds
 from domain.entries.rows import tender_of
 from domain.ids import serial_number
@@ -147,17 +148,6 @@ MODEL = ReadModel(
     tables=[BOOKINGS, ENTRIES, POSTINGS],
     folds={ev.Heading: _recorded, ev.EntryBooked: _booked, ev.EntryReversed: _reversed},
 )
-
-
-class Subject(NamedTuple):
-    """What a booking is about."""
-
-    entry: str
-    kind: str
-    day: str
-    table: str | None = None
-    label: str | None = None
-    at: str | None = None
 
 
 class Registered(NamedTuple):

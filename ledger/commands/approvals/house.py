@@ -29,6 +29,7 @@ def set_up(
         "file_name": file.name.encode(errors="replace").decode(),
         "text": "\n".join(file.lines),
         "staff": read_staff(file, path.parent),
+        "dates_settings": True,
         **dates,
     }
     if session.sign_with:

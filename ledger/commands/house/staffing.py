@@ -6,14 +6,15 @@ from typing import Any
 from msgspec import convert
 
 from domain import events as ev
-from domain.house.staff import STAFF, Staff, staff_before, staff_changes
+from domain.house.staff import STAFF, Staff, staff_before
 from domain.problems import refusal
+from domain.rules.house_changes.staff import staff_change
+from domain.steps import parameter, words
 from ledger.commands.writing.journal import Journal
 from ledger.commands.writing.writer import Writer
 from ledger.log.log import Log
 from ledger.signoff import Signoff
 from projections.models.house import load_house
-from projections.models.register import Subject
 
 StoredStaff = Mapping[str, Mapping[str, Any]]  # as a request carries it
 
@@ -23,36 +24,31 @@ def staff_now(log: Log) -> Staff:
     return staff_before(log.history(STAFF), log.position + 1)
 
 
+def read_stored(staff: StoredStaff) -> Staff:
+    return convert(staff, dict[str, ev.Member])
+
+
 def refuse_if_staffed(staff: Staff) -> None:
     if staff:
         approvers = " or ".join(name for name, member in staff.items() if member.approves)
         raise refusal(
             "this ledger has staff, so this takes two people's keys",
-            f"Add --sign-with and your own key file, which asks {approvers} to approve it.",
+            words("Add ", parameter("sign_with"), " and your own key file,")
+            + f" which asks {approvers} to approve it.",
         )
 
 
-def appoint(journal: Journal, signoff: Signoff, stored: StoredStaff) -> list[str]:
-    """It comes last in its write, since what follows it is held to it. Says what changed."""
-    staff = convert(stored, dict[str, ev.Member])
-    changes = [f"Staff: {change}." for change in staff_changes(staff_now(journal.log), staff)]
-    if changes:
-        subject = Subject(STAFF, STAFF, open_today(journal))
-        journal.append(ev.EntryBooked, subject, [ev.StaffAppointed(staff=staff)], signoff)
-    if changes and not staff:
-        changes.append("No staff are left, so corrections will no longer be signed.")
-    return changes
-
-
 def recover_staff(writer: Writer, signoff: Signoff, staff: StoredStaff) -> tuple[str, None]:
-    changes = appoint(writer.journal, signoff, staff)
-    if not changes:
-        return "Nothing has changed.", None
-    writer.warnings.append(
-        "a recovery bypasses the old keys. It stays in the exceptions for good, and verify exits 1"
-        " until it is told to accept it. Tell the auditor"
-    )
-    return "\n".join(["RECOVERED the staff without the keys that were in force.", *changes]), None
+    journal = writer.journal
+    for change in staff_change(staff_now(journal.log), read_stored(staff), open_today(journal)):
+        assert change.draft
+        journal.append(change.draft.heading, change.draft.subject, change.draft.events, signoff)
+        writer.warnings.append(
+            "a recovery bypasses the old keys. It stays in the exceptions for good, and verify"
+            " exits 1 until it is told to accept it. Tell the auditor"
+        )
+        return f"RECOVERED the staff without the keys that were in force.\n{change.summary}", None
+    return "Nothing has changed.", None
 
 
 def open_today(journal: Journal) -> str:

@@ -14,7 +14,6 @@ from domain.rules.gross_revenue import Earnings, added
 from domain.rules.hold import HoldAlert, Took, base_hold, base_periods, hold_alert
 from projections.books import Books
 from projections.facts.earnings import PeriodEarnings
-from projections.models.house import casino_on
 from projections.models.totals import Flows
 from projections.report import Column, Report, tabulate
 from projections.reports.daily import last_day_of
@@ -29,7 +28,7 @@ class ToDate:
         self.month = Period(self.last[:8] + "01", self.last)
         self.year = Period(self.last[:5] + "01-01", self.last)
         self._flows = cache(partial(Flows, books.db))
-        self._controls = casino_on(books.db, books.house, self.last).controls
+        self._controls = books.house.casino_on(self.last).controls
 
     def booked(self, period: Period, tables: Sequence[Table]) -> Earnings:
         """By the books alone, which are quick to add up over a long period."""

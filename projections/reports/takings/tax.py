@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from domain.calendar import Period
+from domain.house.tax import bracket_parts, percent_text
 from domain.money import dollars
 from domain.problems import refusal
 from domain.rules.gross_revenue import GrossRevenue
+from domain.rules.tax import brackets_for, tax_on
 from domain.steps import parameter, words
-from domain.tax import bracket_parts, percent_text, tax_on
 from projections.books import Books
 from projections.facts.earnings import gross_revenue_of
-from projections.models.house import casino_on
 from projections.models.totals import Flows
 from projections.report import Column, Report, money, tabulate
 from projections.reports.takings.notes import gross_revenue_notes, named
@@ -40,8 +40,7 @@ def tax_report(books: Books, period: Period) -> Report:
         raise refusal("tax is worked out for one whole month", remedy)
     revenue = gross_revenue_of(books, period)
     book, gross = revenue.book_revenue, revenue.total
-    signed_under = casino_on(books.db, books.house, period.last)
-    brackets = signed_under.tax.brackets or books.house.casino.tax.brackets
+    brackets = brackets_for(books.house, period.first[:7])
     amounts = (
         book,
         revenue.count_differences,

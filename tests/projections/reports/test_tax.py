@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from domain.tax import tax_on
+from domain.rules.tax import tax_on
 from ledger import Refused
 from tests.ledger.commands.writing.test_takings import DAY, NEXT, WORKED, WORKED_SLIPS
 from tests.model.counted import HOUSE, CountedFloor, text
@@ -225,4 +225,4 @@ def test_chips_put_in_a_drop_box_tie_too(set_up):
 def test_setup_says_which_months_new_brackets_reach(set_up, cli):
     set_up(HOUSE + TAX).close_day(DAY, approved_by="Lee")
     Path("house.toml").write_text(HOUSE + TAX.replace("4.5", "6"))
-    assert "apply to 2026-03 and later" in cli("setup", "house.toml").out
+    assert "Starting on 2026-03-01: tax.brackets" in cli("setup", "house.toml").out

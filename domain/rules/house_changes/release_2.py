@@ -1,0 +1,25 @@
+"""The settings as release 2 stored them, so that its waiting `setup` requests can be approved."""
+
+from dataclasses import asdict
+from typing import Any
+
+from domain.house.casino import Casino
+
+_KEYS = (
+    "name timezone day_starts date_order dates refs_unique_by shifts controls columns actions"
+    " tenders marks tax accounts cage credit"
+)
+_KEYS_OF_SECTIONS = {
+    "controls": "strict variance_threshold currency_report cash_log jackpot_record w2g_minimum"
+    " w2g_minimum_before_2026 w2g_minimum_from w2g_multiple hold_alert_points base_hold",
+    "tax": "brackets",
+    "cage": "opening_cash opening_chips opens_on",
+}
+
+
+def as_release_2_stored(casino: Casino, *, is_strict: bool) -> dict[str, Any]:
+    today = asdict(casino)
+    today["controls"]["strict"] = is_strict
+    for section, keys in _KEYS_OF_SECTIONS.items():
+        today[section] = today[section] and {key: today[section][key] for key in keys.split()}
+    return {key: today[key] for key in _KEYS.split()}

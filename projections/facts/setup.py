@@ -1,0 +1,41 @@
+"""Loads the facts by which a house file is judged."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from domain.calendar import FOREVER
+from domain.house.house import House
+from domain.rules.house_changes.setup import Setup, TablePlay
+from projections.models import house as queries
+from projections.models.days import first_open_day
+from projections.models.register import has_entries, latest_hand_at
+from projections.store.database import Database
+
+
+def setup_facts(
+    db: Database, house: House, now: datetime, applies_from: datetime | None, until: str | None
+) -> Setup:
+    known, first_open = queries.load_house(db), first_open_day(db)
+    setup = Setup(
+        house=house,
+        applies_from=applies_from,
+        until=until,
+        known=known,
+        now=now,
+        first_open_day=first_open,
+        first_day_never_closed=queries.first_day_never_closed(db),
+        review_day=queries.day_after_last_close_or_reopened(db),
+        has_entries=has_entries(db),
+        last_day_counted_by_shift=queries.last_day_counted_by_shift(db, first_open),
+        first_counted_days=queries.first_counted_days(db),
+    )
+    days = setup.day, until or FOREVER
+    play = {
+        table.name: TablePlay(
+            latest_hand_at(db, table.name),
+            queries.first_day_with(db, table.name, "hand", *days),
+            queries.first_day_with(db, table.name, "jackpot-payout", *days),
+        )
+        for table in (known.tables.values() if known else ())
+    }
+    return replace(setup, play=play)
