@@ -36,6 +36,11 @@ class Places(NamedTuple):
     jackpot: str
     over_short: str
 
+    @property
+    def is_of_table(self) -> bool:
+        """False for an entry that names no table."""
+        return not self.tray.endswith(":")
+
 
 @lru_cache(maxsize=4096)
 def places(table: str) -> Places:

@@ -64,10 +64,15 @@ _OUT = (OVER_SHORT, JACKPOT_OVER_SHORT)
 # of the house's. Making a shortage good is a seed, and so an expense once.
 _POOL_VARIANCE = "Expenses:JackpotOverShort"
 
-# In the order of a day's journal.
+# In the order of a day's journal. Each slip in domain/events/cage_slips.py adds its own flow.
 FLOWS = Registry(
     Flow("opening", journal="New tables", explained_by="Equity:Opening", is_movement=False),
-    Flow("cage-opening", journal="Opening count of the cage", is_movement=False),
+    Flow(
+        "cage-opening",
+        journal="Opening count of the cage",
+        explained_by="Equity:Opening",
+        is_movement=False,
+    ),
     Flow("bank-withdrawal", journal="Bank withdrawals", cage_field="withdrawals"),
     Flow("fill", figures=(FILLS,), journal="Fills", cage_field="fills"),
     Flow("buy-in", "buy_ins", (DROP,), "Buy-ins"),
@@ -93,7 +98,11 @@ FLOWS = Registry(
     Flow("tip", "tips", journal="Tips"),
     Flow("cash-out", "cash_outs", journal="Cash-outs", cage_field="cash_outs"),
     Flow("bank-cash-out", "cash_outs", journal="Cash-outs", cage_field="cash_outs"),
+    Flow("cage-cash-out", "cash_outs", journal="Cash-outs", cage_field="cash_outs"),
+    Flow("jackpot-cashed", "cash_outs", journal="Cash-outs", cage_field="jackpots_paid"),
     Flow("marker-payment", "markers", journal="Marker payments", cage_field="marker_payments"),
+    Flow("check-repaid", journal="Marker payments", cage_field="marker_payments"),
+    Flow("prize-added", journal="Tournaments"),
     Flow("write-off", "markers", journal="Write-offs", cage_field="write_offs"),
     Flow("tips-paid", journal="Tips paid", cage_field="tips_paid"),
     Flow("bank-deposit", journal="Bank deposits", cage_field="deposits"),

@@ -1,8 +1,8 @@
 """How movements between places appear in a general ledger.
 
-Every chip and note is an asset wherever it sits. Chips that are out with players, in a jackpot
-or in the toke box are also owed, so each movement there changes a liability too, against the
-revenue, expense or equity that explains it.
+The house's own chips are worth nothing to it. The ledger still keeps an account for the chips in
+each tray, fee box and cage, so that each can be counted, and `Assets:HouseChips` takes them all
+off again. Chips anywhere else are owed: to players, to a jackpot's winner, or to the dealers.
 """
 
 import re
@@ -12,23 +12,38 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import NamedTuple
 
+from domain.accounting import holdings
 from domain.accounting.accounts import ALL_PLAYERS, CAGE, OPENING, PATRONS, TIPS, split_account
 from domain.accounting.flows import FLOWS, OVER_SHORT, figure_fed
-from domain.accounting.holdings import BAD_DEBT, BANK
 
 RETAINED_EARNINGS = "Equity:RetainedEarnings"
-_IN_PLAY = "Assets:ChipsInPlay"
-_WHERE_IT_SITS = {
-    CAGE: "Assets:Cage",
+_OPENING_EQUITY = "Equity:Opening"
+_LESS_HOUSE_CHIPS = "Assets:HouseChips"
+# Chips that were out when the ledger began, or that a count found missing, may yet be cashed.
+_OTHER_CHIPS = "Liabilities:OtherChips"
+CHIPS_OUTSTANDING = ("Liabilities:Players", _OTHER_CHIPS)
+RETIRED_ACCOUNTS = ("Assets:ChipsInPlay",)  # a house file may still map these
+_HOUSE_CHIPS = ("tray", "fee-box", "chips", holdings.UNCOUNTED_CHIPS)
+_WITH_SUB_ACCOUNTS = {  # one for each owner: a table, a cage or a kind of expense
     "tray": "Assets:Tray",
     "drop-box": "Assets:DropBox",
     "fee-box": "Assets:FeeBox",
     "over-short": "Expenses:OverShort",
-    OPENING: "Equity:Opening",
-    BANK: "Assets:Bank",
-    BAD_DEBT: "Expenses:BadDebt",
+    holdings.PROMOTIONS: "Expenses:Promotions",
+    holdings.PAID_OUT: "Expenses:PaidOut",
 }
-_IN_THE_CAGE = {
+_KEPT_WHOLE = {
+    holdings.UNCOUNTED_CASH: "Assets:Cage",
+    holdings.UNCOUNTED_CHIPS: "Assets:Cage",
+    holdings.BANK: "Assets:Bank",
+    holdings.RETURNED_CHECKS: "Assets:ReturnedChecks",
+    holdings.FRONT_MONEY: "Liabilities:FrontMoney",
+    holdings.PRIZE_POOL: "Liabilities:PrizePools",
+    OPENING: _OPENING_EQUITY,
+    holdings.TOURNAMENT_FEES: "Revenue:TournamentFees",
+    holdings.BAD_DEBT: "Expenses:BadDebt",
+}
+_IN_A_CAGE = {  # the main cage's; any other cage has a sub-account
     "cash": "Assets:CageCash",
     "chips": "Assets:CageChips",
     "checks": "Assets:CageChecks",
@@ -36,7 +51,8 @@ _IN_THE_CAGE = {
 }
 # A player still owes a marker that the cage has mislaid, so a count leaves the receivable alone.
 _MISCOUNTED_MARKERS = "Assets:CageCountDifference"
-_OWED = {
+_OWED = {  # chips that are outside the house's own places
+    holdings.OTHER_CHIPS: _OTHER_CHIPS,
     ALL_PLAYERS: "Liabilities:Players",
     "jackpot": "Liabilities:Jackpot",
     TIPS: "Liabilities:Tips",
@@ -52,32 +68,48 @@ _WORD = re.compile(r"[A-Za-z0-9]+")
 def general_ledger_accounts() -> list[str]:
     explaining = (flow.explained_by for flow in FLOWS.values())
     earning = (figure.revenue for flow in FLOWS.values() for figure in flow.figures)
-    places = [_IN_PLAY, *_WHERE_IT_SITS.values(), *_OWED.values()]
-    places += [*_IN_THE_CAGE.values(), _MISCOUNTED_MARKERS, RETAINED_EARNINGS]
+    places = [
+        _LESS_HOUSE_CHIPS,
+        *_WITH_SUB_ACCOUNTS.values(),
+        *_KEPT_WHOLE.values(),
+        *_OWED.values(),
+    ]
+    places += [*_IN_A_CAGE.values(), _MISCOUNTED_MARKERS, RETAINED_EARNINGS]
     return sorted(filter(None, {*places, *explaining, *earning}))
 
 
 def debits(account: str, flow: str, cents: int) -> Iterator[tuple[str, str, int]]:
-    """(general-ledger account, table or "", debit) for what a flow added to one of our accounts.
+    """(general-ledger account, sub-account or "", debit) for what a flow added to an account.
 
-    Over all the accounts of whole entries, the debits sum to nothing.
+    The main cage's postings must have been sorted into its holdings. Over all the accounts of
+    whole entries, the debits sum to nothing.
     """
-    place, table = split_account(account)
+    place, owner = split_account(account)
     if place in (PATRONS, "pot"):
         return  # one is outside the casino, and the other is empty between hands
+    explanation = FLOWS[flow].explained_by
     if place in _OWED:
-        yield _IN_PLAY, "", cents
-        yield _OWED[place], table, -cents
-        if explanation := FLOWS[flow].explained_by:
-            yield explanation, table if explanation in _KEPT_BY_TABLE else "", cents
-        return
-    if place in _IN_THE_CAGE:
-        is_miscount = place == "markers" and OVER_SHORT in FLOWS[flow].figures
-        yield _MISCOUNTED_MARKERS if is_miscount else _IN_THE_CAGE[place], "", cents
-        return
-    yield _WHERE_IT_SITS[place], table, cents
-    if (figure := figure_fed(flow, place)) and figure.revenue:
-        yield figure.revenue, table, -cents
+        yield _OWED[place], owner, -cents
+        if explanation:
+            yield explanation, owner if explanation in _KEPT_BY_TABLE else "", cents
+    else:
+        yield *_where_it_sits(place, owner, flow), cents
+        if (figure := figure_fed(flow, place)) and figure.revenue:
+            yield figure.revenue, owner, -cents
+    if place in _HOUSE_CHIPS:
+        yield _LESS_HOUSE_CHIPS, "", -cents
+    if place in _HOUSE_CHIPS or place in _OWED:
+        # This cancels out when chips only pass between places. Otherwise they came with an
+        # opening, and add nothing to equity; or they were lost or found, and change what is owed.
+        yield _OPENING_EQUITY if explanation == _OPENING_EQUITY else _OTHER_CHIPS, "", cents
+
+
+def _where_it_sits(place: str, owner: str, flow: str) -> tuple[str, str]:
+    if place == "markers" and OVER_SHORT in FLOWS[flow].figures:
+        return _MISCOUNTED_MARKERS, ""
+    if place in _IN_A_CAGE:
+        return _IN_A_CAGE[place], "" if owner == CAGE else owner
+    return (_KEPT_WHOLE[place], "") if place in _KEPT_WHOLE else (_WITH_SUB_ACCOUNTS[place], owner)
 
 
 def carried_forward(ours: str, table: str) -> tuple[str, str]:

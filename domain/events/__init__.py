@@ -4,11 +4,13 @@ from domain.events.acceptances import *
 from domain.events.approvals import *
 from domain.events.base import *
 from domain.events.cage import *
+from domain.events.cage_slips import *
 from domain.events.corrections import *
 from domain.events.count_sheets import *
 from domain.events.days import *
 from domain.events.headings import *
 from domain.events.house import *
+from domain.events.named_cages import *
 from domain.events.patrons import *
 from domain.events.play import *
 from domain.events.reopening import *

@@ -1,6 +1,6 @@
 """The cage: its opening and counts, the slips at its window, and markers."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from domain.accounting.accounts import (
     OPENING,
@@ -9,12 +9,24 @@ from domain.accounting.accounts import (
     Places,
     Transfer,
     Transfers,
+    places,
     player_account,
+    split_account,
 )
-from domain.accounting.holdings import BAD_DEBT, BANK, CASH, CHIPS, MARKERS_HELD, TENDERS
+from domain.accounting.holdings import (
+    BAD_DEBT,
+    BANK,
+    CASH,
+    CHIPS,
+    MARKERS_HELD,
+    PROMOTIONS,
+    RETURNED_CHECKS,
+    TENDERS,
+)
 from domain.events.base import Event
 from domain.events.days import Counted, LegAbsorbed
 from domain.events.play import Played, PlayerMoney
+from domain.ids import ANONYMOUS
 from domain.money import Cents
 
 
@@ -50,6 +62,8 @@ class CageCounted(Counted, topic="CageCounted/1"):
 class ChipsBoughtAtCage(PlayerMoney, topic="ChipsBoughtAtCage/1"):
     """A buy-in at the cage: the tender in, the cage's chips out."""
 
+    at_table = False
+
     tender: Literal["cash", "check", "wire"]
 
     def postings(self, at: Places) -> Transfers:
@@ -74,6 +88,8 @@ class ChipsCashedByBank(PlayerMoney, topic="ChipsCashedByBank/1"):
 class MarkerIssued(PlayerMoney, topic="MarkerIssued/1"):
     """A player signed for chips from a tray. The cage holds the marker."""
 
+    at_table: ClassVar[bool | None] = True
+
     def postings(self, at: Places) -> Transfers:
         return self._lent_from(at.tray)
 
@@ -86,6 +102,8 @@ class MarkerIssued(PlayerMoney, topic="MarkerIssued/1"):
 
 class MarkerIssuedAtCage(MarkerIssued, topic="MarkerIssuedAtCage/1"):
     """A player signed for chips from the cage."""
+
+    at_table = False
 
     def postings(self, at: Places) -> Transfers:
         return self._lent_from(CHIPS)
@@ -116,11 +134,21 @@ class MarkerWrittenOff(Event, topic="MarkerWrittenOff/1"):
     amount: Cents
 
     def postings(self, at: Places) -> Transfers:
+        return self._given_up(MARKERS_HELD)
+
+    def _given_up(self, debts: str) -> Transfers:
         player = player_account(self.player)
         return [
-            Transfer("write-off", MARKERS_HELD, player, self.amount),
+            Transfer("write-off", debts, player, self.amount),
             Transfer("write-off", player, BAD_DEBT, self.amount),
         ]
+
+
+class CheckWrittenOff(MarkerWrittenOff, topic="CheckWrittenOff/1"):
+    """What was outstanding on a returned check became bad debt. `marker` is the check's entry."""
+
+    def postings(self, at: Places) -> Transfers:
+        return self._given_up(RETURNED_CHECKS)
 
 
 class DepositMade(Played, topic="DepositMade/1"):
@@ -136,6 +164,8 @@ class DepositMade(Played, topic="DepositMade/1"):
 class CashWithdrawn(Played, topic="CashWithdrawn/1"):
     """Cash came from the bank to the cage."""
 
+    only_tender = "cash"
+
     amount: Cents
 
     def postings(self, at: Places) -> Transfers:
@@ -145,6 +175,8 @@ class CashWithdrawn(Played, topic="CashWithdrawn/1"):
 class TipsPaid(Played, topic="TipsPaid/1"):
     """The cage took the toke box's chips, and paid the dealers in cash."""
 
+    only_tender = "cash"
+
     amount: Cents
 
     def postings(self, at: Places) -> Transfers:
@@ -152,3 +184,38 @@ class TipsPaid(Played, topic="TipsPaid/1"):
             Transfer("tips-paid", TIPS, CHIPS, self.amount),
             Transfer("tips-paid", CASH, PATRONS, self.amount),
         ]
+
+
+class PaymentApplied(Event, topic="PaymentApplied/1"):
+    """This much more of a marker payment went to a returned check, and so freed no marker."""
+
+    amount: Cents
+
+    def postings(self, at: Places) -> Transfers:
+        return [Transfer("check-repaid", RETURNED_CHECKS, MARKERS_HELD, self.amount)]
+
+
+class ShortfallCovered(Event, topic="ShortfallCovered/1"):
+    """The toke box or a prize pool paid out this much more than it held.
+
+    Unrated players gave the rest of the tips. The rest of a prize is a promotion.
+    """
+
+    account: str
+    amount: Cents
+
+    def postings(self, at: Places) -> Transfers:
+        if self.account == TIPS:
+            return [Transfer("tip", player_account(ANONYMOUS), TIPS, self.amount)]
+        return [Transfer("prize-added", self.account, f"{PROMOTIONS}:", self.amount)]
+
+
+class LateCountPosted(Event, topic="LateCountPosted/1"):
+    """A cage's count came after its day had closed, and held this much more than the books."""
+
+    account: str
+    amount: Cents
+
+    def postings(self, at: Places) -> Transfers:
+        over_short = places(split_account(self.account)[1]).over_short
+        return [Transfer("absorbed", over_short, self.account, self.amount)]

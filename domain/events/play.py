@@ -1,5 +1,7 @@
 """The rows of a hand."""
 
+from typing import ClassVar
+
 from domain.accounting.accounts import Places, Transfer, Transfers, player_account
 from domain.events.base import Event, MovesNothing
 from domain.ids import DEALER
@@ -8,6 +10,9 @@ from domain.money import Cents
 
 class Played(Event):
     """A row of a play log. Its `player`, `amount` and `cards` fields are the row's cells."""
+
+    only_tender: ClassVar[str] = "chips"  # what it is paid in, if it has no `tender` field
+    at_table: ClassVar[bool | None] = None  # whether its heading names a table; None for either
 
     at: str
     dealer: str | None = None  # only where it is not the heading's

@@ -17,6 +17,9 @@ from domain.money import Cents
 class ChipsBought(PlayerMoney, topic="ChipsBought/1"):
     """A buy-in: cash into the drop box, chips from the tray."""
 
+    only_tender = "cash"
+    at_table = True
+
     def postings(self, at: Places) -> Transfers:
         cash = Transfer("buy-in", PATRONS, at.drop_box, self.amount)
         return [cash, Transfer("buy-in", at.tray, player_account(self.player), self.amount)]
@@ -24,6 +27,8 @@ class ChipsBought(PlayerMoney, topic="ChipsBought/1"):
 
 class ChipsCashed(PlayerMoney, topic="ChipsCashed/1"):
     """A cash-out at the cage."""
+
+    only_tender = "cash"
 
     def postings(self, at: Places) -> Transfers:
         return [Transfer("cash-out", player_account(self.player), PATRONS, self.amount)]

@@ -48,6 +48,22 @@ def _as_released_revenue(released, row):
     return renamed | {name: None for name in counted if released.get(name) is None}
 
 
+def _without_chips(rows):
+    """The house's chips are no longer an asset or equity, which changes these accounts alone.
+
+    A journal's transactions that held nothing else are gone, so the rest are numbered anew.
+    """
+    changed = ("ChipsInPlay", "HouseChips", "OtherChips", "Equity:Opening")
+    kept = (row for row in rows if not row["account"].endswith(changed))
+    return [{name: value for name, value in row.items() if name != "transaction"} for row in kept]
+
+
+def _is_general_ledger(rows):
+    return isinstance(rows, list) and all(
+        isinstance(row, dict) and row.keys() >= {"account", "debit"} for row in rows
+    )
+
+
 def differences(released, today, where=""):
     """Each released value that today's answer lacks or has changed."""
     if isinstance(today, dict) and today.get("proved") == "booked":
@@ -56,6 +72,8 @@ def differences(released, today, where=""):
         today = today | {"story": today["story"] | claimed}
     if isinstance(today, dict) and today.keys() >= {"revenue", "buy_ins", "uncounted"}:
         today = _as_released_revenue(released, today)
+    if _is_general_ledger(released) and _is_general_ledger(today):
+        released, today = _without_chips(released), _without_chips(today)
     if isinstance(released, dict) and isinstance(today, dict):
         for field, value in released.items():
             if field in today:

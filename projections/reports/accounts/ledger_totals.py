@@ -4,10 +4,11 @@ On the day that the cage opens, its count replaces whatever the books had carrie
 late entries of that day were all played before the count, so they are among what is replaced.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from domain.accounting.accounts import CAGE, OPENING
-from domain.accounting.holdings import into_holdings, pooled
+from domain.accounting.accounts import Transfers, net_by_account
+from domain.accounting.holdings import as_kept, replaced_by_opening
 from domain.calendar import BEGINNING, Period, shift_day
 from projections.books import Books
 from projections.models.totals import up_to
@@ -17,13 +18,13 @@ from projections.reports.daily import Total, totals_by_day, totals_over
 def ledger_totals(books: Books, period: Period) -> list[Total]:
     cage = books.house.casino.cage
     if cage is None or period.last < cage.first_day:
-        return _pooled(totals_over(books.db, period))
+        return _uncounted(totals_over(books.db, period))
     day = cage.first_day
     if day == BEGINNING or day < period.first:
         return _by_holding(totals_over(books.db, period))
     totals = _opening_day(books, day, totals_over(books.db, Period(day, day)))
     if period.first < day:
-        totals += _pooled(totals_over(books.db, Period(period.first, shift_day(day, -1))))
+        totals += _uncounted(totals_over(books.db, Period(period.first, shift_day(day, -1))))
     if day < period.last:
         totals += _by_holding(totals_over(books.db, Period(shift_day(day, 1), period.last)))
     return totals
@@ -36,36 +37,38 @@ def ledger_totals_by_day(books: Books, period: Period) -> Iterator[tuple[str, li
         days.setdefault(cage.opens_on, [])  # even an empty cage replaces what was carried
     for day, totals in sorted(days.items()):
         if cage is None or day < cage.first_day:
-            yield day, _pooled(totals)
+            yield day, _uncounted(totals)
         else:
             is_first = day == cage.first_day
             yield day, _opening_day(books, day, totals) if is_first else _by_holding(totals)
 
 
-def carried_for_cage(books: Books, opens_on: str) -> int:
-    """What the books held for the cage until its opening count."""
+def replaced_on(books: Books, opens_on: str) -> Transfers:
+    """What the books held for the main cage until its opening count, going to opening equity."""
     earlier = totals_over(books.db, up_to(shift_day(opens_on, -1)))
     late = (total for total in totals_over(books.db, Period(opens_on, opens_on)) if total.late)
-    return sum(total.cents for total in _pooled([*earlier, *late]) if total.account == CAGE)
+    carried = Counter[str]()
+    for total in _uncounted([*earlier, *late]):
+        carried[total.account] += total.cents
+    return replaced_by_opening(carried)
 
 
 def _opening_day(books: Books, day: str, totals: list[Total]) -> list[Total]:
-    carried = carried_for_cage(books, day)
+    replaced = net_by_account(replaced_on(books, day))
     return [
-        *_pooled(total for total in totals if total.late),
-        Total(CAGE, "cage-opening", 0, -carried),
-        Total(OPENING, "cage-opening", 0, carried),
+        *_uncounted(total for total in totals if total.late),
+        *(Total(account, "cage-opening", 0, cents) for account, cents in replaced.items()),
         *_by_holding(total for total in totals if not total.late),
     ]
 
 
-def _pooled(totals: Iterable[Total]) -> list[Total]:
-    return [total._replace(account=pooled(total.account)) for total in totals]
+def _uncounted(totals: Iterable[Total]) -> list[Total]:
+    return _by_holding(totals, is_open=False)
 
 
-def _by_holding(totals: Iterable[Total]) -> list[Total]:
+def _by_holding(totals: Iterable[Total], *, is_open: bool = True) -> list[Total]:
     return [
         Total(holding, flow, late, cents)
         for account, flow, late, moved in totals
-        for holding, cents in into_holdings(account, flow, moved)
+        for holding, cents in as_kept(account, flow, moved, is_open=is_open)
     ]

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from domain.accounting.accounts import ALL_PLAYERS, CAGE, OPENING, PLAYER
+from domain.accounting.accounts import ALL_PLAYERS, PLAYER, net_by_account
 from domain.accounting.general_ledger import chart_account, debits, general_ledger_accounts
-from domain.accounting.holdings import into_holdings, pooled
+from domain.accounting.holdings import as_kept
 from domain.booking import Booking
 from domain.calendar import Period
 from domain.counts import count_id
@@ -15,7 +15,11 @@ from domain.money import dollars
 from domain.problems import Damaged, Problem, refusal, suggestion
 from projections.books import Books, Reader
 from projections.report import Column, Report, Value, money, tabulate
-from projections.reports.accounts.ledger_totals import carried_for_cage, ledger_totals_by_day
+from projections.reports.accounts.ledger_totals import (
+    ledger_totals,
+    ledger_totals_by_day,
+    replaced_on,
+)
 from projections.reports.daily import after_openings
 from projections.store.database import Record, marks
 
@@ -52,9 +56,8 @@ def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
     def sign(place: str, flow: str, by_holding: bool) -> int:
         """What a cent that this flow adds to this place does to the account."""
         place = ALL_PLAYERS if place.startswith(PLAYER) else place
-        if not by_holding:
-            return debit(pooled(place), flow, 1)
-        return sum(debit(holding, flow, cents) for holding, cents in into_holdings(place, flow, 1))
+        kept = as_kept(place, flow, 1, is_open=by_holding)
+        return sum(debit(holding, flow, cents) for holding, cents in kept)
 
     change = sum(
         debit(total.account, total.flow, total.cents)
@@ -74,8 +77,8 @@ def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
             traced += cents
             rows.append(_row(books, booking, cents))
     if cage and cage.opens_on and period.first <= cage.opens_on <= period.last:
-        carried = carried_for_cage(books, cage.opens_on)
-        if cents := debit(OPENING, "cage-opening", carried) - debit(CAGE, "cage-opening", carried):
+        replaced = net_by_account(replaced_on(books, cage.opens_on))
+        if cents := sum(debit(place, "cage-opening", net) for place, net in replaced.items()):
             traced += cents
             rows.append(_replaced_by_the_cage(books, cage.opens_on, cents))
     if traced != change:
@@ -90,10 +93,12 @@ def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
 
 def _accounts_under(books: Books, account: str) -> tuple[str, set[tuple[str, str]]]:
     """The account as the house spells it, and each (our name, table) that it takes in."""
-    tables = ["", CAGE, *(table.name for table in books.house.tables.values())]
+    used = (debits(one.account, one.flow, 0) for one in ledger_totals(books, Period()))
+    tables = {"", *(table.name for table in books.house.tables.values())}
+    tables |= {owner for lines in used for _, owner, _ in lines}
     known: dict[str, tuple[str, set[tuple[str, str]]]] = {}
     for ours in general_ledger_accounts():
-        for table in tables:
+        for table in sorted(tables):
             name, code, _ = chart_account(ours, table, books.house.casino.accounts)
             words = name.split(":")
             parents = (":".join(words[:length]) for length in range(1, len(words) + 1))

@@ -1,0 +1,78 @@
+"""An action: one thing that a row of a play log can say, and the events that record it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Literal, get_args
+
+from msgspec.structs import fields
+
+from domain.events.play import Played
+
+CELLS = ("player", "amount", "cards")
+
+
+@cache
+def tenders_of(event: type[Played]) -> tuple[str, ...]:
+    """Those that its `tender` field can hold, or else the only one that the event can mean."""
+    named = (get_args(field.type) for field in fields(event) if field.name == "tender")
+    return next(named, (event.only_tender,))
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    event: type[Played]
+    wording: str  # in a hand's story, after the player
+    spellings: tuple[str, ...] = ()  # other names that files use
+    is_slip: bool = False  # it stands outside hands, as an entry of its own
+    may_stand_alone: bool = False  # as a slip, at a table with no hand log
+    at_table: bool = True  # whether its row may name a table
+    table_is_optional: bool = False  # if its row names none, it happened at a cage
+    ends_hand: bool = False
+    dealer_event: type[Played] | None = None  # if the house hand's differs
+    board_event: type[Played] | None = None  # if it may name no player, being for them all
+    # A released event cannot gain a field, so these record the slips that `event` cannot.
+    other_events: tuple[type[Played], ...] = ()
+    needs_ref: bool = False
+    is_for_rated: bool = False  # an unrated player cannot make it
+    goes: Literal["in", "out"] | None = None  # which way its tender goes: from or to its player
+    is_opening: bool = False  # it tells of a debt from before the ledger began
+    takes_in: str | None = None  # a second tender, which it exchanges for its own
+
+    def __post_init__(self) -> None:
+        for event in self.events:
+            if not event.topic:
+                raise TypeError(f"{self.name}'s event has no topic, and so no declared postings")
+
+    @property
+    def events(self) -> list[type[Played]]:
+        events = self.event, self.dealer_event, self.board_event, *self.other_events
+        return [event for event in events if event]
+
+    @property
+    def needs_table(self) -> bool:
+        return self.at_table and not self.table_is_optional
+
+    @cached_property
+    def tenders(self) -> tuple[str, ...]:
+        """The first is the default."""
+        return tuple(dict.fromkeys(one for event in self.events for one in tenders_of(event)))
+
+    def events_for(self, table: str, tender: str) -> list[type[Played]]:
+        """Those that can record a slip at this table, or at a cage if it is empty."""
+        return [
+            event
+            for event in (self.event, *self.other_events)
+            if tender in tenders_of(event) and event.at_table in (None, bool(table))
+        ]
+
+    def event_for(self, table: str, tender: str, columns: Collection[str] = ()) -> type[Played]:
+        """The first that also has a field for each of these further columns."""
+        events = self.events_for(table, tender)
+        return next(event for event in events if set(columns) <= set(event.__struct_fields__))
+
+    @cached_property
+    def cells(self) -> Mapping[str, bool]:
+        """The cells that its row may have, and whether each is needed."""
+        return {field.name: field.required for field in fields(self.event) if field.name in CELLS}
