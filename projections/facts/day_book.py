@@ -21,6 +21,7 @@ class Standing(NamedTuple):
 
     cents: int
     counted_at: str  # where that count stands in play order; empty if there is none
+    counted_late_in: Shift | None = None  # its shift or day, if that count came after the close
 
 
 @FLOWS.derived
@@ -70,24 +71,25 @@ class DayBook:
         last = max(self._last_counts(table, cells), default=None)
         if last is None:
             return Standing(opening + self._since(account, BEGINNING), "")
-        order, _, cell, shift, cents = last
+        order, _, cell, shift, cents, is_late = last
         if cell == "opener" or shift.ends < self.books.house.whole_day(shift.day).ends:
             moment = shift.starts if cell == "opener" else shift.ends
             cents += moved_after(
                 self.books.db, account, shift.day, moment, self.posted_by or shift.day
             )
-        return Standing(cents + self._since(account, shift_day(shift.day, 1)), order)
+        cents += self._since(account, shift_day(shift.day, 1))
+        return Standing(cents, order, shift if is_late else None)
 
     def _last_counts(
         self, table: str, cells: Iterable[str]
-    ) -> Iterable[tuple[str, bool, str, Shift, int]]:
+    ) -> Iterable[tuple[str, bool, str, Shift, int, bool]]:
         """Each cell's latest count, in a form that sorts the latest of all to the end."""
         for cell in cells:
             for row in last_counts_before(self.books.db, table, cell, self.day, self.posted_by):
                 shift = self.books.house.shift(row.day, row.shift or None)
                 order = shift.start_order if cell == "opener" else shift.end_order
                 # One shift's closer and the next one's opener tie, and the opener is the later.
-                yield order, cell == "opener", cell, shift, row.cents
+                yield order, cell == "opener", cell, shift, row.cents, row.posting_day > row.day
 
     def _since(self, account: str, first: str) -> int:
         """What entered a place from the start of an earlier day to the start of this one."""

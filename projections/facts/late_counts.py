@@ -1,39 +1,43 @@
-"""Holding a count that came after its day had closed to that day's play, late entries included.
+"""Loads the closed days that late counts and late entries have reached."""
 
-It posts no over/short, so this is the only place where a short box shows. Its opener and jackpot
-are left to the table's next count, which is checked against the books in any case.
-"""
-
+from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 
 from domain.booking import Booking
-from domain.counts import cells_of, count_versions
-from domain.money import dollars
+from domain.calendar import Period
+from domain.counts import cells_of
+from domain.rules.counts import Check
+from domain.rules.late_counts import ClosedDay, depends_on
+from domain.rules.late_counts import described as described
 from projections.books import Books
-from projections.facts.checks import Check, checks_of
-from projections.facts.day_book import DayBook
+from projections.facts.checks import checks_of, day_checks
+from projections.facts.day_book import DayBook, restated
+from projections.models.counts import counts_changed_by_late_entries, late_counts_in
+from projections.models.days import first_open_day
 
-_LEFT_TO_THE_NEXT_COUNT = ("opener", "jackpot")
+
+def closed_days_reached(books: Books, period: Period) -> Iterator[ClosedDay]:
+    """The period's own closed days, and the earlier ones that its late items belong to."""
+    late_cells: dict[str, dict[tuple[str, str | None], set[str]]] = defaultdict(dict)
+    for row in late_counts_in(books.db, period):
+        late_cells[row.day].setdefault((row.table_name, row.shift or None), set()).add(row.cell)
+    changed: dict[str, set[str]] = defaultdict(set)
+    for day, account in counts_changed_by_late_entries(books.db, period):
+        changed[day].add(account)
+    first_open, threshold = first_open_day(books.db), books.house.casino.controls.variance_threshold
+    for day in sorted(day for day in {*late_cells, *changed} if day < first_open):
+        signed, now = day_checks(books, day), checks_of(restated(books, day))
+        yield ClosedDay(day, signed, now, late_cells[day], changed[day], threshold)
 
 
 def late_variances(books: Books, count: Sequence[Booking]) -> Iterator[Check]:
-    """The checks that the last of a count's bookings completes, where they are out."""
-    heading, cells, new = count[-1].heading, count_versions(count)[-1], cells_of(count[-1])
+    """The checks that the last of a count's bookings showed to be out, when it was posted."""
+    heading, cells = count[-1].heading, cells_of(count[-1])
     for check in checks_of(DayBook(books, heading.day, heading.posting_day)):
         is_of_count = (check.table, check.shift) == (heading.table, heading.label)
-        if is_of_count and check.variance and is_judged_late(check, cells.keys(), new.keys()):
+        if is_of_count and check.variance and depends_on(check, cells.keys()):
             yield check
 
 
 def is_judged_late(check: Check, counted: Set[str], late: Set[str]) -> bool:
-    """Whether the `late` cells, among all that are `counted`, complete a check."""
-    needed = {"opener", "closer"} if check.name == "tray" else {check.cell}
-    return check.name not in _LEFT_TO_THE_NEXT_COUNT and counted >= needed and bool(late & needed)
-
-
-def described(check: Check, day: str) -> str:
-    when = f"the {check.shift} shift of {day}" if check.shift else day
-    return (
-        f"the {check.name} count of {check.table} for {when} is {dollars(check.counted or 0):,},"
-        f" against {dollars(check.expected):,} in the books"
-    )
+    return depends_on(check, counted & late)

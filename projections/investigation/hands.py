@@ -6,23 +6,16 @@ from itertools import pairwise
 from math import ceil, gcd, sqrt
 from typing import NamedTuple
 
-from domain.accounting.accounts import CAGE, places
+from domain.accounting.accounts import places
+from domain.calendar import Period
 from domain.house.shifts import Shift
 from projections.investigation.lead import Lead, Odds
 from projections.investigation.scene import Scene, Spot, amount, difference, second_of
+from projections.models.clues import first_skipped_numbers, moves_of_day, standing_hands
 
 _MOST_HANDS_ASTRAY = 5
 _ASTRAY_SECONDS = 20 * 60
 _ROUND_SUM = 100_00
-_HANDS = """
-    SELECT entry, label, number, played_at, position FROM entries
-    WHERE table_name = ? AND kind = 'hand' AND day BETWEEN ? AND ? AND status <> 'reversed'
-"""
-_MOVES = "SELECT position, account, cents FROM moves WHERE day = ? AND account IN (?, ?, ?)"
-_GAPS = """
-    SELECT entry, expected_text FROM findings
-    WHERE day = ? AND table_name = ? AND kind = 'hand-gap' AND status <> 'withdrawn'
-"""
 
 
 class _Hand(NamedTuple):
@@ -34,7 +27,8 @@ class _Hand(NamedTuple):
 
 
 def hand_leads(scene: Scene) -> Iterator[Lead]:
-    for table in sorted({spot.table for spot in scene.out if spot.day == scene.day} - {CAGE}):
+    out_today = {spot.table for spot in scene.out if spot.day == scene.day}
+    for table in sorted(filter(scene.is_table, out_today)):
         if hands := _hands_at(scene, table):
             yield from _astray(scene, hands)
         out = (spot for spot in scene.out if spot.table == table and spot.day == scene.day)
@@ -48,11 +42,17 @@ def _hands_at(scene: Scene, table: str) -> list[_Hand]:
     days = list(dict.fromkeys(part.day for part in scene.parts))
     moved: dict[int, Counter[str]] = defaultdict(Counter)
     for day in days:
-        for position, account, cents in db.rows(_MOVES, day, at.tray, at.fee_box, at.jackpot):
+        for position, account, cents in moves_of_day(db, day, (at.tray, at.fee_box, at.jackpot)):
             moved[position][account] += cents
     return sorted(
-        _Hand(second_of(time), number or 0, entry, label, moved[position])
-        for entry, label, number, time, position in db.rows(_HANDS, table, days[0], days[-1])
+        _Hand(
+            second_of(row.played_at or row.day),
+            row.number or 0,
+            row.entry,
+            row.label or "",
+            moved[row.position],
+        )
+        for row in standing_hands(db, table, Period(days[0], days[-1]))
     )
 
 
@@ -78,7 +78,7 @@ def _astray(scene: Scene, hands: Sequence[_Hand]) -> Iterator[Lead]:
 
 
 def _missing(scene: Scene, table: str, shift: Shift, hands: Sequence[_Hand]) -> Iterator[Lead]:
-    """What missing hands moved is unknown, so each count is held to what so many could move."""
+    """Nobody knows what missing hands moved, so ask whether so many could cause each variance."""
     at, starts, ends = places(table), shift.starts.timestamp(), shift.ends.timestamp()
     count, paper = _skipped(scene, table, shift, hands)
     is_empty = not any(starts <= hand.second < ends for hand in hands)
@@ -93,9 +93,9 @@ def _missing(scene: Scene, table: str, shift: Shift, hands: Sequence[_Hand]) -> 
                 continue
             effects[spot] = excess
         elif any(hand.moved[account] < 0 for hand in hands if starts <= hand.second < ends):
-            continue  # it was won, and the tray has borne whatever it held beyond the books
+            continue  # the jackpot was won, so any excess in it has passed to the tray
         elif 10 * len(each) > 9 * len(hands):
-            return  # nearly every hand adds to this box, and it holds nothing extra
+            return  # a missing hand would have added to this place, and it is not over
     if is_empty and effects:
         paper = f"{table} has no hand in the log for {scene.when(*shift[:2]) or shift.day}"
     tray = Spot(shift.day, table, shift.name, "tray")
@@ -124,12 +124,12 @@ def _missing(scene: Scene, table: str, shift: Shift, hands: Sequence[_Hand]) -> 
 
 def _skipped(scene: Scene, table: str, shift: Shift, hands: Sequence[_Hand]) -> tuple[int, str]:
     """How many hand numbers the log skips in a shift or at its edges, and that in words."""
-    first_missing: dict[str, str] = dict(scene.books.db.rows(_GAPS, shift.day, table))
+    first_missing = first_skipped_numbers(scene.books.db, table, shift.day)
     count, runs = 0, []
     for before, hand in pairwise(hands):
         is_near = before.second < shift.ends.timestamp() and hand.second >= shift.starts.timestamp()
         if hand.entry in first_missing and is_near:
-            first, last = int(first_missing[hand.entry]), hand.number - 1
+            first, last = first_missing[hand.entry], hand.number - 1
             count += last - first + 1
             runs.append(f"{first} to {last}" if last > first else str(first))
     return count, f"{table}'s log skips hand{'s' * (count > 1)} {', '.join(runs)}" * bool(count)

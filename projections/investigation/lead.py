@@ -8,9 +8,9 @@ from projections.investigation.scene import Effects
 
 
 class Odds(IntEnum):
-    """How much a fit says for a lead. A mistake that could be of any amount says little."""
+    """How much it means when a lead fits. A mistake that could be of any amount fits anything."""
 
-    AGAINST = 0  # the slips' own numbers say otherwise
+    AGAINST = 0  # no slip number is missing, so a slip probably is not either
     ANY_AMOUNT = 1
     MANY_AMOUNTS = 2
     NO_PAPER = 3
@@ -22,18 +22,18 @@ class Odds(IntEnum):
 
 class Lead(NamedTuple):
     cause: str
-    entry: str | None
-    effects: Effects
+    entry: str | None  # the entry that would be wrong; None if something was never booked
+    effects: Effects  # the variances that the mistake would have caused
     odds: Odds
     story: str  # what may have happened
     remedy: str  # how to put it right, once the paper agrees
     paper: str = ""  # evidence besides the counts, such as a number that is missing
     caveat: str = ""  # why even a full fit does not settle it
-    is_a_slips_amount: bool = False  # it is out by just what one slip says
+    is_a_slips_amount: bool = False  # whether the variance equals the amount of one slip
 
 
 def slips_of_the_finger(cents: int) -> Iterator[tuple[int, str]]:
-    """The amounts for which this one is a well-known mistyping, and how."""
+    """The true amounts that are often mistyped as this one, each with how that happens."""
     digits = str(cents)
     for place in range(len(digits) - 1 - 2 * (cents % 100 == 0)):
         left, right = digits[place], digits[place + 1]

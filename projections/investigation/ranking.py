@@ -1,8 +1,10 @@
-"""How far the counts bear each lead out.
+"""Ranks the leads by how well the real variances match them.
 
-A lead is `strong` when two or more counts are out by just what it would cause. One count and a
-piece of paper, or an amount that is unlikely to fit by chance, make it `fair`. The rest are `weak`,
-and a theft is never put behind those. A count that should be out, and is not, rules a lead out.
+- `strong`: two or more counts are out by exactly what the lead would cause.
+- `fair`: one count is, and a piece of paper agrees, or the amount is unlikely to fit by chance.
+- `weak`: the rest. These rank below "unexplained", so that they never excuse a theft.
+
+A lead is ruled out if it would have put out a count that in fact agrees.
 """
 
 from collections import defaultdict
@@ -13,9 +15,9 @@ from typing import NamedTuple
 from projections.investigation.lead import Lead, Odds
 from projections.investigation.scene import Scene, Spot
 
-# The most that may fit by chance, of the amounts that are as large and as round.
+# A lone fit means something only if at most this share of similar amounts would fit some lead.
 _CHANCE_FOR_A_SHORTAGE, _CHANCE_FOR_AN_OVERAGE = 1 / 20, 1 / 3
-_ROUND_SUMS = (*range(15, 100, 10), 125, 175)  # with any number of noughts, as any one digit is
+_ROUND_SUMS = (*range(15, 100, 10), 125, 175)  # the leading digits of sums that a thief takes
 
 
 class Evidence(IntEnum):
@@ -27,9 +29,9 @@ class Evidence(IntEnum):
 class Fit(NamedTuple):
     lead: Lead
     evidence: Evidence
-    spots: frozenset[Spot]  # those that it accounts for
+    spots: frozenset[Spot]  # the variances that the lead accounts for
     doubt: str = ""
-    partner: Lead | None = None  # a second mistake, with which it shares a count
+    partner: Lead | None = None  # a second mistake that shows in one of the same counts
 
     @property
     def order(self) -> tuple[int, float]:
@@ -49,7 +51,7 @@ def ranked(scene: Scene, leads: Iterable[Lead]) -> list[Fit]:
             distinct.setdefault(
                 (lead.cause, lead.entry, *sorted(lead.effects.items(), key=str)), lead
             )
-    # The variances at each count that a lead with nothing else behind it would have fitted.
+    # For each count, every variance that some lead would fit with no other count to support it.
     lone: dict[Spot, set[int]] = defaultdict(set)
     for lead in distinct.values():
         if len(lead.effects) == 1 and _names_its_amount(lead):
@@ -76,7 +78,7 @@ def _names_its_amount(lead: Lead) -> bool:
 def _judged(lead: Lead, spots: frozenset[Spot], lone: dict[Spot, set[int]]) -> Fit | None:
     """A lead that fits every count that it would touch."""
     if lead.caveat:
-        # With a shortage among them, it takes both paper and an overage.
+        # A lead that explains a shortage needs paper, and an overage too, to be called fair.
         overages = [cents > 0 for cents in lead.effects.values()]
         is_enough = any(overages) if lead.paper else all(overages)
         return Fit(lead, Evidence.FAIR if is_enough else Evidence.WEAK, spots, lead.caveat)
@@ -121,7 +123,7 @@ def _chance(cents: int, fitting: set[int]) -> float:
 def _in_pairs(scene: Scene, partial: Sequence[Fit]) -> Iterator[Fit]:
     """Two mistakes that add up to the counts that they share.
 
-    Each fits a count of its own too, or else has both its amount and paper behind it.
+    Each mistake must also fit a count of its own, or have both its amount and paper behind it.
     """
     by_rest: dict[frozenset[tuple[Spot, int]], list[Fit]] = defaultdict(list)
     for fit in partial:
@@ -144,7 +146,7 @@ def _in_pairs(scene: Scene, partial: Sequence[Fit]) -> Iterator[Fit]:
 def _partly(scene: Scene, fit: Fit) -> Fit:
     other = next(spot for spot in fit.lead.effects if spot not in fit.spots)
     doubt = f"{scene.named(other)} is out by another amount than this would cause"
-    # Counts that agree leave room for a second mistake at the last.
+    # Where the other counts match, a second mistake may have changed this one.
     by_counts = {2: Evidence.FAIR, 3: Evidence.STRONG}
     return fit._replace(evidence=by_counts.get(len(fit.spots), Evidence.WEAK), doubt=doubt)
 
@@ -157,7 +159,7 @@ def _each_used_once(scene: Scene, fits: Sequence[Fit]) -> list[Fit]:
     for fit in fits:
         taken = sorted(fit.spots & explained.keys(), key=str)
         if fit.evidence == Evidence.WEAK or len(taken) == len(fit.spots):
-            result.append(fit)  # only another account of the same counts
+            result.append(fit)  # merely another explanation of the same counts
         elif taken:
             result.append(fit.doubted(f"{scene.named(taken[0])} has a likelier cause"))
         elif fit.lead.paper in papers or _has_a_rival(fit, fits, explained):

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from domain.accounting.accounts import CAGE
-from domain.commands import command_line
 from domain.house.staff import STAFF, staff_before
 from domain.money import dollars
+from domain.rules.counts import Check
+from domain.steps import Blank, NextStep, step, words
 from projections.books import Books
-from projections.facts.checks import Check, day_checks
+from projections.facts.checks import day_checks
 from projections.investigation.counts import count_leads
 from projections.investigation.hands import hand_leads
 from projections.investigation.lead import Odds
@@ -72,7 +72,7 @@ def _causes(scene: Scene, spot: Spot, fits: Sequence[Fit]) -> list[_Cause]:
     listed: list[Fit] = []
     for fit in best.values():
         if listed and fit.lead.odds <= Odds.ANY_AMOUNT < listed[0].lead.odds:
-            continue  # it would have fitted anything, and something better fits
+            continue  # this lead would fit any amount, and a better one fits
         seen[fit.lead.cause] += 1
         if seen[fit.lead.cause] <= _MOST_OF_ONE_KIND:
             listed.append(fit)
@@ -80,11 +80,17 @@ def _causes(scene: Scene, spot: Spot, fits: Sequence[Fit]) -> list[_Cause]:
     causes = [_told(scene, spot, fit, list(best.values())) for fit in likely]
     if likely and likely[0].evidence == Evidence.STRONG:
         return causes
-    words: Sequence[str] = ("entries", "--day", spot.day, "--table", spot.table)
-    if spot.table == CAGE:
-        words = ("report", "cage", "--day", spot.day, *(("--per", "shift") if spot.shift else ()))
-    causes.append(_Cause("unexplained", None, None, whom_to_ask(scene, spot), command_line(*words)))
+    look = words(_where_to_look(scene, spot))
+    causes.append(_Cause("unexplained", None, None, whom_to_ask(scene, spot), look))
     return causes + [_told(scene, spot, fit, ()) for fit in listed[len(likely) : _MOST_CAUSES]]
+
+
+def _where_to_look(scene: Scene, spot: Spot) -> NextStep:
+    if scene.is_table(spot.table):
+        return step("entries", day=spot.day, table=spot.table)
+    if spot.check in ("jackpot", "reserve"):
+        return step("report jackpots", day=spot.day)
+    return step("report cage", day=spot.day, per=spot.shift and "shift")
 
 
 def _told(scene: Scene, spot: Spot, fit: Fit, others: Sequence[Fit]) -> _Cause:
@@ -107,27 +113,27 @@ def _told(scene: Scene, spot: Spot, fit: Fit, others: Sequence[Fit]) -> _Cause:
         sentences.append(f"{'Weak:' if fit.evidence == Evidence.WEAK else 'But'} {fit.doubt}")
     if rivals:
         sentences.append(f"{rivals} other{' fits' if rivals == 1 else 's fit'} at least as well")
-    remedy, words = _mending(scene, fit)
+    remedy, first_step = _mending(scene, fit)
     sentences.append(remedy)
     detail = "".join(f"{sentence}. " for sentence in sentences if sentence).rstrip()
-    return _Cause(lead.cause, fit.evidence.name.lower(), lead.entry, detail, command_line(*words))
+    return _Cause(lead.cause, fit.evidence.name.lower(), lead.entry, detail, words(first_step))
 
 
-def _mending(scene: Scene, fit: Fit) -> tuple[str, Sequence[str]]:
-    """What to do, and the words of its first command."""
+def _mending(scene: Scene, fit: Fit) -> tuple[str, NextStep]:
+    """What to do, and the first step of it."""
     lead = fit.lead
     if lead.entry is None:
-        return f"Find the paper, and {lead.remedy}", ("import", "FILE")
-    if fit.evidence == Evidence.WEAK:  # a reversal on so little could cover a theft
-        return "Change nothing unless the paper says so", ("show", lead.entry)
+        return f"Find the paper, and {lead.remedy}", step("import", Blank("FILE"))
+    if fit.evidence == Evidence.WEAK:  # a reversal on weak evidence could cover up a theft
+        return "Change nothing unless the paper says so", step("show", lead.entry)
     has_staff = staff_before(scene.books.history(STAFF), scene.books.position + 1)
-    signer = ("--sign-with", "KEY") if has_staff else ("--approved-by", "NAME")
-    signoff = "--reason", lead.cause.replace("-", " "), *signer
+    signer = {"sign_with": Blank("KEY")} if has_staff else {"approved_by": Blank("NAME")}
+    signoff = {"reason": lead.cause.replace("-", " "), **signer}
     counted_on = next((spot.day for spot in scene.counted if spot.entry == lead.entry), None)
     if counted_on and counted_on < scene.first_open_day:
         remedy = f"A closed count cannot change: to mend it, reopen the day, {lead.remedy}"
-        return remedy, ("reopen-day", counted_on, *signoff)
-    return f"If the paper agrees, {lead.remedy}", ("reverse", "--entry", lead.entry, *signoff)
+        return remedy, step("reopen-day", counted_on, **signoff)
+    return f"If the paper agrees, {lead.remedy}", step("reverse", entry=lead.entry, **signoff)
 
 
 def _summary(checks: Sequence[Check], unexplained: int) -> str:
@@ -144,7 +150,7 @@ def _summary(checks: Sequence[Check], unexplained: int) -> str:
 
 
 def _since_changed(scene: Scene, checks: Sequence[Check], table: str | None) -> Iterator[str]:
-    """The bridge from `reconcile`, which keeps to what was known when each day closed."""
+    """Notes on where `reconcile` differs, since it keeps to what was known at the close."""
     now = {(check.table, check.shift, check.name): check.variance for check in checks}
     for check in day_checks(scene.books, scene.day):
         variance = now.get((check.table, check.shift, check.name)) or 0

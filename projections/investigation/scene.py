@@ -7,22 +7,29 @@ from datetime import datetime
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from domain.accounting.accounts import CAGE, split_account
+from domain.accounting.accounts import split_account
 from domain.accounting.holdings import BOXES, IN_CASH, into_holdings
-from domain.calendar import shift_day
+from domain.calendar import Period, shift_day
 from domain.counts import count_id
 from domain.entries.actions import ACTIONS, slip_actions
 from domain.events import transfers_of
 from domain.house.shifts import Shift
+from domain.ids import id_key
 from domain.money import dollars
+from domain.rules.counts import SHEET_FIGURES, Check
 from projections.books import Books
-from projections.facts.checks import Check, checks_of
+from projections.facts.checks import checks_of
 from projections.facts.day_book import DayBook, restated
-from projections.models.days import COUNTS, LATE_COUNTS, first_open_day
-from projections.models.register import ENTRIES
-from projections.store.database import marks
+from projections.models.clues import counted_days_around, has_late_count_since, slips_in
+from projections.models.days import first_open_day
 
-_SLIP_DAYS = 7  # on each side, within which a slip's neighbours in its pad are looked for
+_SLIP_DAYS = 7  # how far on each side of the day to look for a slip's neighbours in its pad
+# How a slip that is missing from the books shows against the figures that a count sheet states.
+_ON_THE_SHEET = {
+    "fill": {"fills": 1, "win": -1},
+    "credit": {"credits": 1, "win": 1},
+    "marker": {"win": 1},
+}
 
 
 class Spot(NamedTuple):
@@ -36,6 +43,10 @@ class Spot(NamedTuple):
     @property
     def entry(self) -> str:
         return count_id(self.table, self.day, self.shift)
+
+    @property
+    def is_sheet_figure(self) -> bool:
+        return self.check in SHEET_FIGURES
 
 
 Effects = Mapping[Spot, int]  # the variances that something would cause
@@ -100,7 +111,7 @@ class Scene:
         self._counts: dict[str, list[tuple[float, Spot]]] = defaultdict(list)
         for near in self.days:
             for check in self.checks if near == day else self._checks_on(near):
-                if check.counted is not None:
+                if check.counted is not None and (check.is_of_place or check.is_compared):
                     spot = Spot(near, check.table, check.shift, check.name)
                     shift = self.shift_of(spot)
                     taken = shift.starts if check.name == "opener" else shift.ends
@@ -117,18 +128,14 @@ class Scene:
 
     @cached_property
     def _follows_a_late_count(self) -> bool:
-        statement = f"SELECT 1 FROM {LATE_COUNTS.name} WHERE day >= ? LIMIT 1"
-        return bool(self.books.db.value(statement, shift_day(self.day, -_SLIP_DAYS)))
+        return has_late_count_since(self.books.db, shift_day(self.day, -_SLIP_DAYS))
 
     def _days_around(self) -> list[str]:
-        """The day and its neighbours, and the last and next count of whatever is out."""
+        """The day and its neighbours, and the days of the last and next count of what is out."""
         days = {shift_day(self.day, step) for step in (-1, 0, 1)}
         for table, cell in {(check.table, check.cell) for check in self.checks if check.variance}:
-            for beyond in ("< ? ORDER BY day DESC", "> ? ORDER BY day"):
-                of_cell = f"FROM {COUNTS.name} WHERE table_name = ? AND cell = ? AND day {beyond}"
-                kept = "closer" if cell == "opener" else cell
-                day = self.books.db.value(f"SELECT day {of_cell} LIMIT 1", table, kept, self.day)
-                days.add(day or self.day)
+            kept = "closer" if cell == "opener" else cell
+            days.update(counted_days_around(self.books.db, table, kept, self.day))
         return sorted(days)
 
     def shift_of(self, spot: Spot) -> Shift:
@@ -143,11 +150,9 @@ class Scene:
 
     @cached_property
     def papers(self) -> list[Paper]:
-        kinds = slip_actions()
-        days = shift_day(self.day, -_SLIP_DAYS), shift_day(self.day, _SLIP_DAYS)
-        among = f"day BETWEEN ? AND ? AND kind IN ({marks(kinds)})"
+        days = Period(shift_day(self.day, -_SLIP_DAYS), shift_day(self.day, _SLIP_DAYS))
         papers = []
-        for row in ENTRIES.select(self.books.db, among, *days, *kinds):
+        for row in slips_in(self.books.db, days, slip_actions()):
             what = row.kind, row.table_name or "", row.tender or IN_CASH, row.cents or 0
             says = Movement(*what, second_of(row.played_at or row.day))
             is_live = row.status == "live"
@@ -156,7 +161,7 @@ class Scene:
 
     @cached_property
     def slips(self) -> list[Paper]:
-        """Those that move something, on the day and its neighbours."""
+        """The standing slips that move money, on the day and its neighbours."""
         first, last = self.parts[0].day, self.parts[-1].day
         return [
             paper
@@ -165,24 +170,32 @@ class Scene:
         ]
 
     def effects_of(self, movement: Movement) -> Effects:
-        """The variances that it would cause if it had happened and were not in the books."""
+        """The variances that a movement would cause if it happened and was not booked."""
         kind, table, tender, cents, second = movement
         signs = self._shown_by_a_cent(kind, table, tender, self._part_at(second))
         return {spot: sign * cents for spot, sign in signs.items()}
 
     def _show_a_cent(self, kind: str, table: str, tender: str, part: int) -> Effects:
-        return self.shown_by(_moved_by_a_cent(kind, table, tender), self._part_starts[part])
+        effects = dict(
+            self.shown_by(_moved_by_a_cent(kind, table, tender), self._part_starts[part])
+        )
+        day, shift = self.parts[part][:2]
+        for figure, sign in _ON_THE_SHEET.get(kind, {}).items():
+            sheets = Spot(day, table, shift, figure), Spot(day, table, None, figure)
+            effects |= {spot: sign for spot in sheets if spot in self.counted}
+        return effects
 
     def _part_at(self, second: float) -> int:
         return max(bisect_right(self._part_starts, second) - 1, 0)
 
     def shown_by(self, moved: Iterable[tuple[str, int]], second: float) -> Effects:
+        """The variances that unbooked (account, cents) movements at some moment would cause."""
         part = self.parts[self._part_at(second)]
         effects: Counter[Spot] = Counter()
         for account, cents in moved:
             spot = self._landing(account, part)
             if spot and self.takes_as_play(spot) and spot.check == "drop":
-                return {}  # the drop stands in for the buy-ins there, at the tray too
+                return {}  # a counted table's drop replaces its buy-ins, so nothing would be out
             if spot and not self.takes_as_play(spot):
                 effects[spot] += cents
         return {spot: cents for spot, cents in effects.items() if cents}
@@ -191,14 +204,16 @@ class Scene:
         spot = next(self.counts_after(account, part.starts.timestamp()), None)
         place, _ = split_account(account)
         if place in BOXES and not (spot and self.shift_of(spot).holds(part.starts)):
-            return self.cage_count_of(account, part.day)  # an uncounted box goes there as booked
+            return self.cage_count_of(account, part.day)  # an uncounted box shows at the cage
         return spot
 
     def counts_after(self, account: str, second: float) -> Iterator[Spot]:
         return (spot for taken, spot in self._counts.get(account, ()) if taken > second)
 
     def next_counts(self, spot: Spot) -> list[Spot]:
-        """Those that are held to this one, or to one that is."""
+        """The later counts whose expected amounts run on from this one."""
+        if spot.is_sheet_figure:
+            return []
         account = self.counted[spot].account
         if split_account(account)[0] in BOXES:
             return [at_cage] if (at_cage := self.cage_count_of(account, spot.day)) else []
@@ -209,20 +224,24 @@ class Scene:
         ends = self.house.whole_day(day).ends.timestamp()
         return next(self.counts_after(BOXES[split_account(box)[0]], ends - 1), None)
 
+    def is_table(self, name: str) -> bool:
+        """If not, it is a cage or a jackpot fund."""
+        return id_key(name) in self.house.tables
+
     def takes_as_play(self, spot: Spot) -> bool:
         """With no hand log, whatever such a count finds is taken to be the table's play."""
-        if spot.table == CAGE or spot.check == "opener":
+        if not self.is_table(spot.table) or spot.check == "opener" or spot.is_sheet_figure:
             return False
         table = self.house.table(spot.table)
         return not table.is_logged_on(spot.day) and (spot.check != "tray" or table.is_banked)
 
     def when(self, day: str, shift: str | None) -> str:
-        """Empty for the day in question, taken whole."""
+        """Such as "the swing shift of 2026-03-02". The day under investigation goes unsaid."""
         words = [f"the {shift} shift"] * bool(shift) + [day] * (day != self.day)
         return " of ".join(words)
 
     def named(self, spot: Spot) -> str:
-        owner = "the cage" if spot.table == CAGE else spot.table
+        owner = "the cage" if spot.table == "cage" else spot.table
         when = self.when(spot.day, spot.shift)
         return f"{owner}'s {spot.check}{f' in {when}' if spot.shift else when and f' on {when}'}"
 

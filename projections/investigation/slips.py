@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from math import gcd
 
-from domain.accounting.accounts import CAGE
 from domain.accounting.holdings import IN_CASH
 from domain.entries.actions import ACTIONS, slip_actions
 from domain.house.shifts import Shift
+from domain.money import dollars
 from projections.investigation.lead import Lead, Odds, differs_in_one_digit, slips_of_the_finger
 from projections.investigation.numbering import Numbering
 from projections.investigation.scene import Effects, Movement, Paper, Scene, amount, difference
@@ -16,7 +16,7 @@ from projections.investigation.scene import Effects, Movement, Paper, Scene, amo
 _PAIRS = (("fill", "credit"), ("bank-withdrawal", "bank-deposit"), ("buy-in", "cash-out"))
 _OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
 _TWIN_SECONDS = 10 * 60
-_LARGEST_UNIT = 25_00  # that every slip of a kind is taken to be a multiple of
+_LARGEST_UNIT = 25_00  # the slips of one kind are taken to be multiples of at most this
 
 
 def slip_leads(scene: Scene) -> Iterator[Lead]:
@@ -37,7 +37,7 @@ class _Suspects:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._numbering = Numbering(scene.papers)
-        self._tables_out = sorted({spot.table for spot in scene.out} - {CAGE})
+        self._tables_out = sorted(filter(scene.is_table, {spot.table for spot in scene.out}))
         self._amounts_out = {abs(cents) for cents in scene.out.values()}
         self._unlogged = [
             table.name
@@ -60,9 +60,12 @@ class _Suspects:
         return Lead(cause, slip.entry, effects, odds, story, remedy, is_a_slips_amount=is_whole)
 
     def _may_be_out(self, says: Movement) -> bool:
-        """Not if it is in a count of its own table, and all its counts agree."""
+        """A slip cannot be wrong if its own table counted it, and every count of it agrees."""
         effects = self._scene.effects_of(says)
-        is_vouched_for = any(spot.table == (says.table or CAGE) for spot in effects)
+        is_vouched_for = any(
+            spot.table == says.table if says.table else not self._scene.is_table(spot.table)
+            for spot in effects
+        )
         return not is_vouched_for or not self._scene.out.keys().isdisjoint(effects)
 
     def misplaced(self, slip: Paper) -> Iterator[Lead]:
@@ -119,7 +122,7 @@ class _Suspects:
             return
         effects = difference({}, scene.effects_of(says))
         if effects == difference({}, scene.effects_of(twin.says)) and _is_first(slip, twin):
-            return  # either would do, so the other is named
+            return  # reversing either copy would do, and the lead for the twin says so
         is_near = _are_near(slip, twin)
         yield Lead(
             "duplicate-slip",
@@ -138,7 +141,7 @@ class _Suspects:
         return min(twins, key=lambda twin: abs(twin.says.second - slip.says.second), default=None)
 
     def beyond_the_drop(self, slip: Paper) -> Iterator[Lead]:
-        """With no hand log a drop is short only of the logged buy-ins, so enough less mends it."""
+        """A counted table's drop is short only of its logged buy-ins, so one may be too high."""
         scene, cents = self._scene, slip.says.cents
         for spot, short in scene.out.items():
             if (spot.table, spot.check) != (slip.says.table, "drop") or not (
@@ -179,11 +182,21 @@ class _Suspects:
 
     def _left_out(self, truth: Movement, effects: Effects, part: Shift) -> Lead:
         where = truth.table or "the cage"
-        if truth.table in self._unlogged:
+        stated = [spot for spot in effects if spot.is_sheet_figure]
+        if truth.table in self._unlogged and not stated:
             where = "a table with no hand log"
         tender = f" by {truth.tender}" * (truth.tender != IN_CASH)
         story = f"a {truth.kind} of {amount(truth.cents)}{tender} at {where} is not in the books"
         lead = Lead("missing-slip", None, effects, Odds.NO_PAPER, story, "import it")
+        if stated:
+            sheet = self._scene.counted[stated[0]]
+            paper = (
+                f"the count sheet gives {self._scene.named(stated[0])} as"
+                f" {dollars(sheet.counted or 0):,}, and the slips give {dollars(sheet.expected):,}"
+            )
+            # Many mistakes can put the win out, but only a fill can put the fills out.
+            odds = Odds.ONE_AMOUNT if sheet.name == "win" else Odds.AMOUNT_AND_PAPER
+            return lead._replace(odds=odds, paper=paper)
         gaps = [
             gap for gap in self._numbering.gaps if truth.kind in gap.kinds and gap.overlaps(part)
         ]
@@ -200,7 +213,7 @@ def _are_near(slip: Paper, twin: Paper) -> bool:
 
 
 def _is_first(slip: Paper, twin: Paper) -> bool:
-    """Of two copies, the one to keep has a ref, and the plainer or earlier one."""
+    """Of two copies, keep the one with a ref; then the shorter ref; then the earlier slip."""
 
     def order(paper: Paper) -> tuple[bool, int, int, str]:
         return not paper.ref, len(paper.ref), paper.says.second, paper.ref or paper.entry

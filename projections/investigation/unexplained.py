@@ -3,25 +3,21 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from domain.accounting.accounts import CAGE
+from domain.calendar import Period
 from projections.investigation.scene import Scene, Spot, amount, second_of
-from projections.models.findings import findings_where
-from projections.models.signers import SIGNERS
+from projections.models.clues import standing_findings, standing_hands
+from projections.models.signers import signers_by
 
 _MOST_LISTED = 8
-_DEALT = """
-    SELECT entry, dealer, played_at FROM entries
-    WHERE table_name = ? AND kind = 'hand' AND day = ? AND status <> 'reversed' ORDER BY played_at
-"""
 
 
 def whom_to_ask(scene: Scene, spot: Spot) -> str:
-    db, shift = scene.books.db, scene.shift_of(spot)
+    db, shift, day = scene.books.db, scene.shift_of(spot), Period(spot.day, spot.day)
     starts, ends = shift.starts.timestamp(), shift.ends.timestamp()
     dealers = {
-        entry: dealer
-        for entry, dealer, time in db.rows(_DEALT, spot.table, spot.day)
-        if starts <= second_of(time) < ends
+        hand.entry: hand.dealer
+        for hand in standing_hands(db, spot.table, day)
+        if starts <= second_of(hand.played_at or hand.day) < ends
     }
     slips = [
         slip
@@ -29,20 +25,19 @@ def whom_to_ask(scene: Scene, spot: Spot) -> str:
         if starts <= slip.says.second < ends
         and (
             spot in scene.effects_of(slip.says)
-            if spot.table == CAGE
+            if not scene.is_table(spot.table)
             else slip.says.table == spot.table and slip.says.kind != "tip"
         )
     ]
     slips.sort(key=lambda slip: -slip.says.cents)
-    standing = "day = ? AND table_name = ? AND status <> 'withdrawn'"
     findings = [
         f"{finding.kind} in hand {finding.hand} ({finding.id})"
-        for finding in findings_where(db, standing, spot.day, spot.table)
+        for finding in standing_findings(db, spot.table, spot.day)
         if finding.entry in dealers
     ]
     entries = {spot.entry, *(slip.entry for slip in slips)}
-    signed = [row for row in SIGNERS.select(db, "day = ?", spot.day) if row.entry in entries]
-    signers = {name for row in signed for name in (row.signed_by, row.counted_by, row.verified_by)}
+    signed = signers_by(db, day, lambda row: row.entry)
+    signers = {name for entry in entries for name in signed[entry].values()}
     hands = Counter(filter(None, dealers.values()))
     lists = {
         "Dealers": [

@@ -84,11 +84,12 @@ class CountedTables:
                 # should hold, so such a table's shifts are posted one at a time.
                 due += [(name, *change) for change in changes][: 1 if name in unsure else None]
             for name, shift, event in due:
-                self._post(name, shift, event)
+                self.post(name, shift, event)
             names = [name for name, _, _ in due if name in unsure]
         return unsure
 
-    def _post(self, table: str, shift: Shift, event: ev.TakingsPosted) -> None:
+    def post(self, table: str, shift: Shift, event: ev.Event) -> None:
+        """Book what follows from a table's count, at the last moment of its shift."""
         at = self._house.casino.calendar.local_text(shift.ends - timedelta(microseconds=1))
         subject = Subject(
             entry_id("takings", id_key(table), shift.day),

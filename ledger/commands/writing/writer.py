@@ -8,6 +8,7 @@ from ledger.commands.writing.cage import CreditWatch
 from ledger.commands.writing.gaps import Gaps
 from ledger.commands.writing.jackpots import Jackpots
 from ledger.commands.writing.journal import Journal
+from ledger.commands.writing.late_counts import LateCounts
 from ledger.commands.writing.takings import CountedTables
 from ledger.results import Outcome
 from ledger.session import Session
@@ -25,6 +26,7 @@ class Writer:
         self.jackpots = Jackpots(journal)
         self.gaps = Gaps(journal)
         self.takings = CountedTables(journal, house, self.jackpots)
+        self._late_counts = LateCounts(journal, self.takings)
         self._credit = CreditWatch(journal)
         self.warnings: list[str] = []
         self.when_settled: list[Callable[[], None]] = []
@@ -33,6 +35,7 @@ class Writer:
         """Book what follows from the entries so far: restatements, takings and gap findings."""
         self.jackpots.finish()
         self.takings.finish()
+        self._late_counts.finish()
         self.warnings += self.jackpots.finish()
         self.gaps.finish()
         self.warnings += self._credit.warnings(self.books)

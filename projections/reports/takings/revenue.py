@@ -17,9 +17,9 @@ from projections.reports.takings.notes import gross_revenue_notes
 
 _Row = dict[str, Value]
 _BY_THE_COUNTS = (
-    money("counted_drop"),
+    money("counted_drop", minor=1),
     money("gross_revenue"),
-    Column("counted_hold", "percent", ratio=("gross_revenue", "counted_drop")),
+    Column("counted_hold", "percent", minor=1, ratio=("gross_revenue", "counted_drop")),
 )
 _COMPARED = (
     money("before"),
@@ -27,11 +27,11 @@ _COMPARED = (
     money("from_drop"),
     money("from_hold"),
     money("counted_drop_before", minor=2, label="drop before"),
-    money("counted_drop_change", minor=1, label="drop change"),
+    money("counted_drop_change", minor=2, label="drop change"),
     Column(
         "counted_hold_before",
         "percent",
-        minor=1,
+        minor=2,
         label="hold before",
         ratio=("before", "counted_drop_before"),
     ),

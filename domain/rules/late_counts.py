@@ -1,0 +1,88 @@
+"""Counts of closed days that are out: because they came late, or because a late entry did.
+
+A closed day's reconciliation never changes. So the day is checked again with all that is now
+known, and whatever the close did not sign for is a *late variance*.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence, Set
+from typing import NamedTuple
+
+from domain import events as ev
+from domain.accounting.accounts import places
+from domain.calendar import utc_text
+from domain.house.shifts import Shift
+from domain.money import dollars
+from domain.rules.counts import Check
+
+# The cells that a check depends on, where that is more than its own.
+_CELLS_OF_CHECK = {"tray": {"opener", "closer"}, "win": {"opener", "closer", "drop", "win"}}
+
+
+class ClosedDay(NamedTuple):
+    """A closed day that something has reached since."""
+
+    day: str
+    signed: Sequence[Check]  # its checks as the close signed them
+    restated: Sequence[Check]  # its checks with every late entry and late count
+    late_cells: Mapping[tuple[str, str | None], Set[str]]  # by table and shift
+    changed: Set[str]  # the accounts whose signed counts a late entry has reached
+    threshold: int  # a variance of up to this many cents needs no review
+
+
+class LateVariance(NamedTuple):
+    day: str
+    check: Check
+    is_late_count: bool  # if not, the count was signed, and a late entry has put it out
+
+    @property
+    def needs_adjustment(self) -> bool:
+        """A box has gone to the cage, so only a person can say where its difference went."""
+        return self.is_late_count and self.check.name in ("drop", "fees")
+
+
+def late_variances_of(closed: ClosedDay) -> Iterator[LateVariance]:
+    """One late item can answer another, so only what is still out is listed."""
+    signed = {(check.table, check.shift, check.name): check.variance for check in closed.signed}
+    for check in closed.restated:
+        if check.variance is None or not check.needs_review(closed.threshold):
+            continue
+        was = signed.get((check.table, check.shift, check.name))
+        # Fills, credits and the win all pass through the tray.
+        account = check.account if check.is_of_place else places(check.table).tray
+        if was == check.variance:
+            continue  # the close signed for just this
+        if depends_on(check, closed.late_cells.get((check.table, check.shift), set())):
+            yield LateVariance(closed.day, check, True)
+        elif was is not None and account in closed.changed:
+            yield LateVariance(closed.day, check, False)
+
+
+def depends_on(check: Check, cells: Set[str]) -> bool:
+    return not cells.isdisjoint(_CELLS_OF_CHECK.get(check.name, {check.cell}))
+
+
+def described(check: Check, day: str) -> str:
+    when = f"the {check.shift} shift of {day}" if check.shift else day
+    what = f"the {check.name} {'count' if check.is_of_place else 'figure'}"
+    return (
+        f"{what} of {check.table} for {when} is {dollars(check.counted or 0):,},"
+        f" against {dollars(check.expected):,} in the books"
+    )
+
+
+def late_over_short(
+    account: str, shift: Shift, *, by_count: int, by_books: int
+) -> ev.LegAbsorbed | None:
+    """Bring a tray or a jackpot to a count of `shift` that came after its day had closed.
+
+    The amounts are what the place should hold as the first open day begins. No close will post
+    the difference between them, and left in the books it would be blamed on the next crew.
+    """
+    if by_count == by_books:
+        return None
+    # Such an event moves its amount out of the place and into over/short.
+    short = by_books - by_count
+    if shift.name:
+        ends = utc_text(shift.ends)
+        return ev.LegAbsorbedInShift(account=account, amount=short, counted_on=shift.day, ends=ends)
+    return ev.LegAbsorbed(account=account, amount=short, counted_on=shift.day)
