@@ -4,6 +4,7 @@ They do not import it, because reports read stored settings and it would double 
 """
 
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from typing import Annotated, Any, NamedTuple
 
 from domain.money import parse_cents
@@ -95,6 +96,14 @@ def whole(least: int, most: int) -> Read:
     return Read(read)
 
 
+def _read_percentage(value: Any) -> int:
+    with suppress(Refused):
+        if (hundredths := parse_cents(value)) <= 100_00:
+            return hundredths
+    raise Wrong(f"cannot be '{value}'", "Give 0 to 100, with two decimals at most, such as 4.5.")
+
+
+Percentage = Annotated[int, Read(_read_percentage)]  # in hundredths
 Amount = Annotated[int, Read(read_amount)]  # in cents; or a percentage, in hundredths
 PositiveAmount = Annotated[int, Read(_read_positive_amount)]
 Limit = Annotated[Amount, LOOSER_IF_HIGHER]  # an amount beyond which something is flagged

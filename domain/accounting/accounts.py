@@ -13,6 +13,7 @@ TIPS = "tips"  # the dealers' toke box
 PATRONS = "patrons"  # cash outside the casino: where buy-ins come from and cash-outs go
 OPENING = "opening"  # where what was there before the ledger came from
 PLAYER = "player:"
+FUND_PLACES = ("jackpot", "reserve")  # a jackpot fund's meter, and what is set aside to reseed it
 ALL_PLAYERS = "players"  # every player's account together, in totals
 
 
@@ -45,6 +46,14 @@ class Places(NamedTuple):
 @lru_cache(maxsize=4096)
 def places(table: str) -> Places:
     return Places(*(f"{field.replace('_', '-')}:{table}" for field in Places._fields))
+
+
+def meter_of(fund: str) -> str:
+    return f"jackpot:{fund}"
+
+
+def reserve_of(fund: str) -> str:
+    return f"reserve:{fund}"
 
 
 @lru_cache(maxsize=65536)

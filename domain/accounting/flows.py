@@ -44,6 +44,11 @@ JACKPOT_PAID = Figure("paid", "jackpot", -1)
 HOUSE_WON = Figure("house_won", "jackpot", -1)
 JACKPOT_ADJUSTMENTS = Figure("adjustments", "jackpot")
 JACKPOT_OVER_SHORT = Figure("over_short", "jackpot")
+TO_RESERVE = Figure("to_reserve", "jackpot", -1)
+RESEEDED = Figure("reseeded", "jackpot")
+JOINED = Figure("joined", "jackpot")
+RESERVE_ADJUSTMENTS = Figure("reserve_adjustments", "reserve")
+RESERVE_OVER_SHORT = Figure("reserve_over_short", "reserve")
 
 
 class Flow(NamedTuple):
@@ -58,8 +63,14 @@ class Flow(NamedTuple):
     is_from_closing: bool = False  # a late entry gains it only because its day had closed
 
 
-_ADJUSTED = (TRAY_ADJUSTMENTS, DROP_ADJUSTMENTS, JACKPOT_ADJUSTMENTS, OVER_SHORT)
-_OUT = (OVER_SHORT, JACKPOT_OVER_SHORT)
+_ADJUSTED = (
+    TRAY_ADJUSTMENTS,
+    DROP_ADJUSTMENTS,
+    JACKPOT_ADJUSTMENTS,
+    RESERVE_ADJUSTMENTS,
+    OVER_SHORT,
+)
+_OUT = (OVER_SHORT, JACKPOT_OVER_SHORT, RESERVE_OVER_SHORT)
 # A jackpot pays what was counted, so its pool bears its over/short, and this takes that back out
 # of the house's. Making a shortage good is a seed, and so an expense once.
 _POOL_VARIANCE = "Expenses:JackpotOverShort"
@@ -89,6 +100,14 @@ FLOWS = Registry(
     Flow("jackpot-award", "won", (JACKPOT_PAID,)),
     Flow("jackpot-cover", figures=(WIN, JACKPOT_PAID)),
     Flow("jackpot-to-house", figures=(WIN, HOUSE_WON)),
+    # A table passes its contributions on to a shared fund, which pays for the table's awards. Each
+    # figure then comes to nothing for the table's own jackpot, and shows for the fund.
+    Flow("fund-fed", figures=(CONTRIBUTED,)),
+    Flow("fund-award", figures=(JACKPOT_PAID,)),
+    Flow("fund-to-house", figures=(HOUSE_WON,)),
+    Flow("reserved", figures=(TO_RESERVE,)),
+    Flow("reseed", figures=(RESEEDED,)),
+    Flow("brought", figures=(JOINED,), journal="Jackpots brought to a fund"),
     # What the counts show at a table with no hand log. Unrated players take the other side.
     Flow("counted-drop", "buy_ins", (DROP,)),
     Flow("counted-win", "wagered", (WIN,)),

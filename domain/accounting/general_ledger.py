@@ -55,6 +55,7 @@ _OWED = {  # chips that are outside the house's own places
     holdings.OTHER_CHIPS: _OTHER_CHIPS,
     ALL_PLAYERS: "Liabilities:Players",
     "jackpot": "Liabilities:Jackpot",
+    "reserve": "Liabilities:JackpotReserve",
     TIPS: "Liabilities:Tips",
 }
 _KEPT_BY_TABLE = ("Expenses:JackpotSeed", "Expenses:JackpotOverShort")

@@ -8,6 +8,7 @@ from domain.events.cage_slips import *
 from domain.events.corrections import *
 from domain.events.count_sheets import *
 from domain.events.days import *
+from domain.events.funds import *
 from domain.events.headings import *
 from domain.events.house import *
 from domain.events.named_cages import *

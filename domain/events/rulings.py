@@ -44,6 +44,12 @@ class JackpotShared(JackpotClaimed, topic="JackpotShared/1"):
     """The hand's logged awards were each a part of the jackpot, and due as far as it reached."""
 
 
+class JackpotSharedWrongly(JackpotShared, topic="JackpotShared/2"):
+    """As JackpotShared, but these parties had no right to the part that they were paid."""
+
+    undue: tuple[str, ...]
+
+
 class JackpotCovered(Event, topic="JackpotCovered/1"):
     """The tray bore what a party was paid beyond the jackpot's balance."""
 
