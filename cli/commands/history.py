@@ -107,8 +107,13 @@ def events(form: str | None, output: Path | None, **filters: Any) -> None:
 
 
 @command("changes", "--since 187 --day 2026-03-02")
-@click.option("--since", metavar="N|TIME", required=True, help="A log position or recording time.")
-@click.option("--until", metavar="N|TIME", help="Likewise. Default: now.")
+@click.option(
+    "--since",
+    metavar="N|TIME|FILE",
+    required=True,
+    help="A log position, a recording time or a checkpoint file.",
+)
+@click.option("--until", metavar="N|TIME|FILE", help="Likewise. Default: now.")
 @replay_option
 @period_options
 @report_options
@@ -116,7 +121,11 @@ def changes(form: Format | None, output: Path | None, **scope: Any) -> None:
     """Show which figures changed between two moments, and why.
 
     Compares the player, table and jackpot balances, the counts and the findings of a period, and
-    names the first 20 bookings behind each difference.
+    names the first 20 bookings behind each difference. It also lists entries that are dated in the
+    period but came after it had closed, and every change of settings.
+
+    Given a checkpoint, it exits 3 unless the stored hashes extend it. Only verify checks the
+    checkpoint's signature, and the events against those hashes.
     """
     with open_ledger() as ledger:
         report = ledger.changes(**scope)

@@ -64,10 +64,10 @@ def settings_changes(setup: Setup) -> Iterator[Change | Fault]:
 
 
 def difference_in_words(path: Path, was: object, now: object) -> str:
-    return f"{'.'.join(path)} from {_in_words(path, was)} to {_in_words(path, now)}"
+    return f"{'.'.join(path)} from {value_in_words(path, was)} to {value_in_words(path, now)}"
 
 
-def _in_words(path: Path, value: object) -> str:
+def value_in_words(path: Path, value: object) -> str:
     if path == ("tax", "brackets") and isinstance(value, list):
         rates = (f"{percent_text(rate)} above {dollars(start):,}" for start, rate in value)
         return ", ".join(rates) or "unset"

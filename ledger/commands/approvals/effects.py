@@ -7,9 +7,9 @@ from domain import events as ev
 from domain.accounting.accounts import net_by_account
 from domain.booking import Booking
 from domain.money import dollars
+from domain.rules.exceptions import departures
 from ledger.commands.writing.journal import Journal
 from projections.models.findings import findings_where
-from projections.reports.review.changed_settings import changed_casino, changed_rules
 
 
 def effects_of(journal: Journal, bookings: Sequence[Booking]) -> Iterator[str]:
@@ -45,10 +45,9 @@ def _told(journal: Journal, booking: Booking, event: ev.Event) -> str | None:
             [finding] = findings_where(db, "id = ?", event.id)
             fate = "resolved" if isinstance(event, ev.FindingResolved) else "withdrawn"
             return f"finding {event.id} in {booking.entry} is {fate}: {finding.detail}"
-        case ev.CasinoConfigured():
-            return changed_casino(db, booking.position)
-        case ev.RulesChanged():
-            return f"{table}: {changed_rules(db, table, booking.position)}"
+        case ev.CasinoConfigured() | ev.RulesChanged():
+            [change] = departures(journal.log.history(booking.entry, until=booking.position))
+            return f"{table}: {change.detail}" if table else change.detail
     return None
 
 

@@ -1,49 +1,28 @@
 """The exception report in parts: corrections, answers, other exceptions, and what came later."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from domain.accounting.accounts import split_account
-from domain.booking import Booking
+from domain.booking import Booking, as_posted
 from domain.calendar import Period
 from domain.counts import count_versions
 from domain.ids import entry_id, id_key
 from domain.money import dollars
+from domain.rules.counts import SHEET_FIGURES
+from domain.rules.exceptions import ANSWERS, BROUGHT_BY_FILES, figures_moved
 from projections.books import Books
-from projections.facts.table_days import figures_of
-from projections.report import Column, Report, Value, money
-from projections.reports.audit_page.lists import shortened
-from projections.reports.review.exceptions import exceptions_report
+from projections.models.review import entries_posted_on, later_posting_days
+from projections.report import Column, Report, Value, money, tabulate
+from projections.reports.audit_page.lists import MOST_ROWS_LISTED, shortened
+from projections.reports.review.exceptions import ExceptionRow, exceptions_in, one_row_a_late_file
 
-_Row = Mapping[str, Value]
-_ANSWERS = ("resolution", "acceptance", "variance")
-# Files bring these. Any kind that is in neither list is a correction.
-_ROUTINE_KINDS = (
-    "void",
-    "late-entry",
-    "late-variance",
-    "restatement",
-    "slip-gap",
-    "overpaid",
-    "over-limit",
-)
-_LATER_DAYS = """
-    SELECT DISTINCT posting_day FROM bookings WHERE day < posting_day AND posting_day > ?
-    AND entry IN (SELECT entry FROM entries WHERE day BETWEEN ? AND ?) ORDER BY 1
-"""
 _COLUMNS = (
     Column("day", "day", label="posted on"),
-    Column("kind"),
-    Column("table"),
+    *map(Column, ("kind", "table")),
     money("amount", totalled=False),
-    Column("by"),
-    Column("approved_by"),
-    Column("detail"),
-    Column("reason"),
-    Column("effect"),
+    *map(Column, ("by", "approved_by", "detail", "reason", "effect")),
 )
 
 
@@ -61,75 +40,72 @@ class Exceptions:
     corrections: Report
     answers: Report
     others: Report
-    later: Report  # of the period's closed days, but posted after it
+    later: Report  # about the period's closed days, but posted after the period
     later_effect: Effect
     corrected: int  # how many corrections there are, listed or not
     reopenings: int
 
 
 def draw_exceptions(books: Books, period: Period) -> Exceptions:
-    report = exceptions_report(books, period)
-    posted = report.for_people or report  # with one row for a late file's hands
-    corrections = [row for row in posted if row["kind"] not in (*_ANSWERS, *_ROUTINE_KINDS)]
-    answers = [row for row in posted if row["kind"] in _ANSWERS]
-    others = [row for row in posted if row["kind"] in _ROUTINE_KINDS]
-    later, later_bookings = [], []
-    for (day,) in books.db.rows(_LATER_DAYS, period.last, period.first, period.last):
-        later += _of_days(exceptions_report(books, Period(day, day)), period)
-        later_bookings += _posted_on(books, day, period)
+    rows = one_row_a_late_file(exceptions_in(books, period))
+    posted = [row for row in rows if row.day <= period.last or row.entry == "casino"]
+    later = [row for row in rows if row.day > period.last and row.entry != "casino"]
+    others = (*BROUGHT_BY_FILES, "reposting")  # a reposting only moves what another row lists
+    corrections = [row for row in posted if row.kind not in (*ANSWERS, *others)]
     return Exceptions(
         corrections=_listed(books, "Corrections", corrections),
-        answers=_listed(books, "Findings and variances answered", answers),
-        others=_listed(books, "Other exceptions", others),
+        answers=_listed(
+            books, "Findings and variances answered", [row for row in posted if row.kind in ANSWERS]
+        ),
+        others=_listed(books, "Other exceptions", [row for row in posted if row.kind in others]),
         later=_listed(books, "Since the close", later),
-        later_effect=_effect(later_bookings),
+        later_effect=_effect(_posted_on(books, later_posting_days(books.db, period), period)),
         corrected=len(corrections),
-        reopenings=sum(row["kind"] == "reopening" for row in corrections),
+        reopenings=sum(row.kind == "reopening" for row in corrections),
     )
 
 
-def _of_days(rows: Iterable[_Row], period: Period) -> list[_Row]:
-    return [row for row in rows if period.first <= str(row["gaming_day"]) <= period.last]
+def _posted_on(books: Books, posting_days: Iterable[str], period: Period) -> Iterator[Booking]:
+    for day in posting_days:
+        for entry in entries_posted_on(books.db, day, period):
+            yield from (each for each in books.history(entry) if each.heading.posting_day == day)
 
 
-def _posted_on(books: Books, posting_day: str, period: Period) -> list[Booking]:
-    statement = "SELECT DISTINCT entry FROM bookings WHERE posting_day = ? AND day BETWEEN ? AND ?"
-    return [
-        booking
-        for (entry,) in books.db.rows(statement, posting_day, period.first, period.last)
-        for booking in books.history(entry)
-        if booking.heading.posting_day == posting_day
-    ]
+def _listed(books: Books, title: str, rows: Sequence[ExceptionRow]) -> Report:
+    explained: set[int] = set()
+    cells = [_cells(books, row, explained) for row in rows[-MOST_ROWS_LISTED:]]
+    return shortened(tabulate(title, _COLUMNS, cells), "report exceptions", out_of=len(rows))
 
 
-def _listed(books: Books, title: str, rows: Sequence[_Row]) -> Report:
-    report = shortened(Report(title, _COLUMNS, rows), "report exceptions")
-    return replace(report, rows=[_explained(books, row) for row in report])
+def _cells(books: Books, row: ExceptionRow, explained: set[int]) -> Sequence[Value]:
+    """`explained` holds the bookings whose effect an earlier row has given already."""
+    amount, caused = row.amount, []
+    if row.entry and row.kind in ("reversal", "adjustment"):
+        *earlier, booking = (
+            past
+            for past in as_posted(books.history(row.entry))
+            if past.position <= (row.position or 0)
+        )
+        if booking.heading.kind == "count":
+            cells = count_versions(earlier)[-1]
+            amount = sum(
+                cents for name, cents in cells.items() if name not in ("opener", *SHEET_FIGURES)
+            )
+        caused = [each for each in _with_takings(books, booking) if each.position not in explained]
+        explained.update(each.position for each in caused)
+    told = row.detail, row.reason, str(_effect(caused)) or None
+    return row.day, row.kind, row.table, amount, row.by, row.approved_by, *told
 
 
-def _explained(books: Books, row: _Row) -> _Row:
-    history = books.history(str(row["entry"])) if row["entry"] else ()
-    bookings = [booking for booking in history if booking.position == row["position"]]
-    if bookings and row["kind"] in ("reversal", "adjustment"):
-        heading = bookings[0].heading
-        if heading.kind == "count":
-            cells = count_versions(
-                [past for past in history if past.position < bookings[0].position]
-            )[-1]
-            row = {**row, "amount": dollars(sum(cells.values()) - cells.get("opener", 0))}
-        # With no hand log, the change in revenue is a booking of its own, made at the same moment.
-        takings = books.history(entry_id("takings", id_key(heading.table or ""), heading.day))
-        bookings += (past for past in takings if past.heading.recorded_at == heading.recorded_at)
-    effect = _effect(bookings)
-    detail = str(row["detail"]).removesuffix(f": {row['reason']}")
-    return {**row, "detail": detail, "effect": str(effect) or None}
+def _with_takings(books: Books, booking: Booking) -> list[Booking]:
+    """With no hand log, the change in revenue is a booking of its own, made at the same moment."""
+    heading = booking.heading
+    takings = as_posted(
+        books.history(entry_id("takings", id_key(heading.table or ""), heading.day))
+    )
+    return [booking, *(each for each in takings if each.heading.recorded_at == heading.recorded_at)]
 
 
 def _effect(bookings: Iterable[Booking]) -> Effect:
-    figures: Counter[str] = figures_of(
-        (split_account(account)[0], move.flow, cents)
-        for booking in bookings
-        for move in booking.transfers
-        for account, cents in ((move.source, -move.cents), (move.target, move.cents))
-    )
+    figures = figures_moved(bookings)
     return Effect(dollars(figures["win"] + figures["fees"]), dollars(figures["over_short"]))

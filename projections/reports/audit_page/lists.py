@@ -14,9 +14,14 @@ def every_day(first: str, last: str) -> list[str]:
     return [shift_day(first, offset) for offset in range(count)]
 
 
-def shortened(report: Report, command: str, most: int = MOST_ROWS_LISTED) -> Report:
-    """Its last rows, and the command that gives the rest."""
-    if len(report) <= most:
+def shortened(
+    report: Report, command: str, most: int = MOST_ROWS_LISTED, out_of: int = 0
+) -> Report:
+    """A report's last rows, and the command that gives them all.
+
+    `out_of` is how many rows there are, where the report holds only the last of them.
+    """
+    if (rows := out_of or len(report)) <= most:
         return report
-    note = f"Shortened to the last {most} of {len(report):,}. `pitledger {command}` has them all."
+    note = f"Shortened to the last {most} of {rows:,}. `pitledger {command}` has them all."
     return replace(report, rows=report.rows[-most:], notes=[note, *report.notes])

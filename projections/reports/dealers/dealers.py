@@ -1,31 +1,23 @@
-"""Each dealer's hands and mistakes. A hand counts on its gaming day, for its first dealer.
+"""The report on each dealer's hands and mistakes.
 
 A closed period keeps the figures that it was signed with, and later changes go beside them.
 """
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated
 
 from domain.calendar import Period
-from domain.findings import FINDING_KINDS
-from domain.ids import DEALER, id_key
 from domain.money import dollars, percent
+from domain.rules.dealers import NOT_LOGGED, DealerRecord, dealer_records
+from domain.rules.favouring import FALSE_ALARM_RATE, Overpayment, Pair, PairTest, weigh_pairs
 from projections.books import Books
+from projections.facts.dealing import hands_dealt, mistakes, seats, shifts_out
 from projections.facts.signed import as_signed
 from projections.report import Column, Option, Report, Value, money, tabulate
-from projections.reports.dealers.pairs import (
-    FALSE_ALARM_RATE,
-    Overpayment,
-    Pair,
-    PairTest,
-    weigh_pairs,
-)
-from projections.reports.dealers.shifts import shifts_out
 
-_NOT_LOGGED = ""  # the key of hands whose log names no dealer
 _SMALLEST_P_VALUE = 1e-99
 _COLUMNS = (
     Column("dealer"),
@@ -46,28 +38,12 @@ _COLUMNS = (
 )
 
 
-@dataclass(slots=True)
-class _Record:
-    name: str | None = None  # the first spelling in the period
-    hands: int = 0
-    voids: int = 0
-    mistakes: int = 0
-    overpaid: int = 0
-    underpaid: int = 0
-    uncollected: int = 0
-    shifts_out: Sequence[int] = field(default=(), compare=False)
-
-    @property
-    def cost(self) -> int:
-        return self.overpaid - self.underpaid + self.uncollected
-
-
 @dataclass(frozen=True, slots=True)
 class DealerReview:
     _period: Period
-    _records: Mapping[str, _Record]  # by folded name
+    _records: Mapping[str, DealerRecord]  # by dealer_key, as signed
     _test: PairTest
-    _now: Mapping[str, _Record]  # with what has been booked since the period was closed
+    _now: Mapping[str, DealerRecord]  # with what has been booked since the period was closed
     _test_now: PairTest
 
     @property
@@ -85,30 +61,31 @@ class DealerReview:
             )
         if self._records != self._now:
             notes.append(
-                "These figures are as signed. The later_ columns hold what has changed since."
+                "These figures are as they were signed. Later hands, later mistakes and later cost"
+                " show what was booked or reversed after the close."
             )
             notes += (
                 f"With those changes, {self._now[pair.dealer].name} and {pair.player} are flagged."
                 for pair in _flagged(self._test_now)
             )
-        if _NOT_LOGGED in self._records:
+        if NOT_LOGGED in self._records:
             notes.append("The row with no dealer holds the hands whose log names none.")
         return tabulate(f"Dealers, {self._period}", _COLUMNS, rows, notes)
 
     def _row(self, key: str, favoured: Sequence[str]) -> Sequence[Value]:
-        now = self._now.get(key, _Record())
-        signed = self._records.get(key, _Record(now.name))
+        now = self._now.get(key, DealerRecord())
+        signed = self._records.get(key, DealerRecord(now.name))
         dealt = signed.name, signed.hands, signed.voids
-        mistakes = signed.mistakes, percent(signed.mistakes, signed.hands)
+        wrong = signed.mistakes, percent(signed.mistakes, signed.hands)
         costs = signed.overpaid, signed.underpaid, signed.uncollected
         favours = bool(favoured), ", ".join(favoured) or None
         out = sum(signed.shifts_out), sum(cents < 0 for cents in signed.shifts_out)
         later = now.hands - signed.hands, now.mistakes - signed.mistakes, now.cost - signed.cost
-        return (*dealt, *mistakes, *costs, *favours, *out, *later)
+        return (*dealt, *wrong, *costs, *favours, *out, *later)
 
     @property
     def by_pair(self) -> Report:
-        """On all that is now known, so that a log held back until after the close hides nobody."""
+        """Uses all that is now known, so that a log held back past the close hides nobody."""
         columns = (
             *(Column("dealer"), Column("player"), Column("hands", "count")),
             *(Column("times", "count"), Column("out_of", "count"), Column("by_chance")),
@@ -170,60 +147,15 @@ def dealers_report(
 
 
 def review_dealers(books: Books, period: Period) -> DealerReview:
-    now, overpayments = _tally(books, period)
-    test_now = weigh_pairs(books, period, overpayments)
+    def records_in(view: Books) -> tuple[dict[str, DealerRecord], list[Overpayment]]:
+        return dealer_records(hands_dealt(view, period), mistakes(view, period))
+
+    now, overpayments = records_in(books)
+    test_now = weigh_pairs(overpayments, seats(books, period))
     with as_signed(books, period) as signed:
-        records, as_then = (now, overpayments) if signed is books else _tally(signed, period)
-        # Where no hand has changed, the test takes in the players merged since.
-        test = test_now if records == now else weigh_pairs(signed, period, as_then)
+        records, overpaid_then = (now, overpayments) if signed is books else records_in(signed)
+        # If no hand has changed, today's test is used, for it knows of players merged since.
+        test = test_now if records == now else weigh_pairs(overpaid_then, seats(signed, period))
         for key, variances in shifts_out(signed, period).items():
             records[key].shifts_out = variances
     return DealerReview(period, records, test, now, test_now)
-
-
-def _tally(books: Books, period: Period) -> tuple[dict[str, _Record], list[Overpayment]]:
-    records = _hands_dealt(books, period)
-    overpayments = []
-    for dealer, entry, table, kind, player, excess in books.db.stream(
-        "SELECT dealer, findings.entry, findings.table_name, findings.kind, findings.player,"
-        " actual_cents - expected_cents"
-        " FROM findings JOIN entries ON entries.entry = findings.entry"
-        " WHERE findings.day BETWEEN ? AND ? AND findings.status <> 'withdrawn'"
-        " AND findings.kind <> 'hand-gap'",
-        *(period.first, period.last),
-    ):
-        key = id_key(dealer or _NOT_LOGGED)
-        _add_mistake(records[key], kind, player, excess or 0)
-        if (
-            key
-            and FINDING_KINDS[kind].cost == "payment"
-            and player not in (None, DEALER)
-            and excess > 0
-        ):
-            game = books.house.table(table).game
-            overpayments.append(Overpayment(entry, key, game, player, excess))
-    return records, overpayments
-
-
-def _hands_dealt(books: Books, period: Period) -> dict[str, _Record]:
-    records: dict[str, _Record] = {}
-    for dealer, status, hands, _ in books.db.rows(
-        "SELECT dealer, status, COUNT(*), MIN(position) FROM entries WHERE day BETWEEN ? AND ?"
-        " AND kind = 'hand' AND status <> 'reversed' GROUP BY 1, 2 ORDER BY 4",
-        *(period.first, period.last),
-    ):
-        record = records.setdefault(id_key(dealer or _NOT_LOGGED), _Record(dealer))
-        if status == "void":
-            record.voids += hands
-        else:
-            record.hands += hands
-    return records
-
-
-def _add_mistake(record: _Record, kind: str, player: str | None, excess: int) -> None:
-    record.mistakes += 1
-    if FINDING_KINDS[kind].cost == "payment" and player != DEALER:
-        record.overpaid += max(excess, 0)
-        record.underpaid += max(-excess, 0)
-    elif FINDING_KINDS[kind].cost == "charge":
-        record.uncollected += max(-excess, 0)

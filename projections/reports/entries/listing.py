@@ -4,6 +4,7 @@ from domain.calendar import Period
 from domain.problems import one_of
 from projections.books import Books
 from projections.models.register import entry_kinds
+from projections.models.review import entries_in
 from projections.models.signers import SIGNED_AS, signers_by
 from projections.report import Column, Report, money, tabulate
 
@@ -12,19 +13,20 @@ def entries_report(
     books: Books, period: Period, *, table: str | None = None, kind: str | None = None
 ) -> Report:
     """Entries with the ids that `reverse --entry` takes."""
-    filters = {
-        "table_name": table and books.house.place_name(table),
-        "kind": kind and one_of(kind, entry_kinds()),
-    }
-    given = {column: value for column, value in filters.items() if value}
-    rows = books.db.rows(
-        "SELECT entry, day, table_name, player, cents, status, played_at, kind, position"
-        " FROM entries WHERE day BETWEEN ? AND ?"
-        f"{''.join(f' AND {column} = ?' for column in given)} "
-        " ORDER BY day, COALESCE(played_at, '~'), entry",
-        period.first,
-        period.last,
-        *given.values(),
+    place, kind = table and books.house.place_name(table), kind and one_of(kind, entry_kinds())
+    rows = (
+        (
+            row.entry,
+            row.day,
+            row.table_name,
+            row.player,
+            row.cents,
+            row.status,
+            row.played_at,
+            row.kind,
+            row.position,
+        )
+        for row in entries_in(books.db, period, place, kind)
     )
     columns = (
         Column("entry"),

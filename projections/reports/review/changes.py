@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -10,13 +10,16 @@ from domain import events as ev
 from domain.accounting import flows as fl
 from domain.accounting.accounts import player_account, split_account
 from domain.accounting.holdings import HOLDINGS
-from domain.booking import Booking
-from domain.calendar import Period
+from domain.booking import UNPOSTING, Booking, History, unposted
+from domain.calendar import BEGINNING, Period
 from domain.entries.entries import COUNT_CELLS
 from domain.ids import id_key
 from domain.money import dollars
+from domain.rules.exceptions import HOUSE_KINDS, departures, figures_moved, setting_differences
+from domain.steps import step, words
 from projections.books import Books
-from projections.models.days import COUNTS
+from projections.models import review
+from projections.models.counts import counts_of_day
 from projections.models.findings import findings_of
 from projections.models.patrons import MERGE
 from projections.models.totals import up_to
@@ -85,7 +88,7 @@ _COLUMNS = (
 )
 
 
-class Figures(NamedTuple):
+class FiguresAtMoment(NamedTuple):
     """A period's reports at one moment, each by subject."""
 
     position: int
@@ -113,14 +116,12 @@ class Touched(NamedTuple):
 
     @classmethod
     def since(cls, position: int, books: Books, period: Period) -> "Touched":
-        new, ends = "FROM bookings WHERE position > ? AND position <= ?", (position, books.position)
-        days = books.db.rows(f"SELECT DISTINCT day {new} AND kind = 'count'", *ends)
-        has_findings = "EXISTS (SELECT 1 FROM findings WHERE entry = bookings.entry)"
-        entries = books.db.rows(f"SELECT DISTINCT entry {new} AND {has_findings}", *ends)
-        return cls([day for (day,) in days if period.holds(day)], [entry for (entry,) in entries])
+        days = review.days_counted_between(books.db, position, books.position)
+        entries = review.entries_with_findings_between(books.db, position, books.position)
+        return cls([day for day in days if period.holds(day)], entries)
 
 
-def figures_of(books: Books, period: Period, touched: Touched) -> Figures:
+def figures_at(books: Books, period: Period, touched: Touched) -> FiguresAtMoment:
     def by(column: str, report: Report) -> _Rows:
         return {str(row[column]): row for row in report}
 
@@ -140,12 +141,12 @@ def figures_of(books: Books, period: Period, touched: Touched) -> Figures:
     everyone = reports["players"]
     if period != up_to(period.last):
         everyone = by("player", balances.players(books, up_to(period.last)))
-    return Figures(books.position, reports, everyone, books.person)
+    return FiguresAtMoment(books.position, reports, everyone, books.person)
 
 
 def _counts(books: Books, days: Sequence[str]) -> _Rows:
     counts: dict[str, dict[str, Value]] = {}
-    for row in (row for day in days for row in COUNTS.select(books.db, "day = ?", day)):
+    for row in (row for day in days for row in counts_of_day(books.db, day)):
         cells = counts.setdefault(_count(row.table_name, row.day, row.shift), dict.fromkeys(_CELLS))
         cells[row.cell] = dollars(row.cents)
     return counts
@@ -156,19 +157,76 @@ def _count(table: str | None, day: str, shift: str | None) -> str:
 
 
 def changes_report(
-    before: Figures, after: Figures, between: Iterable[Booking], period: Period
+    before: FiguresAtMoment,
+    after: FiguresAtMoment,
+    between: Iterable[Booking],
+    beside: Sequence[Booking],
+    history: History,
+    period: Period,
 ) -> Report:
-    """`between` holds the bookings made after the first moment, up to the second."""
+    """`between` holds the bookings made after the first moment, up to the second.
+
+    `beside` are those of them that move none of the period's figures, but that an auditor must see:
+    changes to the house, and entries dated in the period that were posted after it.
+    """
     changes = list(_changes(before, after))
     described = _attribute(changes, between, period, (before, after)) if changes else []
+    late = [booking for booking in beside if booking.heading.kind not in HOUSE_KINDS]
+    settings = [booking for booking in beside if booking.heading.kind in HOUSE_KINDS]
+    others = [*_posted_later(late), *_setting_changes(settings, history)]
+    named = {position for change in others for position in change.named}
+    described += (_describe(booking) for booking in beside if booking.position in named)
+    described = list(dict.fromkeys(described))
     notes = described[:MOST_DESCRIBED]
     if len(described) > MOST_DESCRIBED:
-        notes.append("And more. pitledger events lists every booking.")
+        every_booking = step("events", after=before.position)
+        notes.append(words("And more. To list every booking: ", every_booking))
+    if any(change.report == "later" for change in others):
+        notes.append(
+            "The rows called later are entries dated in this period that came after it had closed."
+            " What was signed has not changed: their amounts are in a later day's figures."
+        )
     title = f"Changes, {period}, from position {before.position} to {after.position}"
-    return Report(title, _COLUMNS, [_row(change) for change in changes], notes)
+    return Report(title, _COLUMNS, [_row(change) for change in (*changes, *others)], notes)
 
 
-def _changes(before: Figures, after: Figures) -> Iterator[_Change]:
+def _posted_later(bookings: Sequence[Booking]) -> Iterator[_Change]:
+    """By table and gaming day: how many entries came, and what they did to each figure."""
+    groups = defaultdict(list)
+    for booking in bookings:
+        groups[_count(booking.heading.table, booking.heading.day, None)].append(booking)
+    for subject, group in sorted(groups.items()):
+        moved_back = unposted(group)  # by a reopening, which puts them in the period's own figures
+        standing = [b for b in group if b.position not in moved_back and b.act != UNPOSTING]
+        if entries := [each for each in standing if each.act not in ("takings", "hand-gap")]:
+            yield _credited(_Change("later", subject, "entries", 0, len(entries)), entries)
+        for figure, cents in figures_moved(group).items():
+            causes = [each for each in group if figures_moved([each])[figure]]
+            if cents:
+                change = _Change("later", subject, figure, dollars(0), dollars(cents))
+                yield _credited(change, causes)
+
+
+def _setting_changes(bookings: Sequence[Booking], history: History) -> Iterator[_Change]:
+    """Whatever the period, since a setting decides what is flagged and what is taxed."""
+    for booking in bookings:
+        if booking.version == 1 and booking.heading.day == BEGINNING:  # the ledger's first setup
+            continue
+        if ev.ControlLoosened in booking.types:  # it repeats the change that came just before it
+            continue
+        subject = booking.heading.table or booking.heading.kind
+        so_far = [past for past in history(booking.entry) if past.position <= booking.position]
+        told: list[tuple[str, str | None, str]] = list(setting_differences(so_far))
+        for what in told or [(each.kind, None, each.detail) for each in departures(so_far)]:
+            yield _credited(_Change("settings", subject, *what), [booking])
+
+
+def _credited(change: _Change, bookings: Sequence[Booking]) -> _Change:
+    named = {booking.position: booking.entry for booking in bookings[:MOST_NAMED]}
+    return replace(change, bookings=len(bookings), named=named)
+
+
+def _changes(before: FiguresAtMoment, after: FiguresAtMoment) -> Iterator[_Change]:
     for report, sources in _sources().items():
         for subject in sorted({*before.reports[report], *after.reports[report]}, key=id_key):
             for figure in sources:
@@ -179,7 +237,7 @@ def _changes(before: Figures, after: Figures) -> Iterator[_Change]:
                     yield _Change(report, subject, figure, old, new)
 
 
-def _figure(figures: Figures, report: str, subject: str, figure: str) -> Value:
+def _figure(figures: FiguresAtMoment, report: str, subject: str, figure: str) -> Value:
     is_player_balance = (report, figure) == ("players", "balance")
     rows = figures.player_balances if is_player_balance else figures.reports[report]
     if subject in rows:
@@ -193,7 +251,7 @@ def _attribute(
     changes: Sequence[_Change],
     between: Iterable[Booking],
     period: Period,
-    moments: Sequence[Figures],
+    moments: Sequence[FiguresAtMoment],
 ) -> list[str]:
     """Credit each change with the bookings that moved its figure, and describe the first ones."""
     by_account = defaultdict(list)
@@ -222,7 +280,7 @@ def _attribute(
     return described
 
 
-def _shown_as(account: str, moments: Sequence[Figures]) -> set[str]:
+def _shown_as(account: str, moments: Sequence[FiguresAtMoment]) -> set[str]:
     """A merged id's figures are its person's."""
     place, player = split_account(account)
     if place != "player":
@@ -270,7 +328,8 @@ def _describe(booking: Booking) -> str:
     if isinstance(heading, ev.EntryAmended):
         act = f"amended ({heading.purpose})"
     reason = f": {heading.reason}" if heading.reason else ""
-    return f"{booking.position}: {booking.entry} {act} by {heading.by}{reason}"
+    late = f", and posted on {heading.posting_day}" if booking.is_late else ""
+    return f"{booking.position}: {booking.entry} {act} by {heading.by}{late}{reason}"
 
 
 def _row(change: _Change) -> dict[str, Value]:

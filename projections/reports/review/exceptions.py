@@ -1,214 +1,152 @@
-"""The exception report: all that was posted in a period other than by the routine."""
+"""The exception report. domain/rules/exceptions.py says what an exception is."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
+from typing import Annotated, NamedTuple
 
 from domain import events as ev
 from domain.booking import Booking, History, as_posted, first_position, unposted
 from domain.calendar import Period
-from domain.counts import count_versions
-from domain.house.staff import RECOVERY, STAFF, staff_before, staff_changes
-from domain.money import dollars
+from domain.house.staff import STAFF
+from domain.rules.exceptions import UNUSUAL_KINDS, Departure, bears_on, departures, reposting
+from domain.steps import parameter, words
 from projections.books import Books
 from projections.facts.credit import breaches
 from projections.facts.late_counts import described, late_variances
 from projections.facts.slip_gaps import slip_gaps
-from projections.report import Column, Report, Value, money, tabulate
+from projections.models.review import approves_a_recovery, later_posting_days, possible_exceptions
+from projections.report import Column, Option, Report, money, tabulate
 from projections.reports.daily import after_openings
-from projections.reports.review.changed_settings import changed_casino, changed_rules
-from projections.reports.review.late_hands import with_late_files
-from projections.reports.review.sample import amount_of
 
-# `entries` tells only whether a hand's latest version is void, so earlier versions are read too.
-# For NOT EXISTS, PostgreSQL would hash every entry of the ledger.
-_UNUSUAL = """
-    SELECT position, entry FROM bookings
-    WHERE posting_day BETWEEN ? AND ?
-    AND kind <> 'takings' AND act NOT IN ('hand-gap', 'unposting') AND (
-        act <> 'booked' OR day <> posting_day
-        OR kind IN ('adjustment', 'write-off', 'casino', 'clock', 'table', 'retirement', 'close')
-        OR kind IN ('staff', 'merge', 'void-slip')
-        OR kind = 'hand' AND (
-            SELECT 1 FROM entries
-            WHERE entry = bookings.entry AND position = bookings.position AND status = 'live'
-        ) IS NULL
-    )
-    ORDER BY posting_day, position
-"""
-_APPROVED_AT = """
-    SELECT 1 FROM requests WHERE entry IN (SELECT entry FROM bookings WHERE position = ?)
-    AND action = ? AND status = 'approved'
-"""
 _COLUMNS = (
-    *(Column("day", "day"), Column("kind"), Column("table"), Column("detail")),
+    *(Column("day", "day", label="posted on"), Column("kind"), Column("table"), Column("detail")),
     *(money("amount", totalled=False), Column("approved_by"), Column("by", minor=True)),
     *(Column("reason", minor=3), Column("entry", minor=2)),
     *(Column("gaming_day", "day", minor=True), Column("position", "count", minor=True)),
 )
-_Exception = tuple[str, str, int | None]  # kind, detail and cents
+_MANY_LATE_HANDS = 10
 
 
-def exceptions_report(books: Books, period: Period) -> Report:
-    """List voids, corrections, late entries and slip gaps."""
-    late_files: dict[Value, str] = {}
-    rows = [*_booked_rows(books, period, lru_cache(maxsize=256)(books.history), late_files)]
-    rows += (
-        (day, "slip-gap", None, detail, None, None, None, None, None, day, None)
-        for day, detail, *_ in sorted(slip_gaps(books.db, period, period.last))
-    )
-    rows += (
-        (
-            one.move.posting_day,
-            one.kind,
-            None,
-            one.detail,
-            one.excess,
-            None,
-            None,
-            None,
-            one.move.entry,
-            one.move.day,
-            one.move.position,
+class ExceptionRow(NamedTuple):
+    day: str  # on which it was posted
+    kind: str
+    table: str | None
+    detail: str
+    amount: int | None = None
+    approved_by: str | None = None
+    by: str | None = None
+    reason: str | None = None
+    entry: str | None = None
+    gaming_day: str | None = None
+    position: int | None = None
+    late_file: str | None = None  # for a late hand, the file that brought it
+
+
+def exceptions_report(
+    books: Books,
+    period: Period,
+    *,
+    by_file: Annotated[bool, Option("Give each file's late hands as one row.")] = False,
+) -> Report:
+    """List voids, corrections, late entries and rule changes.
+
+    It has all that was posted in the period, and then all that is dated in the period but was
+    posted later, because its day had closed. A change of settings is also listed where it starts.
+    """
+    rows = exceptions_in(books, period)
+    brief, notes = one_row_a_late_file(rows), []
+    if later := sum(row.day > period.last for row in (brief if by_file else rows)):
+        notes.append(
+            f"Posted after this period, but about it: the last {later:,} of these rows. What was"
+            " signed has not changed, and any money in them is in the later day's figures."
         )
-        for one in breaches(books, period)
+    if not by_file and len(rows) - len(brief) >= _MANY_LATE_HANDS:
+        notes.append(words("For one row a file of late hands, add ", parameter("by_file"), "."))
+    report = tabulate(f"Exceptions, {period}", _COLUMNS, map(_cells, brief if by_file else rows))
+    return replace(report, notes=notes)
+
+
+def exceptions_in(books: Books, period: Period) -> list[ExceptionRow]:
+    """Those posted in the period, and those about its days that were posted later."""
+    history = lru_cache(maxsize=256)(books.history)
+    rows = list(_booked(books, after_openings(period), Period(), history))
+    for day in later_posting_days(books.db, period):
+        rows += _booked(books, Period(day, day), period, history)
+    settings = history("casino")
+    for count, booking in enumerate(settings, 1):
+        if bears_on(booking, period):
+            rows += (_row(booking, change) for change in departures(settings[:count]))
+    for day, detail, *_ in sorted(slip_gaps(books.db, period, period.last)):
+        rows.append(ExceptionRow(day, "slip-gap", None, detail, gaming_day=day))
+    for breach in breaches(books, period):
+        move = breach.move
+        row = ExceptionRow(move.posting_day, breach.kind, None, breach.detail, breach.excess)
+        rows.append(row._replace(entry=move.entry, gaming_day=move.day, position=move.position))
+    return sorted(rows, key=lambda row: row.day)
+
+
+def one_row_a_late_file(rows: Sequence[ExceptionRow]) -> list[ExceptionRow]:
+    groups: dict[object, list[ExceptionRow]] = {}
+    for place, row in enumerate(rows):
+        key = (row.day, row.kind, row.late_file) if row.late_file else place
+        groups.setdefault(key, []).append(row)
+    return [group[0] if len(group) == 1 else _as_one(group) for group in groups.values()]
+
+
+def _as_one(hands: Sequence[ExceptionRow]) -> ExceptionRow:
+    shared = (values[0] if len(set(values)) == 1 else None for values in zip(*hands, strict=True))
+    days = sorted(str(hand.gaming_day) for hand in hands)
+    span = " to ".join(dict.fromkeys((days[0], days[-1])))
+    return ExceptionRow._make(shared)._replace(
+        detail=f"{len(hands):,} hands of {span} in {hands[0].late_file}",
+        amount=sum(hand.amount or 0 for hand in hands),
     )
-    rows.sort(key=lambda row: str(row[0]))
-    return with_late_files(tabulate(f"Exceptions, {period}", _COLUMNS, rows), late_files)
 
 
-def _booked_rows(
-    books: Books, period: Period, history: History, late_files: dict[Value, str]
-) -> Iterator[Sequence[Value]]:
-    """Notes in `late_files` where each late hand came from."""
-    for posted_at, entry in books.db.rows(_UNUSUAL, after_openings(period).first, period.last):
+def _cells(row: ExceptionRow) -> Sequence[str | int | None]:
+    told = row._replace(detail=f"{row.detail}: {row.reason}") if row.reason else row
+    return [getattr(told, column.name) for column in _COLUMNS]
+
+
+def _booked(
+    books: Books, posted: Period, dated: Period, history: History
+) -> Iterator[ExceptionRow]:
+    for posted_at, entry in possible_exceptions(books.db, posted, dated, UNUSUAL_KINDS):
         if posted_at in unposted(history(entry)):  # it is listed on the day that it was moved to
             continue
         position = first_position(history(entry), posted_at)
         bookings = [past for past in as_posted(history(entry)) if past.position <= position]
-        heading = bookings[-1].heading
-        if isinstance(heading, ev.EntryBooked) and heading.kind == "hand" and heading.file:
-            late_files[position] = heading.file
-        found = list(_exceptions(books, bookings, history))
-        if position != posted_at and not isinstance(heading, ev.EntryAmended):
-            detail = f"{_named(bookings[-1])} came after a close that was undone"
-            cents = amount_of(bookings[-1]) if isinstance(heading, ev.EntryBooked) else None
-            found.append(("reposting", detail, cents))
-        for kind, detail, cents in found:
-            yield (
-                *(heading.posting_day, kind, heading.table),
-                f"{detail}: {heading.reason}" if heading.reason else detail,
-                *(cents, heading.approved_by, heading.by, heading.reason),
-                *(entry, heading.day, position),
-            )
+        found = list(_departures(books, bookings))
+        if position != posted_at:
+            found += reposting(bookings[-1])
+        yield from (_row(bookings[-1], departure) for departure in found)
 
 
-def _exceptions(
-    books: Books, bookings: Sequence[Booking], history: History
-) -> Iterator[_Exception]:
-    """What is unusual in the last of an entry's bookings."""
-    booking = bookings[-1]
-    heading = booking.heading
-    if isinstance(heading, ev.EntryAmended):
-        yield from _amendments(booking)
-    elif isinstance(heading, ev.EntryReversed):
-        yield _reversal(bookings)
-    elif isinstance(merge := booking.events[0], ev.PlayersMerged):
-        yield "merge", f"{merge.player} into {merge.into}", None
-    elif heading.kind == STAFF:
-        yield _of_the_staff(bookings, books)
-    elif heading.kind in ("casino", "clock", "table", "retirement", "close"):
-        yield from _of_the_house(books, booking)
-    elif isinstance(move := booking.events[0], ev.ChipsMoved):
-        ref = _named(booking).removeprefix("adjustment ")
-        yield "adjustment", f"{ref}, {move.source} to {move.target}", move.amount
-    elif isinstance(move, ev.MarkerWrittenOff):
-        yield "write-off", f"marker {heading.label} of {move.player}", move.amount
-    else:
-        unusual = {
-            "void": ev.HandVoided in booking.types,
-            "void-slip": heading.kind == "void-slip",
-            "rebooking": isinstance(heading, ev.EntryBooked) and heading.rebooked,
-            "late-entry": booking.is_late,
-        }
-        yield from (
-            (kind, _named(booking), amount_of(booking)) for kind, is_so in unusual.items() if is_so
-        )
-        if heading.kind == "count" and booking.is_late:
-            for check in late_variances(books, bookings):
-                yield "late-variance", described(check, heading.day), check.variance
-
-
-def _reversal(bookings: Sequence[Booking]) -> _Exception:
-    heading = bookings[-1].heading
-    if heading.kind == "close":
-        taken_back = -_over_short(bookings[-2])  # so that a day closed twice adds up to once
-        return "reopening", f"the close of {heading.day} was undone", taken_back or None
-    if heading.kind == "acceptance":
-        [(_, detail, cents)] = _amendments(bookings[-2])
-        return "reversal", f"the acceptance of {detail}", cents
-    *_, undone = (past for past in bookings if isinstance(past.heading, ev.EntryBooked))
-    cells = _cells(count_versions(bookings)[-2]) if heading.kind == "count" else ""
-    return "reversal", _named(bookings[-1]) + cells, amount_of(undone)
-
-
-def _cells(cells: Mapping[str, int]) -> str:
-    return f" ({', '.join(f'{cell} {dollars(cents):,}' for cell, cents in cells.items())})"
-
-
-def _amendments(booking: Booking) -> Iterator[_Exception]:
-    for event in booking.events:
-        if isinstance(event, ev.JackpotRestated):
-            cover = f", the tray's share by {dollars(event.covered):,}" if event.covered else ""
-            detail = f"award to {event.player} in {_named(booking)}{cover}"
-            yield "restatement", detail, event.amount
-        elif isinstance(event, ev.ItemAccepted):
-            yield "acceptance", f"{event.kind} {event.id}, {event.detail}", event.amount
-        elif isinstance(event, ev.FindingResolved):
-            yield "resolution", f"finding {event.id} in {_named(booking)}", None
-
-
-def _of_the_staff(bookings: Sequence[Booking], books: Books) -> _Exception:
+def _departures(books: Books, bookings: Sequence[Booking]) -> Iterator[Departure]:
     last = bookings[-1]
-    old, new = (staff_before(bookings, position) for position in (last.position, last.position + 1))
-    # An approval follows what it approves.
-    is_recovery = books.db.value(_APPROVED_AT, last.last_position + 1, RECOVERY)
-    return (
-        "key-recovery" if is_recovery else "staff-change",
-        "; ".join(staff_changes(old, new)),
-        None,
-    )
+    heading, approval_at = last.heading, last.last_position + 1  # an approval follows its bookings
+    is_recovery = heading.kind == STAFF and approves_a_recovery(books.db, approval_at)
+    yield from departures(bookings, is_recovery=is_recovery)
+    if heading.kind == "count" and last.is_late and isinstance(heading, ev.EntryBooked):
+        for check in late_variances(books, bookings):
+            yield Departure("late-variance", described(check, heading.day), check.variance)
 
 
-def _of_the_house(books: Books, booking: Booking) -> Iterator[_Exception]:
-    heading, last = booking.heading, booking.events[-1]
-    if isinstance(last, ev.CasinoConfigured):
-        yield "rule-change", changed_casino(books.db, booking.position), None
-    elif isinstance(last, ev.RulesChanged):
-        yield "rule-change", changed_rules(books.db, heading.table or "", booking.position), None
-    elif isinstance(last, ev.LoggingChanged):
-        until = f" until {last.until}" if last.until else ""
-        yield "rule-change", f"{'a' if last.is_logged else 'no'} hand log{until}", None
-    elif isinstance(last, ev.TableOpened):
-        yield "new-table", last.game, last.opening_tray
-    elif isinstance(last, ev.CageOpened):
-        yield (
-            "cage-opening",
-            f"cash {dollars(last.cash):,}, chips {dollars(last.chips):,}",
-            last.cash + last.chips,
-        )
-    elif isinstance(last, ev.ClockAccepted):
-        yield "clock", f"went from {last.previous[:16]}Z to {heading.recorded_at[:16]}Z", None
-    elif isinstance(last, ev.TableRetired):
-        yield "retirement", "taken out of use", None
-    elif isinstance(last, ev.DayClosed) and last.accepted_variances:
-        yield "variance", "accepted at the close", _over_short(booking)
-
-
-def _over_short(close: Booking) -> int:
-    return sum(event.amount for event in close.events if isinstance(event, ev.OverShortPosted))
-
-
-def _named(booking: Booking) -> str:
+def _row(booking: Booking, departure: Departure) -> ExceptionRow:
     heading = booking.heading
-    words = (heading.kind, heading.label, f"of {heading.day}" if booking.is_late else None)
-    return " ".join(filter(None, words))
+    is_late_hand = heading.kind == "hand" and departure.kind in ("late-entry", "reposting")
+    return ExceptionRow(
+        day=heading.posting_day,
+        kind=departure.kind,
+        table=heading.table,
+        detail=departure.detail,
+        amount=departure.cents,
+        approved_by=heading.approved_by,
+        by=heading.by,
+        reason=heading.reason,
+        entry=booking.entry,
+        gaming_day=heading.day,
+        position=booking.position,
+        late_file=getattr(heading, "file", None) if is_late_hand else None,
+    )

@@ -10,7 +10,10 @@ from domain.findings import FINDING_KINDS
 from domain.ids import id_key, label_key
 from domain.money import dollars_or_text
 from domain.problems import one_of, refusal, suggestion
+from domain.steps import step, words
 from projections.books import Books
+from projections.models.counts import end_of_close
+from projections.models.dealing import dealer_names, has_dealt
 from projections.models.findings import (
     IN_PERIOD,
     STATUSES,
@@ -18,17 +21,10 @@ from projections.models.findings import (
     findings_where,
     stored_finding,
 )
+from projections.models.review import hands_with_findings
 from projections.report import Column, Report, Value, money, tabulate
 
 _USUAL_STATUSES = ("open", "resolved")
-_CLOSE = "SELECT position FROM closes WHERE day >= ? ORDER BY day LIMIT 1"
-_DEALERS = "FROM entries WHERE dealer"
-_HANDS = f"""
-    SELECT entry, dealer, EXISTS (
-        SELECT 1 FROM bookings WHERE entry = entries.entry AND posting_day > entries.day
-    )
-    FROM entries WHERE entry IN (SELECT entry FROM findings WHERE {IN_PERIOD})
-"""
 
 
 class ListedFinding(NamedTuple):
@@ -84,21 +80,21 @@ def list_findings(
 
 def _check_dealer(books: Books, dealer: str) -> None:
     """A mistyped id must not pass for a dealer who made no mistakes."""
-    if dealer.isprintable() and books.db.value(f"SELECT 1 {_DEALERS} = ? LIMIT 1", dealer):
+    if dealer.isprintable() and has_dealt(books.db, dealer):
         return
-    known = [name for (name,) in books.db.rows(f"SELECT DISTINCT dealer {_DEALERS} IS NOT NULL")]
+    known = dealer_names(books.db)
     if id_key(dealer) not in map(id_key, known):
         cause = f"the ledger has no dealer {dealer}{suggestion(dealer, known)}"
-        raise refusal(cause, "Check pitledger report dealers.")
+        raise refusal(cause, words("See who has dealt with: ", step("report dealers")))
 
 
 def _all_of(books: Books, period: Period, *, as_signed: bool) -> Iterator[ListedFinding]:
     days = (period.first, period.last) * 2
-    hands = {entry: (dealer, is_late) for entry, dealer, is_late in books.db.rows(_HANDS, *days)}
+    hands = hands_with_findings(books.db, period)
     for finding in findings_where(books.db, IN_PERIOD, *days):
         dealer, has_late_bookings = hands[finding.entry]
         listed = ListedFinding(finding, dealer)
-        if has_late_bookings and (closed_at := books.db.value(_CLOSE, finding.day)):
+        if has_late_bookings and (closed_at := end_of_close(books.db, finding.day)):
             history, shown = books.history(finding.entry), period if as_signed else Period()
             listed = _with_later_changes(listed, as_posted(history), closed_at, shown)
         # A gap is in the hands before this one, so it is not this dealer's.

@@ -5,16 +5,17 @@ from fractions import Fraction
 from hashlib import sha256
 from heapq import nsmallest
 
-from domain.accounting.flows import FLOWS
 from domain.booking import Booking
 from domain.calendar import Period
 from domain.events import EntryBooked
 from domain.money import dollars
 from domain.problems import one_of, refusal
+from domain.rules.exceptions import amount_of
+from domain.steps import parameter, words
 from projections.books import Books, Reader
 from projections.models.register import entry_kinds
+from projections.models.review import StandingEntry, standing_entries
 from projections.report import Column, Report, Value, money, tabulate
-from projections.store.database import Record
 
 _COLUMNS = (
     Column("entry"),
@@ -46,10 +47,10 @@ def sample(
     table: str | None,
 ) -> Report:
     if size < 1:
-        raise refusal(f"--size cannot be {size}", "Give 1 or more.")
+        raise refusal(words(parameter("size"), f" cannot be {size}"), "Give 1 or more.")
     table = None if table is None else books.house.place_name(table)
     kind = None if kind is None else one_of(kind, entry_kinds())
-    standing = _standing(books, period, kind, table)
+    standing = standing_entries(books.db, period, table, kind)
     weights = {entry: 1 for entry, *_ in standing}
     if by_amount:
         weights = {entry: cents for entry, cents in _amounts(standing, read) if cents}
@@ -76,30 +77,7 @@ def sample(
     return tabulate(f"Sample, {period}", _COLUMNS, rows, notes)
 
 
-def amount_of(booking: Booking) -> int | None:
-    """A slip's or an adjustment's amount, or all that was wagered in a hand."""
-    if booking.heading.kind == "hand":
-        stakes = (move for move in booking.transfers if FLOWS[move.flow].player_column == "wagered")
-        return sum(max(stake.cents, 0) for stake in stakes)  # a void's returns are negative
-    return getattr(booking.events[0], "amount", None)
-
-
-def _standing(books: Books, period: Period, kind: str | None, table: str | None) -> list[Record]:
-    """(entry, position, size, cents), in the log's order. A hand's cents are not there."""
-    return books.db.rows(
-        "SELECT entries.entry, entries.position, size, cents FROM entries"
-        " JOIN bookings ON bookings.position = entries.position"
-        " WHERE entries.day BETWEEN ? AND ? AND status <> 'reversed'"
-        " AND entries.kind = COALESCE(?, entries.kind)"
-        f"{' AND entries.table_name = ?' if table else ''} ORDER BY entries.position + 0",
-        period.first,
-        period.last,
-        kind,
-        *([table] if table else []),
-    )
-
-
-def _amounts(standing: Sequence[Record], read: Reader) -> Iterator[tuple[str, int | None]]:
+def _amounts(standing: Sequence[StandingEntry], read: Reader) -> Iterator[tuple[str, int | None]]:
     yield from ((entry, cents) for entry, *_, cents in standing if cents is not None)
     unknown = ((position, size) for _, position, size, cents in standing if cents is None)
     yield from ((booking.entry, amount_of(booking)) for booking in read(unknown))

@@ -122,7 +122,7 @@ def test_one_patrons_receipt_holds_nothing_of_the_others(shared_hand, target, ke
 def test_one_patrons_events_can_be_proved_without_the_private_key(shared_hand, keys, cli):
     assert cli("receipt", *SHARED, "--checkpoint", "signed", "--player", "Ann").code == 0
     events, _ = outsider.read_receipt(Path("r.json").read_text(), keys[1].read_text())
-    topics = ["EntryBooked/1", "AntePlaced/1", "CardsDealt/1", "HandEnded/1"]
+    topics = ["EntryBooked/1", "AntePlaced/1", "CardsDealt/1", "HandEnded/1", "FindingRaised/1"]
     assert ([event[3] for event in events], "roe" in str(events).lower()) == (topics, False)
     told = run_cli("check-receipt", "r.json", "--key", keys[1]).out
     assert ("only that the hand was booked" in told, "This is an extract" in told) == (True, True)
