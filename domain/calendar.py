@@ -9,10 +9,12 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from domain.problems import Refused, refusal
+from domain.steps import parameter, words
 
 BEGINNING = "0001-01-01"  # the posting day of openings: before any play
 FOREVER = "9999-12-31"
 YEARS = range(1970, 2200)
+_FIRST_AND_LAST = words(parameter("first"), " and ", parameter("last"))
 
 
 def shift_day(day: str, days: int) -> str:
@@ -52,13 +54,13 @@ class Period:
     ) -> "Period":
         if month is not None:
             if any(other is not None for other in (day, first, last)):
-                raise refusal("a month and days were both given", "Give --month by itself.")
+                remedy = words("Give ", parameter("month"), " by itself.")
+                raise refusal("a month and days were both given", remedy)
             return cls._of_month(month)
         if day is not None:
             if first is not None or last is not None:
-                raise refusal(
-                    "a day and a range were both given", "Give --day, or --from and --to."
-                )
+                remedy = words("Give ", parameter("day"), ", or ", _FIRST_AND_LAST, ".")
+                raise refusal("a day and a range were both given", remedy)
             first = last = parse_day(day)
         period = cls(
             BEGINNING if first is None or str(first) == BEGINNING else parse_day(first),
@@ -67,7 +69,7 @@ class Period:
         if period.first > period.last:
             raise refusal(
                 f"the period starts on {period.first}, after it ends on {period.last}",
-                "Swap --from and --to.",
+                words("Swap ", _FIRST_AND_LAST, "."),
             )
         return period
 

@@ -11,6 +11,7 @@ from domain.accounting.holdings import HOLDINGS
 from domain.entries.entries import COUNT_CELLS
 from domain.money import dollars
 from domain.problems import Problem, Refused
+from domain.steps import parameter, words
 from ledger.files.writing import read_start, whole_file
 from ledger.simulation.people import supervisor_at
 from ledger.simulation.plan import Plan
@@ -131,5 +132,6 @@ def _cage_path(counts: Path) -> Path:
     path = counts.with_stem(f"{counts.stem}-cage")
     if path.exists() and f",{_CLERK}\n".encode() not in read_start(path, 1000):
         cause = "the cage's simulated count would replace this file"
-        raise Refused(Problem(cause, "Move it, or give --counts another name.", path.name))
+        remedy = words("Move it, or give ", parameter("counts"), " another name.")
+        raise Refused(Problem(cause, remedy, path.name))
     return path

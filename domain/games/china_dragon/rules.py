@@ -156,7 +156,12 @@ def _winners(
     best = max(totals.values())
     winners = [player for player in contenders if totals[player] == best]
     rank = furies[0][0]
-    fury = "A joker Fury kills nothing." if rank == JOKER else f"The Fury kills every {rank}."
+    fury = (
+        "The Fury is a joker, so every card counts."
+        if rank == JOKER
+        else f"The Fury is {rank}, so every {rank} counts nothing."
+    )
     if len(winners) == 1:
         return winners, f"{fury} {winners[0]} is highest with {best}; the pot is {dollars(pot)}."
-    return winners, f"{fury} {len(winners)} tie at {best} and split {dollars(pot)} in whole chips."
+    tied = f"{', '.join(winners[:-1])} and {winners[-1]} tie with {best}"
+    return winners, f"{fury} {tied}, and split the {dollars(pot)} pot in whole chips."

@@ -17,7 +17,7 @@ from domain.games.seats import Order, Seat, impossible_cards
 from domain.ids import DEALER
 from domain.jackpot import Claim
 from domain.money import dollars
-from domain.settings import Amount, PositiveAmount, Wrong, choice, whole
+from domain.settings import LOOSER_IF_HIGHER, Amount, PositiveAmount, Wrong, choice, whole
 
 _STEPS: tuple[str, ...] = ("the ante and jackpot bet", "the deal", "the play bet or fold")
 _STEPS += ("the discard", "the draw", "the dealer's draw", "the payout")
@@ -59,7 +59,7 @@ class Rules(GameRules):
     jackpot_terms = ("dealer_jackpot",)
 
     ante: PositiveAmount
-    max_ante: PositiveAmount | None = None
+    max_ante: Annotated[PositiveAmount | None, LOOSER_IF_HIGHER] = None
     jackpot_bet: Amount = 1_00
     card_price: Amount = Field(
         default_factory=lambda rules: max(rules.get("ante", 0) // 5_00, 1) * 1_00
@@ -118,7 +118,10 @@ def showdown(low: Low, dealer: Low, ante: int, bet: int, rules: Rules) -> tuple[
     """The outcome, and all that is pushed to the player, their own stakes included."""
     if low.order < dealer.order:
         odds = rules.paytable[low.tier]
-        return f"wins: ante 1:1, bet {odds}:1", rules.winnings(low.tier, ante, bet)
+        return (
+            f"wins: ante pays 1:1, bet {f'pays {odds}:1' if odds else 'comes back'}",
+            rules.winnings(low.tier, ante, bet),
+        )
     if low.order > dealer.order:
         return "loses", 0
     return ("ties: push", ante + bet) if rules.pushes(low) else ("ties: loses", 0)

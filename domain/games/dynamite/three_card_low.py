@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from domain.cards import RANK_VALUES, RANKS
 
+_SPOKEN = [rank.replace("T", "10") for rank in RANKS]
 _TIERS = {3: "dynamite", 4: "four_high", 5: "five_high", 6: "six_high"}
 
 
@@ -29,10 +30,10 @@ def low_of(cards: Iterable[str]) -> Low:
 def _low(ranks: str) -> Low:
     bottom, middle, top = sorted(RANK_VALUES[rank] for rank in ranks)
     if bottom < middle < top:
-        name = "Dynamite" if top == 3 else f"{RANKS[top - 1]}-high"
+        name = "Dynamite" if top == 3 else f"{_SPOKEN[top - 1]}-high"
         return Low((0, top, middle, bottom), _TIERS.get(top, "other"), name)
     third = bottom if middle == top else top
-    name = f"{'three' if bottom == top else 'pair of'} {RANKS[middle - 1]}s"
+    name = f"{'three' if bottom == top else 'pair of'} {_SPOKEN[middle - 1]}s"
     return Low((1, middle, third), "other", name)
 
 

@@ -16,7 +16,9 @@ FLOWS.register(
     Flow("rake", figures=(FEES,)),
     Flow("jackpot-drop", figures=(CONTRIBUTED,)),
 )
-FINDING_KINDS.register(FindingKind("wrong-rake"), FindingKind("wrong-jackpot-drop"))
+FINDING_KINDS.register(
+    FindingKind("wrong-rake", "charge"), FindingKind("wrong-jackpot-drop", "charge")
+)
 
 _PLAYERS_ACTIONS = ("ante", "blind", "bet", "fold", "deal", "payout", "jackpot-payout")
 

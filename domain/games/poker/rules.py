@@ -17,7 +17,7 @@ from domain.games.seats import Seat, impossible_cards, still_in, too_much
 from domain.jackpot import Claim
 from domain.money import dollars, parse_cents
 from domain.problems import Refused
-from domain.settings import Amount, Flag, PositiveAmount, Read, Wrong, choice
+from domain.settings import LOOSER_IF_HIGHER, Amount, Flag, PositiveAmount, Read, Wrong, choice
 
 _WHOLE_POT = 100_00  # in hundredths of a percent
 
@@ -46,8 +46,8 @@ class Money(NamedTuple):
 class Rules(GameRules):
     jackpot_terms = ("table_share",)
 
-    rake_percent: Annotated[int, Read(_read_percentage)]
-    rake_cap: Amount | None = None
+    rake_percent: Annotated[int, Read(_read_percentage), LOOSER_IF_HIGHER]
+    rake_cap: Annotated[Amount | None, LOOSER_IF_HIGHER] = None
     jackpot_drop: Amount | None = None  # 0 keeps the jackpot, and gives it nothing more
     variant: Annotated[str, choice(*VARIANTS)] | None = added_later(None)
     chip: PositiveAmount = added_later(1_00)  # the unit in which a pot is split
