@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
-from domain.ids import MOST_ID_CHARACTERS, tidy
+from domain.ids import MOST_ID_CHARACTERS
 from domain.money import dollars
 from domain.problems import Refused, refusal
 from ledger.reading.limits import MOST_CELL_CHARACTERS
@@ -40,12 +39,12 @@ class Broken(list[str]):
         self.error = error
 
 
-class Altered(list[str]):
-    """Cells that release 1 took otherwise, or took without the doubt that there is now."""
+class Doubted(Broken):
+    """A row whose cells are sound, but which perhaps should not be booked, such as a void one."""
 
-    def __init__(self, cells: list[str], released: list[str], error: Refused | None) -> None:
-        super().__init__(cells)
-        self.released, self.error = released, error
+
+class LeftOut(list[str]):
+    """A row that the house file or an option says to skip."""
 
 
 class Memo(Generic[Value]):
@@ -75,12 +74,6 @@ def printable(text: str) -> str:
 
 def excerpt(text: str, most: int = 60) -> str:
     return printable(text if len(text) <= most else f"{text[:most]}…")
-
-
-@lru_cache(maxsize=4096)
-def name_key(text: str) -> str:
-    """The key of a column's or action's name, whatever its case, spacing and punctuation."""
-    return re.sub(r"[\W_]+", "", tidy(text).casefold())
 
 
 def oversized_cell() -> Refused:

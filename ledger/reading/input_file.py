@@ -52,21 +52,40 @@ def naming_file(name: str) -> Iterator[None]:
         raise file_error(error, name) from error
 
 
+class RefusedFile(Refused):
+    """A file that is wrong as a whole, though an earlier release may have booked it."""
+
+    source: Source | None = None  # None where only a sheet of it may have been booked
+
+
 class InputFile:
     """Making one reads the file's head, and refuses a file that is wrong as a whole."""
 
     def __init__(self, path: Path | str, house: House, options: ReadOptions) -> None:
-        with ExitStack() as cleanup, naming_file(source_name(path)):
-            self._content = Content(path, cleanup)
+        with ExitStack() as cleanup:
+            with naming_file(source_name(path)):
+                self._content = Content(path, cleanup)
             self.source = Source(source_name(path), self._content.sha256)
             self._reading = Reading(self.source, house, options)
             self.notices, self.size_bytes = self._reading.notices, self._content.size_bytes
-            self._open = self._opener(cleanup)
-            sheet, rows = self._sheet()
-            if not (head := [*islice(rows, 1)]):
-                self.notices.add("found a header, and no rows")
-            self.header, self.first_time = sheet.header, first_time(sheet, chain(head, rows))
+            self.is_one_of_several_sheets = False  # if so, a line number does not name one row
+            try:
+                with naming_file(self.source.name):
+                    self._read_head(cleanup)
+            except Refused as error:
+                refused = RefusedFile(*error.problems)
+                refused.source = (
+                    None if self.is_one_of_several_sheets or options.sheet else self.source
+                )
+                raise refused from None
             self._cleanup = cleanup.pop_all()
+
+    def _read_head(self, cleanup: ExitStack) -> None:
+        self._open = self._opener(cleanup)
+        sheet, rows = self._sheet()
+        if not (head := [*islice(rows, 1)]):
+            self.notices.add("found a header, and no rows")
+        self.header, self.first_time = sheet.header, first_time(sheet, chain(head, rows))
 
     def __enter__(self) -> Self:
         return self
@@ -97,7 +116,10 @@ class InputFile:
             return self._open_text
         from ledger.reading.sources.workbook import Workbook
 
-        return Workbook(self._content, self._reading, cleanup).open
+        book = Workbook(self._content, self._reading, cleanup)
+        self.is_one_of_several_sheets = book.has_several_logs()
+        book.choose_sheet()
+        return book.open
 
     def _open_text(self, reports_progress: bool) -> Opened:
         lines = Lines(self._content.chunks(reports_progress=reports_progress), self._reading)

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from domain.entries.columns import CellKind, Column
 from domain.problems import Refused, refusal, suggestion
-from ledger.reading.cells import excerpt, name_key
+from domain.spelling import name_key
+from ledger.reading.cells import excerpt
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from domain.entries.entries import Source
 from domain.house.house import House
 from domain.problems import Problem, Refused, refusal
+from domain.steps import Words
 from ledger.reading.cells import excerpt, printable
 
 _MOST_NOTICES = 30
@@ -40,7 +41,7 @@ class Notices(list[str]):
     """What was assumed about a file, each thing once."""
 
     def add(self, notice: str) -> None:
-        notice = printable(notice)
+        notice = notice if isinstance(notice, Words) else printable(notice)
         if notice not in self and len(self) < _MOST_NOTICES:
             self.append(notice)
 

@@ -7,6 +7,7 @@ from domain.registry import Registry
 from projections.models import (
     acceptances,
     days,
+    file_lines,
     findings,
     house,
     jackpots,
@@ -23,6 +24,7 @@ from projections.store.read_model import StoredTable
 
 READ_MODELS = Registry(
     register.MODEL,
+    file_lines.MODEL,
     house.MODEL,
     findings.MODEL,
     jackpots.MODEL,

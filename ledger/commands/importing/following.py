@@ -9,7 +9,7 @@ from domain.house.house import House, Table
 from domain.problems import LedgerError, Problem, Unavailable, refusal
 from ledger.commands.importing.intake import Intake
 from ledger.commands.writing.writer import open_writer
-from ledger.reading import Notices, Read, ReadOptions, Rejected, Rejects, Reread, follow
+from ledger.reading import Notices, Read, ReadOptions, Rejected, Rejects, follow
 from ledger.results import ImportResult
 from ledger.session import Session
 from ledger.signoff import Signoff
@@ -96,8 +96,8 @@ class Follower:
 
     def _commit(self) -> None:
         arrived, self._arrived = self._arrived, []
-        hopeless = [item for item in arrived if isinstance(item, Rejected) and not item.released]
-        entries = [item for item in arrived if not isinstance(item, Rejected) or item.released]
+        hopeless = [item for item in arrived if isinstance(item, Rejected)]
+        entries = [item for item in arrived if not isinstance(item, Rejected)]
         self._set_aside([(item, item.problems) for item in hopeless])
         if entries:
             try:
@@ -108,7 +108,7 @@ class Follower:
             self._listener.notify(notice)
         self._notices_told = len(self._notices)
 
-    def _book(self, entries: Sequence[Read]) -> None:
+    def _book(self, entries: Sequence[Entry]) -> None:
         with open_writer(self._session) as writer:
             self._require_same_clock(writer.house)
             intake = Intake(writer, signoff=self._signoff)
@@ -157,9 +157,7 @@ class _CurrentTables(Mapping[str, Table]):
         return len(self._tables)
 
 
-def _unbooked(items: Sequence[Read]) -> Problem:
-    readings = (item.released if isinstance(item, Rejected | Reread) else item for item in items)
-    entries = [entry for entry in readings if entry]
+def _unbooked(entries: Sequence[Entry]) -> Problem:
     return Problem(
         "the feed stopped, and entries from here on may not be booked",
         "Start it again. If it is a pipe, send its rows again: what is booked will be skipped.",

@@ -13,10 +13,11 @@ from typing import NamedTuple
 from domain.entries.entries import Hand, Source, rows_in
 from domain.house.house import House
 from domain.problems import Problem, ProblemList, Refused, refusal
+from domain.steps import parameter, words
 from ledger.commands.house.staffing import refuse_if_staffed, staff_now
-from ledger.commands.importing.intake import Intake
+from ledger.commands.importing.intake import BY_CONTENT, Intake, Origin
 from ledger.commands.importing.preparing import Prepared, prepare_and_rule
-from ledger.commands.importing.preview import Survey, check_total, control_total
+from ledger.commands.importing.preview import FileTally, check_total, control_total
 from ledger.commands.writing.writer import open_writer
 from ledger.overwriting import refuse_to_put_rejects_over_input
 from ledger.progress import Progress
@@ -25,9 +26,9 @@ from ledger.reading import (
     Notices,
     Read,
     ReadOptions,
+    RefusedFile,
     Rejected,
     Rejects,
-    Reread,
     read_records,
 )
 from ledger.reading.sources.content import STDIN
@@ -55,6 +56,8 @@ class _Read(NamedTuple):
     problems: Sequence[Problem] = ()  # why a file could be read no further
     unlisted: int = 0
     preview: FilePreview | None = None
+    origin: Origin = BY_CONTENT
+    refused_whole: Source | None = None  # the file that those problems keep from being read at all
 
 
 def import_files(
@@ -138,7 +141,10 @@ class Importer:
         reading = partial(_read, paths, house, options, booked_to, self._surveys)
         with ahead(reading, worthwhile=_are_worth_a_worker(paths)) as stretches:
             for read in stretches:
-                self._take_chunk(read.chunk)
+                self._take_chunk(read.chunk, read.origin)
+                whole = read.refused_whole
+                if whole and self._intake.skips_whole_file(whole, read.problems[0]):
+                    continue
                 self.problems.extend(read.problems, read.unlisted)
                 self.notices += read.notices
                 self.previews += filter(None, [read.preview])
@@ -151,8 +157,8 @@ class Importer:
             self._take_chunk(chunk)
         self.problems.refuse_if_any()
 
-    def _take_chunk(self, chunk: _Chunk) -> None:
-        failures = self._intake.take(chunk)
+    def _take_chunk(self, chunk: _Chunk, origin: Origin = BY_CONTENT) -> None:
+        failures = self._intake.take(chunk, origin)
         for entry, problems in sorted(failures, key=lambda failure: failure[1][0].line or 0):
             if self._rejects is None:
                 self.problems.extend(problems)
@@ -183,13 +189,18 @@ def _read(
             try:
                 files.append(cleanup.enter_context(InputFile(path, house, options)))
             except Refused as error:
-                yield _Read(0, 0, [], (), error.problems, error.unlisted)
+                source = error.source if isinstance(error, RefusedFile) else None
+                yield _Read(0, 0, [], (), error.problems, error.unlisted, refused_whole=source)
         files.sort(key=lambda file: file.first_time.timestamp() if file.first_time else inf)
-        yield from _read_in_order(files, house, booked_to, surveys)
+        yield from _read_in_order(files, house, booked_to, surveys, options != ReadOptions())
 
 
 def _read_in_order(
-    files: Sequence[InputFile], house: House, booked_to: Mapping[str, str], surveys: bool
+    files: Sequence[InputFile],
+    house: House,
+    booked_to: Mapping[str, str],
+    surveys: bool,
+    has_options: bool,
 ) -> Iterator[_Read]:
     """Hands after a table's last booked day are ruled on as well. The rest may be duplicates."""
 
@@ -201,14 +212,15 @@ def _read_in_order(
     done, total = 0, sum(file.size_bytes for file in files)
     for file in files:
         broke_off: Sequence[Problem] = ()
-        survey = Survey(file.source.name, file.header) if surveys else None
+        origin = Origin(not file.is_one_of_several_sheets, has_options)
+        survey = FileTally(file.source.name, file.header) if surveys else None
         try:
             for chunk in _chunks(survey.watching(file.entries()) if survey else file.entries()):
-                yield _Read(done + file.bytes_read, total, list(map(ready, chunk)))
+                yield _Read(done + file.bytes_read, total, list(map(ready, chunk)), origin=origin)
         except Refused as error:
             broke_off = error.problems
         done += file.size_bytes
-        notices = [f"{file.source.name}: {notice}" for notice in file.notices]
+        notices: list[str] = [words(f"{file.source.name}: ", notice) for notice in file.notices]
         yield _Read(
             done, total, [], notices, broke_off, preview=survey.preview() if survey else None
         )
@@ -220,11 +232,7 @@ def _chunks(entries: Iterable[Read]) -> Iterator[_Chunk]:
     try:
         for entry in entries:
             chunk.append(entry)
-            rows += len(
-                entry.rows
-                if isinstance(entry, Rejected)
-                else rows_in(entry.entry if isinstance(entry, Reread) else entry)
-            )
+            rows += len(entry.rows if isinstance(entry, Rejected) else rows_in(entry))
             if len(chunk) >= _MOST_ENTRIES_A_CHUNK or rows >= _MOST_ROWS_A_CHUNK:
                 yield chunk
                 chunk, rows = [], 0
@@ -237,6 +245,8 @@ def _chunks(entries: Iterable[Read]) -> Iterator[_Chunk]:
 def check_rejects_path(rejects: Path, inputs: Sequence[Path | str]) -> None:
     if rejects.resolve() in (Path(path).resolve() for path in inputs):
         raise refusal(
-            f"--rejects would write over {rejects.name}, which is being imported",
-            "Give --rejects another name.",
+            words(
+                parameter("rejects"), f" would write over {rejects.name}, which is being imported"
+            ),
+            words("Give ", parameter("rejects"), " another name."),
         )

@@ -4,21 +4,25 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from domain import events as ev
-from domain.booking import Booking, as_posted
-from domain.counts import cells_of, count_versions, counted_event, without_further_figures
-from domain.entries.entries import SIGNERS, Count, Entry, Hand, Slip, first_line, rows_in
-from domain.entries.identity import changed, identify, scope_of
+from domain.booking import Booking
+from domain.counts import counted_event
+from domain.entries.entries import SIGNERS, Count, Entry, Hand, Slip, Source, first_line, rows_in
 from domain.entries.rows import dealer_of, events_of, slip_event
-from domain.ids import DEALER, id_key
+from domain.ids import id_key
 from domain.jackpot import play_order
-from domain.problems import Problem, Refused, refusal
+from domain.problems import Problem, Refused
 from domain.rules.hands import RuledHand, rule_at_table, settle_hand
+from domain.rules.intake.answers import Duplicate, ToBook
+from domain.rules.intake.counts import decide_count, new_cells
+from domain.rules.intake.files import decide_line, decide_refused_file, decide_refused_line
+from domain.rules.intake.play import decide_play
+from domain.steps import parameter, words
 from ledger.commands.house.staffing import staff_now
-from ledger.commands.importing.objections import Objections
+from ledger.commands.importing.earlier import EarlierEntries
 from ledger.commands.importing.preparing import Prepared, prepare
-from ledger.commands.importing.recognising import Recognised, Recogniser
 from ledger.commands.importing.roster import Roster
 from ledger.commands.importing.stray_days import StrayDays
 from ledger.commands.writing.writer import Writer
@@ -26,10 +30,27 @@ from ledger.reading import Read, Rejected
 from ledger.results import ImportResult
 from ledger.signoff import UNSIGNED, Signoff
 from projections.facts.late_counts import described, late_variances
-from projections.models.register import Registered, Subject, was_ever_booked
+from projections.models.register import Registered, Subject
+
+_FROM_ANOTHER_FILE = (
+    "are slips with no ref that match slips from another file. If they are other slips, give each"
+    " a ref and a time of its own"
+)
+
+
+class Origin(NamedTuple):
+    """How some entries were read."""
+
+    has_own_lines: bool  # whether their file's SHA-256 and a line number name one row
+    has_options: bool  # whether the person said how to read the file
+
+
+BY_CONTENT = Origin(has_own_lines=False, has_options=False)
 
 
 class Intake:
+    """Loads what is booked, asks domain/rules/intake about each entry, and books the new ones."""
+
     def __init__(
         self, writer: Writer, *, rebook: bool = False, signoff: Signoff = UNSIGNED
     ) -> None:
@@ -37,28 +58,26 @@ class Intake:
         self._journal = writer.journal
         self._rebook = rebook
         if signoff.approved_by and not rebook and staff_now(writer.journal.log):
-            writer.warnings.append("--approved-by was not recorded, since nobody signed")
+            writer.warnings.append(
+                words(parameter("approved_by"), " was not recorded, since nobody signed")
+            )
             signoff = signoff._replace(approved_by=None)
         self._signoff = signoff
         self.roster = Roster(writer.db)
-        self._objections = Objections(writer)
-        self._recogniser = Recogniser(writer)
-        self._recognised: Counter[str] = Counter()  # duplicates that are not exact, by how
-        self._doubt = ""
+        self._earlier = EarlierEntries(writer)
+        self._remarks: Counter[str] = Counter()  # on the duplicates that are not exact
+        self._first_doubt = ""
         self._stray_days = StrayDays(writer)
-        self._known: dict[str, Registered] = {}
         self._result = ImportResult()
         self._stayed_reversed = 0
         self.brought_back: dict[str, Entry] = {}  # by id, those that had been reversed
-        self._is_reversed_elsewhere = False  # the entry in hand, under another id or reading
         self._late_counts = 0
         self._latest_day = ""
 
     def take(
-        self, items: Sequence[Read | Prepared]
+        self, items: Sequence[Read | Prepared], origin: Origin = BY_CONTENT
     ) -> Iterator[tuple[Entry | Rejected, list[Problem]]]:
         """Book a few hundred entries, and yield each one that cannot be booked, with why."""
-        rejected = [item for item in items if isinstance(item, Rejected)]
         chunk = self.roster.respell(
             [
                 item if isinstance(item, Prepared) else prepare(item)
@@ -66,96 +85,75 @@ class Intake:
                 if not isinstance(item, Rejected)
             ]
         )
-        self._look_up(chunk, rejected)
-        for item in rejected:
-            how = (
-                self._doubt
-                or f"stay as booked, though now in doubt; the first is {item.problems[0]}"
-            )
-            if item.released and self._skips(self._recogniser.as_released(item.released, how)):
-                self._doubt = how
-            else:
+        self._earlier.look_up(chunk)
+        for item in items:
+            if isinstance(item, Rejected) and not (origin.has_own_lines and self._skips(item)):
                 yield item, item.problems
         for prepared in chunk:
-            entry, self._is_reversed_elsewhere = prepared.entry, False
             try:
-                if self._is_recognised(prepared := self._under_known_id(prepared)):
-                    continue
-                if isinstance(entry, Count):
-                    self._take_count(entry, prepared.id, prepared.fingerprint)
-                else:
-                    self._take_play(entry, prepared.id, prepared.fingerprint, prepared.ruled)
+                self._take(self._earlier.under_known_id(prepared), origin)
             except Refused as error:
+                entry = prepared.entry
                 file, line = entry.source.name, first_line(entry)
-                yield (
-                    entry,
-                    [
-                        replace(problem, file=file, line=problem.line or line)
-                        for problem in error.problems
-                    ],
-                )
+                yield entry, [replace(p, file=file, line=p.line or line) for p in error.problems]
 
-    def _look_up(self, chunk: Sequence[Prepared], rejected: Sequence[Rejected]) -> None:
-        released = [each.released for each in chunk if each.released]
-        released += [each.released for each in rejected if each.released]
-        ids = {prepared.id for prepared in chunk}
-        others = {other for prepared in chunk for other in prepared.earlier_ids}
-        others.update(*(self._recogniser.ids_across_the_cut(each.entry) for each in chunk))
-        others.update(identify(entry)[0] for entry in released)
-        self._known = self._journal.look_up([*ids]) if ids else {}
-        self._known |= self._journal.look_up([*others]) if others else {}
-        unknown = [prepared.entry for prepared in chunk if not self._is_known_exactly(prepared)]
-        slips = [entry for entry in (*unknown, *released) if isinstance(entry, Slip)]
-        self._recogniser.look_around(slips, self._known)
+    def skips_whole_file(self, source: Source, why: Problem) -> bool:
+        """Whether a file that can no longer be read at all has been booked already."""
+        lines = self._earlier.lines_booked(source)
+        skip = decide_refused_file(why.told, rebook=self._rebook) if lines else None
+        if skip:
+            self._skip(skip, lines)
+        return skip is not None
 
-    def _under_known_id(self, prepared: Prepared) -> Prepared:
-        """An entry keeps the id that it was first booked under."""
-        entry = prepared.entry
-        for other in () if prepared.id in self._known else prepared.earlier_ids:
-            if (known := self._known.get(other)) and not _is_out_of_scope(entry, known.subject):
-                return prepared._replace(id=other)
-        return prepared
+    def _skips(self, rejected: Rejected) -> bool:
+        booked = self._earlier.at_line(rejected.source, min(rejected.lines, default=0))
+        why = self._first_doubt or rejected.problems[0].told
+        skip = decide_refused_line(booked, why, rebook=self._rebook) if booked else None
+        if skip:
+            self._first_doubt = why
+            self._skip(skip)
+        return skip is not None
 
-    def _is_known_exactly(self, prepared: Prepared) -> bool:
-        known = self._known.get(prepared.id)
-        return known is not None and known.fingerprint == prepared.fingerprint
+    def _take(self, prepared: Prepared, origin: Origin) -> None:
+        entry, earlier = prepared.entry, self._earlier
+        if earlier.is_plain_duplicate(prepared):
+            self._skip(self._plain_duplicate(entry))
+            return
+        by_line = None
+        if origin.has_own_lines and (line := earlier.at_line(entry.source, first_line(entry))):
+            by_line = decide_line(line, rebook=self._rebook, has_options=origin.has_options)
+        if isinstance(by_line, Duplicate):
+            self._skip(Duplicate(by_line.stands) if earlier.is_known_exactly(prepared) else by_line)
+        elif isinstance(entry, Count):
+            self._take_count(entry, prepared, by_line)
+        else:
+            self._take_play(entry, prepared, by_line)
 
-    def _is_recognised(self, prepared: Prepared) -> bool:
-        """Whether it is a duplicate that its id and fingerprint do not show."""
-        entry, known, found = prepared.entry, self._known.get(prepared.id), None
-        if self._is_known_exactly(prepared):
-            return False
-        if known and isinstance(entry, Hand | Slip):
-            found = self._recogniser.under_its_id(entry, prepared.id)
-        if not found and prepared.released:
-            found = self._recogniser.as_released(prepared.released)
-        if not found and isinstance(entry, Slip) and (entry.row.ref or not known):
-            found = self._recogniser.under_another_id(entry, is_new=not known)
-        if not found and not known and isinstance(entry, Hand):
-            found = self._recogniser.on_another_day(entry)
-        return self._skips(found)
+    def _plain_duplicate(self, entry: Entry) -> Duplicate:
+        is_by_content = isinstance(entry, Slip) and not entry.row.ref and entry.source.sha256
+        is_elsewhere = is_by_content and not self._earlier.lines_booked(entry.source)
+        return Duplicate(remark=_FROM_ANOTHER_FILE if is_elsewhere else "")
 
-    def _skips(self, found: Recognised | None) -> bool:
-        if not found or (self._rebook and not found.stands):
-            self._is_reversed_elsewhere = bool(found)
-            return False
-        self._result.duplicates += 1
-        self._stayed_reversed += not found.stands
-        self._recognised[found.how] += found.stands
-        return True
+    def _skip(self, duplicate: Duplicate, entries: int = 1) -> None:
+        self._result.duplicates += entries
+        if not duplicate.stands:
+            self._stayed_reversed += entries
+        elif duplicate.remark:
+            self._remarks[duplicate.remark] += entries
 
     def result(self) -> ImportResult:
         """Complete once the writer has closed."""
-        notices = [
-            f"{count} of the duplicates {how}"
-            for how, count in self._recognised.items()
-            if how and count
+        notices: list[str] = [
+            words(f"{count} of the duplicates ", remark) for remark, count in self._remarks.items()
         ]
         notices += self.roster.notices + self._stray_days.notices()
         if self._stayed_reversed:
             notices.append(
-                f"{self._stayed_reversed} of the duplicates had been reversed;"
-                " only import --rebook brings a reversed entry back"
+                words(
+                    f"{self._stayed_reversed} of the duplicates had been reversed; only import ",
+                    parameter("rebook"),
+                    " brings a reversed entry back",
+                )
             )
         if self._latest_day > self._writer.today:
             notices.append(f"{self._latest_day} has entries and has not begun; check their dates")
@@ -165,7 +163,14 @@ class Intake:
                 " they are on record, and change no figure in the books"
             )
         if self.brought_back and not self._signoff.approved_by:
-            notices.append("--rebook undid a reversal, and no --approved-by is on record for it")
+            notices.append(
+                words(
+                    parameter("rebook"),
+                    " undid a reversal, and no ",
+                    parameter("approved_by"),
+                    " is on record for it",
+                )
+            )
         notices += self._writer.warnings
         return replace(
             self._result,
@@ -175,27 +180,20 @@ class Intake:
             notices=notices,
         )
 
-    def _take_play(
-        self, entry: Hand | Slip, entry_id: str, content: str, ruled: RuledHand | None
-    ) -> None:
-        rows = rows_in(entry)
-        known, was_reversed = self._known.get(entry_id), False
-        if known:
-            stands = known.status != "reversed"
-            if stands and known.fingerprint == content:
-                self._result.duplicates += 1
-                return
-            self._journal.flush()
-            was_reversed = was_ever_booked(self._writer.db, entry_id, content)
-            if was_reversed and not self._rebook:
-                self._skip_reversed()
-                return
-            if stands:
-                raise self._objections.conflict(entry, rows, known.subject)
-        self._objections.refuse_if_retired(entry)
-        kind, label = ("hand", entry.label) if isinstance(entry, Hand) else _slip_names(entry)
+    def _take_play(self, entry: Hand | Slip, prepared: Prepared, by_line: ToBook | None) -> None:
+        _, entry_id, content, ruled = prepared
+        facts = self._earlier.of_play(entry, entry_id)
+        answer = decide_play(entry, content, facts, self._writer.house, rebook=self._rebook)
+        if isinstance(answer, Duplicate):
+            self._skip(answer)
+            return
+        was_reversed, rows = (by_line or answer).undoes_reversal, rows_in(entry)
+        kind, label = (
+            ("hand", entry.label)
+            if isinstance(entry, Hand)
+            else (rows[0].action, rows[0].ref or None)
+        )
         subject = Subject(entry_id, kind, entry.day, entry.table or None, label, rows[0].at)
-        self._objections.refuse_if_log_is_otherwise(entry)
         events = events_of(rows) if isinstance(entry, Hand) else [slip_event(entry)]
         if isinstance(entry, Hand):
             events = self._settle(entry, subject, events, ruled)
@@ -224,40 +222,16 @@ class Intake:
             self._journal.new_findings.update(raised)
         return events
 
-    def _take_count(self, count: Count, entry_id: str, content: str) -> None:
-        history = as_posted(self._journal.log.history(entry_id) if entry_id in self._known else [])
-        *reversed_versions, standing = count_versions(history)
-        new_cells = {cell: cents for cell, cents in count.cells.items() if cell not in standing}
-        stands = bool(history) and self._known[entry_id].status != "reversed"
-        counted = without_further_figures(count.cells)
-        is_signed_off = count.day < self._journal.first_open_day
-        cells = (
-            counted
-            if is_signed_off and counted and standing == without_further_figures(standing)
-            else count.cells
-        )
-        if stands and cells.items() <= standing.items():
-            self._result.duplicates += 1
+    def _take_count(self, count: Count, prepared: Prepared, by_line: ToBook | None) -> None:
+        _, entry_id, content, _ = prepared
+        facts = self._earlier.of_count(count, entry_id)
+        answer = decide_count(count, content, facts, self._writer.house, rebook=self._rebook)
+        if isinstance(answer, Duplicate):
+            self._skip(answer)
             return
-        sheets = (getattr(booking.heading, "fingerprint", None) for booking in history)
-        was_reversed = (
-            count.cells in reversed_versions
-            or (bool(counted) and counted in reversed_versions)
-            or content in sheets
-        )
-        if was_reversed and not self._rebook:
-            self._skip_reversed()
-            return
-        for cell, cents in count.cells.items():
-            if standing.get(cell, cents) != cents:
-                *_, source = (past for past in history if cell in cells_of(past))
-                raise self._objections.clash(source, changed(cell, standing[cell], cents))
-        if self._objections.is_counted_otherwise(count):
-            self._result.duplicates += 1
-            return
-        self._objections.refuse_if_retired(count)
+        was_reversed, history = (by_line or answer).undoes_reversal, facts.history
         subject = Subject(entry_id, "count", count.day, count.table, count.shift)
-        events = [counted_event(new_cells), *_signers(count)]
+        events = [counted_event(new_cells(count, history)), *_signers(count)]
         booking = self._book(count, subject, events, content, was_reversed)
         self._result.counts += 1
         if booking.is_late:
@@ -276,13 +250,12 @@ class Intake:
     def _book(
         self, entry: Entry, subject: Subject, events: list[ev.Event], content: str, rebooked: bool
     ) -> Booking:
-        rebooked |= self._is_reversed_elsewhere
         booking = self._journal.append(
             ev.EntryBooked,
             subject,
             events,
             self._signoff,
-            is_new=subject.entry not in self._known,
+            is_new=subject.entry not in self._earlier.known,
             dealer=dealer_of(rows_in(entry)) or None,
             fingerprint=content,
             file=entry.source.name,
@@ -290,7 +263,7 @@ class Intake:
             line=first_line(entry),
             rebooked=rebooked or None,
         )
-        self._known[subject.entry] = Registered(subject, "live", content)
+        self._earlier.known[subject.entry] = Registered(subject, "live", content)
         if rebooked:
             self.brought_back[subject.entry] = entry
         self._stray_days.see(entry, subject)
@@ -298,24 +271,7 @@ class Intake:
         self._latest_day = max(self._latest_day, subject.day)
         return booking
 
-    def _skip_reversed(self) -> None:
-        self._result.duplicates += 1
-        self._stayed_reversed += 1
-
-
-def _is_out_of_scope(entry: Entry, booked: Subject) -> bool:
-    """Whether a slip with the same ref is another slip, since refs start again."""
-    return isinstance(entry, Slip) and (
-        scope_of(entry, entry.table, entry.day) != scope_of(entry, booked.table or "", booked.day)
-    )
-
 
 def _signers(entry: Slip | Count) -> list[ev.Event]:
     names = {column: entry.details[column] for column in SIGNERS if column in entry.details}
     return [ev.SheetSigned(**names)] if names else []
-
-
-def _slip_names(slip: Slip) -> tuple[str, str | None]:
-    if slip.row.player == DEALER:
-        raise refusal(f"the dealer cannot make a {slip.row.action}", "Name the player.")
-    return slip.row.action, slip.row.ref or None

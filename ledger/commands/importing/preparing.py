@@ -3,14 +3,11 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from msgspec import structs
-
-from domain.entries.entries import Entry, Hand, Slip
-from domain.entries.identity import REREAD, identify
+from domain.entries.entries import Entry, Hand
+from domain.entries.identity import identify
 from domain.house.house import House
 from domain.problems import Refused
 from domain.rules.hands import RuledHand, rule_at_table
-from ledger.reading import Reread
 
 
 class Prepared(NamedTuple):
@@ -18,28 +15,10 @@ class Prepared(NamedTuple):
     id: str
     fingerprint: str
     ruled: RuledHand | None = None
-    released: Entry | None = None  # as release 1 read it, where that differs
-
-    @property
-    def earlier_ids(self) -> list[str]:
-        """Under which its hand id or ref may have been booked, as then read or then scoped."""
-        entry, released = self.entry, self.released
-        if isinstance(entry, Slip) and entry.row.ref:
-            forms = [structs.replace(entry, ref_scope="") if entry.ref_scope else None, released]
-        else:
-            forms = [
-                released
-                if released and released.day == entry.day and isinstance(entry, Hand)
-                else None
-            ]
-        return [identify(form)[0] for form in forms if form]
 
 
-def prepare(entry: Entry | Reread) -> Prepared:
-    if not isinstance(entry, Reread):
-        return Prepared(entry, *identify(entry))
-    entry_id, content = identify(entry.entry)
-    return Prepared(entry.entry, entry_id, REREAD + content[len(REREAD) :], None, entry.released)
+def prepare(entry: Entry) -> Prepared:
+    return Prepared(entry, *identify(entry))
 
 
 def prepare_and_rule(hand: Hand, house: House) -> Prepared:

@@ -9,7 +9,8 @@ from domain.entries.actions import ACTIONS
 from domain.entries.columns import FURTHER_TABLE_CELLS
 from domain.money import dollars
 from domain.problems import refusal
-from ledger.reading import Read, ReadOptions, Rejected, Reread
+from domain.steps import parameter, words
+from ledger.reading import Read, ReadOptions, Rejected
 from ledger.reading.cells import cell_text, clean_cells
 from ledger.reading.layout import Header
 from ledger.reading.sheets.kinds import READERS
@@ -21,8 +22,8 @@ _NOT_TOTALLED = {column.name for column in FURTHER_TABLE_CELLS}
 _CLEAN = re.compile(r"[0-9]{1,10}\.[0-9]{2}")
 
 
-class Survey:
-    """Of one file."""
+class FileTally:
+    """Adds up one file as it is read."""
 
     def __init__(self, name: str, header: Header) -> None:
         self._name, self._header = name, header
@@ -42,9 +43,8 @@ class Survey:
                     action = action if action in ACTIONS or not action else "(unknown)"
                     self._add(action, map(_cents, map(cells.get, self._amounts)))
                 continue
-            entry = item.entry if isinstance(item, Reread) else item
-            self._days.add(entry.day)
-            for values in self._reader.values_of(entry):
+            self._days.add(item.day)
+            for values in self._reader.values_of(item):
                 if len(self._first_rows) < _ROWS_SHOWN:
                     shown = clean_cells(values).items()
                     self._first_rows.append({column: text for column, text in shown if text})
@@ -95,6 +95,9 @@ def check_total(previews: Iterable[FilePreview], expected_cents: int) -> None:
             f"the amounts add up to {found:,}, which is {abs(found - expected):,}"
             f" {'more' if found > expected else 'less'} than the {expected:,} expected"
             f" ({parts or 'no amounts'})",
-            "Check that the file is whole, and with --dry-run how it is read."
-            " Duplicates count; rows that [marks] leaves out do not.",
+            words(
+                "Check that the file is whole, and with ",
+                parameter("dry_run"),
+                " how it is read. Duplicates count; rows that [marks] leaves out do not.",
+            ),
         )

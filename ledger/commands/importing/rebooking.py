@@ -5,13 +5,13 @@ from typing import Any, get_args
 
 from msgspec import convert, to_builtins
 
-from domain.entries.entries import Entry
+from domain.entries.entries import CageCount, Entry
 from domain.problems import ProblemList
 from ledger.commands.importing.intake import Intake
 from ledger.commands.writing.writer import Writer
 from ledger.signoff import Signoff
 
-_ENTRY_TYPES = {kind.__name__: kind for kind in get_args(Entry)}
+_ENTRY_TYPES = {kind.__name__: kind for kind in (*get_args(Entry), CageCount)}
 
 
 def carried(entries: Sequence[Entry]) -> list[dict[str, Any]]:

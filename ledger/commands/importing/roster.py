@@ -5,12 +5,11 @@ from functools import cached_property
 
 from msgspec import structs
 
-from domain.commands import command_line
 from domain.entries.entries import Count, Hand, rows_in
 from domain.ids import DEALER, id_key, is_anonymous
+from domain.spelling import plain_id, plain_ref
+from domain.steps import step, words
 from ledger.commands.importing.preparing import Prepared, prepare
-from ledger.reading import Reread
-from ledger.reading.values.ids import plain_id, plain_ref
 from projections.models.totals import oddly_spelt_players, spellings
 from projections.store.database import Database
 
@@ -75,9 +74,10 @@ class Roster:
         for number, others in paddings.items():
             for other in (other for other in others if other in known or other in self._by_folded):
                 short, padded = sorted((number, other), key=len)
-                notice = (
+                notice = words(
                     f"players {padded} and {short} differ only in leading zeros, and are booked as"
-                    f" two. If they are one person: {command_line('merge-players', short, padded)}"
+                    " two. If they are one person: ",
+                    step("merge-players", short, padded),
                 )
                 if notice not in self.notices and len(self.notices) < _MOST_NOTICES:
                     self.notices.append(notice)
@@ -96,4 +96,4 @@ class Roster:
             else structs.replace(entry, row=rows[0])
         )
         # Afresh, since the ruling had the other spellings, and an odd one has another fingerprint.
-        return prepare(Reread(entry, prepared.released) if prepared.released else entry)
+        return prepare(entry)

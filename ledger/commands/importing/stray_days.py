@@ -3,8 +3,8 @@
 from datetime import date
 
 from domain.calendar import shift_day
-from domain.commands import command_line
 from domain.entries.entries import Entry, first_line
+from domain.steps import step, words
 from ledger.commands.writing.writer import Writer
 from projections.facts.stray_days import FAR_DAYS, runs_of_days
 from projections.models.register import Subject, had_entries_between
@@ -55,7 +55,8 @@ class StrayDays:
     def _notice(self, day: str, how: str) -> str:
         where, subject = self._lonely[day]
         when = f" ({subject.at[:16].replace('T', ' ')})" if subject.at else ""
-        return (
+        return words(
             f"{where}: gaming day {day}{when} is {how}. Days close in order, so if the date"
-            f" is wrong: {command_line('reverse', '--entry', subject.entry)}"
+            " is wrong: ",
+            step("reverse", entry=subject.entry),
         )

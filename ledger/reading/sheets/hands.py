@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from domain.entries.entries import Hand, Row
+from domain.entries.entries import Hand, Row, Source
 from domain.ids import DEALER
 from domain.problems import Problem, Refused, refusal
 from ledger.reading.cells import clean_cells, excerpt
 from ledger.reading.limits import MOST_HAND_ROWS, MOST_OPEN_HANDS
-from ledger.reading.sheets.sheet import Rejected, Reread, Sheet
+from ledger.reading.sheets.sheet import Rejected, Sheet
 
 HandKey = tuple[str, str]  # the table's name, and the key of the hand id
 
@@ -32,21 +32,19 @@ class OpenHand:
     bad_rows: list[tuple[int, dict[str, str]]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     is_overlong: bool = False
-    released_label: str = ""  # where release 1 read it otherwise
-    released_rows: dict[int, Row] = field(default_factory=dict)  # likewise, by line
 
     @property
     def size(self) -> int:
         return len(self.rows) + len(self.bad_rows)
 
-    def rejected(self, released: Hand | None = None) -> Rejected:
+    def rejected(self, source: Source) -> Rejected:
         good = [
             (row.line, clean_cells(row_values(row, self.key[0], self.label))) for row in self.rows
         ]
         rows = sorted(good + self.bad_rows, key=lambda numbered: numbered[0])
         problems = sorted(self.problems, key=lambda problem: problem.line or 0)
         lines = [line for line, _ in rows]
-        return Rejected(problems, [cells for _, cells in rows], "play", lines, released)
+        return Rejected(problems, [cells for _, cells in rows], "play", lines, source)
 
 
 class OpenHands:
@@ -74,12 +72,12 @@ class OpenHands:
             known = {p.cause for p in hand.problems} if hand.key in self._strays else ()
             hand.problems += [problem for problem in problems if problem.cause not in known]
 
-    def close(self, hand: OpenHand) -> Hand | Reread | Rejected:
+    def close(self, hand: OpenHand) -> Hand | Rejected:
         if self._strays.get(hand.key) is hand:
             del self._strays[hand.key]
             if hand.size > 1 and len(self._stray_tables) < MOST_OPEN_HANDS:
                 self._stray_tables.add(hand.key[0])
-            return hand.rejected(self._as_released(hand))
+            return hand.rejected(self._sheet.source)
         del self.by_key[hand.key]
         if self._strays:
             self._adopt_strays(hand)
@@ -90,19 +88,9 @@ class OpenHands:
             )
             self._blame(hand, refusal(cause, remedy), hand.line, hand.text)
         if hand.problems:
-            return hand.rejected(self._as_released(hand))
+            return hand.rejected(self._sheet.source)
         day = self._sheet.clock.gaming_day(hand.rows[0].at)
-        entry = Hand(self._sheet.source, hand.key[0], day, hand.label, hand.rows)
-        released = self._as_released(hand) if hand.released_rows or hand.released_label else None
-        return Reread(entry, released) if released and released != entry else entry
-
-    def _as_released(self, hand: OpenHand) -> Hand | None:
-        by_line = {row.line: row for row in hand.rows} | hand.released_rows
-        if not (hand.released_rows or hand.released_label) or len(by_line) != hand.size:
-            return None
-        rows = [by_line[line] for line in sorted(by_line)]
-        day = self._sheet.clock.gaming_day(rows[0].at)
-        return Hand(self._sheet.source, hand.key[0], day, hand.released_label or hand.label, rows)
+        return Hand(self._sheet.source, hand.key[0], day, hand.label, hand.rows)
 
     def home_of_stray(self, key: HandKey, is_closing: bool, line: int, text: str) -> OpenHand:
         """The hand of a row whose table or hand id is unusable."""
@@ -137,8 +125,8 @@ class OpenHands:
                     " continues it, or add an end or void row."
                 )
                 self._blame(hand, refusal(cause, remedy), hand.line, hand.text)
-            yield hand.rejected()
-        yield from (stray.rejected() for stray in self._strays.values())
+            yield hand.rejected(self._sheet.source)
+        yield from (stray.rejected(self._sheet.source) for stray in self._strays.values())
 
     def _may_join(self, stray: HandKey, hand: HandKey) -> bool:
         if not stray[1]:

@@ -7,7 +7,8 @@ from functools import cache
 from typing import NamedTuple
 
 from domain.problems import Refused, refusal
-from ledger.reading.cells import RawRow, RawRows, excerpt, name_key
+from domain.spelling import name_key
+from ledger.reading.cells import RawRow, RawRows, excerpt
 from ledger.reading.layout import Header, Layout
 from ledger.reading.limits import MOST_COLUMNS
 from ledger.reading.options import Reading

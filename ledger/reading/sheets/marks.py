@@ -7,7 +7,8 @@ from functools import lru_cache, partial
 
 from domain.ids import id_key
 from domain.problems import Refused, refusal
-from ledger.reading.cells import Altered, Broken, RawRows, excerpt, name_key
+from domain.spelling import name_key
+from ledger.reading.cells import Broken, Doubted, LeftOut, RawRows, excerpt
 from ledger.reading.layout import Header
 from ledger.reading.options import Reading
 
@@ -69,9 +70,9 @@ class Marks:
             if (doubt := self._doubt(heading, cell)) == "skip":
                 mark = excerpt(cell.strip())
                 self._notice(f"left out rows whose {heading} is {mark}, as the house file says")
-                return [""] * len(cells)
+                return LeftOut(cells)
             error = _unexplained(heading, excerpt(cell.strip()), doubt) if doubt else error
-        return Altered(cells, getattr(cells, "released", cells), error) if error else cells
+        return Doubted(cells, error) if error else cells
 
     def checked_rows(self, header: Header, rows: RawRows) -> RawRows:
         columns = self.watched(header).items()
@@ -80,7 +81,7 @@ class Marks:
             for place, is_suspect in tests:
                 if place < len(cells) and is_suspect(cells[place]):
                     unread = [(heading, cells[at]) for at, heading in columns if at < len(cells)]
-                    is_row = not (isinstance(cells, Broken) or header.is_repeated_by(cells))
+                    is_row = not (type(cells) in (Broken, LeftOut) or header.is_repeated_by(cells))
                     yield line, self.checked(cells, unread) if is_row else cells, text
                     break
             else:

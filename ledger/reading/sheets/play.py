@@ -2,11 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from hashlib import blake2b
 from operator import itemgetter
-
-from msgspec import structs
 
 from domain.accounting.holdings import IN_CASH
 from domain.entries.actions import ACTIONS, slip_kinds
@@ -15,19 +12,19 @@ from domain.entries.entries import Hand, Row, Slip
 from domain.entries.identity import content_details
 from domain.ids import DEALER, id_key, label_key, serial_number
 from domain.problems import Refused, refusal
+from domain.spelling import plain_ref
 from ledger.reading.cells import Memo, RawRows, Unended, read_note
 from ledger.reading.layout import Layout
 from ledger.reading.limits import MOST_HAND_ROWS
 from ledger.reading.sheets.hands import OpenHand, OpenHands, row_values
-from ledger.reading.sheets.sheet import Read, Rejected, Reread, Sheet, SheetReader, Values, cut_line
+from ledger.reading.sheets.sheet import Read, Rejected, Sheet, SheetReader, Values, cut_line
 from ledger.reading.values.actions import checked_amount, closing_actions, usual_shapes
 from ledger.reading.values.cards import CARDS
 from ledger.reading.values.clock import MINUTES_AND_SECONDS
-from ledger.reading.values.ids import IDS, PLAYERS, plain_ref, read_id, read_ref, read_typed_id
+from ledger.reading.values.ids import IDS, PLAYERS, read_id, read_ref
 from ledger.reading.values.tenders import check_credit_slip, checked_tender
 
 _REPEAT = Column("repeat", "text", is_written=False)
-_RELEASED_SLIPS = ("buy-in", "cash-out", "tip", "fill", "credit")
 _KEYS = Memo(lambda text: label_key(read_id(text)))
 
 
@@ -49,7 +46,6 @@ class PlayReader(SheetReader):
         super().__init__(sheet)
         self._hands = OpenHands(sheet)
         self._repeats: Counter[bytes] = Counter()
-        self._released_repeats: Counter[bytes] = Counter()
 
     @staticmethod
     def values_of(entry: Hand | Slip) -> list[Values]:
@@ -69,7 +65,7 @@ class PlayReader(SheetReader):
         width = len(sheet.header.names)
         pick = itemgetter(*(places.get(column.name, width) for column in PLAY_COLUMNS))
         absent, zones = [""], [places[name] for name in ("time_zone", "zone") if name in places]
-        usual_width = -1 if sheet.header.zone or sheet.date_order == "ymd" else width
+        usual_width = -1 if sheet.header.zone else width
         tables, actions, amounts = sheet.tables.known, sheet.actions.known, sheet.amounts.known
         ids, players, label_keys, holdings = (m.known for m in (IDS, PLAYERS, _KEYS, CARDS))
         hands, hours = self._hands.by_key, sheet.clock.hours
@@ -131,10 +127,7 @@ class PlayReader(SheetReader):
         except Refused as error:
             errors = [error]
         if row:
-            is_as_released = values["ref"] in ("", named.get("ref"))
-            is_as_released &= not ("tender" in named and row.action == "cash-out")
-            earlier = sheet.as_released(cells, line, is_as_released)
-            return self._sound(row, values, named, text, earlier)
+            return self._sound(row, values, named, text)
         kept = sheet.kept(named, {} if flaw else values)
         if flaw:  # its cells are not to be trusted, so that only mending can bring the row back
             kept = {name: kept.get(name, "") for name in ("time", "table", "hand")} | {"note": text}
@@ -143,50 +136,19 @@ class PlayReader(SheetReader):
         if flaw or not values.keys() & {"time", "action"}:
             errors = [flaw or errors[0]]  # hardly a row at all, so that one message is enough
         problems = [p for error in errors for p in sheet.problems(error, line, text)]
-        earlier = sheet.as_released(cells, line, is_sound=False)
         if hand := self._home_of_bad_row(line, text, values, kept):
-            self._note_released(hand, earlier, line)
             self._hands.add_bad(hand, kept, problems)
             return self._hands.close(hand) if values.get("action") in closing_actions() else None
         if (repeat := _count(self._repeats, kept)) > 1:
             kept["repeat"] = str(repeat)
-        return Rejected(problems, [kept], "play", released=self._released_slip(earlier, kept, line))
+        return Rejected(problems, [kept], "play", [line], sheet.source)
 
-    def _sound(
-        self, row: Row, values: Values, named: dict[str, str], text: str, earlier: Values | None
-    ) -> Read | None:
+    def _sound(self, row: Row, values: Values, named: dict[str, str], text: str) -> Read | None:
         if self._is_slip(values):
-            slip = self._slip(row, values, named, self._repeats)
-            released = self._released_slip(earlier, named, row.line)
-            is_same = released is None or _content(released) == _content(slip)
-            return Reread(slip, released) if released and not is_same else slip
+            return self._slip(row, values, named)
         hand = self._hand(values["table"], named["hand"], row.line, text)
-        self._note_released(hand, earlier, row.line)
         self._hands.add(hand, row, text)
         return self._hands.close(hand) if row.action in closing_actions() else None
-
-    def _released_row(self, earlier: Values | None, line: int) -> Row | None:
-        with suppress(Refused):
-            return self._row(earlier, line) if earlier else None
-        return None
-
-    def _released_slip(
-        self, earlier: Values | None, named: dict[str, str], line: int
-    ) -> Slip | None:
-        had_tender = bool(earlier and id_key(earlier["tender"]) not in ("", IN_CASH))
-        earlier = earlier and earlier | {"tender": ""}
-        row = self._released_row(earlier, line)
-        if not (earlier and row and row.action in _RELEASED_SLIPS):
-            return None
-        if ACTIONS[row.action].at_table and not earlier["table"]:
-            return None
-        slip = self._slip(row, earlier, named, self._released_repeats)
-        return structs.replace(slip, ref_scope="", had_tender=had_tender)
-
-    def _note_released(self, hand: OpenHand, earlier: Values | None, line: int) -> None:
-        if earlier and (row := self._released_row(earlier, line)) and not hand.is_overlong:
-            hand.released_rows[line] = row
-            hand.released_label = hand.released_label or earlier["hand"]
 
     def _cut_dealer(self, cells: list[str], named: dict[str, str]) -> Refused | None:
         """A file that stops at D, in a hand dealt by D9, was cut."""
@@ -238,17 +200,9 @@ class PlayReader(SheetReader):
         if not table or not (label := IDS.read(written)):
             raise _Unusual
         key = table, _KEYS.read(written)
-        if hand := self._hands.by_key.get(key):
-            return hand
-        hand = self._hands.begin(key, label, line, text)
-        if label != written:
-            with suppress(Refused):
-                hand.released_label = read_typed_id(written)
-        return hand
+        return self._hands.by_key.get(key) or self._hands.begin(key, label, line, text)
 
-    def _slip(
-        self, row: Row, values: Values, named: dict[str, str], repeats: Counter[bytes]
-    ) -> Slip:
+    def _slip(self, row: Row, values: Values, named: dict[str, str]) -> Slip:
         table = values["table"]
         if values["hand"]:
             self.sheet.notice(f"ignored the hand id on {row.action} rows")
@@ -266,7 +220,7 @@ class PlayReader(SheetReader):
         if not row.ref:
             content = row.at, row.action, table, id_key(row.player), row.amount, id_key(row.dealer)
             repeat = serial_number(named.get("repeat", "").strip()) or _count(
-                repeats, (content, content_details(details))
+                self._repeats, (content, content_details(details))
             )
         day = self.sheet.clock.gaming_day(row.at)
         has_offset = not row.ref and self.sheet.has_offset(named)
@@ -287,10 +241,6 @@ class PlayReader(SheetReader):
             return self._hands.home_of_stray(key, action in closing_actions(), line, text)
         is_whole = "action" in kept and "time" in values  # a slip, but for its action's name
         return None if is_whole else self._hands.spoil_all(line, text)
-
-
-def _content(slip: Slip) -> tuple[object, ...]:
-    return slip.table, slip.day, slip.row, slip.repeat, slip.has_offset, slip.tender
 
 
 def _count(repeats: Counter[bytes], content: object) -> int:

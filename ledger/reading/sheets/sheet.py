@@ -4,33 +4,25 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 from domain.accounting.accounts import CAGE
 from domain.counts import NOT_OPENED
 from domain.entries.columns import BESIDE_TIME, CellKind
-from domain.entries.entries import Count, Entry
+from domain.entries.entries import Count, Entry, Source
 from domain.ids import id_key
 from domain.problems import Problem, Refused, refusal
-from ledger.reading.cells import Altered, Broken, Memo, RawRows, Unended, clean_cells, read_note
+from domain.spelling import plain_id
+from ledger.reading.cells import Broken, LeftOut, Memo, RawRows, Unended, clean_cells, read_note
 from ledger.reading.layout import REJECTS_ONLY, Header, Layout
-from ledger.reading.options import Notices, Reading
+from ledger.reading.options import Reading
 from ledger.reading.values.actions import read_action
 from ledger.reading.values.amounts import AmountReader, shows_cents, split_sign
 from ledger.reading.values.cards import CARDS
 from ledger.reading.values.clock import Clock, TimedRow
 from ledger.reading.values.dating import Dating, as_written
-from ledger.reading.values.ids import (
-    IDS,
-    PLAYERS,
-    as_player,
-    plain_id,
-    read_id,
-    read_ref,
-    read_typed_id,
-)
+from ledger.reading.values.ids import IDS, PLAYERS, read_id, read_ref
 from ledger.reading.values.times import TimeReader
 
 _BEFORE_COMMA = re.compile(r"\s*\$?[0-9]{1,3}")
@@ -49,19 +41,12 @@ class Rejected:
     problems: list[Problem]
     rows: list[dict[str, str]]  # by our column names; cells that could be read are normalised
     kind: str  # the name of its sheet's layout
-    lines: Sequence[int] = ()  # of the rows, where there are several
-    released: Entry | None = None  # what release 1 made of it, which the ledger may hold
-
-
-class Reread(NamedTuple):
-    """An entry that release 1 read otherwise. If the ledger holds that, this is a duplicate."""
-
-    entry: Entry
-    released: Entry
+    lines: Sequence[int]  # of those rows
+    source: Source
 
 
 Values = dict[str, Any]  # of a row's cells, by column
-Read = Entry | Reread | Rejected
+Read = Entry | Rejected
 
 
 def cut_line() -> Refused:
@@ -81,7 +66,7 @@ class Sheet:
         reread: Callable[[], RawRows] | None = None,
         separator: str = "",
     ) -> None:
-        self.header, self._reading, self._separator = header, reading, separator
+        self.header, self._separator = header, separator
         self.source, self.house, self.problems = reading.source, reading.house, reading.problems
         self.notice = reading.notices.add
         options, house = reading.options, reading.house
@@ -92,7 +77,7 @@ class Sheet:
             options.decimal_mark, self.notice, self._all_amounts(), not header.is_of_rejects
         )
         self.amounts = Memo(self._amount_reader.read)
-        self.date_order = order = options.date_order or house.casino.date_order
+        order = options.date_order or house.casino.date_order
         self.times = TimeReader(order, self.notice, self._all_dates)
         calendar = house.casino.calendar
         self.clock = Clock(calendar, self.times, self.notice, self._all_times() if reread else None)
@@ -153,29 +138,6 @@ class Sheet:
         unread = {"time": self.dating.unread(named)} if "time" in named else {}
         return named | unread | clean_cells(values)
 
-    def as_released(self, cells: list[str], line: int, is_sound: bool) -> Values | None:
-        """The values that release 1 gave the row, where its time differed or it is now refused."""
-        is_as_before = is_sound and not isinstance(cells, Altered) and self.date_order != "ymd"
-        if is_as_before and self._time_stands_alone:
-            return None
-        cells = getattr(cells, "released", cells)
-        named = self._released.named_cells(cells)
-        if "day" in named:
-            is_as_before &= not named.get("gaming_date")
-        if is_as_before and not (self.dating.zone_of(named) or self.dating.is_by_gaming_day(named)):
-            return None
-        if self._released.flaw(cells):
-            return None
-        values, errors = self._released.read_cells(named, line)
-        return None if errors else values
-
-    @cached_property
-    def _released(self) -> "Sheet":
-        order = "dmy" if self.date_order == "ymd" else self.date_order
-        options = replace(self._reading.options, date_order=order)
-        reading = replace(self._reading, options=options, notices=Notices())
-        return _ReleasedSheet(self.header, reading, self._reread, self._separator)
-
     def _table_name(self, text: str) -> str:
         name = read_id(text)
         if not name:
@@ -188,9 +150,13 @@ class Sheet:
         return self.house.table(next(alike, name)).name
 
     def is_filler(self, cells: list[str]) -> bool:
-        if isinstance(cells, Broken):
+        if type(cells) is Broken:
             return False
-        return not "".join(cells).strip() or self.header.is_repeated_by(cells)
+        return (
+            isinstance(cells, LeftOut)
+            or not "".join(cells).strip()
+            or self.header.is_repeated_by(cells)
+        )
 
     def named_cells(self, cells: list[str]) -> dict[str, str]:
         named = self.header.cells_by_column(cells)
@@ -204,7 +170,7 @@ class Sheet:
 
     def flaw(self, cells: list[str]) -> Refused | None:
         """Why a row's cells may not be under their own headings, or not be whole."""
-        if isinstance(cells, Broken | Altered) and cells.error:
+        if isinstance(cells, Broken):
             return cells.error
         width = len(self.header.names)
         if self._has_split_amount(cells) or "".join(cells[width:]).strip():
@@ -255,7 +221,7 @@ class Sheet:
         """Every row from the top. None, in a feed."""
         for line, cells, text in self._reread() if self._reread else ():
             is_totals = not text[:1].isdigit() and self.totals_error(cells)
-            if not is_totals and not isinstance(cells, Broken):
+            if not is_totals and type(cells) not in (Broken, LeftOut):
                 yield line, self.named_cells(cells)
 
     def _all_named(self) -> Iterable[dict[str, str]]:
@@ -272,22 +238,6 @@ class Sheet:
         for line, row in self.all_rows():
             with suppress(Refused):  # reported when the row is read
                 yield line, self._time_text(row), row.get("table", "")
-
-
-class _ReleasedSheet(Sheet):
-    """Reads as release 1 did: ids letter for letter, and times with no zone or gaming day."""
-
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        self.times.doubts_year = False
-        self._readers |= {"id": read_typed_id, "ref": read_typed_id}
-        self._readers["player"] = lambda text: as_player(read_typed_id(text))
-
-    def _time_text(self, named: dict[str, str]) -> str:
-        return as_written(named)
-
-    def named_cells(self, cells: list[str]) -> dict[str, str]:
-        return self.header.cells_by_column(cells)
 
 
 class SheetReader(ABC):
@@ -342,7 +292,7 @@ class RowReader(SheetReader):
         sheet, named = self.sheet, self.sheet.named_cells(cells)
         # Until its cells can be trusted, so that only mending can bring the row back.
         kept = {"day": named.get("day", ""), "note": text}
-        entry, released = None, None
+        entry = None
         try:
             if flaw := sheet.flaw(cells):
                 raise flaw
@@ -353,14 +303,11 @@ class RowReader(SheetReader):
                 self._check_not_told_apart(entry, cells)
         except Refused as error:
             errors = [error]
-        if earlier := sheet.as_released(cells, line, not errors):
-            with suppress(Refused):
-                released = self.entry(earlier, line)
         if not errors:
-            return Reread(entry, released) if entry and released and entry != released else entry
+            return entry
         errors = [totals] if (totals := sheet.totals_error(cells)) else errors
         problems = [problem for error in errors for problem in sheet.problems(error, line, text)]
-        return Rejected(problems, [kept], self.layout.name, released=released)
+        return Rejected(problems, [kept], self.layout.name, [line], sheet.source)
 
     def _check_not_told_apart(self, count: Count, cells: list[str]) -> None:
         """A second box or window with the same figures would pass for the first's duplicate."""

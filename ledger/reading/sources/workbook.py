@@ -15,8 +15,8 @@ from typing import IO, NamedTuple
 from domain.problems import Problem, Refused, refusal
 from ledger.reading import limits
 from ledger.reading.cells import (
-    Altered,
     Broken,
+    Doubted,
     RawRow,
     RawRows,
     cell_text,
@@ -73,7 +73,13 @@ class Workbook:
             else:
                 tabs[-1].batches.append(offset)
         self._tabs = [tab for tab in tabs if tab.batches]
-        self._log = self._choose(reading.options.sheet)
+
+    def has_several_logs(self) -> bool:
+        logs = (self._log_in(tab, HeaderSearch(self._reading)) for tab in self._tabs)
+        return len(self._tabs) > 1 and sum(bool(log and log.has_rows) for log in logs) > 1
+
+    def choose_sheet(self) -> None:
+        self._log = self._choose(self._reading.options.sheet)
         self._has_times_of_day = any(type(v) is datetime for _, row in self._body() for v in row)
         self._swapped = self._swapped_dates()
         self._describe()
@@ -101,8 +107,8 @@ class Workbook:
                 filled[place] = cell if line <= last_line else cells[place]
             running |= {place: (cells[place], last) for place, last in starting.get(line, ())}
             doubt = self._swapped.get(line)
-            is_altered = (doubt or filled != cells) and not isinstance(cells, Broken)
-            yield line, Altered(filled, cells, doubt) if is_altered else cells, text
+            cells[:] = filled
+            yield line, Doubted(cells, doubt) if doubt and type(cells) is list else cells, text
 
     def _swapped_dates(self) -> dict[int, Refused]:
         """Opening 12/03 and 13/03 in the other order makes a wrong date of one, and text of one."""

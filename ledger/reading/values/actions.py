@@ -7,7 +7,8 @@ from itertools import product
 from domain.entries.actions import ACTIONS, CELLS
 from domain.ids import DEALER, tidy
 from domain.problems import Refused, refusal, suggestion
-from ledger.reading.cells import excerpt, name_key
+from domain.spelling import name_key
+from ledger.reading.cells import excerpt
 
 
 @ACTIONS.derived

@@ -6,7 +6,8 @@ from domain.accounting.holdings import IN_CASH, TENDERS
 from domain.entries.actions import Action
 from domain.ids import is_anonymous
 from domain.problems import refusal, suggestion
-from ledger.reading.cells import excerpt, name_key
+from domain.spelling import name_key
+from ledger.reading.cells import excerpt
 from ledger.reading.values.ids import read_ref
 
 _OTHER_NAMES = {

@@ -9,7 +9,7 @@ from domain.entries.entries import Count, Hand
 from domain.house.house import Casino, House, Table
 from domain.ids import id_key, label_key
 from domain.problems import Refused
-from ledger.reading import InputFile, ReadOptions, Rejected, Reread
+from ledger.reading import InputFile, ReadOptions, Rejected
 
 HOUSE = House(
     Casino(name="Test Room", timezone="America/Los_Angeles"),
@@ -72,7 +72,7 @@ class Reader:
         self.path.write_bytes(data.encode() if isinstance(data, str) else data)
         with InputFile(self.path, house, ReadOptions(**options)) as file:
             self.notices = file.notices
-            return [item.entry if isinstance(item, Reread) else item for item in file.entries()]
+            return list(file.entries())
 
     def contents(self, data, **options):
         return [content(entry) for entry in self.entries(data, **options)]

@@ -5,9 +5,11 @@ from importlib.resources import files
 
 import pytest
 
+from domain.steps import step, steps_in
 from ledger import Ledger, Refused
 from tests.ledger.commands.importing import misread
 from tests.ledger.commands.importing.misread import HEADER, HOUSE
+from tests.ledger.reading.forms import workbook
 from tests.support import SIGNED, figures, refused
 
 
@@ -22,29 +24,29 @@ def saved(tmp_path):
 
 
 @pytest.fixture
-def released(target):
-    with Ledger(target, by="Ana") as ledger:
+def released(tmp_path):
+    with Ledger(tmp_path / "released.db", by="Ana") as ledger:
         ledger.restore(misread.ARCHIVE)
         yield ledger
+
+
+def as_booked(folder, name):
+    """The very bytes that release 1 was given."""
+    (folder / "again.csv").write_bytes(misread.FILES[name][0].encode())
+    return folder / "again.csv"
 
 
 def tally(result):
     return result.hands + result.slips + result.counts, result.duplicates
 
 
-def test_what_release_1_misread_is_still_a_duplicate(released, saved):
-    for name, (text, entries, settling) in misread.FILES.items():
-        for content in (text, text.replace("\n", "\r\n")):
+def test_what_release_1_misread_is_still_a_duplicate(target, tmp_path):
+    with Ledger(target, by="Ana") as released:
+        released.restore(misread.ARCHIVE)
+        for name, (_, entries, settling) in misread.FILES.items():
             for options in ({}, settling):
-                result = released.import_files(saved(header=content), **options)
+                result = released.import_files(as_booked(tmp_path, name), **options)
                 assert (name, *tally(result)) == (name, 0, entries)
-
-
-def test_a_feed_that_release_1_misread_starts_again(released, saved):
-    text, entries, _ = misread.FILES["errors"]
-    asked = iter(range(12))
-    result = released.follow(saved(header=text), stop=lambda: next(asked, None) is None)
-    assert (*tally(result), result.rejected) == (0, entries, 0)
 
 
 def test_a_misread_file_that_was_since_cleaned_or_has_grown(released, saved):
@@ -56,8 +58,6 @@ def test_a_misread_file_that_was_since_cleaned_or_has_grown(released, saved):
     text = misread.FILES["placeholder"][0]
     twice = saved(text.splitlines()[1], header=text)
     assert [tally(released.import_files(twice)) for _ in range(2)] == [(1, 1), (0, 2)]
-    with refused(released, "amount is 99.00 here and was 12.00"):
-        released.import_files(saved(header=misread.FILES["wrappers"][0].replace(",12,", ",99,")))
 
 
 def test_a_player_of_release_1_stays_one_person(released, saved):
@@ -69,12 +69,43 @@ def test_a_player_of_release_1_stays_one_person(released, saved):
     assert (buy_ins["O’Day"], buy_ins["1,417"]) == ("111.00", "13.00")
 
 
-def test_a_misread_entry_is_put_right_by_reversing_and_rebooking(released, saved):
-    path = saved(header=misread.FILES["gaming"][0])
-    released.reverse(entry="hand/cd1/2026-03-05/9", **SIGNED)
-    assert tally(released.import_files(path, dates="gaming")) == (0, 4)
-    assert tally(released.import_files(path, dates="gaming", rebook=True, **SIGNED)) == (1, 3)
-    assert tally(released.import_files(path, dates="gaming")) == (0, 4)
+def test_a_misread_entry_is_put_right_by_reversing_and_rebooking(released, tmp_path):
+    path = as_booked(tmp_path, "utc")
+    released.reverse(entry="hand/cd1/2026-03-10/3", **SIGNED)
+    assert tally(released.import_files(path)) == (0, 2)
+    assert tally(released.import_files(path, rebook=True, **SIGNED)) == (1, 1)
+    assert tally(released.import_files(path)) == (0, 2)
+
+
+def test_a_file_read_in_the_wrong_order_is_mended_by_reversing(sqlite_ledger, saved):
+    path = saved("03/04/2026 20:00,CD1,,fill,,9,F1", "03/04/2026 20:00,CD1,,tip,Al,5,")
+    sqlite_ledger.import_files(path, date_order="dmy")
+    assert tally(sqlite_ledger.import_files(path, date_order="mdy")) == (0, 2)
+    sqlite_ledger.reverse(entry="fill/f1", **SIGNED)
+    assert tally(sqlite_ledger.import_files(path, date_order="dmy")) == (0, 2)
+    assert tally(sqlite_ledger.import_files(path, date_order="mdy")) == (1, 1)
+
+
+def test_two_sheets_of_one_workbook_share_no_lines(sqlite_ledger, tmp_path):
+    names, path = ["time", "table", "action", "amount"], tmp_path / "week.xlsx"
+    days = {"Mon": "2026-03-02 20:00", "Tue": "2026-03-03 20:00"}
+    path.write_bytes(workbook({tab: [names, [at, "CD1", "fill", 5]] for tab, at in days.items()}))
+    assert [tally(sqlite_ledger.import_files(path, sheet=tab)) for tab in days] == [(1, 0)] * 2
+
+
+def test_like_slips_of_two_signers_are_never_one_in_silence(sqlite_ledger, saved):
+    def window(signer, ref=""):
+        line = f"2026-03-01 12:00,,,cash-out,Ann,6000,{ref},{signer}"
+        return saved(line, header=f"{HEADER},signed_by")
+
+    sqlite_ledger.import_files(window("Kim"))
+    assert tally(sqlite_ledger.import_files(window("KIM"))) == (0, 1)
+    assert (
+        "no ref that match slips from another" in sqlite_ledger.import_files(window("")).notices[0]
+    )
+    with refused(sqlite_ledger, "Lou signed here, and Kim there"):
+        sqlite_ledger.import_files(window("Lou"))
+    assert tally(sqlite_ledger.import_files(window("Lou", "C2"))) == (1, 0)
 
 
 def test_the_same_night_a_day_later_is_no_duplicate(sqlite_ledger, saved):
@@ -195,7 +226,7 @@ def test_numbers_that_differ_in_leading_zeros_are_pointed_out(ledger, saved):
     ledger.import_files(saved("2026-03-01 20:00,CD1,,tip,00417,5,"))
     lines = (f"2026-03-01 21:00,CD1,,tip,{name},5," for name in ("417", "4170"))
     [notice] = ledger.import_files(saved(*lines)).notices
-    assert notice.endswith("pitledger merge-players 417 00417")
+    assert steps_in(notice) == [step("merge-players", "417", "00417")]
 
 
 def test_a_stray_day_is_pointed_out(ledger, saved):
