@@ -30,10 +30,7 @@ def write_archive(log: Log, path: Path, progress: Progress) -> LogState:
     """The hashes are checked on the way, so a damaged log leaves no file."""
     refuse_to_lose_evidence(log, path, "archive", _size_and_root)
     size, root = log.head.position, log.frontier.root.hex()
-    with (
-        whole_file(path, private=True) as file,
-        closing(over_ranges(log, _packed_range, progress)) as members,
-    ):
+    with whole_file(path) as file, closing(over_ranges(log, _packed_range, progress)) as members:
         file.write(_packed(b"pitledger-archive %d\n" % log.head.format_version))
         file.writelines(members)
         file.write(_packed(f"end {size} {root}\n".encode()))

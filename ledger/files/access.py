@@ -47,6 +47,20 @@ def create_if_missing(path: Path) -> None:
         create(path).close()
 
 
+def match_access(side_file: Path, main: Path) -> None:
+    """Let into a file that SQLite has just made exactly those whom its main file lets in.
+
+    SQLite copies the mode, but gives the user's own group, or on Windows the folder's access list.
+    """
+    with suppress(OSError):  # it is absent, or another user made it and has done this
+        if sys.platform == "win32":
+            from ledger.files.windows_access import copy_access_list
+
+            copy_access_list(main, side_file)
+        elif (group := main.stat().st_gid) != side_file.stat().st_gid:
+            os.chown(side_file, -1, group)
+
+
 def create_folder(path: Path) -> None:
     """Make a folder that must not exist yet."""
     group = sharing_group()

@@ -15,6 +15,8 @@ import msvcrt  # noqa: E402 (type checkers on other systems must stop above)
 _ALWAYS_LET_IN = ("SY", "BA")
 _PASSED_ON = "OICI"  # from a folder to whatever is put in it
 _MOST_NAME = 256
+_MOST_DESCRIPTOR_BYTES = 70_000
+_ACCESS_LIST = 4  # DACL_SECURITY_INFORMATION
 _SDDL_REVISION = 1
 _THIS_PROCESS = c_void_p(-1)
 _NO_HANDLE = c_void_p(-1).value
@@ -46,6 +48,13 @@ def create_file(path: Path, group: str | None) -> int:
 def create_folder(path: Path, group: str | None) -> None:
     with _attributes(group, _PASSED_ON) as attributes:
         _check(_kernel.CreateDirectoryW(str(path), byref(attributes)))
+
+
+def copy_access_list(model: Path, path: Path) -> None:
+    descriptor, needed = ctypes.create_string_buffer(_MOST_DESCRIPTOR_BYTES), wintypes.DWORD()
+    size = len(descriptor)
+    _check(_security.GetFileSecurityW(str(model), _ACCESS_LIST, descriptor, size, byref(needed)))
+    _check(_security.SetFileSecurityW(str(path), _ACCESS_LIST, descriptor))
 
 
 def account_id(name: str) -> str | None:
@@ -86,7 +95,7 @@ def _user_id() -> str | None:
         return _id_as_text(user[0])
 
 
-def _id_as_text(address: int) -> str | None:
+def _id_as_text(address: int | None) -> str | None:
     text = wintypes.LPWSTR()
     _check(_security.ConvertSidToStringSidW(c_void_p(address), byref(text)))
     try:

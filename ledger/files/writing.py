@@ -63,13 +63,13 @@ def _create_unless_another_does(folder: Path) -> None:
             raise
 
 
-def write_whole(path: Path, content: bytes, *, private: bool = False) -> None:
-    with whole_file(path, private=private) as stream:
+def write_whole(path: Path, content: bytes) -> None:
+    with whole_file(path) as stream:
         stream.write(content)
 
 
 @contextmanager
-def whole_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+def whole_file(path: Path) -> Iterator[BinaryIO]:
     """Write beside `path`, then durably rename into place."""
     try:
         if path == STANDARD_OUTPUT:

@@ -9,6 +9,8 @@ from functools import cache
 from itertools import zip_longest
 
 from domain.ids import MOST_ID_CHARACTERS
+from domain.steps import parameter, words
+from ledger.formats.command_line import as_typed
 from ledger.formats.fitting import GAP, Panel, Strip, arrange, span
 from ledger.formats.screen import Screen
 from ledger.formats.text import unbroken_words, width_of, wrap
@@ -43,7 +45,8 @@ def table_text(report: Report, screen: Screen = _FILE) -> str:
             blocks.append(list(_panel_lines(panel, below, subtotals, screen)))
             below = []
         if names := ", ".join(strip.heading for strip in left_out if not strip.empty):
-            notes.append(f"Left out to fit: {names}. Use --format csv to see every column.")
+            hint = words(" Use ", parameter("form", "csv"), " to see every column.")
+            notes.append(as_typed(words(f"Left out to fit: {names}.", hint)))
     else:
         blocks.append(["Nothing to report."])
     blocks.append([line for note in notes for line in wrap(screen.showable(note), screen.width)])
@@ -139,10 +142,10 @@ def _longest_word(cells: Sequence[str]) -> int:
 
 
 def _two_line_width(heading: str) -> int:
-    words = heading.split(" ")
+    parts = heading.split(" ")
     return min(
-        max(width_of(" ".join(words[:at])), width_of(" ".join(words[at:])))
-        for at in range(len(words))
+        max(width_of(" ".join(parts[:at])), width_of(" ".join(parts[at:])))
+        for at in range(len(parts))
     )
 
 

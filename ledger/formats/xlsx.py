@@ -11,6 +11,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range
 
 from domain.problems import refusal
+from domain.steps import parameter, words
 from ledger.formats.text import plain, width_of
 from projections.report import Column, Report, Value
 
@@ -49,7 +50,7 @@ def pack_bytes(reports: Mapping[str, Report]) -> bytes:
     if longest > MOST_ROWS:
         raise refusal(
             f"this report has {longest:,} rows, and a worksheet holds {MOST_ROWS:,}",
-            "Choose a shorter period, or use --format csv.",
+            words("Choose a shorter period, or use ", parameter("form", "csv"), "."),
         )
     content = io.BytesIO()
     mode = "constant_memory" if longest > _MOST_ROWS_IN_MEMORY else "in_memory"

@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 
 from domain.problems import LedgerError, Problem, Refused
 from domain.steps import parameter, words
+from ledger.files.access import create, match_access
 
 _ROOM_BYTES = 1_000_000  # a disk with less to spare is full
 
@@ -71,7 +72,7 @@ class LedgerFile:
             if not try_to_lock_folder(real.parent, self.creation):
                 return False
             if not real.exists():
-                os.close(os.open(real, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+                create(real).close()
                 self.is_new = True
                 sync_folder(real.parent)
             elif real.is_file() and not real.stat().st_size:
@@ -98,6 +99,8 @@ class LedgerFile:
             with suppress(OSError):
                 wal = self.beside("-wal")
                 self._watched[wal], self._wal = wal.stat(), wal
+                for side_file in (wal, self.beside("-shm")):
+                    match_access(side_file, self.real)
 
     def stop_watching(self) -> None:
         self._watched, self._wal = {}, None

@@ -1,6 +1,6 @@
 """Player, table and jackpot balances. Flows cover the period; balances stand at its end."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from domain.accounting import flows as fl
 from domain.accounting.accounts import places
@@ -8,30 +8,19 @@ from domain.calendar import BEGINNING, Period
 from domain.ids import id_key
 from projections.books import Books
 from projections.models.house import tables_in
-from projections.models.totals import (
-    PLAYER_BALANCE,
-    PLAYER_COLUMNS,
-    Flows,
-    hands_by_table,
-    spans,
-    totals_in,
-    up_to,
-)
+from projections.models.statements import player_changes, player_flows
+from projections.models.totals import Flows, hands_by_table, up_to
 from projections.report import Column, Report, Value, money, tabulate
-from projections.store.database import Record, marks
 
-_PLAYERS_AT_ONCE = 5000
 _HANDS = Column("hands", "count", totalled=True)
 
 
 def players(books: Books, period: Period) -> Report:
-    in_period = totals_in("player_totals", period)
-    sums = ", ".join(f"SUM({column})" for column in (*PLAYER_COLUMNS, PLAYER_BALANCE))
-    flows = books.db.rows(f"SELECT player, {sums} FROM {in_period} GROUP BY player")
+    flows = player_flows(books.db, period)
     balances: dict[str, int] = {}
     if period.first != BEGINNING:
         person_of = {name: person for person, *_ in flows for name in books.ids_of(person)}
-        for name, cents in _changes(books, [*person_of], up_to(period.last)):
+        for name, cents in player_changes(books.as_logged, [*person_of], up_to(period.last)):
             balances[person_of[name]] = balances.get(person_of[name], 0) + cents
     rows = []
     for player, *figures, change in sorted(flows, key=lambda row: id_key(row[0])):
@@ -49,17 +38,9 @@ def players(books: Books, period: Period) -> Report:
     return tabulate(f"Players, {period}", columns, rows)
 
 
-def _changes(books: Books, ids: Sequence[str], period: Period) -> Iterator[Record]:
-    """Listed, since PostgreSQL would scan a subquery of a new day's players once for each row."""
-    for start in range(0, len(ids), _PLAYERS_AT_ONCE):
-        some = ids[start : start + _PLAYERS_AT_ONCE]
-        totals = totals_in("player_totals", period, f"player IN ({marks(some)})")
-        statement = f"SELECT player, SUM({PLAYER_BALANCE}) FROM {totals} GROUP BY player"
-        yield from books.as_logged.rows(statement, *[*some] * len(spans(period)))
-
-
 def player_change(books: Books, person: str, period: Period) -> int:
-    return sum(cents for _, cents in _changes(books, books.ids_of(person), period))
+    changes = player_changes(books.as_logged, books.ids_of(person), period)
+    return sum(cents for _, cents in changes)
 
 
 def tables(books: Books, period: Period) -> Report:
@@ -70,7 +51,7 @@ def tables(books: Books, period: Period) -> Report:
         (fl.TRAY_ADJUSTMENTS, fl.OVER_SHORT, fl.MARKERS),
     )
     columns = [Column("table"), Column("game"), _HANDS, *_columns(before, "tray", after)]
-    columns.append(money("drop_box_adjustments", minor=True))  # the master report adds the two
+    columns.append(money("drop_box_adjustments", minor=True))  # master shows one sum of both
     rows: Iterable[Sequence[Value]] = (
         (
             table.name,

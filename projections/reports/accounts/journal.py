@@ -77,7 +77,7 @@ def journal(
     if opening and no_opening:
         cause = words(parameter("opening"), " and ", parameter("no_opening"), " are opposites")
         raise refusal(cause, "Give only one of them.")
-    casino = books.house.casino
+    casino = books.house.casino_on(period.last)
     names = {
         ours: theirs
         for ours, theirs in casino.accounts.items()
@@ -105,11 +105,11 @@ def journal(
     columns = (*_COLUMNS, *(_CLASS_COLUMNS if classes else code_column(casino)))
     title = f"General ledger of {casino.name}, {period}"
     has_history = _has_postings(books, before(period))
-    accounts = _accounts_used(books, up_to(period.last))
+    accounts = _accounts_used(books, up_to(period.last), names)
     if has_opening:
         accounts |= {each.name for each in general_ledger(start.totals, names, as_opening=True)}
     elif has_history:
-        accounts -= _accounts_used(books, before(period))
+        accounts -= _accounts_used(books, before(period), names)
     return Journal(
         title,
         columns,
@@ -170,9 +170,8 @@ def _reference(*parts: str) -> str:
     return "-".join(part.replace("-", "") for part in parts)
 
 
-def _accounts_used(books: Books, period: Period) -> set[str]:
+def _accounts_used(books: Books, period: Period, names: Mapping[str, str]) -> set[str]:
     """Accounts that net to nothing are included, so a longer period never has fewer accounts."""
-    names = books.house.casino.accounts
     return {
         chart_account(ours, table, names).name
         for total in ledger_totals(books, period)

@@ -3,19 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from domain.accounting.accounts import PLAYER, places, player_account
 from domain.booking import REPOSTING, UNPOSTING, first_position
 from domain.calendar import BEGINNING, Period
 from domain.ids import ANONYMOUS, id_key, is_anonymous
 from domain.problems import refusal
+from domain.steps import parameter, step, words
 from projections.books import Books
+from projections.models.statements import Posting, postings_to
 from projections.models.totals import account_change, spellings
 from projections.report import Column, Option, Report, Value, money, tabulate
 from projections.reports.accounts.balances import player_change
 from projections.reports.daily import after_openings, before
-from projections.store.database import marks
 
 _COLUMNS = (
     Column("day", "day"),
@@ -35,27 +36,6 @@ _ITEMS = {
 _ACTS = {"reversed": "reversed", "rebooked": "rebooked", "restatement": "jackpot restated"}
 
 
-class _Posting(NamedTuple):
-    posting_day: str
-    position: int
-    cents: int
-    entry: str
-    act: str
-    kind: str
-    table: str | None
-    label: str | None
-    day: str
-    played_at: str | None
-    reason: str | None
-
-    @property
-    def order(self) -> tuple[str, datetime, int]:
-        """Play order within the day, whatever order the files came in."""
-        untimed = datetime.min if self.kind == "table" else datetime.max  # noqa: DTZ901 (zoned below)
-        at = datetime.fromisoformat(self.played_at) if self.played_at else None
-        return self.posting_day, at or untimed.replace(tzinfo=UTC), self.position
-
-
 def statement(
     books: Books,
     period: Period,
@@ -66,11 +46,12 @@ def statement(
 ) -> Report:
     """Show one account's postings with a running balance.
 
-    Each line is what one entry did to it, net, in play order within its posting day. A reversed
-    entry stays, beside its mirror.
+    Each line is what one entry did to the account, in play order within its posting day. A
+    reversed entry stays on the statement, and so does its reversal.
     """
     if sum(name is not None for name in (player, table, jackpot)) != 1:
-        remedy = "Give one of --player, --table and --jackpot."
+        first, second, third = map(parameter, ("player", "table", "jackpot"))
+        remedy = words("Give one of ", first, ", ", second, " and ", third, ".")
         raise refusal("a statement is of one account", remedy)
     if player is not None:
         name = known_player(books, player)
@@ -84,13 +65,15 @@ def statement(
 
 
 def known_player(books: Books, player: str) -> str:
-    """As the ledger spells them. A mistyped id must not pass for somebody with nothing to show."""
+    """The ledger's spelling of a player. A mistyped id is refused, not shown as empty."""
     key = id_key(player)
     if is_anonymous(key) and key != ANONYMOUS:
-        raise refusal(f"{player} is not one person from hand to hand", "Give --player anon.")
+        remedy = words("Give ", parameter("player", ANONYMOUS), ".")
+        raise refusal(f"{player} is not one person from hand to hand", remedy)
     name = spellings(books.db, [key]).get(key)
     if name is None:
-        raise refusal(f"the ledger has no player {player}", "Check pitledger balances players.")
+        remedy = words("Find the right id with: ", step("balances players"))
+        raise refusal(f"the ledger has no player {player}", remedy)
     return name
 
 
@@ -99,7 +82,8 @@ def _place(books: Books, table: str | None, jackpot: str | None) -> tuple[str, s
     if jackpot is None:
         return f"the tray at {found.name}", places(found.name).tray
     if not found.has_jackpot:
-        raise refusal(f"table {found.name} has no jackpot", "For its tray, give --table.")
+        remedy = words("For its tray, give ", parameter("table"), ".")
+        raise refusal(f"table {found.name} has no jackpot", remedy)
     return f"the jackpot at {found.name}", places(found.name).jackpot
 
 
@@ -108,19 +92,10 @@ def _rows(
 ) -> Iterator[Sequence[Value]]:
     first = None if period.first == BEGINNING else period.first
     yield (first, "opening balance", None, balance, None, None, None, None)
-    found = books.as_logged.rows(
-        "SELECT postings.posting_day, bookings.position, SUM(cents), entry, act, kind,"
-        " table_name, label, day, played_at, reason"
-        " FROM postings JOIN bookings ON bookings.position = postings.position"
-        f" WHERE account IN ({marks(accounts)}) AND postings.posting_day BETWEEN ? AND ?"
-        " GROUP BY 1, 2, 4, 5, 6, 7, 8, 9, 10, 11",  # merged ids may share a hand
-        *accounts,
-        after_openings(period).first,
-        period.last,
-    )
+    found = postings_to(books.as_logged, accounts, after_openings(period))
     names_table = accounts[0].startswith(PLAYER)
-    lines = (_as_first_booked(books, line) for line in _standing(list(map(_Posting._make, found))))
-    for line in sorted(lines, key=lambda posting: posting.order):
+    lines = (_as_first_booked(books, line) for line in _standing(found))
+    for line in sorted(lines, key=_play_order):
         balance += line.cents
         details = (line.played_at, line.entry, line.reason, line.position)
         yield (
@@ -132,9 +107,16 @@ def _rows(
         )
 
 
-def _standing(postings: Sequence[_Posting]) -> list[_Posting]:
-    """Without what a reopening took off a day, or the line that took it off."""
-    standing: dict[tuple[str, str], list[_Posting]] = defaultdict(list)
+def _play_order(posting: Posting) -> tuple[str, datetime, int]:
+    """Play order within the day, whatever order the files came in."""
+    untimed = datetime.min if posting.kind == "table" else datetime.max  # noqa: DTZ901 (zoned below)
+    at = datetime.fromisoformat(posting.played_at) if posting.played_at else None
+    return posting.posting_day, at or untimed.replace(tzinfo=UTC), posting.position
+
+
+def _standing(postings: Sequence[Posting]) -> list[Posting]:
+    """Leave out each posting that a reopening undid, and the posting that undid it."""
+    standing: dict[tuple[str, str], list[Posting]] = defaultdict(list)
     for posting in sorted(postings, key=lambda posting: posting.position):
         lines = standing[posting.entry, posting.posting_day]
         is_undoing = posting.act == UNPOSTING or (posting.kind, posting.act) == (
@@ -148,7 +130,7 @@ def _standing(postings: Sequence[_Posting]) -> list[_Posting]:
     return [posting for lines in standing.values() for posting in lines]
 
 
-def _as_first_booked(books: Books, posting: _Posting) -> _Posting:
+def _as_first_booked(books: Books, posting: Posting) -> Posting:
     """A line that a reopening moved still says what it did, and why."""
     if posting.act != REPOSTING:
         return posting
@@ -158,11 +140,11 @@ def _as_first_booked(books: Books, posting: _Posting) -> _Posting:
     return posting._replace(act=first.act, reason=first.heading.reason, position=position)
 
 
-def _item(posting: _Posting, *, names_table: bool) -> str:
-    words = [_ITEMS.get(posting.kind, posting.kind), posting.label]
+def _item(posting: Posting, *, names_table: bool) -> str:
+    parts = [_ITEMS.get(posting.kind, posting.kind), posting.label]
     if names_table and posting.table:
-        words.append(f"at {posting.table}")
+        parts.append(f"at {posting.table}")
     if posting.day != posting.posting_day:
-        words.append(f"of {posting.day}")
-    item = " ".join(filter(None, words))
+        parts.append(f"of {posting.day}")
+    item = " ".join(filter(None, parts))
     return f"{item}, {_ACTS[posting.act]}" if posting.act in _ACTS else item

@@ -50,13 +50,14 @@ def trial_balance(books: Books, period: Period) -> Report:
     Debit and credit are as at the period's end. Opening, change and balance are signed, with debits
     positive.
     """
+    casino = books.house.casino_on(period.last)
     opening, closing = (
-        general_ledger(ledger_totals(books, span), books.house.casino.accounts)
+        general_ledger(ledger_totals(books, span), casino.accounts)
         for span in (before(period), up_to(period.last))
     )
     columns = [Column("account"), money("debit"), money("credit")]
     columns += [money("opening", minor=2), money("change", minor=1), money("balance", minor=3)]
-    columns += code_column(books.house.casino)
+    columns += code_column(casino)
     rows = []
     for account in sorted(opening.keys() | closing.keys(), key=chart_order):
         start, end = opening.get(account, 0), closing.get(account, 0)

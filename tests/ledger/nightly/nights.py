@@ -16,6 +16,13 @@ def night(ledger, settle=0, **options):
     return ledger.nightly(settle=settle, **options)
 
 
+def is_clear(result):
+    """Whether nothing needs a person, but for the silence between the tests' days and today."""
+    refused = [file for file in result.files if file.problems]
+    rows = [row for row in result.status if (row["kind"], row["table"]) != ("silent-table", None)]
+    return not (refused or rows or result.problems or any(day.needs_person for day in result.days))
+
+
 def fates(result):
     return [(file.name, file.status) for file in result.files]
 

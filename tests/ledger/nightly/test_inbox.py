@@ -1,6 +1,6 @@
 import os
 
-from tests.ledger.nightly.nights import CLOSING, PLAY, buy_in, fates, filed, night
+from tests.ledger.nightly.nights import CLOSING, PLAY, buy_in, fates, filed, is_clear, night
 
 
 def test_what_a_desktop_leaves_in_the_inbox_stops_no_close(ledger, three_days):
@@ -8,7 +8,7 @@ def test_what_a_desktop_leaves_in_the_inbox_stops_no_close(ledger, three_days):
     for name in ("Thumbs.db", ".DS_Store", "~$play.xlsx", "a.csv\uf03aZone.Identifier"):
         (three_days / name).write_bytes(b"\0\1")
     result = night(ledger, **CLOSING)
-    assert (result.exit_code, len(result.files)) == (0, 4)
+    assert (is_clear(result), len(result.files)) == (True, 4)
     assert [notice for notice in result.notices if "2026-03-0" not in notice] == []
     assert [day.closed for day in result.days] == [True] * 3
 

@@ -70,7 +70,7 @@ def test_a_month_closed_by_hand_or_passed_over_gets_one_too(books, inbox):
     for day in ("2026-03-30", "2026-03-31", "2026-04-01"):
         books.close_day(day, approved_by="Lee")
     assert night(books).months == ["2026-03"]
-    books.close_day("2026-05-02", approved_by="Lee")
+    sign_off(books, "2026-05-02")
     assert night(books).months == ["2026-04"]
     assert tax("2026-04") == ("50.00", "5.00")
 
@@ -79,7 +79,7 @@ def test_a_month_with_only_a_late_slip_has_a_return_too(books, inbox):
     night(books, **CLOSING)
     (inbox / "credit.csv").write_text(f"{PLAY}2026-03-31 12:00,BJ1,,credit,,100,,F1\n")
     night(books)
-    books.close_day("2026-05-02", approved_by="Lee")
+    sign_off(books, "2026-05-02")
     assert night(books).months == ["2026-04"]
     assert tax("2026-04") == ("100.00", "10.00")
 
@@ -115,7 +115,7 @@ def test_a_pack_that_cannot_be_withdrawn_needs_a_person(books, monkeypatch):
     with monkeypatch.context() as windows:
         windows.setattr(Path, "rename", in_use)
         stuck = night(books)
-    assert (stuck.exit_code, "is not final" in stuck.problems[0].cause) == (1, True)
+    assert (stuck.exit_code, "is not final" in stuck.problems[-1].cause) == (1, True)
     night(books)
     assert not MARCH.exists()
 
@@ -131,7 +131,9 @@ def test_a_file_that_could_not_be_written_comes_the_next_night(books):
 
 def test_only_the_latest_pack_is_put_back_when_it_is_taken_away(books, inbox):
     count(inbox, "2026-04-30", 50)
-    assert night(books, **CLOSING).months == ["2026-03", "2026-04"]
+    books.import_files(sorted(inbox.iterdir()))
+    sign_off(books, "2026-04-30")
+    assert night(books).months == ["2026-03", "2026-04"]
     shutil.rmtree(MARCH)
     shutil.rmtree("reports/2026-04")
     assert night(books).months == ["2026-04"]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ledger import Ledger
-from tests.ledger.nightly.nights import CLOSING, filed, night
+from tests.ledger.nightly.nights import CLOSING, filed, is_clear, night
 from tests.support import EXAMPLE, SIGNED, hand, sign_off, slip
 
 pytestmark = [
@@ -93,12 +93,12 @@ def test_a_job_with_another_reports_folder_may_close_the_days_first(
     def overtaken(self, *arguments, **options):
         state = reconcile(self, *arguments, **options)
         monkeypatch.setattr(Ledger, "reconcile", reconcile)
-        assert night(ledger, reports="other", close=True, approved_by=approver).exit_code == 0
+        assert is_clear(night(ledger, reports="other", close=True, approved_by=approver))
         return state
 
     monkeypatch.setattr(Ledger, "reconcile", overtaken)
     result = night(ledger, **CLOSING)
-    assert (result.exit_code, result.reported) == (0, DAYS)
+    assert (is_clear(result), result.reported) == (True, DAYS)
     assert contents("reports") == contents("other")
 
 
@@ -157,6 +157,6 @@ def test_a_merge_redraws_the_days_on_which_the_persons_marker_was_unpaid(ledger,
     ledger.book([slip(f"{day} 12:00", "fill", 100, "CD1", ref=day) for day in DAYS])
     ledger.book([slip(f"{DAYS[1]} 12:00", "marker", 50, "CD1", "red cap", "M1")])
     night(ledger)
-    ledger.merge_players("red cap", "Ana", **SIGNED)
+    ledger.merge_players("red cap", "Ana", is_new=True, **SIGNED)
     assert night(ledger).reported == DAYS[1:]
     assert filed(DAYS[2], "markers")[0]["player"] == "Ana"

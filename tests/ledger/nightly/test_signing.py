@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from ledger import Damaged, Ledger, Refused
-from tests.ledger.nightly.nights import CLOSING, night
+from tests.ledger.nightly.nights import CLOSING, is_clear, night
 from tests.support import EXAMPLE, slip
 
 
@@ -32,7 +32,7 @@ def test_a_folder_refuses_another_ledger_and_a_fork_of_its_own(sqlite_ledger, th
             assert not ledger.entries().rows
         assert everything_in("reports") == before
         assert len(night(forked, reports="after-the-restore").files) == 4
-    assert night(sqlite_ledger).exit_code == 0
+    assert is_clear(night(sqlite_ledger))
 
 
 @pytest.mark.parametrize(
