@@ -13,6 +13,7 @@ from domain.entries.actions import ACTIONS
 from domain.findings import FINDING_KINDS
 from domain.ids import DEALER, MOST_ID_CHARACTERS
 from domain.problems import not_text, refusal, suggestion
+from domain.rules.status.kinds import summary_of, tally_of
 from domain.steps import Blank, NextStep, joined, parameter, step, steps_in, words
 from ledger.files.access import create_folder
 from ledger.files.writing import STANDARD_OUTPUT, file_error, make_folder, whole_file, write_whole
@@ -27,7 +28,6 @@ from projections.models.findings import STATUSES
 from projections.models.register import entry_kinds
 from projections.report import Kind, Option, Value, money
 from projections.reports import REPORTS, ReportType
-from projections.status import summary_of, tally_of
 
 if TYPE_CHECKING:  # loaded only when they are drawn
     from ledger.export import JOURNAL_FORMATS

@@ -29,10 +29,10 @@ from projections.reports import only_table, report_named
 from projections.reports.accounts.balances import BALANCES
 from projections.reports.days.listing import days_report
 from projections.reports.days.reconciliation import Reconciliation, reconcile
+from projections.reports.days.status import status_report
 from projections.reports.entries.listing import entries_report
 from projections.reports.review.findings import findings_report, list_findings
-from projections.status import status_report
-from projections.status.item import Survey
+from projections.status.survey import Survey
 
 if TYPE_CHECKING:
     from eventsourcing.application import Application
@@ -339,18 +339,20 @@ class Ledger:
         accept_variances: bool = False,
         reason: str | None = None,
         through: bool = False,
+        accept: str | Iterable[str] = (),
         confirm: Callable[[str], bool] | None = None,
     ) -> "Outcome":
         """Sign a day off: post its over/short, empty its boxes, and freeze its figures.
 
-        `through` closes the open days before it too. `confirm` is asked first, if more than one
-        day would close or this one has not ended.
+        `through` closes the open days before it too. `accept` names rows of `status` to accept
+        first, under the same approval. `confirm` is asked before more than one day closes.
         """
         from ledger.commands.days.closing import doubt_about_closing
 
         day = parse_day(day)
-        if accept_variances and reason is None:
-            raise refusal("--accept-variances needs a reason", "Add --reason.")
+        named = [accept] if isinstance(accept, str) else list(accept)
+        if (accept_variances or named) and reason is None:
+            raise refusal("accepting a row needs a reason", words("Add ", parameter("reason"), "."))
         if confirm:
             with self._session.books() as books:
                 doubt = doubt_about_closing(books, day, today_of(books), through=through)
@@ -363,6 +365,7 @@ class Ledger:
             day=day,
             accept_variances=accept_variances,
             through=through,
+            accept=named,
         )
 
     def requests(self, *, decided_too: bool = False, **scope: Unpack[Scope]) -> Report:
@@ -544,10 +547,6 @@ class Ledger:
         """
         from ledger.nightly.run import Plan, run_night
 
-        if close != (approved_by is not None) and not (close and self._session.sign_with):
-            closing, approver = parameter("close"), parameter("approved_by")
-            remedy = words("Give both; with staff, add ", parameter("sign_with"), ".")
-            raise refusal(words(closing, " and ", approver, " go together"), remedy)
         plan = Plan(
             inbox=None if inbox is None else Path(inbox),
             reports=Path(reports),

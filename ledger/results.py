@@ -7,6 +7,13 @@ from domain.problems import Refused
 
 
 @dataclass(frozen=True, slots=True)
+class ClosedDay:
+    day: str
+    over_short: Decimal  # what its close posted; negative if the counts were short
+    accepted: tuple[str, ...]  # the ids of the rows that `accept_variances` answered
+
+
+@dataclass(frozen=True, slots=True)
 class Outcome:
     """The result of a set-up, correction, resolution or close."""
 
@@ -18,6 +25,8 @@ class Outcome:
     request: str | None = None  # its id, if nothing was booked and it waits for approval
     effects: tuple[str, ...] = ()  # of a request or an approval: what it books, in words
     asked: str | None = None  # of an approval: who asked for what, and why
+    closed: tuple[ClosedDay, ...] = ()  # of a close: each day that was signed
+    over_short: Decimal | None = None  # of a close: what it posted for all of those days
 
 
 @dataclass(frozen=True, slots=True)

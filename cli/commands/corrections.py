@@ -150,23 +150,29 @@ def accept_clock(form: str, **signoff: str) -> None:
 @command("close-day")
 @click.argument("day")
 @approver_options
-@click.option("--accept-variances", is_flag=True, help="Close it though it needs a person.")
-@click.option("--reason", help="Why the variances are accepted.")
-@click.option("--through", is_flag=True, help="Close the open days before it too, or none.")
 @click.option(
-    "--yes", is_flag=True, help="Do not ask before closing several, or an unfinished one."
+    "--accept", metavar="ID", multiple=True, help="Accept this row of status; may be repeated."
 )
+@click.option(
+    "--accept-variances",
+    is_flag=True,
+    help="Accept every variance and missing count, and close over open findings.",
+)
+@click.option("--reason", help="Why the rows are accepted.")
+@click.option("--through", is_flag=True, help="Close the open days before it too, or none.")
+@click.option("--yes", is_flag=True, help="Do not ask before closing several.")
 @summary_option
 def close_day(day: str, yes: bool, form: str, **details: Any) -> None:
     """Sign a gaming day off, so that its figures never change.
 
-    Posts its variances to over/short and empties its boxes to the cage. Days close in order.
-    At a terminal, it asks before closing several days or an unfinished one.
+    A day can close once it has ended, the days before it are closed, and status lists nothing for
+    it. One approval can cover both the close and the rows that it accepts. The close posts the
+    day's variances to over/short, and empties its boxes to the cage.
 
     \b
     Example:
       pitledger close-day 2026-03-01 --approved-by Lee \\
-        --accept-variances --reason 'fee box recounted, still short'
+        --accept 20260301-VDHPI3KH --reason 'fee box recounted, still short'
     """
     with open_ledger() as ledger:
         outcome = ledger.close_day(day, confirm=_go_on if _may_ask(yes) else None, **details)

@@ -10,15 +10,8 @@ from cli.options import PATH, by_option, command, open_ledger, sign_with_option,
 from cli.output import counted, notice, say, say_json, what_was_booked
 from cli.render import FORMATS
 from ledger import LedgerError, Night, NightFile
-from ledger.frontend import summary_of
 
 _MOST_ROWS = 10
-_VERDICTS = {
-    0: "Nothing needs a person.",
-    1: "A person is needed.",
-    3: "Stopped: the ledger fails verification.",
-    4: "Stopped: the database or the disk is unavailable. Running this again is harmless.",
-}
 
 
 @command("nightly", "--reports reports --close --approved-by Lee")
@@ -33,7 +26,7 @@ _VERDICTS = {
     help="Of the reports' files; may be repeated. Default: csv.",
 )
 @click.option("--close", is_flag=True, help="Close the clean days, or with staff ask to.")
-@click.option("--approved-by", metavar="NAME", help="A second person, who answers for the closes.")
+@click.option("--approved-by", metavar="NAME", help="On whose standing instruction it closes.")
 @click.option("--key", type=PATH, metavar="PRIVATE", help="Sign a checkpoint with this key.")
 @click.option(
     "--settle",
@@ -50,8 +43,7 @@ def nightly(context: click.Context, /, form: str, **options: Any) -> None:
     """Import, verify, reconcile and report in one run.
 
     It catches up on missed nights, never changes the inbox, and is harmless to repeat. Exits 1 if
-    a file is refused, or a finished day has a variance, a missing count or an open finding; under
-    strict controls, for all that status lists.
+    a file is refused, or status lists anything but the counts of a day that has not ended.
     """
     with open_ledger("Working") as ledger:
         night = ledger.nightly(**options)
@@ -86,7 +78,7 @@ def _summary(night: Night, reports: Path) -> Iterator[str]:
         yield f"Verified {counted(night.verified, 'new event')}, up to position {night.position}."
     for day in night.days:
         state = f"its close waits for approval as {day.request}" if day.request else "open"
-        yield f"{day.day}: {day.summary}; {'closed' if day.closed else state}."
+        yield f"{day.day}: {day.summary}; {'closed automatically' if day.closed else state}."
     if days := night.reported:
         which = days[0] if len(days) == 1 else f"{len(days)} days between {days[0]} and {days[-1]}"
         yield f"Wrote the reports of {which} in {reports}."
@@ -101,11 +93,8 @@ def _what_needs_a_person(night: Night) -> Iterator[str]:
         where = " ".join(str(row[name]) for name in ("day", "table", "kind") if row[name])
         yield f"  {where}: {row['detail']}"
     if night.status:
-        listed = summary_of(str(row["kind"]) for row in night.status)
-        lead = "In all" if night.exit_code else "Not held against any day, but to be answered"
-        yield f"{lead}: {listed}. See: pitledger status"
-    if night.exit_code or not night.status:
-        yield _VERDICTS[night.exit_code]
+        yield "See: pitledger status"
+    yield night.verdict
 
 
 def _fate(file: NightFile) -> str:

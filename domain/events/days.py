@@ -132,6 +132,23 @@ class DayTotalled(MovesNothing, topic="DayTotalled/1"):
     digest: str  # of what each flow added to each account
 
 
+class StatusAnswered(MovesNothing, topic="StatusAnswered/1"):
+    """Every row of `status` for the days that close here had been answered.
+
+    Closes by earlier releases lack this event, so `status` still searches their days.
+    """
+
+    needs_approval = True
+
+
+class ClosedAutomatically(MovesNothing, topic="ClosedAutomatically/1"):
+    """The night's job closed the day, since nothing in it needed a person. Nobody approved."""
+
+    needs_approval = True
+
+    instructed_by: str | None = None  # whose standing instruction the job followed
+
+
 class DayClosed(MovesNothing, topic="DayClosed/1"):
     """The heading's day, and every day before it, was signed off."""
 

@@ -51,3 +51,4 @@ class Night:
     notices: list[str] = field(default_factory=list)
     status: list[Mapping[str, Value]] = field(default_factory=list)  # its rows, as the run ends
     months: list[str] = field(default_factory=list)  # those whose packs were written
+    verdict: str = ""  # one sentence on whether a person is needed, which agrees with `exit_code`

@@ -1,7 +1,7 @@
 """The steps of one night, in order. Each is harmless to repeat, so a run may die anywhere."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,8 +9,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
+from domain.rules.status.kinds import summary_of
+from domain.rules.verdict import Verdict, is_due
 from domain.steps import parameter, words
 from ledger.audit.notes import read_note
+from ledger.commands.days.closing import close_automatically
 from ledger.files.keys import PrivateKey
 from ledger.files.writing import file_error, make_folder
 from ledger.formats.reports import check_format
@@ -23,14 +26,19 @@ from ledger.nightly.reports_folder import ReportsFolder
 from ledger.nightly.results import Night, NightDay
 from ledger.results import Outcome
 from ledger.session import Session
-from projections.books import Books
 from projections.facts.checks import day_checks
 from projections.models.days import first_open_day, last_position_before, open_days
-from projections.status import summary_of
+from projections.report import Value
 
 _USUAL_INBOX = Path("inbox")
 _MOST_SETTLE_SECONDS = 600
 _NEEDS_PERSON = 1
+_STOPPED = {
+    Damaged.exit_code: "Stopped: the ledger fails verification.",
+    Unavailable.exit_code: (
+        "Stopped: the database or the disk is unavailable. Running this again is harmless."
+    ),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +46,7 @@ class Plan:
     inbox: Path | None  # None for the usual one, which need not exist
     reports: Path
     close: bool  # whether clean days are closed or, where there are staff, asked for
-    approved_by: str | None
+    approved_by: str | None  # whose standing instruction the closes follow
     key: PrivateKey | None
     settle_seconds: float
     formats: Sequence[str]  # each report is written in each of them
@@ -51,6 +59,9 @@ class Plan:
         if self.inbox is not None and not self.inbox.is_dir():
             remedy = words("Check ", parameter("inbox"), ", and that its disk or share is mounted.")
             raise Refused(Problem("there is no such folder", remedy, str(self.inbox)))
+        if self.approved_by and not self.close:
+            cause = words(parameter("approved_by"), " is only for ", parameter("close"))
+            raise refusal(cause, "Give both, or neither.")
         for form in self.formats:
             check_format(form)
 
@@ -63,17 +74,17 @@ def run_night(ledger: Calls, session: Session, plan: Plan) -> Night:
         session.upgrade()  # a missing ledger is refused before any folder is made
         recall(plan.reports, session.books)  # and another ledger's folder before it is touched
     with only_run(make_folder(plan.reports), session.db.wait_seconds, session.notify):
-        return NightRun(ledger, session.books, plan).run()
+        return NightRun(ledger, session, plan).run()
 
 
 class NightRun:
-    def __init__(
-        self, ledger: Calls, books: Callable[[], AbstractContextManager[Books]], plan: Plan
-    ) -> None:
+    def __init__(self, ledger: Calls, session: Session, plan: Plan) -> None:
         self._ledger = ledger
-        self._books = books
+        self._session = session
+        self._books = session.books
         self._plan = plan
         self._night = Night()
+        self._verdict = Verdict("")
 
     def run(self) -> Night:
         night = self._night
@@ -87,16 +98,17 @@ class NightRun:
             night.exit_code = stop.exit_code if is_grave else _NEEDS_PERSON
         else:
             refused = any(file.status == "refused" for file in night.files)
-            out_late = any(file.booked and file.booked.late_variances for file in night.files)
-            if (
-                refused
-                or out_late
-                or night.status
-                or night.problems
-                or any(day.needs_person for day in night.days)
-            ):
+            if self._verdict.needs_person or refused or night.problems:
                 night.exit_code = _NEEDS_PERSON
+        night.verdict = self._headline()
         return night
+
+    def _headline(self) -> str:
+        if self._night.exit_code in _STOPPED:
+            return _STOPPED[self._night.exit_code]
+        if self._night.exit_code and not self._verdict.needs_person:
+            return "Needs a person: a file was refused, or the run met a problem."
+        return self._verdict.headline
 
     def _steps(self) -> None:
         plan, night = self._plan, self._night
@@ -132,11 +144,14 @@ class NightRun:
         ).save(plan.reports)
 
     def _list_what_is_due(self, today: str) -> None:
-        rows = list(self._ledger.status())
-        due = [row for row in rows if row["kind"] != "not-counted" or str(row["day"]) < today]
+        due: list[Mapping[str, Value]] = []
+        early: list[Mapping[str, Value]] = []
+        for row in self._ledger.status():
+            (due if is_due(str(row["kind"]), str(row["day"]), today) else early).append(row)
         self._night.status += due
-        if early := summary_of(["not-counted"] * (len(rows) - len(due))):
-            self._night.notices.append(f"status also lists {early}, on a day that has not ended")
+        self._verdict = Verdict(
+            *(summary_of(str(row["kind"]) for row in rows) for rows in (due, early))
+        )
 
     def _verify(self, since: tuple[int, str] | None) -> tuple[int, str]:
         night, passed = self._night, self._ledger.verify(since=since)
@@ -186,7 +201,10 @@ class NightRun:
         if not self._night.days:
             self._verify_again_from(day)
         try:
-            done = self._ledger.close_day(day, approved_by=self._plan.approved_by, through=True)
+            if self._session.sign_with:  # this only asks: an approver will look, and sign
+                done = self._ledger.close_day(day, through=True)
+            else:
+                done = close_automatically(self._session, day, self._plan.approved_by)
         except Refused as error:  # for want of a key, or somebody has booked or signed meanwhile
             with self._books() as books:
                 is_closed = day < first_open_day(books.db)

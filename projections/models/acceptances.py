@@ -21,6 +21,7 @@ class Acceptance(NamedTuple):
     detail: str
     accepted_by: str
     reason: str | None
+    with_close: str | None  # the day whose close accepted the row, if it was not named by its id
 
 
 ACCEPTANCES = RevisedTable("acceptances", Acceptance, ["entry"], ["id"], ["last_day", "day"])
@@ -38,7 +39,10 @@ def _accepted(event: ev.ItemAccepted, booking: Booking, changes: Changes) -> Non
         event.detail,
         heading.by,
         heading.reason,
+        heading.label,
     )
+    if booking.version > 1:  # two closes can go ahead over one finding
+        changes.delete(ACCEPTANCES, entry=booking.entry)
     changes.insert(ACCEPTANCES, acceptance)
 
 
@@ -48,10 +52,19 @@ def _reversed(heading: ev.EntryReversed, booking: Booking, changes: Changes) -> 
 
 
 MODEL = ReadModel(
-    "acceptances", 1, [ACCEPTANCES], {ev.ItemAccepted: _accepted, ev.EntryReversed: _reversed}
+    "acceptances", 2, [ACCEPTANCES], {ev.ItemAccepted: _accepted, ev.EntryReversed: _reversed}
 )
 
 
 def acceptances_in(db: Database, period: Period) -> list[Acceptance]:
     found = ACCEPTANCES.select(db, "last_day >= ? AND day <= ?", period.first, period.last)
     return sorted(found)
+
+
+def acceptance_named(db: Database, row_id: str) -> Acceptance | None:
+    return next(iter(ACCEPTANCES.select(db, "id = ?", row_id)), None)
+
+
+def accepted_with_closes(db: Database, first_day: str) -> list[Acceptance]:
+    """What the closes of this day and of later days accepted for themselves."""
+    return sorted(ACCEPTANCES.select(db, "with_close >= ?", first_day))

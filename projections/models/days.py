@@ -12,6 +12,9 @@ from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.counts import cells_of
 from domain.house.house import House
 from domain.house.shifts import Shift
+from projections.models.findings import FINDINGS, IN_PERIOD, StoredFinding, findings_where
+from projections.models.register import BOOKINGS, ENTRIES
+from projections.models.totals import ACCOUNT_TOTALS
 from projections.store.database import Database, marks
 from projections.store.read_model import Changes, ReadModel, RevisedTable, StoredTable
 
@@ -21,10 +24,13 @@ class Close(NamedTuple):
     position: int
     recorded_at: str
     recorded_by: str
-    approved_by: str
+    approved_by: str | None  # None for an automatic close
     reason: str | None
     variance_threshold: int
     open_findings: int
+    is_automatic: int  # 1 if the night's job closed it
+    instructed_by: str | None  # on whose standing instruction
+    is_answered: int  # 0 if an earlier release closed it, perhaps over rows of status
 
 
 class CountRow(NamedTuple):
@@ -59,7 +65,7 @@ _CELL = ("table_name", "cell", "day", "shift")
 COUNTS = RevisedTable("counts", CountRow, _CELL, ["day"])
 # Those that came after their day had closed, and so are no part of what was signed.
 LATE_COUNTS = RevisedTable("late_counts", CountRow, _CELL, ["day"], ["posting_day"])
-CLOSES = RevisedTable("closes", Close, ["day"])
+CLOSES = RevisedTable("closes", Close, ["day"], ["is_answered", "day"])
 SIGNED_CHECKS = RevisedTable(
     "closed_checks", SignedCheck, ["day", "table_name", "check_name", "shift"]
 )
@@ -110,9 +116,14 @@ def _reopened(_: ev.DayReopened, booking: Booking, changes: Changes) -> None:
 
 def _closed(event: ev.DayClosed, booking: Booking, changes: Changes) -> None:
     heading = booking.heading
-    signed = heading.recorded_at, heading.by, heading.approved_by or "", heading.reason
+    signed = heading.recorded_at, heading.by, heading.approved_by, heading.reason
     figures = event.variance_threshold, event.open_findings
-    changes.insert(CLOSES, Close(heading.day, booking.position, *signed, *figures))
+    night = next((one for one in booking.events if isinstance(one, ev.ClosedAutomatically)), None)
+    how = int(night is not None), night.instructed_by if night else None
+    is_answered = int(ev.StatusAnswered in booking.types)
+    changes.insert(
+        CLOSES, Close(heading.day, booking.position, *signed, *figures, *how, is_answered)
+    )
     for line, check in enumerate(booking.events):
         if isinstance(check, ev.CountChecked):
             checked = check.table, check.check, check.expected, check.counted
@@ -123,7 +134,7 @@ def _closed(event: ev.DayClosed, booking: Booking, changes: Changes) -> None:
 
 MODEL = ReadModel(
     "days",
-    version=1,
+    version=2,
     tables=[COUNTS, LATE_COUNTS, CLOSES, SIGNED_CHECKS, ABSORBED],
     folds={
         ev.Counted: _counted,
@@ -143,7 +154,7 @@ def closes_in(db: Database, period: Period) -> dict[str, Close]:
 
 def first_open_day(db: Database) -> str:
     """Every day before this one is closed, whether it was signed off or merely had no play."""
-    last_closed = db.value("SELECT MAX(day) FROM closes")
+    last_closed = db.over(CLOSES).value("SELECT MAX(day) FROM closes")
     return shift_day(last_closed, 1) if last_closed else BEGINNING
 
 
@@ -154,7 +165,7 @@ def days_with_entries(db: Database, period: Period) -> Iterator[str]:
         " AND kind NOT IN ('retirement', 'merge', 'filing') ORDER BY day LIMIT 1"
     )
     first = period.first
-    while day := db.value(statement, first, period.last):
+    while day := db.over(ENTRIES).value(statement, first, period.last):
         yield day
         first = shift_day(day, 1)
 
@@ -162,26 +173,78 @@ def days_with_entries(db: Database, period: Period) -> Iterator[str]:
 def days_with_open_findings(db: Database, period: Period) -> set[str]:
     """The days on which a finding that is still open was posted."""
     statement = "SELECT DISTINCT posting_day FROM findings WHERE posting_day BETWEEN ? AND ?"
-    rows = db.rows(f"{statement} AND status = 'open'", period.first, period.last)
+    rows = db.over(FINDINGS).rows(f"{statement} AND status = 'open'", period.first, period.last)
     return {day for (day,) in rows}
 
 
-def active_days(db: Database, period: Period) -> list[str]:
-    """The days that have entries or postings, or were signed off."""
-    posted = db.rows(
+def open_findings_in(db: Database, period: Period) -> list[StoredFinding]:
+    return findings_where(db, f"{IN_PERIOD} AND status = 'open'", *(period.first, period.last) * 2)
+
+
+def _days_posted_on(db: Database, period: Period) -> set[str]:
+    posted = db.over(ACCOUNT_TOTALS).rows(
         "SELECT DISTINCT span FROM account_totals WHERE grain = 'day' AND span BETWEEN ? AND ?"
         " AND flow NOT IN ('opening', 'cage-opening') AND cents <> 0",
         period.first,
         period.last,
     )
-    days = {day for (day,) in posted} | days_with_open_findings(db, period)
+    return {day for (day,) in posted}
+
+
+def active_days(db: Database, period: Period) -> list[str]:
+    """The days that have entries or postings, or were signed off."""
+    days = _days_posted_on(db, period) | days_with_open_findings(db, period)
     return sorted(days.union(days_with_entries(db, period), closes_in(db, period)))
+
+
+def closed_days(db: Database, period: Period) -> list[str]:
+    """The closed days that were signed or had postings. A late entry never adds one to them."""
+    first_open = first_open_day(db)
+    days = _days_posted_on(db, period).union(closes_in(db, period))
+    return sorted(day for day in days if day < first_open)
+
+
+def days_to_sign_before(db: Database, day: str) -> list[str]:
+    """A day with no play need not be signed, unless a late hand posted an open finding to it."""
+    before = Period(first_open_day(db), shift_day(day, -1))
+    return sorted(days_with_open_findings(db, before).union(days_with_entries(db, before)))
+
+
+def last_close_before(db: Database, day: str) -> str | None:
+    last: str | None = db.over(CLOSES).value("SELECT MAX(day) FROM closes WHERE day < ?", day)
+    return last
+
+
+def last_unanswered_close(db: Database) -> str | None:
+    last: str | None = db.over(CLOSES).value("SELECT MAX(day) FROM closes WHERE is_answered = 0")
+    return last
+
+
+def posted_in(db: Database, period: Period) -> list[tuple[str, str, int]]:
+    """(account, flow, cents) for all that was posted on these days."""
+    return db.over(ACCOUNT_TOTALS).rows(
+        "SELECT account, flow, SUM(cents) FROM account_totals WHERE grain = 'day'"
+        " AND span BETWEEN ? AND ? GROUP BY account, flow HAVING SUM(cents) <> 0",
+        period.first,
+        period.last,
+    )
+
+
+def last_day_moved(db: Database, account: str) -> str:
+    """The last day on which anything was posted to an account."""
+    statement = "SELECT MAX(span) FROM account_totals WHERE account = ? AND grain = 'day'"
+    return str(db.over(ACCOUNT_TOTALS).value(f"{statement} AND cents <> 0", account) or BEGINNING)
+
+
+def counted_shifts(db: Database, day: str) -> list[tuple[str, str]]:
+    """(table, shift) for each count sheet of a day. A whole day's shift is empty."""
+    return db.over(COUNTS).rows("SELECT DISTINCT table_name, shift FROM counts WHERE day = ?", day)
 
 
 def last_position_before(db: Database, day: str) -> int:
     """Where the log stood before anything was posted on this day or a later one."""
     statement = "SELECT MIN(position + 0) FROM bookings WHERE posting_day >= ?"
-    return int(db.value(statement, day) or 1) - 1
+    return int(db.over(BOOKINGS).value(statement, day) or 1) - 1
 
 
 def open_days(db: Database) -> list[str]:

@@ -75,3 +75,7 @@ def waiting_requests(db: Database) -> list[Request]:
 
 def requests_made(db: Database) -> int:
     return int(db.value("SELECT COUNT(*) FROM requests"))
+
+
+def approved_requests(db: Database, action: str) -> list[Request]:
+    return REQUESTS.select(db, "action = ? AND status = 'approved'", action)

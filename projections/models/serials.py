@@ -1,27 +1,15 @@
 """The numbers of the slips that come from numbered pads, in their order."""
 
-import re
-from typing import NamedTuple
+from collections import defaultdict
 
 from domain import events as ev
 from domain.booking import Booking
+from domain.calendar import Period
 from domain.ids import id_key
+from domain.rules.status.slip_gaps import FURTHEST_IN_ONE_PAD, NUMBERED_KINDS, Serial
+from domain.rules.status.slip_gaps import LAST_NUMBER as LAST_NUMBER
+from projections.store.database import Database, marks
 from projections.store.read_model import Changes, ReadModel, RevisedTable
-
-NUMBERED_KINDS = ("fill", "credit", "marker", "void-slip")
-LAST_NUMBER = re.compile(r"(.*?)([0-9]{1,18})([^0-9]*)", re.DOTALL)  # 18 digits fit a column
-
-
-class Serial(NamedTuple):
-    """A reversed slip still accounts for its number."""
-
-    pad: str  # all of the ref but its number, and the day or table if refs start again with those
-    kind: str
-    number: int
-    position: int
-    ref: str
-    posting_day: str
-
 
 SERIALS = RevisedTable("serials", Serial, ["pad", "kind", "number", "position"], ["posting_day"])
 
@@ -50,3 +38,30 @@ def _reposted(event: ev.BookingReposted, booking: Booking, changes: Changes) -> 
 
 
 MODEL = ReadModel("serials", 1, [SERIALS], {ev.EntryBooked: _booked, ev.BookingReposted: _reposted})
+
+
+def numbers_posted_in(db: Database, period: Period) -> dict[str, list[tuple[int, int]]]:
+    """For each pad, the lowest and highest number of each kind of slip."""
+    pads = defaultdict(list)
+    for pad, lowest, highest in db.over(SERIALS).rows(
+        "SELECT pad, MIN(number), MAX(number) FROM serials WHERE posting_day BETWEEN ? AND ?"
+        " GROUP BY pad, kind",
+        period.first,
+        period.last,
+    ):
+        pads[pad].append((lowest, highest))
+    return pads
+
+
+def slips_around(db: Database, pad: str, lowest: int, highest: int, posted_by: str) -> list[Serial]:
+    """The slips in or near a range of numbers, and the next of each kind beyond either end."""
+    low, high = lowest - FURTHEST_IN_ONE_PAD, highest + FURTHEST_IN_ONE_PAD
+    near = f"pad = ? AND kind IN ({marks(NUMBERED_KINDS)}) AND number BETWEEN ? AND ?"
+    found = SERIALS.select(
+        db, f"{near} AND posting_day <= ?", pad, *NUMBERED_KINDS, low, high, posted_by
+    )
+    for kind in NUMBERED_KINDS:
+        for beyond, end in (("< ? ORDER BY number DESC", low), ("> ? ORDER BY number", high)):
+            condition = f"pad = ? AND kind = ? AND posting_day <= ? AND number {beyond} LIMIT 1"
+            found += SERIALS.select(db, condition, pad, kind, posted_by, end)
+    return found

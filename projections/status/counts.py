@@ -1,15 +1,16 @@
-"""Counts that are out or missing."""
+"""Counts of closed days that have since proved to be out."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from domain.ids import id_key
-from domain.money import dollars
+from domain.rules.status.rows import StatusRow, row_id
+from domain.steps import step
 from projections.facts.checks import Check, checks_of
 from projections.facts.day_book import restated
 from projections.facts.late_counts import described, is_judged_late
 from projections.models.days import ABSORBED, LATE_COUNTS
-from projections.status.item import Item, Survey, item_id
+from projections.status.survey import Survey
 
 _MEND = "mend it, or accept it"
 _FOR_A_LATE_COUNT = "mend it; or, as no close will post it, adjust for it and then accept it"
@@ -27,44 +28,7 @@ def _place(check: Check) -> tuple[str, str | None, str]:
     return id_key(check.table), check.shift, check.name
 
 
-def check_id(day: str, check: Check) -> str:
-    if check.variance is None:
-        return item_id("N", day, *_place(check), check.expected)
-    return item_id("V", day, *_place(check), check.variance)
-
-
-def in_shift(check: Check) -> str:
-    return f" of the {check.shift} shift" if check.shift else ""
-
-
-def _variance(name: str, day: str, check: Check, detail: str, advice: str = _MEND) -> Item:
-    words = "investigate", "--day", day, "--table", check.table
-    return Item(name, day, check.table, check.variance, detail, advice, words)
-
-
-def variances(survey: Survey) -> Iterator[Item]:
-    """Those of a closed day were signed for."""
-    threshold = survey.books.house.casino.controls.variance_threshold
-    for day in survey.open_days:
-        for check in survey.checks(day):
-            if check.counted is not None and check.needs_review(threshold):
-                detail = (
-                    f"the {check.name} count{in_shift(check)} is {check.status}:"
-                    f" counted {dollars(check.counted):,}, expected {dollars(check.expected):,}"
-                )
-                yield _variance(check_id(day, check), day, check, detail)
-
-
-def not_counted(survey: Survey) -> Iterator[Item]:
-    for day in survey.open_days:
-        for check in survey.checks(day):
-            if check.counted is None:
-                detail = f"the {check.name} count{in_shift(check)} is missing"
-                advice = "import it, if there is one"
-                yield Item(check_id(day, check), day, check.table, check.expected, detail, advice)
-
-
-def late_variances(survey: Survey) -> Iterator[Item]:
+def late_variances(survey: Survey) -> Iterator[StatusRow]:
     """Closed counts that came late, or that late entries have put out since they were signed.
 
     Each is judged by all that is now known, so that one late item can answer another.
@@ -92,5 +56,7 @@ def late_variances(survey: Survey) -> Iterator[Item]:
                 why, advice = "with the entries that came after the close", _MEND
             else:
                 continue
-            name = item_id("L", day, *_place(check), check.variance)
-            yield _variance(name, day, check, f"{described(check, day)}, {why}", advice)
+            name = row_id("L", day, *_place(check), check.variance)
+            detail = f"{described(check, day)}, {why}"
+            investigate = step("investigate", day=day, table=check.table)
+            yield StatusRow(name, day, check.table, check.variance, detail, advice, investigate)

@@ -1,53 +1,58 @@
-"""Entries that broke a rule, are missing from their series, or have an unlikely date."""
+"""Loads the entries that broke a rule, came late, are missing, or have an unlikely date."""
 
 from collections.abc import Iterator
 
 from domain.calendar import FOREVER, Period, shift_day
+from domain.rules.status.late_entries import late_entries
+from domain.rules.status.rows import REASON, StatusRow
+from domain.rules.status.stray_dates import DatedEntry, stray_date
+from domain.steps import step
 from projections.facts.slip_gaps import slip_gaps
-from projections.facts.stray_days import FAR_DAYS, standing_from_the_floor
-from projections.models.days import days_with_entries
-from projections.models.findings import IN_PERIOD, findings_where
-from projections.models.register import ENTRIES, floor_kinds
-from projections.status.item import Item, Survey, item_id
+from projections.models.days import days_with_entries, last_unanswered_close, open_findings_in
+from projections.models.floor_entries import posting_day_at, standing_entries_on
+from projections.models.late_entries import late_entries_posted_from
+from projections.status.survey import Survey
 
 
-def open_findings(survey: Survey) -> Iterator[Item]:
-    days = (survey.period.first, survey.period.last) * 2
-    for finding in findings_where(survey.db, f"{IN_PERIOD} AND status = 'open'", *days):
+def open_findings(survey: Survey) -> Iterator[StatusRow]:
+    for finding in open_findings_in(survey.db, survey.period):
         subject = ", ".join(filter(None, (f"hand {finding.hand}", finding.player)))
-        detail = f"{subject}: {finding.detail}"
-        resolve = "resolve", finding.id, "--reason", "REASON"
-        yield Item(finding.id, finding.day, finding.table_name, finding.cost, detail, next=resolve)
+        yield StatusRow(
+            *(finding.id, finding.day, finding.table_name, finding.cost),
+            f"{subject}: {finding.detail}",
+            next=step("resolve", finding.id, reason=REASON),
+        )
 
 
-def missing_slips(survey: Survey) -> Iterator[Item]:
-    for gap in slip_gaps(survey.db, survey.period, FOREVER):
-        name = item_id("G", gap.day, gap.pad, gap.first, gap.last)
-        advice = "import it, or a void-slip row if it was spoiled"
-        yield Item(name, gap.day, None, None, gap.detail, advice)
+def late_files(survey: Survey) -> Iterator[StatusRow]:
+    """Only what was posted on a day that is still open.
+
+    A day cannot close until its late entries are accepted. Those that an earlier release posted on
+    a day since closed were part of the figures that two people signed for that day.
+    """
+    entries = [
+        entry
+        for entry in late_entries_posted_from(survey.db, survey.first_open_day)
+        if survey.covers(entry.day, entry.posting_day)
+    ]
+    if days := [entry.day for entry in entries]:
+        yield from late_entries(entries, survey.accepted_ids(min(days), max(days)))
 
 
-def stray_dates(survey: Survey) -> Iterator[Item]:
-    """One row a day, however many entries it has."""
+def missing_slips(survey: Survey) -> Iterator[StatusRow]:
+    """A closed day's gaps were answered before it closed, unless an earlier release closed it."""
+    periods = [survey.open_part]
+    if last := last_unanswered_close(survey.db):
+        periods.append(Period(survey.period.first, min(last, survey.period.last)))
+    for period in periods:
+        yield from (gap.row for gap in slip_gaps(survey.db, period, FOREVER))
+
+
+def stray_dates(survey: Survey) -> Iterator[StatusRow]:
     db, (_, strays) = survey.db, survey.runs
-    to_come = days_with_entries(db, Period(shift_day(survey.today, 1)))
-    faults = dict.fromkeys(to_come, "dated on a day that has not begun")
-    for day in (day for run in strays for day in days_with_entries(db, run)):
-        faults[day] = f"more than {FAR_DAYS} days from the rest of the ledger"
-    for day, fault in faults.items():
-        entries = sorted(ENTRIES.select(db, standing_from_the_floor(), day, day, *floor_kinds()))
-        if not entries:
-            continue
-        first, *others = entries
-        posted = db.value("SELECT posting_day FROM bookings WHERE position = ?", first.position)
-        if not survey.covers(day, posted):
-            continue
-        name = item_id("D", day, *(entry.entry for entry in entries))
-        what = f"{len(entries):,} entries are" if others else f"{first.entry} is"
-        detail = f"{what} {fault}"
-        advice = "reverse what is wrongly dated, or accept this row"
-        if others:
-            yield Item(name, day, None, None, detail, advice, ("entries", "--day", day))
-        else:
-            reverse = "reverse", "--entry", first.entry, "--reason", "REASON"
-            yield Item(name, day, first.table_name, first.cents, detail, advice, reverse)
+    far = [day for run in strays for day in days_with_entries(db, run)]
+    for day in {*far, *days_with_entries(db, Period(shift_day(survey.today, 1)))}:
+        rows = standing_entries_on(db, day)
+        if rows and survey.covers(day, posting_day_at(db, rows[0].position)):
+            entries = [DatedEntry(row.entry, row.table_name, row.cents) for row in rows]
+            yield stray_date(day, entries, is_far=day in far)

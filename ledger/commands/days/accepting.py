@@ -1,74 +1,58 @@
-"""Accepting rows of `status`: a person has looked, and says why nothing more is to be done."""
+"""Accepting rows of `status`. The rules are in domain/rules/accepting.py."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Sequence
 
 from domain import events as ev
 from domain.calendar import Period
-from domain.commands import command_line
 from domain.ids import entry_id
-from domain.problems import Problem, ProblemList
+from domain.rules.accepting import acceptance_of, acceptance_told, findings_and_others, rows_named
+from domain.rules.status.rows import StatusRow, days_of_id
 from ledger.commands.corrections.resolving import resolve_named
 from ledger.commands.writing.writer import Writer
 from ledger.signoff import Signoff
-from projections.models.acceptances import ACCEPTANCES
+from projections.models.acceptances import ACCEPTANCE, acceptance_named
 from projections.models.register import Subject
-from projections.status import open_items
-from projections.status.item import Item, Survey, days_of_id
+from projections.status import status_rows
+from projections.status.survey import Survey
 
 
 def accept(writer: Writer, signoff: Signoff, ids: Sequence[str]) -> tuple[str, str | None]:
-    """To accept a finding is to resolve it."""
-    names = list(dict.fromkeys(name.strip().upper() for name in ids))
-    findings = [name for name in names if name.startswith("F")]
-    items, lines = _look_up(writer, [name for name in names if name not in findings])
-    entries = [_book(writer, item, signoff) for item in items]
-    lines += (f"Accepted {item.id}, of {item.told}." for item in items)
+    findings, names = findings_and_others(ids)
+    repeats = {name: earlier for name in names if (earlier := acceptance_named(writer.db, name))}
+    names = [name for name in names if name not in repeats]
+    rows = rows_named(names, _listed(writer, names))
+    entries = [book_acceptance(writer, row, signoff) for row in rows]
+    lines = [f"{name} was already accepted by {old.accepted_by}." for name, old in repeats.items()]
+    lines += map(acceptance_told, rows)
     if findings:
         lines.append(resolve_named(writer, signoff, findings)[0])
     return "\n".join(lines) or "Nothing was named.", entries[0] if len(entries) == 1 else None
 
 
-def _look_up(writer: Writer, names: Sequence[str]) -> tuple[list[Item], list[str]]:
-    """The rows that are still open, and a line for each that is accepted already."""
+def _listed(writer: Writer, names: Sequence[str]) -> dict[str, StatusRow]:
+    """The rows of the days that these ids are about. One look covers however many ids there are."""
+    periods = [period for name in names if (period := days_of_id(name))]
+    if not periods:
+        return {}
+    days = Period(min(each.first for each in periods), max(each.last for each in periods))
 
-    @cache
-    def rows_of(period: Period) -> Mapping[str, Item]:
-        return {item.id: item for item in open_items(Survey(writer.books, period, writer.today))}
+    def rows_of(period: Period) -> dict[str, StatusRow]:
+        rows = status_rows(Survey(writer.books, period, writer.today))
+        return {row.id: row for row in rows if row.kind != "request"}
 
-    items, repeats, problems = [], [], ProblemList()
-    for name in names:
-        period = days_of_id(name)
-        if earlier := ACCEPTANCES.select(writer.db, "id = ?", name):
-            repeats.append(f"{name} was already accepted by {earlier[0].accepted_by}.")
-        elif period and name in rows_of(period):
-            items.append(rows_of(period)[name])
-        else:
-            problems.extend([_not_listed(name, period)])
-    problems.refuse_if_any()
-    return items, repeats
+    listed = rows_of(days)
+    # A run of silent days is cut off where the period ends, and its id says where that was.
+    for period in {days_of_id(name) for name in names if name not in listed} - {days}:
+        listed |= rows_of(period) if period else {}
+    return listed
 
 
-def _not_listed(name: str, period: Period | None) -> Problem:
-    if period:
-        return Problem(
-            f"{name} is not listed: it has been answered, or its figures have changed",
-            f"See what stands now: {command_line('status', '--from', period.first)}",
-        )
-    if name.startswith("R") and name[1:].isdigit():
-        remedy = f"Decline it, or: {command_line('approve', name, '--sign-with', 'KEY')}"
-        return Problem(f"{name} is a request, which only an approver's key can accept", remedy)
-    return Problem(f"there is no row {name}", "Copy its id from: pitledger status")
-
-
-def _book(writer: Writer, item: Item, signoff: Signoff) -> str:
-    subject = Subject(entry_id("acceptance", item.id.lower()), "acceptance", item.day, item.table)
-    event = ev.ItemAccepted(
-        id=item.id,
-        kind=item.kind,
-        last_day=item.last_day or item.day,
-        amount=item.cents,
-        detail=item.detail,
-    )
-    writer.journal.append(ev.EntryAmended, subject, [event], signoff, purpose="acceptance")
-    return subject.entry
+def book_acceptance(
+    writer: Writer, row: StatusRow, signoff: Signoff, *, with_close: str | None = None
+) -> str:
+    """`with_close` is the day whose close accepts the row. It is kept as the heading's label."""
+    entry = entry_id(ACCEPTANCE, row.id.lower())
+    subject = Subject(entry, ACCEPTANCE, row.day, row.table, with_close)
+    events = [acceptance_of(row)]
+    writer.journal.append(ev.EntryAmended, subject, events, signoff, purpose=ACCEPTANCE)
+    return entry

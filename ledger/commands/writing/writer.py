@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
+from domain.money import dollars
 from ledger.commands.writing.cage import CreditWatch
 from ledger.commands.writing.gaps import Gaps
 from ledger.commands.writing.jackpots import Jackpots
 from ledger.commands.writing.journal import Journal
 from ledger.commands.writing.late_counts import LateCounts
 from ledger.commands.writing.takings import CountedTables
-from ledger.results import Outcome
+from ledger.results import ClosedDay, Outcome
 from ledger.session import Session
 from projections.books import Books
 from projections.merged import open_books
@@ -29,6 +30,7 @@ class Writer:
         self._late_counts = LateCounts(journal, self.takings)
         self._credit = CreditWatch(journal)
         self.warnings: list[str] = []
+        self.closed: list[ClosedDay] = []
         self.when_settled: list[Callable[[], None]] = []
 
     def settle(self) -> None:
@@ -54,7 +56,12 @@ class Writer:
 
     def outcome(self, summary: str, entry: str | None = None) -> Outcome:
         events, restated = self.journal.events_added, len(self.jackpots.restated)
-        return Outcome(summary, entry, events, restated, tuple(self.warnings))
+        over_short = sum((day.over_short for day in self.closed), dollars(0))
+        return Outcome(
+            *(summary, entry, events, restated, tuple(self.warnings)),
+            closed=tuple(self.closed),
+            over_short=over_short if self.closed else None,
+        )
 
 
 @contextmanager

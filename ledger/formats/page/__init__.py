@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from domain.rules.status.kinds import tally_of
 from ledger.formats.page import charts, wording
 from ledger.formats.text import counted
-from projections.status import tally_of
 
 if TYPE_CHECKING:
     from projections.reports.audit_page.page import AuditPage

@@ -19,7 +19,7 @@ from projections.models.totals import Flows
 from projections.report import Column, Report, money, tabulate
 from projections.reports.audit_page.lists import MOST_ROWS_LISTED, every_day
 from projections.status.counts import late_variances
-from projections.status.item import Survey
+from projections.status.survey import Survey
 
 MOST_GRID_MONTHS = 3
 _FEW_CHECKS = 100  # up to this many are all listed, whether or not they agree

@@ -29,13 +29,13 @@ from projections.reports.audit_page.lists import shortened
 from projections.reports.audit_page.takings import Revenue, draw_revenue
 from projections.reports.cage.holdings import cage_report
 from projections.reports.cage.markers import markers_report
+from projections.reports.days.status import status_report
 from projections.reports.dealers.dealers import review_dealers
 from projections.reports.review.requests import requests_report
 from projections.reports.takings.hold import hold_alerts
 from projections.reports.takings.master import master_report
 from projections.reports.takings.tax import tax_report
-from projections.status import status_report
-from projections.status.item import Survey
+from projections.status.survey import Survey
 
 MOST_DAYS_LISTED = 31  # in the master game report and the sign-offs
 MOST_MARKERS_LISTED = 40

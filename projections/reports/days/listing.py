@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from domain.calendar import Period
 from projections.books import Books
 from projections.facts.checks import day_checks
-from projections.models.days import active_days, closes_in, first_open_day
+from projections.models.days import active_days, closed_days, closes_in, first_open_day
+from projections.models.findings import count_open_findings
 from projections.report import Column, Report, Value, tabulate
-from projections.reports.days.reconciliation import reconciliation_of
 
 _COLUMNS = (
     Column("day", "day"),
@@ -23,17 +23,28 @@ _COLUMNS = (
 
 
 def days_report(books: Books, period: Period, *, only_open: bool = False) -> Report:
-    """Each day with activity: whether it is closed, who signed, and what stands in the way."""
-    closes = closes_in(books.db, period)
-    listed = (
-        Period(max(period.first, first_open_day(books.db)), period.last) if only_open else period
-    )
+    """Each day with activity: whether it is closed, who signed, and how its counts came out."""
+    db, first_open = books.db, first_open_day(books.db)
+    closes = {} if only_open else closes_in(db, period)
+    days = [] if only_open else closed_days(db, period)
+    days += active_days(db, Period(max(period.first, first_open), period.last))
 
     def row(day: str) -> Sequence[Value]:
-        state, close = reconciliation_of(books, day, day_checks(books, day)), closes.get(day)
-        findings = close.open_findings if close else 0 if state.closed else state.open_findings
-        counts = state.variances, state.not_counted, findings
-        signed = (close.recorded_by, close.approved_by, close.reason) if close else (None,) * 3
-        return (day, "closed" if state.closed else "open", *counts, *signed, state.open_findings)
+        checks, close, open_now = (
+            day_checks(books, day),
+            closes.get(day),
+            count_open_findings(db, day),
+        )
+        threshold = (close or books.house.casino_on(day).controls).variance_threshold
+        counts = (
+            sum(abs(check.variance or 0) > threshold for check in checks),
+            sum(check.counted is None for check in checks),
+        )
+        if day >= first_open:
+            return day, "open", *counts, open_now, None, None, None, open_now
+        if close is None:  # it closed with a later day
+            return day, "closed", *counts, 0, None, None, None, open_now
+        signed = close.recorded_by, close.approved_by, close.reason
+        return day, "closed", *counts, close.open_findings, *signed, open_now
 
-    return tabulate(f"Gaming days, {period}", _COLUMNS, map(row, active_days(books.db, listed)))
+    return tabulate(f"Gaming days, {period}", _COLUMNS, map(row, days))

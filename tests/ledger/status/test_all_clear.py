@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from domain.rules.status.kinds import STATUS_KINDS
 from ledger import Ledger
-from projections.status import STATUS_KINDS
 from tests.ledger.commands.approvals.staff import both_sign, by, hire, write_house
 from tests.ledger.status.month import DAYS, MONTH, PLANTS, Month, house, listed, typed
 from tests.support import SIGNED

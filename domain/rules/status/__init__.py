@@ -1,0 +1,1 @@
+"""What needs a person: the rules behind the rows of `status`. Start with kinds.py."""

@@ -1,0 +1,52 @@
+"""The view of the books from which the rows of `status` are found."""
+
+from collections.abc import Callable
+from functools import cache, cached_property, partial
+
+from domain.calendar import Period
+from domain.house.casino import Controls
+from domain.house.staff import STAFF, staff_before
+from domain.rules.counts import Check
+from projections.books import Books
+from projections.facts.checks import day_checks
+from projections.facts.stray_days import runs_of_days
+from projections.models.acceptances import acceptances_in
+from projections.models.days import active_days, first_open_day
+
+
+class Survey:
+    """A period of the books as they stand today. What several kinds need is loaded once."""
+
+    def __init__(self, books: Books, period: Period, today: str) -> None:
+        self.books = books
+        self.db = books.db
+        self.period = period
+        self.today = today
+        self.first_open_day = first_open_day(books.db)
+        self.open_part = Period(max(period.first, self.first_open_day), period.last)
+        self.checks: Callable[[str], list[Check]] = cache(partial(day_checks, books))
+
+    def covers(self, *days: str) -> bool:
+        """A late entry belongs to its own day, and also to the day that it was posted on."""
+        return any(map(self.period.holds, days))
+
+    def controls(self, day: str) -> Controls:
+        return self.books.house.casino_on(day).controls
+
+    def accepted_ids(self, first: str, last: str) -> set[str]:
+        """The ids of the accepted rows that are about these days."""
+        return {accepted.id for accepted in acceptances_in(self.db, Period(first, last))}
+
+    @cached_property
+    def open_days(self) -> list[str]:
+        """The period's open days on which anything was booked."""
+        return active_days(self.db, self.open_part)
+
+    @cached_property
+    def has_staff(self) -> bool:
+        return bool(staff_before(self.books.history(STAFF), self.books.position + 1))
+
+    @cached_property
+    def runs(self) -> tuple[list[Period], list[Period]]:
+        """The ledger's runs of real play, and its stray ones."""
+        return runs_of_days(self.db, self.books.last_day)
