@@ -1,68 +1,12 @@
 """What a row of a play log can say. Its event gives its cells and its postings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal, get_args
-
-from msgspec.structs import fields
 
 from domain import events as ev
-from domain.accounting.holdings import IN_CASH
+from domain.events.action import CELLS as CELLS
+from domain.events.action import Action as Action
+from domain.events.cage_slips import CAGE_ACTIONS
 from domain.registry import Registry
-
-CELLS = ("player", "amount", "cards")
-
-
-@dataclass(frozen=True)
-class Action:
-    name: str
-    event: type[ev.Played]
-    wording: str  # in a hand's story, after the player
-    spellings: tuple[str, ...] = ()  # other names that files use
-    is_slip: bool = False  # it stands outside hands, as an entry of its own
-    may_stand_alone: bool = False  # as a slip, at a table with no hand log
-    at_table: bool = True
-    ends_hand: bool = False
-    dealer_event: type[ev.Played] | None = None  # if the house hand's differs
-    board_event: type[ev.Played] | None = None  # if it may name no player, being for them all
-    # If it differs at the cage: with no table, or else when it is not in cash.
-    cage_event: type[ev.Played] | None = None
-    needs_ref: bool = False
-    is_for_rated: bool = False  # an unrated player cannot make it
-    cash_goes: Literal["in", "out"] | None = None  # from or to its player, when it is in cash
-
-    def __post_init__(self) -> None:
-        for event in self.events:
-            if not event.topic:
-                raise TypeError(f"{self.name}'s event has no topic, and so no declared postings")
-
-    @property
-    def events(self) -> list[type[ev.Played]]:
-        events = self.event, self.dealer_event, self.board_event, self.cage_event
-        return [event for event in events if event]
-
-    @property
-    def needs_table(self) -> bool:
-        return self.at_table and not self.cage_event
-
-    @cached_property
-    def tenders(self) -> tuple[str, ...]:
-        """Cash, and those that its events can name. None if it has no choice of tender."""
-        named = [
-            field.type for event in self.events for field in fields(event) if field.name == "tender"
-        ]
-        return tuple(dict.fromkeys([IN_CASH, *get_args(named[0])])) if named else ()
-
-    def event_for(self, table: str, tender: str) -> type[ev.Played]:
-        is_at_cage = not table if self.at_table else tender != IN_CASH
-        return self.cage_event if self.cage_event and is_at_cage else self.event
-
-    @cached_property
-    def cells(self) -> Mapping[str, bool]:
-        """The cells that its row may have, and whether each is needed."""
-        return {field.name: field.required for field in fields(self.event) if field.name in CELLS}
-
 
 ACTIONS = Registry(
     Action("ante", ev.AntePlaced, "antes", ("ante bet",)),
@@ -86,6 +30,8 @@ ACTIONS = Registry(
         "takes the jackpot",
         ("dynamite payout",),
         may_stand_alone=True,
+        other_events=(ev.JackpotPaidAtCage,),
+        goes="out",
     ),
     Action("end", ev.HandEnded, "the hand ends", ends_hand=True),
     Action("void", ev.HandVoided, "the hand is void", ("misdeal",), ends_hand=True),
@@ -94,8 +40,9 @@ ACTIONS = Registry(
         ev.ChipsBought,
         "buys in",
         is_slip=True,
-        cage_event=ev.ChipsBoughtAtCage,
-        cash_goes="in",
+        table_is_optional=True,
+        other_events=(ev.ChipsBoughtAtCage, ev.ChipsBoughtAtNamedCage),
+        goes="in",
     ),
     Action(
         "cash-out",
@@ -103,18 +50,30 @@ ACTIONS = Registry(
         "cashes out",
         is_slip=True,
         at_table=False,
-        cage_event=ev.ChipsCashedByBank,
-        cash_goes="out",
+        other_events=(ev.ChipsCashedByBank, ev.ChipsCashedAtNamedCage),
+        goes="out",
     ),
     Action("tip", ev.TipGiven, "tips", ("toke",), is_slip=True),
-    Action("fill", ev.TrayFilled, "the tray is filled", is_slip=True),
-    Action("credit", ev.TrayCredited, "the tray is credited", is_slip=True),
+    Action(
+        "fill",
+        ev.TrayFilled,
+        "the tray is filled",
+        is_slip=True,
+        other_events=(ev.TrayFilledByNamedCage,),
+    ),
+    Action(
+        "credit",
+        ev.TrayCredited,
+        "the tray is credited",
+        is_slip=True,
+        other_events=(ev.TrayCreditedToNamedCage,),
+    ),
     Action(
         "void-slip",
         ev.SlipVoided,
         "a slip is spoiled",
         is_slip=True,
-        cage_event=ev.SlipVoided,
+        table_is_optional=True,
         needs_ref=True,
     ),
     Action(
@@ -123,7 +82,9 @@ ACTIONS = Registry(
         "signs a marker",
         ("marker issue",),
         is_slip=True,
-        cage_event=ev.MarkerIssuedAtCage,
+        table_is_optional=True,
+        other_events=(ev.MarkerIssuedAtCage, ev.MarkerIssuedAtNamedCage),
+        goes="out",
         needs_ref=True,
         is_for_rated=True,
     ),
@@ -132,14 +93,37 @@ ACTIONS = Registry(
         ev.MarkerPaid,
         "pays on a marker",
         ("marker redemption",),
+        other_events=(ev.NamedMarkerPaid,),
         is_slip=True,
         at_table=False,
         is_for_rated=True,
-        cash_goes="in",
+        goes="in",
     ),
-    Action("bank-deposit", ev.DepositMade, "the cage banks", is_slip=True, at_table=False),
-    Action("bank-withdrawal", ev.CashWithdrawn, "the cage draws", is_slip=True, at_table=False),
-    Action("tips-paid", ev.TipsPaid, "the dealers are paid", is_slip=True, at_table=False),
+    Action(
+        "bank-deposit",
+        ev.DepositMade,
+        "the cage banks",
+        is_slip=True,
+        at_table=False,
+        other_events=(ev.DepositMadeByNamedCage,),
+    ),
+    Action(
+        "bank-withdrawal",
+        ev.CashWithdrawn,
+        "the cage draws",
+        is_slip=True,
+        at_table=False,
+        other_events=(ev.CashWithdrawnByNamedCage,),
+    ),
+    Action(
+        "tips-paid",
+        ev.TipsPaid,
+        "the dealers are paid",
+        is_slip=True,
+        at_table=False,
+        other_events=(ev.TipsPaidByNamedCage,),
+    ),
+    *CAGE_ACTIONS,
 )
 
 

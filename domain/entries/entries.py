@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, field, msgpack
 
-from domain.accounting.holdings import IN_CASH
+from domain.entries.actions import ACTIONS
 
 SIGNERS = ("signed_by", "counted_by", "verified_by")
 COUNT_CELLS = ("opener", "closer", "drop", "fees", "jackpot")
@@ -69,7 +69,7 @@ class Slip(Struct, frozen=True):
 
     @property
     def tender(self) -> str:
-        return self.details.get("tender", IN_CASH)
+        return self.details.get("tender") or ACTIONS[self.row.action].tenders[0]
 
 
 class Count(Struct, frozen=True):
@@ -85,7 +85,7 @@ class Count(Struct, frozen=True):
 
 
 class CageCount(Count, frozen=True):
-    """The cage's. Its `table` is `cage`, and its cells are the holdings."""
+    """A cage's. Its `table` is the cage's name, and its cells are the holdings."""
 
 
 Entry = Hand | Slip | Count

@@ -5,7 +5,6 @@ from hashlib import sha256
 
 from msgspec.structs import astuple, replace
 
-from domain.accounting.holdings import IN_CASH
 from domain.counts import count_id
 from domain.entries.entries import COUNT_CELLS, SIGNERS, Count, Entry, Hand, Row, Slip, rows_in
 from domain.entries.rows import dealer_of
@@ -46,7 +45,7 @@ def content_details(details: Mapping[str, str]) -> list[str]:
     return [
         cell if column == "tender" else f"{column}={id_key(cell)}"
         for column, cell in sorted(details.items())
-        if column not in SIGNERS and (column, cell) != ("tender", IN_CASH)
+        if column not in SIGNERS
     ]
 
 

@@ -6,9 +6,8 @@ from typing import Any
 from msgspec.structs import asdict
 
 from domain import events as ev
-from domain.accounting.holdings import IN_CASH
 from domain.entries.actions import ACTIONS, actions_by_event
-from domain.entries.entries import Row, Slip
+from domain.entries.entries import SIGNERS, Row, Slip
 from domain.ids import DEALER, id_key
 
 
@@ -49,8 +48,8 @@ def events_of(rows: Sequence[Row]) -> list[ev.Event]:
 
 
 def slip_event(slip: Slip) -> ev.Event:
-    row = slip.row
-    event_type = ACTIONS[row.action].event_for(slip.table, slip.tender)
+    row, further = slip.row, slip.details.keys() - {"tender", *SIGNERS}
+    event_type = ACTIONS[row.action].event_for(slip.table, slip.tender, further)
     # The heading has the dealer.
     cells: dict[str, Any] = {**asdict(row), **slip.details, "dealer": None, "tender": slip.tender}
     given = (name for name in event_type.__struct_fields__ if cells.get(name) not in (None, ""))
@@ -58,7 +57,8 @@ def slip_event(slip: Slip) -> ev.Event:
 
 
 def tender_of(event: ev.Event) -> str:
-    return getattr(event, "tender", IN_CASH)
+    tender: str = getattr(event, "tender", None) or getattr(event, "only_tender", "")
+    return tender
 
 
 def rows_of(events: Iterable[ev.Event], usual_dealer: str | None) -> list[Row]:

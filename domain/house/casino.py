@@ -14,7 +14,12 @@ from zoneinfo import ZoneInfo, available_timezones
 
 import msgspec
 
-from domain.accounting.general_ledger import account_name_fault, general_ledger_accounts
+from domain.accounting.accounts import CAGE
+from domain.accounting.general_ledger import (
+    RETIRED_ACCOUNTS,
+    account_name_fault,
+    general_ledger_accounts,
+)
 from domain.accounting.holdings import TENDERS
 from domain.calendar import BEGINNING, Calendar, parse_day
 from domain.entries.actions import ACTIONS
@@ -101,8 +106,16 @@ def _read_limit(value: Any) -> int:
     return read_amount(value)
 
 
+def _read_cage_name(name: str) -> str:
+    if id_key(name) == CAGE:
+        raise Wrong("is the main cage's name", "Set the main cage up under [cage].")
+    if 0 < len(name) <= MOST_ID_CHARACTERS and name == tidy(name) and name.isprintable():
+        return name
+    raise Wrong("is not a usable name", f"Use 1 to {MOST_ID_CHARACTERS} characters.")
+
+
 def _read_our_account(name: str) -> str:
-    if name in (ours := general_ledger_accounts()):
+    if name in (ours := general_ledger_accounts()) or name in RETIRED_ACCOUNTS:
         return name
     raise Wrong(f"is not an account{suggestion(name, ours)}", f"Use one of: {', '.join(ours)}.")
 
@@ -130,11 +143,15 @@ class Controls:
     variance_threshold: Limit = 0  # a variance of more than this needs a person
     currency_report: Limit = 10_000_00  # cash of more than this, a person a gaming day
     cash_log: Limit = 3_000_00  # cash of this or more
+    check_log: Limit = 3_000_00  # a check of this or more
+    filing_days: Annotated[int, whole(0, 366), LOOSER_IF_HIGHER] = 15  # until a form is due
     jackpot_record: Limit = 600_00  # a jackpot payout of this or more
     w2g_minimum: Limit = 2_000_00  # a win of this or more, from 2026
     w2g_minimum_before_2026: Limit = 600_00
     w2g_minimum_from: Annotated[_ByYear, LOOSER_UNLESS_LOWER] = field(default_factory=dict)
     w2g_multiple: Annotated[int, whole(0, 1_000_000), LOOSER_IF_HIGHER] = 300  # times the wager
+    withholding_minimum: Limit = 5_000_00  # a W-2G win, less its wager, of more than this
+    withholding_percent: Annotated[Amount, LOOSER_EITHER_WAY] = 24_00
     hold_alert_points: Limit = 3_00  # a month's hold more than this far from its base
     # By table or game. Moving a base in either direction can silence an alert.
     base_hold: Annotated[dict[str, Amount], LOOSER_EITHER_WAY] = field(default_factory=dict)
@@ -151,16 +168,29 @@ class Controls:
 
 
 @dataclass(frozen=True)
-class Cage:
-    """What the cage held as its first day began."""
+class MainCageSection:
+    """What the main cage held as its first day began."""
 
     opening_cash: Amount
     opening_chips: Amount
     opens_on: Annotated[str | None, Read(_read_day)] = None  # for a ledger already in use
+    opening_chips_outstanding: Amount = 0  # in patrons' pockets
 
     @property
     def first_day(self) -> str:
         return self.opens_on or BEGINNING
+
+
+@dataclass(frozen=True)
+class OtherCageSection:
+    """What another bank with a cashier of its own held as its first day began."""
+
+    opening_cash: Amount
+    opening_chips: Amount = 0
+    opens_on: Annotated[str | None, Read(_read_day)] = None
+
+
+_Cages = dict[Annotated[str, Read(_read_cage_name)], OtherCageSection]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -182,7 +212,8 @@ class Casino:
     tax: Annotated[Tax, SECTION, Starts.OPEN_MONTH] = field(default_factory=Tax)
     # The general ledger's name for each of our accounts.
     accounts: Annotated[_Accounts, SECTION, Starts.ALL_DAYS] = field(default_factory=dict)
-    cage: Annotated[Cage | None, SECTION] = None
+    cage: Annotated[MainCageSection | None, SECTION] = None
+    cages: Annotated[_Cages, SECTION] = field(default_factory=dict)
     # The most that each player may owe.
     credit: Annotated[_Credit, SECTION, Starts.OPEN_DAY, LOOSER_IF_HIGHER] = field(
         default_factory=dict

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from domain.accounting.accounts import CAGE
 from domain.calendar import BEGINNING, Period, parse_day
+from domain.house.cages import Cage, cage_named
 from domain.house.casino import Casino, dated_sections
 from domain.house.dating import Path, SettingChange, flattened, settings_on
 from domain.house.shifts import Shift, shifts_of, whole_day
@@ -153,9 +154,28 @@ class House:
             )
         return found
 
+    @cached_property
+    def cages(self) -> Mapping[str, Cage]:
+        """The cages that are counted, by name. The main cage comes first."""
+        main = {CAGE: Cage(CAGE, **asdict(self.casino.cage))} if self.casino.cage else {}
+        others = sorted(self.casino.cages.items())
+        return main | {name: Cage(name, **asdict(section)) for name, section in others}
+
+    @property
+    def main_cage(self) -> Cage | None:
+        """None if the house does not count its cage."""
+        return self.cages.get(CAGE)
+
+    def cage(self, name: str) -> Cage:
+        """An empty name is the main cage's."""
+        return cage_named(self.cages, name)
+
+    def is_cage(self, name: str) -> bool:
+        return any(id_key(name) == id_key(cage) for cage in self.cages)
+
     def place_name(self, name: str) -> str:
-        """A table's name, or the cage's, which stands where a table would."""
-        return CAGE if self.casino.cage and id_key(name) == CAGE else self.table(name).name
+        """A table's or a cage's name, as the house file spells it."""
+        return self.cage(name).name if self.is_cage(name) else self.table(name).name
 
     def hand_entry(self, table: str, hand: str | int, day: str | date) -> str:
         return hand_entry_id(self.table(table).name, parse_day(day), str(hand))

@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from domain.accounting.accounts import places
+from domain.accounting.holdings import HOLDINGS
 from domain.calendar import YEARS, Period, parse_day, shift_day
 from domain.house.house import House, Table
 from domain.problems import refusal
@@ -109,10 +110,11 @@ def plan_for(books: Books, request: Request) -> Plan:
 
 
 def _cage(books: Books, first_day: str) -> CageOpening | None:
-    if (cage := books.house.casino.cage) is None:
+    if (cage := books.house.main_cage) is None:
         return None
     day = max(first_day, cage.first_day)
-    return CageOpening(day, held_before(books, cage, day))
+    held = held_before(books, cage, day)
+    return CageOpening(day, {HOLDINGS[name]: cents for name, cents in held.items()})
 
 
 def _days(request: Request, tables: Sequence[Table], first_day: str) -> list[str]:

@@ -1,167 +1,117 @@
-"""The cage's holdings, rolled forward from one count to the next."""
+"""Loads each cage's days, and has the rules in domain/rules/cage.py roll them forward."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from domain.accounting.accounts import CAGE, PATRONS, places
-from domain.accounting.holdings import CASH, CHIPS, HOLDINGS, OPENED_BY_COUNT, into_holdings
+from domain.accounting.accounts import places
+from domain.accounting.holdings import OPENED_BY_COUNT, SORTED_WHEN_READ, holdings_of
 from domain.calendar import BEGINNING, Period, shift_day
-from domain.house.casino import Cage
-from domain.house.shifts import Shift
+from domain.house.cages import Cage
+from domain.rules.cage import (
+    CageDay,
+    CageShift,
+    Held,
+    Holding,
+    Moved,
+    opening_holdings,
+    roll_forward,
+)
 from projections.books import Books
 from projections.facts.day_book import DayBook
-from projections.models.days import SIGNED_CHECKS, active_days
+from projections.models.cages import last_signed_checks, latest_counts
+from projections.models.days import active_days
 from projections.models.totals import account_change, up_to
 
-# What moves a holding, beside the flows of the day's own slips.
-DROP, FEES, LATE, ABSORBED = "drop", "fees", "prior-period", "absorbed"
-_Held = Mapping[str, int]  # by account
-_Moves = Counter[tuple[str, str]]  # by account and flow
-
-_FULL_COUNTS = f"""
-    SELECT day, shift FROM counts WHERE table_name = '{CAGE}' AND cell = 'cash'
-    AND day >= ? AND day < ? ORDER BY day DESC LIMIT 24
-"""
+_FIRST_OPENINGS = up_to(BEGINNING[:8] + "31")  # a whole month, which the totals hold as one span
 
 
-class Holding(NamedTuple):
-    """One holding through one shift, or a whole day."""
-
-    shift: Shift
-    name: str
-    opening: int
-    moves: Mapping[str, int]  # by flow
-    counted: int | None
-    is_due: bool  # whether the cage did business in the shift, or was counted
-
-    @property
-    def expected(self) -> int:
-        return self.opening + sum(self.moves.values())
-
-    @property
-    def closing(self) -> int:
-        return self.expected if self.counted is None else self.counted
+def holdings_on(book: DayBook) -> Iterator[Holding]:
+    """Of every cage that has opened."""
+    for cage in book.books.house.cages.values():
+        if book.day >= cage.first_day:
+            yield from holdings_at(book, cage)
 
 
-def holdings_on(book: DayBook) -> list[Holding]:
-    """None before the cage has opened."""
-    cage = book.books.house.casino.cage
-    if cage is None or book.day < cage.first_day:
-        return []
-    return list(_through(book, cage, held_before(book.books, cage, book.day, book.posted_by)))
+def holdings_at(book: DayBook, cage: Cage) -> Iterator[Holding]:
+    held = held_before(book.books, cage, book.day, book.posted_by)
+    return roll_forward(cage, held, _cage_day(book, cage))
 
 
 def holdings_in(
-    books: Books, cage: Cage, period: Period, held: _Held, posted_by: str | None = None
+    books: Books, cage: Cage, period: Period, held: Held, posted_by: str | None = None
 ) -> Iterator[Holding]:
     """Through each day on which anything happened, starting from what is `held`."""
     held = dict(held)
     for day in active_days(books.db, period) if period.first <= period.last else ():
-        for holding in _through(DayBook(books, day, posted_by), cage, dict(held)):
-            held[HOLDINGS[holding.name]] = holding.closing
+        for holding in roll_forward(cage, held, _cage_day(DayBook(books, day, posted_by), cage)):
+            held[holding.name] = holding.closing
             yield holding
 
 
-def held_before(books: Books, cage: Cage, day: str, posted_by: str | None = None) -> _Held:
-    """What the cage should hold as a day begins, going by its last counts."""
+def held_before(books: Books, cage: Cage, day: str, posted_by: str | None = None) -> Held:
+    """What a cage should hold as a day begins, going by its last counts."""
     if day == cage.first_day:
         return _opening(books, cage)
     # A restated day needs a true count behind it, since what was signed lacks the late entries.
-    last_signed = None if posted_by else _last_signed(books, cage.first_day, day)
+    last_signed = None if posted_by else _last_signed(books, cage, day)
     first, held = last_signed or (cage.first_day, _opening(books, cage))
-    first, held = _last_full_count(books, first, day) or (first, held)
-    since = (
-        holdings_in(books, cage, Period(first, shift_day(day, -1)), held, posted_by)
-        if first < day
-        else ()
-    )
-    return {**held, **{HOLDINGS[holding.name]: holding.closing for holding in since}}
+    first, held = _last_full_count(books, cage, first, day) or (first, held)
+    if first >= day:
+        return held
+    since = holdings_in(books, cage, Period(first, shift_day(day, -1)), held, posted_by)
+    return {**held, **{holding.name: holding.closing for holding in since}}
 
 
-def _opening(books: Books, cage: Cage) -> _Held:
-    held = dict.fromkeys(HOLDINGS.values(), 0) | {
-        CASH: cage.opening_cash,
-        CHIPS: cage.opening_chips,
+def _opening(books: Books, cage: Cage) -> Held:
+    earlier = up_to(shift_day(cage.opens_on, -1)) if cage.opens_on else _FIRST_OPENINGS
+    carried = {
+        name: account_change(books.db, account, earlier)
+        for name, account in holdings_of(cage.name).items()
+        if cage.is_main and account not in OPENED_BY_COUNT
     }
-    for account in held.keys() - OPENED_BY_COUNT if cage.first_day != BEGINNING else ():
-        held[account] = account_change(books.db, account, up_to(shift_day(cage.first_day, -1)))
-    return held
+    return opening_holdings(cage, carried)
 
 
-def _last_signed(books: Books, first: str, day: str) -> tuple[str, _Held] | None:
-    """The day after the last close that took the cage in, and what that close left."""
-    latest = "SELECT day FROM closed_checks WHERE day >= ? AND day < ? AND table_name = ?"
-    if not (closed := books.db.value(f"{latest} ORDER BY day DESC LIMIT 1", first, day, CAGE)):
+def _last_signed(books: Books, cage: Cage, day: str) -> tuple[str, Held] | None:
+    """The day after the last close that took the cage in, and what that close left in the cage."""
+    if not (rows := last_signed_checks(books.db, cage.name, cage.first_day, day)):
         return None
-    rows = SIGNED_CHECKS.select(books.db, "day = ? AND table_name = ? ORDER BY line", closed, CAGE)
-    held = {
-        HOLDINGS[row.check_name]: row.expected if row.counted is None else row.counted
-        for row in rows
-    }
-    return shift_day(closed, 1), held
+    held = {row.check_name: row.expected if row.counted is None else row.counted for row in rows}
+    return shift_day(rows[0].day, 1), held
 
 
-def _last_full_count(books: Books, first: str, day: str) -> tuple[str, _Held] | None:
-    """The day after the last that ended with every holding counted, and that count."""
-    for counted_on, name in books.db.rows(_FULL_COUNTS, first, day):
-        if (
-            books.house.shift(counted_on, name or None).ends
-            == books.house.whole_day(counted_on).ends
-        ):
-            cells = "SELECT cell, cents FROM counts WHERE table_name = ? AND day = ? AND shift = ?"
-            counted: dict[str, int] = dict(books.db.rows(cells, CAGE, counted_on, name))
-            if counted.keys() >= HOLDINGS.keys():
-                return shift_day(counted_on, 1), {
-                    HOLDINGS[cell]: counted[cell] for cell in HOLDINGS
-                }
+def _last_full_count(books: Books, cage: Cage, first: str, day: str) -> tuple[str, Held] | None:
+    """The day after the last one that ended with every holding counted, and that count."""
+    house = books.house
+    for counted_on, shift, cells in latest_counts(books.db, cage.name, first, day):
+        ends_day = house.shift(counted_on, shift).ends == house.whole_day(counted_on).ends
+        if ends_day and cells.keys() >= holdings_of(cage.name).keys():
+            return shift_day(counted_on, 1), cells
     return None
 
 
-def _through(book: DayBook, cage: Cage, held: _Held) -> Iterator[Holding]:
-    held, shifts = dict(held), book.shifts_at(CAGE)
-    for shift in shifts:
-        moves, counted = _slips(book, shift), book.counted(CAGE, shift)
-        if shift is shifts[-1]:
-            moves.update(_boxes(book))
-        is_due = bool(counted) or any(moves.values())
-        if shift is shifts[0] and not book.posted_by:
-            moves.update(_late(book, cage))
-        for name, account in HOLDINGS.items():
-            own = {
-                flow: cents for (moved, flow), cents in moves.items() if moved == account and cents
-            }
-            holding = Holding(shift, name, held[account], own, counted.get(name), is_due)
-            held[account] = holding.closing
-            yield holding
+def _cage_day(book: DayBook, cage: Cage) -> CageDay:
+    accounts = (*holdings_of(cage.name).values(), *(SORTED_WHEN_READ if cage.is_main else ()))
+    shifts = [
+        CageShift(
+            shift,
+            [Moved(one, *moved) for one in accounts for moved in book.flows(one, shift).items()],
+            book.counted(cage.name, shift),
+        )
+        for shift in book.shifts_at(cage.name)
+    ]
+    totals = () if book.posted_by else book.totals  # a restated day has late entries in its shifts
+    late = [Moved(account, flow, cents) for account, flow, is_late, cents in totals if is_late]
+    drop, fees = _boxes(book) if cage.is_main else (0, 0)
+    return CageDay(shifts, drop, fees, late)
 
 
-def _slips(book: DayBook, shift: Shift) -> _Moves:
-    moves: _Moves = Counter()
-    for account in (CAGE, PATRONS, *HOLDINGS.values()):
-        for flow, moved in book.flows(account, shift).items():
-            for holding, cents in into_holdings(account, flow, moved):
-                moves[holding, flow] += cents
-    return moves
-
-
-def _boxes(book: DayBook) -> _Moves:
-    """As counted, so that a table's shortage stays the table's. One not counted goes as booked."""
-    moves: _Moves = Counter()
+def _boxes(book: DayBook) -> tuple[int, int]:
+    """All the tables' drop and fees. A box that was not counted goes to the cage as booked."""
+    drop = fees = 0
     for table in book.books.house.tables.values():
         at = places(table.name)
         for shift in book.shifts_at(table.name):
             counted = book.counted(table.name, shift)
-            moves[CASH, DROP] += counted.get("drop", book.moved(at.drop_box, shift))
-            moves[CHIPS, FEES] += counted.get("fees", book.moved(at.fee_box, shift))
-    return moves
-
-
-def _late(book: DayBook, cage: Cage) -> _Moves:
-    """Late entries were played before the day began. The opening count has the first day's."""
-    moves: _Moves = Counter()
-    for account, flow, is_late, moved in book.totals:
-        for holding, cents in into_holdings(account, flow, moved) if is_late else ():
-            if book.day != cage.first_day or holding not in OPENED_BY_COUNT:
-                moves[holding, ABSORBED if flow == "absorbed" else LATE] += cents
-    return moves
+            drop += counted.get("drop", book.moved(at.drop_box, shift))
+            fees += counted.get("fees", book.moved(at.fee_box, shift))
+    return drop, fees

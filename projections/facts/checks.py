@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
-from domain.accounting.accounts import CAGE, places
+from domain.accounting.accounts import places
 from domain.house.house import Table
 from domain.ids import id_key
 from domain.rules.counts import Check as Check
@@ -41,14 +41,16 @@ def _checks_of_tables(book: DayBook) -> Iterator[Check]:
         yield from table_checks(table_facts(book, table))
 
 
-def _checks_of_cage(book: DayBook) -> Iterator[Check]:
+def _checks_of_cages(book: DayBook) -> Iterator[Check]:
     for holding in holdings_on(book):
         if holding.is_due:
-            yield Check(CAGE, holding.name, holding.expected, holding.counted, holding.shift.name)
+            yield Check(
+                holding.cage, holding.name, holding.expected, holding.counted, holding.shift.name
+            )
 
 
 # One function for each kind of place that is counted, in the order of the reconciliation.
-CHECKED: list[Callable[[DayBook], Iterable[Check]]] = [_checks_of_tables, _checks_of_cage]
+CHECKED: list[Callable[[DayBook], Iterable[Check]]] = [_checks_of_tables, _checks_of_cages]
 
 
 def table_facts(book: DayBook, table: Table) -> TableFacts:

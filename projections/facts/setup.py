@@ -7,6 +7,7 @@ from domain.calendar import FOREVER
 from domain.house.house import House
 from domain.rules.house_changes.setup import Setup, TablePlay
 from projections.models import house as queries
+from projections.models.cages import first_day_used
 from projections.models.days import first_open_day
 from projections.models.register import has_entries, latest_hand_at
 from projections.store.database import Database
@@ -27,7 +28,9 @@ def setup_facts(
         review_day=queries.day_after_last_close_or_reopened(db),
         has_entries=has_entries(db),
         last_day_counted_by_shift=queries.last_day_counted_by_shift(db, first_open),
-        first_counted_days=queries.first_counted_days(db),
+        cages_first_used={
+            name: first_day_used(db, name) for name in (known.cages if known else ())
+        },
     )
     days = setup.day, until or FOREVER
     play = {

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.calendar import BEGINNING, FOREVER, Period
+from domain.rules.worklists import day_of_form
 from projections.books import Books
-from projections.facts.filing import day_of_item
 from projections.models import recent
 from projections.models.days import first_open_day
 
@@ -36,7 +36,7 @@ def touched_after(books: Books, position: int) -> Touched:
     days = recent.days_of_entries_after(db, position, (*_SETTINGS, *_PAPERWORK))
     days |= recent.days_of_requests_after(db, position)
     filed_items = recent.labels_booked_after(db, position, "filing").values()
-    days.update(filter(None, map(day_of_item, filed_items)))
+    days.update(filter(None, map(day_of_form, filed_items)))
     return Touched(moved_from, days, _merged_after(books, position))
 
 

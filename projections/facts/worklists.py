@@ -1,20 +1,94 @@
-"""The three worklists together: what is on them, and what has yet to be filed."""
+"""Loads the three worklists for the rules in domain/rules/worklists.py."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from domain.calendar import Period, parse_day
+from domain.calendar import Period
 from domain.house.casino import Controls
-from domain.money import dollars
 from domain.problems import refusal
+from domain.rules import worklists as rules
+from domain.rules.worklists import CASH, PAYOUTS, W2G, CashWorklist, Form, LookAlikes
+from domain.steps import step, words
 from projections.books import Books
 from projections.facts.awards import PlayerAward, player_awards
-from projections.facts.cash_totals import Cash, LookAlikes
-from projections.facts.filing import LETTERS, Item, day_of_item, filings_in, item_id
-from projections.models.house import controls_by_position
+from projections.models.cages import cash_totals
+from projections.models.patrons import filings_in
 
-ListedAwards = Iterator[tuple[PlayerAward, Item]]
-_FORMS = {"cash": "currency report", "w2g": "W-2G", "jackpot-payouts": "payout record"}
+ListedAwards = Iterator[tuple[PlayerAward, Form]]
+
+
+def cash_worklist(books: Books, period: Period) -> CashWorklist:
+    filings = filings_in(books.db, CASH, period)
+    return rules.cash_worklist(cash_totals(books.db, period), filings, partial(controls_on, books))
+
+
+def controls_on(books: Books, day: str) -> Controls:
+    return books.house.casino_on(day).controls
+
+
+def large_payouts(books: Books, period: Period) -> ListedAwards:
+    def is_due(award: PlayerAward) -> bool:
+        return award.most >= controls_on(books, award.posting_day).jackpot_record
+
+    least = min(each.controls.jackpot_record for each in books.house.casinos_in(period))
+    return _listed(books, period, PAYOUTS, least, is_due)
+
+
+def w2g_wins(books: Books, period: Period) -> ListedAwards:
+    def is_due(award: PlayerAward) -> bool:
+        """Also under any later setting, so that a stricter one finds the wins that it covers."""
+        win = award.most, award.wager, int(award.paid_at[:4])
+        casinos = books.house.casinos_in(Period(award.day))
+        return any(rules.needs_w2g(*win, casino.controls) for casino in casinos)
+
+    casinos = books.house.casinos_in(Period())
+    minimums = (cents for each in casinos for cents in each.controls.w2g_minimums.values())
+    return _listed(books, period, W2G, min(minimums, default=0), is_due)
+
+
+def _listed(
+    books: Books, period: Period, worklist: str, least: int, is_due: Callable[[PlayerAward], bool]
+) -> ListedAwards:
+    """A win that was filed stays listed however it has shrunk, since its form must be amended."""
+    filings = filings_in(books.db, worklist, Period(last=period.last))
+    filed = {(filing.about, filing.player) for filing in filings.values()}
+    for award in player_awards(books, period, least, filed):
+        name = rules.form_id(worklist, award.day, award.player, award.entry)
+        if name in filings or (award.most and is_due(award)):
+            about = award.player, award.entry, award.now, filings.get(name)
+            yield award, Form(name, worklist, award.day, award.table, *about)
+
+
+def unfiled_forms(books: Books, period: Period) -> list[Form | LookAlikes]:
+    """Currency reports, W-2Gs and payout records; and ids that would need a report as one person.
+
+    Cash that needs only the log is left out, unless it was filed and has changed.
+    """
+    cash = cash_worklist(books, period)
+    forms = [
+        form
+        for total, form in cash.listed
+        if form.filing or total.needs(controls_on(books, form.day)) == rules.CURRENCY_REPORT
+    ]
+    forms += (form for wins in (w2g_wins, large_payouts) for _, form in wins(books, period))
+    unfiled: list[Form | LookAlikes] = [form for form in forms if not form.is_filed]
+    return sorted([*unfiled, *cash.look_alikes], key=lambda each: (each.day, each.item))
+
+
+def form_named(books: Books, name: str) -> Form:
+    """By the id that `status` shows, or by the `item` that release 2 took."""
+    name = name.strip().upper()
+    if day := rules.day_of_form(name):
+        forms = [form for _, form in cash_worklist(books, Period.of(day)).listed]
+        for wins in (w2g_wins, large_payouts):  # a late hand is posted after its day
+            forms += (form for _, form in wins(books, Period(Period.of(day).first)))
+        if found := next((form for form in forms if name in (form.id, form.item)), None):
+            return found
+    raise refusal(
+        f"no worklist has an item {name}",
+        words("A form's id changes with its amount. Copy the id from: ", step("status")),
+    )
 
 
 class Unfiled(NamedTuple):
@@ -23,88 +97,48 @@ class Unfiled(NamedTuple):
     table: str | None
     cents: int
     detail: str
-    next: Sequence[str]  # the words of the command that answers it
+    next: Sequence[str]
 
 
 def unfiled_items(books: Books, period: Period) -> list[Unfiled]:
-    """Currency reports, W-2Gs and payout records; and ids that would need a report as one person.
-
-    Cash that needs only the log is left out, unless it was filed and has changed.
-    """
-    cash = Cash(books, period)
-    items = [
-        item for total, item in cash.listed if item.filing or cash.needs(total) == "currency-report"
+    return [
+        Unfiled(
+            form.item,
+            form.day,
+            form.table,
+            form.cents,
+            "; ".join((f"the {form.description} is not marked filed", *form.notes)),
+            ("mark-filed", form.id, "--ref", "REF"),
+        )
+        if isinstance(form, Form)
+        else Unfiled(
+            form.item,
+            form.day,
+            None,
+            form.cents,
+            form.detail,
+            ("merge-players", form.players[0], form.players[-1], "--reason", "REASON"),
+        )
+        for form in unfiled_forms(books, period)
     ]
-    items += (item for wins in (w2g_wins, large_payouts) for _, item in wins(books, period))
-    unfiled = [_unfiled(item) for item in items if not item.is_filed]
-    return sorted(
-        [*unfiled, *map(_in_doubt, cash.look_alikes)], key=lambda each: (each.day, each.id)
+
+
+class FormByItem(NamedTuple):
+    id: str
+    player: str
+    about: str
+    cents: int
+    filing: rules.Filing | None
+    is_filed: bool
+    description: str
+
+
+def item_named(books: Books, name: str) -> FormByItem:
+    form = form_named(books, name)
+    return FormByItem(
+        form.item, form.player, form.about, form.cents, form.filing, form.is_filed, form.description
     )
 
 
-def item_named(books: Books, name: str) -> Item:
-    name = name.strip().upper()
-    if day := day_of_item(name):
-        if name.startswith(LETTERS["cash"]):
-            items = [item for _, item in Cash(books, Period.of(day)).listed]
-        else:  # a late hand is posted after its day
-            wins = w2g_wins if name.startswith(LETTERS["w2g"]) else large_payouts
-            items = [item for _, item in wins(books, Period(parse_day(day)))]
-        for item in items:
-            if item.id == name:
-                return item
-    remedy = "Copy it from the item column of report cash, report w2g or report jackpot-payouts."
-    raise refusal(f"no worklist has an item {name}", remedy)
-
-
-def described(item: Item) -> str:
-    way = f" {item.about}" if item.worklist == "cash" else ""
-    return f"{_FORMS[item.worklist]} for {item.player}, {dollars(item.cents):,}{way} on {item.day}"
-
-
-def large_payouts(books: Books, period: Period) -> ListedAwards:
-    least = books.house.casino.controls.jackpot_record
-    return _listed(books, period, "jackpot-payouts", least, lambda award: award.most >= least)
-
-
-def w2g_wins(books: Books, period: Period) -> ListedAwards:
-    versions = controls_by_position(books.db)
-
-    def is_due(award: PlayerAward) -> bool:
-        """Under any setting since its hand was booked, so that no change takes a win off."""
-        first = max(position for position in versions if position < award.position)
-        return any(_needs_w2g(award, versions[since]) for since in versions if since >= first)
-
-    minimums = (cents for each in versions.values() for cents in each.w2g_minimums.values())
-    return _listed(books, period, "w2g", min(minimums, default=0), is_due)
-
-
-def _needs_w2g(award: PlayerAward, controls: Controls) -> bool:
-    minimum = controls.w2g_minimum_in(int(award.paid_at[:4]))  # the calendar's year, not the day's
-    return award.most >= max(minimum, controls.w2g_multiple * award.wager)
-
-
-def _listed(
-    books: Books, period: Period, worklist: str, least: int, is_due: Callable[[PlayerAward], bool]
-) -> ListedAwards:
-    """One that was filed stays, however it has shrunk, since its form must be put right."""
-    filings = filings_in(books.db, worklist, Period(last=period.last))
-    filed = {(filing.about, filing.player) for filing in filings.values()}
-    for award in player_awards(books, period, least, filed):
-        name = item_id(worklist, award.day, award.player, award.entry)
-        if name in filings or (award.most and is_due(award)):
-            about = award.player, award.entry, award.now, filings.get(name)
-            yield award, Item(name, worklist, award.day, award.table, *about)
-
-
-def _unfiled(item: Item) -> Unfiled:
-    detail = "; ".join((f"the {described(item)} is not marked filed", *item.notes))
-    answer = "mark-filed", item.id, "--ref", "REF"
-    return Unfiled(item.id, item.day, item.table, item.cents, detail, answer)
-
-
-def _in_doubt(group: LookAlikes) -> Unfiled:
-    """It is no item until they are merged. If they are two people, it can only be accepted."""
-    name = item_id("cash", group.day, "", group.direction, *group.players)
-    answer = "merge-players", group.players[0], group.players[-1], "--reason", "REASON"
-    return Unfiled(name, group.day, None, group.cents, group.detail, answer)
+def described(form: FormByItem) -> str:
+    return form.description

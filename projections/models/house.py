@@ -14,7 +14,7 @@ from domain import events as ev
 from domain.booking import Booking
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.games import GAMES
-from domain.house.casino import Casino, Controls, dated_sections
+from domain.house.casino import Casino, dated_sections
 from domain.house.dating import (
     Path,
     SettingChange,
@@ -273,24 +273,9 @@ def last_day_counted_by_shift(db: Database, first: str) -> str | None:
     return rows[0].day if rows else None
 
 
-def first_counted_days(db: Database) -> dict[str, str]:
-    """By the name of the table or the cage."""
-    return dict(db.over(COUNTS).rows("SELECT table_name, MIN(day) FROM counts GROUP BY table_name"))
-
-
 def counted_days_from(db: Database, table: str, first: str) -> list[str]:
     counted = "SELECT DISTINCT day FROM counts WHERE table_name = ? AND day >= ? ORDER BY day"
     return [day for (day,) in db.over(COUNTS).rows(counted, table, first)]
-
-
-def casino_on(db: Database, house: House, day: str) -> Casino:
-    return house.casino_on(day)
-
-
-def controls_by_position(db: Database) -> dict[int, Controls]:
-    """Each version of the thresholds, by where it was recorded."""
-    rows = CASINO.select(db, "1 = 1")
-    return {row.position: Casino.from_settings(json.loads(row.settings)).controls for row in rows}
 
 
 def tables_in(house: House, period: Period) -> list[Table]:

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.booking import Booking
+from domain.calendar import Period
+from domain.rules.worklists import Filing, filings_by_form, id_prefix
 from projections.store.database import Database
 from projections.store.read_model import Changes, ReadModel, RevisedTable
 
@@ -14,14 +16,6 @@ class Merge(NamedTuple):
     entry: str
     alias: str
     person: str
-
-
-class Filing(NamedTuple):
-    item: str
-    player: str
-    about: str
-    cents: int
-    ref: str
 
 
 MERGES = RevisedTable("merges", Merge, ["entry"])
@@ -55,7 +49,7 @@ MODEL = ReadModel(
 
 def people_by_alias(db: Database) -> dict[str, str]:
     """Each merged id, and the person at the end of its chain of merges."""
-    into: dict[str, str] = dict(db.rows("SELECT alias, person FROM merges"))
+    into: dict[str, str] = dict(db.over(MERGES).rows("SELECT alias, person FROM merges"))
     people = {}
     for alias in into:
         person, passed = alias, set()
@@ -64,3 +58,10 @@ def people_by_alias(db: Database) -> dict[str, str]:
             person = into[person]
         people[alias] = person
     return people
+
+
+def filings_in(db: Database, worklist: str, period: Period) -> dict[str, Filing]:
+    """By the item of the form that each answers."""
+    ends = id_prefix(worklist, period.first), id_prefix(worklist, period.last) + "Z"
+    filings = FILINGS.select(db, "item BETWEEN ? AND ? ORDER BY cents, item", *ends)
+    return filings_by_form(worklist, filings)

@@ -60,7 +60,9 @@ class EntryRow(NamedTuple):
     dealer: str | None
     player: str | None  # a slip's
     cents: int | None  # a slip's or an adjustment's
-    tender: str | None  # where a slip has a choice of them
+    tender: str | None  # where a slip has a choice of them, or pays a patron
+    cage: str | None  # that a slip names
+    to_cage: str | None  # that a transfer went to
 
 
 class PostingRow(NamedTuple):
@@ -122,19 +124,21 @@ def _booked(heading: ev.EntryBooked, booking: Booking, changes: Changes) -> None
         return
     if booking.version > 1:
         changes.delete(ENTRIES, entry=booking.entry)
-    status, player, cents, tender = "live", None, None, None
+    status, player, cents, tender, cage, to_cage = "live", None, None, None, None, None
     if heading.kind != "hand":
         player = getattr(booking.events[0], "player", None)
         cents = getattr(booking.events[0], "amount", None)
-        if heading.kind in ACTIONS and ACTIONS[heading.kind].tenders:
-            tender = tender_of(booking.events[0])
+        if action := ACTIONS.get(heading.kind):
+            tender = tender_of(booking.events[0]) if action.tenders[1:] or action.goes else None
+            cage, to_cage = (getattr(booking.events[0], field, None) for field in ("cage", "to"))
     elif ev.HandVoided in booking.types:
         status = "void"
     subject = booking.entry, heading.kind, heading.day, heading.table, heading.label, heading.at
     version = status, heading.fingerprint, booking.position
     number = serial_number(heading.label or "")
     changes.insert(
-        ENTRIES, EntryRow(*subject, *version, number, heading.dealer, player, cents, tender)
+        ENTRIES,
+        EntryRow(*subject, *version, number, heading.dealer, player, cents, tender, cage, to_cage),
     )
 
 

@@ -14,6 +14,7 @@ from domain.calendar import Period
 from domain.problems import refusal, suggestion
 from domain.registry import Registry
 from projections.books import Books
+from projections.models.cages import has_checks, has_slips
 from projections.models.markers import has_markers
 from projections.report import Option, Report, TableOption
 
@@ -48,6 +49,10 @@ class ReportType(NamedTuple):
         return {name: note for name, note in notes if isinstance(note, Option)}
 
 
+def _has(*slips: str) -> Callable[[Books], bool]:
+    return lambda books: has_slips(books.db, *slips)
+
+
 REPORTS = Registry(
     ReportType("master", ".takings.master:master_report", nightly="book"),
     ReportType("revenue", ".takings.revenue:revenue_report", nightly="book"),
@@ -57,14 +62,33 @@ REPORTS = Registry(
         "cage",
         ".cage.holdings:cage_report",
         nightly="book",
-        applies=lambda books: bool(books.house.casino.cage),
+        applies=lambda books: bool(books.house.cages),
     ),
     ReportType(
         "markers",
         ".cage.markers:markers_report",
         nightly="book",
         example="--to 2026-03-31",
-        applies=has_markers,
+        applies=lambda books: has_markers(books.db),
+    ),
+    ReportType(
+        "front-money",
+        ".cage.owed:front_money_report",
+        nightly="book",
+        applies=_has("front-money", "front-money-out", "opening-front-money"),
+    ),
+    ReportType(
+        "tournaments",
+        ".cage.owed:tournaments_report",
+        nightly="book",
+        applies=_has("tournament-entry", "tournament-fee", "tournament-prize"),
+    ),
+    ReportType("tips", ".cage.owed:tips_report", nightly="book", applies=_has("tips-paid")),
+    ReportType(
+        "chips",
+        ".cage.owed:chips_report",
+        nightly="book",
+        applies=lambda books: bool(books.house.cages),
     ),
     ReportType("statement", ".accounts.statement:statement", example="--player P5"),
     ReportType("trial-balance", ".accounts.trial_balance:trial_balance", nightly="book"),
@@ -73,6 +97,13 @@ REPORTS = Registry(
         "exceptions", ".review.exceptions:exceptions_report", _REVIEW, "book", by_table=True
     ),
     ReportType("cash", ".cage.cash:cash_report", _REVIEW, "worklist"),
+    ReportType(
+        "instruments",
+        ".cage.instruments:instruments_report",
+        _REVIEW,
+        "worklist",
+        applies=lambda books: has_checks(books.db),
+    ),
     ReportType("w2g", ".cage.payouts:w2g_report", _REVIEW, "worklist", by_table=True),
     ReportType(
         "jackpot-payouts",

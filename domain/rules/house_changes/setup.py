@@ -48,7 +48,8 @@ class Setup:
     review_day: str | None = None  # the day that a loosening holds open; None before any close
     has_entries: bool = False
     last_day_counted_by_shift: str | None = None  # among the open days
-    first_counted_days: Mapping[str, str] = field(default_factory=dict)  # by the place's name
+    # By cage: the first day with a count of the cage, or with a slip that names it.
+    cages_first_used: Mapping[str, str | None] = field(default_factory=dict)
     play: Mapping[str, TablePlay] = field(default_factory=dict)  # by the table's name
 
     @property

@@ -10,7 +10,7 @@ from domain.accounting.accounts import Transfers, net_by_account, split_account
 from domain.accounting.holdings import BOXES, HOLDINGS, OPENED_BY_COUNT, holding_changes
 from domain.booking import Booking
 from domain.calendar import utc_text
-from domain.house.casino import Cage
+from domain.house.cages import Cage
 from domain.house.house import House
 from ledger.commands.writing.clock import Clock
 from ledger.log.connection import Connection, Head
@@ -143,7 +143,7 @@ class Journal:
                 absorbed.append(leg)
             elif place in BOXES:  # it went to the cage uncounted, with the rest
                 absorbed.append(ev.BoxEmptied(account=account, amount=cents))
-        if cage := self.house.casino.cage:
+        if cage := self.house.main_cage:
             boxes = ev.transfers_of(absorbed, subject.table)
             day_ends = self.house.whole_day(day).ends - timedelta(microseconds=1)
             absorbed += self._absorbed_by_cage(cage, transfers, day, moment)

@@ -16,7 +16,7 @@ from projections.reports.daily import Total, totals_by_day, totals_over
 
 
 def ledger_totals(books: Books, period: Period) -> list[Total]:
-    cage = books.house.casino.cage
+    cage = books.house.main_cage
     if cage is None or period.last < cage.first_day:
         return _uncounted(totals_over(books.db, period))
     day = cage.first_day
@@ -31,7 +31,7 @@ def ledger_totals(books: Books, period: Period) -> list[Total]:
 
 
 def ledger_totals_by_day(books: Books, period: Period) -> Iterator[tuple[str, list[Total]]]:
-    cage = books.house.casino.cage
+    cage = books.house.main_cage
     days = dict(totals_by_day(books.db, period))
     if cage and cage.opens_on and period.first <= cage.opens_on <= period.last:
         days.setdefault(cage.opens_on, [])  # even an empty cage replaces what was carried

@@ -47,7 +47,7 @@ def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
     """`account` is a name or code in the trial balance, or the parent of some."""
     name, wanted = _accounts_under(books, account)
 
-    cage = books.house.casino.cage
+    cage = books.house.main_cage
 
     def debit(place: str, flow: str, cents: int) -> int:
         return sum(part for *ours, part in debits(place, flow, cents) if tuple(ours) in wanted)

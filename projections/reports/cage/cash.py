@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from domain.calendar import Period
-from domain.commands import command_line
 from domain.ids import ANONYMOUS
 from domain.money import dollars
+from domain.rules.worklists import CashWorklist, Unrated
+from domain.steps import parameter, step, words
 from projections.books import Books
-from projections.facts.cash_totals import Cash, Unrated
-from projections.facts.filing import FILING_COLUMNS
+from projections.facts.worklists import cash_worklist, controls_on
 from projections.report import Column, Option, Report, Value, money, tabulate
+from projections.reports.cage.forms import FORM_COLUMNS, form_cells
 
 _COLUMNS = (
     Column("day", "day"),
@@ -21,9 +22,9 @@ _COLUMNS = (
     Column("needs"),
     money("largest", totalled=False, minor=2),
     Column("entry", minor=3),
-    *FILING_COLUMNS,
     money("unrated", totalled=False, minor=3),  # all of that day's, in that direction
     money("with_look_alikes", totalled=False, minor=3),
+    *FORM_COLUMNS,
 )
 _UNRATED_COLUMNS = (
     Column("day", "day"),
@@ -42,34 +43,35 @@ def cash_report(
 ) -> Report:
     """List cash over the currency-report and log thresholds.
 
-    Cash in and cash out are totalled apart, for each person and gaming day. Checks and wires
-    do not count, and cash paid on a marker does.
+    Cash in and cash out are totalled apart, for each person and gaming day, at all the tables and
+    cages together. Every slip in cash counts. Checks, wires and chips do not.
 
     A row needs a currency-report, a log, or an amendment if it was filed and has since fallen. An
     unrated slip is listed only if it passes a threshold alone; the column unrated has all of that
     day's in its direction.
     """
-    cash = Cash(books, period)
+    cash = cash_worklist(books, period)
     if unrated:
         days = [(*key, *figures) for key, figures in sorted(cash.unrated.items())]
         return tabulate(f"Unrated cash, {period}", _UNRATED_COLUMNS, days)
-    controls = books.house.casino.controls
+    controls = controls_on(books, period.last)
     thresholds = (
         f"A currency report is for more than {dollars(controls.currency_report):,}, and the log"
         f" for {dollars(controls.cash_log):,} or more, in or out, a person a gaming day."
         f" Slips of {ANONYMOUS} are judged one by one."
     )
     notes = [thresholds, *_notes(cash)]
-    return tabulate(f"Cash worklist, {period}", _COLUMNS, _rows(cash), notes)
+    return tabulate(f"Cash worklist, {period}", _COLUMNS, _rows(books, cash), notes)
 
 
-def _rows(cash: Cash) -> Iterator[Sequence[Value]]:
+def _rows(books: Books, cash: CashWorklist) -> Iterator[Sequence[Value]]:
     groups = {
         (group.day, player, group.direction): group
         for group in cash.look_alikes
         for player in group.players
     }
-    for total, item in cash.listed:
+    for total, form in cash.listed:
+        controls = controls_on(books, total.day)
         group = groups.get((total.day, total.player, total.direction))
         yield (
             total.day,
@@ -77,23 +79,25 @@ def _rows(cash: Cash) -> Iterator[Sequence[Value]]:
             total.direction,
             total.cents,
             total.slips,
-            cash.needs(total),
+            total.needs(controls),
             total.largest,
             total.entry if total.slips == 1 else None,
-            *item.cells(*([group.detail] if group else [])),
             cash.unrated.get((total.day, total.direction), Unrated()).cents,
             group.cents if group else None,
+            *form_cells(form, controls, *([group.detail] if group else [])),
         )
 
 
-def _notes(cash: Cash) -> Iterator[str]:
+def _notes(cash: CashWorklist) -> Iterator[str]:
     if days := {day for day, _ in cash.unrated}:
         paid_in, paid_out = (
             dollars(sum(each.cents for (_, way), each in cash.unrated.items() if way == direction))
             for direction in ("in", "out")
         )
-        by_day = " --unrated gives each day's." if len(days) > 1 else ""
-        yield f"Unrated cash, in all: {paid_in:,} in and {paid_out:,} out.{by_day}"
+        by_day = (" Add ", parameter("unrated"), " for each day's.") if len(days) > 1 else ()
+        yield words(f"Unrated cash, in all: {paid_in:,} in and {paid_out:,} out.", *by_day)
     for group in cash.look_alikes:
-        merge = command_line("merge-players", group.players[0], group.players[-1])
-        yield f"On {group.day}, {group.detail}, which needs a currency report. If so: {merge}"
+        merge = step("merge-players", group.players[0], group.players[-1])
+        yield words(
+            f"On {group.day}, {group.detail}, which needs a currency report. If so: ", merge
+        )

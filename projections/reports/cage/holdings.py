@@ -1,33 +1,43 @@
-"""Each of the cage's holdings, rolled forward through a period."""
+"""Each holding of each cage, rolled forward through a period."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from decimal import Decimal
 from itertools import groupby
 from typing import Annotated
 
-from domain.accounting.accounts import CAGE
 from domain.accounting.flows import FLOWS
-from domain.accounting.holdings import HOLDINGS
+from domain.accounting.holdings import HOLDINGS, holdings_of
 from domain.calendar import Period
-from domain.money import dollars
-from domain.problems import one_of
+from domain.house.cages import Cage
+from domain.problems import one_of, refusal
+from domain.rules.cage import ABSORBED, DROP, FEES, LATE, Held, Holding
+from domain.rules.credit import OVERPAID
+from domain.steps import parameter, words
 from projections.books import Books
-from projections.facts.cage import ABSORBED, DROP, FEES, LATE, Holding, held_before, holdings_in
-from projections.facts.credit import OVERPAID, breaches
-from projections.models.signers import signers_by
+from projections.facts.cage import held_before, holdings_in
+from projections.facts.credit import breaches
+from projections.models.cages import late_counts_since
+from projections.models.days import closes_in
+from projections.models.signers import SignerRow, signers_by
 from projections.models.totals import up_to
 from projections.report import Column, Option, Report, Value, money, tabulate
 from projections.reports.accounts.ledger_totals import ledger_totals
 
+_Row = dict[str, Value]
 _PER = ("day", "shift")
 _DAY = Column("day", "day")
 _SIGNERS = ("counted_by", "verified_by")
+_SHEET_COLUMNS = (
+    Column("cage"),
+    Column("line"),
+    *(money(name, totalled=False) for name in HOLDINGS),
+    money("total", totalled=False, minor=1),
+)
 _LINES = {
     "buy_ins": "buy-ins",
     "cash_outs": "cash-outs",
     "write_offs": "write-offs",
+    "paid_outs": "paid-outs",
     "prior_period": "prior-period items",
     "in_ledger": "in the ledger",
     "unposted": "not yet posted",
@@ -48,48 +58,40 @@ def cage_report(
     period: Period,
     *,
     per: Annotated[str | None, Option("Rows for each day, or each shift.", choices=_PER)] = None,
+    cage: Annotated[str | None, Option("Only this cage.", "NAME")] = None,
+    sheet: Annotated[bool, Option("A row for each kind of slip, as on a cage's sheet.")] = False,
 ) -> Report:
-    """Roll the cage's cash, chips, checks and markers forward.
+    """Roll each cage's cash, chips, checks and markers forward.
 
     Drop and fees arrive as counted, at the end of their gaming day. Closing is in_ledger, the
     trial balance's figure, plus unposted: the open days' drop, fees and over/short.
     """
-    cage, title = books.house.casino.cage, f"Cage, {period}"
+    if per and sheet:
+        remedy = words("Give ", parameter("per"), " or ", parameter("sheet"), ".")
+        raise refusal("a sheet covers the whole period", remedy)
     per = per and one_of(per, _PER)
-    when = {None: [], "day": [_DAY], "shift": [_DAY, Column("shift")]}[per]
-    columns = _columns(when)
-    if cage is None:
-        return tabulate(title, columns, [], ["The house file has no [cage], so it is not kept."])
-    if period.last < cage.first_day:
-        return tabulate(title, columns, [], [f"The cage opens on {cage.first_day}."])
-    period = Period(max(period.first, cage.first_day), period.last)
-    opening = held_before(books, cage, period.first)
-    holdings = list(holdings_in(books, cage, period, opening))
-    notes = list(_notes(books, period, holdings))
+    cages = books.house.cages
+    chosen = [one for one in cages.values() if cage is None or one == books.house.cage(cage)]
+    rows: list[_Row] = []
+    notes = [] if cages else ["The house file has no [cage], so the cage is not counted."]
+    for one in chosen:
+        if period.last < one.first_day:
+            notes.append(f"{one.called[0].upper()}{one.called[1:]} opens on {one.first_day}.")
+            continue
+        span = Period(max(period.first, one.first_day), period.last)
+        opening = held_before(books, one, span.first)
+        holdings = list(holdings_in(books, one, span, opening))
+        notes += _notes(books, one, span, holdings)
+        rows += _by_part(books, one, span, holdings, per) if per else _rows(one, opening, holdings)
     if per:
-        signers = signers_by(
-            books.db, period, lambda row: (row.table_name, row.day, row.label)[: len(when) + 1]
-        )
-        rows = [
-            (*key, *row, *(signers[CAGE, *key][role] for role in _SIGNERS))
-            for key, part in _parts(holdings, per)
-            for row in _rows({}, part)
-        ]
-        report = tabulate(title, columns, rows, notes)
-        brief = [column for column in columns if column.name not in _kinds().values()]
-        return replace(report, for_people=replace(report, columns=brief, notes=()))
-    in_ledger = Counter[str]()
-    for total in ledger_totals(books, up_to(period.last)):
-        in_ledger[total.account] += total.cents
-    closing = {**opening, **{HOLDINGS[holding.name]: holding.closing for holding in holdings}}
-    rows = [
-        (*row, in_ledger[account], closing[account] - in_ledger[account])
-        for row, account in zip(_rows(opening, holdings), HOLDINGS.values(), strict=True)
-    ]
-    if any(row[-1] for row in rows):
-        notes.append("The ledger takes in a day's drop, fees and over/short when it is closed.")
-    report = tabulate(title, columns, rows, notes)
-    return replace(report, for_people=_by_line(report))
+        rows.sort(key=lambda row: str(row["day"]))
+    else:
+        notes += _bridge_to_the_ledger(books, period, rows)
+    if sheet:
+        return tabulate(f"Cage sheet, {period}", _SHEET_COLUMNS, _sheet(rows), notes)
+    columns = _columns({None: [], "day": [_DAY], "shift": [_DAY, Column("shift")]}[per])
+    values = ([row[column.name] for column in columns] for row in rows)
+    return tabulate(f"Cage, {period}", columns, values, notes)
 
 
 def _columns(when: Sequence[Column]) -> list[Column]:
@@ -97,6 +99,7 @@ def _columns(when: Sequence[Column]) -> list[Column]:
     bridge = [money("in_ledger", minor=3), money("unposted", minor=3)]
     return [
         *when,
+        Column("cage"),
         Column("holding"),
         money("opening", totalled=is_whole, minor=1),
         *(money(kind, minor=3) for kind in dict.fromkeys(_kinds().values())),
@@ -110,86 +113,98 @@ def _columns(when: Sequence[Column]) -> list[Column]:
     ]
 
 
-def _parts(
-    holdings: Sequence[Holding], per: str
-) -> Iterator[tuple[tuple[Value, ...], list[Holding]]]:
-    def when(holding: Holding) -> tuple[Value, ...]:
-        return (holding.shift.day, holding.shift.name) if per == "shift" else (holding.shift.day,)
+def _by_part(
+    books: Books, cage: Cage, period: Period, holdings: Sequence[Holding], per: str
+) -> Iterator[_Row]:
+    """The rows of each day or shift. A closed day's leave out who signed a count that came late."""
+    closes = closes_in(books.db, Period(period.first)).values()
 
-    for key, group in groupby(holdings, when):
+    def signed_for(row: SignerRow) -> tuple[Value, ...] | None:
+        close = next((close for close in closes if close.day >= row.day), None)
+        if row.table_name != cage.name or (close and close.position < row.position):
+            return None
+        return row.day, row.label if per == "shift" else None
+
+    def when(holding: Holding) -> tuple[Value, ...]:
+        return holding.shift.day, holding.shift.name if per == "shift" else None
+
+    signers = signers_by(books.db, period, signed_for)
+    for (day, shift), group in groupby(holdings, when):
         part = list(group)
         if any(holding.is_due or holding.moves for holding in part):
-            yield key, part
+            for row in _rows(cage, {}, part):
+                yield {"day": day, "shift": shift, **row, **signers[day, shift]}
 
 
-def _rows(opening: Mapping[str, int], holdings: Sequence[Holding]) -> Iterator[Sequence[Value]]:
+def _rows(cage: Cage, opening: Held, holdings: Sequence[Holding]) -> Iterator[_Row]:
     """`counted` is the last count, if nothing has moved since. Over/short is every count's."""
-    for name, account in HOLDINGS.items():
+    for name in holdings_of(cage.name):
         own = [holding for holding in holdings if holding.name == name]
         kinds = dict.fromkeys(_kinds().values(), 0)
         for holding in own:
             for flow, cents in holding.moves.items():
                 kinds[_kinds()[flow]] += cents
-        start = own[0].opening if own else opening[account]
-        increases = sum(cents for cents in kinds.values() if cents > 0)
-        decreases = -sum(cents for cents in kinds.values() if cents < 0)
-        expected = start + increases - decreases
-        closing = own[-1].closing if own else start
-        counted = next(
-            (one.counted for one in reversed(own) if one.is_due or one.closing != one.opening), None
-        )
-        over_short = closing - expected if any(one.counted is not None for one in own) else None
-        yield (
-            name,
-            start,
-            *kinds.values(),
-            increases,
-            decreases,
-            expected,
-            counted,
-            over_short,
-            closing,
-        )
+        start = own[0].opening if own else opening[name]
+        expected, closing = start + sum(kinds.values()), own[-1].closing if own else start
+        latest_first = (one for one in reversed(own) if one.is_due or one.closing != one.opening)
+        was_counted = any(one.counted is not None for one in own)
+        yield {
+            "cage": cage.name,
+            "holding": name,
+            "opening": start,
+            **kinds,
+            "increases": sum(cents for cents in kinds.values() if cents > 0),
+            "decreases": -sum(cents for cents in kinds.values() if cents < 0),
+            "expected": expected,
+            "counted": next((one.counted for one in latest_first), None),
+            "over_short": closing - expected if was_counted else None,
+            "closing": closing,
+        }
 
 
-def _by_line(report: Report) -> Report:
-    """The same figures with a column for each holding, as a cage's own sheet has them."""
-    lines = {column.name: [row[column.name] for row in report] for column in report.columns[1:]}
-    hidden = [
-        "increases",
-        "decreases",
-        *(kind for kind in _kinds().values() if not any(lines[kind])),
+def _bridge_to_the_ledger(books: Books, period: Period, rows: Sequence[_Row]) -> list[str]:
+    """Adds the trial balance's figure to each row. Returns a note if the two differ."""
+    in_ledger = Counter[str]()
+    for total in ledger_totals(books, up_to(period.last)) if rows else ():
+        in_ledger[total.account] += total.cents
+    for row in rows:
+        row["in_ledger"] = cents = in_ledger[holdings_of(str(row["cage"]))[str(row["holding"])]]
+        row["unposted"] = int(row["closing"] or 0) - cents
+    note = "The ledger takes in a day's drop, fees and over/short when the day is closed."
+    return [note] if any(row["unposted"] for row in rows) else []
+
+
+def _sheet(rows: Sequence[_Row]) -> Iterator[Sequence[Value]]:
+    """The same figures with a column for each holding, without the lines that say nothing."""
+    for cage, group in groupby(rows, lambda row: row["cage"]):
+        held = {row["holding"]: row for row in group}
+        lines = {name: [row[name] for row in held.values()] for name in list(held["cash"])[2:]}
+        hidden = ["increases", "decreases"]
+        hidden += (kind for kind in _kinds().values() if not any(lines[kind]))
+        hidden += ["closing"] if lines["closing"] == lines["counted"] else []
+        hidden += [] if any(lines["unposted"]) else ["in_ledger", "unposted"]
+        for name, values in lines.items():
+            if name not in hidden:
+                total = None if None in values else sum(int(value or 0) for value in values)
+                cells = (held[one][name] if one in held else None for one in HOLDINGS)
+                yield cage, _LINES.get(name, name.replace("_", " ")), *cells, total
+
+
+def _notes(books: Books, cage: Cage, period: Period, holdings: Sequence[Holding]) -> Iterator[str]:
+    at = "" if cage.is_main else f" at {cage.name}"
+    uncounted = [
+        *dict.fromkeys(one.shift for one in holdings if one.is_due and one.counted is None)
     ]
-    hidden += ["closing"] if lines["closing"] == lines["counted"] else []
-    hidden += [] if any(lines["unposted"]) else ["in_ledger", "unposted"]
-    columns = [
-        Column("line"),
-        *(money(name, totalled=False) for name in HOLDINGS),
-        money("total", totalled=False, minor=1),
-    ]
-    rows = [
-        (
-            _LINES.get(name, name.replace("_", " ")),
-            *values,
-            None if None in values else _sum(values),
-        )
-        for name, values in lines.items()
-        if name not in hidden
-    ]
-    return tabulate(report.title, columns, rows)
-
-
-def _sum(amounts: Sequence[Value]) -> Decimal:
-    return sum((amount for amount in amounts if isinstance(amount, Decimal)), dollars(0))
-
-
-def _notes(books: Books, period: Period, holdings: Sequence[Holding]) -> Iterator[str]:
-    uncounted = list(
-        dict.fromkeys(one.shift for one in holdings if one.is_due and one.counted is None)
-    )
     if uncounted:
         more = f" and {len(uncounted) - 1} more" if uncounted[1:] else ""
-        yield f"Not wholly counted: {uncounted[0]}{more}."
-    for breach in breaches(books, period):
+        yield f"Not wholly counted{at}: {uncounted[0]}{more}."
+    late = late_counts_since(books.db, cage.name, period.first)
+    for day, posted in dict.fromkeys((row.day, row.posting_day) for row in late):
+        if period.holds(day):
+            yield (
+                f"A count{at} for {day} came after that day had closed."
+                f" Any difference is a prior-period item on {posted}."
+            )
+    for breach in breaches(books, period) if cage.is_main else ():
         if breach.kind == OVERPAID:
-            yield f"On {breach.move.day}, {breach.detail}, so a true count of markers looks over."
+            yield f"On {breach.day}, {breach.detail}, so a true count of markers looks over."

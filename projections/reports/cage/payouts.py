@@ -2,10 +2,12 @@
 
 from domain.calendar import Period
 from domain.money import dollars
+from domain.rules.worklists import tax_to_withhold
 from projections.books import Books
-from projections.facts.filing import FILING_COLUMNS
-from projections.facts.worklists import ListedAwards, large_payouts, w2g_wins
-from projections.report import Column, Report, money, tabulate
+from projections.facts.awards import PlayerAward
+from projections.facts.worklists import controls_on, large_payouts, w2g_wins
+from projections.report import Column, Report, Value, money, tabulate
+from projections.reports.cage.forms import FORM_COLUMNS, form_cells
 
 _COLUMNS = (
     Column("day", "day"),
@@ -20,7 +22,6 @@ _COLUMNS = (
     Column("time", "time", minor=3),
     Column("posting_day", "day", minor=3),
     Column("entry", minor=3),
-    *FILING_COLUMNS,
 )
 
 
@@ -31,44 +32,44 @@ def jackpot_payouts_report(books: Books, period: Period) -> Report:
     the column was has the amount that any form was made out for. Wins from the tray are not listed,
     and an unrated winner needs a name.
     """
-    least = books.house.casino.controls.jackpot_record
+    least = controls_on(books, period.last).jackpot_record
     note = f"Each payout of {dollars(least):,} or more needs a signed record."
-    return _report(f"Large jackpot payouts, {period}", large_payouts(books, period), note)
+    rows = (
+        (*_cells(award), *form_cells(form, controls_on(books, form.day)))
+        for award, form in large_payouts(books, period)
+    )
+    return tabulate(f"Large jackpot payouts, {period}", (*_COLUMNS, *FORM_COLUMNS), rows, [note])
 
 
 def w2g_report(books: Books, period: Period) -> Report:
     """List the jackpot wins that need a W-2G.
 
     The wager is the player's jackpot bet, and the minimum is that of the calendar year of the
-    payment. The rest is as in report jackpot-payouts.
+    payment. The column withhold has the tax to keep back from a large win. The rest is as in
+    report jackpot-payouts.
     """
-    controls = books.house.casino.controls
+    controls = controls_on(books, period.last)
     first, *later = controls.w2g_minimums.items()
     minimums = "".join(f", or {dollars(cents):,} if paid from {year}" for year, cents in later)
     note = (
         f"Wins of at least {controls.w2g_multiple:,} times the jackpot bet, and of at least"
         f" {dollars(first[1]):,}{minimums}. A win that an earlier setting listed stays listed."
     )
-    return _report(f"W-2G wins, {period}", w2g_wins(books, period), note)
-
-
-def _report(title: str, listed: ListedAwards, note: str) -> Report:
-    rows = (
-        (
-            award.day,
-            award.table,
-            award.hand,
-            award.player,
-            award.cents,
-            award.wager,
-            award.status,
-            award.was or None,
-            award.dealer,
-            award.paid_at,
-            award.posting_day,
-            award.entry,
-            *item.cells(),
-        )
-        for award, item in listed
+    withholding = (
+        f"Withhold {dollars(controls.withholding_percent).normalize():f}% of a win less its wager,"
+        f" where that is more than {dollars(controls.withholding_minimum):,}."
     )
-    return tabulate(title, _COLUMNS, rows, [note])
+    rows = []
+    for award, form in w2g_wins(books, period):
+        of_day = controls_on(books, form.day)
+        tax = tax_to_withhold(award.cents, award.wager, of_day)
+        told = [f"withhold {dollars(tax):,} in tax"] if tax else []
+        rows.append((*_cells(award), tax, *form_cells(form, of_day, *told)))
+    columns = (*_COLUMNS, money("withhold"), *FORM_COLUMNS)
+    return tabulate(f"W-2G wins, {period}", columns, rows, [note, withholding])
+
+
+def _cells(award: PlayerAward) -> tuple[Value, ...]:
+    won = award.day, award.table, award.hand, award.player, award.cents, award.wager
+    booked = award.dealer, award.paid_at, award.posting_day, award.entry
+    return *won, award.status, award.was or None, *booked
