@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import date, datetime
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from domain.calendar import BEGINNING, Period, parse_day
 from domain.house.cages import Cage, cage_named
 from domain.house.casino import Casino, dated_sections
 from domain.house.dating import Path, SettingChange, flattened, settings_on
+from domain.house.funds import Fund, FundTerms
 from domain.house.shifts import Shift, shifts_of, whole_day
 from domain.ids import hand_entry_id, id_key
 from domain.problems import refusal, suggestion
@@ -78,6 +79,7 @@ class House:
     tables: Mapping[str, Table]  # by id_key
     shift_changes: tuple[ShiftChange, ...] = ()  # in the order recorded
     setting_changes: tuple[SettingChange, ...] = ()  # likewise, from the first setup on
+    funds: Mapping[str, Fund] = field(default_factory=dict)  # the shared ones, by id_key
 
     def casino_on(self, day: str) -> Casino:
         """The settings that are in force on a gaming day."""
@@ -173,8 +175,61 @@ class House:
     def is_cage(self, name: str) -> bool:
         return any(id_key(name) == id_key(cage) for cage in self.cages)
 
+    def is_shared_fund(self, name: str) -> bool:
+        return id_key(name) in self.funds
+
+    def all_funds(self) -> list[Fund]:
+        """The shared funds and the tables' own jackpots, in the order of their names."""
+        own = {
+            key: Fund(table.name, table.opening_jackpot, opened_on=table.opened_on, is_shared=False)
+            for key, table in self.tables.items()
+            if table.has_jackpot
+        }
+        return [fund for _, fund in sorted({**own, **self.funds}.items())]
+
+    def fund(self, name: str) -> Fund:
+        """A shared fund, or a table's own jackpot."""
+        funds = {id_key(fund.name): fund for fund in self.all_funds()}
+        if found := funds.get(id_key(name)):
+            return found
+        names = [fund.name for fund in funds.values()]
+        cause = f"there is no jackpot {name}{suggestion(name, names)}"
+        if table := self.tables.get(id_key(name)):
+            cause = f"table {table.name} has no jackpot"
+        remedy = f"Use one of: {', '.join(names)}." if names else "The house has no jackpots."
+        raise refusal(cause, remedy)
+
+    def fund_joined_by(self, table: str) -> Fund | None:
+        """The shared fund that a table plays for, or is due to."""
+        return next((fund for fund in self.funds.values() if table in fund.tables), None)
+
+    def fund_terms(self, table: str, day: str) -> FundTerms:
+        """The fund that a table plays for on a gaming day: a shared one, or else its own."""
+        if (terms := self._fund_terms.get((table, day))) is None:
+            terms, fund = FundTerms(table), self.fund_joined_by(table)
+            if fund and fund.tables[table] <= day:
+                _, percent, reseed = fund.rules_on(day)
+                terms = FundTerms(
+                    fund.name, True, percent, reseed, self.is_fed_by_counts(fund, day)
+                )
+            self._fund_terms[table, day] = terms
+        return terms
+
+    @cached_property
+    def _fund_terms(self) -> dict[tuple[str, str], FundTerms]:
+        return {}
+
+    def is_fed_by_counts(self, fund: Fund, day: str) -> bool:
+        """Whether a table with no hand log plays for a shared fund on a day."""
+        tables = map(self.table, fund.tables_on(day))
+        return any(
+            not each.is_logged_on(day) and day <= (each.retired_on or day) for each in tables
+        )
+
     def place_name(self, name: str) -> str:
-        """A table's or a cage's name, as the house file spells it."""
+        """The name of a table, a cage or a shared fund, as the house file spells it."""
+        if fund := self.funds.get(id_key(name)):
+            return fund.name
         return self.cage(name).name if self.is_cage(name) else self.table(name).name
 
     def hand_entry(self, table: str, hand: str | int, day: str | date) -> str:

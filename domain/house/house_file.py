@@ -7,12 +7,14 @@ from typing import Annotated, Any, TypeVar, get_args, get_type_hints
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
+from domain.calendar import BEGINNING
 from domain.games import GAMES
 from domain.house.casino import SECTION, Casino
+from domain.house.funds import Fund, ReserveRules
 from domain.house.house import House, Table
 from domain.ids import MOST_ID_CHARACTERS, id_key, tidy
 from domain.problems import suggestion
-from domain.settings import Amount, Fault, Flag, Read, Wrong, choice, read_text
+from domain.settings import Amount, Fault, Flag, Percentage, Read, Wrong, choice, read_text
 
 _Model = TypeVar("_Model", bound=BaseModel)
 _Path = tuple[str, ...]
@@ -35,6 +37,16 @@ class _TableKeys(BaseModel):
     jackpot: Flag | None = None
     opening_tray: Amount = 0
     opening_jackpot: Amount = 0
+    fund: Annotated[str, Read(read_text)] | None = None
+
+
+class _FundKeys(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    opening: Amount = 0
+    opening_reserve: Amount = 0
+    reserve_percent: Percentage = 0
+    reseed: Amount = 0
 
 
 def read_house(document: Mapping[str, Any]) -> tuple[House | None, list[Fault]]:
@@ -55,9 +67,10 @@ def read_house(document: Mapping[str, Any]) -> tuple[House | None, list[Fault]]:
             tables[id_key(name)] = table
     if file is None or faults:
         return None, faults
-    values = {key: value for key, value in file if key != "tables"}
+    values = {key: value for key, value in file if key not in ("tables", "funds")}
     casino = _in_order(Casino(**dict(values.pop("casino")), **values), faults)
-    return None if faults else House(casino, tables), faults
+    funds = _funds(file.funds, sections or {}, faults)  # type: ignore[attr-defined]
+    return None if faults else House(casino, tables, funds=funds), faults
 
 
 def _without_strict(document: Mapping[str, Any], faults: list[Fault]) -> Mapping[str, Any]:
@@ -81,6 +94,7 @@ def _file_model() -> type[BaseModel]:
         home[setting.name] = (setting.type, setting)
     closed = ConfigDict(extra="forbid")
     casino = create_model("casino", __config__=closed, **keys)
+    sections["funds"] = (dict[str, _FundKeys], {})
     sections["tables"] = (dict[str, Any], {})
     return create_model("file", __config__=closed, casino=casino, **sections)
 
@@ -108,7 +122,7 @@ def _table(name: str, section: Any, path: _Path, faults: list[Fault]) -> Table |
     )
     if read is None:
         return None
-    usual = {"banked": True, "fee_box": False, "jackpot": False}
+    usual = {"banked": True, "fee_box": False, "jackpot": "fund" in given}
     if game:
         has_jackpot = (read if rules_model else game.rules_model.model_construct()).has_jackpot
         usual = {"banked": game.is_banked, "fee_box": game.has_fee_box, "jackpot": has_jackpot}
@@ -118,6 +132,12 @@ def _table(name: str, section: Any, path: _Path, faults: list[Fault]) -> Table |
     if "opening_jackpot" in given and not has["jackpot"]:
         cause = "is an unknown key at a table with no jackpot"
         faults.append(_fault((*path, "opening_jackpot"), cause, "Remove it."))
+    if "fund" in given and not has["jackpot"]:
+        needed = (
+            "jackpot_drop, the most that a hand gives" if game and game.name == "poker" else None
+        )
+        remedy = f"Remove it, or add {needed}." if needed else "Remove it."
+        faults.append(_fault((*path, "fund"), "is set at a table with no jackpot", remedy))
     return Table(
         name,
         read.game,
@@ -129,6 +149,35 @@ def _table(name: str, section: Any, path: _Path, faults: list[Fault]) -> Table |
         is_banked=has["banked"],
         opens_logged=is_logged,
     )
+
+
+def _funds(
+    sections: Mapping[str, _FundKeys], tables: Mapping[str, Any], faults: list[Fault]
+) -> dict[str, Fund]:
+    """Each with its tables. Setup decides on which day a table joins."""
+    members: dict[str, dict[str, str]] = {id_key(name): {} for name in sections}
+    for table, keys in tables.items():
+        if "fund" not in keys:
+            continue
+        if id_key(name := read_text(keys["fund"])) in members:
+            members[id_key(name)][tidy(table)] = BEGINNING
+        else:
+            cause = f"cannot be '{name}'{suggestion(name, sections)}"
+            remedy = f"Correct the name, or add a section [funds.{name}]."
+            faults.append(_fault(("tables", table, "fund"), cause, remedy))
+    funds: dict[str, Fund] = {}
+    for name, keys in sections.items():
+        path, key = ("funds", name), id_key(name)
+        if key in funds:
+            faults.append(_fault(path, "is set up twice", "Letter case does not make a new fund."))
+        elif not 0 < len(tidy(name)) <= MOST_ID_CHARACTERS or "\0" in name:
+            remedy = f"Use 1 to {MOST_ID_CHARACTERS} characters."
+            faults.append(_fault(path, "is not a usable name for a fund", remedy))
+        rules = (ReserveRules(BEGINNING, keys.reserve_percent, keys.reseed),)
+        funds[key] = Fund(
+            tidy(name), keys.opening, keys.opening_reserve, BEGINNING, rules, members[key]
+        )
+    return funds
 
 
 def _in_order(casino: Casino, faults: list[Fault]) -> Casino:

@@ -9,7 +9,8 @@ from domain.rules.house_changes.setup import Setup, TablePlay
 from projections.models import house as queries
 from projections.models.cages import first_day_used
 from projections.models.days import first_open_day
-from projections.models.register import has_entries, latest_hand_at
+from projections.models.funds import own_jackpot_entries
+from projections.models.register import has_entries, last_day_at, latest_hand_at
 from projections.store.database import Database
 
 
@@ -41,4 +42,11 @@ def setup_facts(
         )
         for table in (known.tables.values() if known else ())
     }
-    return replace(setup, play=play)
+    in_funds = [name for name in play if house.funds and known and known.table(name).has_jackpot]
+    played = {name: last_day_at(db, name, ("hand", "jackpot-payout", "count")) for name in in_funds}
+    return replace(
+        setup,
+        play=play,
+        last_day_played={name: day for name, day in played.items() if day},
+        own_jackpot_entries={name: own_jackpot_entries(db, name, first_open) for name in in_funds},
+    )

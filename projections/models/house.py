@@ -27,6 +27,7 @@ from domain.house.house import House, LogChange, RuleChange, ShiftChange, Table
 from domain.ids import id_key
 from domain.settings import Settings
 from projections.models.days import COUNTS
+from projections.models.funds import fund_rows, funds_of
 from projections.models.register import ENTRIES
 from projections.store.database import Database, Record
 from projections.store.read_model import Changes, ReadModel, RevisedTable, StoredTable
@@ -175,13 +176,16 @@ def load_house(db: Database) -> House | None:
     changes = (
         table.select(db, "1 = 1 ORDER BY position") for table in (RULE_CHANGES, DATED_CHANGES)
     )
-    return _house(tuple(versions), tuple(TABLES.select(db, "1 = 1")), *map(tuple, changes))
+    return _house(
+        tuple(versions), tuple(TABLES.select(db, "1 = 1")), fund_rows(db), *map(tuple, changes)
+    )
 
 
 @lru_cache(maxsize=8)  # a feed asks for every hand
 def _house(
     versions: Sequence[Record],
     table_rows: Sequence[TableRow],
+    funds: Sequence[Record],
     rule_rows: Sequence[RulesRow],
     dated_rows: Sequence[DatedRow],
 ) -> House:
@@ -217,7 +221,9 @@ def _house(
     }
     casino = Casino.from_settings(json.loads(versions[-1][0]))
     settings = tuple(_setting_changes(versions))
-    return House(casino, dict(sorted(tables.items())), tuple(shifts), settings)
+    return House(
+        casino, dict(sorted(tables.items())), tuple(shifts), settings, dict(funds_of(funds))
+    )
 
 
 def _setting_changes(versions: Sequence[Record]) -> Iterator[SettingChange]:

@@ -11,6 +11,7 @@ from domain import events as ev
 from domain.booking import Draft, Subject
 from domain.problems import refusal
 from domain.rules.house_changes.cage import cage_changes
+from domain.rules.house_changes.funds import fund_changes
 from domain.rules.house_changes.settings import settings_changes
 from domain.rules.house_changes.setup import Change, Setup
 from domain.rules.house_changes.shifts import shift_changes
@@ -21,7 +22,13 @@ from domain.steps import parameter, words
 
 Rule = Callable[[Setup], Iterable[Change | Fault]]
 
-RULES: tuple[Rule, ...] = (settings_changes, shift_changes, cage_changes, table_changes)
+RULES: tuple[Rule, ...] = (
+    settings_changes,
+    shift_changes,
+    cage_changes,
+    table_changes,
+    fund_changes,
+)
 
 
 def decide_setup(setup: Setup) -> tuple[list[Change], list[Fault]]:

@@ -51,6 +51,9 @@ class Setup:
     # By cage: the first day with a count of the cage, or with a slip that names it.
     cages_first_used: Mapping[str, str | None] = field(default_factory=dict)
     play: Mapping[str, TablePlay] = field(default_factory=dict)  # by the table's name
+    last_day_played: Mapping[str, str] = field(default_factory=dict)  # likewise, if it has played
+    # (day, entry) of the open days' counts and adjustments of a table's own jackpot
+    own_jackpot_entries: Mapping[str, Sequence[tuple[str, str]]] = field(default_factory=dict)
 
     @property
     def calendar(self) -> Calendar:
@@ -76,6 +79,7 @@ class Change(NamedTuple):
     draft: Draft | None = None  # None where there is only something to tell
     loosens: Sequence[str] = ()  # each control that it loosens, in words
     relogged_table: str | None = None  # whose counted days gain or lose their takings
+    joining_table: str | None = None  # whose balance and booked hands go to a fund
 
 
 def still_planned(what: str, when: str) -> Change:
