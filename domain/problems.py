@@ -67,7 +67,7 @@ def refusal(cause: str, remedy: str) -> Refused:
 
 
 def not_text(what: str = "an argument") -> Refused:
-    return refusal(f"{what} holds a character that is not text", "Type it again.")
+    return refusal(words(what, " holds a character that is not text"), "Type it again.")
 
 
 class ProblemList:

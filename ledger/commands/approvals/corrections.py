@@ -12,7 +12,8 @@ from domain.house.staff import RECOVERY
 from domain.registry import Registry
 from ledger.commands.corrections.accepting_clock import accept_clock
 from ledger.commands.corrections.adjusting import adjust
-from ledger.commands.corrections.patrons import mark_filed, merge_players
+from ledger.commands.corrections.merging import merge_players
+from ledger.commands.corrections.patrons import mark_filed
 from ledger.commands.corrections.resolving import resolve_matching, resolve_named
 from ledger.commands.corrections.retiring import retire
 from ledger.commands.corrections.reversing import reverse

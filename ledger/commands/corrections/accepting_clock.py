@@ -1,32 +1,18 @@
-"""Going on from a clock that is far from the log's, once two people have vouched for it."""
+"""`accept-clock`: go on from a clock that is far from the log's last recording time."""
 
-from domain import events as ev
-from domain.calendar import utc_text
-from domain.commands import command_line
-from domain.problems import refusal
+from domain.rules.corrections.clock import decide_clock
+from domain.signoff import Signoff
 from ledger.commands.writing.writer import Writer
-from ledger.signoff import Signoff
-from projections.models.register import Subject
-from projections.moments import CLOCK
+from projections.models.corrections import first_day_booked_after, first_hand_day
 
 
 def accept_clock(writer: Writer, signoff: Signoff) -> tuple[str, str | None]:
-    clock = writer.journal.clock
-    if not clock.is_in_doubt:
-        return "The clock agrees with the ledger. Nothing has changed.", None
-    clock.accept()
-    writer.journal.now = clock.now
-    today = writer.today
-    first_day = writer.db.value("SELECT MIN(day) FROM entries WHERE kind = 'hand'")
-    if clock.reading < clock.log_time and first_day and today < first_day:
-        cause = f"the clock says {today}, before the ledger's first hand on {first_day}"
-        raise refusal(cause, "Put the clock right.")
-    accepted = ev.ClockAccepted(previous=utc_text(clock.log_time))
-    writer.journal.append(ev.EntryBooked, Subject(CLOCK, CLOCK, today), [accepted], signoff)
-    later = "SELECT MIN(day) FROM bookings WHERE posting_day > ? AND day > ? AND kind <> ?"
-    if day := writer.db.value(later, today, today, CLOCK):
-        writer.warnings.append(
-            "some entries, rule changes or closes are dated after today, and keep those dates."
-            f" See: {command_line('report', 'exceptions', '--from', day)}"
-        )
-    return f"Recording times now go on from {clock.now:%Y-%m-%d %H:%M} UTC.", CLOCK
+    db, clock = writer.db, writer.journal.clock
+    today = writer.house.casino.calendar.gaming_day(clock.times.reading)
+    decision = decide_clock(
+        clock.times, today, first_hand_day(db), first_day_booked_after(db, today)
+    )
+    if decision.drafts:
+        clock.accept()
+        writer.journal.now = clock.now
+    return writer.book(decision, signoff)

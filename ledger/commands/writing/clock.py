@@ -1,15 +1,12 @@
-"""This machine's clock, held against the time at which the log was last written to."""
+"""The time that one write is stamped with. Its rules are in domain/rules/corrections/clock.py."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from domain.calendar import utc_text
 from domain.problems import Damaged, Problem, Unavailable
-
-_MOST_BEHIND = timedelta(days=1)  # more than any wrong time zone
-_USUAL_DRIFT = timedelta(minutes=10)
-_USUAL_PAUSE = timedelta(days=60)
-_ACCEPT = "pitledger accept-clock --reason WHY --approved-by NAME"
+from domain.rules.corrections.clock import Times, why_not_write
+from domain.steps import step, words
 
 
 def read_clock() -> datetime:
@@ -17,50 +14,39 @@ def read_clock() -> datetime:
 
 
 class Clock:
-    """One write's time. It never runs back from the log's, unless two people have said it must."""
+    """Recording times never run backwards, unless two people have accepted the clock."""
 
     def __init__(self, last_recorded_at: str) -> None:
-        self.reading = read_clock()
-        self.log_time = self.reading
+        reading = last_written = read_clock()
         if last_recorded_at:
             try:
-                self.log_time = datetime.fromisoformat(last_recorded_at).astimezone(UTC)
+                last_written = datetime.fromisoformat(last_recorded_at).astimezone(UTC)
             except ValueError:
                 cause = "the log's last recording time is not a time"
-                raise Damaged(Problem(cause, "Run verify.")) from None
+                raise Damaged(Problem(cause, words("Run: ", step("verify")))) from None
+        self.times = Times(reading, last_written)
         self._is_checked = False
-        self._set(max(self.reading, self.log_time))
-
-    @property
-    def is_in_doubt(self) -> bool:
-        return not -_USUAL_DRIFT <= self.reading - self.log_time <= _USUAL_PAUSE
+        self._set(max(reading, last_written))
 
     def check(self, notify: Callable[[str], None] | None) -> None:
-        """Before anything is stamped with it."""
+        """Call this before anything is stamped."""
         if self._is_checked:
             return
-        ahead = self.reading - self.log_time
-        if not -_MOST_BEHIND <= ahead <= _USUAL_PAUSE:
-            remedy = f"Put the clock right. If it is right already, say so with: {_ACCEPT}"
+        if problem := why_not_write(self.times):
             # Not Refused, for which a feed or the night job would set good entries aside.
-            raise Unavailable(Problem(self.difference, remedy))
+            raise Unavailable(problem)
         self._is_checked = True
-        if notify and self.is_in_doubt:
-            notify(f"{self.difference}; check the clock")
+        if notify and self.times.is_in_doubt:
+            notify(f"{self.times.in_words}; check the clock")
 
     def accept(self) -> None:
         self._is_checked = True
-        self._set(self.reading)
+        self._set(self.times.reading)
 
     def set_aside(self) -> None:
         """Stay at the log's time, for a request that the clock be accepted."""
         self._is_checked = True
-        self._set(self.log_time)
-
-    @property
-    def difference(self) -> str:
-        now, then = (f"{moment:%Y-%m-%d %H:%M} UTC" for moment in (self.reading, self.log_time))
-        return f"this machine's clock says {now}, and the ledger was last written to at {then}"
+        self._set(self.times.last_written)
 
     def _set(self, now: datetime) -> None:
         self.now, self.recorded_at = now, utc_text(now)

@@ -8,7 +8,7 @@ from typing import Any
 from domain import events as ev
 from domain.accounting.accounts import Transfers, net_by_account, split_account
 from domain.accounting.holdings import BOXES, HOLDINGS, OPENED_BY_COUNT, holding_changes
-from domain.booking import Booking
+from domain.booking import Booking, Draft
 from domain.calendar import utc_text
 from domain.house.cages import Cage
 from domain.house.house import House
@@ -91,6 +91,11 @@ class Journal:
         for watch in self.watchers:
             watch(booking)
         return booking
+
+    def book(self, draft: Draft, signoff: Signoff = UNSIGNED, **details: Any) -> Booking:
+        """Append what a rule has decided on."""
+        details |= draft.details
+        return self.append(draft.heading, draft.subject, draft.events, signoff, **details)
 
     def finding_changes(
         self, stored: Sequence[StoredFinding], due: Sequence[ev.FindingRaised]

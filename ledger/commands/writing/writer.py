@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
+from domain.booking import Decision
 from domain.money import dollars
+from domain.signoff import Signoff
 from ledger.commands.writing.cage import CreditWatch
 from ledger.commands.writing.gaps import Gaps
 from ledger.commands.writing.jackpots import Jackpots
@@ -53,6 +55,18 @@ class Writer:
     @property
     def today(self) -> str:
         return self.house.casino.calendar.gaming_day(self.journal.now)
+
+    @property
+    def open_today(self) -> str:
+        """Today, or the first open day if today is closed."""
+        return max(self.today, self.journal.first_open_day)
+
+    def book(self, decision: Decision, signoff: Signoff) -> tuple[str, str | None]:
+        """Carry out what a rule has decided. Returns its summary and its entry."""
+        for draft in decision.drafts:
+            self.journal.book(draft, signoff)
+        self.warnings += decision.warnings
+        return decision.summary, decision.entry
 
     def outcome(self, summary: str, entry: str | None = None) -> Outcome:
         events, restated = self.journal.events_added, len(self.jackpots.restated)

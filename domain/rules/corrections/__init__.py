@@ -1,0 +1,1 @@
+"""Putting the books right. Nothing is ever changed: each correction is a further booking."""

@@ -1,0 +1,31 @@
+"""The queries behind corrections. They read other models' tables, and add none."""
+
+from projections.models.findings import StoredFinding, findings_where
+from projections.models.register import BOOKINGS, ENTRIES
+from projections.store.database import Database
+
+
+def finding_with_id(db: Database, finding_id: str) -> StoredFinding | None:
+    return next(iter(findings_where(db, "id = ?", finding_id)), None)
+
+
+def fingerprints_of(db: Database, entry: str) -> list[str]:
+    """Of every version of an entry, whether or not it was reversed."""
+    versions = BOOKINGS.select(db, "entry = ?", entry)
+    return [version.fingerprint for version in versions if version.fingerprint]
+
+
+def standing_adjustments_at(db: Database, table: str) -> list[str]:
+    standing = "table_name = ? AND kind = 'adjustment' AND status = 'live' ORDER BY entry"
+    return [row.entry for row in ENTRIES.select(db, standing, table)]
+
+
+def first_hand_day(db: Database) -> str | None:
+    day: str | None = db.over(ENTRIES).value("SELECT MIN(day) FROM entries WHERE kind = 'hand'")
+    return day
+
+
+def first_day_booked_after(db: Database, today: str) -> str | None:
+    later = "SELECT MIN(day) FROM bookings WHERE posting_day > ? AND day > ? AND kind <> 'clock'"
+    day: str | None = db.over(BOOKINGS).value(later, today, today)
+    return day
