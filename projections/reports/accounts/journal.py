@@ -187,6 +187,8 @@ def _notes(books: Books, period: Period) -> Iterator[str]:
     first_open = max(first_open_day(books.db), period.first)
     if open_day := next(iter(totals_by_day(books.db, Period(first_open, period.last))), None):
         yield f"{open_day[0]} is not closed yet, so this journal may still change."
+    elif first_open <= period.last < FOREVER:
+        yield f"{period.last} is not closed yet, so this journal may still change."
 
 
 def _day_without_play(books: Books, period: Period) -> str:
