@@ -2,9 +2,7 @@
 
 import re
 import unicodedata
-from base64 import b32encode
 from functools import lru_cache
-from hashlib import sha256
 
 MOST_ID_CHARACTERS = 64
 DEALER = "dealer"
@@ -48,9 +46,3 @@ def entry_id(kind: str, *keys: str) -> str:
 
 def hand_entry_id(table: str, day: str, hand: str) -> str:
     return entry_id("hand", id_key(table), day, label_key(hand))
-
-
-def status_id(letter: str, day: str, *seen: object) -> str:
-    """Such as 20260301-VK7QX2MA. It covers the figures, so an acceptance lapses if they change."""
-    code = b32encode(sha256("\0".join(map(str, (day, *seen))).encode()).digest())
-    return f"{day.replace('-', '')}-{letter}{code[:7].decode()}"

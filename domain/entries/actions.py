@@ -141,3 +141,9 @@ def slip_kinds() -> tuple[str, ...]:
 @ACTIONS.derived
 def actions_by_event() -> Mapping[type[ev.Event], Action]:
     return {event: action for action in ACTIONS.values() for event in action.events}
+
+
+@ACTIONS.derived
+def opening_kinds() -> tuple[str, ...]:
+    """The slips that tell of a debt from before the ledger began."""
+    return tuple(action.name for action in ACTIONS.values() if action.is_opening)

@@ -55,10 +55,16 @@ PLAY_COLUMNS = (
     NOTE,
 )
 
+CAGE_NAME = Column("cage", "id", "window, from cage, from window")
 # Only slips have these. A cell that is filled in goes into the slip's `details`, and from there
 # into its event's field of the same name. All but the signer are part of the slip's content.
 SLIP_COLUMNS = (
     Column("tender", "text", "tender type, payment method, payment type", is_guarded=True),
+    CAGE_NAME,
+    Column("to", "id", "to cage, to window"),
+    Column("pays", "ref", "pays marker"),
+    Column("account", "id", "expense account"),
+    Column("tournament", "id", "tournament name"),
     Column("signed_by", "id", "signer, signature"),
 )
 

@@ -19,12 +19,6 @@ def tenders_of(event: type[Played]) -> tuple[str, ...]:
     return next(named, (event.only_tender,))
 
 
-class _Tenders(tuple[str, ...]):
-    def __bool__(self) -> bool:
-        """The reader still takes an empty cell to mean cash."""
-        return self[0] == "cash"
-
-
 @dataclass(frozen=True)
 class Action:
     name: str
@@ -63,7 +57,7 @@ class Action:
     @cached_property
     def tenders(self) -> tuple[str, ...]:
         """The first is the default."""
-        return _Tenders(dict.fromkeys(one for event in self.events for one in tenders_of(event)))
+        return tuple(dict.fromkeys(one for event in self.events for one in tenders_of(event)))
 
     def events_for(self, table: str, tender: str) -> list[type[Played]]:
         """Those that can record a slip at this table, or at a cage if it is empty."""

@@ -9,9 +9,7 @@ from domain.accounting.accounts import (
     Places,
     Transfer,
     Transfers,
-    places,
     player_account,
-    split_account,
 )
 from domain.accounting.holdings import (
     BAD_DEBT,
@@ -208,14 +206,3 @@ class ShortfallCovered(Event, topic="ShortfallCovered/1"):
         if self.account == TIPS:
             return [Transfer("tip", player_account(ANONYMOUS), TIPS, self.amount)]
         return [Transfer("prize-added", self.account, f"{PROMOTIONS}:", self.amount)]
-
-
-class LateCountPosted(Event, topic="LateCountPosted/1"):
-    """A cage's count came after its day had closed, and held this much more than the books."""
-
-    account: str
-    amount: Cents
-
-    def postings(self, at: Places) -> Transfers:
-        over_short = places(split_account(self.account)[1]).over_short
-        return [Transfer("absorbed", over_short, self.account, self.amount)]

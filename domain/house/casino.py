@@ -21,7 +21,7 @@ from domain.accounting.general_ledger import (
     general_ledger_accounts,
 )
 from domain.accounting.holdings import TENDERS
-from domain.calendar import BEGINNING, Calendar, parse_day
+from domain.calendar import Calendar, parse_day
 from domain.entries.actions import ACTIONS
 from domain.entries.columns import column_names
 from domain.house.dating import Path, Starts
@@ -175,10 +175,6 @@ class MainCageSection:
     opening_chips: Amount
     opens_on: Annotated[str | None, Read(_read_day)] = None  # for a ledger already in use
     opening_chips_outstanding: Amount = 0  # in patrons' pockets
-
-    @property
-    def first_day(self) -> str:
-        return self.opens_on or BEGINNING
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,11 @@ class Holding(NamedTuple):
         return holdings_of(self.cage)[self.name]
 
     @property
+    def before_play(self) -> int:
+        """What it held as the shift began, once late entries are allowed for."""
+        return self.opening + self.moves.get(LATE, 0) + self.moves.get(ABSORBED, 0)
+
+    @property
     def expected(self) -> int:
         return self.opening + sum(self.moves.values())
 

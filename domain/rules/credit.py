@@ -163,8 +163,10 @@ class Breach(NamedTuple):
     advice: str = "look for a missing slip"
 
     @property
-    def move(self) -> "Breach":
-        return self
+    def seen(self) -> tuple[object, ...]:
+        """What its status id covers. The two kinds that release 2 had keep their ids."""
+        kind = () if self.kind in (OVERPAID, OVER_LIMIT) else (self.kind,)
+        return self.entry, self.excess, *kind
 
 
 def credit_breaches(debtor: Debtor, limit_on: Callable[[str], int | None]) -> Iterator[Breach]:

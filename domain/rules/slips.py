@@ -1,4 +1,7 @@
-"""What a slip must say for its action: its tender, its cage, and its further cells."""
+"""What a slip must say for its action: its tender, its cage, and its further cells.
+
+A cage's count sheet must name its cage in the same way.
+"""
 
 import re
 from collections.abc import Mapping
@@ -6,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import fields
 
-from domain.accounting.holdings import IN_CASH, IN_CHIPS
+from domain.accounting.holdings import IN_CASH, IN_CHIPS, holdings_of
 from domain.entries.columns import SLIP_COLUMNS
 from domain.entries.entries import SIGNERS
 from domain.events.action import Action, tenders_of
@@ -111,3 +114,31 @@ def _account_name(written: str) -> str:
     if not parts:
         raise refusal(f"'{written}' is not a usable account", _HOW_TO_FILL_IN["account"])
     return "-".join(part[0].upper() + part[1:] for part in parts)
+
+
+def counted_cage(cages: Mapping[str, Cage], name: str, day: str) -> Cage:
+    """The cage that a row of a count sheet is about."""
+    if not cages:
+        raise refusal(
+            "this is a count of the cage, and the house file has no [cage]",
+            "Add it, with opening_cash and opening_chips, and run setup.",
+        )
+    if not name and len(cages) > 1:
+        raise refusal(
+            "the house has several cages, and this count names none",
+            f"In the column `cage`, give one of: {', '.join(cages)}.",
+        )
+    cage = cage_named(cages, name)
+    cage.refuse_unless_open_on(day)
+    return cage
+
+
+def counted_holdings(cage: Cage, cells: Mapping[str, int]) -> dict[str, int]:
+    """On a sheet for all the cages, the others may show 0 for the markers that they never hold."""
+    held = holdings_of(cage.name)
+    if any(cents for name, cents in cells.items() if name not in held):
+        raise refusal(
+            f"{cage.name} cannot hold markers, since the main cage holds them all",
+            "Add them to the main cage's count, and empty this cell.",
+        )
+    return {name: cents for name, cents in cells.items() if name in held}

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from domain.calendar import shift_day
 from domain.events.action import Action
 from domain.house.casino import Controls
-from domain.ids import id_key, is_anonymous, status_id
+from domain.ids import id_key, is_anonymous
 from domain.money import dollars
+from domain.rules.status.rows import row_id
 
 CASH, W2G, PAYOUTS = "cash", "w2g", "jackpot-payouts"
 LETTERS = {CASH: "C", W2G: "W", PAYOUTS: "J"}  # with which each worklist's ids start
@@ -47,7 +48,7 @@ class Form(NamedTuple):
     @property
     def id(self) -> str:
         """The id that people see and type. It changes with the amount."""
-        return status_id("W", self.day, self.item, self.cents)
+        return row_id("W", self.day, self.item, self.cents)
 
     @property
     def is_filed(self) -> bool:
@@ -158,7 +159,7 @@ class LookAlikes(NamedTuple):
 
     @property
     def id(self) -> str:
-        return status_id("W", self.day, self.item, self.cents)
+        return row_id("W", self.day, self.item, self.cents)
 
     @property
     def detail(self) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from domain.accounting.accounts import places
 from domain.accounting.holdings import OPENED_BY_COUNT, SORTED_WHEN_READ, holdings_of
-from domain.calendar import BEGINNING, Period, shift_day
+from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.house.cages import Cage
+from domain.house.shifts import Shift
 from domain.rules.cage import (
     CageDay,
     CageShift,
@@ -17,7 +18,8 @@ from domain.rules.cage import (
 )
 from projections.books import Books
 from projections.facts.day_book import DayBook
-from projections.models.cages import last_signed_checks, latest_counts
+from projections.models.cages import last_signed_checks, late_counts_since, latest_counts
+from projections.models.counts import last_counts_before
 from projections.models.days import active_days
 from projections.models.totals import account_change, up_to
 
@@ -59,6 +61,24 @@ def held_before(books: Books, cage: Cage, day: str, posted_by: str | None = None
         return held
     since = holdings_in(books, cage, Period(first, shift_day(day, -1)), held, posted_by)
     return {**held, **{holding.name: holding.closing for holding in since}}
+
+
+def counted_late(books: Books, cage: Cage, day: str) -> Iterator[tuple[str, Shift, int, int]]:
+    """Each holding whose last count before the first open `day` came after its own day's close.
+
+    Gives its account, that count's shift, and what it holds as `day` begins: by that count, and
+    by the books.
+    """
+    if not late_counts_since(books.db, cage.name, cage.first_day):
+        return
+    by_count = held_before(books, cage, day, FOREVER)
+    for holding in list(holdings_at(DayBook(books, day), cage))[: len(by_count)]:
+        counts = last_counts_before(books.db, cage.name, holding.name, day, FOREVER)
+        taken = [(books.house.shift(row.day, row.shift or None), row) for row in counts]
+        if taken:
+            shift, last = max(taken, key=lambda count: count[0].ends)
+            if last.posting_day != last.day:
+                yield holding.account, shift, by_count[holding.name], holding.before_play
 
 
 def _opening(books: Books, cage: Cage) -> Held:

@@ -10,7 +10,6 @@ from domain.calendar import FOREVER, Period
 from domain.ids import id_key
 from domain.rules.cage import Leg, overdrafts
 from domain.rules.credit import OVERPAID, Breach, Debtor, credit_breaches, debtors_of
-from domain.rules.credit import write_off_entry as write_off_entry
 from projections.books import Books
 from projections.models import markers
 from projections.models.cages import accounts_of, legs_of

@@ -1,8 +1,7 @@
 """Loads the three worklists for the rules in domain/rules/worklists.py."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
 
 from domain.calendar import Period
 from domain.house.casino import Controls
@@ -89,56 +88,3 @@ def form_named(books: Books, name: str) -> Form:
         f"no worklist has an item {name}",
         words("A form's id changes with its amount. Copy the id from: ", step("status")),
     )
-
-
-class Unfiled(NamedTuple):
-    id: str
-    day: str
-    table: str | None
-    cents: int
-    detail: str
-    next: Sequence[str]
-
-
-def unfiled_items(books: Books, period: Period) -> list[Unfiled]:
-    return [
-        Unfiled(
-            form.item,
-            form.day,
-            form.table,
-            form.cents,
-            "; ".join((f"the {form.description} is not marked filed", *form.notes)),
-            ("mark-filed", form.id, "--ref", "REF"),
-        )
-        if isinstance(form, Form)
-        else Unfiled(
-            form.item,
-            form.day,
-            None,
-            form.cents,
-            form.detail,
-            ("merge-players", form.players[0], form.players[-1], "--reason", "REASON"),
-        )
-        for form in unfiled_forms(books, period)
-    ]
-
-
-class FormByItem(NamedTuple):
-    id: str
-    player: str
-    about: str
-    cents: int
-    filing: rules.Filing | None
-    is_filed: bool
-    description: str
-
-
-def item_named(books: Books, name: str) -> FormByItem:
-    form = form_named(books, name)
-    return FormByItem(
-        form.item, form.player, form.about, form.cents, form.filing, form.is_filed, form.description
-    )
-
-
-def described(form: FormByItem) -> str:
-    return form.description

@@ -158,13 +158,16 @@ def first_open_day(db: Database) -> str:
     return shift_day(last_closed, 1) if last_closed else BEGINNING
 
 
+_FIRST_REAL_DAY = shift_day(BEGINNING, 1)  # debts from before the ledger are posted before it
+
+
 def days_with_entries(db: Database, period: Period) -> Iterator[str]:
     """The gaming days that have an entry that still stands, found one index seek at a time."""
     statement = (
         "SELECT day FROM entries WHERE day >= ? AND day <= ? AND status <> 'reversed'"
         " AND kind NOT IN ('retirement', 'merge', 'filing') ORDER BY day LIMIT 1"
     )
-    first = period.first
+    first = max(period.first, _FIRST_REAL_DAY)
     while day := db.over(ENTRIES).value(statement, first, period.last):
         yield day
         first = shift_day(day, 1)
@@ -185,7 +188,7 @@ def _days_posted_on(db: Database, period: Period) -> set[str]:
     posted = db.over(ACCOUNT_TOTALS).rows(
         "SELECT DISTINCT span FROM account_totals WHERE grain = 'day' AND span BETWEEN ? AND ?"
         " AND flow NOT IN ('opening', 'cage-opening') AND cents <> 0",
-        period.first,
+        max(period.first, _FIRST_REAL_DAY),
         period.last,
     )
     return {day for (day,) in posted}

@@ -8,7 +8,7 @@ from domain import events as ev
 from domain.accounting.accounts import PLAYER
 from domain.booking import Booking
 from domain.booking import Subject as Subject
-from domain.entries.actions import ACTIONS, slip_kinds
+from domain.entries.actions import ACTIONS, opening_kinds, slip_kinds
 from domain.entries.rows import tender_of
 from domain.ids import serial_number
 from projections.store.database import Database, Record, marks
@@ -18,12 +18,20 @@ _IRREVERSIBLE_KINDS = ("casino", "clock", "table", "close", "staff", "request")
 
 
 def floor_kinds() -> tuple[str, ...]:
-    """The kinds of entry that files bring."""
-    return ("hand", *slip_kinds(), "count")
+    """The kinds of entry that files bring from a day's business."""
+    return ("hand", *(kind for kind in slip_kinds() if kind not in opening_kinds()), "count")
 
 
 def entry_kinds() -> tuple[str, ...]:
-    return (*floor_kinds(), "adjustment", "write-off", "retirement", "merge", "filing")
+    return (
+        *floor_kinds(),
+        *opening_kinds(),
+        "adjustment",
+        "write-off",
+        "retirement",
+        "merge",
+        "filing",
+    )
 
 
 class BookingRow(NamedTuple):

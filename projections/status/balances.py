@@ -14,9 +14,10 @@ from projections.status.survey import Survey
 def impossible_balances(survey: Survey) -> Iterator[StatusRow]:
     yield from _left_standing(survey)
     for breach in breaches(survey.books, survey.period, known_by=FOREVER):
-        day = breach.move.posting_day
-        name = row_id("B", day, breach.move.entry, breach.excess)
-        yield StatusRow(name, day, None, breach.excess, breach.detail, "look for a missing slip")
+        day = breach.posting_day
+        yield StatusRow(
+            row_id("B", day, *breach.seen), day, None, breach.excess, breach.detail, breach.advice
+        )
 
 
 def _left_standing(survey: Survey) -> Iterator[StatusRow]:

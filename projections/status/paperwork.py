@@ -3,19 +3,26 @@
 from collections.abc import Iterator
 
 from domain.house.staff import RECOVERY
-from domain.rules.status.rows import StatusRow, row_id
-from domain.steps import step
-from projections.facts.worklists import unfiled_items
+from domain.rules.status.rows import REASON, StatusRow, row_id
+from domain.rules.worklists import Form, due_day
+from domain.steps import Blank, step
+from projections.facts.worklists import controls_on, unfiled_forms
 from projections.models.requests import approved_requests, waiting_requests
 from projections.status.survey import Survey
 
 
 def unfiled(survey: Survey) -> Iterator[StatusRow]:
-    for form in unfiled_items(survey.books, survey.period):
-        name = row_id("W", form.day, form.id, form.cents)
-        command, *given, option, blank = form.next
-        todo = step(command, *given, **{option.removeprefix("-" * 2): blank})
-        yield StatusRow(name, form.day, form.table, form.cents, form.detail, next=todo)
+    for form in unfiled_forms(survey.books, survey.period):
+        if isinstance(form, Form):
+            detail = "; ".join((f"the {form.description} is not marked filed", *form.notes))
+            due = due_day(form.day, controls_on(survey.books, form.day))
+            todo = step("mark-filed", form.id, ref=Blank("REF"))
+            yield StatusRow(
+                form.id, form.day, form.table, form.cents, detail, f"it is due by {due}", todo
+            )
+        else:  # if they are two people, the row can only be accepted
+            todo = step("merge-players", form.players[0], form.players[-1], reason=REASON)
+            yield StatusRow(form.id, form.day, None, form.cents, form.detail, next=todo)
 
 
 def requests(survey: Survey) -> Iterator[StatusRow]:

@@ -21,7 +21,7 @@ def cage_changes(setup: Setup) -> Iterator[Change | Fault]:
         if cage and id_key(name) in taken:
             cause = f"the house has a table called {name}, which is a cage's name in reports"
             yield Fault(cage.section, cause, "A cage and a table cannot have one name.")
-        elif cage and not cage.is_main and not setup.house.casino.cage:
+        elif cage and not cage.is_main and not setup.house.main_cage:
             cause = f"{name} needs the main cage beside it"
             yield Fault(cage.section, cause, "Add [cage], with opening_cash and opening_chips.")
         elif cage and any(id_key(name) == id_key(other) for other in given.keys() - {name}):

@@ -201,7 +201,9 @@ def _conflict(entry: Hand | Slip, booked: Booking, began_at: int) -> Refused:
     elif isinstance(entry, Slip) and not has_same_details(booked, entry):
         difference = "its cage or another of its details is not as it was"
     error = conflict(booked, difference, began_at, line)
-    if isinstance(entry, Hand) or (entry.day, entry.table) == (day, table):
+    if isinstance(entry, Hand) or ACTIONS[entry.row.action].is_opening:
+        return error
+    if (entry.day, entry.table) == (day, table):
         return error
     scope = "table" if entry.day == day else "day"
     where = f"at {table or 'the cage'}" if scope == "table" else f"on {day}"

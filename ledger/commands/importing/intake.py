@@ -9,6 +9,7 @@ from typing import NamedTuple
 from domain import events as ev
 from domain.booking import Booking
 from domain.counts import counted_event
+from domain.entries.actions import opening_kinds
 from domain.entries.entries import SIGNERS, Count, Entry, Hand, Slip, Source, first_line, rows_in
 from domain.entries.rows import dealer_of, events_of, slip_event
 from domain.ids import id_key
@@ -194,7 +195,15 @@ class Intake:
             else (rows[0].action, rows[0].ref or None)
         )
         subject = Subject(entry_id, kind, entry.day, entry.table or None, label, rows[0].at)
-        events = events_of(rows) if isinstance(entry, Hand) else [slip_event(entry)]
+        if (
+            kind in opening_kinds()
+        ):  # like a new table's opening, it comes before any open day's play
+            subject = subject._replace(day=self._journal.first_open_day)
+        events = (
+            events_of(rows)
+            if isinstance(entry, Hand)
+            else [slip_event(self.roster.with_known_names(entry))]
+        )
         if isinstance(entry, Hand):
             events = self._settle(entry, subject, events, ruled)
             booking = self._book(entry, subject, events, content, was_reversed)
@@ -236,7 +245,7 @@ class Intake:
         self._result.counts += 1
         if booking.is_late:
             table = self._writer.house.tables.get(id_key(count.table))
-            self._late_counts += table is None or table.is_logged_on(count.day)
+            self._late_counts += table is not None and table.is_logged_on(count.day)
             self._writer.when_settled.append(partial(self._check_late_count, [*history, booking]))
 
     def _check_late_count(self, count: Sequence[Booking]) -> None:
@@ -266,7 +275,8 @@ class Intake:
         self._earlier.known[subject.entry] = Registered(subject, "live", content)
         if rebooked:
             self.brought_back[subject.entry] = entry
-        self._stray_days.see(entry, subject)
+        if subject.kind not in opening_kinds():
+            self._stray_days.see(entry, subject)
         self._result.late += booking.is_late
         self._latest_day = max(self._latest_day, subject.day)
         return booking

@@ -5,17 +5,21 @@ from functools import cached_property
 
 from msgspec import structs
 
-from domain.entries.entries import Count, Hand, rows_in
+from domain.accounting.accounts import split_account
+from domain.accounting.holdings import PAID_OUT, PRIZE_POOL, PROMOTIONS, TOURNAMENT_FEES
+from domain.entries.entries import Count, Hand, Slip, rows_in
 from domain.ids import DEALER, id_key, is_anonymous
 from domain.spelling import plain_id, plain_ref
 from domain.steps import step, words
 from ledger.commands.importing.preparing import Prepared, prepare
+from projections.models.cages import accounts_of
 from projections.models.totals import oddly_spelt_players, spellings
 from projections.store.database import Database
 
 _NAMES_A_QUERY = 500
 _MOST_CARD_DIGITS = 16
 _MOST_NOTICES = 10
+_PLACES_NAMED_BY = {"tournament": (PRIZE_POOL, TOURNAMENT_FEES), "account": (PROMOTIONS, PAID_OUT)}
 
 
 class Roster:
@@ -30,6 +34,24 @@ class Roster:
         names = dict.fromkeys([row.player for prepared in chunk for row in rows_in(prepared.entry)])
         self._meet([name for name in names if name not in self._usual])
         return chunk if self._usual.issuperset(names) else list(map(self._respelled, chunk))
+
+    def with_known_names(self, slip: Slip) -> Slip:
+        """A tournament or an expense account also keeps the spelling that the ledger first met."""
+        known = {
+            column: self._owners.setdefault((column, id_key(name)), name)
+            for column, name in slip.details.items()
+            if column in _PLACES_NAMED_BY
+        }
+        return structs.replace(slip, details={**slip.details, **known}) if known else slip
+
+    @cached_property
+    def _owners(self) -> dict[tuple[str, str], str]:
+        return {
+            (column, id_key(owner)): owner
+            for column, places in _PLACES_NAMED_BY.items()
+            for place in places
+            for _, owner in map(split_account, accounts_of(self._db, place))
+        }
 
     def _meet(self, names: Sequence[str]) -> None:
         strangers: dict[str, str] = {}

@@ -9,19 +9,19 @@ from datetime import timedelta
 from functools import partial
 
 from domain import events as ev
-from domain.accounting.accounts import TIPS, split_account
+from domain.accounting.accounts import TIPS
 from domain.accounting.holdings import MARKERS_HELD, PRIZE_POOL, RETURNED_CHECKS
-from domain.booking import Booking, unposted
+from domain.booking import Booking
 from domain.calendar import FOREVER, Period
-from domain.house.cages import Cage
 from domain.ids import entry_id, id_key
 from domain.rules.cage import SHORTFALL, Leg, shortfalls
 from domain.rules.credit import debtors_of, paid_on_returned_checks
+from domain.rules.late_counts import late_over_short
 from ledger.commands.writing.journal import Journal
 from projections.books import Books
-from projections.facts.cage import holdings_at
-from projections.facts.day_book import restated
-from projections.models.cages import late_counts_since, legs_of
+from projections.facts.cage import counted_late
+from projections.models.cages import legs_of
+from projections.models.days import first_open_day
 from projections.models.markers import moves_of_those_with_returned_checks
 from projections.models.register import Subject
 from projections.models.totals import account_change
@@ -36,13 +36,12 @@ class CagePostings:
         self._journal = journal
         self._drawn_on: dict[str, str] = {}  # the toke box and prize pools, and the first day
         self._have_debts_moved = False
-        self._first_late_day = FOREVER
+        self._is_any_late = False
         journal.watchers.append(self._watch)
 
     def _watch(self, booking: Booking) -> None:
         heading = booking.heading
-        if booking.is_late or (heading.kind == "close" and booking.act == "reversed"):
-            self._first_late_day = min(self._first_late_day, heading.day)
+        self._is_any_late |= booking.is_late
         if heading.kind == "hand" or heading.kind in KINDS:
             return
         self._have_debts_moved |= heading.kind == "merge"
@@ -51,16 +50,16 @@ class CagePostings:
             if account == TIPS or account.startswith(PRIZE_POOL):
                 self._drawn_on[account] = min(self._drawn_on.get(account, FOREVER), heading.day)
 
-    def finish(self, open_books: Callable[[], Books]) -> None:
+    def finish(self, books: Callable[[], Books]) -> None:
         if self._drawn_on or self._have_debts_moved:
             self._journal.bring_totals_up()
         for account, day in sorted(self._drawn_on.items()):
             self._cover_shortfalls(account, day)
         if self._have_debts_moved:
-            self._apply_payments(open_books())
-        for cage in self._journal.house.cages.values() if self._first_late_day < FOREVER else ():
-            self._post_late_counts(open_books, cage, self._first_late_day)
-        self._drawn_on, self._have_debts_moved, self._first_late_day = {}, False, FOREVER
+            self._apply_payments(books())
+        if self._is_any_late and self._journal.house.cages:
+            self._post_late_counts(books())
+        self._drawn_on, self._have_debts_moved, self._is_any_late = {}, False, False
 
     def _cover_shortfalls(self, account: str, first_day: str) -> None:
         db = self._journal.db
@@ -106,32 +105,24 @@ class CagePostings:
             if cents:
                 self._post(Subject(entry_id(*name, day), name[0], day, at=at), event(amount=cents))
 
-    def _post_late_counts(
-        self, open_books: Callable[[], Books], cage: Cage, first_day: str
-    ) -> None:
+    def _post_late_counts(self, books: Books) -> None:
         """A late count's difference is posted at once, so that the next count does not show it."""
-        self._journal.flush()
-        late = late_counts_since(self._journal.db, cage.name, cage.first_day)
-        cells = {(row.day, row.shift or None, row.cell) for row in late}
-        for day in dict.fromkeys(row.day for row in late):
-            entry = entry_id(LATE_COUNT, id_key(cage.name), day)
-            history = self._journal.log.history(entry)
-            moved = unposted(history)
-            if day < first_day and not any(past.act == "reposting" for past in history[-1:]):
-                continue
-            posted: Counter[tuple[str | None, str]] = Counter()
-            for past in (past for past in history if past.position not in moved):
-                if isinstance(first := past.events[0], ev.LateCountPosted):
-                    posted[past.heading.label, split_account(first.account)[0]] += first.amount
-            self._journal.bring_totals_up()
-            for holding in list(holdings_at(restated(open_books(), day), cage)):
-                shift = holding.shift
-                change = holding.closing - holding.expected - posted[shift.name, holding.name]
-                if change and (day, shift.name, holding.name) in cells:
-                    ends = shift.ends - timedelta(microseconds=1)
-                    at = self._journal.house.casino.calendar.local_text(ends)
-                    event = ev.LateCountPosted(account=holding.account, amount=change)
-                    self._post(Subject(entry, LATE_COUNT, day, cage.name, shift.name, at), event)
+        journal = self._journal
+        journal.bring_totals_up()
+        if first_open_day(journal.db) != journal.first_open_day:
+            return  # this write has just closed the day, and brought each cage to its own count
+        for cage in journal.house.cages.values():
+            for account, shift, by_count, by_books in counted_late(
+                books, cage, journal.first_open_day
+            ):
+                if event := late_over_short(account, shift, by_count=by_count, by_books=by_books):
+                    at = journal.house.casino.calendar.local_text(
+                        shift.ends - timedelta(microseconds=1)
+                    )
+                    entry = entry_id(LATE_COUNT, id_key(cage.name), shift.day)
+                    self._post(
+                        Subject(entry, LATE_COUNT, shift.day, cage.name, shift.name, at), event
+                    )
 
     def _post(self, subject: Subject, event: ev.Event) -> None:
         self._journal.append(ev.EntryAmended, subject, [event], purpose=subject.kind)

@@ -8,6 +8,7 @@ from domain.booking import Decision
 from domain.money import dollars
 from domain.signoff import Signoff
 from ledger.commands.writing.cage import CreditWatch
+from ledger.commands.writing.cage_postings import CagePostings
 from ledger.commands.writing.gaps import Gaps
 from ledger.commands.writing.jackpots import Jackpots
 from ledger.commands.writing.journal import Journal
@@ -30,6 +31,7 @@ class Writer:
         self.gaps = Gaps(journal)
         self.takings = CountedTables(journal, house, self.jackpots)
         self._late_counts = LateCounts(journal, self.takings)
+        self._cage_postings = CagePostings(journal)
         self._credit = CreditWatch(journal)
         self.warnings: list[str] = []
         self.closed: list[ClosedDay] = []
@@ -42,6 +44,7 @@ class Writer:
         self._late_counts.finish()
         self.warnings += self.jackpots.finish()
         self.gaps.finish()
+        self._cage_postings.finish(lambda: self.books)
         self.warnings += self._credit.warnings(self.books)
         for step in self.when_settled:
             step()

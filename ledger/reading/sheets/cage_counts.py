@@ -1,8 +1,8 @@
 """Rows of the cage's count sheet."""
 
-from domain.accounting.accounts import CAGE
 from domain.entries.columns import (
     CAGE_CELLS,
+    CAGE_NAME,
     COUNT_SIGNERS,
     DAY,
     GAMING_DATE,
@@ -14,6 +14,7 @@ from domain.entries.columns import (
 from domain.entries.entries import CageCount
 from domain.ids import id_key
 from domain.problems import refusal
+from domain.rules.slips import counted_cage, counted_holdings
 from ledger.reading.cells import excerpt
 from ledger.reading.layout import Layout
 from ledger.reading.sheets.counts import signers_in
@@ -27,7 +28,7 @@ class CageCountReader(RowReader):
     layout = Layout(
         "cage",
         "cage count",
-        (DAY, GAMING_DATE, SHIFT, *CAGE_CELLS, *COUNT_SIGNERS, _TABLE, *LAST_COLUMNS),
+        (DAY, GAMING_DATE, SHIFT, CAGE_NAME, *CAGE_CELLS, *COUNT_SIGNERS, _TABLE, *LAST_COLUMNS),
         required=["day"],
         known_by=[column.name for column in CAGE_CELLS],
     )
@@ -40,20 +41,17 @@ class CageCountReader(RowReader):
         }
         if not cells:
             return None
-        if id_key(values["table"]) not in ("", CAGE):
+        if (
+            (table := values["table"].strip())
+            and id_key(table) != id_key(house.cage("").name)
+            and not house.is_cage(table)
+        ):
             raise refusal(
-                f"this reads as the cage's count, yet names table {excerpt(values['table'])}",
+                f"this reads as a cage's count, yet names table {excerpt(table)}",
                 "A table's count has the columns opener, closer, drop, fees and jackpot.",
             )
-        if house.casino.cage is None:
-            raise refusal(
-                "this is a count of the cage, and the house file has no [cage]",
-                "Add it, with opening_cash and opening_chips, and run setup.",
-            )
-        if day < house.casino.cage.first_day:
-            raise refusal(
-                f"the cage does not open until {house.casino.cage.first_day}",
-                "Leave the row out, or correct opens_on under [cage].",
-            )
+        cage = counted_cage(house.cages, values["cage"] or table, day)
+        if not (cells := counted_holdings(cage, cells)):
+            return None
         shift = house.shift(day, values["shift"] or None).name
-        return CageCount(self.sheet.source, CAGE, day, cells, line, shift, signers_in(values))
+        return CageCount(self.sheet.source, cage.name, day, cells, line, shift, signers_in(values))

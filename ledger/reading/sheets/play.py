@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from operator import itemgetter
 
-from domain.accounting.holdings import IN_CASH
+from domain.accounting.holdings import IN_CHIPS
 from domain.entries.actions import ACTIONS, slip_kinds
 from domain.entries.columns import BESIDE_TIME, LAST_COLUMNS, PLAY_COLUMNS, SLIP_COLUMNS, Column
 from domain.entries.entries import Hand, Row, Slip
 from domain.entries.identity import content_details
 from domain.ids import DEALER, id_key, label_key, serial_number
 from domain.problems import Refused, refusal
+from domain.rules.slips import WrittenSlip, slip_details
 from domain.spelling import plain_ref
 from ledger.reading.cells import Memo, RawRows, Unended, read_note
 from ledger.reading.layout import Layout
@@ -22,7 +23,7 @@ from ledger.reading.values.actions import checked_amount, closing_actions, usual
 from ledger.reading.values.cards import CARDS
 from ledger.reading.values.clock import MINUTES_AND_SECONDS
 from ledger.reading.values.ids import IDS, PLAYERS, read_id, read_ref
-from ledger.reading.values.tenders import check_credit_slip, checked_tender
+from ledger.reading.values.tenders import read_tender
 
 _REPEAT = Column("repeat", "text", is_written=False)
 _KEYS = Memo(lambda text: label_key(read_id(text)))
@@ -69,7 +70,9 @@ class PlayReader(SheetReader):
         tables, actions, amounts = sheet.tables.known, sheet.actions.known, sheet.amounts.known
         ids, players, label_keys, holdings = (m.known for m in (IDS, PLAYERS, _KEYS, CARDS))
         hands, hours = self._hands.by_key, sheet.clock.hours
-        shapes, closing = usual_shapes(), closing_actions()
+        # A jackpot payout may have a tender, which this loop does not read.
+        shapes = {shape for shape in usual_shapes() if shape[0] not in slip_kinds()}
+        closing = closing_actions()
         for line, cells, text in rows:
             try:
                 is_usual = len(cells) == usual_width and type(cells) is list
@@ -176,13 +179,32 @@ class PlayReader(SheetReader):
         if not values["hand"] and not self._is_slip(values):
             raise refusal("the row has no hand id", "Fill in the hand that it is part of.")
         amount = checked_amount(action, player, values["amount"], cards)
-        if ACTIONS[action].is_slip:
-            check_credit_slip(ACTIONS[action], player, values["ref"])
-            values["tender"] = checked_tender(
-                ACTIONS[action], values["table"], values["tender"], self.sheet.house.casino.tenders
+        if self._is_slip(values):
+            values["details"] = self._details(values, player)
+        elif ACTIONS[action].may_stand_alone and self._tender(values) not in ("", IN_CHIPS):
+            raise refusal(
+                f"in a hand, a {action} is paid only in chips",
+                "Empty the tender cell, and add a cash-out row for what the cage paid.",
             )
         rest = values["dealer"], values["ref"], values["note"]
         return Row(values["time"], action, player, amount, cards, *rest, line)
+
+    def _tender(self, values: Values) -> str:
+        return read_tender(values["tender"], self.sheet.house.casino.tenders)
+
+    def _details(self, values: Values, player: str) -> dict[str, str]:
+        """The slip's further cells, as its action takes them."""
+        action, day = ACTIONS[values["action"]], self.sheet.clock.gaming_day(values["time"])
+        cells = {column.name: values[column.name] for column in SLIP_COLUMNS}
+        cells["tender"] = self._tender(values)
+        table = values["table"] if action.at_table else ""
+        written = WrittenSlip(action, day, table, player, values["ref"], cells)
+        details, unused = slip_details(written, self.sheet.house.cages)
+        for column in unused:
+            self.sheet.notice(
+                f"ignored the column {column} on {action.name} rows that cannot use it"
+            )
+        return details
 
     def _check_columns(self, action: str, line: int) -> None:
         """A file of slips may lack columns, until a row needs one."""
@@ -211,11 +233,9 @@ class PlayReader(SheetReader):
         if table and not ACTIONS[row.action].at_table:
             self.sheet.notice(f"ignored the table on {row.action} rows")
             table = ""
-        if not table and row.action == "buy-in" and not self.sheet.house.casino.cage:
+        if not table and row.action == "buy-in" and not self.sheet.house.cages:
             self.sheet.notice("took buy-in rows with no table to be at the cage")
-        tender = values["tender"] if ACTIONS[row.action].is_slip else IN_CASH
-        cells = values | {"tender": "" if tender == IN_CASH else tender}
-        details = {each.name: cells[each.name] for each in SLIP_COLUMNS if cells[each.name]}
+        details = values["details"]
         repeat = 1
         if not row.ref:
             content = row.at, row.action, table, id_key(row.player), row.amount, id_key(row.dealer)

@@ -7,10 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from domain.accounting.accounts import CAGE
 from domain.counts import NOT_OPENED
 from domain.entries.columns import BESIDE_TIME, CellKind
-from domain.entries.entries import Count, Entry, Source
+from domain.entries.entries import CageCount, Count, Entry, Source
 from domain.ids import id_key
 from domain.problems import Problem, Refused, refusal
 from domain.spelling import plain_id
@@ -144,8 +143,12 @@ class Sheet:
             return ""
         if id_key(text) in self.house.tables:
             return self.house.table(text).name
-        if id_key(name) == CAGE or _NOTHING.fullmatch(name):
+        if id_key(name) == self.house.cage("").name or _NOTHING.fullmatch(name):
             return ""
+        if self.house.is_cage(name):
+            raise refusal(
+                f"{name} is a cage, and not a table", "Put its name in the column `cage`."
+            )
         alike = (key for key in self.house.tables if id_key(plain_id(key)) == id_key(name))
         return self.house.table(next(alike, name)).name
 
@@ -276,7 +279,7 @@ class RowReader(SheetReader):
     @staticmethod
     def values_of(count: Count) -> list[Values]:
         cells = {"opened": "no"} if NOT_OPENED in count.cells else count.cells
-        table = {} if count.table == CAGE else {"table": count.table}
+        table = {"cage" if isinstance(count, CageCount) else "table": count.table}
         return [{"day": count.day, **table, "shift": count.shift or "", **cells, **count.details}]
 
     def read(self, rows: RawRows) -> Iterator[Read]:

@@ -5,9 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from domain.calendar import Period
 from ledger import Ledger, Refused
-from projections.facts.worklists import unfiled_items
 from tests.ledger.audit.tampering import leaves_in
 from tests.ledger.commands.floors import import_text, open_floor
 from tests.ledger.nightly.nights import filed, night
@@ -21,8 +19,8 @@ LOW = "\n[controls]\ncash_log = 1\njackpot_record = 1\nw2g_minimum = 1\nw2g_mult
 
 
 def unfiled(room):
-    with room._session.books() as books:
-        return [(item.cents, item.detail) for item in unfiled_items(books, Period())]
+    rows = (row for row in room.status() if row["kind"] == "worklist")
+    return [(int(row["amount"] * 100), row["detail"].partition("; it is due")[0]) for row in rows]
 
 
 def every_report(ledger, player, **scope):
