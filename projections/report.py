@@ -37,6 +37,7 @@ class Report:
     notes: Sequence[str] = ()  # for people; JSON and CSV hold the rows alone
     subtotal_by: str | None = None  # a column to group the rows by, for people
     for_people: "Report | None" = None  # rows for a terminal to show instead, and further notes
+    then_by: str | None = None  # a column to group the rows by within each of those groups
 
     def __iter__(self) -> Iterator[Mapping[str, Value]]:
         return iter(self.rows)

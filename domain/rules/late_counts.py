@@ -11,8 +11,11 @@ from domain import events as ev
 from domain.accounting.accounts import places
 from domain.calendar import utc_text
 from domain.house.shifts import Shift
+from domain.ids import id_key
 from domain.money import dollars
 from domain.rules.counts import Check
+from domain.rules.status.rows import StatusRow, row_id
+from domain.steps import step
 
 # The cells that a check depends on, where that is more than its own.
 _CELLS_OF_CHECK = {"tray": {"opener", "closer"}, "win": {"opener", "closer", "drop", "win"}}
@@ -38,6 +41,21 @@ class LateVariance(NamedTuple):
     def needs_adjustment(self) -> bool:
         """A box has gone to the cage, so only a person can say where its difference went."""
         return self.is_late_count and self.check.name in ("drop", "fees")
+
+    @property
+    def row(self) -> StatusRow:
+        day, check = self.day, self.check
+        name = row_id("L", day, id_key(check.table), check.shift, check.name, check.variance)
+        why, advice = "with the entries that came after the close", "mend it, or accept it"
+        if self.is_late_count:
+            why = "and came after the close"
+        if self.needs_adjustment:
+            advice = "mend it; or, as no close will post it, adjust for it and then accept it"
+        elif check.is_of_place:
+            advice += "; it is already in over/short, so do not adjust for it"
+        detail = f"{described(check, day)}, {why}"
+        investigate = step("investigate", day=day, table=check.table)
+        return StatusRow(name, day, check.table, check.variance, detail, advice, investigate)
 
 
 def late_variances_of(closed: ClosedDay) -> Iterator[LateVariance]:

@@ -26,6 +26,7 @@ from domain.accounting.flows import figure_fed
 from domain.events import TakingsPosted
 from domain.house.house import Table
 from domain.house.shifts import Shift
+from domain.money import dollars
 
 # The places whose movements make up a table's figures. A jackpot is the players' money.
 TABLE_PLACES = ("tray", "drop-box", "fee-box", "over-short")
@@ -78,6 +79,27 @@ class TableDay(NamedTuple):
     def best_drop(self) -> int:
         """The counted drop, with the logged buy-ins standing in for a count that is missing."""
         return self.counted.get("drop", self.booked["drop"]) + self.booked["markers"]
+
+
+def win_in_words(line: TableDay) -> str:
+    """The sum behind a table's counted win, for someone to check against the paper."""
+    counted, booked, win = line.counted, line.booked, line.counted_win
+    if win is None:
+        missing = " or ".join(cell for cell in ("opener", "closer", "drop") if cell not in counted)
+        return f"the count has no {missing}, so the books' own figure stood in for it."
+    terms = [
+        ("+ credits", booked["credits"]),
+        ("+ drop", counted["drop"]),
+        *([("+ markers", booked["markers"])] if booked["markers"] else []),
+        ("- opener", counted["opener"]),
+        ("- fills", booked["fills"]),
+        *([("- adjustments", booked["adjustments"])] if booked["adjustments"] else []),
+    ]
+    added = " ".join(f"{term} {dollars(cents):,}" for term, cents in terms)
+    told = f"closer {dollars(counted['closer']):,} {added} = win {dollars(win):,}."
+    if short := booked["win"] - win:
+        told += f" The books hold {dollars(short):,} more, which the drop box was short."
+    return told
 
 
 def figures_of(moves: Iterable[tuple[str, str, int]]) -> Counter[str]:

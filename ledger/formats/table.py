@@ -4,6 +4,7 @@ Laid out here: no table library drops or stacks columns to fit, and each is slow
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 from itertools import zip_longest
@@ -55,15 +56,22 @@ def table_text(report: Report, screen: Screen = _FILE) -> str:
 
 def _with_subtotals(report: Report) -> tuple[Sequence[_Row], set[int]]:
     """The rows to print, and the places of the subtotals among them."""
-    rows: list[_Row] = []
-    places = set()
+    lines = list(_grouped_lines(report))
+    return [row for row, _ in lines], {place for place, (_, is_sum) in enumerate(lines) if is_sum}
+
+
+def _grouped_lines(report: Report) -> Iterator[tuple[_Row, bool]]:
+    """Each row, with whether it is a subtotal."""
     blank = dict.fromkeys((column.name for column in report.columns), "")
     first, by = report.columns[0].name, report.subtotal_by or ""
-    for name, group in report.groups.items():
-        label = f"{name or UNKNOWN} total" if first == by else "Subtotal"
-        rows += [*group, {**blank, **group.shown_totals, by: name, first: label}]
-        places.add(len(rows) - 1)
-    return rows or report.rows, places
+    for name, group in (report.groups or {None: report}).items():
+        if report.then_by:
+            yield from _grouped_lines(replace(group, subtotal_by=report.then_by, then_by=None))
+        else:
+            yield from ((row, False) for row in group)
+        if group is not report:
+            label = f"{name or UNKNOWN} total" if first == by else "Subtotal"
+            yield {**blank, **group.shown_totals, by: name, first: label}, True
 
 
 def _strips(report: Report, rows: Sequence[_Row], screen: Screen) -> list[Strip]:

@@ -1,7 +1,7 @@
 """Loads the closed days that late counts and late entries have reached."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 
 from domain.booking import Booking
 from domain.calendar import Period
@@ -24,9 +24,10 @@ def closed_days_reached(books: Books, period: Period) -> Iterator[ClosedDay]:
     changed: dict[str, set[str]] = defaultdict(set)
     for day, account in counts_changed_by_late_entries(books.db, period):
         changed[day].add(account)
-    first_open, threshold = first_open_day(books.db), books.house.casino.controls.variance_threshold
+    first_open = first_open_day(books.db)
     for day in sorted(day for day in {*late_cells, *changed} if day < first_open):
         signed, now = day_checks(books, day), checks_of(restated(books, day))
+        threshold = books.house.casino_on(day).controls.variance_threshold
         yield ClosedDay(day, signed, now, late_cells[day], changed[day], threshold)
 
 
@@ -37,7 +38,3 @@ def late_variances(books: Books, count: Sequence[Booking]) -> Iterator[Check]:
         is_of_count = (check.table, check.shift) == (heading.table, heading.label)
         if is_of_count and check.variance and depends_on(check, cells.keys()):
             yield check
-
-
-def is_judged_late(check: Check, counted: Set[str], late: Set[str]) -> bool:
-    return depends_on(check, counted & late)

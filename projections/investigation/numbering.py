@@ -1,26 +1,24 @@
 """When the slips whose numbers are missing would have been written.
 
-Unlike the list of slip gaps, this takes in every kind of slip that happens to be numbered.
+The gaps are found by the rule that `status` uses, but among slips of every kind.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
-from statistics import median_low
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from domain.house.shifts import Shift
+from domain.rules.status.slip_gaps import Serial, gaps_in_pad, serial_of
 from projections.investigation.scene import Paper
-from projections.models.serials import LAST_NUMBER
 
-_WIDEST_GAP = 5  # a longer jump is a new pad
+_WIDEST_GAP = 5  # a longer jump is probably a new pad, and no clue to a missing slip
 _SLACK_SECONDS = 3600  # slips are not always written in the order of their numbers
-_VOID = "void-slip"
-_Series = dict[int, Paper]
 
 
-class Gap(NamedTuple):
+class TimedGap(NamedTuple):
+    """Missing numbers, between two slips whose times are known."""
+
     kinds: frozenset[str]
     numbers: range
     below: Paper
@@ -42,48 +40,27 @@ class Gap(NamedTuple):
 class Numbering:
     """A reversed or spoiled slip still accounts for its number."""
 
-    def __init__(self, papers: Iterable[Paper]) -> None:
-        pads: dict[tuple[str, ...], dict[str, _Series]] = defaultdict(lambda: defaultdict(dict))
-        self._spans: dict[str, tuple[int, int]] = {}
-        for paper in papers:
-            if parts := LAST_NUMBER.fullmatch(paper.ref):
-                _, *scope, _ = paper.entry.split("/")
-                pads[*scope, parts[1], parts[3]][paper.says.kind][int(parts[2])] = paper
-                first, _ = self._spans.get(paper.says.kind, (paper.says.second, 0))
-                self._spans[paper.says.kind] = first, paper.says.second
-        self.gaps = [gap for by_kind in pads.values() for gap in _gaps(by_kind)]
+    def __init__(self, papers: Sequence[Paper]) -> None:
+        pads: dict[str, list[Serial]] = defaultdict(list)
+        self._spans: dict[str, tuple[int, int]] = {}  # each kind's first and last numbered slip
+        for index, paper in enumerate(papers):
+            if serial := serial_of(paper.entry, paper.says.kind, paper.ref, index, paper.day):
+                pads[serial.pad].append(serial)
+                first, _ = self._spans.get(serial.kind, (paper.says.second, 0))
+                self._spans[serial.kind] = first, paper.says.second
+        self.gaps = [
+            TimedGap(
+                gap.kinds,
+                range(gap.first, gap.last + 1),
+                papers[gap.below.position],
+                papers[gap.above.position],
+            )
+            for pad in pads.values()
+            for gap in gaps_in_pad(pad)
+            if gap.last - gap.first < _WIDEST_GAP
+        ]
 
     def runs_through(self, kind: str, part: Shift) -> bool:
-        """Whether a slip of this kind that was left out then should have left a gap."""
+        """Whether a slip of this kind, left out during `part`, would have left a gap."""
         first, last = self._spans.get(kind, (0, 0))
         return first < part.starts.timestamp() and last >= part.ends.timestamp()
-
-
-def _gaps(by_kind: dict[str, _Series]) -> Iterator[Gap]:
-    spoiled = by_kind.pop(_VOID, {})
-    pads: list[_Series] = []
-    for series in by_kind.values():
-        if shared := next((pad for pad in pads if _share_a_pad(pad, series)), None):
-            shared.update(series)
-        else:
-            pads.append(series)
-    for pad in pads:
-        kinds = frozenset(paper.says.kind for paper in pad.values())
-        for below, above in pairwise(sorted(pad)):
-            numbers = range(below + 1, above)
-            if 0 < above - below - 1 <= _WIDEST_GAP and not spoiled.keys() >= set(numbers):
-                yield Gap(kinds, numbers, pad[below], pad[above])
-
-
-def _share_a_pad(some: _Series, others: _Series) -> bool:
-    """They do if their numbers never clash, and run on about as well together as apart."""
-    is_as_whole = _holes(some | others) <= _holes(some) + _holes(others) + 1
-    # Going by the middle one, since a slip of the wrong kind bears a number from the other's pad.
-    few, many = sorted((some, others), key=len)
-    is_among = min(many) - _WIDEST_GAP <= median_low(few) <= max(many) + _WIDEST_GAP
-    return some.keys().isdisjoint(others) and is_as_whole and is_among
-
-
-def _holes(series: _Series) -> int:
-    steps = (above - below for below, above in pairwise(sorted(series)))
-    return sum(min(step - 1, _WIDEST_GAP) for step in steps)

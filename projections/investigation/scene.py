@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from domain.accounting.accounts import split_account
-from domain.accounting.holdings import BOXES, IN_CASH, into_holdings
+from domain.accounting.holdings import BOXES, into_holdings
 from domain.calendar import Period, shift_day
 from domain.counts import count_id
 from domain.entries.actions import ACTIONS, slip_actions
@@ -60,6 +60,8 @@ class Movement(NamedTuple):
     tender: str
     cents: int
     second: int  # of Unix time
+    cage: str = ""  # empty for the main cage
+    to: str = ""  # the cage that a transfer went to
 
 
 class Paper(NamedTuple):
@@ -86,13 +88,20 @@ def difference(truth: Effects, booked: Effects) -> Effects:
     return {spot: cents for spot in spots if (cents := truth.get(spot, 0) - booked.get(spot, 0))}
 
 
-def _moved_by_a_cent(kind: str, table: str, tender: str) -> list[tuple[str, int]]:
-    event = ACTIONS[kind].event_for(table, tender)
-    cells = {"at": "", "player": "someone", "amount": 1, "tender": tender}
-    fields = {name: cells[name] for name in event.__struct_fields__ if name in cells}
+def _moved_by_a_cent(slip: Movement) -> list[tuple[str, int]]:
+    """What a slip like this one, but for one cent, would add to each account."""
+    cages = {column: cage for column, cage in (("cage", slip.cage), ("to", slip.to)) if cage}
+    # No count depends on who the player was, or on which expense or tournament was named.
+    cells = dict.fromkeys(("at", "player", "account", "tournament"), "any")
+    known = {**cells, **cages, "amount": 1, "tender": slip.tender}
+    events = ACTIONS[slip.kind].events_for(slip.table, slip.tender)
+    event = next((one for one in events if cages.keys() <= set(one.__struct_fields__)), None)
+    if event is None:
+        return []
+    fields = {name: known[name] for name in event.__struct_fields__ if name in known}
     return [
         moved
-        for move in transfers_of([event(**fields)], table)  # type: ignore[arg-type]
+        for move in transfers_of([event(**fields)], slip.table)  # type: ignore[arg-type]
         for account, cents in ((move.source, -move.cents), (move.target, move.cents))
         for moved in into_holdings(account, move.flow, cents)
     ]
@@ -153,8 +162,9 @@ class Scene:
         days = Period(shift_day(self.day, -_SLIP_DAYS), shift_day(self.day, _SLIP_DAYS))
         papers = []
         for row in slips_in(self.books.db, days, slip_actions()):
-            what = row.kind, row.table_name or "", row.tender or IN_CASH, row.cents or 0
-            says = Movement(*what, second_of(row.played_at or row.day))
+            what = row.kind, row.table_name or "", row.tender or ACTIONS[row.kind].tenders[0]
+            when = second_of(row.played_at or row.day)
+            says = Movement(*what, row.cents or 0, when, row.cage or "", row.to_cage or "")
             is_live = row.status == "live"
             papers.append(Paper(row.entry, row.day, row.label or "", row.player, says, is_live))
         return sorted(papers, key=lambda paper: (paper.says.second, paper.entry))
@@ -171,17 +181,15 @@ class Scene:
 
     def effects_of(self, movement: Movement) -> Effects:
         """The variances that a movement would cause if it happened and was not booked."""
-        kind, table, tender, cents, second = movement
-        signs = self._shown_by_a_cent(kind, table, tender, self._part_at(second))
-        return {spot: sign * cents for spot, sign in signs.items()}
+        a_cent = movement._replace(cents=1, second=0)
+        signs = self._shown_by_a_cent(a_cent, self._part_at(movement.second))
+        return {spot: sign * movement.cents for spot, sign in signs.items()}
 
-    def _show_a_cent(self, kind: str, table: str, tender: str, part: int) -> Effects:
-        effects = dict(
-            self.shown_by(_moved_by_a_cent(kind, table, tender), self._part_starts[part])
-        )
+    def _show_a_cent(self, slip: Movement, part: int) -> Effects:
+        effects = dict(self.shown_by(_moved_by_a_cent(slip), self._part_starts[part]))
         day, shift = self.parts[part][:2]
-        for figure, sign in _ON_THE_SHEET.get(kind, {}).items():
-            sheets = Spot(day, table, shift, figure), Spot(day, table, None, figure)
+        for figure, sign in _ON_THE_SHEET.get(slip.kind, {}).items():
+            sheets = Spot(day, slip.table, shift, figure), Spot(day, slip.table, None, figure)
             effects |= {spot: sign for spot in sheets if spot in self.counted}
         return effects
 
@@ -241,7 +249,7 @@ class Scene:
         return " of ".join(words)
 
     def named(self, spot: Spot) -> str:
-        owner = "the cage" if spot.table == "cage" else spot.table
+        owner = self.house.cage(spot.table).called if self.house.is_cage(spot.table) else spot.table
         when = self.when(spot.day, spot.shift)
         return f"{owner}'s {spot.check}{f' in {when}' if spot.shift else when and f' on {when}'}"
 
@@ -251,6 +259,6 @@ class Scene:
     def _tell(self, paper: Paper) -> str:
         says = paper.says
         name = " ".join(filter(None, (says.kind, paper.ref)))
-        where = f"{says.table or 'the cage'}, {self.clock(says.second)}"
+        where = f"{says.table or says.cage or 'the cage'}, {self.clock(says.second)}"
         day = f" on {paper.day}" * (paper.day != self.day)
         return f"{name} ({amount(says.cents)}, {where}{day})"

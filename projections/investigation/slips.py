@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import product
 from math import gcd
 
-from domain.accounting.holdings import IN_CASH
 from domain.entries.actions import ACTIONS, slip_actions
+from domain.events.cage_slips import CAGE_ACTIONS
 from domain.house.shifts import Shift
 from domain.money import dollars
 from projections.investigation.lead import Lead, Odds, differs_in_one_digit, slips_of_the_finger
@@ -43,6 +44,13 @@ class _Suspects:
             table.name
             for table in scene.house.tables.values()
             if table.is_banked and not table.is_logged_on(scene.day) and not table.retired_on
+        ]
+        # A rare kind of cage slip is suspected only in a casino that has been writing them.
+        rare = {action.name for action in CAGE_ACTIONS} - {one.says.kind for one in scene.papers}
+        self._kinds_in_use = [
+            kind
+            for kind in slip_actions()
+            if "amount" in ACTIONS[kind].cells and (kind not in rare or kind == "transfer")
         ]
         self._alike: dict[tuple[object, ...], list[Paper]] = defaultdict(list)
         self._units: dict[str, int] = defaultdict(lambda: _LARGEST_UNIT)
@@ -106,7 +114,7 @@ class _Suspects:
         if kind is None or (slip.says.table and not ACTIONS[kind].at_table):
             return
         truth = slip.says._replace(kind=kind)
-        if truth.tender not in (IN_CASH, *ACTIONS[kind].tenders):
+        if truth.tender not in ACTIONS[kind].tenders:
             return
         lead = self._instead(
             slip, truth, "wrong-direction", Odds.ONE_AMOUNT, f"was a {kind}", f"as a {kind}"
@@ -166,26 +174,34 @@ class _Suspects:
                 yield lead._replace(cause="duplicate-slip", odds=Odds.ONE_AMOUNT, story=story)
 
     def missing(self, part: Shift) -> Iterator[Lead]:
-        scene, second = self._scene, int(part.starts.timestamp())
-        for kind in slip_actions():
-            action = ACTIONS[kind]
-            tables = [*self._tables_out, *self._unlogged[:1]] * action.at_table
-            for table in dict.fromkeys(tables + [""] * (not action.needs_table)):
-                tenders = action.tenders if not table and action.tenders else [IN_CASH]
-                for tender in tenders if "amount" in action.cells else ():
-                    unit = Movement(kind, table, tender, 1, second)
-                    signs = scene.effects_of(unit)
-                    amounts = {scene.out.get(spot, 0) * sign for spot, sign in signs.items()}
-                    for cents in sorted(cents for cents in amounts if cents > 0):
-                        effects = {spot: sign * cents for spot, sign in signs.items()}
-                        yield self._left_out(unit._replace(cents=cents), effects, part)
+        for unit in self._could_be_missing(int(part.starts.timestamp())):
+            signs = self._scene.effects_of(unit)
+            amounts = {self._scene.out.get(spot, 0) * sign for spot, sign in signs.items()}
+            for cents in sorted(cents for cents in amounts if cents > 0):
+                effects = {spot: sign * cents for spot, sign in signs.items()}
+                yield self._left_out(unit._replace(cents=cents), effects, part)
+
+    def _could_be_missing(self, second: int) -> Iterator[Movement]:
+        """A slip for one cent, of each kind and at each place that could explain a variance."""
+        cages = self._scene.house.cages
+        out = sorted(cages.keys() & {spot.table for spot in self._scene.out})
+        named = ["", *(name for name in out if not cages[name].is_main)]
+        for action in (ACTIONS[kind] for kind in self._kinds_in_use):
+            tables = [*self._tables_out, *self._unlogged[:1]] if action.at_table else []
+            tables += [] if action.needs_table else [""]
+            goes_to = out if "to" in action.event.__struct_fields__ else [""]
+            for table, cage, to in product(dict.fromkeys(tables), named, goes_to):
+                for tender in action.tenders[:1] if table else action.tenders:
+                    yield Movement(action.name, table, tender, 1, second, cage, to)
 
     def _left_out(self, truth: Movement, effects: Effects, part: Shift) -> Lead:
-        where = truth.table or "the cage"
+        where = truth.table or truth.cage or "the cage"
+        where += f" from {truth.cage}" if truth.table and truth.cage else ""
+        where += f", to {truth.to}," if truth.to else ""
         stated = [spot for spot in effects if spot.is_sheet_figure]
         if truth.table in self._unlogged and not stated:
             where = "a table with no hand log"
-        tender = f" by {truth.tender}" * (truth.tender != IN_CASH)
+        tender = f" by {truth.tender}" * (truth.tender != ACTIONS[truth.kind].tenders[0])
         story = f"a {truth.kind} of {amount(truth.cents)}{tender} at {where} is not in the books"
         lead = Lead("missing-slip", None, effects, Odds.NO_PAPER, story, "import it")
         if stated:

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+from domain.accounting.accounts import places
+from domain.accounting.flows import CREDITS, FILLS, MARKERS, TRAY_ADJUSTMENTS, flows_of
 from domain.calendar import Period
+from domain.house.shifts import Shift
 from projections.models.days import (
     ABSORBED,
     CLOSES,
@@ -12,6 +15,7 @@ from projections.models.days import (
     CountRow,
     SignedCheck,
 )
+from projections.models.moves import MOVES
 from projections.models.register import BOOKINGS, ENTRIES, floor_kinds
 from projections.models.totals import ACCOUNT_TOTALS
 from projections.store.database import Database, marks
@@ -69,6 +73,21 @@ def times_of_play(db: Database, table: str, day: str, posted_by: str) -> list[st
         if posting_day <= posted_by:  # a reopening may have posted it on its own day since
             posted[entry] = latest.get(entry)
     return [at for at in posted.values() if at]
+
+
+def slips_at_tray(db: Database, table: str, shift: Shift, posted_by: str) -> list[tuple[str, int]]:
+    """(entry, cents) of each fill, credit, marker and adjustment in a shift, in order of time."""
+    figures = FILLS, CREDITS, MARKERS, TRAY_ADJUSTMENTS
+    flows = [flow for figure in figures for flow in flows_of(figure)]
+    statement = f"""
+        SELECT entry, SUM(cents) FROM moves JOIN bookings ON bookings.position = moves.position
+        WHERE moves.day = ? AND account = ? AND flow IN ({marks(flows)})
+        AND second >= ? AND second < ? AND moves.posting_day <= ?
+        GROUP BY entry HAVING SUM(cents) <> 0 ORDER BY MIN(second), entry
+    """
+    seconds = int(shift.starts.timestamp()), int(shift.ends.timestamp())
+    tray = places(table).tray
+    return db.over(MOVES, BOOKINGS).rows(statement, shift.day, tray, *flows, *seconds, posted_by)
 
 
 def has_late_count(db: Database, table: str, day: str) -> bool:

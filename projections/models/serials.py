@@ -5,9 +5,7 @@ from collections import defaultdict
 from domain import events as ev
 from domain.booking import Booking
 from domain.calendar import Period
-from domain.ids import id_key
-from domain.rules.status.slip_gaps import FURTHEST_IN_ONE_PAD, NUMBERED_KINDS, Serial
-from domain.rules.status.slip_gaps import LAST_NUMBER as LAST_NUMBER
+from domain.rules.status.slip_gaps import FURTHEST_IN_ONE_PAD, NUMBERED_KINDS, Serial, serial_of
 from projections.store.database import Database, marks
 from projections.store.read_model import Changes, ReadModel, RevisedTable
 
@@ -16,12 +14,10 @@ SERIALS = RevisedTable("serials", Serial, ["pad", "kind", "number", "position"],
 
 def _serial(booking: Booking) -> Serial | None:
     heading = booking.heading
-    parts = heading.kind in NUMBERED_KINDS and LAST_NUMBER.fullmatch(heading.label or "")
-    if not parts:
+    if heading.kind not in NUMBERED_KINDS:
         return None
-    _, *scope, _ = booking.entry.split("/")
-    pad = "#".join((*scope, id_key(parts[1]), id_key(parts[3])))
-    return Serial(pad, heading.kind, int(parts[2]), booking.position, parts[0], heading.posting_day)
+    ref = heading.label or ""
+    return serial_of(booking.entry, heading.kind, ref, booking.position, heading.posting_day)
 
 
 def _booked(_: ev.EntryBooked, booking: Booking, changes: Changes) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from domain.ids import id_key
 from domain.rules.status.rows import StatusRow, row_id
 
 _VOID = "void-slip"
@@ -31,6 +32,9 @@ class SlipGap(NamedTuple):
     pad: str
     first: int  # the lowest missing number
     last: int
+    kinds: frozenset[str]  # of the slips in its series
+    below: Serial  # the slips on either side of the gap
+    above: Serial
 
     @property
     def row(self) -> StatusRow:
@@ -39,17 +43,29 @@ class SlipGap(NamedTuple):
         return StatusRow(name, self.day, None, None, self.detail, advice)
 
 
+def serial_of(entry: str, kind: str, ref: str, position: int, posting_day: str) -> Serial | None:
+    """None for a slip whose ref has no number in it."""
+    if not (parts := LAST_NUMBER.fullmatch(ref)):
+        return None
+    _, *scope, _ = entry.split("/")
+    pad = "#".join((*scope, id_key(parts[1]), id_key(parts[3])))
+    return Serial(pad, kind, int(parts[2]), position, ref, posting_day)
+
+
 def gaps_in_pad(slips: Iterable[Serial]) -> Iterator[SlipGap]:
     """The numbers that are missing between these slips, whose refs differ only in number."""
     numbered: dict[str, dict[int, Serial]] = defaultdict(dict)
     for slip in sorted(slips, key=lambda slip: (slip.number, slip.posting_day, slip.position)):
         numbered[slip.kind].setdefault(slip.number, slip)
-    by_kind = {kind: [*numbered[kind].values()] for kind in NUMBERED_KINDS if kind in numbered}
+    in_order = dict.fromkeys([*NUMBERED_KINDS, *numbered])
+    by_kind = {kind: [*numbered[kind].values()] for kind in in_order if kind in numbered}
     for series in _series(by_kind):
+        kinds = frozenset(slip.kind for slip in series) - {_VOID}
         for below, above in pairwise(series):
             if above.number > below.number + 1:
                 day, detail = max(below.posting_day, above.posting_day), _missing(below, above)
-                yield SlipGap(day, detail, below.pad, below.number + 1, above.number - 1)
+                missing = below.number + 1, above.number - 1
+                yield SlipGap(day, detail, below.pad, *missing, kinds, below, above)
 
 
 def _series(by_kind: Mapping[str, Sequence[Serial]]) -> list[list[Serial]]:

@@ -1,9 +1,11 @@
 """From a general-ledger account's change in a period, down to the bookings that made it."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
 
-from domain.accounting.accounts import ALL_PLAYERS, PLAYER, net_by_account
+from domain.accounting.accounts import ALL_PLAYERS, PLAYER, Transfer, net_by_account, split_account
 from domain.accounting.general_ledger import chart_account, debits, general_ledger_accounts
 from domain.accounting.holdings import as_kept
 from domain.booking import Booking
@@ -13,7 +15,13 @@ from domain.events import EntryBooked
 from domain.ids import id_key
 from domain.money import dollars
 from domain.problems import Damaged, Problem, refusal, suggestion
+from domain.rules.takings import win_in_words
+from domain.steps import step, words
 from projections.books import Books, Reader
+from projections.facts.day_book import DayBook
+from projections.facts.table_days import table_days
+from projections.models.counts import slips_at_tray
+from projections.models.tracing import bookings_that_may_move, flows_posted, late_entry_before
 from projections.report import Column, Report, Value, money, tabulate
 from projections.reports.accounts.ledger_totals import (
     ledger_totals,
@@ -21,10 +29,11 @@ from projections.reports.accounts.ledger_totals import (
     replaced_on,
 )
 from projections.reports.daily import after_openings
-from projections.store.database import Record, marks
+from projections.store.database import Record
 
 _COLUMNS = (
     Column("posting_day", "day", minor=1, label="posted"),
+    Column("table", minor=1),
     Column("entry"),
     money("amount"),
     Column("file"),
@@ -36,11 +45,9 @@ _COLUMNS = (
     Column("reason", minor=3),
     Column("approved_by", minor=3),
     Column("file_sha256", minor=3),
+    Column("detail", minor=4, below=True),
 )
-_LATE_ENTRY_BEFORE = """
-    SELECT entry FROM bookings WHERE posting_day = ? AND position < ? AND day = ?
-    AND table_name = ? AND kind <> 'takings' ORDER BY position DESC LIMIT 1
-"""
+_Row = dict[str, Value]
 
 
 def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
@@ -54,7 +61,7 @@ def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
 
     @cache
     def sign(place: str, flow: str, by_holding: bool) -> int:
-        """What a cent that this flow adds to this place does to the account."""
+        """What one cent, added to this place by this flow, does to the account."""
         place = ALL_PLAYERS if place.startswith(PLAYER) else place
         kept = as_kept(place, flow, 1, is_open=by_holding)
         return sum(debit(holding, flow, cents) for holding, cents in kept)
@@ -64,23 +71,31 @@ def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
         for _, totals in ledger_totals_by_day(books, period)
         for total in totals
     )
-    rows, traced = [], 0
+    rows: list[_Row] = []
+    counted_wins: dict[object, tuple[Booking, _Row]] = {}  # the last one of each shift
     for booking in read(_candidates(books, period, sign)):
+        heading = booking.heading
         # A late entry on the cage's first day was played before its opening count.
-        when = booking.heading.posting_day, not booking.is_late
+        when = heading.posting_day, not booking.is_late
         by_holding = cage is not None and when >= (cage.first_day, True)
-        if cents := sum(
-            (sign(move.target, move.flow, by_holding) - sign(move.source, move.flow, by_holding))
-            * move.cents
-            for move in booking.transfers
+        by_table: Counter[str | None] = Counter()
+        for move in booking.transfers:
+            gained, lost = (sign(end, move.flow, by_holding) for end in (move.target, move.source))
+            by_table[heading.table or _table_in(books, move)] += (gained - lost) * move.cents
+        rows += (_row(books, booking, table, cents) for table, cents in by_table.items() if cents)
+        if by_table[heading.table] and any(
+            move.flow == "counted-win" for move in booking.transfers
         ):
-            traced += cents
-            rows.append(_row(books, booking, cents))
+            counted_wins[booking.entry, heading.label, heading.posting_day] = booking, rows[-1]
+    day_book = cache(partial(DayBook, books))
+    for booking, row in counted_wins.values():
+        book = day_book(booking.heading.day, booking.heading.posting_day)
+        row["detail"] = _win_explained(book, booking)
     if cage and cage.opens_on and period.first <= cage.opens_on <= period.last:
         replaced = net_by_account(replaced_on(books, cage.opens_on))
         if cents := sum(debit(place, "cage-opening", net) for place, net in replaced.items()):
-            traced += cents
             rows.append(_replaced_by_the_cage(books, cage.opens_on, cents))
+    traced = sum(cents for row in rows if isinstance(cents := row["amount"], int))
     if traced != change:
         cause = (
             f"the bookings behind {name} add up to {dollars(traced):,},"
@@ -88,7 +103,28 @@ def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
         )
         raise Damaged(Problem(cause, "Run verify. If it finds the log whole, rebuild mends this."))
     note = "The total is the account's change in the trial balance. A credit is negative."
-    return tabulate(f"Behind {name}, {period}", _COLUMNS, rows, [note])
+    values = ([row.get(column.name) for column in _COLUMNS] for row in rows)
+    report = tabulate(f"Behind {name}, {period}", _COLUMNS, values, [note], "table")
+    return replace(report, then_by="posting_day")
+
+
+def _table_in(books: Books, move: Transfer) -> str | None:
+    """A close is of no one table, but each of its postings may be."""
+    owners = (split_account(end) for end in (move.source, move.target))
+    tables = (owner for place, owner in owners if place != "player")
+    return next((name for name in tables if id_key(name) in books.house.tables), None)
+
+
+def _win_explained(book: DayBook, takings: Booking) -> str | None:
+    """The sum behind a counted table's win, and its slips, as known on the posting day."""
+    heading = takings.heading
+    table = book.books.house.table(heading.table or "")
+    for line in table_days(book, [table]):
+        if line.shift.name == heading.label and line.counted:
+            slips = slips_at_tray(book.books.db, table.name, line.shift, heading.posting_day)
+            named = ", ".join(f"{entry} ({dollars(abs(cents)):,})" for entry, cents in slips)
+            return f"{line}: {win_in_words(line)} Slips: {named or 'none'}."
+    return None
 
 
 def _accounts_under(books: Books, account: str) -> tuple[str, set[tuple[str, str]]]:
@@ -100,69 +136,56 @@ def _accounts_under(books: Books, account: str) -> tuple[str, set[tuple[str, str
     for ours in general_ledger_accounts():
         for table in sorted(tables):
             name, code, _ = chart_account(ours, table, books.house.casino.accounts)
-            words = name.split(":")
-            parents = (":".join(words[:length]) for length in range(1, len(words) + 1))
+            parts = name.split(":")
+            parents = (":".join(parts[:length]) for length in range(1, len(parts) + 1))
             for spelling in filter(None, (*parents, code)):
                 known.setdefault(id_key(spelling), (spelling, set()))[1].add((ours, table))
     if id_key(account) not in known:
         near = suggestion(account, [name for name, _ in known.values()])
-        remedy = "List the accounts with: pitledger report trial-balance"
+        remedy = words("List the accounts with: ", step("report trial-balance"))
         raise refusal(f"there is no account '{account}'{near}", remedy)
     return known[id_key(account)]
 
 
 def _candidates(books: Books, period: Period, sign: Callable[..., int]) -> list[Record]:
     """(position, size) of each booking that may have moved the account."""
-    days = after_openings(period).first, period.last
-    fed = books.db.rows(
-        "SELECT DISTINCT account, flow FROM account_totals"
-        " WHERE grain = 'day' AND span BETWEEN ? AND ?",
-        *days,
-    )
+    days = after_openings(period)
+    fed = flows_posted(books.db, days)
     places = sorted(
         {place for place, flow in fed if sign(place, flow, True) or sign(place, flow, False)}
     )
-    statement = "SELECT position, size FROM bookings WHERE posting_day BETWEEN ? AND ?"
-    if ALL_PLAYERS in places:
-        return sorted(books.db.rows(statement, *days))
-    # Postings are net, so they find only what is sure to leave a net: a hand booked on its day.
-    unusual = f"{statement} AND (kind <> 'hand' OR act <> 'booked' OR day <> posting_day)"
-    posted = (
-        "SELECT position, size FROM bookings WHERE position IN (SELECT position FROM postings"
-        f" WHERE account IN ({marks(places)}) AND posting_day BETWEEN ? AND ?)"
-    )
-    return sorted({*books.db.rows(unusual, *days), *books.db.rows(posted, *places, *days)})
+    return bookings_that_may_move(books.db, days, None if ALL_PLAYERS in places else places)
 
 
-def _row(books: Books, booking: Booking, cents: int) -> Sequence[Value]:
+def _row(books: Books, booking: Booking, table: str | None, cents: int) -> _Row:
     heading = booking.heading
-    source = _source_of(booking, books)
-    return (
-        heading.posting_day,
-        booking.entry,
-        cents,
-        source.file if source else None,
-        source.line if source else None,
-        heading.by,
-        booking.act,
-        booking.position,
-        heading.day,
-        heading.reason,
-        heading.approved_by,
-        source.file_sha256 if source else None,
-    )
+    row: _Row = {
+        "posting_day": heading.posting_day,
+        "table": table,
+        "entry": booking.entry,
+        "amount": cents,
+        "by": heading.by,
+        "act": booking.act,
+        "position": booking.position,
+        "day": heading.day,
+        "reason": heading.reason,
+        "approved_by": heading.approved_by,
+    }
+    if source := _source_of(booking, books):
+        row |= {"file": source.file, "line": source.line, "file_sha256": source.file_sha256}
+    return row
 
 
-def _replaced_by_the_cage(books: Books, day: str, cents: int) -> Sequence[Value]:
+def _replaced_by_the_cage(books: Books, day: str, cents: int) -> _Row:
     """No booking posts this: it follows from the setting that opened the cage."""
     setting = next(
         booking
         for booking in books.history("casino")
         if any(getattr(event, "settings", {}).get("cage") for event in booking.events)
     )
-    row = dict(zip((column.name for column in _COLUMNS), _row(books, setting, cents), strict=True))
     reason = "the cage's opening count replaced what the books had carried for it"
-    return [*(row | {"posting_day": day, "act": "cage-opening", "reason": reason}).values()]
+    opening: _Row = {"posting_day": day, "act": "cage-opening", "reason": reason}
+    return _row(books, setting, None, cents) | opening
 
 
 def _source_of(booking: Booking, books: Books) -> EntryBooked | None:
@@ -176,7 +199,6 @@ def _source_of(booking: Booking, books: Books) -> EntryBooked | None:
     if heading.kind == "takings":
         entry = count_id(heading.table or "", heading.day, heading.label)
         if booking.is_late:
-            cause = heading.posting_day, booking.position, heading.day, heading.table
-            entry = books.db.value(_LATE_ENTRY_BEFORE, *cause) or entry
+            entry = late_entry_before(books.db, booking) or entry
     earlier = [past.heading for past in books.history(entry) if past.position < booking.position]
     return next((past for past in reversed(earlier) if isinstance(past, EntryBooked)), None)

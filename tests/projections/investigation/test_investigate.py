@@ -260,3 +260,37 @@ def test_a_buy_in_beyond_the_drop_of_a_table_with_no_hand_log(floor, setting, ca
     rows = floor.causes("C", "drop")
     assert [(row["cause"], row["variance"]) for row in rows] == [(name, -4200) for name in causes]
     assert rows[-1]["entry"] == "buy-in/b9"
+
+
+@pytest.mark.parametrize(
+    ("figures", "drop", "check", "cause", "evidence"),
+    [
+        ("2000,", 3000, "fills", "missing-slip", "fair"),
+        ("2000,500", 3000, "fills", "missing-slip", "strong"),
+        ("2000,500", 3000, "win", "missing-slip", "strong"),
+        ("0,2500", 30000, "win", "mistyped-amount", "fair"),
+    ],
+)
+def test_a_count_sheets_own_figures_are_explained(floor, figures, drop, check, cause, evidence):
+    table = '[tables.C]\ngame = "pai gow"\nlog = "none"\nopening_tray = 10000\n'
+    (floor.folder / "house.toml").write_text(HOUSE + table)
+    floor.ledger.setup(floor.folder / "house.toml")
+    floor.sheets = [
+        f"day,table,opener,closer,drop,fills,win\n{DAY},C,10000,9500,{drop},{figures}\n"
+    ]
+    floor.take()
+    first = floor.causes("C", check)[0]
+    assert (first["cause"], first["evidence"]) == (cause, evidence)
+    told = "a fill of 2,000.00 at C is not in the books" if drop == 3000 else "a zero too many"
+    assert told in first["detail"]
+
+
+def test_a_missing_transfer_between_two_cages(floor):
+    vault = "[cages.vault]\nopening_cash = 9000\n"
+    (floor.folder / "house.toml").write_text(HOUSE + CAGE + vault)
+    floor.ledger.setup(floor.folder / "house.toml")
+    rows = f"{DAY},cage,50700,50000,0\n{DAY},vault,8300,0,0\n"
+    floor.sheets = [f"day,cage,cash,chips,checks\n{rows}"]
+    floor.take()
+    [first] = floor.causes("vault", "cash")
+    assert "a transfer of 700.00 at vault, to cage, is not in the books" in first["detail"]
