@@ -95,7 +95,7 @@ def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
         replaced = net_by_account(replaced_on(books, cage.opens_on))
         if cents := sum(debit(place, "cage-opening", net) for place, net in replaced.items()):
             rows.append(_replaced_by_the_cage(books, cage.opens_on, cents))
-    traced = sum(cents for row in rows if isinstance(cents := row["amount"], int))
+    traced = sum(amount for row in rows if isinstance(amount := row["amount"], int))
     if traced != change:
         cause = (
             f"the bookings behind {name} add up to {dollars(traced):,},"
