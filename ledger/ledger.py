@@ -143,6 +143,8 @@ class Ledger:
         sheet: str | None = None,
         dates: str | None = None,
         expect_total: str | int | Decimal | None = None,
+        hidden_rows: str | None = None,
+        struck_out_rows: str | None = None,
     ) -> "ImportResult":
         """Book play logs and count sheets, all or nothing.
 
@@ -151,7 +153,9 @@ class Ledger:
         from ledger.commands.importing.importing import import_files
         from ledger.reading import ReadOptions
 
-        options = ReadOptions(decimal_mark, date_order, encoding, sheet, dates)
+        options = ReadOptions(
+            decimal_mark, date_order, encoding, sheet, dates, hidden_rows, struck_out_rows
+        )
         signoff = sign_off(self._session.by, reason, approved_by)
         if rebook and self._session.sign_with and not dry_run:
             from ledger.commands.approvals.rebooking import ask_to_rebook

@@ -78,6 +78,16 @@ def setup(house_file: Path, form: str, **details: Any) -> None:
 )
 @click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")
 @click.option("--sheet", metavar="NAME", help="The workbook's sheet to read.")
+@click.option(
+    "--hidden-rows",
+    type=click.Choice(["skip", "book"]),
+    help="What to do with a workbook's hidden rows. Default: refuse them.",
+)
+@click.option(
+    "--struck-out-rows",
+    type=click.Choice(["skip", "book"]),
+    help="What to do with a workbook's struck-out rows. Default: refuse them.",
+)
 @signoff_options(required=False)
 @summary_option
 @click.pass_context

@@ -19,6 +19,8 @@ _NOT_FOR_A_FEED = {
     "expect_total": ("--expect-total", "A feed has no end to total. Import the finished file."),
     "rebook": ("--rebook", "Import the entries to bring back from a file of their own."),
     "sheet": ("--sheet", "Import the workbook without --follow."),
+    "hidden_rows": ("--hidden-rows", "Import the workbook without --follow."),
+    "struck_out_rows": ("--struck-out-rows", "Import the workbook without --follow."),
 }
 
 

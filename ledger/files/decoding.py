@@ -1,64 +1,33 @@
 """Bytes into text, for every file that a person may have saved. chardet names the encoding."""
 
 import codecs
-import re
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
 
-from domain.problems import Problem, Refused, refusal
+from domain.problems import Problem, Refused
 
-LOST = "\udcff"  # stands for bytes that did not decode
-_SELF_EVIDENT = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# In fours, for UTF-16 and UTF-32. Little follows the accent, since a later line may be damaged.
-_UP_TO_FIRST_ACCENT = re.compile(rb"(?:[\x00-\x7f]{4})*+.{0,12}", re.DOTALL)
-_OPENING_BYTES = 100
-_MOST_SAMPLE_BYTES = 100_000
+LOST = "\udcff"  # stands for bytes that did not decode, so that a message can name their line
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 codecs.register_error("pitledger-lost", lambda error: (LOST, getattr(error, "end", 0)))
+
+
+def encoding_of(content: bytes) -> str:
+    import chardet  # slow to load, and a report never needs it
+
+    found = chardet.detect(
+        content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1, compat_names=False
+    )["encoding"]
+    return found if found and found != "ascii" else "utf-8"
+
+
+def decoded(chunks: Iterable[bytes], encoding: str) -> Iterator[str]:
+    return codecs.iterdecode(chunks, encoding, "pitledger-lost")
 
 
 def to_text(content: bytes, name: str | None = None) -> str:
     """A small file's text, with no byte-order mark, and a line feed for every line break."""
-    text = "".join(decoded([content])).replace("\r\n", "\n").replace("\r", "\n")
+    text = content.decode(encoding_of(content), "pitledger-lost")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if LOST in text:
         line = text.count("\n", 0, text.index(LOST)) + 1
         raise Refused(Problem("this is not text", "Save the file as UTF-8.", name, line))
     return text
-
-
-def decoded(
-    chunks: Iterable[bytes],
-    stated: str | None = None,
-    on_encoding: Callable[[str], None] = lambda _: None,
-) -> Iterator[str]:
-    """Text as it arrives. ASCII lines say nothing of the encoding, so the first other one does."""
-    chunks, opening, held = iter(chunks), b"", b""
-    for chunk in chunks:
-        held += chunk
-        end = max(held.rfind(b"\n"), held.rfind(b"\r")) + 1
-        if len(held) > _MOST_SAMPLE_BYTES + end or (end and (stated or not _is_ascii(held[:end]))):
-            break
-        opening = opening or held[: min(end, _OPENING_BYTES)]
-        end = len(held) if opening and _is_ascii(held) else end
-        yield held[:end].decode("ascii")
-        held = held[end:]
-    encoding = _encoding_of(opening + held, stated)
-    on_encoding(encoding)
-    try:
-        yield from codecs.iterdecode(chain([held], chunks), encoding, "pitledger-lost")
-    except UnicodeError:
-        raise refusal("the file is not text in that encoding", "Check --encoding.") from None
-
-
-def _is_ascii(content: bytes) -> bool:
-    return content.isascii() and b"\0" not in content
-
-
-def _encoding_of(content: bytes, stated: str | None) -> str:
-    if _is_ascii(content):
-        return stated or "utf-8"
-    import chardet  # slow to load, and most files never need it
-
-    sample = next(_UP_TO_FIRST_ACCENT.finditer(content))[0]
-    choices = (*_SELF_EVIDENT, "utf-8", "cp1252")
-    found = chardet.detect(sample, include_encodings=choices, compat_names=False)["encoding"]
-    return found if found in _SELF_EVIDENT else stated or found or "utf-8"

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from domain.ids import MOST_ID_CHARACTERS
 from domain.money import dollars
 from domain.problems import Refused, refusal
+from domain.steps import parameter, words
 from ledger.reading.limits import MOST_CELL_CHARACTERS
 
 RawRow = tuple[int, list[str], str]  # line number, cells, the line's text
@@ -86,7 +87,11 @@ def read_note(text: str) -> str:
     if NOT_TEXT.search(text):
         raise refusal(
             f"'{excerpt(text)}' holds a NUL or bytes that are not text in the file's encoding",
-            "Retype it, save the file as UTF-8, or name its encoding with --encoding.",
+            words(
+                "Retype it, save the file as UTF-8, or name its encoding with ",
+                parameter("encoding"),
+                ".",
+            ),
         )
     return text.strip()
 

@@ -14,14 +14,22 @@ from domain.entries.actions import ACTIONS
 from domain.entries.entries import Source
 from domain.house.house import House
 from domain.problems import refusal
+from domain.steps import parameter, words
 from ledger.reading.cells import Broken, RawRow
-from ledger.reading.input_file import WORKBOOK_STARTS, naming_file, open_sheet
+from ledger.reading.input_file import naming_file, open_sheet
 from ledger.reading.layout import Header
 from ledger.reading.options import Notices, Reading, ReadOptions
 from ledger.reading.sheets.header import HeaderSearch, Opened
 from ledger.reading.sheets.kinds import reader_for
 from ledger.reading.sheets.sheet import Read, SheetReader
-from ledger.reading.sources.content import CHUNK_BYTES, GZIP, STDIN, source_name, standard_input
+from ledger.reading.sources.content import (
+    CHUNK_BYTES,
+    GZIP,
+    STDIN,
+    WORKBOOK_STARTS,
+    source_name,
+    standard_input,
+)
 from ledger.reading.sources.lines import Lines
 from ledger.reading.sources.text import open_text
 
@@ -59,7 +67,8 @@ def _entries(path: Path | str, reading: Reading, stop: Stop) -> Iterator[Read]:
     reader: SheetReader | None = None
     was_replaced = False
     while True:
-        lines, search = Lines(_chunks(path, stop), reading), _LiveSearch(reading)
+        lines = Lines(_chunks(path, stop), reading, reading.options.encoding)
+        search = _LiveSearch(reading)
         search.has_no_file_before = opened is None
         try:
             if (opened := open_text(lines, search, opened)) is None:
@@ -166,7 +175,10 @@ def _growing(stream: IO[bytes], path: Path, stop: Stop) -> Iterator[bytes]:
         if not read.startswith(tail):
             raise _Replaced
         if not position and read.startswith((*WORKBOOK_STARTS, GZIP)):
-            raise refusal("only CSV and JSON Lines can be followed", "Import it without --follow.")
+            raise refusal(
+                "only CSV and JSON Lines can be followed",
+                words("Import it without ", parameter("follow"), "."),
+            )
         if chunk := read[len(tail) :]:
             position, tail = position + len(chunk), read[-_BYTES_COMPARED:]
             # A writer that keeps its place in an emptied file leaves a hole of zeros before it.

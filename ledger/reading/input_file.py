@@ -11,6 +11,7 @@ from domain.entries.entries import Source
 from domain.house.house import House
 from domain.problems import Refused, refusal
 from ledger.files.csv_cells import unescaped
+from ledger.files.decoding import encoding_of
 from ledger.files.writing import file_error
 from ledger.reading.cells import RawRow, RawRows
 from ledger.reading.options import Reading, ReadOptions
@@ -19,11 +20,9 @@ from ledger.reading.sheets.kinds import reader_for
 from ledger.reading.sheets.marks import Marks
 from ledger.reading.sheets.order import first_time
 from ledger.reading.sheets.sheet import Read, Sheet
-from ledger.reading.sources.content import Content, source_name
+from ledger.reading.sources.content import WORKBOOK_STARTS, Content, source_name
 from ledger.reading.sources.lines import Lines
 from ledger.reading.sources.text import open_text
-
-WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip file, and an Office file of old
 
 
 def open_sheet(
@@ -113,6 +112,7 @@ class InputFile:
 
     def _opener(self, cleanup: ExitStack) -> Callable[[bool], Opened]:
         if not next(self._content.chunks(), b"").startswith(WORKBOOK_STARTS):
+            self._encoding = self._reading.options.encoding or encoding_of(self._content.start())
             return self._open_text
         from ledger.reading.sources.workbook import Workbook
 
@@ -122,7 +122,8 @@ class InputFile:
         return book.open
 
     def _open_text(self, reports_progress: bool) -> Opened:
-        lines = Lines(self._content.chunks(reports_progress=reports_progress), self._reading)
+        chunks = self._content.chunks(reports_progress=reports_progress)
+        lines = Lines(chunks, self._reading, self._encoding)
         opened = open_text(lines, HeaderSearch(self._reading))
         if opened is None:
             raise refusal("the file is empty", "Give a play log or a count sheet, with its header.")

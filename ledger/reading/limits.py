@@ -11,3 +11,5 @@ GZIP_ALLOWANCE_BYTES = 16_000_000  # unpacked before the ratio counts
 MOST_WORKBOOK_BYTES = 600_000_000  # unpacked
 MOST_SHEET_CELLS = 16_000_000  # in the rectangle from A1 to the farthest cell
 MOST_WORKBOOK_MEMORY_BYTES = 2_000_000_000
+ENCODING_SHOWN_WITHIN_BYTES = 16_000_000  # text that is plain ASCII so far is read as UTF-8
+MOST_PIPED_BYTES = 20_000_000_000  # a pipe is copied to a temporary file before it is read

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from domain.entries.entries import Source
 from domain.house.house import House
-from domain.problems import Problem, Refused, refusal
+from domain.problems import Problem, Refused, one_of, refusal
 from domain.steps import Words
 from ledger.reading.cells import excerpt, printable
 
@@ -20,6 +20,8 @@ class ReadOptions:
     encoding: str | None = None  # for text that is not UTF-8, UTF-16 or Windows-1252
     sheet: str | None = None  # for a workbook with more than one log
     dates: str | None = None  # "gaming" or "calendar": what a date column beside the time holds
+    hidden_rows: str | None = None  # "skip" or "book"; without it, a workbook's are refused
+    struck_out_rows: str | None = None  # likewise
 
     def __post_init__(self) -> None:
         if self.decimal_mark not in (None, ".", ","):
@@ -28,6 +30,8 @@ class ReadOptions:
             raise refusal(f"'{self.date_order}' is not a date order", "Give mdy, dmy or ymd.")
         if self.dates not in (None, "gaming", "calendar"):
             raise refusal(f"'{self.dates}' is not a kind of date", "Give gaming or calendar.")
+        for choice in filter(None, (self.hidden_rows, self.struck_out_rows)):
+            one_of(choice, ("skip", "book"))
         if self.encoding is not None:
             try:
                 io.TextIOWrapper(io.BytesIO(), self.encoding)  # refuses codecs such as base64

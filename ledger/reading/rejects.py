@@ -13,8 +13,9 @@ from typing import BinaryIO, Self
 from domain.entries.columns import Column
 from domain.entries.entries import Entry, rows_in
 from domain.problems import Problem, Refused
+from ledger.files.access import create_if_missing
 from ledger.files.csv_cells import BYTE_ORDER_MARK, escaped, unescaped
-from ledger.files.decoding import decoded, to_text
+from ledger.files.decoding import decoded, encoding_of, to_text
 from ledger.files.writing import file_error, read_start, whole_file, write_whole
 from ledger.reading.cells import clean_cells, printable
 from ledger.reading.layout import Layout
@@ -68,6 +69,8 @@ class Rejects:
         is_resumed = self._live and path.is_file() and path.stat().st_size
         if is_resumed:
             self._resume(path, layout, head)
+        if self._live:
+            create_if_missing(path)
         opened = path.open("ab", buffering=0) if self._live else whole_file(path)
         stream = self._streams[layout] = self._cleanup.enter_context(opened)
         if not is_resumed:
@@ -145,7 +148,7 @@ def _digest(row: list[str]) -> bytes:
 def _layout_in(path: Path) -> Layout | None:
     """The kind of rejects that a file holds already."""
     start = read_start(path, MOST_CELL_CHARACTERS) if path.is_file() else b""
-    names = set("".join(decoded([start])).partition("\n")[0].strip().split(","))
+    names = set("".join(decoded([start], encoding_of(start))).partition("\n")[0].strip().split(","))
     layouts = (layout for layout in READERS if names <= set(layout.of_rejects))
     return next(layouts, None) if "problem" in names else None
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from domain.entries.actions import ACTIONS
 from domain.problems import Problem, Refused, refusal
-from ledger.files.writing import file_error, write_whole
+from ledger.files.writing import file_error, make_folder, write_whole
 from ledger.reading.layout import Layout
 from ledger.reading.sheets.kinds import READERS
 
@@ -26,7 +26,7 @@ def write_templates(folder: Path, format: str = "csv", *, cage: bool = False) ->
     contents[folder / "house.toml"] = files("ledger.reading").joinpath("house.toml").read_bytes()
     try:
         taken = [path for path in contents if path.exists() or path.is_symlink()]
-        folder.mkdir(parents=True, exist_ok=True)
+        make_folder(folder)
     except OSError as error:
         raise file_error(error, folder) from error
     if taken:

@@ -3,24 +3,35 @@
 import gzip
 import hashlib
 import os
-import shutil
 import sys
 import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from io import BufferedReader
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
 from domain.problems import refusal
+from domain.steps import parameter, words
 from ledger.files.writing import file_error
 from ledger.reading.cells import printable
-from ledger.reading.limits import GZIP_ALLOWANCE_BYTES, MOST_GZIP_RATIO
+from ledger.reading.limits import (
+    ENCODING_SHOWN_WITHIN_BYTES,
+    GZIP_ALLOWANCE_BYTES,
+    MOST_GZIP_RATIO,
+    MOST_LINE_CHARACTERS,
+    MOST_PIPED_BYTES,
+    MOST_WORKBOOK_BYTES,
+)
+from ledger.reading.sources.lines import overlong_line
 
 STDIN = "-"
 CHUNK_BYTES = 1 << 16
 GZIP = b"\x1f\x8b"
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip file, and an Office file of old
+_MOST_BYTES_A_CHARACTER = 4
 
 
 def source_name(path: Path | str) -> str:
@@ -31,6 +42,24 @@ def standard_input() -> IO[bytes]:
     if sys.stdin is None:
         raise refusal("standard input is closed", "Pipe the rows in, or name a file.")
     return sys.stdin.buffer
+
+
+def _copy_within_limits(pipe: IO[bytes], copy: IO[bytes]) -> None:
+    """Refuses an endless line or an endless pipe before either can fill the disk."""
+    chunk = pipe.read(CHUNK_BYTES)
+    is_packed = chunk.startswith((GZIP, *WORKBOOK_STARTS))
+    most_bytes = MOST_WORKBOOK_BYTES if is_packed else MOST_PIPED_BYTES
+    line_bytes = 0
+    while chunk:
+        copy.write(chunk)
+        last_break = max(chunk.rfind(b"\n"), chunk.rfind(b"\r"))
+        line_bytes = line_bytes + len(chunk) if last_break < 0 else len(chunk) - last_break
+        if line_bytes > _MOST_BYTES_A_CHARACTER * MOST_LINE_CHARACTERS and not is_packed:
+            raise overlong_line()
+        if copy.tell() > most_bytes:
+            cause = f"the pipe brings over the limit of {most_bytes // 1_000_000:,} MB"
+            raise refusal(cause, "Save it as a file, and import the file.")
+        chunk = pipe.read(CHUNK_BYTES)
 
 
 class Content:
@@ -45,7 +74,7 @@ class Content:
                 pipe = standard_input() if str(path) == STDIN else self._path.open("rb")
                 self._path = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), "piped")
                 with self._path.open("wb") as copy, ExitStack() if str(path) == STDIN else pipe:
-                    shutil.copyfileobj(pipe, copy)
+                    _copy_within_limits(pipe, copy)
         except OSError as error:
             raise file_error(error, self._name) from error
         self._cleanup = cleanup.enter_context(ExitStack())
@@ -83,12 +112,19 @@ class Content:
                     self.position = stream.tell()
                 yield chunk
 
+    def start(self) -> bytes:
+        return b"".join(islice(self.chunks(), ENCODING_SHOWN_WITHIN_BYTES // CHUNK_BYTES))
+
     def _check_unchanged(self, stream: IO[bytes]) -> None:
         status = os.fstat(stream.fileno())
         version = status.st_size, status.st_mtime_ns
         if self._version not in (None, version):
             raise refusal(
                 "the file changed while it was being read",
-                "Import it once it is complete, or read it as it grows with --follow.",
+                words(
+                    "Import it once it is complete, or read it as it grows with ",
+                    parameter("follow"),
+                    ".",
+                ),
             )
         self._version = version

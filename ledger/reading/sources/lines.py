@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from domain.problems import Refused, refusal
-from ledger.files.decoding import decoded
+from domain.steps import parameter, words
+from ledger.files.decoding import decoded, encoding_of
 from ledger.reading.limits import MOST_LINE_CHARACTERS
 from ledger.reading.options import Reading
 
@@ -18,17 +19,25 @@ def overlong_line() -> Refused:
 class Lines:
     """A line over the limit comes early and clipped, still over it; its remainder is dropped."""
 
-    def __init__(self, chunks: Iterable[bytes], reading: Reading) -> None:
+    def __init__(self, chunks: Iterable[bytes], reading: Reading, encoding: str | None) -> None:
+        """With no encoding, the first chunk to arrive shows which it is."""
         self._reading = reading
         self.is_unended = False  # whether the line just given is the last, and has no break
         self.pending = ""  # the start of a line whose end has not come
-        blocks = self._blocks(decoded(chunks, reading.options.encoding, self._name_encoding))
+        blocks = self._blocks(self._texts(iter(chunks), encoding))
         self.numbered: Iterator[tuple[int, str]] = enumerate(chain.from_iterable(blocks), start=1)
 
-    def _name_encoding(self, encoding: str) -> None:
+    def _texts(self, chunks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
+        first = next(chunks, b"")
+        encoding = encoding or encoding_of(first)
         if not encoding.startswith("utf-8"):
             name = encoding.upper().replace("CP1252", "Windows-1252")
             self._reading.notices.add(f"read the text as {name}")
+        try:
+            yield from decoded(chain([first], chunks), encoding)
+        except UnicodeError:
+            remedy = words("Check ", parameter("encoding"), ".")
+            raise refusal("the file is not text in that encoding", remedy) from None
 
     def _blocks(self, texts: Iterable[str]) -> Iterator[list[str]]:
         pending, is_dropping, after_return = "", False, False

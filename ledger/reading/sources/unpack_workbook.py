@@ -6,17 +6,22 @@ out, and a small file can ask for any amount. It imports nothing of ours, to sta
 Its output is pickles: for each sheet, a tuple of what is known about it, and then its rows in
 batches, each a pickled list of (row number, values). A cell that holds an error, or a formula
 with no stored value, is None.
+
+calamine reads the values quickly, but says nothing of how cells look. So openpyxl, odfdo or xlrd
+finds the hidden and struck-out rows. The first two are slow, and are asked only where the file
+has the words for such things.
 """
 
 import io
 import pickle
 import posixpath
 import re
-import struct
 import sys
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 from typing import IO, Any, NamedTuple
 from xml.etree import ElementTree
@@ -29,19 +34,28 @@ _CELL = re.compile(rb"<(?:\w+:)?c( [^<>]*)(?<!/)>(.*?)</(?:\w+:)?c>", re.DOTALL)
 _REFERENCE = re.compile(rb""" r=["']([A-Z]{1,3})([0-9]{1,7})""")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _VALUE = re.compile(rb"<(?:\w+:)?v>[^<]")
-_HIDDEN_ROW = re.compile(rb"""<(?:\w+:)?row(?=[^>]* hidden=["'][1t])[^>]* r=["']([0-9]{1,7})""")
-_MOST_ROWS = 1 << 20
-# An xlsb part is records. Each starts with its kind and its size, in seven bits a byte.
-_RECORD_HEAD = re.compile(rb"([\x80-\xff]?[\0-\x7f])([\x80-\xff]{0,3}[\0-\x7f])")
-_ROW, _ERRORS, _SHEET, _MERGE = b"\0", (b"\x03", b"\x0b"), b"\x9c\x01", b"\xb0\x01"
+_XLSX_HIDDEN = re.compile(rb"""row [^>]*?(?:hidden=["'][1t]|\bht=["']0)""")
+_XLSX_STRUCK = re.compile(rb"""strike(?<=[<:]strike)(?! val=["'][0f])""")
+_ODS_UNSEEN = re.compile(rb'visibility=|rows-spanned=|value-type="error"|through-style="(?!none)')
 
 
 class _Unseen(NamedTuple):
-    """What the parser does not tell. It gives an error as an empty cell, which would hide it."""
+    """What calamine does not tell. It gives an error as an empty cell, which would hide it."""
 
+    size: tuple[int, int]  # how many rows and columns to look at
     valueless: dict[int, list[int]]  # columns, by row number
     hidden_rows: set[int]
+    struck_out: dict[int, list[int]]  # columns, by row number
     merged: list[tuple[tuple[int, int], tuple[int, int]]]  # corners, counted from 0
+
+
+def _holds(archive: zipfile.ZipFile, member: str, pattern: re.Pattern[bytes]) -> bool:
+    with archive.open(member) as stream:
+        chunk = b""
+        while more := stream.read(_CHUNK_BYTES):
+            if pattern.search(chunk := chunk[-1000:] + more):
+                return True
+    return False
 
 
 def _links(archive: zipfile.ZipFile, part: str) -> dict[str, str]:
@@ -66,61 +80,76 @@ def _look_in_xlsx(archive: zipfile.ZipFile, book: str, name: str, unseen: _Unsee
     sheets = ElementTree.fromstring(archive.read(book)).iterfind(".//{*}sheet")
     sheet = next(sheet for sheet in sheets if sheet.get("name") == name)
     link = next(value for key, value in sheet.items() if key.endswith("}id"))
+    links = _links(archive, book)
+    shared = [links[kind] for kind in ("styles", "sharedStrings") if kind in links]
+    may_be_unseen = any(_holds(archive, member, _XLSX_STRUCK) for member in shared)
     rest = b""
-    with archive.open(_links(archive, book)[link]) as stream:
+    with archive.open(links[link]) as stream:
         while chunk := stream.read(_CHUNK_BYTES):
             rows, _, rest = (rest[-_CHUNK_BYTES:] + chunk).rpartition(b"row>")
-            if b"hidden" in rows:
-                unseen.hidden_rows.update(map(int, _HIDDEN_ROW.findall(rows)))
+            may_be_unseen |= bool(_XLSX_HIDDEN.search(rows) or _XLSX_STRUCK.search(rows))
             for cell in _CELL.finditer(rows) if _MAY_LACK_VALUE.search(rows) else ():
                 if _lacks_value(cell[1], cell[2]) and (place := _REFERENCE.search(cell[1])):
                     digits = enumerate(reversed(place[1]))
                     column = sum((letter - ord("A") + 1) * 26**power for power, letter in digits)
-                    unseen.valueless.setdefault(int(place[2]), []).append(column - 1)
+                    unseen.valueless[int(place[2])].append(column - 1)
+    if may_be_unseen:
+        _look_at_xlsx_styles(_xlsx_book(archive.fp)[name], unseen)
 
 
-def _records(part: bytes) -> Iterator[tuple[bytes, bytes]]:
-    end = 0
-    while head := _RECORD_HEAD.match(part, end):
-        end = head.end() + sum((byte & 0x7F) << 7 * place for place, byte in enumerate(head[2]))
-        yield head[1], part[head.end() : end]
+@cache
+def _xlsx_book(stream: IO[bytes]) -> Any:
+    import openpyxl
+
+    return openpyxl.load_workbook(stream, data_only=True, keep_links=False, rich_text=True)
 
 
-def _look_in_xlsb(archive: zipfile.ZipFile, book: str, name: str, unseen: _Unseen) -> None:
-    sheets = (body[8:] for kind, body in _records(archive.read(book)) if kind == _SHEET)
-    texts = ((body[4:].decode("utf-16-le", "replace"), body[0]) for body in sheets)
-    link = next(text[:size] for text, size in texts if text[size + 2 :] == name)
-    row = 0
-    for kind, body in _records(archive.read(_links(archive, book)[link])):
-        if kind == _ROW:
-            row = int.from_bytes(body[:4], "little") + 1
-            unseen.hidden_rows.update([row] if body[11] & 0x10 else [])
-        elif kind in _ERRORS:
-            unseen.valueless.setdefault(row, []).append(int.from_bytes(body[:2], "little"))
-        elif kind == _MERGE:
-            top, bottom, left, right = struct.unpack("<4I", body)
-            unseen.merged.append(((top, left), (bottom, right)))
+def _look_at_xlsx_styles(sheet: Any, unseen: _Unseen) -> None:
+    sizes = sheet.row_dimensions.items()
+    unseen.hidden_rows.update(
+        row for row, size in sizes if size.hidden or (size.height is not None and size.height < 1)
+    )
+    for cells in sheet.iter_rows(max_row=unseen.size[0], max_col=unseen.size[1]):
+        for cell in (cell for cell in cells if cell.value is not None):
+            pieces = [cell, *cell.value] if isinstance(cell.value, list) else [cell]
+            if any(hasattr(piece, "font") and piece.font.strike for piece in pieces):
+                unseen.struck_out[cell.row].append(cell.column - 1)
 
 
-def _look_in_ods(content: IO[bytes], name: str, unseen: _Unseen) -> None:
-    is_inside, row, column = False, 0, 0
-    for event, element in ElementTree.iterparse(content, ("start", "end")):
-        tag = element.tag.rpartition("}")[2]
-        said = {key.rpartition("}")[2]: value for key, value in element.items()}
-        if tag == "table":
-            is_inside, row = said.get("name") == name, 0
-        elif tag == "table-row" and event == "end":
-            first, row, column = row, row + int(said.get("number-rows-repeated", 1)), 0
-            if is_inside and said.get("visibility", "visible") != "visible":
-                unseen.hidden_rows.update(range(first + 1, min(row, _MOST_ROWS) + 1))
-            element.clear()
-        elif tag.endswith("table-cell") and event == "end" and is_inside:
-            repeats = int(said.get("number-columns-repeated", 1))
-            if said.get("value-type") == "error":
-                unseen.valueless.setdefault(row + 1, []).extend(range(column, column + repeats))
-            if (span := int(said.get("number-rows-spanned", 1))) > 1:
-                unseen.merged.append(((row, column), (row + span - 1, column)))
-            column += repeats
+def _look_in_ods(archive: zipfile.ZipFile, name: str, unseen: _Unseen) -> None:
+    parts = {"content.xml", "styles.xml"} & {*archive.namelist()}
+    if not any(_holds(archive, part, _ODS_UNSEEN) for part in parts):
+        return
+    import odfdo
+
+    archive.fp.seek(0)  # type: ignore[union-attr]
+    book = odfdo.Document(io.BytesIO(archive.fp.read()))  # type: ignore[union-attr]
+
+    @cache
+    def is_struck(family: str, style_name: str | None) -> bool:
+        style: Any = book.get_style(family, style_name) if style_name else None
+        if style is None:
+            return False
+        line = (style.get_properties("text") or {}).get("style:text-line-through-style")
+        return bool(line != "none") if line else is_struck(family, style.parent_style)
+
+    table = next(table for table in book.body.tables if table.name == name)
+    rows, columns = unseen.size
+    column_styles = [column.default_cell_style for column in table.iter_columns(0, columns - 1)]
+    for number, row in enumerate(table.iter_rows(0, rows - 1), start=1):
+        if row.get_attribute("table:visibility") in ("collapse", "filter"):
+            unseen.hidden_rows.add(number)
+        row_style = row.get_attribute_string("table:default-cell-style-name")
+        for place, (cell, column_style) in enumerate(
+            zip(row.iter_cells(), column_styles, strict=False)
+        ):
+            if cell.get_attribute("calcext:value-type") == "error":
+                unseen.valueless[number].append(place)
+            if (span := cell.get_attribute_integer("table:number-rows-spanned") or 1) > 1:
+                unseen.merged.append(((number - 1, place), (number + span - 2, place)))
+            pieces = (is_struck("text", piece.style) for piece in cell.spans)
+            if is_struck("table-cell", cell.style or row_style or column_style) or any(pieces):
+                unseen.struck_out[number].append(place)
 
 
 def _look_in_xls(content: bytes, name: str, unseen: _Unseen) -> None:
@@ -131,8 +160,13 @@ def _look_in_xls(content: bytes, name: str, unseen: _Unseen) -> None:
     )
     sheet = book.sheet_by_name(name)
     for row in range(sheet.nrows):
-        kinds = enumerate(sheet.row_types(row))
-        unseen.valueless[row + 1] = [place for place, kind in kinds if kind == xlrd.XL_CELL_ERROR]
+        for place, cell in enumerate(sheet.row(row)):
+            if cell.ctype == xlrd.XL_CELL_ERROR:
+                unseen.valueless[row + 1].append(place)
+            fonts = [font for _, font in sheet.rich_text_runlist_map.get((row, place), ())]
+            fonts.append(book.xf_list[cell.xf_index].font_index)
+            if any(book.font_list[font].struck_out for font in fonts):
+                unseen.struck_out[row + 1].append(place)
     unseen.hidden_rows.update(row + 1 for row, about in sheet.rowinfo_map.items() if about.hidden)
 
 
@@ -142,12 +176,11 @@ def _look_in(stream: IO[bytes], name: str, unseen: _Unseen) -> None:
         stream.seek(0)
         _look_in_xls(stream.read(), name, unseen)
     elif "content.xml" in (archive := zipfile.ZipFile(stream)).namelist():
-        _look_in_ods(archive.open("content.xml"), name, unseen)
+        _look_in_ods(archive, name, unseen)
     else:
         has_links = "_rels/.rels" in archive.namelist()
         book = _links(archive, "")["officeDocument"] if has_links else "xl/workbook.xml"
-        look_in = _look_in_xlsb if book.endswith(".bin") else _look_in_xlsx
-        look_in(archive, book, name, unseen)
+        _look_in_xlsx(archive, book, name, unseen)
 
 
 def _rows(sheet: Any, valueless: dict[int, list[int]]) -> Iterator[tuple[int, list[object]]]:
@@ -177,12 +210,16 @@ def main(most_memory_bytes: int, most_cells: int) -> int:
         if about.typ != SheetTypeEnum.WorkSheet:
             continue
         sheet = book.get_sheet_by_name(about.name)
-        if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > most_cells:
+        height, width = (sheet.end[0] + 1, sheet.end[1] + 1) if sheet.end else (0, 0)
+        if height * width > most_cells:
             return TOO_LARGE
-        unseen = _Unseen({}, set(), list(sheet.merged_cell_ranges or ()))
-        _look_in(sys.stdin.buffer, about.name, unseen)
+        merged = list(sheet.merged_cell_ranges or ())
+        unseen = _Unseen((height, width), defaultdict(list), set(), defaultdict(list), merged)
+        if height:
+            _look_in(sys.stdin.buffer, about.name, unseen)
         is_hidden = about.visible != SheetVisibleEnum.Visible
-        pickle.dump((about.name, is_hidden, unseen.hidden_rows, unseen.merged), sys.stdout.buffer)
+        known = about.name, is_hidden, unseen.hidden_rows, dict(unseen.struck_out), merged
+        pickle.dump(known, sys.stdout.buffer)
         rows = _rows(sheet, unseen.valueless)
         while batch := list(islice(rows, _BATCH_ROWS)):
             pickle.dump(pickle.dumps(batch), sys.stdout.buffer)

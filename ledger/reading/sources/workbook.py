@@ -1,4 +1,4 @@
-"""The one sheet of an xlsx, xls, xlsb or ods workbook that holds a play log or a count sheet."""
+"""The one sheet of an xlsx, xls or ods workbook that holds a play log or a count sheet."""
 
 import pickle
 import subprocess
@@ -13,10 +13,12 @@ from itertools import islice
 from typing import IO, NamedTuple
 
 from domain.problems import Problem, Refused, refusal
+from domain.steps import parameter, words
 from ledger.reading import limits
 from ledger.reading.cells import (
     Broken,
     Doubted,
+    LeftOut,
     RawRow,
     RawRows,
     cell_text,
@@ -32,7 +34,7 @@ from ledger.reading.values.times import day_of_text
 
 _TypedRow = tuple[int, list[object]]
 _PARSER_OUT_OF_ROOM = (b"memory allocation", b"limit exceeded")
-_MAIN_PARTS = ("workbook.xml", "workbook.bin", "content.xml")
+_MAIN_PARTS = ("workbook.xml", "content.xml")
 _MONTHS = 12
 _SPLIT_IT = "Split it, or save the sheet as CSV, which has no such limit."
 
@@ -44,6 +46,7 @@ class _Tab:
     name: str
     is_hidden: bool
     hidden_rows: set[int]
+    struck_out: dict[int, list[int]]  # columns, by row number
     merged: list[tuple[tuple[int, int], tuple[int, int]]]
     batches: list[int] = field(default_factory=list)  # where they are in the spool
 
@@ -90,7 +93,40 @@ class Workbook:
             typed = ((line, [*map(_at_midnight, values)]) for line, values in typed)
         amounts, used = set(header.amount_places), set(header.places.values())
         rows = (_text_row(line, values, len(header.names), amounts, used) for line, values in typed)
-        return Opened(header, self._mended(rows) if self._swapped or self._log.tab.merged else rows)
+        tab = self._log.tab
+        mended = self._mended(rows) if self._swapped or tab.merged else rows
+        return Opened(
+            header, self._as_seen(mended) if tab.hidden_rows or tab.struck_out else mended
+        )
+
+    def _as_seen(self, rows: RawRows) -> RawRows:
+        """A hidden row may be cancelled or only filtered out, so a person has to say which."""
+        tab, header = self._log.tab, self._log.header
+        read = {*header.places.values(), *header.amount_places} - {header.places.get("note")}
+        for line, cells, text in rows:
+            struck = read.intersection(tab.struck_out.get(line, ()))
+            if any(cells[place].strip() for place in struck):
+                yield line, self._as_told(cells, "struck out", "struck_out_rows"), text
+            elif line in tab.hidden_rows:
+                yield line, self._as_told(cells, "hidden", "hidden_rows"), text
+            else:
+                yield line, cells, text
+
+    def _as_told(self, cells: list[str], state: str, setting: str) -> list[str]:
+        reading = self._reading
+        choice = getattr(reading.options, setting) or getattr(reading.house.casino, setting, None)
+        if choice:
+            verb = "left out" if choice == "skip" else "read"
+            reading.notices.add(f"{verb} the rows that are {state}, as told")
+            return LeftOut(cells) if choice == "skip" else cells
+        remedy = words(
+            "To leave such rows out, give ",
+            parameter(setting, "skip"),
+            ". To book them, give ",
+            parameter(setting, "book"),
+            f". Or set {setting} under [casino] in the house file.",
+        )
+        return Doubted(cells, refusal(f"this row is {state}", remedy))
 
     def _mended(self, rows: RawRows) -> RawRows:
         """A merged cell speaks for each of its rows, unless that would repeat money or a ref."""
@@ -131,7 +167,11 @@ class Workbook:
             day: refusal(
                 f"a spreadsheet seems to have swapped the day and month of {day.day} {day:%B %Y},"
                 f" since it left '{excerpt(next(iter(left_as_text.values())))}' as text",
-                "Import the CSV file that it came from, with --date-order; or retype the dates.",
+                words(
+                    "Import the CSV file that it came from, with ",
+                    parameter("date_order"),
+                    "; or retype the dates.",
+                ),
             )
             for day in set(typed.values())
             if distance(date(day.year, day.day, day.month)) < distance(day)
@@ -148,11 +188,13 @@ class Workbook:
         tab, notice = self._log.tab, self._reading.notices.add
         notice(f"read the sheet '{excerpt(tab.name)}'")
         if others := [other for other in self._tabs if other is not tab]:
-            notice(f"did not read {_named(others)}; to be read, a sheet needs a header and --sheet")
+            notice(
+                words(
+                    f"did not read {_named(others)}; to be read, a sheet needs a header and ",
+                    parameter("sheet"),
+                )
+            )
         self._log.search.describe(self._log.header)
-        rows = self._body() if tab.hidden_rows else ()
-        if hidden := [str(line) for line, _ in rows if line in tab.hidden_rows]:
-            notice(f"read hidden rows like any others: {excerpt(', '.join(hidden), 200)}")
 
     def _body(self, reports_progress: bool = False) -> Iterator[_TypedRow]:
         rows = self._rows(self._log.tab, reports_progress)
@@ -173,7 +215,11 @@ class Workbook:
         if wanted and not tabs:
             raise refusal(
                 f"the workbook has no sheet '{wanted}' with anything in it",
-                f"Give --sheet one of: {', '.join(tab.name for tab in self._tabs)}.",
+                words(
+                    "Give ",
+                    parameter("sheet"),
+                    f" one of: {', '.join(tab.name for tab in self._tabs)}.",
+                ),
             )
         searches = [HeaderSearch(self._reading) for _ in tabs]
         logs = [log for pair in zip(tabs, searches, strict=True) if (log := self._log_in(*pair))]
@@ -181,7 +227,7 @@ class Workbook:
         if len(filled) > 1:
             raise refusal(
                 f"more than one sheet holds a log: {', '.join(log.tab.name for log in filled)}",
-                "Import them one at a time, naming each with --sheet.",
+                words("Import them one at a time, naming each with ", parameter("sheet"), "."),
             )
         headed = [log.search for log in logs]
         near_misses = [search for search in searches if search.near_miss and search not in headed]
@@ -190,7 +236,12 @@ class Workbook:
         nearest = (near_misses or searches or [HeaderSearch(self._reading)])[0]
         problems = [*nearest.failure().problems]
         if hidden := [tab for tab in self._tabs if tab.is_hidden and not wanted]:
-            problems.append(Problem(f"did not read {_named(hidden)}", "To read one, give --sheet."))
+            problems.append(
+                Problem(
+                    f"did not read {_named(hidden)}",
+                    words("To read one, give ", parameter("sheet"), "."),
+                )
+            )
         raise Refused(*problems)
 
     def _log_in(self, tab: _Tab, search: HeaderSearch) -> _Log | None:
@@ -276,6 +327,11 @@ def _check_archive(stream: IO[bytes]) -> None:
         members = zipfile.ZipFile(stream).infolist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise _damaged() from None
+    if any(member.filename.endswith("workbook.bin") for member in members):
+        raise refusal(
+            "this is an xlsb workbook, which cannot be checked for hidden or struck-out rows",
+            "Open it in the spreadsheet, and use Save As to save it as xlsx.",
+        )
     if not any(member.filename.endswith(_MAIN_PARTS) for member in members):
         raise refusal(
             "this is a zip file, but not a workbook", "Unpack it, or save it as xlsx or CSV."

@@ -5,6 +5,7 @@ import re
 from domain.ids import ANONYMOUS, DEALER, MOST_ID_CHARACTERS, tidy
 from domain.problems import refusal
 from domain.spelling import PLACEHOLDER, USUAL_ID, plain_id, plain_ref
+from domain.steps import parameter, words
 from ledger.reading.cells import Memo, excerpt, read_note
 
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+")
@@ -49,7 +50,11 @@ def read_id(text: str) -> str:
     if _MISDECODED.search(name):
         raise refusal(
             f"the id '{name}' was garbled when a UTF-8 file was opened as Windows-1252",
-            "Retype it.",
+            words(
+                "Retype it. If this file is UTF-8 with a damaged line, give ",
+                parameter("encoding", "utf-8"),
+                " to find the line.",
+            ),
         )
     return name
 

@@ -9,6 +9,7 @@ from domain.entries.entries import Count, Hand
 from domain.house.house import Casino, House, Table
 from domain.ids import id_key, label_key
 from domain.problems import Refused
+from ledger.formats.command_line import as_typed
 from ledger.reading import InputFile, ReadOptions, Rejected
 
 HOUSE = House(
@@ -87,4 +88,4 @@ class Reader:
     def message(self, data, **options):
         """The file's one problem."""
         [problem] = self.problems(data, **options)
-        return f"{problem}. {problem.remedy}"
+        return f"{as_typed(problem.told)}. {as_typed(problem.remedy)}"

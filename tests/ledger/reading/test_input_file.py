@@ -83,7 +83,7 @@ def test_forms_read_as_the_clean_file(read, form):
 
 
 def test_a_notice_holds_no_undecoded_bytes(read):
-    read.entries(CLEAN.encode("utf-8-sig").replace(b"hand", b"hand\xff"))
+    read.entries(CLEAN.encode("utf-8-sig").replace(b"hand", b"hand\xff"), encoding="utf-8-sig")
     assert read.notices == ["read the columns 'hand\ufffd' as hand"]
 
 

@@ -7,6 +7,7 @@ from datetime import datetime
 
 import openpyxl
 import pytest
+from openpyxl.styles import Font
 
 from ledger.reading.templates import write_templates
 from tests.ledger.reading.helpers import EXAMPLE
@@ -36,10 +37,12 @@ def write_awkward(path):
         ["2026-03-01", "CD1", 1],
         ["2026-03-02", None, 2],
         ["2026-03-03", "CD1", "=NA()"],
+        ["2026-03-04", "CD1", 4],
     ):
         sheet.append(cells)
     sheet.merge_cells("B2:B3")
     sheet.row_dimensions[3].hidden = True
+    sheet["C5"].font = Font(strike=True)
     book.save(path)
 
 
@@ -69,7 +72,15 @@ def test_the_example_and_the_templates_read_the_same_however_saved(read, saved):
             for stem in (name, f"example-{name}"):
                 assert read.contents((saved / form / f"{stem}.{form}").read_bytes()) == expected
     for form in FORMATS[:3]:
-        first, second, error = read.entries((saved / form / f"awkward.{form}").read_bytes())
-        assert (form, first.table, second.table) == (form, "CD1", "CD1")
-        assert "holds an error" in error.problems[0].cause
-        assert "read hidden rows like any others: 3" in read.notices
+        data = (saved / form / f"awkward.{form}").read_bytes()
+        causes = [(problem.line, problem.cause[:22]) for problem in read.problems(data)]
+        assert (form, causes) == (
+            form,
+            [
+                (3, "this row is hidden"),
+                (4, "a cell holds an error,"),
+                (5, "this row is struck out"),
+            ],
+        )
+        first, second, _ = read.entries(data, hidden_rows="book", struck_out_rows="skip")
+        assert (first.table, second.table) == ("CD1", "CD1")

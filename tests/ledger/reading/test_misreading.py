@@ -270,9 +270,8 @@ def test_a_hidden_sheet_is_read_only_when_asked_for(read):
     assert read.entries(data, sheet="Sample")[0].row.amount == 900
 
 
-def test_hidden_rows_and_unread_sheets_are_named_and_merged_cells_filled(read):
+def test_unread_sheets_are_named_and_merged_cells_filled(read):
     def change(book):
-        book["Log"].row_dimensions[3].hidden = True
         book["Log"].merge_cells("B2:B3")
         book["Log"].merge_cells("D4:D5")
 
@@ -283,7 +282,6 @@ def test_hidden_rows_and_unread_sheets_are_named_and_merged_cells_filled(read):
     assert [slip.table for slip in slips] == ["DY1", "DY1", "CD1"]
     assert "needs an amount" in with_no_amount.problems[0].cause
     assert "the sheet 'Page 2'" in read.notices[1]
-    assert "read hidden rows like any others: 3" in read.notices
 
 
 def test_dates_that_a_spreadsheet_swapped(read):

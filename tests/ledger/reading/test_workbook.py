@@ -1,16 +1,17 @@
 import io
 import zipfile
 from datetime import datetime
-from struct import pack
 
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.styles import Font
 
 from tests.ledger.reading.forms import workbook
 from tests.ledger.reading.helpers import COUNT_HEADER, HEADER
 
 NAMES = HEADER.split(",")
-LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 EVENING = datetime.fromisoformat("2026-03-01 20:00:02")
 MIDNIGHT = datetime.fromisoformat("2026-03-02")
 
@@ -99,46 +100,36 @@ def test_a_cut_workbook(read):
     assert "damaged or cut off" in read.message(workbook({"Log": [NAMES]})[:-200])
 
 
-def xlsb(rows, hidden, merged):
-    """The least that the binary format allows. None is the error #N/A."""
-
-    def record(kind, body=b""):
-        return (
-            bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7])
-            + pack("B", len(body))
-            + body
-        )
-
-    def text(words):
-        return pack("<I", len(words)) + words.encode("utf-16-le")
-
-    sheet = record(129) + record(148, pack("<4I", 0, len(rows) - 1, 0, 3)) + record(145)
-    for number, cells in enumerate(rows):
-        sheet += record(0, pack("<I7xB5x", number, 16 * (number == hidden)))
-        for place, cell in enumerate(cells):
-            kind, value = (3, b"\x2a") if cell is None else (6, text(cell))
-            sheet += record(kind, pack("<2I", place, 0) + value)
-    sheet += record(146) + record(177, pack("<I", 1)) + record(176, pack("<4I", *merged))
-    link = '<Relationships><Relationship Id="r" Type="{}" Target="{}"/></Relationships>'
-    book = record(156, bytes(8) + text("r") + text("Counts")) + record(144) + record(157, bytes(26))
+def test_xlsb_is_refused_with_a_way_out(read):
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-        archive.writestr("_rels/.rels", link.format(f"{LINKS}/officeDocument", "xl/workbook.bin"))
-        archive.writestr(
-            "xl/_rels/workbook.bin.rels", link.format(f"{LINKS}/worksheet", "worksheets/1.bin")
-        )
-        archive.writestr("xl/workbook.bin", book)
-        archive.writestr("xl/worksheets/1.bin", sheet + record(178) + record(130))
-    return data.getvalue()
+        archive.writestr("xl/workbook.bin", b"")
+    assert "save it as xlsx" in read.message(data.getvalue())
 
 
-def test_xlsb_shows_its_errors_hidden_rows_and_merged_cells(read):
-    rows = [
-        ["day", "table", "opener", "drop"],
-        ["2026-03-01", "CD1", "1", "2"],
-        ["", "DY1", "3", "4"],
-        ["2026-03-02", "DY1", "5", None],
-    ]
-    _, second, third = read.entries(xlsb(rows, hidden=2, merged=(1, 2, 0, 0)))
-    assert (second.day, second.cells) == ("2026-03-01", {"opener": 300, "drop": 400})
-    assert "holds an error" in third.problems[0].cause
-    assert "read hidden rows like any others: 3" in read.notices
+def hide(sheet):
+    sheet.row_dimensions[3].hidden = True
+
+
+def flatten(sheet):
+    sheet.row_dimensions[3].height = 0.1
+
+
+def strike(sheet):
+    sheet["F3"].font = Font(strike=True)
+
+
+def strike_part(sheet):
+    sheet["B3"] = CellRichText("C", TextBlock(InlineFont(strike=True), "D1"))
+
+
+@pytest.mark.parametrize(
+    ("change", "option"),
+    [(hide, "hidden"), (flatten, "hidden"), (strike, "struck_out"), (strike_part, "struck_out")],
+)
+def test_a_hidden_or_struck_out_row_is_refused_until_a_person_decides(read, change, option):
+    data = edited(lambda sheet: (sheet.append(fill(7)), change(sheet)))
+    assert "line 3: this row is" in read.message(data)
+    assert f"--{option.replace('_', '-')}-rows skip" in read.message(data)
+    for choice, amounts in (("skip", [500]), ("book", [500, 700])):
+        slips = read.entries(data, **{f"{option}_rows": choice})
+        assert [slip.row.amount for slip in slips] == amounts
