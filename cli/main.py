@@ -29,7 +29,7 @@ class _Stopped(KeyboardInterrupt):
     is_told = False
 
     def __del__(self) -> None:
-        if not self.is_told:  # a library has swallowed it, as msgspec can
+        if not self.is_told:  # a library has swallowed this exception, as msgspec can
             os._exit(_stopped(self))
 
 
@@ -46,7 +46,7 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()
-        except OSError:  # Python would try again at exit, and complain
+        except OSError:  # Python would flush again at exit, and print a traceback
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     gc.freeze()  # or Python would search every module for cycles on its way out
     sys.exit(code)
@@ -143,7 +143,7 @@ def _on_stop_signals(handler: "signal._HANDLER") -> None:
 
 
 def _stop(number: int, _: object) -> NoReturn:
-    _on_stop_signals(signal.SIG_DFL)  # a second one does not wait for the clearing up
+    _on_stop_signals(signal.SIG_DFL)  # a second signal ends the program at once
     raise _Stopped(number)
 
 
@@ -155,7 +155,7 @@ def _unraisable(lost: "sys.UnraisableHookArgs") -> None:
 
 
 def _stop_behind(error: BaseException | None) -> KeyboardInterrupt | None:
-    """Libraries that are stopped in mid-step may raise an error of their own over the signal."""
+    """Find a signal behind an error. A library that is interrupted may raise its own error."""
     while error is not None and not isinstance(error, KeyboardInterrupt):
         error = error.__cause__ or error.__context__
     return error

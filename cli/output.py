@@ -10,7 +10,7 @@ import click
 from cli.render import Format, write_report
 from cli.render.screen import screen_of
 from ledger import Report
-from ledger.frontend import as_typed, command_line, format_named_by, words
+from ledger.frontend import Blank, as_typed, format_named_by, step, words
 from ledger.frontend import counted as counted
 
 if TYPE_CHECKING:  # a report starts faster without them
@@ -82,4 +82,4 @@ def _tell_outcome(outcome: "Outcome") -> None:
 
 
 def how_to_approve(request: str) -> str:
-    return f"An approver runs: {command_line('approve', request, '--sign-with', 'NAME.key')}"
+    return words("An approver runs: ", step("approve", request, sign_with=Blank("NAME.key")))

@@ -28,5 +28,5 @@ def setup_lines(folder: Path) -> list[str]:
 
 
 def _for_powershell(text: str) -> str:
-    """It takes curly quotes for straight ones."""
+    """PowerShell reads curly quotes as straight ones, so they are doubled too."""
     return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", text) + "'"

@@ -11,7 +11,7 @@ _OPEN_IN_EXCEL = "~$"
 
 
 def expanded(paths: Iterable[Path]) -> Iterator[Path]:
-    """Only * and ? are wild, as on Windows, and only in a name that no file has."""
+    """Only * and ? are wildcards, as on Windows. A file with that very name is taken as it is."""
     for path in paths:
         typed = str(path)
         if lexists(typed) or not {"*", "?"}.intersection(typed):

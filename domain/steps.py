@@ -105,6 +105,14 @@ def joined(separator: str, parts: Iterable[Part]) -> Words:
     return Words([each for part in parts for each in (separator, part)][1:])
 
 
+def changed(text: str, change: Callable[[str], str]) -> str:
+    """The text with a change made to all of its wording, still remembering its steps."""
+    if not isinstance(text, Words):
+        return change(text)
+    parts = (change(part) if isinstance(part, str) else part for part in text.parts)
+    return Words(parts, lambda part: change(text.voice(part)))
+
+
 def parts_of(text: Part) -> tuple[Part, ...]:
     return text.parts if isinstance(text, Words) else (text,)
 

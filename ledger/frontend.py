@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.cards import JOKER
-from domain.commands import STOP_PARSING, command_line
+from domain.commands import STOP_PARSING
 from domain.entries.actions import ACTIONS
 from domain.findings import FINDING_KINDS
 from domain.ids import DEALER, MOST_ID_CHARACTERS

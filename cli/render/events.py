@@ -48,7 +48,7 @@ def _chunks(items: Iterable[Any]) -> Iterator[list[Any]]:
 
 
 def _table(rows: Iterable[Row], screen: Screen) -> Iterator[str]:
-    """Each run of one entry's events under its id, since there is no room for it on every line."""
+    """An entry's id heads its events, since there is no room for the id on every line."""
     entry = None
     for row in rows:
         if row["entry"] != entry:
@@ -78,7 +78,7 @@ def _gist(row: Row) -> str:
 
 
 def _without_digests(heading: Row) -> str:
-    """They are too long to read, and every other format has them."""
+    """Digests are too long to read on a screen. Every other format has them."""
     return re.sub(r"; (fingerprint=1:|file_sha256=)[0-9a-f]{32,64}", "", str(heading["detail"]))
 
 

@@ -23,7 +23,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         from rich.markup import escape
         from rich.progress import Progress
 
-        # No thread redraws it, to outlive the work. Results must stay on stdout.
+        # No thread redraws the bar, since one could outlive the work. Results stay on stdout.
         console = Console(file=sys.stderr, emoji=False)
         bar = Progress(console=console, auto_refresh=False, transient=True, redirect_stdout=False)
         task = bar.add_task(escape(screen_of(sys.stderr).showable(label)), total=None)

@@ -1,7 +1,8 @@
-"""What the place that text is going to can show."""
+"""What a terminal, a pipe or a text file can show."""
 
 from dataclasses import dataclass
 
+from domain.steps import changed
 from ledger.formats.text import plain
 
 USUAL_WIDTH = 80
@@ -16,7 +17,10 @@ class Screen:
 
     def showable(self, text: str) -> str:
         """Plain text, with escapes for the characters that the encoding lacks."""
-        return plain(text).encode(self.encoding, "backslashreplace").decode(self.encoding)
+        return changed(plain(text), self._encodable)
+
+    def _encodable(self, text: str) -> str:
+        return text.encode(self.encoding, "backslashreplace").decode(self.encoding)
 
     def rule(self, width: int) -> str:
         return (_LINE if self.showable(_LINE) == _LINE else "-") * width

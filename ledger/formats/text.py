@@ -3,6 +3,8 @@
 import re
 import textwrap
 
+from domain.steps import NextStep, Words, changed
+
 _UNSAFE = re.compile(
     r"[\x00-\x1f\x7f-\x9f"  # controls, which start every terminal escape
     r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"  # these reorder the text around them
@@ -10,16 +12,18 @@ _UNSAFE = re.compile(
     r"\u200b\ufeff"  # invisible, so two ids would look alike
     r"\ud800-\udfff\ufffe\uffff]"  # not characters: UTF-8 or XML cannot hold them
 )
-# A suggested command runs to the first stop, comma or semicolon that is outside its quotes.
-_COMMAND = re.compile(r"""\bpitledger (?:'[^']*'|"[^"]*"|[^.,;]|[.,;](?=[^ ]))+""")
 _GLUE, _FILLER = "\0", "\1"  # plain text holds neither
 
 
 def plain(text: str) -> str:
-    """Text for one terminal line, with anything that would act there as a visible escape."""
+    """Text for one line. Characters that a terminal would act on become visible escapes."""
     if text.isprintable():
         return text
-    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    return changed(text, lambda part: _UNSAFE.sub(_escape, part))
+
+
+def _escape(match: re.Match[str]) -> str:
+    return match[0].encode("unicode_escape").decode()
 
 
 def width_of(text: str) -> int:
@@ -37,11 +41,18 @@ def unbroken_words(text: str) -> list[str]:
 
 
 def _glued(text: str) -> str:
-    return _COMMAND.sub(lambda command: command[0].replace(" ", _GLUE), text)
+    """With the spaces inside each suggested command replaced, so that no line breaks there."""
+    if not isinstance(text, Words):
+        return text
+    glued = (
+        text.voice(part).replace(" ", _GLUE) if isinstance(part, NextStep) else part
+        for part in text.parts
+    )
+    return str(Words(glued, text.voice))
 
 
 def wrap(text: str, width: int) -> list[str]:
-    """Break plain text at spaces only, since a long word may be an id, and never in a command."""
+    """Break plain text into lines. A word may be an id, so neither a word nor a command is cut."""
     if width_of(text) <= width:
         return [text]
     text = _glued(text)

@@ -10,10 +10,12 @@ from pathlib import Path
 import pytest
 
 from cli.render import FORMATS, report_bytes, write_report
-from domain.commands import command_line
 from domain.problems import Refused
+from domain.steps import step, words
 from ledger.files.csv_cells import escaped
+from ledger.formats.command_line import as_typed
 from ledger.formats.json import json_text
+from ledger.formats.screen import Screen
 from ledger.formats.text import plain, width_of, wrap
 from tests.ledger.formats.samples import HOSTILE, Terminal, every_kind, players, texts
 
@@ -83,9 +85,15 @@ def test_ordinary_text_is_left_alone():
 
 
 def test_a_command_is_never_wrapped():
-    command = command_line("adjust", "tray:Pit 1. East", "cage", "10.50", "--ref", "O'Neil,  2")
-    assert wrap(f"Record where it went: {command}", 30) == ["Record where it went:", command]
-    assert wrap(f"Run {command}, and then close.", 30) == ["Run", f"{command},", "and then close."]
+    adjust = step("adjust", "tray:Pit 1. East", "cage", "10.50", ref="O'Neil,  Zoë\n")
+    screen = Screen(encoding="ascii")
+    command = screen.showable(as_typed(words(adjust)))
+    told = screen.showable(as_typed(words("Run ", adjust, ", and then close.")))
+    assert wrap(told, 30) == ["Run", f"{command},", "and then close."]
+    assert wrap("a note about pitledger and its ways", 22) == [
+        "a note about pitledger",
+        "and its ways",
+    ]
 
 
 def test_wide_characters_wrap_by_the_columns_that_they_take():

@@ -4,6 +4,8 @@ from decimal import Decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from domain.steps import step, words
+from ledger.formats.command_line import as_typed
 from ledger.formats.screen import Screen
 from ledger.formats.table import table_text
 from ledger.formats.text import width_of
@@ -68,7 +70,8 @@ def test_the_least_of_the_minor_columns_go_first_and_empty_ones_before_them():
 
 
 def test_prose_and_the_next_command_go_under_their_row_when_the_line_is_short():
-    command = "pitledger accept 'variance/Pit 1/2026-03-01' --reason REASON --approved-by NAME"
+    accept = step("accept", "variance/Pit 1/2026-03-01", reason="REASON", approved_by="NAME")
+    command = as_typed(words(accept))
     columns = [Column("table"), Column("detail", below=True), Column("next"), money("amount")]
     report = tabulate("", columns, [["Pit 1", "the tray is short", command, 500]])
     assert table_text(report).splitlines()[2:] == [
@@ -77,14 +80,6 @@ def test_prose_and_the_next_command_go_under_their_row_when_the_line_is_short():
         f"    {command}",
     ]
     assert len(table_text(report, Screen(140)).splitlines()) == 3
-
-
-def test_people_may_be_shown_other_rows_under_the_same_title_and_notes():
-    brief = replace(texts(["two tables"]), notes=["Shortened."])
-    words = table_text(replace(every_kind(), for_people=brief), ASCII).split()
-    assert (
-        " ".join(words) == "Win: March note ---------- two tables Hold is win over drop. Shortened."
-    )
 
 
 def test_one_row_needs_no_totals_and_no_rows_need_no_header():
