@@ -20,6 +20,9 @@ ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "example"
 PITLEDGER = [sys.executable, "-c", "from cli.main import main; main()"]  # as its own process
 SIGNED = {"reason": "checked on tape", "approved_by": "Lee"}
+ON_SQLITE = pytest.mark.parametrize(
+    "new_target", ["sqlite"], indirect=True
+)  # SQL is not the subject
 
 
 class Ran(NamedTuple):

@@ -12,7 +12,6 @@ timezone = "UTC"
 day_starts = "{starts}"
 
 [controls]
-strict = {strict}
 
 [tables.CD1]
 game = "china-dragon"
@@ -27,12 +26,11 @@ opening_tray = 20000
 # The gaming day is half over, so that it cannot end during a test.
 _BEGAN = (datetime.now(UTC) - timedelta(hours=12)).replace(minute=0, second=0, microsecond=0)
 TODAY = str(_BEGAN.date())
-MONTH = [str(_BEGAN.date() - timedelta(days=back)) for back in range(30, 0, -1)]
-DAYS = MONTH[-6:]
+DAYS = [str(_BEGAN.date() - timedelta(days=back)) for back in range(6, 0, -1)]
 
 
-def house(*, strict=True):
-    return HOUSE.format(starts=f"{_BEGAN:%H:%M}", strict=str(strict).lower())
+def house():
+    return HOUSE.format(starts=f"{_BEGAN:%H:%M}")
 
 
 def at(day, minutes=0):
@@ -101,10 +99,20 @@ def late_variance(month, day):
         ledger.accept(missing["id"], **SIGNED)
         ledger.close_day(day, approved_by="Lee", through=True)
         ledger.book([count(day, "CD1", fees="0.40")])
+        ledger.accept(ids_of(ledger, "late-entry"), **SIGNED)
 
     not_counted(month, day)
     month.then = count_after_the_close
     return "-0.60"
+
+
+def late_entry(month, day):
+    def fill_after_the_close(ledger):
+        ledger.close_day(day, approved_by="Lee", through=True)
+        ledger.book([slip(at(day, 9), "fill", "8000", "BJ1", ref="late")])
+
+    month.then = fill_after_the_close
+    return "8000.00"
 
 
 def impossible_balance(month, day):
@@ -139,6 +147,7 @@ PLANTS = {
         not_counted,
         finding,
         silent_table,
+        late_entry,
         late_variance,
         slip_gap,
         worklist,
@@ -151,6 +160,10 @@ PLANTS = {
 def listed(ledger, names="kind", **scope):
     rows = as_json(ledger.status(**scope))
     return [" ".join(str(row[name]) for name in names.split()) for row in rows]
+
+
+def ids_of(ledger, kind):
+    return [row["id"] for row in ledger.status() if row["kind"] == kind]
 
 
 def typed(command):

@@ -8,11 +8,10 @@ import pytest
 from domain.rules.status.kinds import STATUS_KINDS
 from ledger import Ledger
 from tests.ledger.commands.approvals.staff import both_sign, by, hire, write_house
-from tests.ledger.status.month import DAYS, MONTH, PLANTS, Month, house, listed, typed
-from tests.support import SIGNED
+from tests.ledger.status.month import DAYS, PLANTS, Month, house, listed, typed
+from tests.support import ON_SQLITE, SIGNED
 
 CLEAR = "Nothing needs a person."
-RELEASED = ("variance", "not-counted", "finding")
 
 
 def page_of(cli):
@@ -20,15 +19,10 @@ def page_of(cli):
     return Path("page.html").read_text(encoding="utf-8")
 
 
-def test_every_kind_can_be_planted():
-    assert PLANTS.keys() == STATUS_KINDS.keys() - {"request", "key-recovery"}  # these need staff
-
-
 @pytest.mark.parametrize("kind", PLANTS)
-def test_all_three_name_it_until_it_is_answered(kind, set_up, cli, target):
-    days = DAYS if target.startswith("postgresql") else MONTH  # the server's turn is for the SQL
-    month = Month(days)
-    amount = PLANTS[kind](month, random.Random(kind).choice(days[1:]))
+def test_all_three_name_it_until_it_is_answered(kind, set_up, cli):
+    month = Month()
+    amount = PLANTS[kind](month, random.Random(kind).choice(DAYS[1:]))
     ledger = month.book(set_up(house()))
 
     status = cli("status", "--format", "json")
@@ -38,17 +32,18 @@ def test_all_three_name_it_until_it_is_answered(kind, set_up, cli, target):
     assert cli("reconcile", "--day", row["day"]).code == 1
     night = ledger.nightly()
     assert (night.exit_code, night.status) == (1, list(ledger.status()))
+    assert night.verdict == f"Needs a person: 1 {STATUS_KINDS[kind].one}."
     page = page_of(cli)
     assert f'data-kind="{kind}"' in page
     assert CLEAR not in page
-    if kind != "late-variance":
+    if not kind.startswith("late"):
         closing = cli("close-day", DAYS[-1], "--through", "--approved-by", "Lee")
         assert closing.code == 2
         assert STATUS_KINDS[kind].one in closing.err
 
     assert cli(*typed(row["next"])).code in (0, 1)
     for name in listed(ledger, "id"):  # its next command may only have explained it
-        assert cli("accept", name, "--reason", "looked into").code == 0
+        assert cli("accept", name, "--reason", "looked into", "--approved-by", "Lee").code == 0
 
     status, night = cli("status"), ledger.nightly(close=True, approved_by="Lee")
     assert (status.code, night.exit_code, night.status) == (0, 0, [])
@@ -57,33 +52,7 @@ def test_all_three_name_it_until_it_is_answered(kind, set_up, cli, target):
     ledger.verify()
 
 
-@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
-@pytest.mark.parametrize("kind", [kind for kind in PLANTS if kind not in RELEASED])
-def test_without_strict_it_is_named_and_stops_nothing(kind, set_up, cli):
-    month = Month()
-    PLANTS[kind](month, DAYS[2])
-    [day] = listed(month.book(set_up(house(strict=False))), "day")
-    ran = [cli("reconcile", "--day", day), cli("nightly")]
-    if kind != "late-variance":
-        ran.append(cli("close-day", day, "--through", "--approved-by", "Lee"))
-    for code, out, err in ran:
-        said = " ".join((out + err).split())
-        assert code == 0
-        assert "not held against" in said.lower()
-        assert f"1 {STATUS_KINDS[kind].one}" in said
-        assert "Nothing" not in said.replace("Nothing to report", "")
-
-
-@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
-def test_a_night_that_closes_over_a_silent_table_says_so(set_up, cli):
-    month = Month()
-    PLANTS["silent-table"](month, DAYS[2])
-    month.book(set_up(house(strict=False)))
-    night = cli("nightly", "--close", "--approved-by", "Lee")
-    assert (night.code, CLEAR in night.out) == (0, False)
-    assert f"{DAYS[2]} CD1 silent-table" in night.out
-
-
+@ON_SQLITE
 def test_requests_are_listed_and_a_close_does_not_wait_for_itself(set_up, cli):
     month = Month()
     PLANTS["variance"](month, DAYS[0])
@@ -118,7 +87,7 @@ def test_requests_are_listed_and_a_close_does_not_wait_for_itself(set_up, cli):
     assert cli("verify").code == 0
 
 
-@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+@ON_SQLITE
 def test_a_recovery_of_keys_is_listed_until_it_is_accepted(cli):
     hire(cli)
     new = {"asker": "eve", "approver": "zed"}

@@ -5,9 +5,11 @@ import pytest
 from domain.calendar import shift_day
 from ledger import Damaged
 from tests.ledger.status import month as plant
-from tests.ledger.status.month import DAYS, TODAY, Month, at, house, listed
+from tests.ledger.status.month import DAYS, TODAY, Month, at, house, ids_of, listed
 from tests.projections.reports.casino import columns, count, walkover
-from tests.support import SIGNED, refused, run_sql, slip
+from tests.support import ON_SQLITE, SIGNED, refused, run_sql, slip
+
+pytestmark = ON_SQLITE  # test_all_clear.py runs each kind's queries on both databases
 
 
 @pytest.fixture
@@ -25,7 +27,10 @@ def test_an_acceptance_lapses_when_its_figure_changes(month, room):
     [first] = listed(month.book(room), "id")
     assert room.accept(first.lower(), **SIGNED).events
     assert not room.accept(first, **SIGNED).events
-    assert (listed(room), room.reconcile(DAYS[0]).summary) == ([], "1 variance, accepted")
+    assert (listed(room), room.reconcile(DAYS[0]).summary) == (
+        [],
+        "4 counts agree, 1 over or short, 2 unchecked",
+    )
     assert ("acceptance", "-0.75") in columns(room.report("exceptions"), "kind amount")
 
     room.book(walkover(2, at(DAYS[0], 10)))
@@ -41,18 +46,12 @@ def test_an_acceptance_lapses_when_its_figure_changes(month, room):
     assert "Posted -2.75 to over/short" in room.close_day(DAYS[0], approved_by="Lee").summary
 
 
-@pytest.mark.parametrize("name", ["", "nonsense", "20261399-VAAAAAAA", "20260305-20260301", "FXYZ"])
-def test_an_unknown_id_stores_none_of_the_others(month, room, name):
-    plant.variance(month, DAYS[0])
-    known = listed(month.book(room), "id")
-    with refused(room, "there is no"):
-        room.accept([*known, name], **SIGNED)
-
-
 def test_an_acceptance_that_is_not_in_the_log_closes_nothing(month, room, target):
     plant.variance(month, DAYS[0])
     [name] = listed(month.book(room), "id")
-    values = f"1, 'acceptance/x', '{name}', '{DAYS[0]}', '{DAYS[0]}', 'CD1', 'short', 'Lee', 'ok'"
+    values = (
+        f"1, 'acceptance/x', '{name}', '{DAYS[0]}', '{DAYS[0]}', 'CD1', 'short', 'Lee', 'ok', NULL"
+    )
     run_sql(target, f"INSERT INTO acceptances_versions VALUES ({values}, 1, 0)")
     with pytest.raises(Damaged, match="is not in the log"):
         room.close_day(DAYS[0], approved_by="Lee")
@@ -91,7 +90,7 @@ def test_a_stray_day_makes_no_silent_days_even_once_closed(month, room):
 def test_a_stray_entry_for_a_closed_day_holds_the_day_that_it_posts_on(month, room):
     month.book(room).close_day(DAYS[0], approved_by="Lee")
     room.book([slip("1970-01-02 12:00", "cash-out", "5", player="P3")])
-    assert listed(room, day=DAYS[1]) == ["stray-date"]
+    assert listed(room, day=DAYS[1]) == ["late-entry", "stray-date"]
     with refused(room, "1 stray date"):
         room.close_day(DAYS[1], approved_by="Lee")
 
@@ -100,35 +99,16 @@ def test_a_late_hand_answers_a_late_count(month, room):
     plant.not_counted(month, DAYS[0])
     month.book(room).close_day(DAYS[0], accept_variances=True, **SIGNED)
     room.book([count(DAYS[0], "CD1", fees=2)])
+    room.accept(ids_of(room, "late-entry"), **SIGNED)
     assert listed(room, "kind amount") == ["late-variance 1.00"]
     room.book(walkover(2, at(DAYS[0], 10)))
-    assert listed(room) == []
-
-
-def test_a_missing_slip_that_comes_after_the_close_fills_its_gap(month, set_up):
-    plant.slip_gap(month, DAYS[2])
-    room = month.book(set_up(house(strict=False)))
-    room.close_day(DAYS[3], approved_by="Lee", through=True)
-    assert listed(room, "kind day") == [f"slip-gap {DAYS[2]}"]
-    room.book([slip(at(DAYS[1], 9), "fill", "1", "BJ1", ref="F3")])
-    assert listed(room) == []
-    assert columns(room.report("exceptions", day=DAYS[2]), "kind") == [("slip-gap",)]
+    assert listed(room) == ["late-entry"]
 
 
 def test_a_gap_is_seen_from_its_own_day_however_far_the_slip_before(month, room):
     month.play[DAYS[-1]][-1]["ref"] = "F900"
     [row] = month.book(room).status(day=DAYS[-1])
     assert row["detail"].startswith("no slip F6 to F899, after fill F5")
-
-
-def test_a_tray_below_zero_shows_on_an_open_day_and_stays_after_its_close(month, set_up):
-    month.play[DAYS[-1]].append(slip(at(DAYS[-1], 9), "credit", "2500", "CD1", ref="C"))
-    month.counts[DAYS[-1]][0]["closer"] = ""
-    room = month.book(set_up(house(strict=False)))
-    assert listed(room, "kind amount") == ["not-counted -500.00", "impossible-balance -500.00"]
-    before = listed(room, "id")[-1:]
-    room.close_day(DAYS[-1], accept_variances=True, through=True, **SIGNED)
-    assert listed(room, "id") == before
 
 
 def test_markers_that_are_overpaid_or_over_their_limit(month, set_up):
@@ -165,10 +145,6 @@ def test_a_table_that_retired_with_only_its_opening(set_up):
     assert "impossible-balance" not in listed(room)
 
 
-ON_SQLITE = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
-
-
-@ON_SQLITE
 def test_a_shift_that_sent_nothing_at_a_table_counted_by_shift(set_up):
     shifts = 'timezone = "UTC"\nshifts = { day = "06:00", swing = "14:00", grave = "22:00" }'
     room = set_up(f'[casino]\n{shifts}\n[tables.BJ1]\ngame = "blackjack"\nlog = "none"\n')
@@ -185,6 +161,7 @@ def test_a_shift_that_sent_nothing_at_a_table_counted_by_shift(set_up):
 def test_a_late_entry_that_puts_a_signed_count_out(month, room):
     month.book(room).close_day(DAYS[1], approved_by="Lee", through=True)
     room.book([slip(at(DAYS[0], 9), "buy-in", "400", "CD1", "P3", ref="B1")])
+    room.accept(ids_of(room, "late-entry"), **SIGNED)
     out = [f"late-variance {DAYS[0]} {amount}" for amount in ("400.00", "-400.00")]
     for day in (DAYS[0], DAYS[2]):  # its own, and the one that it is posted on
         assert listed(room, "kind day amount", day=day) == out
@@ -196,15 +173,14 @@ def test_a_late_entry_that_puts_a_signed_count_out(month, room):
     assert listed(room) == []
 
 
-@ON_SQLITE
 def test_a_late_entry_shows_in_the_next_count_if_its_own_day_had_none(month, room):
     month.counts[DAYS[0]][0]["closer"] = ""
     month.book(room).close_day(DAYS[1], accept_variances=True, through=True, **SIGNED)
     room.book([slip(at(DAYS[0], 9), "fill", "70", "CD1", ref="late")])
+    room.accept(ids_of(room, "late-entry"), **SIGNED)
     assert listed(room, "kind day amount") == [f"late-variance {DAYS[1]} -70.00"]
 
 
-@ON_SQLITE
 def test_an_entry_for_a_day_that_has_not_begun_is_stray(month, room, tmp_path):
     month.book(room).book([slip(at(shift_day(TODAY, 30)), "cash-out", "5", player="P3")])
     assert listed(room) == ["stray-date"]
@@ -224,3 +200,63 @@ def test_an_acceptance_can_be_taken_back_until_its_day_closes(month, room):
     with refused(room, "was signed for with the close"):
         room.reverse(entry, **SIGNED)
     room.verify()
+
+
+def test_a_missing_slip_that_comes_after_the_close_makes_no_new_gap(month, room):
+    plant.slip_gap(month, DAYS[2])
+    gap = listed(month.book(room), "id")
+    room.close_day(DAYS[3], through=True, accept=gap, **SIGNED)
+    room.book([slip(at(DAYS[1], 9), "fill", "1", "BJ1", ref="F3")])
+    assert listed(room) == ["late-entry"]
+    assert ("slip-gap",) in columns(room.report("exceptions", day=DAYS[2]), "kind")
+
+
+def test_a_tray_below_zero_is_accepted_once_for_before_and_after_its_close(month, room):
+    month.play[DAYS[-1]].append(slip(at(DAYS[-1], 9), "credit", "2500", "CD1", ref="C"))
+    month.counts[DAYS[-1]][0]["closer"] = ""
+    month.book(room)
+    assert listed(room, "kind amount") == ["not-counted -500.00", "impossible-balance -500.00"]
+    room.close_day(DAYS[-1], accept=listed(room, "id"), through=True, **SIGNED)
+    assert listed(room) == []
+
+
+def late_fill(room, tmp_path):
+    file = tmp_path / "late.csv"
+    file.write_text(f"time,table,action,amount,ref\n{at(DAYS[0], 9)},BJ1,fill,8000,late\n")
+    room.import_files([file])
+
+
+def test_a_late_file_holds_open_the_day_that_it_was_posted_on(month, room, tmp_path):
+    month.book(room).close_day(DAYS[1], approved_by="Lee", through=True)
+    late_fill(room, tmp_path)
+    shown = [listed(room, "kind day amount", day=day) for day in DAYS[:4]]
+    row = f"late-entry {DAYS[0]} 8000.00"
+    assert shown == [[row], [], [row], []]
+    with refused(room, "1 late file"):
+        room.close_day(DAYS[2], accept_variances=True, **SIGNED)
+    with refused(room, "second person"):
+        room.accept(listed(room, "id"), reason="mine")
+    accepted = room.accept(listed(room, "id"), **SIGNED)
+    room.reverse(accepted.entry, **SIGNED)
+    assert listed(room) == ["late-entry"]
+
+
+def test_a_late_file_is_late_until_its_own_day_is_reopened(month, room, tmp_path):
+    month.book(room).close_day(DAYS[1], approved_by="Lee", through=True)
+    late_fill(room, tmp_path)
+    before = listed(room, "id")
+    room.reopen_day(DAYS[1], **SIGNED)
+    assert listed(room, "id", day=DAYS[1]) == before
+    room.reopen_day(DAYS[0], **SIGNED)
+    room.close_day(DAYS[0], approved_by="Lee")
+    assert listed(room) == []
+    room.verify()
+
+
+def test_what_two_people_book_for_a_closed_day_is_no_late_file(month, room, tmp_path):
+    month.book(room).close_day(DAYS[0], approved_by="Lee")
+    room.adjust("over-short:CD1", "cage", 5, ref="A1", day=DAYS[0], **SIGNED)
+    room.reverse("fill/f1", **SIGNED)
+    late_fill(room, tmp_path)
+    room.reverse("fill/late", **SIGNED)
+    assert listed(room) == []

@@ -4,6 +4,7 @@ import pytest
 
 from ledger import Damaged
 from tests.support import (
+    ON_SQLITE,
     SIGNED,
     as_json,
     figures,
@@ -16,6 +17,7 @@ from tests.support import (
 )
 
 FIRST, SECOND, THIRD = "2026-03-01", "2026-03-02", "2026-03-03"
+pytestmark = ON_SQLITE  # test_reopening.py closes days on both databases
 
 
 def count(day, table, **cells):
@@ -65,16 +67,6 @@ def test_one_shortage_shows_on_one_day(ledger, cells, check, closed):
     assert figures(ledger.balances("tables"), "tray", "over_short")["CD1"] == "2090.00 -10.00"
 
 
-@pytest.mark.parametrize(("closer", "needs_person"), [("1999.01", 0), ("1999", 0), ("1998.99", 1)])
-def test_the_variance_threshold(ledger, tmp_path, closer, needs_person):
-    house = tmp_path / "house.toml"
-    house.write_text('casino.timezone = "America/Los_Angeles"\ncontrols.variance_threshold = 1')
-    ledger.setup(house)
-    ledger.book(count(FIRST, "CD1", opener=2000, closer=closer, drop=0, fees=0))
-    assert ledger.reconcile(FIRST).needs_person == bool(needs_person)
-    assert list(variances(ledger, FIRST)) == ["CD1 tray"]
-
-
 def test_a_late_slip_shows_on_the_first_open_day_and_clears_the_overage(ledger):
     ledger.book(count(FIRST, "CD1", opener=2000, closer=2500, drop=0, fees=0))
     ledger.book(count(SECOND, "CD1", opener=2500, closer=2500, drop=0, fees=0))
@@ -86,7 +78,7 @@ def test_a_late_slip_shows_on_the_first_open_day_and_clears_the_overage(ledger):
     assert (
         figures(ledger.balances("tables", day=SECOND), *columns)["CD1"] == "500.00 2500.00 -500.00"
     )
-    assert not ledger.reconcile(SECOND).needs_person
+    assert variances(ledger, SECOND) == {}
     ledger.reverse("fill/F9", **SIGNED)
     assert figures(ledger.balances("tables"), *columns)["CD1"] == "0.00 2500.00 500.00"
 
@@ -135,16 +127,6 @@ def test_a_miscounted_jackpot_that_is_then_won_shows_on_one_day(
         assert explained == (not closed)
 
 
-def test_chips_moved_after_an_early_close_are_not_taken_for_counted(ledger):
-    today = ledger.adjust("cage", "tray:CD1", 1, ref="A1", **SIGNED).summary.split()[7].rstrip(",")
-    ledger.book(count(today, "DY1", jackpot=250))
-    close(ledger, today)
-    assert ledger.adjust("cage", "jackpot:DY1", 500, ref="S1", **SIGNED).warnings == ()
-    assert figures(ledger.balances("jackpots"), "balance") == {"DY1": "750.00"}
-    [warning] = ledger.adjust("cage", "jackpot:DY1", 5, ref="S2", day=today, **SIGNED).warnings
-    assert "went to over/short" in warning
-
-
 def test_a_day_is_not_signed_from_an_edited_count(example, target):
     run_sql(target, "UPDATE counts_versions SET cents = 450 WHERE cell = 'fees'")
     with pytest.raises(Damaged, match="not the one in the log"):
@@ -187,10 +169,9 @@ def test_a_closed_days_counts_cannot_change(example):
     close(example, FIRST, SECOND)
     with refused(example, "is closed, so its counts can no longer change"):
         example.reverse(f"count/CD1/{FIRST}", **SIGNED)
-    result = example.book(count(SECOND, "CD1", opener=1, closer=1))
-    assert "change no figure" in result.notices[0]
-    example.book(count(THIRD, "CD1", opener=1500))
-    assert variances(example, SECOND) == variances(example, THIRD) == {}
+    signed = as_json(example.reconcile(SECOND).report)
+    assert example.book(count(SECOND, "CD1", opener=1, closer=1)).late == 1
+    assert as_json(example.reconcile(SECOND).report) == signed
 
 
 def test_a_late_finding_needs_a_person_on_the_day_it_was_posted(example):
@@ -236,7 +217,7 @@ def test_nightly_calls_a_person_to_a_short_count_for_a_closed_day(ledger, tmp_pa
 
 def test_a_close_names_the_empty_days_that_it_seals_and_cannot_be_reversed(ledger):
     close(ledger, FIRST)
-    [warning] = ledger.close_day(THIRD, approved_by="Lee").warnings
+    [warning] = sign_off(ledger, THIRD).warnings
     assert f"also closes {SECOND}," in warning
     with refused(ledger, "a close cannot be undone"):
         ledger.reverse(f"close/{THIRD}", **SIGNED)

@@ -7,7 +7,17 @@ import pytest
 
 from ledger import Ledger
 from tests.model.counted import HOUSE, CountedFloor
-from tests.support import EXAMPLE, SIGNED, as_json, figures, hand, refused, sign_off, slip
+from tests.support import (
+    EXAMPLE,
+    ON_SQLITE,
+    SIGNED,
+    as_json,
+    figures,
+    hand,
+    refused,
+    sign_off,
+    slip,
+)
 
 DAY, NEXT = "2026-03-01", "2026-03-02"
 REPORTS = ("master", "revenue", "jackpots", "trial-balance", "jackpot-payouts", "cash")
@@ -24,7 +34,12 @@ def books(ledger, days):
         shown |= {(name, day): as_json(ledger.report(name, day=day)) for name in REPORTS}
         shown["checks", day] = as_json(ledger.reconcile(day).report)
         shown["findings", day] = as_json(ledger.findings(day=day))
-        shown["status", day] = as_json(ledger.status(day=day))
+        # A row of any other kind may have been accepted by name, and such an acceptance stands.
+        shown["status", day] = [
+            row
+            for row in as_json(ledger.status(day=day))
+            if row["kind"] in ("variance", "not-counted", "finding")
+        ]
         shown["tax", day] = as_json(ledger.report("tax", month=day[:7]))
     return shown
 
@@ -53,6 +68,7 @@ def assert_as_if_never_closed(new_target, house, steps, days, reopened):
         assert len(ledger.verify(rerule=True).differences) == 0
 
 
+@ON_SQLITE
 @pytest.mark.parametrize("seed", range(2))
 def test_at_counted_tables(new_target, tmp_path, seed):
     model, rng = CountedFloor(seed, days=4), Random(seed)
@@ -85,12 +101,13 @@ def test_at_logged_tables_with_a_jackpot_restated(new_target, reopened):
     assert_as_if_never_closed(new_target, EXAMPLE / "house.toml", steps, days, reopened)
 
 
+@ON_SQLITE
 def test_a_mistyped_close_is_undone_and_stays_on_record(example, cli, tmp_path):
     for day in (DAY, NEXT, "2026-04-03"):
         sign_off(example, day)
     (tmp_path / "more.toml").write_text((EXAMPLE / "house.toml").read_text().replace("CD1", "CD2"))
     example.setup(tmp_path / "more.toml")
-    with refused(example, "reopen-day 2026-04-03"):
+    with refused(example, "reopen_day('2026-04-03'"):
         example.reverse("close/2026-04-03", **SIGNED)
     ran = cli("reopen-day", "2026-03-03", "--reason", "mistyped", "--approved-by", "Lee")
     assert (ran.code, ran.out) == (0, "Reopened 2026-03-03 to 2026-04-03.\n")
@@ -101,6 +118,7 @@ def test_a_mistyped_close_is_undone_and_stays_on_record(example, cli, tmp_path):
     assert (row["day"], row["reason"], row["approved_by"]) == ("2026-04-03", "mistyped", "Lee")
 
 
+@ON_SQLITE
 def test_a_retry_does_not_undo_the_close_that_followed(example):
     sign_off(example, DAY)
     example.reopen_day(DAY, **AGAIN)
@@ -108,6 +126,7 @@ def test_a_retry_does_not_undo_the_close_that_followed(example):
     assert (example.reopen_day(DAY, **AGAIN).events, example.reconcile(DAY).closed) == (0, True)
 
 
+@ON_SQLITE
 def test_late_hands_and_slips_that_go_back_leave_no_gaps(new_target):
     hands = [hand("DY1", n, f"{DAY} 2{n}:00", "ante P1 5; fold P1; end") for n in (1, 2, 3)]
     fills = [slip(f"{DAY} 20:00", "fill", 100, "DY1", ref=number) for number in (1, 2, 4)]
@@ -116,6 +135,7 @@ def test_late_hands_and_slips_that_go_back_leave_no_gaps(new_target):
     assert_as_if_never_closed(new_target, EXAMPLE / "house.toml", steps, [DAY, NEXT], DAY)
 
 
+@ON_SQLITE
 def test_it_names_the_earlier_days_that_open_with_it(example):
     for day in (DAY, NEXT, "2026-03-31"):
         sign_off(example, day)
@@ -123,6 +143,7 @@ def test_it_names_the_earlier_days_that_open_with_it(example):
     assert "also opens 2026-03-03 to 2026-03-19" in warning
 
 
+@ON_SQLITE
 def test_a_reversal_that_goes_back_twice_is_still_told_as_one_on_its_day(example):
     for day in (DAY, NEXT):
         sign_off(example, day)
@@ -138,7 +159,7 @@ def test_a_reversal_that_goes_back_twice_is_still_told_as_one_on_its_day(example
     assert (line["item"], line["reason"]) == ("buy-in B2 at CD1, reversed", "mistyped")
 
 
-@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+@ON_SQLITE
 def test_it_warns_of_shifts_that_a_mistyped_close_had_put_off(set_up):
     set_up(HOUSE).close_day("2026-04-01", approved_by="Lee")
     ledger = set_up(HOUSE.replace("22:00", "23:00"))
@@ -146,7 +167,7 @@ def test_it_warns_of_shifts_that_a_mistyped_close_had_put_off(set_up):
     assert "still apply from 2026-04-02" in warning
 
 
-@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+@ON_SQLITE
 def test_a_shortage_that_is_signed_for_twice_adds_up_to_once(example):
     sign_off(example, DAY)
     example.reopen_day(DAY, **AGAIN)

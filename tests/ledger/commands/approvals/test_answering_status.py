@@ -1,4 +1,4 @@
-"""A strict house with staff: every answer to `status` takes two keys, and then the day closes."""
+"""A house with staff: every answer to `status` takes two keys, and then the day closes."""
 
 from tests.ledger.commands.approvals.staff import both_sign, write_house
 
@@ -6,11 +6,10 @@ DAY = ("--day", "2026-03-01")
 
 
 def test_a_day_is_answered_and_closed_with_keys_alone(desk):
-    strict = write_house(
-        old="[casino]",
-        new="[controls]\nstrict = true\ncash_log = 150\ncurrency_report = 150\n[casino]",
+    changed = write_house(
+        old="[casino]", new="[controls]\ncash_log = 150\ncurrency_report = 150\n[casino]"
     )
-    both_sign(desk, "setup", strict)
+    both_sign(desk, "setup", changed)
     rows = desk("status", *DAY, "--format", "json").json
     assert {"variance", "finding", "worklist"} == {row["kind"] for row in rows}
     assert desk("close-day", DAY[1], "--sign-with", "ana.key").code == 2
