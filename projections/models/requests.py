@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.booking import Booking
+from domain.calendar import Period
 from domain.house.staff import request_id
 from projections.store.database import Database
 from projections.store.read_model import Changes, ReadModel, RevisedTable
@@ -28,7 +29,7 @@ class Request(NamedTuple):
         return request_id(self.entry)
 
 
-REQUESTS = RevisedTable("requests", Request, ["entry"], ["status"], ["action"])
+REQUESTS = RevisedTable("requests", Request, ["entry"], ["status"], ["action"], ["day"])
 
 
 def _made(event: ev.RequestMade, booking: Booking, changes: Changes) -> None:
@@ -71,6 +72,11 @@ MODEL = ReadModel(
 def waiting_requests(db: Database) -> list[Request]:
     """Oldest first."""
     return REQUESTS.select(db, "status = 'waiting' ORDER BY position")
+
+
+def requests_in(db: Database, period: Period) -> list[Request]:
+    """Oldest first, whatever became of them."""
+    return REQUESTS.select(db, "day BETWEEN ? AND ? ORDER BY position", period.first, period.last)
 
 
 def requests_made(db: Database) -> int:

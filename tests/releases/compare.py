@@ -15,6 +15,9 @@ def changed_answers(release, connection):
 
 def _uncorrected(release, line, answer):
     """Release 1 let a closed day's `open_findings` change. That figure is now `open_now`."""
+    if line.startswith("changes"):  # it now also lists later entries and changes of settings
+        rows = [row for row in answer["out"] if row["report"] not in ("later", "settings")]
+        return answer | {"out": rows}
     if not (release.version == 1 and line.startswith("days") and isinstance(answer["out"], list)):
         return answer
     rows = [

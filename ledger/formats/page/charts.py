@@ -12,7 +12,7 @@ from ledger.formats.page.wording import figure, percentage, short_day
 
 if TYPE_CHECKING:
     from projections.reports.audit_page.jackpots import JackpotHistory, Level
-    from projections.reports.audit_page.takings import Takings
+    from projections.reports.audit_page.revenue import RevenueLine
 
 WIDTH, HEIGHT = 480, 200
 LEFT, RIGHT, TOP, BOTTOM = 56, 462, 22, 174
@@ -55,7 +55,7 @@ class Chart:
     labels: Sequence[Label] = ()
 
 
-def bars(spans: Sequence[Takings], measure: str) -> Chart:
+def bars(spans: Sequence[RevenueLine], measure: str) -> Chart:
     """One measure by day or by month. Every bar is labelled if they are few, else the longest."""
     values: list[Decimal] = [getattr(span, measure) for span in spans]
     scale, centres = Scale.over(values, BOTTOM, TOP), _centres(len(spans))
@@ -77,7 +77,7 @@ def bars(spans: Sequence[Takings], measure: str) -> Chart:
     return Chart(scale.ticks(), _span_ticks(spans), zero, bars=drawn, labels=labels)
 
 
-def hold(spans: Sequence[Takings], so_far: Sequence[Takings], measure: str) -> Chart:
+def hold(spans: Sequence[RevenueLine], so_far: Sequence[RevenueLine], measure: str) -> Chart:
     """Each day's or month's hold as a ring, and the hold of the period so far as a line."""
     each, running = ([getattr(span, measure) for span in part] for part in (spans, so_far))
     scale, centres = Scale.over([*each, *running], BOTTOM, TOP), _centres(len(spans))
@@ -107,7 +107,7 @@ def jackpot(history: JackpotHistory) -> Chart:
     return Chart(scale.ticks(), ticks, scale.at(0), line=line, marks=marks, labels=labels)
 
 
-def gauge(rows: Sequence[Takings], measure: str) -> Scale:
+def gauge(rows: Sequence[RevenueLine], measure: str) -> Scale:
     """The scale, in percent of a cell's width, of the bars down one column of a table."""
     values = [0.0, *(float(getattr(row, measure) or 0) for row in rows)]
     return Scale(min(values), max(*values, min(values) + 1), 1, 0, 100)
@@ -117,7 +117,7 @@ def _centres(count: int) -> list[float]:
     return [round(LEFT + (RIGHT - LEFT) * (place + 0.5) / count, 1) for place in range(count)]
 
 
-def _span_ticks(spans: Sequence[Takings]) -> list[Tick]:
+def _span_ticks(spans: Sequence[RevenueLine]) -> list[Tick]:
     centres = _centres(len(spans))
     most = _MOST_DAY_LABELS if spans[0].name[7:] else _MOST_DAY_LABELS - 1  # a month's is longer
     return [Tick(centres[at], short_day(spans[at].name)) for at in spread(len(spans), most)]

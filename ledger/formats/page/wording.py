@@ -9,6 +9,8 @@ from markupsafe import Markup
 
 from domain.calendar import BEGINNING, FOREVER, Period
 from domain.cards import JOKER
+from domain.steps import parts_of, words
+from ledger.formats.command_line import as_typed
 from ledger.formats.text import plain
 from projections.report import Column, Report
 
@@ -27,7 +29,17 @@ class Face(NamedTuple):
 
 def harmless(value: object) -> object:
     """Escaping stops markup. This also shows characters that would hide or reorder text."""
-    return plain(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return plain(as_typed(value))
+    return value
+
+
+def phrases(text: str) -> list[tuple[str, bool]]:
+    """A text in parts, each with whether it is a command or an option to type."""
+    return [
+        (with_minus_signs(part), False) if isinstance(part, str) else (as_typed(words(part)), True)
+        for part in parts_of(text)
+    ]
 
 
 def figure(value: object) -> str:
@@ -44,6 +56,8 @@ def figure(value: object) -> str:
 def cell(value: object, kind: str) -> str:
     if value is None and kind == "text":  # no name or reason is not an unknown figure
         return ""
+    if isinstance(value, str) and kind == "text":
+        return as_typed(value)
     if kind == "percent" and isinstance(value, Decimal):
         return percentage(value)
     return moment(value) if kind == "time" and isinstance(value, str) else figure(value)
@@ -60,7 +74,7 @@ def columns_named(report: Report, names: str) -> list[Column]:
 
 
 def sentence(text: str, player: str | None = None) -> str:
-    """With a capital and a full stop. An id that opens it keeps its spelling."""
+    """Gives a text a capital and a full stop. A player's id at its start keeps its spelling."""
     is_named = player is not None and text.startswith((f"{player} ", f"{player}'"))
     return f"{text}." if is_named else f"{text[:1].upper()}{text[1:]}."
 

@@ -12,6 +12,7 @@ from domain.ids import entry_id, id_key
 from domain.money import dollars
 from domain.rules.counts import SHEET_FIGURES
 from domain.rules.exceptions import ANSWERS, BROUGHT_BY_FILES, figures_moved
+from domain.steps import step
 from projections.books import Books
 from projections.models.review import entries_posted_on, later_posting_days
 from projections.report import Column, Report, Value, money, tabulate
@@ -26,7 +27,7 @@ _COLUMNS = (
 )
 
 
-class Effect(NamedTuple):
+class RevenueEffect(NamedTuple):
     revenue: Decimal  # by the books
     over_short: Decimal
 
@@ -36,23 +37,27 @@ class Effect(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Exceptions:
+class ExceptionsSection:
     corrections: Report
     answers: Report
     others: Report
     later: Report  # about the period's closed days, but posted after the period
-    later_effect: Effect
+    later_effect: RevenueEffect
     corrected: int  # how many corrections there are, listed or not
     reopenings: int
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.corrections or self.answers or self.others or self.later)
 
-def draw_exceptions(books: Books, period: Period) -> Exceptions:
+
+def draw_exceptions(books: Books, period: Period) -> ExceptionsSection:
     rows = one_row_a_late_file(exceptions_in(books, period))
     posted = [row for row in rows if row.day <= period.last or row.entry == "casino"]
     later = [row for row in rows if row.day > period.last and row.entry != "casino"]
     others = (*BROUGHT_BY_FILES, "reposting")  # a reposting only moves what another row lists
     corrections = [row for row in posted if row.kind not in (*ANSWERS, *others)]
-    return Exceptions(
+    return ExceptionsSection(
         corrections=_listed(books, "Corrections", corrections),
         answers=_listed(
             books, "Findings and variances answered", [row for row in posted if row.kind in ANSWERS]
@@ -74,7 +79,7 @@ def _posted_on(books: Books, posting_days: Iterable[str], period: Period) -> Ite
 def _listed(books: Books, title: str, rows: Sequence[ExceptionRow]) -> Report:
     explained: set[int] = set()
     cells = [_cells(books, row, explained) for row in rows[-MOST_ROWS_LISTED:]]
-    return shortened(tabulate(title, _COLUMNS, cells), "report exceptions", out_of=len(rows))
+    return shortened(tabulate(title, _COLUMNS, cells), step("report exceptions"), out_of=len(rows))
 
 
 def _cells(books: Books, row: ExceptionRow, explained: set[int]) -> Sequence[Value]:
@@ -106,6 +111,6 @@ def _with_takings(books: Books, booking: Booking) -> list[Booking]:
     return [booking, *(each for each in takings if each.heading.recorded_at == heading.recorded_at)]
 
 
-def _effect(bookings: Iterable[Booking]) -> Effect:
+def _effect(bookings: Iterable[Booking]) -> RevenueEffect:
     figures = figures_moved(bookings)
-    return Effect(dollars(figures["win"] + figures["fees"]), dollars(figures["over_short"]))
+    return RevenueEffect(dollars(figures["win"] + figures["fees"]), dollars(figures["over_short"]))

@@ -1,79 +1,98 @@
 """Every day of a period against its counts."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from domain.accounting.accounts import CAGE
-from domain.accounting.flows import OVER_SHORT
+from domain.accounting.accounts import split_account
 from domain.calendar import FOREVER, Period
 from domain.counts import NOT_OPENED
 from domain.house.house import Table
 from domain.money import dollars
+from domain.rules.counts import Check
+from domain.rules.takings import figures_of
+from domain.steps import Blank, step, words
 from projections.books import Books
-from projections.facts.checks import Check
-from projections.models.days import COUNTS
-from projections.models.totals import Flows
-from projections.report import Column, Report, money, tabulate
-from projections.reports.audit_page.lists import MOST_ROWS_LISTED, every_day
+from projections.facts.late_counts import closed_days_reached
+from projections.models.counts import counts_of_day
+from projections.report import Column, Report, Value, money, tabulate
+from projections.reports.audit_page.lists import MOST_ROWS_LISTED, with_idle_days
+from projections.reports.daily import totals_over
 from projections.status.counts import late_variances
 from projections.status.survey import Survey
 
 MOST_GRID_MONTHS = 3
 _FEW_CHECKS = 100  # up to this many are all listed, whether or not they agree
-_WORST_FIRST = ("both", "short", "over", "not-counted", "unchecked", "ok")
+_CAME_LATE = "counted-late"  # the status of a check that a day was closed without
+_WORST_FIRST = ("both", "short", "over", "not-counted", _CAME_LATE, "unchecked", "ok")
+_COLUMNS = (
+    Column("day", "day"),
+    *map(Column, ("table", "shift", "check")),
+    *(money(name, totalled=False) for name in ("expected", "counted", "variance")),
+    Column("status"),
+    Column("day_closed", "flag"),
+)
 
 
-class Fault(NamedTuple):
+class CountLine(NamedTuple):
+    """A check as it stands, or as it was signed if its day is closed."""
+
+    day: str
+    check: Check
+    status: str  # the check's own, unless its count has come since the close
+
+
+class GridFault(NamedTuple):
     shift: str | None
     check: str
     variance: Decimal | None  # None if it was not counted
 
 
-class Cell(NamedTuple):
-    """One table, or the cage, on one day or in one shift."""
+class GridCell(NamedTuple):
+    """One table, cage or fund, on one day or in one shift."""
 
     status: str  # one of _WORST_FIRST, or else late, shut or silent
-    faults: Sequence[Fault] = ()
-    shifts: Mapping[str, "Cell"] = {}  # if it was counted by shift
+    faults: Sequence[GridFault] = ()
+    shifts: Mapping[str, "GridCell"] = {}  # if it was counted by shift
 
 
 class GridDay(NamedTuple):
     day: str
     closed: bool
     shifts: Sequence[str]
-    cells: Mapping[str, Cell]  # by table; none for one that was not in service
+    cells: Mapping[str, GridCell]  # by place; none for a table that was not in service
 
     @property
     def month(self) -> str:
         return self.day[:7]
 
 
-class OverShort(NamedTuple):
-    """With the counts' overs less their shorts, the first two add up to the last."""
+class OverShortBridge(NamedTuple):
+    """From what the counts found to what the ledger holds. The others add up to `in_ledger`."""
 
-    not_posted: Decimal  # takes out the open days' variances
+    over: Decimal
+    short: Decimal  # negative
+    not_posted: Decimal  # takes out the variances of open days
     later: Decimal  # late items and corrections
     in_ledger: Decimal
 
 
-class Tally(NamedTuple):
+class CountTally(NamedTuple):
     checks: int
     agreed: int
     variances: int
-    not_counted: int
-    over: Decimal
-    short: Decimal
+    unchecked: int  # counted, with nothing to compare the count with
+    not_counted: int  # still missing
+    counted_late: int  # missing at the close, and come since
 
 
 @dataclass(frozen=True, slots=True)
-class Counts:
-    tally: Tally
-    over_short: OverShort
+class CountsSection:
+    tally: CountTally
+    over_short: OverShortBridge
     late_variances: int  # of the period's own days, accepted or not
-    threshold: Decimal
     days: int
     closed_days: int
     open_days: Sequence[str]
@@ -83,58 +102,85 @@ class Counts:
     listed: Report  # every check if they are few, else those that do not agree
 
 
-def draw_counts(survey: Survey, tables: Sequence[Table], days: Sequence[str]) -> Counts:
+def draw_counts(survey: Survey, tables: Sequence[Table], days: Sequence[str]) -> CountsSection:
     books, period, open_from = survey.books, survey.period, survey.first_open_day
-    checks = {day: survey.checks(day) for day in days}
+    restated = {closed.day: closed.restated for closed in closed_days_reached(books, period)}
+    lines = {day: _lines(day, survey.checks(day), restated.get(day, ())) for day in days}
+    every_line = [line for of_day in lines.values() for line in of_day]
     open_days = [day for day in days if day >= open_from]
     months = sorted({day[:7] for day in days})[-MOST_GRID_MONTHS:]
     shown = [day for day in days if day[:7] in months]
-    late = [(item.day, item.table) for item in late_variances(survey) if survey.covers(item.day)]
-    has_cage = any(check.table == CAGE for day in shown for check in checks[day])
-    return Counts(
-        tally=_tally([check for day in days for check in checks[day]]),
-        over_short=_over_short(books, period, checks, open_from),
+    late = [(row.day, row.table) for row in late_variances(survey) if survey.covers(row.day)]
+    counted_places = (line.check.table for day in shown for line in lines[day])
+
+    def grid_day(day: str) -> GridDay:
+        heard_late = {
+            (check.table, check.shift or "")
+            for check in restated.get(day, ())
+            if check.counted is not None
+        }
+        cells = _cells(books, day, tables, lines.get(day, ()), heard_late)
+        for place in (place for place in cells if (day, place) in late):
+            cells[place] = GridCell("late", cells[place].faults)
+        return GridDay(day, day < open_from, list(books.house.shift_times_on(day)), cells)
+
+    return CountsSection(
+        tally=_tally(every_line),
+        over_short=_over_short(books, period, every_line, open_from),
         late_variances=len(late),
-        threshold=dollars(books.house.casino.controls.variance_threshold),
         days=len(days),
         closed_days=len(days) - len(open_days),
         open_days=open_days,
-        places=[*(table.name for table in tables), *([CAGE] if has_cage else [])],
-        grid=[
-            GridDay(
-                day,
-                day < open_from,
-                list(books.house.shift_times_on(day)),
-                _cells(books, day, tables, checks.get(day, ()), set(late)),
-            )
-            for day in (every_day(shown[0], shown[-1]) if shown else ())
-            if day[:7] in months
-        ],
+        places=list(dict.fromkeys((*(table.name for table in tables), *counted_places))),
+        grid=[grid_day(day) for day in with_idle_days(shown) if day[:7] in months],
         days_in_grid=len(shown),
-        listed=_listed(checks, open_from),
+        listed=_listed(every_line, open_from),
+    )
+
+
+def _lines(day: str, signed: Iterable[Check], restated: Sequence[Check]) -> list[CountLine]:
+    def has_come(missing: Check) -> bool:
+        """The late sheets may be by shift, where the close expected one for the whole day."""
+        same = [
+            each for each in restated if (each.table, each.name) == (missing.table, missing.name)
+        ]
+        same = [each for each in same if each.shift == missing.shift] or same
+        return bool(same) and all(each.counted is not None for each in same)
+
+    return [
+        CountLine(
+            day, check, _CAME_LATE if check.counted is None and has_come(check) else check.status
+        )
+        for check in signed
+    ]
+
+
+def _tally(lines: Sequence[CountLine]) -> CountTally:
+    found = Counter(line.status for line in lines)
+    return CountTally(
+        checks=len(lines),
+        agreed=found["ok"],
+        variances=found["over"] + found["short"],
+        unchecked=found["unchecked"],
+        not_counted=found["not-counted"],
+        counted_late=found[_CAME_LATE],
     )
 
 
 def _over_short(
-    books: Books, period: Period, checks: Mapping[str, Sequence[Check]], open_from: str
-) -> OverShort:
-    variances = {day: sum(check.variance or 0 for check in own) for day, own in checks.items()}
-    signed = sum(cents for day, cents in variances.items() if day < open_from)
-    flows, places = Flows(books.db, period), (table.name for table in books.house.tables.values())
-    in_ledger = sum(flows.figure(place, OVER_SHORT) for place in (*places, CAGE))
-    not_posted = signed - sum(variances.values())
-    return OverShort(dollars(not_posted), dollars(in_ledger - signed), dollars(in_ledger))
-
-
-def _tally(checks: Sequence[Check]) -> Tally:
-    variances = [check.variance for check in checks if check.variance is not None]
-    return Tally(
-        checks=len(checks),
-        agreed=variances.count(0),
-        variances=len(variances) - variances.count(0),
-        not_counted=len(checks) - len(variances),
-        over=dollars(sum(cents for cents in variances if cents > 0)),
-        short=dollars(-sum(cents for cents in variances if cents < 0)),
+    books: Books, period: Period, lines: Sequence[CountLine], open_from: str
+) -> OverShortBridge:
+    found = [line.check.over_short for line in lines]
+    signed = sum(line.check.over_short for line in lines if line.day < open_from)
+    totals = totals_over(books.db, period)
+    moves = ((split_account(total.account)[0], total.flow, total.cents) for total in totals)
+    in_ledger = figures_of(moves)["over_short"]
+    return OverShortBridge(
+        over=dollars(sum(cents for cents in found if cents > 0)),
+        short=dollars(sum(cents for cents in found if cents < 0)),
+        not_posted=dollars(signed - sum(found)),
+        later=dollars(in_ledger - signed),
+        in_ledger=dollars(in_ledger),
     )
 
 
@@ -142,80 +188,76 @@ def _cells(
     books: Books,
     day: str,
     tables: Sequence[Table],
-    checks: Iterable[Check],
-    late: set[tuple[str, str | None]],
-) -> dict[str, Cell]:
-    stayed_shut = COUNTS.select(books.db, "day = ? AND cell = ?", day, NOT_OPENED)
-    cells = {
-        table.name: Cell("silent")
-        for table in tables
-        if table.opened_on <= day <= (table.retired_on or FOREVER)
-    }
-    parts: dict[str, dict[str, Cell]] = defaultdict(
-        dict
-    )  # by shift, which is empty for a whole day
-    for count in stayed_shut:
-        cells[count.table_name] = parts[count.table_name][count.shift] = Cell("shut")
-    for place, own in _grouped(checks, "table").items():
+    lines: Iterable[CountLine],
+    heard_late: Set[tuple[str, str]],
+) -> dict[str, GridCell]:
+    """`heard_late` has the places and shifts that have a count now, if any came after the close."""
+
+    def silent(place: str, shift: str | None = None) -> GridCell:
+        has_come = any(place == name and shift in (None, part) for name, part in heard_late)
+        return GridCell(_CAME_LATE if has_come else "silent")
+
+    in_service = [
+        table.name for table in tables if table.opened_on <= day <= (table.retired_on or FOREVER)
+    ]
+    cells = {name: silent(name) for name in in_service}
+    shifts: dict[str, dict[str, GridCell]] = defaultdict(dict)  # a whole day's shift is ""
+    for count in counts_of_day(books.db, day):
+        if count.cell == NOT_OPENED:
+            cells[count.table_name] = shifts[count.table_name][count.shift] = GridCell("shut")
+    for place, own in _grouped(lines, "table").items():
         cells[place] = _cell(own)
-        parts[place] |= {shift or "": _cell(part) for shift, part in _grouped(own, "shift").items()}
-    for place, shifts in parts.items():
-        if "" not in shifts:
-            silent = books.house.shift_times_on(day).keys() - shifts.keys() if place != CAGE else ()
-            whole = Cell("not-counted") if silent and not cells[place].faults else cells[place]
-            cells[place] = whole._replace(shifts=shifts | dict.fromkeys(silent, Cell("silent")))
-    return {
-        place: Cell("late", cell.faults) if (day, place) in late else cell
-        for place, cell in cells.items()
-    }
+        shifts[place] |= {name: _cell(part) for name, part in _grouped(own, "shift").items()}
+    for place, heard in shifts.items():
+        if "" not in heard:
+            due = books.house.shift_times_on(day) if place in in_service else ()
+            unheard = {name: silent(place, name) for name in due if name not in heard}
+            whole = cells[place]
+            if unheard and not whole.faults:
+                is_missing = GridCell("silent") in unheard.values()
+                whole = GridCell("not-counted" if is_missing else _CAME_LATE)
+            cells[place] = whole._replace(shifts=heard | unheard)
+    return cells
 
 
-def _grouped(checks: Iterable[Check], field: str) -> dict[str, list[Check]]:
+def _grouped(lines: Iterable[CountLine], field: str) -> dict[str, list[CountLine]]:
     groups = defaultdict(list)
-    for check in checks:
-        groups[getattr(check, field)].append(check)
+    for line in lines:
+        groups[getattr(line.check, field) or ""].append(line)
     return groups
 
 
-def _cell(checks: Sequence[Check]) -> Cell:
-    statuses = {check.status for check in checks}
+def _cell(lines: Sequence[CountLine]) -> GridCell:
+    statuses = {line.status for line in lines}
     if {"over", "short"} <= statuses:  # never netted: one must not hide the other
         statuses = {"both"}
     faults = [
-        Fault(check.shift, check.name, None if check.variance is None else dollars(check.variance))
-        for check in checks
-        if check.variance != 0
+        GridFault(
+            check.shift, check.name, None if check.variance is None else dollars(check.variance)
+        )
+        for _, check, status in lines
+        if status in ("over", "short", "not-counted")
     ]
-    return Cell(min(statuses, key=_WORST_FIRST.index), faults)
+    return GridCell(min(statuses, key=_WORST_FIRST.index), faults)
 
 
-def _listed(checks: Mapping[str, Sequence[Check]], open_from: str) -> Report:
-    lines = [(day, check) for day, own in checks.items() for check in own]
+def _listed(lines: Sequence[CountLine], open_from: str) -> Report:
     title, notes = "Every check", []
     if len(lines) > _FEW_CHECKS:
-        title = "Checks that do not agree"
-        lines = [(day, check) for day, check in lines if check.variance != 0]
+        title = "Checks that differ or were not counted"
+        lines = [line for line in lines if line.check.variance != 0]
     if len(lines) > MOST_ROWS_LISTED:
+        cut = f"Shortened to {MOST_ROWS_LISTED} of {len(lines):,}: the largest variances first,"
+        whole_day = step("reconcile", day=Blank("DAY"))
         notes.append(
-            f"Shortened to {MOST_ROWS_LISTED} of {len(lines):,}: the largest variances first,"
-            " then the earliest missing counts. `pitledger reconcile --day DAY` has all of a day."
+            words(cut, " then the earliest missing counts. ", whole_day, " has all of a day.")
         )
-        lines = sorted(lines, key=lambda line: -abs(line[1].variance or 0))[:MOST_ROWS_LISTED]
-    columns = [Column("day", "day"), Column("table"), Column("shift"), Column("check")]
-    columns += (money(name, totalled=False) for name in ("expected", "counted", "variance"))
-    columns += Column("status"), Column("day_closed", "flag")
-    rows = (
-        (
-            day,
-            check.table,
-            check.shift,
-            check.name,
-            check.expected,
-            check.counted,
-            check.variance,
-            check.status,
-            day < open_from,
-        )
-        for day, check in lines
-    )
-    return tabulate(title, columns, rows, notes)
+        lines = sorted(lines, key=lambda line: -abs(line.check.variance or 0))[:MOST_ROWS_LISTED]
+    return tabulate(title, _COLUMNS, (_row(line, open_from) for line in lines), notes)
+
+
+def _row(line: CountLine, open_from: str) -> Sequence[Value]:
+    day, check, status = line
+    expected, variance = (None, None) if status == "unchecked" else (check.expected, check.variance)
+    where = day, check.table, check.shift, check.name
+    return *where, expected, check.counted, variance, status, day < open_from

@@ -1,4 +1,4 @@
-"""The period's findings, the weightiest of them with their hands."""
+"""The period's findings, the most serious of them with their hands."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ from projections.reports.review.findings import list_findings
 MOST_FINDINGS_LISTED = 1_000
 
 
-class Listed(NamedTuple):
+class ToldFinding(NamedTuple):
     finding: StoredFinding
     dealer: str | None
     expected: Decimal | str
@@ -33,27 +33,27 @@ class Listed(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class FindingsSection:
     total: int
     open: int
     by_kind: Report
-    listed: Sequence[Listed]  # in play order
+    listed: Sequence[ToldFinding]  # in play order
 
-    def first(self, count: int) -> list[Listed]:
-        """The weightiest so many, still in play order."""
+    def first(self, count: int) -> list[ToldFinding]:
+        """The most serious `count` of them, still in play order."""
         return [listed for listed in self.listed if listed.rank < count]
 
 
-def draw_findings(books: Books, period: Period) -> Findings:
+def draw_findings(books: Books, period: Period) -> FindingsSection:
     signed = list_findings(books, period)
     found = [listed.finding for listed in signed]
-    weightiest = sorted(found, key=_weight, reverse=True)[:MOST_FINDINGS_LISTED]
-    ranks = {finding.id: rank for rank, finding in enumerate(weightiest)}
+    worst = sorted(found, key=_weight, reverse=True)[:MOST_FINDINGS_LISTED]
+    ranks = {finding.id: rank for rank, finding in enumerate(worst)}
     with as_signed(books, period) as at_close:
         closed_at = at_close.position
     story = cache(partial(tell_hand, books.history))
     listed = [
-        Listed(
+        ToldFinding(
             finding,
             dealer,
             dollars_or_text(finding.expected),
@@ -68,7 +68,7 @@ def draw_findings(books: Books, period: Period) -> Findings:
         if finding.id in ranks
     ]
     still_open = sum(finding.status == "open" for finding in found)
-    return Findings(len(found), still_open, _by_kind(found), listed)
+    return FindingsSection(len(found), still_open, _by_kind(found), listed)
 
 
 def _weight(finding: StoredFinding) -> tuple[bool, int]:

@@ -12,9 +12,17 @@ from domain.house.house import Table
 from domain.ids import DEALER
 from domain.jackpot import count_order
 from domain.money import dollars
+from domain.steps import step as next_step
+from domain.steps import words
 from projections.books import Books
 from projections.facts.signed import as_signed
-from projections.models.jackpots import change_between
+from projections.models.jackpot_history import (
+    PaidAward,
+    awards_paid,
+    balance_at,
+    count_steps,
+    stream_steps,
+)
 from projections.report import Column, Report, money, tabulate
 
 MOST_HITS_MARKED = 12  # on each chart
@@ -43,17 +51,7 @@ class JackpotHistory:
     marked: Sequence[Hit]  # the largest, first
 
 
-class _Award(NamedTuple):
-    day: str
-    table: str
-    hand: str
-    party: str
-    paid: int
-    covered: int
-    entry: str
-
-
-class _Step(NamedTuple):
+class _Point(NamedTuple):
     step: int
     balance: int
     order: str
@@ -64,18 +62,18 @@ def draw_jackpots(
 ) -> tuple[list[JackpotHistory], Report]:
     """The history of each jackpot that moved, and the largest awards of all, as signed."""
     with as_signed(books, period) as signed:
-        awards = _awards(signed, period)
+        awards = awards_paid(signed.db, period)
         histories = [
             _history(signed, period, table, [won for won in awards if won.table == table.name])
             for table in tables
             if table.has_jackpot
         ]
     largest = _largest(awards)
-    later = list(_changes(awards, awards if signed is books else _awards(books, period)))
+    later = list(_changes(awards, awards if signed is books else awards_paid(books.db, period)))
     return list(filter(None, histories)), replace(largest, notes=[*largest.notes, *later])
 
 
-def _changes(signed: Sequence[_Award], now: Sequence[_Award]) -> Iterator[str]:
+def _changes(signed: Sequence[PaidAward], now: Sequence[PaidAward]) -> Iterator[str]:
     was, stands = (
         {(award.day, award.table, award.hand, award.party): award.paid for award in awards}
         for awards in (signed, now)
@@ -89,45 +87,34 @@ def _changes(signed: Sequence[_Award], now: Sequence[_Award]) -> Iterator[str]:
             " That is a prior-period item of a later day."
         )
     if more := changed[MOST_HITS_LISTED:]:
-        yield f"So did {len(more):,} more. `pitledger report exceptions` has them all."
-
-
-def _awards(books: Books, period: Period) -> list[_Award]:
-    rows = books.db.rows(
-        "SELECT day, table_name, label, party, paid, covered, entries.entry FROM entries"
-        " JOIN jackpot_awards ON jackpot_awards.entry = entries.entry"
-        " WHERE day BETWEEN ? AND ? AND kind = 'hand' AND paid > 0"
-        " ORDER BY paid DESC, day, entries.entry, party",
-        period.first,
-        period.last,
-    )
-    return list(map(_Award._make, rows))
+        yield words(
+            f"So did {len(more):,} more. ", next_step("report exceptions"), " has them all."
+        )
 
 
 def _history(
-    books: Books, period: Period, table: Table, awards: Sequence[_Award]
+    books: Books, period: Period, table: Table, awards: Sequence[PaidAward]
 ) -> JackpotHistory | None:
     span = (table.name, period.first, count_order(period.last))
-    steps = "FROM jackpot_steps WHERE table_name = ? AND play_order > ? AND play_order <= ?"
-    count = books.db.value(f"SELECT COUNT(*) {steps}", *span)
+    count = count_steps(books.db, *span)
     if not count:
         return None
-    balance = table.opening_jackpot + change_between(books.db, table.name, "", period.first)
+    balance = balance_at(books.db, table.name, table.opening_jackpot, period.first)
     largest = sorted(awards, key=lambda award: award.covered - award.paid)[:MOST_HITS_MARKED]
     step_of = dict.fromkeys((award.entry for award in largest), 0)
     won = _won_by_entry(awards)
 
-    def walk(balance: int) -> Iterator[_Step]:
-        rows = books.db.stream(f"SELECT play_order, entry, cents {steps} ORDER BY 1", *span)
+    def walk(balance: int) -> Iterator[_Point]:
+        rows = stream_steps(books.db, *span)
         for step, (order, entry, cents) in enumerate(rows, start=1):
             if step == 1:
-                yield _Step(0, balance, order)
+                yield _Point(0, balance, order)
             balance += cents
             if entry in won:  # the peak, with this hand's own bets in it
-                yield _Step(step, balance + won[entry], order)
+                yield _Point(step, balance + won[entry], order)
             if entry in step_of:
                 step_of[entry] = step
-            yield _Step(step, balance, order)
+            yield _Point(step, balance, order)
 
     calendar = books.house.casino.calendar
     levels = [_level(step, calendar) for step in _thinned(walk(balance), count)]
@@ -138,14 +125,14 @@ def _history(
     return JackpotHistory(table.name, levels, len(won), marked)
 
 
-def _won_by_entry(awards: Sequence[_Award]) -> Mapping[str, int]:
+def _won_by_entry(awards: Sequence[PaidAward]) -> Mapping[str, int]:
     won: dict[str, int] = {}
     for award in awards:
         won[award.entry] = won.get(award.entry, 0) + award.paid - award.covered
     return won
 
 
-def _thinned(steps: Iterator[_Step], count: int) -> Iterator[_Step]:
+def _thinned(steps: Iterator[_Point], count: int) -> Iterator[_Point]:
     """The first and last steps, and the lowest and highest of each stretch, in order."""
     for place, group in groupby(steps, key=lambda step: step.step * _STRETCHES // (count + 1)):
         stretch = list(group)
@@ -158,13 +145,13 @@ def _thinned(steps: Iterator[_Step], count: int) -> Iterator[_Step]:
         yield from (stretch[index] for index in sorted(kept))
 
 
-def _level(step: _Step, calendar: Calendar) -> Level:
+def _level(step: _Point, calendar: Calendar) -> Level:
     day, *moment = step.order.removesuffix("~").split(" ")[:2]
     time = calendar.local_text(datetime.fromisoformat(moment[0])) if moment else None
     return Level(step.step, dollars(step.balance), day, time)
 
 
-def _largest(awards: Sequence[_Award]) -> Report:
+def _largest(awards: Sequence[PaidAward]) -> Report:
     columns = (
         Column("day", "day"),
         Column("table"),

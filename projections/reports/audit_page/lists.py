@@ -1,27 +1,37 @@
-"""What the page's parts share: runs of days, and lists that are cut short openly."""
+"""What the page's parts share: runs of days, and lists that say when they are cut short."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from domain.calendar import shift_day
+from domain.steps import NextStep, words
 from projections.report import Report
 
 MOST_ROWS_LISTED = 200
+_MOST_IDLE_DAYS = 366  # a longer gap is a mistyped year, and would be most of a chart
 
 
-def every_day(first: str, last: str) -> list[str]:
-    count = (date.fromisoformat(last) - date.fromisoformat(first)).days + 1
-    return [shift_day(first, offset) for offset in range(count)]
+def with_idle_days(days: Sequence[str]) -> list[str]:
+    """These days, with the days between them."""
+    filled = list(days[:1])
+    for before, day in pairwise(days):
+        gap = (date.fromisoformat(day) - date.fromisoformat(before)).days
+        if gap <= _MOST_IDLE_DAYS:
+            filled += (shift_day(before, offset) for offset in range(1, gap))
+        filled.append(day)
+    return filled
 
 
 def shortened(
-    report: Report, command: str, most: int = MOST_ROWS_LISTED, out_of: int = 0
+    report: Report, whole: NextStep, most: int = MOST_ROWS_LISTED, out_of: int = 0
 ) -> Report:
-    """A report's last rows, and the command that gives them all.
+    """A report's last rows, and the step that gives them all.
 
     `out_of` is how many rows there are, where the report holds only the last of them.
     """
     if (rows := out_of or len(report)) <= most:
         return report
-    note = f"Shortened to the last {most} of {rows:,}. `pitledger {command}` has them all."
+    note = words(f"Shortened to the last {most} of {rows:,}. ", whole, " has them all.")
     return replace(report, rows=report.rows[-most:], notes=[note, *report.notes])

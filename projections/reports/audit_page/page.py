@@ -13,20 +13,23 @@ from domain.accounting.accounts import places
 from domain.calendar import BEGINNING, FOREVER, Period
 from domain.house.casino import Casino
 from domain.money import dollars
+from domain.rules.verdict import Verdict, verdict_on
+from domain.steps import step, words
 from projections.books import Books
+from projections.facts.earnings import PeriodEarnings
 from projections.models.days import active_days, closes_in
 from projections.models.house import tables_in
 from projections.models.totals import Flows, up_to
 from projections.moments import time_of
-from projections.report import Column, Report, tabulate
+from projections.report import Column, Report, Value, tabulate
 from projections.reports.accounts import balances
 from projections.reports.accounts.trial_balance import trial_balance
-from projections.reports.audit_page.corrections import Exceptions, draw_exceptions
-from projections.reports.audit_page.counts import Counts, draw_counts
-from projections.reports.audit_page.findings import Findings, draw_findings
+from projections.reports.audit_page.corrections import ExceptionsSection, draw_exceptions
+from projections.reports.audit_page.counts import CountsSection, draw_counts
+from projections.reports.audit_page.findings import FindingsSection, draw_findings
 from projections.reports.audit_page.jackpots import JackpotHistory, draw_jackpots
 from projections.reports.audit_page.lists import shortened
-from projections.reports.audit_page.takings import Revenue, draw_revenue
+from projections.reports.audit_page.revenue import Revenue, draw_revenue
 from projections.reports.cage.holdings import cage_report
 from projections.reports.cage.markers import markers_report
 from projections.reports.days.status import status_report
@@ -41,16 +44,16 @@ MOST_DAYS_LISTED = 31  # in the master game report and the sign-offs
 MOST_MARKERS_LISTED = 40
 
 
-class Source(NamedTuple):
+class LogSource(NamedTuple):
     """The log as far as the page takes it in."""
 
     position: int
     root: str  # in hex
     recorded_at: str | None  # of its last booking, in local time
-    later_events: int  # that --as-of leaves out
+    later_events: int  # those that a view of an earlier moment leaves out
 
 
-class Balance(NamedTuple):
+class DoubleEntry(NamedTuple):
     debits: Decimal
     credits: Decimal
     in_pots: Decimal  # every pot is empty between hands
@@ -62,20 +65,22 @@ class Balance(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class AuditPage:
-    """It holds no clock time. Only a day's ending with nothing booked can change it."""
+    """Every figure on the page. It holds no clock time, so the same books give the same page."""
 
     casino: Casino
-    period: Period  # an open end is narrowed to the days that have anything
-    source: Source
-    balance: Balance
+    period: Period
+    active: Period | None  # where the period has an open end, the days that have anything
+    source: LogSource
+    balance: DoubleEntry
     trial_balance: Report
-    counts: Counts
+    counts: CountsSection
     revenue: Revenue
     has_counted_tables: bool  # whether any has gone without a hand log
     tax: Report | None  # of a whole month
     cage: Report
+    cage_sheet: Report
     markers: Report
-    exceptions: Exceptions
+    exceptions: ExceptionsSection
     hold_alerts: Report
     jackpots: Report
     jackpot_histories: Sequence[JackpotHistory]
@@ -84,41 +89,63 @@ class AuditPage:
     counted_by: Report
     dealers: Report
     flagged_pairs: Report
-    findings: Findings
+    findings: FindingsSection
     closes: Report
     requests: Report
     status: Report  # all that needs a person
 
     @property
+    def verdict(self) -> Verdict:
+        return verdict_on(str(row["kind"]) for row in self.status)
+
+    @property
     def needs_person(self) -> bool:
-        return bool(self.status.rows) or not self.balance.holds
+        return self.verdict.needs_person or not self.balance.holds
+
+    @property
+    def in_cages(self) -> dict[Value, Decimal | int]:
+        """Each holding at the period's end, in all the cages together."""
+        names = dict.fromkeys(row["holding"] for row in self.cage)
+        return {
+            name: replace(
+                self.cage, rows=[row for row in self.cage if row["holding"] == name]
+            ).totals["closing"]
+            for name in names
+        }
 
     @property
     def to_answer(self) -> Report:
         """The status without its findings, which have a list of their own."""
         rows = [row for row in self.status if row["kind"] != "finding"]
-        return shortened(replace(self.status, rows=rows, notes=()), "status")
+        return shortened(replace(self.status, rows=rows, notes=()), step("status"))
 
 
 def draw_page(books: Books, period: Period, root: str, later_events: int, today: str) -> AuditPage:
     """`root` is the log's, at the position of the books."""
-    days, tables = active_days(books.db, period), tables_in(books.house, period)
+    earned, tables = PeriodEarnings(books, period), tables_in(books.house, period)
+    days = sorted({*active_days(books.db, period), *(late.posting_day for late in earned.prior)})
     trial, review = trial_balance(books, period), review_dealers(books, period)
     histories, jackpots_paid = draw_jackpots(books, period, tables)
     exceptions, master = draw_exceptions(books, period), _master(books, period, days)
-    shown, survey = _narrowed(period, days), Survey(books, period, today)
-    is_month = bool(days) and shown == Period.of(month=days[0][:7])
+    survey, is_open_ended = (
+        Survey(books, period, today),
+        period.first == BEGINNING or period.last == FOREVER,
+    )
+    is_month = bool(days) and period == Period.of(month=days[0][:7])
+    cage = cage_report(books, period)
     return AuditPage(
         casino=books.house.casino,
-        period=shown,
+        period=period,
+        active=Period(days[0], days[-1]) if days and is_open_ended else None,
         source=_source(books, root, later_events),
         balance=_balance(books, period, trial),
         trial_balance=trial,
         counts=draw_counts(survey, tables, days),
-        revenue=draw_revenue(books, period, tables, days),
+        revenue=draw_revenue(earned, tables, days),
         has_counted_tables=any(table.is_ever_unlogged and table.is_banked for table in tables),
-        tax=tax_report(books, shown) if is_month else None,
-        cage=cage_report(books, period),
+        tax=tax_report(books, period) if is_month else None,
+        cage=cage,
+        cage_sheet=cage_report(books, period, sheet=True) if cage else cage,
         markers=_by_player_if_many(markers_report(books, period)),
         exceptions=exceptions,
         hold_alerts=hold_alerts(books, period),
@@ -136,37 +163,28 @@ def draw_page(books: Books, period: Period, root: str, later_events: int, today:
     )
 
 
-def _narrowed(period: Period, days: Sequence[str]) -> Period:
-    if not days:
-        return period
-    first = days[0] if period.first == BEGINNING else period.first
-    return Period(first, days[-1] if period.last == FOREVER else period.last)
-
-
-def _source(books: Books, root: str, later_events: int) -> Source:
+def _source(books: Books, root: str, later_events: int) -> LogSource:
     last = time_of(books, books.position)
-    return Source(books.position, root, _local(books, last) if last else None, later_events)
+    return LogSource(books.position, root, _local(books, last) if last else None, later_events)
 
 
 def _local(books: Books, time: str) -> str:
     return books.house.casino.calendar.local_text(datetime.fromisoformat(time))
 
 
-def _balance(books: Books, period: Period, trial: Report) -> Balance:
+def _balance(books: Books, period: Period, trial: Report) -> DoubleEntry:
     standing, totals = Flows(books.db, up_to(period.last)), trial.totals
     pots = (standing.into(places(table.name).pot) for table in books.house.tables.values())
     in_pots = dollars(sum(map(abs, pots)))
-    return Balance(Decimal(totals["debit"]), Decimal(totals["credit"]), in_pots)
+    return DoubleEntry(Decimal(totals["debit"]), Decimal(totals["credit"]), in_pots)
 
 
 def _master(books: Books, period: Period, days: Sequence[str]) -> Report:
     if len(days) <= MOST_DAYS_LISTED:
         return master_report(books, period, per="shift" if len(days) == 1 else "day")
     report = master_report(books, Period(days[-MOST_DAYS_LISTED], period.last))
-    note = (
-        f"Shortened to the last {MOST_DAYS_LISTED} of {len(days):,} gaming days, which its"
-        " totals cover. `pitledger report master` has them all."
-    )
+    cut = f"Shortened to the last {MOST_DAYS_LISTED} of {len(days):,} gaming days,"
+    note = words(cut, " and so are its totals. ", step("report master"), " has them all.")
     return replace(report, notes=[note, *report.notes])
 
 
@@ -174,25 +192,29 @@ def _counted_by(master: Report) -> Report:
     pairs = Counter((row["counted_by"], row["verified_by"]) for row in master)
     columns = (Column("counted_by"), Column("verified_by"), Column("rows", "count"))
     rows = ((*pair, count) for pair, count in pairs.most_common() if any(pair))
-    return shortened(tabulate("Who counted", columns, rows), "report master")
+    return shortened(tabulate("Who counted", columns, rows), step("report master"))
 
 
 def _by_player_if_many(markers: Report) -> Report:
-    """Never cut short, since the total is the receivable. Each player's oldest gives the age."""
+    """The list is never cut short, because its total is what the house is owed."""
     if len(markers) <= MOST_MARKERS_LISTED:
         return markers
     players = (
         replace(markers, rows=list(own)) for _, own in groupby(markers, itemgetter("player"))
     )
     rows = [{**own.rows[0], **own.totals, "ref": None, "markers": len(own)} for own in players]
-    note = "Shortened to one row a player, dated by the oldest. `pitledger report markers` has all."
+    note = words(
+        "Shortened to one row a player, dated by the oldest marker. ",
+        step("report markers"),
+        " has them all.",
+    )
     columns = [*markers.columns, Column("markers", "count", totalled=True)]
     return replace(markers, columns=columns, rows=rows, notes=[note, *markers.notes])
 
 
 def _requests(books: Books, period: Period) -> Report:
     report = replace(requests_report(books, period, decided_too=True), notes=())
-    return shortened(report, "requests --all")
+    return shortened(report, step("requests", decided_too=True))
 
 
 def _only_flagged(pairs: Report) -> Report:
@@ -214,4 +236,4 @@ def _closes(books: Books, period: Period) -> Report:
         )
         for day, close in closes_in(books.db, period).items()
     )
-    return shortened(tabulate("Sign-offs", columns, rows), "days", MOST_DAYS_LISTED)
+    return shortened(tabulate("Sign-offs", columns, rows), step("days"), MOST_DAYS_LISTED)

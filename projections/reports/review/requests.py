@@ -3,9 +3,9 @@
 from datetime import datetime
 
 from domain.calendar import Period
-from domain.commands import command_line
+from domain.steps import Blank, step, words
 from projections.books import Books
-from projections.models.requests import REQUESTS, Request, waiting_requests
+from projections.models.requests import Request, requests_in, waiting_requests
 from projections.report import Column, Report, tabulate
 
 _COLUMNS = (
@@ -35,11 +35,8 @@ def requests_report(books: Books, period: Period, *, decided_too: bool) -> Repor
         calendar = books.house.casino.calendar
         return moment and calendar.local_text(datetime.fromisoformat(moment).replace(microsecond=0))
 
-    if decided_too:
-        found = REQUESTS.select(books.db, "1 = 1 ORDER BY position")
-    else:
-        found = waiting_requests(books.db)
-    shown = [request for request in found if period.first <= request.day <= period.last]
+    waiting = (request for request in waiting_requests(books.db) if period.holds(request.day))
+    shown = requests_in(books.db, period) if decided_too else list(waiting)
     rows = (
         (
             request.id,
@@ -58,8 +55,10 @@ def requests_report(books: Books, period: Period, *, decided_too: bool) -> Repor
         for request in shown
     )
     notes = [
-        "To see what one would book, and then sign it: "
-        + command_line("approve", request.id, "--sign-with", "NAME.key")
+        words(
+            "To see what one would book, and then sign it: ",
+            step("approve", request.id, sign_with=Blank("NAME.key")),
+        )
         for request in shown
         if request.status == "waiting"
     ]

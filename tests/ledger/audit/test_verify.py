@@ -225,7 +225,7 @@ def test_a_damaged_log_is_neither_signed_nor_archived(unguarded, target, keys, c
 
 @sqlite_only
 def test_rerule_lists_money_and_findings_but_not_wording(unguarded, target, cli):
-    leaves = edited(leaves_in(target), 37, b"The Fury kills", b"The Fury slays")
+    leaves = edited(leaves_in(target), 37, b"The Fury is", b"The Fury slays")
     leaves = edited(leaves, 38, b'"P1"', b'"P2"')
     rewrite(target, edited(leaves, 6, b'"other":0', b'"other":1'))
     unguarded.rebuild()

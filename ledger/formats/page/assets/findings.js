@@ -10,7 +10,9 @@
   const headers = [...table.tHead.rows[0].cells];
   const collator = new Intl.Collator("en", { numeric: true });
   const wordsOf = (text) => text.toLowerCase().split(/\s+/).filter(Boolean);
-  const bare = (word) => word.replace(/^[(“]+|[.,:;)”]+$/g, "");
+  // An amount is found however it is typed: with a hyphen for its minus, a $, or no commas.
+  const bare = (word) => word.replace(/^[(“]+|[.,:;)”]+$|[$]|(?<=\d),(?=\d{3})/g, "").replace("−", "-");
+  const isAmount = (word, typed) => /\.\d\d$/.test(word) && Number(word) === Number(typed);
   const findings = [...table.tBodies].map((body) => {
     const texts = [...body.rows[0].cells].map((cell) => cell.textContent.trim());
     const cells = Object.fromEntries(headers.map((header, at) => [header.dataset.name, texts[at]]));
@@ -39,7 +41,7 @@
       const term = words.splice(0, count || 1).join(" ");
       if (count || isLabel) yield ({ names }) => columns.some((column) => names[column] === term);
       else if (/\d/.test(term) && !/^f[a-z2-7]{4,}$|^[\d-]{7,}$/.test(term))
-        yield (finding) => finding.words.some((word) => word === bare(term) || word === `${term}.00`);
+        yield (finding) => finding.words.some((word) => word === bare(term) || isAmount(word, bare(term)));
       else yield (finding) => finding.words.some((word) => `-${word}`.includes(`-${bare(term)}`));
     }
   }

@@ -2,13 +2,15 @@
 
 import shutil
 from contextlib import ExitStack
+from itertools import count
 
 import pytest
 
+_VISITS = count()
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
@@ -18,19 +20,35 @@ def browser():
         yield driver.chromium.launch(executable_path=program, args=_QUIET)
 
 
-@pytest.fixture
-def visit(browser):
-    """Opens a file, as an attachment is opened."""
-    complaints = []
+def _listening_tab(browser, complaints, **settings):
+    tab = browser.new_page(**settings)
+    tab.on("console", lambda message: complaints.append(message.text))
+    tab.on("pageerror", complaints.append)
+    tab.on("request", lambda each: each.is_navigation_request() or complaints.append(each.url))
+    return tab
 
-    def open_file(path, **settings):
-        page = contexts.enter_context(browser.new_context(**settings)).new_page()
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", complaints.append)
-        page.on("request", lambda each: each.url == path.as_uri() or complaints.append(each.url))
-        page.goto(path.as_uri())
+
+@pytest.fixture(scope="package")
+def shared_tab(browser):
+    """A new tab costs a second, so the tests take turns with one."""
+    complaints = []
+    return _listening_tab(browser, complaints), complaints
+
+
+@pytest.fixture
+def visit(browser, shared_tab):
+    """Opens a file, as an attachment is opened, in place of the last one."""
+    tab, complaints = shared_tab
+    complaints.clear()
+
+    def open_file(path, width=1280, **settings):
+        page = (
+            tabs.enter_context(_listening_tab(browser, complaints, **settings)) if settings else tab
+        )
+        page.set_viewport_size({"width": width, "height": 720})
+        page.goto(f"{path.as_uri()}?{next(_VISITS)}")  # a new address forgets the filters
         return page
 
-    with ExitStack() as contexts:
+    with ExitStack() as tabs:
         yield open_file
     assert complaints == []

@@ -9,6 +9,7 @@ from ledger.formats.page import page_bytes
 from tests.model.log import COLUMNS, write_csv
 from tests.support import hand
 
+COUNTED = '[casino]\ntimezone = "UTC"\n[tables.BJ1]\ngame = "blackjack"\nlog = "none"\n'
 CELLS = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent.trim()))"
 
 

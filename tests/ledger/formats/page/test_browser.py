@@ -62,7 +62,7 @@ def casino(tmp_path_factory):
 
 
 def test_the_first_screen_has_the_figures_of_the_json_reports(casino, visit):
-    page = visit(casino.page, viewport={"width": 1280, "height": 720})
+    page = visit(casino.page)
     tables, verified = casino.json("balances", "tables"), casino.json("verify")
     sums = {each: sum(Decimal(row[each]) for row in tables) for each in ("hands", "win", "fees")}
     assert {name: number(page, f"#{name}") for name in sums} == sums
@@ -173,7 +173,7 @@ def test_a_hand_opens_with_its_cards_and_ruling_without_javascript(casino, visit
 
 
 def test_a_phone_never_scrolls_sideways(casino, visit):
-    page = visit(casino.page, viewport={"width": 360, "height": 740})
+    page = visit(casino.page, width=360)
     page.eval_on_selector_all("details", "all => all.forEach(it => { it.open = true })")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
@@ -203,7 +203,7 @@ def test_markup_in_any_id_is_shown_as_text(visit, tmp_path):
             tmp_path,
             [{**row, "hand": f"<tt>{row['hand']}", "note": "<hr>"} for row in rows],
         )
-        ledger.close_day("2026-03-01", accept_variances=True, approved_by="<s>Lee", reason="<hr>")
+        sign_off(ledger, "2026-03-01", approved_by="<s>Lee", reason="<hr>")
         (tmp_path / "audit.html").write_bytes(page_bytes(ledger.audit_page()))
     page = visit(tmp_path / "audit.html")
     assert page.locator("img, u, s, tt, hr, h1 b, td > i").count() == 0
@@ -215,10 +215,10 @@ def test_markup_in_any_id_is_shown_as_text(visit, tmp_path):
     assert len(findings_shown(page)) == 6
 
 
-def test_the_policy_stops_whatever_gets_into_the_page(casino, browser, tmp_path):
+def test_the_policy_stops_whatever_gets_into_the_page(casino, shared_tab, tmp_path):
     (tmp_path / "extra.js").write_text("document.title = 'ran'")
     added = b"<script src='extra.js'></script><script>document.title = 'ran'</script><main>"
     (tmp_path / "edited.html").write_bytes(casino.page.read_bytes().replace(b"<main>", added))
-    with browser.new_page() as page:
-        page.goto((tmp_path / "edited.html").as_uri())
-        assert page.title().startswith("Example Card Room: audit report")
+    page, _ = shared_tab
+    page.goto((tmp_path / "edited.html").as_uri())
+    assert page.title().startswith("Example Card Room: audit report")

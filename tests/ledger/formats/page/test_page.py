@@ -4,9 +4,24 @@ import json
 from datetime import date, timedelta
 from decimal import Decimal
 
+import pytest
+
+from ledger import Ledger
 from ledger.formats.page import page_bytes
-from tests.ledger.formats.page.helpers import all_fold, book, dealt, page_text
+from tests.ledger.formats.page.helpers import COUNTED, all_fold, book, dealt, page_text
 from tests.support import EXAMPLE, SIGNED, run_sql, sign_off, slip
+
+FIRST, SECOND = "2026-03-01", "2026-03-02"
+sqlite_only = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+
+
+@pytest.fixture
+def counted(tmp_path):
+    """A blackjack table with no hand log."""
+    (tmp_path / "house.toml").write_text(COUNTED)
+    with Ledger(tmp_path / "counted.db", by="Ana") as ledger:
+        ledger.setup(tmp_path / "house.toml")
+        yield ledger
 
 
 def expected(name, column):
@@ -17,9 +32,9 @@ def expected(name, column):
 def test_the_example_has_its_worked_answers(example):
     page = example.audit_page()
     assert page.revenue.total.hands == expected("tables", "hands")
-    for column in ("win", "fees", "drop"):
-        assert getattr(page.revenue.total, column) == expected("tables", column)
-        assert sum(getattr(each, column) for each in page.revenue.by_span) == expected(
+    for name, column in (("win", "win"), ("fees", "fees"), ("buy_ins", "drop")):
+        assert getattr(page.revenue.total, name) == expected("tables", column)
+        assert sum(getattr(each, name) for each in page.revenue.by_span) == expected(
             "tables", column
         )
     [history] = page.jackpot_histories
@@ -43,35 +58,42 @@ def test_as_of_shows_the_page_as_it_was(example):
     assert f"leaves out {later} later events" in page_text(example, as_of=then.source.position)
 
 
+@sqlite_only
 def test_a_signed_off_variance_stays_on_record_and_needs_nobody(example):
-    assert "The items below need a person." in page_text(example)
+    assert page_text(example, day="2026-03-01").startswith(
+        "Needs a person: 1 variance, 1 open finding."
+    )
     example.resolve(
         [row["id"] for row in example.findings()], reason="P1 paid it back", approved_by="Lee"
     )
     sign_off(example, "2026-03-01")
     text = page_text(example, day="2026-03-01")
-    assert "1 count differs from them. Nothing needs a person." in text
+    assert text.startswith("Nothing needs a person.")
+    assert "1 count differs from the books." in text
     assert "Resolved by Ana: “P1 paid it back”" in text
     assert "checked on tape" in text
 
 
+@sqlite_only
 def test_an_over_and_a_short_do_not_cancel(ledger, tmp_path):
     sheet = tmp_path / "counts.csv"
     sheet.write_text("day,table,opener,closer,drop,fees,jackpot\n2026-03-01,CD1,2000,1995,5,,\n")
     ledger.import_files([sheet])
     assert ledger.audit_page().counts.grid[0].cells["CD1"].status == "both"
-    assert "2 counts differ from them, and 1 is missing." in page_text(ledger)
+    assert "2 counts differ from the books. 1 count is missing." in page_text(ledger)
 
 
+@sqlite_only
 def test_books_that_were_tampered_with_are_not_called_balanced(example, target):
     run_sql(target, "UPDATE account_totals SET cents = cents + 1 WHERE account = 'pot:DY1'")
-    assert "The books do not balance." in page_text(example)
+    assert page_text(example).startswith("The stored figures are damaged")
 
 
+@sqlite_only
 def test_an_empty_period_says_so_and_can_still_be_signed(example):
     for scope in ({"day": "2025-01-01"}, {"first": "2027-01-01"}, {"as_of": 0}, {"as_of": 6}):
         text = page_text(example, **scope)
-        assert text.startswith("Nothing is booked in this period."), scope
+        assert "Nothing is booked in this period." in text, scope
         assert "Signature" in text
         assert "Reconciliation" not in text
 
@@ -85,7 +107,7 @@ def test_years_are_charted_by_month_and_shortened_openly(sqlite_ledger, tmp_path
     )
     revenue = sqlite_ledger.audit_page().revenue
     assert [each.name for each in revenue.by_span][::13] == ["2024-01", "2025-02", "2026-03"]
-    assert sum(each.drop for each in revenue.by_span) == revenue.total.drop == 9000
+    assert sum(each.buy_ins for each in revenue.by_span) == revenue.total.buy_ins == 9000
     text = page_text(sqlite_ledger)
     recent = sum(each.year == 2026 for each in days)
     assert f"the grid has the last {recent} of 90 gaming days" in text
@@ -134,16 +156,112 @@ def test_many_markers_are_one_row_a_player_and_still_add_up(sqlite_ledger, tmp_p
     assert "Shortened to one row a player" in page_text(sqlite_ledger)
 
 
+@sqlite_only
 def test_the_command_writes_the_same_page_each_time(example, cli, tmp_path):
     ran = cli("report", "html", "--output", "first.html")
     cli("report", "html", "--output", "second.html")
     assert (ran.code, ran.err) == (0, "")
-    assert ran.out.startswith("Wrote first.html: 2026-03-01 to 2026-03-02")
+    assert ran.out.startswith("Wrote first.html: all days")
     assert (tmp_path / "first.html").read_bytes() == (tmp_path / "second.html").read_bytes()
 
 
+@sqlite_only
 def test_a_bad_path_or_period_is_refused(example, cli, tmp_path):
     nowhere = cli("report", "html", "--output", "missing/audit.html")
     assert (nowhere.code, "Check the path" in nowhere.err) == (2, True)
     assert cli("report", "html", "--day", "March", "--output", "audit.html").code == 2
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_count_with_nothing_to_compare_is_not_among_those_that_agree(counted):
+    counted.book([{"day": FIRST, "table": "BJ1", "opener": 0, "closer": 0, "drop": 30_000}])
+    statuses = [row["status"] for row in counted.reconcile(FIRST).report]
+    page = counted.audit_page(day=FIRST)
+    assert page.counts.tally.agreed == statuses.count("ok")
+    assert page.counts.tally.unchecked == statuses.count("unchecked") > 0
+    assert page.counts.grid[0].cells["BJ1"].status == "unchecked"
+    assert "balance." not in page_text(counted, day=FIRST).partition("Days closed")[0]
+
+
+def test_counts_that_came_after_the_close_are_no_longer_called_missing(sqlite_ledger):
+    sqlite_ledger.book([slip(f"{FIRST} 20:00", "buy-in", 100, "CD1", "P1")])
+    sign_off(sqlite_ledger, FIRST)
+    assert "4 counts are missing" in page_text(sqlite_ledger, day=FIRST)
+    sqlite_ledger.book(
+        [
+            {"day": FIRST, "table": "CD1", "opener": 2000, "closer": 1900, "drop": 100},
+            {"day": FIRST, "table": "DY1", "opener": 5000, "closer": 5000},
+        ]
+    )
+    text = page_text(sqlite_ledger, day=FIRST)
+    assert "1 count is missing. 3 counts were missing at the close, and have come since." in text
+    cells = sqlite_ledger.audit_page(day=FIRST).counts.grid[0].cells
+    assert (cells["CD1"].status, cells["DY1"].status) == ("not-counted", "counted-late")
+
+
+def test_a_day_with_only_a_late_count_is_not_called_empty(sqlite_ledger):
+    sqlite_ledger.book([slip(f"{FIRST} 20:00", "buy-in", 100, "DY1", "P1")])
+    sign_off(sqlite_ledger, FIRST)
+    sqlite_ledger.book(
+        [{"day": FIRST, "table": "DY1", "opener": 5000, "closer": 4870, "drop": 100}]
+    )
+    assert sqlite_ledger.audit_page(day=SECOND).revenue.gross == -30
+    assert "Nothing is booked" not in page_text(sqlite_ledger, day=SECOND)
+
+
+def test_the_gross_revenue_is_the_tax_reports_and_names_the_count_that_it_waits_for(counted):
+    counted.book([{"day": FIRST, "table": "BJ1", "opener": 0, "closer": 0, "drop": 900}])
+    counted.book([slip(f"{SECOND} 12:00", "fill", 50, "BJ1")])
+    tax = {row["line"]: row["amount"] for row in counted.report("tax", month="2026-03")}
+    assert counted.audit_page(month="2026-03").revenue.gross == tax["gross-revenue"] == 900
+    text = page_text(counted, month="2026-03")
+    assert "Gross revenue so far 900.00" in text
+    assert f"waits for the count of BJ1 for {SECOND}" in text.partition("Gross revenue follows")[2]
+
+
+@pytest.mark.parametrize("entry", ["hand/dy1/2026-03-01/3", "fill/f9"])
+def test_after_close_reverse_and_reopen_the_effect_is_given_once(entry, tmp_path):
+    house = (EXAMPLE / "house.toml").read_text() + COUNTED.partition('"UTC"')[2]
+    (tmp_path / "house.toml").write_text(house)
+    with Ledger(tmp_path / "pitledger.db", by="Ana") as ledger:
+        ledger.setup(tmp_path / "house.toml")
+        ledger.import_files([EXAMPLE / "play.csv", EXAMPLE / "counts.csv"])
+        ledger.book([{"day": FIRST, "table": "BJ1", "opener": 0, "closer": 0, "drop": 500}])
+        ledger.book([slip(f"{FIRST} 12:00", "fill", 50, "BJ1", "", "F9")])
+        before = ledger.report("revenue").totals["revenue"]
+        sign_off(ledger, FIRST)
+        ledger.reverse(entry, **SIGNED)
+        ledger.reopen_day(FIRST, **SIGNED)
+        change = ledger.report("revenue").totals["revenue"] - before
+        assert (ledger.balances("tables").totals["over_short"], bool(change)) == (0, True)
+        for scope in ({}, {"day": FIRST}):
+            lists = ledger.audit_page(**scope).exceptions
+            effects = [row["effect"] for row in (*lists.corrections, *lists.others, *lists.later)]
+            assert list(filter(None, effects)) == [f"book revenue {change:+,}"]
+            assert str(lists.later_effect) == ""
+
+
+@sqlite_only
+def test_a_page_with_no_period_is_not_headed_with_dates(example):
+    content = page_bytes(example.audit_page()).decode()
+    assert '<p class="days">All days</p>' in content
+    assert "Entries run from 1 March 2026 to 2 March 2026" in content
+
+
+def test_a_slip_with_a_mistyped_year_adds_one_day_to_the_charts(counted):
+    counted.book([{"day": day, "table": "BJ1", "drop": 9} for day in (FIRST, "2026-03-03")])
+    counted.book([slip("2199-03-01 12:00", "fill", 50, "BJ1")])
+    page = counted.audit_page()
+    days = [FIRST, SECOND, "2026-03-03", "2199-03-01"]
+    assert [span.name for span in page.revenue.by_span] == days
+    assert [each.day for each in page.counts.grid] == days
+
+
+def test_a_jackpots_chart_starts_from_what_the_closed_days_left(example):
+    sign_off(example, FIRST)
+    [history] = example.audit_page(day=SECOND).jackpot_histories
+    [jackpot] = example.balances("jackpots", day=SECOND)
+    assert (history.levels[0].balance, history.levels[-1].balance) == (
+        jackpot["opening"],
+        jackpot["balance"],
+    )

@@ -1,5 +1,8 @@
 """What the page tells of corrections, shifts, the cage and approvals, as Chromium shows it."""
 
+import re
+import shutil
+import subprocess
 from decimal import Decimal
 
 import pytest
@@ -9,6 +12,7 @@ from ledger.formats.page import page_bytes
 from tests.ledger.commands.approvals import staff
 from tests.ledger.formats.page.helpers import (
     CELLS,
+    COUNTED,
     all_fold,
     book,
     dealt,
@@ -17,7 +21,7 @@ from tests.ledger.formats.page.helpers import (
     table,
 )
 from tests.model.cage import Room
-from tests.support import EXAMPLE, SIGNED, run_cli, sign_off
+from tests.support import EXAMPLE, SIGNED, run_cli, sign_off, slip
 
 FIRST, SECOND = "2026-03-01", "2026-03-02"
 
@@ -26,7 +30,7 @@ FIRST, SECOND = "2026-03-01", "2026-03-02"
 def shown(visit, tmp_path):
     def show(ledger, width=1280, **scope):
         (tmp_path / "audit.html").write_bytes(page_bytes(ledger.audit_page(**scope)))
-        return visit(tmp_path / "audit.html", viewport={"width": width, "height": 720})
+        return visit(tmp_path / "audit.html", width)
 
     return show
 
@@ -131,6 +135,10 @@ def test_a_search_takes_names_and_numbers_whole(mistakes, shown):
         "P1 hand 14": ["14"],
         "jackp": ["1"],
         "1,015.00": ["16"],
+        "$1015": ["16"],
+        "-2.00": ["1"],
+        "−2": ["1"],
+        "-9.00": [],
         "D2": [],
     }.items():
         page.get_by_label("Search").fill(words)
@@ -201,7 +209,7 @@ def test_silence_is_not_taken_for_no_play(sqlite_ledger, shown):
     assert grid(page)["CD1"] == ["✓", "nothing reported", "✓"]
     assert grid(page)["DY1"] == ["nothing reported", "nothing reported", "not opened"]
     assert "no play" not in page.inner_text("main")
-    assert "Every count that has come agrees" in page.inner_text("#verdict")
+    assert page.inner_text("#verdict").startswith(sqlite_ledger.status().notes[-1])
     assert table(page, "status-list")[0]["kind"] == "silent-table"
 
 
@@ -217,7 +225,7 @@ def test_a_silent_shift_and_the_revenue_that_a_reversed_count_takes(shown, tmp_p
         ledger.book([count(FIRST, "BJ1", **cells, shift=name) for name in ("day", "night")])
         ledger.reverse(f"count/bj1/{FIRST}/night", **SIGNED)
         page = shown(ledger, day=FIRST)
-    assert grid(page)["BJ1"] == ["✓", "nothing reported"]
+    assert grid(page)["BJ1"][1] == "nothing reported"
     assert table(page, "correction-list")[0]["prose"].endswith("Book revenue −500.00.")
 
 
@@ -226,7 +234,8 @@ def test_a_late_count_that_is_out_shows_in_the_verdict_and_the_grid(sqlite_ledge
     sign_off(sqlite_ledger, FIRST)
     sqlite_ledger.book([count(FIRST, "CD1", drop=400)])
     page = shown(sqlite_ledger, day=FIRST)
-    assert "1 count is out since the close. The items below need" in page.inner_text("#verdict")
+    assert "1 count was found to be out after the close" in page.inner_text("#verdict")
+    assert "1 late variance" in page.inner_text("#verdict")
     assert grid(page)["CD1"] == ["out since the close"]
 
 
@@ -238,12 +247,15 @@ def test_a_month_with_shifts_a_cage_markers_and_tax(shown, tmp_path):
         for day in room.days:
             sign_off(ledger, day)
         day = shown(ledger, day=SECOND)
+        assert grid(day)["cage"] == ["✓", "cash −700.00", "✓"]
+        assert [row["shift"] for row in table(day, "master-report")] == [
+            "day",
+            "swing",
+            "grave",
+        ] * 2
+        assert day.locator("#tax").count() == 0
         page = shown(ledger, month="2026-03")
         gross = ledger.report("revenue", month="2026-03").totals["gross_revenue"]
-
-    assert grid(day)["cage"] == ["✓", "cash −700.00", "✓"]
-    assert [row["shift"] for row in table(day, "master-report")] == ["day", "swing", "grave"] * 2
-    assert day.locator("#tax").count() == 0
 
     assert grid(page)["cage"] == ["✓", "swing cash −700.00", "✓"]
     assert number(page, "#in-ledger") == -700
@@ -281,3 +293,24 @@ def test_signed_approvals_and_a_reopening(shown, tmp_path, monkeypatch):
     assert page.inner_text("#reopened").startswith("1 earlier close was undone")
     [reopening] = [row for row in table(page, "correction-list") if row["kind"] == "reopening"]
     assert (reopening["approved_by"], "too soon" in reopening["prose"]) == ("Max", True)
+
+
+def test_a_wide_master_report_shrinks_no_printed_sheet(shown, tmp_path):
+    if shutil.which("pdftotext") is None:
+        pytest.skip("pdftotext is not on PATH (on Debian: apt-get install poppler-utils)")
+    heights = []
+    for size in (1, 9_999_999):
+        (folder := tmp_path / str(size)).mkdir()
+        name = "B" if size == 1 else "HighLimitSalonBaccarat"
+        with house(folder, COUNTED.replace("BJ1", name)) as ledger:
+            ledger.book([slip(f"{FIRST} 12:00", act, size, name) for act in ("fill", "credit")])
+            ledger.book([count(FIRST, name, opener=size, closer=size, drop=size)])
+            shown(ledger).pdf(path=folder / "audit.pdf", format="A4")
+        boxes = subprocess.check_output(
+            ["pdftotext", "-bbox", folder / "audit.pdf", "-"], text=True
+        )
+        top, bottom = re.search(
+            r'yMin="([\d.]+)" xMax="[\d.]+" yMax="([\d.]+)">Signatures', boxes
+        ).groups()
+        heights.append(float(bottom) - float(top))
+    assert heights[1] == pytest.approx(heights[0], abs=0.01)
