@@ -55,6 +55,19 @@ class UnloggedTableOpened(TableOpened, topic="UnloggedTableOpened/1"):
     is_banked: bool
 
 
+class OpeningCorrected(Event, topic="OpeningCorrected/1"):
+    """A table's opening was mistyped. Its tray and jackpot opened with this much more."""
+
+    needs_approval = True
+
+    tray: Cents
+    jackpot: Cents
+
+    def postings(self, at: Places) -> Transfers:
+        amounts = (at.tray, self.tray), (at.jackpot, self.jackpot)
+        return [Transfer("opening", OPENING, account, cents) for account, cents in amounts if cents]
+
+
 class LoggingChanged(MovesNothing, topic="LoggingChanged/1"):
     """Whether a table has a hand log, from the heading's day on, or only `until` another."""
 

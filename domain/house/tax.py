@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from domain.money import parse_cents
 from domain.problems import Refused
-from domain.settings import Looser, Read, Wrong
+from domain.settings import LOOSER_EITHER_WAY, Looser, Read, Wrong, choice
 
 _EXAMPLE = "Write each as [from this amount, percent], such as: brackets = [[0, 3.5], [50000, 4.5]]"
 _BEYOND_ANY_MONTH_CENTS = 10**24
@@ -69,3 +69,7 @@ class Tax:
     brackets: Annotated[list[list[int]], Read(_read_brackets), Looser(_takes_less)] = field(
         default_factory=list
     )
+    # Whether the brackets run on each month alone, or on the calendar year to date.
+    basis: Annotated[str, choice("month", "year"), LOOSER_EITHER_WAY] = "month"
+    # Whether play on credit is taxed when its marker is issued, or only once that is paid.
+    markers: Annotated[str, choice("issued", "collected"), LOOSER_EITHER_WAY] = "issued"

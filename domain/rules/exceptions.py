@@ -29,6 +29,7 @@ ANSWERS = ("resolution", "acceptance", "variance")
 BROUGHT_BY_FILES = (
     *("void", "late-entry", "late-variance", "restatement"),
     *("slip-gap", "overpaid", "over-limit"),
+    *("after-returned-check", "unknown-marker", "overdrawn"),
 )
 
 
@@ -75,7 +76,8 @@ def departures(bookings: Sequence[Booking], *, is_recovery: bool = False) -> Ite
         ref = named(booking).removeprefix("adjustment ")
         yield Departure("adjustment", f"{ref}, {move.source} to {move.target}", move.amount)
     elif isinstance(move, ev.MarkerWrittenOff):
-        yield Departure("write-off", f"marker {heading.label} of {move.player}", move.amount)
+        debt = "returned check" if isinstance(move, ev.CheckWrittenOff) else "marker"
+        yield Departure("write-off", f"{debt} {heading.label} of {move.player}", move.amount)
     else:
         unusual = {
             "void": ev.HandVoided in booking.types,
@@ -182,8 +184,12 @@ def _house_change(bookings: Sequence[Booking]) -> Departure:
     match last := booking.events[-1]:
         case ev.TableOpened():
             return Departure("new-table", last.game, last.opening_tray)
+        case ev.OpeningCorrected():
+            detail = f"tray by {dollars(last.tray):,}, jackpot by {dollars(last.jackpot):,}"
+            return Departure("opening-corrected", detail, last.tray + last.jackpot)
         case ev.CageOpened():
             detail = f"cash {dollars(last.cash):,}, chips {dollars(last.chips):,}"
+            detail += f" at {last.cage}" if isinstance(last, ev.NamedCageOpened) else ""
             return Departure("cage-opening", detail, last.cash + last.chips)
         case ev.ClockAccepted():
             now = booking.heading.recorded_at

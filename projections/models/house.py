@@ -119,6 +119,11 @@ def _opened(event: ev.TableOpened, booking: Booking, changes: Changes) -> None:
     changes.insert(TABLES, TableRow(*(game + boxes + openings), None, banked))
 
 
+def _opening_corrected(event: ev.OpeningCorrected, booking: Booking, changes: Changes) -> None:
+    added = "opening_tray = opening_tray + ?, opening_jackpot = opening_jackpot + ?"
+    changes.update(TABLES, added, event.tray, event.jackpot, table_name=booking.heading.table)
+
+
 def _rules_changed(event: ev.RulesChanged, booking: Booking, changes: Changes) -> None:
     table, at = booking.heading.table or "", booking.heading.at or ""
     changes.insert(RULE_CHANGES, RulesRow(booking.position, table, at, json.dumps(event.rules)))
@@ -155,6 +160,7 @@ MODEL = ReadModel(
         ev.DayClosed: _closed,
         ev.DayReopened: _reopened,
         ev.TableOpened: _opened,
+        ev.OpeningCorrected: _opening_corrected,
         ev.RulesChanged: _rules_changed,
         ev.LoggingChanged: _dated,
         ev.ShiftsChanged: _dated,

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from domain.accounting.accounts import CAGE, TIPS, player_account, split_account
+from domain.accounting.accounts import TIPS, player_account, split_account
 from domain.house.house import House
-from domain.ids import ANONYMOUS, id_key, is_anonymous
+from domain.ids import ANONYMOUS, DEALER, MOST_ID_CHARACTERS, id_key, is_anonymous, tidy
 from domain.problems import refusal, suggestion
+from domain.spelling import plain_id
 from domain.steps import step, words
 
 
@@ -15,6 +16,7 @@ class Names(NamedTuple):
 
     house: House
     players: Mapping[str, str]  # the ledger's spelling of each player who is named, by id_key
+    may_be_new: bool = False  # anyone can be paid on their first visit
 
 
 class Adjustable(NamedTuple):
@@ -31,11 +33,12 @@ def _unowned(_: Names, place: str, owner: str) -> str | None:
 
 
 def _of_a_player(names: Names, _: str, owner: str) -> str | None:
-    if not owner:
+    if not (key := id_key(owner)):
         return None
-    key = id_key(owner)
     if player := ANONYMOUS if is_anonymous(key) else names.players.get(key):
         return player_account(player)
+    if names.may_be_new and key != DEALER and len(key) <= MOST_ID_CHARACTERS and key.isprintable():
+        return player_account(plain_id(tidy(owner)))
     remedy = words("Check the id against: ", step("balances players"))
     raise refusal(f"the ledger has no player {owner}", remedy)
 
@@ -49,23 +52,24 @@ def _of_a_table(names: Names, place: str, owner: str) -> str | None:
     return f"{place}:{table.name}"
 
 
-def _of_the_cage(names: Names, place: str, owner: str) -> str | None:
-    if id_key(owner) != CAGE:
+def _of_a_cage(names: Names, place: str, owner: str) -> str | None:
+    if not owner:
         return None
-    if not names.house.casino.cage:
+    if not names.house.cages:
         raise refusal(f"{place}:{owner} needs a [cage] in the house file", "Add it, or use: cage")
-    return f"{place}:{CAGE}"
+    cage = names.house.cage(owner)
+    return cage.name if cage.is_main and place == "chips" else f"{place}:{cage.name}"
 
 
 def _of_any_place(names: Names, place: str, owner: str) -> str | None:
-    is_cage = names.house.casino.cage and id_key(owner) == CAGE
-    return (_of_the_cage if is_cage else _of_a_table)(names, place, owner)
+    return (_of_a_cage if names.house.is_cage(owner) else _of_a_table)(names, place, owner)
 
 
 ADJUSTABLE = {
-    CAGE: Adjustable(CAGE, _unowned),
-    "cash": Adjustable("cash:cage", _of_the_cage),
-    "checks": Adjustable("checks:cage", _of_the_cage),
+    "cage": Adjustable("cage", _unowned),  # the main cage's chips
+    "cash": Adjustable("cash:CAGE", _of_a_cage),
+    "chips": Adjustable("chips:CAGE", _of_a_cage),
+    "checks": Adjustable("checks:CAGE", _of_a_cage),
     TIPS: Adjustable(TIPS, _unowned),
     "player": Adjustable("player:ID", _of_a_player),
     "tray": Adjustable("tray:TABLE", _of_a_table, True, warns_below_zero=True),

@@ -70,7 +70,8 @@ def adjustment_for(
     else:
         moment = now
 
-    source, target = account_named(names, asked.source), account_named(names, asked.target)
+    source = account_named(names, asked.source)
+    target = account_named(names._replace(may_be_new=True), asked.target)
     if source == target:
         raise refusal(f"both accounts are {source}", "Name two different accounts.")
     if not asked.cents:
@@ -112,6 +113,7 @@ class AdjustmentFacts(NamedTuple):
     open_today: str  # today, or the first open day if today is closed
     source_balance: int = 0  # as it stands now
     jackpots_held: Mapping[str, int] = {}  # each jackpot that is named, when the chips moved
+    is_new_player: bool = False  # whether the chips went to someone on their first visit
 
 
 def decide_adjustment(adjustment: Adjustment, facts: AdjustmentFacts) -> Decision:
@@ -119,7 +121,10 @@ def decide_adjustment(adjustment: Adjustment, facts: AdjustmentFacts) -> Decisio
     if subject.day > facts.open_today:
         raise refusal(f"{subject.day} has not begun", "Give the day on which the chips moved.")
     for account in (move.source, move.target):
-        table = facts.house.tables.get(id_key(split_account(account)[1]))
+        place, owner = split_account(account)
+        if place != "player" and (cage := facts.house.cages.get(owner)) and not cage.is_main:
+            cage.refuse_unless_open_on(subject.day)
+        table = facts.house.tables.get(id_key(owner))
         if kind_of(account).is_emptied_at_retirement and table and table.retired_on:
             raise refusal(f"table {table.name} is retired", "Reverse its retirement first.")
     if move.amount > (held := facts.jackpots_held.get(move.source, move.amount)):
@@ -128,6 +133,9 @@ def decide_adjustment(adjustment: Adjustment, facts: AdjustmentFacts) -> Decisio
             words("Check the amount and the day against: ", step("balances jackpots")),
         )
     warnings = []
+    if facts.is_new_player:
+        newcomer = split_account(move.target)[1]
+        warnings.append(f"{newcomer} is new to the ledger. If the id is mistyped, reverse this")
     # This is not refused, because the tray's fill may be yet to come.
     if kind_of(move.source).warns_below_zero and (left := facts.source_balance - move.amount) < 0:
         warnings.append(f"{move.source} now stands at {dollars(left):,}; check the amount")

@@ -79,6 +79,7 @@ class Change(NamedTuple):
     draft: Draft | None = None  # None where there is only something to tell
     loosens: Sequence[str] = ()  # each control that it loosens, in words
     relogged_table: str | None = None  # whose counted days gain or lose their takings
+    corrected_table: str | None = None  # whose takings and awards follow from a new opening
     joining_table: str | None = None  # whose balance and booked hands go to a fund
 
 

@@ -36,6 +36,7 @@ def table_changes(setup: Setup) -> Iterator[Change | Fault]:
         elif faults := list(_fixed_settings(known, table)):
             yield from faults
         else:
+            yield from _corrected_opening(setup, known, table)
             yield from _changes(setup, known, table)
 
 
@@ -52,19 +53,47 @@ def _opening(setup: Setup, table: Table) -> Change:
         opened = ev.UnloggedTableOpened(**structs.asdict(opened), is_banked=table.is_banked)
     log = "" if table.opens_logged else ", no hand log"
     draft = Draft(_about(table, setup.first_open_day), [opened])
-    return Change(f"Added table {table.name} ({table.game}{log}).", draft)
+    empty = "" if table.opening_tray else " It has no opening_tray, so its tray starts empty."
+    return Change(f"Added table {table.name} ({table.game}{log}).{empty}", draft)
+
+
+def _corrected_opening(setup: Setup, known: Table, table: Table) -> Iterator[Change | Fault]:
+    """An opening can be corrected until its day is closed. Both figures stay on record."""
+    keys = ("opening_tray", "opening_jackpot")
+    wrong = [key for key in keys if getattr(known, key) != getattr(table, key)]
+    funds = setup.known.funds.values() if setup.known else ()
+    for key in wrong:
+        obstacle = "its first day is closed" if known.opened_on < setup.first_open_day else None
+        if key == "opening_jackpot" and any(known.name in one.tables_on(FOREVER) for one in funds):
+            obstacle = "the table has brought it to a fund"
+        if obstacle:
+            yield Fault(
+                ("tables", table.name, key),
+                f"the {key} of table {known.name} can no longer change: {obstacle}",
+                f"Put it back to {dollars(getattr(known, key))}."
+                " Chips that moved need an adjustment.",
+            )
+    if wrong:
+        tray, jackpot = (getattr(table, key) - getattr(known, key) for key in keys)
+        told = (
+            difference_in_words((key,), getattr(known, key), getattr(table, key)) for key in wrong
+        )
+        draft = Draft(
+            _about(known, known.opened_on), [ev.OpeningCorrected(tray=tray, jackpot=jackpot)]
+        )
+        yield Change(
+            f"Corrected table {known.name}: {' and '.join(told)}.",
+            draft,
+            corrected_table=known.name,
+        )
 
 
 def _fixed_settings(known: Table, table: Table) -> Iterator[Fault]:
-    for key in ("game", "opening_tray", "opening_jackpot"):
-        if (was := getattr(known, key)) != getattr(table, key):
-            yield Fault(
-                ("tables", table.name, key),
-                f"the {key} of table {known.name} can never change",
-                f"Put it back to {dollars(was) if isinstance(was, int) else was}."
-                " A new game needs a new table, and chips that moved need an adjustment.",
-            )
-            return
+    if known.game != table.game:
+        cause = f"the game of table {known.name} can never change"
+        remedy = f"Put it back to {known.game}. A new game needs a new table."
+        yield Fault(("tables", table.name, "game"), cause, remedy)
+        return
     for key, name in _FIXED_FLAGS.items():
         if (was := getattr(known, name)) != getattr(table, name):
             cause = f"{key} is {str(was).lower()} at table {known.name}, and can never change"

@@ -4,7 +4,7 @@ from typing import Any
 
 from domain.accounting.accounts import split_account
 from domain.calendar import Period
-from domain.ids import id_key
+from domain.ids import ANONYMOUS, id_key
 from domain.jackpot import play_order
 from domain.problems import Refused
 from domain.rules.corrections import adjusting as rules
@@ -30,7 +30,10 @@ def adjust(
     if repeat := rules.repeat_of(adjustment, earlier_versions(writer.db, adjustment.subject.entry)):
         return writer.book(repeat, signoff)
 
-    decision = rules.decide_adjustment(adjustment, _facts(writer, adjustment))
+    place, owner = split_account(adjustment.move.target)
+    is_new = place == "player" and owner != ANONYMOUS and id_key(owner) not in names.players
+    facts = _facts(writer, adjustment)._replace(is_new_player=is_new)
+    decision = rules.decide_adjustment(adjustment, facts)
     [draft] = decision.drafts
     booking = journal.book(draft, signoff)
     writer.jackpots.booked(booking)

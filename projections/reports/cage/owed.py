@@ -105,7 +105,10 @@ def chips_report(books: Books, period: Period) -> Report:
     lines = [*dict.fromkeys(_LINES.values()), "other"]
     row = (opening, *(moved[line] for line in lines), opening + moved.total())
     note = "Chips that went out to patrons are positive, and chips that came back are negative."
-    columns = [money(name, totalled=False) for name in ("opening", *lines, "outstanding")]
+    columns = [
+        money(name, totalled=False, minor=1 if name in lines else 0)
+        for name in ("opening", *lines, "outstanding")
+    ]
     return tabulate(f"Chips outstanding, {period}", columns, [row], [note])
 
 
@@ -116,6 +119,8 @@ _LINES = {  # by the journal's transaction
     "Marker payments": "markers",
     "Play": "play",
     "Tips": "tips",
+    "Front money": "front_money",
+    "Tournaments": "tournaments",
     "Promotions": "promotions",
     "Over and short": "over_short",
 }

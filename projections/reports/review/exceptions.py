@@ -80,9 +80,10 @@ def exceptions_in(books: Books, period: Period) -> list[ExceptionRow]:
     for day, detail, *_ in sorted(slip_gaps(books.db, period, period.last)):
         rows.append(ExceptionRow(day, "slip-gap", None, detail, gaming_day=day))
     for breach in breaches(books, period):
-        move = breach
-        row = ExceptionRow(move.posting_day, breach.kind, None, breach.detail, breach.excess)
-        rows.append(row._replace(entry=move.entry, gaming_day=move.day, position=move.position))
+        row = ExceptionRow(breach.posting_day, breach.kind, None, breach.detail, breach.excess)
+        rows.append(
+            row._replace(entry=breach.entry, gaming_day=breach.day, position=breach.position)
+        )
     return sorted(rows, key=lambda row: row.day)
 
 

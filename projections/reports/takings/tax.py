@@ -7,10 +7,11 @@ from domain.house.tax import bracket_parts, percent_text
 from domain.money import dollars
 from domain.problems import refusal
 from domain.rules.gross_revenue import GrossRevenue
-from domain.rules.tax import brackets_for, tax_on
+from domain.rules.tax import brackets_for, months_taxed_with, tax_for_month
 from domain.steps import parameter, words
 from projections.books import Books
 from projections.facts.earnings import gross_revenue_of
+from projections.facts.tax import taxable_of
 from projections.models.totals import Flows
 from projections.report import Column, Report, money, tabulate
 from projections.reports.takings.notes import gross_revenue_notes, named
@@ -26,6 +27,11 @@ _MEANINGS = {
     "count-differences": "what the counts show beyond the books",
     "prior-period": "late slips and counts of closed days",
     "gross-revenue": "the sum of those three",
+    "tournament-fees": "the house's fees for tournaments, which no table's revenue holds",
+    "unpaid-markers": "this month's markers, as far as they were unpaid at its end",
+    "markers-collected": "paid this month, on earlier markers that had not been taxed",
+    "taxable": "gross revenue, with tournament fees and any markers collected",
+    "earlier-this-year": "taxed in earlier months, and so already counted in the brackets",
     "tax": "by the house file's brackets",
 }
 
@@ -34,6 +40,7 @@ def tax_report(books: Books, period: Period) -> Report:
     """Show a month's gross revenue, and the tax on it.
 
     It starts from the revenue in the books, and shows what the counts and late slips add.
+    Tournament fees are taxed too. Under [tax], basis and markers say how the tax is worked out.
     """
     if period.first[:7] != period.last[:7] or period != Period.of(month=period.last[:7]):
         remedy = words("Give one, such as: ", parameter("month", "2026-03"))
@@ -41,18 +48,35 @@ def tax_report(books: Books, period: Period) -> Report:
     revenue = gross_revenue_of(books, period)
     book, gross = revenue.book_revenue, revenue.total
     brackets = brackets_for(books.house, period.first[:7])
-    amounts = (
-        book,
-        revenue.count_differences,
-        revenue.prior_period,
-        gross,
-        tax_on(gross, brackets) if brackets else None,
+    taxable = taxable_of(books, period, gross)
+    months = [Period.of(month=one) for one in months_taxed_with(books.house, period.first[:7])]
+    earlier = sum(
+        taxable_of(books, one, gross_revenue_of(books, one).total).total for one in months
     )
+    amounts = {
+        "book-revenue": book,
+        "count-differences": revenue.count_differences,
+        "prior-period": revenue.prior_period,
+        "gross-revenue": gross,
+        "tournament-fees": taxable.tournament_fees,
+        "unpaid-markers": taxable.unpaid_markers,
+        "markers-collected": taxable.markers_collected,
+        "taxable": taxable.total,
+        "earlier-this-year": earlier,
+        "tax": tax_for_month(taxable.total, earlier, brackets) if brackets else None,
+    }
+    unused = [] if months else ["earlier-this-year"]
+    unused += (
+        [] if taxable.is_credit_put_off or taxable.markers_collected else ["markers-collected"]
+    )
+    less = ", less unpaid markers" if taxable.is_credit_put_off else "; unpaid markers are taxed"
+    meanings = _MEANINGS | {"taxable": _MEANINGS["taxable"] + less}
 
     notes = [*_doubts(revenue), *gross_revenue_notes(revenue)]
     rows = [
-        (line, cents, not revenue.is_final, _MEANINGS[line])
-        for line, cents in zip(_MEANINGS, amounts, strict=True)
+        (line, cents, not revenue.is_final, meanings[line])
+        for line, cents in amounts.items()
+        if line not in unused
     ]
     flows = Flows(books.db, period)
     takings = (flows.takings(table.name) for table in books.house.tables.values())
@@ -60,13 +84,18 @@ def tax_report(books: Books, period: Period) -> Report:
         notes.append(
             f"The trial balance has {dollars(book + late):,} of revenue:"
             f" book-revenue, and {dollars(late):,} from closed days' entries."
+            + (" Tournament fees are apart from that." if taxable.tournament_fees else "")
         )
     parts = [
         f"{percent_text(rate)} of {dollars(cents):,}"
-        for cents, rate in bracket_parts(gross, brackets)
+        for cents, rate in bracket_parts(earlier + taxable.total, brackets)
     ]
     if not brackets:
         notes.append("The tax is unknown until the house file has brackets under [tax].")
+    elif parts and months:
+        notes.append(
+            f"The year's tax so far is {' and '.join(parts)}, less what the earlier months bore."
+        )
     elif parts:
         notes.append(f"The tax is {' and '.join(parts)}.")
     return tabulate(f"Gross revenue and tax, {period.first[:7]}", _COLUMNS, rows, notes)
