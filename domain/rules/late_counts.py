@@ -51,7 +51,7 @@ class LateVariance(NamedTuple):
             why = "and came after the close"
         if self.needs_adjustment:
             advice = "mend it; or, as no close will post it, adjust for it and then accept it"
-        elif check.is_of_place:
+        elif self.is_late_count and check.is_of_place:
             advice += "; it is already in over/short, so do not adjust for it"
         detail = f"{described(check, day)}, {why}"
         investigate = step("investigate", day=day, table=check.table)
