@@ -32,7 +32,6 @@ def typed_report(report: Report) -> Report:
         report,
         rows=[_typed_cells(row, texts) for row in report],
         notes=[as_typed(note) for note in report.notes],
-        for_people=report.for_people and typed_report(report.for_people),
     )
 
 

@@ -1,6 +1,8 @@
 """A report as aligned text for people.
 
-Laid out here: no table library drops or stacks columns to fit, and each is slow to import or fill.
+rich measures the text (see `width_of`), but does not draw the table. Its Table takes 50 ms to load
+and nearly 2 ms a row, and it cuts numbers to fit where this stacks panels. The other table
+libraries load as slowly, and do not fit a width at all.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -18,7 +20,7 @@ from ledger.formats.text import unbroken_words, width_of, wrap
 from projections.report import Column, Report, Value
 
 UNKNOWN = "-"
-_NOTHING = frozenset({UNKNOWN, "", "0", "0.00"})  # a column of these is not missed
+_NOTHING = frozenset({UNKNOWN, "", "0", "0.00"})  # nobody misses a column of only these
 _NARROWEST_PROSE = 24
 _GAP = " " * GAP
 _INDENT = " " * 4
@@ -34,9 +36,6 @@ _Row = Mapping[str, Value]
 def table_text(report: Report, screen: Screen = _FILE) -> str:
     blocks = [[screen.bold(line) for line in wrap(screen.showable(report.title), screen.width)]]
     notes = [*report.notes]
-    if report.for_people is not None:
-        report = report.for_people
-        notes += report.notes
     if report.rows:
         rows, subtotals = _with_subtotals(report)
         strips = _strips(report, rows, screen)
@@ -86,7 +85,7 @@ def _strips(report: Report, rows: Sequence[_Row], screen: Screen) -> list[Strip]
 
 
 def _too_wide_for_the_line(report: Report, strips: Sequence[Strip], width: int) -> list[Strip]:
-    """The strips that go under their rows: all that may, unless the line has room for them."""
+    """The columns of prose to print under their rows, unless the line has room for them all."""
     below = [
         strip
         for column, strip in zip(report.columns[1:], strips[1:], strict=True)
@@ -123,7 +122,7 @@ def _cells(column: Column, values: Sequence[Value], screen: Screen) -> list[str]
     unit = "%" if column.kind == "percent" else ""
     is_quantity = column.kind != "text" and _last_word(column) not in _SERIAL_WORDS
 
-    showable = cache(screen.showable)  # a column says few things, many times
+    showable = cache(screen.showable)  # most cells repeat down a column
 
     def shown(value: Value) -> str:
         if isinstance(value, Decimal):
@@ -182,7 +181,7 @@ def _panel_lines(
 
 
 def _wrapped(panel: Panel, row: Sequence[str]) -> Iterator[Sequence[str]]:
-    """A row's cells for each printed line: blank beside prose that runs on."""
+    """A row's cells for each printed line. Cells beside wrapped prose are blank."""
     wrapped = (wrap(cell, width) for cell, (_, width) in zip(row, panel, strict=True))
     return zip_longest(*wrapped, fillvalue="")
 

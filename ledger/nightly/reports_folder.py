@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from domain.calendar import Period
 from domain.problems import Problem, Refused
 from ledger.files.writing import file_error, make_folder, write_whole
+from ledger.formats.command_line import typed_report
 from ledger.formats.reports import report_bytes
 from ledger.nightly.calls import Calls
 from ledger.nightly.due import Due, reports_due
@@ -90,7 +91,9 @@ class ReportsFolder:
 
         drawn = {name: draw(month=month) for name, draw in self._of_a_month.items()}
         files = self._files(Period.of(month=month), drawn)
-        files[f"{month}.xlsx"] = partial(pack_bytes, drawn)
+        files[f"{month}.xlsx"] = partial(
+            pack_bytes, {name: typed_report(drawn[name]) for name in drawn}
+        )
         return self._file(month, files, keep_earlier=True)
 
     def _files(self, period: Period, drawn: Mapping[str, Report]) -> dict[str, Callable[[], bytes]]:

@@ -128,12 +128,8 @@ def report_named(name: str, options: Iterable[str]) -> ReportType:
 def only_table(
     draw: Callable[[Books, Period], Report], table: str | None
 ) -> Callable[[Books, Period], Report]:
-    def picked(report: Report, name: str) -> Report:
-        rows = [row for row in report if row.get("table") == name]
-        shown = None if report.for_people is None else picked(report.for_people, name)
-        return replace(report, rows=rows, for_people=shown)
-
     def drawn(books: Books, period: Period) -> Report:
-        return picked(draw(books, period), books.house.place_name(table or ""))
+        name, report = books.house.place_name(table or ""), draw(books, period)
+        return replace(report, rows=[row for row in report if row.get("table") == name])
 
     return draw if table is None else drawn

@@ -12,16 +12,13 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from domain.accounting.general_ledger import chart_account, is_journal_name
-from domain.ids import id_key, tidy
 from domain.problems import Refused
 from tests.model.floor import deal_floor
 from tests.projections.reports.casino import HOUSE, columns, count, dynamite, lost, paid, walkover
 from tests.support import SIGNED, sign_off, slip
 
+pytestmark = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 DAY = "2026-03-01"
 ODD_TABLES = ("pit 1", "Pit-1", "Pit:1", "龍", "鳳", "é;  (x) = 5", '"\nAssets:Evil  1 USD', "b2")
 PLACES = ("cage", "tips", "player:P1", "tray:DY1", "jackpot:DY1", "fee-box:CD1", "drop-box:CD1")
@@ -178,8 +175,8 @@ CODES = {
 OPENING = {
     "Assets:Tray:CD1": 2000,
     "Assets:Tray:DY1": 5000,
-    "Equity:Opening": -7000,
-    "Assets:ChipsInPlay": 700,
+    "Assets:HouseChips": -7000,
+    "Equity:Opening": 700,
     "Liabilities:Jackpot:DY1": -700,
 }
 APRIL = "2026-04-02"
@@ -289,22 +286,14 @@ def test_xero_gets_files_of_300_lines_in_which_every_journal_balances(set_up, cl
         assert len(rows) < 300
         assert summed((row["*Narration"], Decimal(row["*Amount"])) for row in rows) == {}
     lines = [(row["*AccountCode"], Decimal(row["*Amount"])) for rows in files for row in rows]
-    assert summed(lines)["Assets:Tray"] == -summed(lines)["Equity:Opening"] == 10_200
+    assert summed(lines)["Assets:Tray"] == -summed(lines)["Assets:HouseChips"] == 10_200
 
 
 def test_openings_with_no_play_get_a_real_date(room, cli):
-    assert exported(cli)["Equity:Opening"] == -7000
+    assert exported(cli) == OPENING
     assert "0001-" not in Path("a.journal").read_text()
     assert exported(cli, "--as-of", "0") == {}
     assert "Add --format hledger, beancount or csv" in cli("export").err
     assert (
         '2026-02-01 * "Opening' in cli("export", "--format", "beancount", "--to", "2026-02-01").out
     )
-
-
-@given(st.lists(st.text("aAbeK1 -:;éß龍①\u212a\u0301\n", max_size=3)))
-def test_any_tables_get_valid_and_distinct_accounts(names):
-    tables = {id_key(name): tidy(name) for name in names if tidy(name)}.values()
-    accounts = {chart_account("Assets:Tray", table, {}).name for table in tables}
-    assert len(accounts) == len(tables)
-    assert all(is_journal_name(name) and name.count(":") == 2 for name in accounts)

@@ -45,7 +45,11 @@ QUESTIONS = [
 NEEDS = {"report statement": "--table DY1", "report tax": "--month 2026-03"}
 
 
-@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Pacific/Pago_Pago"])
+@pytest.mark.parametrize(
+    ("new_target", "zone"),
+    [("sqlite", "Pacific/Kiritimati"), ("postgresql", "Pacific/Pago_Pago")],
+    indirect=["new_target"],
+)
 def test_tables_that_have_never_moved(cli, zone):
     Path("house.toml").write_text(HOUSE.format(zone=zone))
     Path("slip.csv").write_text("time,action,player,amount\n2026-03-01 10:00,cash-out,P1,5\n")

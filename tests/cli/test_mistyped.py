@@ -29,7 +29,7 @@ def test_a_name_that_the_ledger_lacks_is_refused(played):
     for line, cause in [
         ("report markers --player P55", "has no player P55"),
         ("findings --dealer D99", "has no dealer D99; did you mean D9?"),
-        ("resolve --dealer D99 --reason seen", "has no dealer D99"),
+        ("resolve --dealer D99 --reason seen --approved-by Lee", "has no dealer D99"),
         (f"adjust cash:cage tips 1 --ref A {BY_TWO}", "needs a [cage]"),
         (
             f"adjust player:P1 tray:DY1 10 --finding {finding} --day 2026-02-01 --ref A {BY_TWO}",
@@ -62,7 +62,7 @@ def test_shifts_and_a_log_dated_in_the_wrong_year_are_pointed_out(played):
     Path("house.toml").write_text(text.replace("[tables.CD1]", '[tables.CD1]\nlog = "none"'))
     assert run_cli("setup", "house.toml", "--from", "2126-03-05").code == 0
     assert played.setup("house.toml").summary.splitlines() == [
-        f"Not in force until 2126-03-05: the new {what}. For sooner, give --from."
+        f"Not in force until 2126-03-05: the new {what}. For sooner, give applies_from."
         for what in ("shifts", "log at table CD1")
     ]
     assert run_cli("setup", "house.toml", "--from", "2026-03-05").code == 0
@@ -82,7 +82,7 @@ def test_marks_apply_to_a_column_that_is_read(played):
 def test_a_marker_is_not_reversed_from_under_its_write_off(played):
     played.book([slip(NOON, "marker", 500, player="P1", ref=ref) for ref in ("M1", "M2")])
     played.write_off("M1", day="2026-03-03", **SIGNED)
-    with refused(played, "reverse --entry write-off/m1"):
+    with refused(played, "reverse(entry='write-off/m1'"):
         played.reverse("marker/M1", **SIGNED)
     played.reverse("write-off/M1", **SIGNED)
     played.reverse("marker/M1", **SIGNED)

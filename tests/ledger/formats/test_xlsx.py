@@ -79,6 +79,6 @@ def test_any_title_gives_a_workbook_even_with_no_rows(title):
 
 
 def test_more_rows_than_excel_holds_are_refused():
-    report = players(["P1"])
-    with pytest.raises(Refused, match="--format csv"):
+    report = tabulate("", [money("win")], [[1]])
+    with pytest.raises(Refused, match="form='csv'"):
         report_bytes(replace(report, rows=report.rows * 1_048_575), "xlsx")
