@@ -20,6 +20,7 @@ ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "example"
 PITLEDGER = [sys.executable, "-c", "from cli.main import main; main()"]  # as its own process
 SIGNED = {"reason": "checked on tape", "approved_by": "Lee"}
+LEFT_TO_THE_CLOSE = ("variance", "not-counted", "finding", "request")  # kinds of status row
 ON_SQLITE = pytest.mark.parametrize(
     "new_target", ["sqlite"], indirect=True
 )  # SQL is not the subject
@@ -113,9 +114,8 @@ def variances(ledger, day):
 def sign_off(ledger, day, **signed):
     """Close every open day up to this one, accepting whatever stands in the way."""
     signed = SIGNED | signed
-    left_to_the_close = ("variance", "not-counted", "finding", "request")
     if ids := [
-        row["id"] for row in ledger.status(last=day) if row["kind"] not in left_to_the_close
+        row["id"] for row in ledger.status(last=day) if row["kind"] not in LEFT_TO_THE_CLOSE
     ]:
         ledger.accept(ids, **signed)
     return ledger.close_day(day, accept_variances=True, through=True, **signed)

@@ -20,7 +20,7 @@ from unittest.mock import patch
 from ledger import Ledger
 from tests.cluster import Cluster
 from tests.releases import story, surface
-from tests.releases.frozen import SCHEMA, ask, fill_inbox
+from tests.releases.frozen import SCHEMA, answering_status, ask, fill_inbox
 from tests.support import ROOT, run_cli, run_sql
 
 LEDGER = "frozen.db"
@@ -76,6 +76,7 @@ def tell_story():
         for word, (question, field) in LOOKED_UP.items():
             if f" {word} " in line:
                 line = line.replace(word, must(f"{question} --format json")["out"][0][field])
+        line = answering_status(CONNECTION, line)
         told.append(
             step(line if "--sign-with" in line or "keygen" in line else f"{line} --by Anaïs")
         )

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.support import ROOT, run_cli, run_sql
+from tests.support import LEFT_TO_THE_CLOSE, ROOT, run_cli, run_sql
 
 SCHEMA = "frozen"
 ROLES = ("owner", "clerk", "auditor")
@@ -81,6 +81,16 @@ def ask(connection, line):
     if ran.out and line.startswith("export"):
         return {"code": ran.code, "out": list(csv.DictReader(io.StringIO(ran.out)))}
     return {"code": ran.code, "out": ran.json if ran.out and "--format json" in line else None}
+
+
+def answering_status(connection, line):
+    """A close as release 3 needs it: it names the rows that held no day open before."""
+    command, *given = shlex.split(line)
+    if command != "close-day":
+        return line
+    rows = ask(connection, f"status --to {given[0]} --format json")["out"]
+    ids = (row["id"] for row in rows if row["kind"] not in LEFT_TO_THE_CLOSE)
+    return " ".join((line, "--through", *(f"--accept {name}" for name in ids)))
 
 
 def fill_inbox(folder):

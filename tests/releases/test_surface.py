@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tests.releases import surface
 from tests.releases.compare import fields
-from tests.releases.frozen import ask, fill_inbox
+from tests.releases.frozen import answering_status, ask, fill_inbox
 
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD", "VAR_POSITIONAL")
 
@@ -85,6 +85,8 @@ def test_the_same_commands_and_house_files_give_the_same_fields(release):
     connection = ["--db", "new.db"]
     fill_inbox(Path())
     for step in release.record["story"] + release.record["epilogue"]:
-        answer = ask(connection, step["line"])
+        answer = ask(connection, answering_status(connection, step["line"]))
         assert answer["code"] == step["code"], step["line"]
-        assert fields(step["out"]) <= fields(answer["out"]), step["line"]
+        # A close used to warn of the rows that it passed over, and now none is passed over.
+        gone = {".warnings[]: str"} if step["line"].startswith("close-day") else set()
+        assert fields(step["out"]) - gone <= fields(answer["out"]), step["line"]

@@ -46,7 +46,7 @@ def test_through_gives_the_books_of_one_close_after_another(new_target, tmp_path
             for day in turns:
                 room.close_day(day, accept_variances=True, through=True, **SIGNED)
             room.verify()
-            assert as_json(room.report("jackpot-payouts"))[0]["amount"] == "691.00"
+            assert columns(room.balances("jackpots"), "paid") == [("691.00",)]
             books.append([as_json(room.report("journal")), as_json(room.days()), room.position])
     assert books[0] == books[1]
 
