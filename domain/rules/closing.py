@@ -26,7 +26,7 @@ from domain.calendar import BEGINNING, Period
 from domain.ids import id_key
 from domain.problems import refusal
 from domain.rules.counts import Check
-from domain.rules.status.kinds import summary_of
+from domain.rules.status.kinds import counted_kinds, summary_of
 from domain.rules.status.rows import REASON, StatusRow
 from domain.rules.takings import figures_of
 from domain.steps import parameter, step, words
@@ -98,7 +98,7 @@ def rows_to_accept(wanted: CloseWanted, rows: Sequence[StatusRow]) -> list[Statu
     if not others:
         both = parameter("accept_variances"), " ", parameter("reason", REASON)
         remedy = words(remedy, "\nOr accept them all with the close, by adding: ", *both)
-    summary = summary_of(row.kind for row in in_the_way)
+    summary = summary_of(counted_kinds((row.kind, row.id) for row in in_the_way))
     raise refusal(f"{wanted.day} cannot be closed with {summary}", remedy)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
-from domain.rules.status.kinds import summary_of
+from domain.rules.status.kinds import counted_kinds, summary_of
 from domain.rules.verdict import Verdict, is_due
 from domain.steps import parameter, words
 from ledger.audit.notes import read_note
@@ -150,7 +150,10 @@ class NightRun:
             (due if is_due(str(row["kind"]), str(row["day"]), today) else early).append(row)
         self._night.status += due
         self._verdict = Verdict(
-            *(summary_of(str(row["kind"]) for row in rows) for rows in (due, early))
+            *(
+                summary_of(counted_kinds((str(row["kind"]), str(row["id"])) for row in rows))
+                for rows in (due, early)
+            )
         )
 
     def _verify(self, since: tuple[int, str] | None) -> tuple[int, str]:

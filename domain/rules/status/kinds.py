@@ -6,6 +6,7 @@ facts has a rule in this folder, a line here, and a loader listed in projections
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Set
+from datetime import date
 from typing import NamedTuple
 
 from domain.registry import Registry
@@ -21,11 +22,13 @@ class RowKind(NamedTuple):
     day_check: Callable[[OpenDay], Iterable[StatusRow]] | None = None
 
 
+SILENT_DAY = "silent-day"  # only in summaries: the row for a run of them is a silent-table row
 STATUS_KINDS = Registry(
     RowKind("variance", "variance", "variances", day_checks.variances),
     RowKind("not-counted", "place not counted", "places not counted", day_checks.missing_counts),
     RowKind("finding", "open finding", "open findings"),
-    RowKind("silent-table", "silent table or day", "silent tables or days"),
+    RowKind("silent-table", "silent table", "silent tables"),
+    RowKind(SILENT_DAY, "silent day", "silent days"),
     RowKind("late-entry", "late file", "late files"),
     RowKind("late-variance", "late variance", "late variances"),
     RowKind("slip-gap", "slip gap", "slip gaps"),
@@ -57,6 +60,16 @@ def unanswered(rows: Iterable[StatusRow], accepted_ids: Set[str]) -> list[Status
     order = list(STATUS_KINDS)
     left = {row.id: row for row in rows if row.id not in accepted_ids or row.kind == "finding"}
     return sorted(left.values(), key=lambda row: (row.day, order.index(row.kind)))
+
+
+def counted_kinds(rows: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """The kinds to sum up, given each row's kind and id. A run of silent days counts each day."""
+    for kind, name in rows:
+        if kind == "silent-table" and name.replace("-", "").isdigit():
+            first, last = map(date.fromisoformat, name.split("-"))
+            yield from [SILENT_DAY] * ((last - first).days + 1)
+        else:
+            yield kind
 
 
 def tally_of(kinds: Iterable[str]) -> list[tuple[str, int, str]]:

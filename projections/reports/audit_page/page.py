@@ -1,7 +1,7 @@
 """The whole audit page, drawn from one view of the books."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
@@ -13,6 +13,7 @@ from domain.accounting.accounts import places
 from domain.calendar import BEGINNING, FOREVER, Period
 from domain.house.casino import Casino
 from domain.money import dollars
+from domain.rules.status.kinds import counted_kinds
 from domain.rules.verdict import Verdict, verdict_on
 from domain.steps import step, words
 from projections.books import Books
@@ -95,8 +96,17 @@ class AuditPage:
     status: Report  # all that needs a person
 
     @property
+    def status_kinds(self) -> list[tuple[str, Mapping[str, Value]]]:
+        """Each thing that needs a person, as the verdict counts them, with its row of status."""
+        return [
+            (kind, row)
+            for row in self.status
+            for kind in counted_kinds([(str(row["kind"]), str(row["id"]))])
+        ]
+
+    @property
     def verdict(self) -> Verdict:
-        return verdict_on(str(row["kind"]) for row in self.status)
+        return verdict_on(kind for kind, _ in self.status_kinds)
 
     @property
     def needs_person(self) -> bool:

@@ -1,5 +1,6 @@
 """The `status` report: each thing that needs a person, and what to run next."""
 
+from domain.rules.status.kinds import counted_kinds
 from domain.rules.status.rows import next_step
 from domain.rules.verdict import verdict_on
 from domain.steps import joined, words
@@ -30,7 +31,8 @@ def status_report(survey: Survey, table: str | None = None) -> Report:
         )
         for row in rows
     )
-    notes = [verdict_on((row.kind for row in rows), f"at {table}" if table else "").headline]
+    kinds = counted_kinds((row.kind, row.id) for row in rows)
+    notes = [verdict_on(kinds, f"at {table}" if table else "").headline]
     if not (rows or any(days_with_entries(survey.db, survey.period))):
         notes.insert(0, "No entry is booked in this period.")
     return tabulate(f"Status, {survey.period}", _COLUMNS, cells, notes)

@@ -40,7 +40,7 @@ def test_the_example_from_the_command_line(ledger, cli, inbox):
     ]
     assert "Wrote the reports of 2 days between 2026-03-01 and 2026-03-02 in reports." in lines
     assert "2026-03-01 CD1 variance: the fees count is short: counted 4.00" in ran.out
-    assert "1 variance, 1 open finding, 2 silent tables or days" in ran.out
+    assert "1 variance, 1 open finding, 1 silent table" in ran.out
     written = {path.name for path in Path("reports/2026-03-01").iterdir()}
     assert written >= {"master.xlsx", "master.txt", "reconciliation.txt", "audit.html"}
     again = cli("nightly", "--format", "json", "--report-format", "xlsx").json

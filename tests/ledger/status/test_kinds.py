@@ -68,7 +68,7 @@ def test_a_run_of_silent_days_is_one_row_and_may_be_answered_in_parts(month, roo
     room.accept(listed(room, "id", day=DAYS[3]), **SIGNED)
     room.book([{"day": DAYS[-1], "table": "CD1", "opened": "no"}])
     assert listed(room, "day table") == [f"{DAYS[2]} None", f"{DAYS[4]} None", f"{DAYS[5]} BJ1"]
-    with refused(room, "2 silent tables or days"):
+    with refused(room, "2 silent days"):
         room.close_day(DAYS[4], approved_by="Lee", through=True)
 
 

@@ -265,3 +265,14 @@ def test_a_jackpots_chart_starts_from_what_the_closed_days_left(example):
         jackpot["opening"],
         jackpot["balance"],
     )
+
+
+def test_a_run_of_silent_days_is_counted_by_its_days(counted):
+    agrees = {"table": "BJ1", "opener": 0, "closer": 0, "drop": 0}
+    counted.book([{"day": FIRST, **agrees}, {"day": "2026-03-20", **agrees}])
+    text = page_text(counted, first=FIRST, last="2026-03-20")
+    assert text.startswith("Needs a person: 18 silent days.")
+    assert counted.status(first=FIRST, last="2026-03-20").notes == [
+        "Needs a person: 18 silent days."
+    ]
+    assert "18 silent days from 2 Mar" in text
