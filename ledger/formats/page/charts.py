@@ -12,7 +12,7 @@ from ledger.formats.page.wording import figure, percentage, short_day
 
 if TYPE_CHECKING:
     from projections.reports.audit_page.jackpots import JackpotHistory, Level
-    from projections.reports.audit_page.revenue import RevenueLine
+    from projections.reports.audit_page.revenue import LastMonth, RevenueLine
 
 WIDTH, HEIGHT = 480, 200
 LEFT, RIGHT, TOP, BOTTOM = 56, 462, 22, 174
@@ -75,6 +75,27 @@ def bars(spans: Sequence[RevenueLine], measure: str) -> Chart:
     labelled = range(len(spans)) if few else [values.index(max(values))]
     labels = [_label(centres[at], drawn[at].y, figure(values[at]), centred=few) for at in labelled]
     return Chart(scale.ticks(), _span_ticks(spans), zero, bars=drawn, labels=labels)
+
+
+def bridge(compared: LastMonth) -> Chart:
+    """Last month's gross revenue, a step for drop and a step for hold, and then this month's."""
+    parts = ("before", "from_drop", "from_hold", "gross_revenue")
+    before, drop, held, now = (Decimal(compared.by_game.totals[part]) for part in parts)
+    steps = [
+        (short_day(compared.earlier), Decimal(0), before),
+        ("From drop", before, drop),
+        ("From hold", before + drop, held),
+        (short_day(compared.month), Decimal(0), now),
+    ]
+    scale = Scale.over((start + size for _, start, size in steps), BOTTOM, TOP)
+    drawn, labels, ticks = [], [], []
+    for (name, start, size), x in zip(steps, _centres(len(steps)), strict=True):
+        top, bottom = sorted((scale.at(start), scale.at(start + size)))
+        height, title = round(bottom - top, 1), f"{name}: {figure(size)}"
+        drawn.append(Bar(round(x - _WIDEST_BAR / 2, 1), top, _WIDEST_BAR, height, size < 0, title))
+        labels.append(_label(x, top, figure(size), centred=True))
+        ticks.append(Tick(x, name))
+    return Chart(scale.ticks(), ticks, scale.at(0), bars=drawn, labels=labels)
 
 
 def hold(spans: Sequence[RevenueLine], so_far: Sequence[RevenueLine], measure: str) -> Chart:

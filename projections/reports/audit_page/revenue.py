@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import accumulate
 from typing import NamedTuple
 
+from domain.calendar import BEGINNING, Period, shift_day
 from domain.house.house import Table
 from domain.money import dollars
 from domain.rules.gross_revenue import Earnings, added
 from projections.facts.earnings import PeriodEarnings, TableEarnings
 from projections.models.totals import hands_by_table
+from projections.report import Report
 from projections.reports.audit_page.lists import with_idle_days
 from projections.reports.takings.notes import gross_revenue_notes
-from projections.reports.takings.revenue import book_hold, counted_hold
+from projections.reports.takings.revenue import book_hold, counted_hold, revenue_of
 
 MOST_DAYS_CHARTED = 92  # a longer period is charted by month
 _NO_SHIFT = "Late, or no shift"
@@ -36,6 +38,18 @@ class RevenueLine(NamedTuple):
     hands: int | None = None
 
 
+class LastMonth(NamedTuple):
+    """A month beside the month before it."""
+
+    earlier: str  # such as 2026-02
+    month: str
+    by_game: Report  # as `report revenue` compares them
+
+    @property
+    def is_known(self) -> bool:
+        return all(row["change"] is not None for row in self.by_game)
+
+
 @dataclass(frozen=True, slots=True)
 class Revenue:
     gross: Decimal  # as in the tax report: the books stand in for any missing count
@@ -47,6 +61,7 @@ class Revenue:
     by_span: Sequence[RevenueLine]  # every day or month, idle ones too, so that time runs evenly
     so_far: Sequence[RevenueLine]  # from the period's start to the end of each span
     grain: str  # "day" or "month"
+    last_month: LastMonth | None  # None unless the period is a month, and the one before had play
 
     @property
     def is_counted(self) -> bool:
@@ -80,7 +95,20 @@ def draw_revenue(earned: PeriodEarnings, tables: Sequence[Table], days: Sequence
         by_span=[_line(*span) for span in spans.items()],
         so_far=list(map(_line, spans, running)),
         grain="day" if is_by_day else "month",
+        last_month=_last_month(earned),
     )
+
+
+def _last_month(earned: PeriodEarnings) -> LastMonth | None:
+    period, month = earned.period, earned.period.first[:7]
+    if period.first == BEGINNING or period != Period.of(month=month):
+        return None
+    earlier = shift_day(period.first, -1)[:7]
+    before = PeriodEarnings(earned.books, Period.of(month=earlier))
+    if not before.parts:
+        return None
+    notes = [f"In {earlier}: {note}" for note in gross_revenue_notes(before.gross)]
+    return LastMonth(earlier, month, replace(revenue_of([earned, before], ["game"]), notes=notes))
 
 
 def _by_shift(earned: PeriodEarnings) -> list[RevenueLine]:

@@ -96,10 +96,7 @@ def master_report(
 def _notes(report: Report, earned: PeriodEarnings, *, is_restated: bool) -> Iterator[str]:
     totals, gross = report.totals, earned.gross
     if lacking := sum(bool(row["uncounted"]) for row in report):
-        yield (
-            f"A count is missing from {lacking:,} of the rows. The tax report takes the"
-            f" {totals['stand_in']:,} under stand in for what gross revenue leaves out."
-        )
+        yield f"A count is missing from {lacking:,} of the rows."
     if is_restated:
         yield (
             "Late slips and counts are shown on their own gaming day. As it was posted, and as it"
@@ -114,7 +111,7 @@ def _notes(report: Report, earned: PeriodEarnings, *, is_restated: bool) -> Iter
     if not is_restated and (totals["stand_in"] or totals["prior_gross_revenue"]):
         yield (
             f"The period's gross revenue is {dollars(gross.total):,}: {totals['gross_revenue']:,}"
-            f" counted, {totals['stand_in']:,} standing in, and"
+            f" in that column, {totals['stand_in']:,} under stand in, and"
             f" {totals['prior_gross_revenue']:,} from prior periods."
         )
 

@@ -85,10 +85,15 @@ def revenue_report(
     comparison shows how much of each change came from drop, and how much from hold.
     """
     names = grouping.names_in(per)
-    keys = grouping.keys_for(names)
-    tables = [books.house.table(table)] if table else None
+    by_shift, tables = "shift" in names, [books.house.table(table)] if table else None
     spans = [period, *([] if compare is None else [grouping.period_to_compare(compare, period)])]
-    periods = [PeriodEarnings(books, span, tables, by_shift="shift" in keys) for span in spans]
+    periods = [PeriodEarnings(books, span, tables, by_shift=by_shift) for span in spans]
+    return revenue_of(periods, names)
+
+
+def revenue_of(periods: Sequence[PeriodEarnings], names: list[str]) -> Report:
+    """The first period's revenue per `names`. A second period is set beside it."""
+    books, period, keys = periods[0].books, periods[0].period, grouping.keys_for(names)
     now, *before = (grouping.earnings_per(earned, keys, period) for earned in periods)
     to_date = ToDate(periods[0])
     # A table or a game has a row, with its month and year so far, even when it took nothing.
@@ -111,7 +116,8 @@ def revenue_report(
     columns += [Column("game", minor=6)] if keys == ["table"] else []
     columns += [*_BY_THE_COUNTS, *(_COMPARED if before else ()), *_BY_THE_BOOKS]
     columns += _SO_FAR if has_to_date else ()
-    title = f"Revenue by {' and '.join(names)}, {' against '.join(map(str, spans))}"
+    spans = " against ".join(str(earned.period) for earned in periods)
+    title = f"Revenue by {' and '.join(names)}, {spans}"
     notes = [*_comparison_notes(*periods)] if before else []
     notes += _notes(periods[0], to_date, has_to_date=has_to_date)
     values = ([row.get(column.name) for column in columns] for row in rows)

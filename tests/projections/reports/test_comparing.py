@@ -1,8 +1,10 @@
 """Revenue per several things at once, and beside another period's."""
 
+import re
+
 import pytest
 
-from ledger import Ledger, Refused
+from ledger import Ledger, Refused, page_bytes
 from tests.support import as_json, run_cli
 
 HOUSE = """
@@ -87,3 +89,17 @@ def test_months_need_no_comparison(room):
 def test_refusals_name_the_cause(room, options, cause):
     with pytest.raises(Refused, match=cause):
         room[0].report("revenue", **options)
+
+
+def test_a_months_page_charts_the_change_since_the_month_before(room):
+    def page(**period):
+        return page_bytes(room[0].audit_page(**period)).decode()
+
+    chart = page(month="2026-02").partition('id="change-chart"')[2].partition("</figure>")[0]
+    assert re.findall("<title>.*?: (.*?)</title>", chart) == [
+        "4,000.00",
+        "−785.71",  # baccarat lost 1,000, and blackjack's drop rose 1,000 at a hold of 3 in 14
+        "−914.29",
+        "2,300.00",
+    ]
+    assert "change-chart" not in page(month="2026-01") + page(day="2026-02-01")
