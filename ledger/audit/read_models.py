@@ -29,6 +29,8 @@ def compare_read_models(log: Log, scratch: Connection, after: int) -> list[Probl
         stored = checking.stored_rows(table, after)
         if log.head.format_version == 1:
             stored = checking.format_1_rows(table, column_names(db, table.name))
+        elif log.head.format_version == 2:
+            stored = checking.format_2_rows(table, column_names(db, table.stored_as))
         if not stored.columns:
             continue
         try:
@@ -45,7 +47,8 @@ def compare_read_models(log: Log, scratch: Connection, after: int) -> list[Probl
             problems.append(Problem(cause, _REBUILD))
         elif stored.name != table.name and not after:
             # Reports read the view, so a redefined one would show what its table does not hold.
-            view = checking.Comparison(table.name, table.columns, table.key)
+            shown = [name for name in table.columns if name in stored.columns]
+            view = checking.Comparison(table.name, shown, table.key)
             if fault := _first_difference(view, scratch, db):
                 cause = f"the view {table.name} differs from the log {fault}"
                 problems.append(Problem(cause, _drop_and_rebuild("that view")))

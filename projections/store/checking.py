@@ -28,6 +28,12 @@ def stored_rows(table: StoredTable[Any], after: int) -> Comparison:
     return whole._replace(condition=table.touched.format(after=after)) if after else whole
 
 
+def format_2_rows(table: StoredTable[Any], stored_columns: set[str]) -> Comparison:
+    """Format 2 lacks the tables and columns that were added since."""
+    whole = stored_rows(table, 0)
+    return whole._replace(columns=[name for name in whole.columns if name in stored_columns])
+
+
 def format_1_rows(table: StoredTable[Any], stored_columns: set[str]) -> Comparison:
     """Format 1 had fewer columns, no earlier versions of a row, and no totals by part."""
     columns, key = (

@@ -57,7 +57,7 @@ def _without_chips(rows):
     A journal's transactions that held nothing else are gone, so the rest are numbered anew.
     """
     changed = ("ChipsInPlay", "HouseChips", "OtherChips", "Equity:Opening")
-    kept = (row for row in rows if not row["account"].endswith(changed))
+    kept = (row for row in rows if not any(name in row["account"] for name in changed))
     return [{name: value for name, value in row.items() if name != "transaction"} for row in kept]
 
 
@@ -67,16 +67,37 @@ def _is_general_ledger(rows):
     )
 
 
-def differences(released, today, where=""):
-    """Each released value that today's answer lacks or has changed."""
+def _as_released_form(released, row):
+    """A form's row in `status` says when it is due, and its command takes the row's own id."""
+    item = released["next"].split()[2]
+    detail = row["detail"].partition("; it is due by")[0]
+    return row | {"detail": detail, "next": row["next"].replace(row["id"], item)}
+
+
+def _released_tax_lines(rows):
+    added = ("tournament-fees", "unpaid-markers", "taxable")
+    return [row for row in rows if not (isinstance(row, dict) and row.get("line") in added)]
+
+
+def _with_intended_changes(released, today):
     if isinstance(today, dict) and today.get("proved") == "booked":
         # An unsigned receipt no longer says that its entry was live at the checkpoint.
         claimed = {"status": "live", "position": today["position"]}
         today = today | {"story": today["story"] | claimed}
     if isinstance(today, dict) and today.keys() >= {"revenue", "buy_ins", "uncounted"}:
         today = _as_released_revenue(released, today)
+    if isinstance(today, dict) and "mark-filed" in str(today.get("next")) and released.get("next"):
+        today = _as_released_form(released, today)
+    if isinstance(today, list):
+        today = _released_tax_lines(today)
     if _is_general_ledger(released) and _is_general_ledger(today):
         released, today = _without_chips(released), _without_chips(today)
+    return released, today
+
+
+def differences(released, today, where=""):
+    """Each released value that today's answer lacks or has changed."""
+    released, today = _with_intended_changes(released, today)
     if isinstance(released, dict) and isinstance(today, dict):
         for field, value in released.items():
             if field in today:
