@@ -2,7 +2,7 @@
 
 from base64 import b32encode
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
@@ -55,12 +55,3 @@ def finding_ids(entry: str, findings: Iterable[Finding]) -> Iterator[tuple[str, 
         repeats[subject] += 1
         code = b32encode(sha256(f"{subject}\0{repeats[subject]}".encode()).digest())[:13]  # 65 bits
         yield f"F{code.decode()}", finding
-
-
-def hand_gap(previous: int, number: int, reversed_numbers: Collection[int]) -> Finding | None:
-    """The gap between two neighbouring hands. A reversed hand's id is accounted for."""
-    missing = next((n for n in range(previous + 1, number) if n not in reversed_numbers), None)
-    if missing is None:
-        return None
-    detail = f"hand {missing} is not in the log, and the next one is {number}"
-    return Finding("hand-gap", None, str(missing), str(number), detail)

@@ -113,6 +113,7 @@ FLOWS = Registry(
     Flow("counted-win", "wagered", (WIN,)),
     Flow("counted-fees", "fees", (FEES,)),
     Flow("counted-jackpot", "wagered", (CONTRIBUTED,)),
+    Flow("counted-reserve", figures=(TO_RESERVE,)),
     Flow("absorbed", figures=_OUT, explained_by=_POOL_VARIANCE, is_from_closing=True),
     Flow("tip", "tips", journal="Tips"),
     Flow("cash-out", "cash_outs", journal="Cash-outs", cage_field="cash_outs"),

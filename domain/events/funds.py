@@ -120,7 +120,7 @@ class FundTakingsPosted(Event, topic="FundTakingsPosted/1"):
         meter = meter_of(self.fund)
         return _that_move(
             Transfer("counted-jackpot", player_account(ANONYMOUS), meter, self.amount),
-            Transfer("reserved", meter, reserve_of(self.fund), self.reserved),
+            Transfer("counted-reserve", meter, reserve_of(self.fund), self.reserved),
         )
 
 

@@ -1,10 +1,19 @@
 """What a game's rules say of one hand. Booking it needs only this, and so no pydantic."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from domain.events import Verdict
 from domain.findings import Finding
-from domain.jackpot import Claim
+
+
+class Claim(NamedTuple):
+    """What a hand says about the jackpot, whatever its balance."""
+
+    winner: str | None
+    logged: Mapping[str, int] | None  # payouts by party; None if the award is to be derived
+    is_partial: bool = False  # each payout was due, as far as the jackpot reached
+    undue: tuple[str, ...] = ()  # parties who were paid a part, and had no right to one
 
 
 class Ruling(NamedTuple):

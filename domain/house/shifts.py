@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from domain.calendar import Calendar, utc_text
-from domain.jackpot import count_order
+from domain.play_order import count_order
 
 
 class Shift(NamedTuple):

@@ -14,7 +14,7 @@ REQUEST = "request"
 RECOVERY = "recover-staff"  # the one action that is signed with the keys that it brings
 # The findings that the ledger raises and withdraws unasked, by the purpose of the amendment.
 DERIVED_FINDINGS = {"restatement": "wrong-jackpot-payout", "hand-gap": "hand-gap"}
-_DERIVED_AMENDMENTS = (*DERIVED_FINDINGS, "takings")
+_DERIVED_AMENDMENTS = (*DERIVED_FINDINGS, "takings", "joining")
 
 Staff = Mapping[str, ev.Member]  # by name
 

@@ -1,6 +1,6 @@
 """Turning a hand's rows into its events: the steps that every game shares."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -13,13 +13,15 @@ from domain.games import GAMES
 from domain.games.game import Game
 from domain.games.ruling import Ruling
 from domain.games.seats import Seat
+from domain.house.funds import FundTerms
 from domain.house.house import Table
 from domain.ids import DEALER
-from domain.jackpot import Award, Claim, settle_claim
 from domain.problems import Problem, Refused
+from domain.rules.jackpots import Balance, feeding, given_by, settle_jackpot
 from domain.settings import Settings
 
 _MOST_HOURS_A_HAND = 12
+_EMPTY = Balance()
 
 
 class RuledHand(NamedTuple):
@@ -71,9 +73,14 @@ def rule_hand(
 
 
 def settle_hand(
-    entry: str, table: str, played: Sequence[ev.Event], hand: RuledHand, jackpot_before: int
+    entry: str,
+    table: str,
+    played: Sequence[ev.Event],
+    hand: RuledHand,
+    terms: FundTerms | None = None,
+    before: Balance = _EMPTY,
 ) -> list[ev.Event]:
-    """All of a hand's events, given those of its rows and what the jackpot held when it began."""
+    """All of a hand's events, given those of its rows and what its fund holds without the hand."""
     events, ruling, ended_at = list(played), hand.ruling, hand.ended_at
     if ruling is None:
         return events + ev.mirrors(ev.transfers_of(events, table), ev.StakeReturned)
@@ -84,7 +91,7 @@ def settle_hand(
             for verdict in ruling.verdicts
             if verdict.due
         ]
-    at, left_in_pot, balance = places(table), 0, jackpot_before
+    at, left_in_pot, given = places(table), 0, 0
     if ruling.findings and not hand.has_jackpot:  # chips meant for a jackpot have nowhere to go
         strays = (move for move in ev.transfers_of(events, table) if move.target == at.jackpot)
         events += ev.mirrors(strays, ev.StakeReturned)
@@ -94,29 +101,21 @@ def settle_hand(
         elif move.source == at.pot:
             left_in_pot -= move.cents
         if move.target == at.jackpot:  # what leaves it is the claim's to settle
-            balance += move.cents
+            given += move.cents
     if left_in_pot:
         events.append(ev.PotCleared(amount=left_in_pot))
     findings = ruling.findings
-    if ruling.claim:
-        awards, jackpot_findings, balance = settle_claim(ruling.claim, balance)
-        findings = findings + jackpot_findings
-        events += _award_events(ruling.claim, awards, ended_at)
-    if hand.has_jackpot and (balance or not ruling.claim):
-        events.append(ev.JackpotCarriedOver(balance=balance))
+    if hand.has_jackpot or ruling.claim:
+        held = Balance(before.meter + given)
+        if terms and terms.is_shared:
+            events += (fed := feeding(table, played, ended_at, terms))
+            held = before.plus(given_by(fed))
+        settled, wrong = settle_jackpot(ruling.claim, ended_at, terms or FundTerms(table), held)
+        events += settled
+        findings = [*findings, *wrong]
     if findings:
         events += raise_findings(entry, findings)
     return events
-
-
-def _award_events(claim: Claim, awards: Mapping[str, Award], at: str) -> Iterator[ev.Event]:
-    claimed = ev.JackpotShared if claim.is_partial else ev.JackpotClaimed
-    yield claimed(winner=claim.winner, derived=claim.logged is None)
-    for party, award in awards.items():
-        if claim.logged is None:
-            yield ev.JackpotPaid(at=at, player=party, amount=award.paid, derived=True)
-        if award.covered:
-            yield ev.JackpotCovered(player=party, amount=award.covered)
 
 
 def raise_findings(entry: str, findings: Iterable[Finding]) -> list[ev.FindingRaised]:

@@ -12,6 +12,7 @@ from domain.games import GAMES
 from domain.house.house import House
 from domain.money import dollars
 from domain.problems import Refused, refusal
+from domain.rules.fund_steps import known_before
 from domain.rules.hands import rule_at_table, settle_hand
 from projections.books import Books
 from projections.facts.checks import Check, checks_of
@@ -113,10 +114,8 @@ def _rule_again(booking: Booking, heading: ev.EntryBooked, house: House) -> list
         ruled = rule_at_table(rows, table)
     except (LookupError, TypeError, ValueError):  # stored cards and rules are not validated again
         raise refusal("its cards, times or rules cannot be read", "Run verify.") from None
-    # The jackpot as then known: what the hand left, less what the hand did to it.
-    left = sum(event.balance for event in booking.events if type(event) is ev.JackpotCarriedOver)
-    jackpot = left - booking.jackpot_changes().get(table.name, 0)
-    return settle_hand(booking.entry, table.name, events_of(rows), ruled, jackpot)
+    terms, before = house.fund_terms(table.name, heading.day), known_before(booking)
+    return settle_hand(booking.entry, table.name, events_of(rows), ruled, terms, before)
 
 
 def _findings(events: Sequence[ev.Event]) -> Counter[str]:

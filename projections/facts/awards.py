@@ -13,16 +13,7 @@ from domain.booking import Booking, as_posted
 from domain.calendar import Period
 from domain.ids import DEALER
 from projections.books import Books
-
-# A hand with a second booking may have had an award that was since reversed or restated.
-_HANDS_WITH_AWARDS = """
-    SELECT DISTINCT entry FROM jackpot_payings AS hand WHERE posting_day BETWEEN ? AND ?
-    AND table_name IN (SELECT table_name FROM house_tables WHERE has_jackpot = 1)
-    AND (
-        EXISTS (SELECT 1 FROM jackpot_awards WHERE entry = hand.entry AND paid >= ?)
-        OR EXISTS (SELECT 1 FROM bookings WHERE entry = hand.entry AND position <> hand.position)
-    )
-"""
+from projections.models.jackpots import entries_with_awards
 
 
 class PlayerAward(NamedTuple):
@@ -54,12 +45,6 @@ class PlayerAward(NamedTuple):
         return "paid" if self.posting_day == self.day else "prior-period"
 
 
-def hands_with_awards(books: Books, period: Period, least_cents: int = 0) -> list[str]:
-    """Every hand that had an award of this much posted in a period, and a few that did not."""
-    rows = books.db.rows(_HANDS_WITH_AWARDS, period.first, period.last, least_cents)
-    return [entry for (entry,) in rows]
-
-
 def player_awards(
     books: Books, period: Period, least_cents: int, filed: Collection[tuple[str, str]] = ()
 ) -> list[PlayerAward]:
@@ -69,10 +54,13 @@ def player_awards(
     """
     return sorted(
         award
-        for entry in hands_with_awards(books, period, least_cents)
+        for entry in entries_with_awards(books.db, period, least_cents)
         for award in _awards_of(books, as_posted(books.history(entry)), period)
-        if (entry, award.player) in filed
-        or (award.cents != award.was and award.most >= least_cents)
+        if books.house.table(award.table).has_jackpot
+        and (
+            (entry, award.player) in filed
+            or (award.cents != award.was and award.most >= least_cents)
+        )
     )
 
 

@@ -8,10 +8,12 @@ from domain.house.house import Table
 from domain.ids import id_key
 from domain.rules.counts import Check as Check
 from domain.rules.counts import TableFacts, TableShift, marked_unchecked, table_checks
+from domain.rules.funds import unchecked
 from projections.books import Books
 from projections.facts.cage import holdings_on
 from projections.facts.day_book import DayBook, Standing
-from projections.facts.pending_awards import PendingAwards
+from projections.facts.fund_checks import checks_of_funds
+from projections.facts.pending_awards import PendingAwards, pending_awards
 from projections.facts.table_days import table_days
 from projections.models.counts import signed_checks
 from projections.models.days import first_open_day
@@ -28,6 +30,10 @@ def day_checks(books: Books, day: str) -> list[Check]:
     checks: list[Check] = []
     for name, of_place in groupby(signed, lambda check: check.table):
         table, own = books.house.tables.get(id_key(name)), list(of_place)
+        if (fund := books.house.funds.get(id_key(name))) and books.house.is_fed_by_counts(
+            fund, day
+        ):
+            own = unchecked(own)
         checks += marked_unchecked(own, table, day) if table else own
     return checks
 
@@ -50,7 +56,11 @@ def _checks_of_cages(book: DayBook) -> Iterator[Check]:
 
 
 # One function for each kind of place that is counted, in the order of the reconciliation.
-CHECKED: list[Callable[[DayBook], Iterable[Check]]] = [_checks_of_tables, _checks_of_cages]
+CHECKED: list[Callable[[DayBook], Iterable[Check]]] = [
+    _checks_of_tables,
+    checks_of_funds,
+    _checks_of_cages,
+]
 
 
 def table_facts(book: DayBook, table: Table) -> TableFacts:
@@ -58,10 +68,16 @@ def table_facts(book: DayBook, table: Table) -> TableFacts:
     if not (lines := list(table_days(book, [table]))):
         return TableFacts(table, 0, None, ())
     tray = book.standing(at.tray, name, ("closer", "opener"), table.opening_tray)
-    jackpot, pending = Standing(0, ""), PendingAwards()
-    if table.has_jackpot:
+    jackpot, changes = Standing(0, ""), []
+    terms = book.books.house.fund_terms(name, book.day)
+    has_own_jackpot = table.has_jackpot and not terms.is_shared
+    if has_own_jackpot:
         jackpot = book.standing(at.jackpot, name, ["jackpot"], table.opening_jackpot)
-        pending.find(book, name, min(tray.counted_at, jackpot.counted_at))
+    if table.has_jackpot:
+        since = min(tray.counted_at, jackpot.counted_at) if has_own_jackpot else tray.counted_at
+        funds = dict.fromkeys((name, terms.fund))  # it may have joined since its tray was counted
+        changes = [change for fund in funds for change in pending_awards(book, fund, since)]
+    pending = PendingAwards(changes)
     in_tray = tray.cents + pending.between(at.tray, tray.counted_at, book.day)
     in_jackpot = jackpot.cents + pending.between(at.jackpot, jackpot.counted_at, book.day)
     accounts = {"tray": at.tray, "drop": at.drop_box, "fees": at.fee_box, "jackpot": at.jackpot}
@@ -75,4 +91,4 @@ def table_facts(book: DayBook, table: Table) -> TableFacts:
         )
         for line in lines
     ]
-    return TableFacts(table, in_tray, in_jackpot if table.has_jackpot else None, shifts)
+    return TableFacts(table, in_tray, in_jackpot if has_own_jackpot else None, shifts)

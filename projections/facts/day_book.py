@@ -8,6 +8,7 @@ from typing import NamedTuple
 from domain.accounting.flows import FLOWS, Figure, flows_of
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.house.shifts import Shift
+from domain.rules.jackpots import Pending
 from projections.books import Books
 from projections.models.counts import counts_of_day, last_counts_before
 from projections.models.moves import moved_after, moved_between, movement_flows, moves_by_shift
@@ -42,6 +43,7 @@ class DayBook:
         self.posted_by = posted_by
         self.whole = books.house.whole_day(day)
         self.shifts = books.house.shifts_on(day)
+        self.pending_awards: dict[tuple[str, str], list[Pending]] = {}  # see pending_awards.py
 
     def shifts_at(self, table: str) -> Sequence[Shift]:
         """The parts in which a table's day is counted."""

@@ -1,29 +1,29 @@
-"""What closing the days so far will do to later jackpot awards.
+"""Loads the counts and claims from which `pending_changes` in domain/rules/jackpots.py works."""
 
-An award is booked on the jackpot's book balance, but what was really pushed is what was in the
-circle. Until a miscounted day is closed and the award restated, the difference would show again
-as a variance on the day of the award.
-"""
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from domain.accounting.accounts import places
 from domain.house.shifts import Shift
-from domain.ids import DEALER
-from domain.jackpot import settle_claim
+from domain.play_order import count_order, day_of
+from domain.rules.jackpots import Balance, BookedClaim, OpenCount, Pending, pending_changes
 from projections.facts.day_book import DayBook
-from projections.models.days import COUNTS, first_open_day
-from projections.models.jackpots import change_between, claim_and_awards
+from projections.models.days import first_open_day
+from projections.models.jackpots import (
+    balance_at,
+    booked_claims,
+    change_between,
+    claims_between,
+    fund_counts,
+)
 
-_CLAIMS = """
-    SELECT play_order, step.entry FROM jackpot_steps AS step
-    WHERE table_name = ? AND play_order > ? AND play_order <= ?
-    AND EXISTS (SELECT 1 FROM jackpot_claims AS claim WHERE claim.entry = step.entry)
-    ORDER BY play_order
-"""
+_CLAIMS_READ_AT_ONCE = 500
 
 
 class PendingAwards:
-    def __init__(self) -> None:
-        self.changes: list[tuple[str, str, int]] = []  # account, play order and cents
+    """What closing the days so far will do to awards, by account."""
+
+    def __init__(self, changes: Sequence[Pending] = ()) -> None:
+        self.changes = changes
 
     def between(self, account: str, after: str, before: str) -> int:
         return sum(
@@ -33,44 +33,45 @@ class PendingAwards:
     def during(self, account: str, shift: Shift) -> int:
         return self.between(account, shift.start_order, shift.end_order) if self.changes else 0
 
-    def find(self, book: DayBook, table: str, since: str) -> "PendingAwards":
-        """Those of the awards from a place in play order to the end of the book's day."""
-        db, end = book.books.db, book.whole.end_order
-        if not db.value(f"{_CLAIMS} LIMIT 1", table, since, end):
-            return self
-        counts = self._open_counts(book, table, since)
-        for (shift, cents), until in zip(
-            counts, [*(shift.end_order for shift, _ in counts), end][1:], strict=True
-        ):
-            self._restate(book, table, shift.end_order, until, cents)
-        return self
 
-    @staticmethod
-    def _open_counts(book: DayBook, table: str, since: str) -> list[tuple[Shift, int]]:
-        """The counts of open days that those awards start from, in order."""
-        db, of_jackpot = book.books.db, "table_name = ? AND cell = 'jackpot'"
-        latest = f"SELECT day FROM counts WHERE {of_jackpot} AND day < ? ORDER BY day DESC LIMIT 1"
-        first = max(
-            db.value(latest, table, since[:10]) or since[:10], min(first_open_day(db), book.day)
-        )
-        rows = COUNTS.select(db, f"{of_jackpot} AND day BETWEEN ? AND ?", table, first, book.day)
-        counts = ((book.books.house.shift(row.day, row.shift or None), row.cents) for row in rows)
-        return sorted(counts, key=lambda count: count[0].end_order)
+def pending_awards(book: DayBook, fund: str, since: str) -> list[Pending]:
+    """For a fund's awards from a place in play order to the end of the book's day."""
+    key = fund, day_of(since)  # each table of a shared fund asks the same question
+    if key not in book.pending_awards:
+        book.pending_awards[key] = list(_pending(book, *key))
+    return book.pending_awards[key]
 
-    def _restate(self, book: DayBook, table: str, after: str, until: str, balance: int) -> None:
-        db, at = book.books.db, places(table)
-        for order, entry in db.rows(_CLAIMS, table, after, until):
-            balance += change_between(db, table, after, order)
-            claim, booked = claim_and_awards(db, entry)
-            settled = settle_claim(claim, balance + sum(award.taken for award in booked.values()))
-            to_tray = sum(
-                sign * (award.taken if party == DEALER else -award.covered)
-                for sign, awards in ((1, settled.awards), (-1, booked))
-                for party, award in awards.items()
-            )
-            if settled.left != balance or to_tray:
-                self.changes += [
-                    (at.jackpot, order, settled.left - balance),
-                    (at.tray, order, to_tray),
-                ]
-            after, balance = order, settled.left
+
+def _pending(book: DayBook, fund: str, first_day: str) -> Iterator[Pending]:
+    db, day_ends = book.books.db, count_order(book.day)
+    if not claims_between(db, fund, max(first_day, min(first_open_day(db), book.day)), day_ends):
+        return
+    if not (counts := _open_counts(book, fund, first_day)):
+        return
+    start = counts[0].order
+    entries = [entry for _, entry in claims_between(db, fund, start, day_ends)]
+    happenings: list[OpenCount | BookedClaim] = list(counts)
+    for first in range(0, len(entries), _CLAIMS_READ_AT_ONCE):
+        some = entries[first : first + _CLAIMS_READ_AT_ONCE]
+        happenings += booked_claims(db, book.books.house, some).values()
+    happenings.sort(key=lambda happened: happened.order)
+    orders = [start, *(happened.order for happened in happenings)]
+    moves = (change_between(db, fund, *stretch) for stretch in pairwise(orders))
+    held = balance_at(db, fund, start) if book.books.house.is_shared_fund(fund) else Balance()
+    yield from pending_changes(held, zip(moves, happenings, strict=True))
+
+
+def _open_counts(book: DayBook, fund: str, first_day: str) -> list[OpenCount]:
+    """The open days' counts, from the last one before the first day to the end of the book's."""
+    db, house = book.books.db, book.books.house
+    cells: dict[str, dict[str, int]] = {}
+    for row in fund_counts(db, fund, first_day, min(first_open_day(db), book.day), book.day):
+        shift = house.shift(row.day, row.shift or None)
+        if not house.is_shared_fund(fund):
+            cells.setdefault(shift.end_order, {})[row.cell] = row.cents
+        elif shift.ends == house.whole_day(row.day).ends:  # see counted_steps for why
+            cells.setdefault(count_order(row.day), {})[row.cell] = row.cents
+    return [
+        OpenCount(order, counted.get("jackpot"), counted.get("reserve"))
+        for order, counted in sorted(cells.items())
+    ]

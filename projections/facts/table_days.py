@@ -36,8 +36,10 @@ def _is_in_use(book: DayBook, table: str, shift: Shift) -> bool:
     at = places(table)
     if book.counted(table, shift).keys() - {NOT_OPENED}:
         return True
-    if any(
-        book.moved(account, shift) for account in (at.tray, at.drop_box, at.fee_box, at.jackpot)
+    moved = [book.moved(account, shift) for account in (at.tray, at.drop_box, at.fee_box)]
+    # Bringing its jackpot to a fund does not open a table.
+    if any(moved) or book.moved(at.jackpot, shift) != book.flows(at.jackpot, shift).get(
+        "brought", 0
     ):
         return True
     # Play can leave every place as it was.

@@ -258,6 +258,7 @@ def open_days(db: Database) -> list[str]:
 COUNTED_PLACES = {
     "tray": ("opener", "tray"),
     "jackpot": ("jackpot",),
+    "reserve": ("reserve",),
     "drop-box": ("drop",),
     "fee-box": ("fees",),
     **{holding: (holding,) for holding in HOLDINGS},
@@ -267,7 +268,18 @@ COUNTED_PLACES = {
 def absorbing_count(
     db: Database, house: House, account: str, day: str, moment: datetime
 ) -> Shift | None:
-    """The day or shift of the first closed count of a place that was taken after a moment."""
+    """The day or shift of the first closed count of a place that was taken after a moment.
+
+    A shared fund's over/short belongs at the end of its day, whichever shift's count found it.
+    """
+    shift = _first_count_after(db, house, account, day, moment)
+    is_shared = house.is_shared_fund(split_account(account)[1])
+    return house.whole_day(shift.day) if shift and is_shared else shift
+
+
+def _first_count_after(
+    db: Database, house: House, account: str, day: str, moment: datetime
+) -> Shift | None:
     place, table = split_account(account)
     checks = COUNTED_PLACES[place]
     counted = f"table_name = ? AND check_name IN ({marks(checks)}) AND counted IS NOT NULL"

@@ -6,7 +6,7 @@ from domain import events as ev
 from domain.booking import Booking
 from domain.findings import FINDING_KINDS
 from domain.ids import DEALER
-from domain.jackpot import play_order
+from domain.play_order import play_order
 from projections.store.database import Database
 from projections.store.read_model import Changes, Folds, ReadModel, RevisedTable
 
@@ -114,6 +114,10 @@ def findings_where(db: Database, condition: str, *parameters: object) -> list[St
 
 def findings_of(db: Database, entry: str) -> list[StoredFinding]:
     return findings_where(db, "entry = ?", entry)
+
+
+def findings_at(db: Database, table: str, day: str, kind: str) -> list[StoredFinding]:
+    return findings_where(db, "day = ? AND table_name = ? AND kind = ?", day, table, kind)
 
 
 def count_open_findings(db: Database, day: str) -> int:

@@ -12,10 +12,9 @@ from domain.events import Verdict
 from domain.findings import Finding
 from domain.games.dynamite.three_card_low import Low, dealer_throws, low_of
 from domain.games.rules import GameRules
-from domain.games.ruling import Ruling
+from domain.games.ruling import Claim, Ruling
 from domain.games.seats import Order, Seat, impossible_cards
 from domain.ids import DEALER
-from domain.jackpot import Claim
 from domain.money import dollars
 from domain.settings import LOOSER_IF_HIGHER, Amount, PositiveAmount, Wrong, choice, whole
 

@@ -12,9 +12,8 @@ from domain.games.poker.pots import Pots, could_pay, readings, shares
 from domain.games.poker.ranking import VARIANTS
 from domain.games.poker.showdown import Showdown, cards_in, showdown
 from domain.games.rules import GameRules, added_later
-from domain.games.ruling import Ruling
+from domain.games.ruling import Claim, Ruling
 from domain.games.seats import Seat, impossible_cards, still_in, too_much
-from domain.jackpot import Claim
 from domain.money import dollars, parse_cents
 from domain.problems import Refused
 from domain.settings import LOOSER_IF_HIGHER, Amount, Flag, PositiveAmount, Read, Wrong, choice

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from domain import events as ev
+from domain.accounting.accounts import FUND_PLACES
 from domain.calendar import BEGINNING, Period, shift_day, utc_text
 from domain.ids import entry_id
 from domain.money import dollars
@@ -126,7 +127,7 @@ def _sign(writer: Writer, wanted: CloseWanted, survey: Survey, signoff: Signoff)
     events = close_events(wanted, facts)
     journal.append(ev.EntryBooked, Subject(entry_id("close", day), "close", day), events, signoff)
     for check in checks:
-        if check.name == "jackpot" and check.variance:
+        if check.name in FUND_PLACES and check.variance:
             writer.jackpots.review(check.table, day)
 
     amounts = [event.amount for event in events if isinstance(event, ev.OverShortPosted)]

@@ -3,6 +3,8 @@
 from domain import events as ev
 from domain.booking import REPOSTING, UNPOSTING, since_last_reversal
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
+from domain.house.funds import Fund
+from domain.house.house import Table
 from domain.ids import entry_id, id_key
 from domain.rules.reopening import close_undone, is_retry, repostings
 from domain.steps import parameter, words
@@ -30,14 +32,14 @@ def reopen_day(writer: Writer, signoff: Signoff, *, day: str) -> tuple[str, str]
 
     late = entries_posted_late(writer.db, journal.first_open_day)
     moved = sum(_post_again(journal, stream, signoff) for stream in late)
-    tables = writer.house.tables.values()
-    for table in tables:
-        if table.opened_on > journal.first_open_day:
-            _post_again(journal, entry_id("table", id_key(table.name)), signoff)
-        if table.has_jackpot:
-            writer.jackpots.review(table.name, day)
+    places: list[Table | Fund] = [*writer.house.tables.values(), *writer.house.funds.values()]
+    for place in places:
+        if place.opened_on > journal.first_open_day:
+            _post_again(journal, entry_id("table", id_key(place.name)), signoff)
+    for fund in writer.house.all_funds():
+        writer.jackpots.review(fund.name, day)
     for later in closed:  # a close gives a table its win even where the drop was not counted
-        writer.takings.touch(later, (table.name for table in tables))
+        writer.takings.touch(later, (place.name for place in places))
     summary = f"Reopened {Period(day, closed[-1])}."
     if moved:
         summary += f" {moved:,} late {'entry goes' if moved == 1 else 'entries go'} back."

@@ -13,9 +13,8 @@ from domain.entries.actions import opening_kinds
 from domain.entries.entries import SIGNERS, Count, Entry, Hand, Slip, Source, first_line, rows_in
 from domain.entries.rows import dealer_of, events_of, slip_event
 from domain.ids import id_key
-from domain.jackpot import play_order
 from domain.problems import Problem, Refused
-from domain.rules.hands import RuledHand, rule_at_table, settle_hand
+from domain.rules.hands import RuledHand, rule_at_table
 from domain.rules.intake.answers import Duplicate, ToBook
 from domain.rules.intake.counts import decide_count, new_cells
 from domain.rules.intake.files import decide_line, decide_refused_file, decide_refused_line
@@ -211,7 +210,7 @@ class Intake:
             self._writer.gaps.touch(subject)
             self._result.hands += 1
         else:
-            self._writer.jackpots.seek_for(subject, events)
+            events = self._writer.jackpots.settle_slip(subject, events)
             booking = self._book(entry, subject, events + _signers(entry), content, was_reversed)
             self._writer.jackpots.booked(booking)
             self._result.slips += 1
@@ -219,13 +218,8 @@ class Intake:
     def _settle(
         self, hand: Hand, subject: Subject, played: list[ev.Event], ruled: RuledHand | None
     ) -> list[ev.Event]:
-        table = self._writer.house.table(hand.table)
-        ruled = ruled or rule_at_table(hand.rows, table)
-        jackpot = 0
-        if table.has_jackpot:
-            order = play_order(subject.entry, hand.day, hand.rows[0].at)
-            jackpot = self._writer.jackpots.seek(table.name, order)
-        events = settle_hand(subject.entry, table.name, played, ruled, jackpot)
+        ruled = ruled or rule_at_table(hand.rows, self._writer.house.table(hand.table))
+        events = self._writer.jackpots.settle_hand(subject, played, ruled)
         if type(events[-1]) is ev.FindingRaised:  # findings come last
             raised = (event.id for event in events if type(event) is ev.FindingRaised)
             self._journal.new_findings.update(raised)

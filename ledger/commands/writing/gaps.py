@@ -3,11 +3,11 @@
 from collections import defaultdict
 
 from domain import events as ev
-from domain.findings import hand_gap
 from domain.ids import serial_number
+from domain.rules.gaps import HAND_GAP, NumberedHand, gaps_before
 from domain.rules.hands import raise_findings
 from ledger.commands.writing.journal import Journal
-from projections.models.findings import findings_where
+from projections.models.findings import findings_at
 from projections.models.register import Subject, numbered_hands_around, subject_of
 
 
@@ -32,20 +32,15 @@ class Gaps:
     def _review(self, table: str, day: str, lowest: int, highest: int) -> None:
         db = self._journal.db
         stored = defaultdict(list)
-        for finding in findings_where(
-            db, "day = ? AND table_name = ? AND kind = 'hand-gap'", day, table
-        ):
+        for finding in findings_at(db, table, day, HAND_GAP):
             stored[finding.entry].append(finding)
-        previous: int | None = None
-        reversed_numbers: set[int] = set()
-        for number, entry, status in numbered_hands_around(db, table, day, lowest, highest):
-            if status == "reversed":
-                reversed_numbers.add(number)
-                continue
-            gap = None if previous is None else hand_gap(previous, number, reversed_numbers)
-            previous = number
-            if number >= lowest and (gap or entry in stored):
-                due = raise_findings(entry, [gap] if gap else [])
-                if events := self._journal.finding_changes(stored[entry], due):
-                    subject = subject_of(db, entry)
-                    self._journal.append(ev.EntryAmended, subject, events, purpose="hand-gap")
+        hands = (
+            NumberedHand(number, entry, status == "reversed")
+            for number, entry, status in numbered_hands_around(db, table, day, lowest, highest)
+        )
+        for hand, gap in gaps_before(hands):
+            if hand.number >= lowest and (gap or hand.entry in stored):
+                due = raise_findings(hand.entry, [gap] if gap else [])
+                if events := self._journal.finding_changes(stored[hand.entry], due):
+                    subject = subject_of(db, hand.entry)
+                    self._journal.append(ev.EntryAmended, subject, events, purpose=HAND_GAP)

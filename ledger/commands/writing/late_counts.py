@@ -1,14 +1,26 @@
 """Posts the over/short of a tray or a jackpot whose last count came after its day had closed."""
 
-from domain.accounting.accounts import places, split_account
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from domain.accounting.accounts import meter_of, places, reserve_of, split_account
 from domain.booking import Booking
-from domain.house.house import Table
+from domain.house.house import House
 from domain.rules.late_counts import late_over_short
 from ledger.commands.writing.journal import Journal
 from ledger.commands.writing.takings import CountedTables
 from projections.books import Books
 from projections.facts.day_book import DayBook, restated
 from projections.models.days import first_open_day
+
+
+class _KeptPlace(NamedTuple):
+    """A place that keeps what it holds from one day to the next."""
+
+    account: str
+    owner: str
+    cells: list[str]  # of the count sheet
+    opening: int
 
 
 class LateCounts:
@@ -26,27 +38,43 @@ class LateCounts:
 
     def finish(self) -> None:
         journal = self._journal
-        tables = [table for table in journal.house.tables.values() if table.name in self._reached]
-        if not tables:
+        if not self._reached:
+            return
+        kept = [place for place in _kept_places(journal.house) if place.owner in self._reached]
+        if not kept:
             return
         journal.bring_totals_up()
         # A write that has just closed the day has brought each place to its own count.
         if first_open_day(journal.db) == journal.first_open_day:
-            for table in tables:
-                self._bring_to_counts(table)
+            for place in kept:
+                self._bring_to_count(place)
             self._takings.finish()
         self._reached.clear()
 
-    def _bring_to_counts(self, table: Table) -> None:
-        journal, day, at = self._journal, self._journal.first_open_day, places(table.name)
+    def _bring_to_count(self, place: _KeptPlace) -> None:
+        journal, day = self._journal, self._journal.first_open_day
         books = Books(journal.db, journal.house, journal.log.position, journal.log.history)
-        kept = [(at.tray, ["closer", "opener"], table.opening_tray)]
-        kept += [(at.jackpot, ["jackpot"], table.opening_jackpot)] if table.has_jackpot else []
-        for account, cells, opening in kept:
-            by_count = restated(books, day).standing(account, table.name, cells, opening)
-            if not (shift := by_count.counted_late_in):
-                continue
-            by_books = DayBook(books, day).standing(account, table.name, cells, opening).cents
-            if event := late_over_short(account, shift, by_count=by_count.cents, by_books=by_books):
-                self._takings.post(table.name, shift, event)
-                self._takings.touch(day, [table.name])
+        by_count = restated(books, day).standing(*place)
+        if not (shift := by_count.counted_late_in):
+            return
+        # A shared fund's over/short belongs at the end of its day: see counted_steps.
+        at = (
+            journal.house.whole_day(shift.day)
+            if journal.house.is_shared_fund(place.owner)
+            else shift
+        )
+        by_books = DayBook(books, day).standing(*place).cents
+        if event := late_over_short(place.account, at, by_count=by_count.cents, by_books=by_books):
+            self._takings.post(place.owner, shift, event)
+            self._takings.touch(day, [place.owner])
+
+
+def _kept_places(house: House) -> Iterator[_KeptPlace]:
+    for table in house.tables.values():
+        yield _KeptPlace(
+            places(table.name).tray, table.name, ["closer", "opener"], table.opening_tray
+        )
+    for fund in house.all_funds():
+        yield _KeptPlace(meter_of(fund.name), fund.name, ["jackpot"], fund.opening)
+        if fund.is_shared:
+            yield _KeptPlace(reserve_of(fund.name), fund.name, ["reserve"], fund.opening_reserve)

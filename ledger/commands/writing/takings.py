@@ -4,23 +4,27 @@ domain/rules/takings.py decides what to post. This finds the days that a write m
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 
 from domain import events as ev
-from domain.accounting.accounts import places, split_account
+from domain.accounting.accounts import meter_of, places, reserve_of, split_account
 from domain.booking import Booking
 from domain.calendar import BEGINNING, shift_day
+from domain.house.funds import Fund
 from domain.house.house import House, Table
 from domain.house.shifts import Shift
 from domain.ids import entry_id, id_key
 from domain.rules.counts import Check, checks_of_places
+from domain.rules.funds import fund_checks, fund_takings
+from domain.rules.jackpots import Balance
 from domain.rules.takings import UnratedPlay, takings_to_post
 from ledger.commands.writing.jackpots import Jackpots
 from ledger.commands.writing.journal import Journal
 from projections.books import Books
 from projections.facts.checks import table_facts
 from projections.facts.day_book import DayBook, restated
+from projections.facts.fund_checks import fund_facts
 from projections.models.counts import next_counted_day
 from projections.models.register import Subject
 
@@ -33,12 +37,15 @@ class CountedTables:
         self._tables = {
             table.name: table for table in house.tables.values() if table.is_ever_unlogged
         }
+        self._funds = {
+            fund.name: fund for fund in house.funds.values() if self._tables.keys() & fund.tables
+        }
         self._touched: dict[str, set[str]] = defaultdict(set)  # tables, by day
         if self._tables:
             journal.watchers.append(self._watch)
 
     def touch(self, day: str, tables: Iterable[str | None]) -> None:
-        if unlogged := self._tables.keys() & tables:
+        if unlogged := (self._tables.keys() | self._funds.keys()) & set(tables):
             self._touched[day] |= unlogged
 
     def _watch(self, booking: Booking) -> None:
@@ -75,11 +82,18 @@ class CountedTables:
             book = restated(books, day) if is_closed else DayBook(books, day)
             due = []
             for name in names:
-                shifts = checks_of_places(table_facts(book, self._tables[name]))
-                checks = [check for of_shift in shifts for check in of_shift]
+                changes: Iterable[tuple[Shift, ev.Event]]
+                if fund := self._funds.get(name):
+                    checks = fund_checks(fund_facts(book, fund))
+                    changes = _changes_of_fund(book, fund, checks)
+                else:
+                    shifts = checks_of_places(table_facts(book, self._tables[name]))
+                    checks = [check for of_shift in shifts for check in of_shift]
+                    changes = _changes(
+                        book, self._tables[name], checks, is_closed or day == closing
+                    )
                 if not checks or any(check.counted is None for check in checks):
                     unsure.add(name)
-                changes = _changes(book, self._tables[name], checks, is_closed or day == closing)
                 # Where a count is missing, posting one shift changes what the next shift
                 # should hold, so such a table's shifts are posted one at a time.
                 due += [(name, *change) for change in changes][: 1 if name in unsure else None]
@@ -99,7 +113,6 @@ class CountedTables:
             shift.name,
             at,
         )
-        self._jackpots.seek_for(subject, [event])
         self._jackpots.booked(
             self._journal.append(ev.EntryAmended, subject, [event], purpose="takings")
         )
@@ -109,9 +122,7 @@ def _changes(
     book: DayBook, table: Table, checks: list[Check], is_final: bool
 ) -> Iterator[tuple[Shift, ev.TakingsPosted]]:
     at = places(table.name)
-    # If a count is reversed, its takings must come off the shift that they were posted in.
-    is_cut = book.shifts and not book.is_counted(table.name)
-    for shift in book.shifts if is_cut else book.shifts_at(table.name):
+    for shift in _shifts_of(book, table.name):
         posted = UnratedPlay(
             drop=book.flows(at.drop_box, shift).get("counted-drop", 0),
             win=book.flows(at.tray, shift).get("counted-win", 0),
@@ -127,3 +138,24 @@ def _changes(
         }
         if event := takings_to_post(table, posted, variances, is_final=is_final):
             yield shift, event
+
+
+def _changes_of_fund(
+    book: DayBook, fund: Fund, checks: list[Check]
+) -> Iterator[tuple[Shift, ev.Event]]:
+    is_fed_by_counts = book.books.house.is_fed_by_counts(fund, book.day)
+    for shift in _shifts_of(book, fund.name):
+        given = book.flows(meter_of(fund.name), shift).get("counted-jackpot", 0)
+        reserved = book.flows(reserve_of(fund.name), shift).get("counted-reserve", 0)
+        variances = {
+            check.name: check.variance
+            for check in checks
+            if check.shift == shift.name and check.variance is not None and is_fed_by_counts
+        }
+        if event := fund_takings(fund.name, Balance(given - reserved, reserved), variances):
+            yield shift, event
+
+
+def _shifts_of(book: DayBook, name: str) -> Sequence[Shift]:
+    """If a count is reversed, its takings must come off the shift that they were posted in."""
+    return book.shifts if book.shifts and not book.is_counted(name) else book.shifts_at(name)

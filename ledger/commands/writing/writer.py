@@ -19,6 +19,8 @@ from ledger.session import Session
 from projections.books import Books
 from projections.merged import open_books
 
+_MOST_ROUNDS = 1000  # each round settles at least one more count
+
 
 class Writer:
     def __init__(self, journal: Journal) -> None:
@@ -40,9 +42,14 @@ class Writer:
     def settle(self) -> None:
         """Book what follows from the entries so far: restatements, takings and gap findings."""
         self.jackpots.finish()
-        self.takings.finish()
-        self._late_counts.finish()
-        self.warnings += self.jackpots.finish()
+        # What a count shows can change a later award, which can change what a later count shows.
+        for _ in range(_MOST_ROUNDS):
+            self.takings.finish()
+            self._late_counts.finish()
+            position, overdrawn = self.journal.log.position, self.jackpots.finish()
+            if self.journal.log.position == position:
+                break
+        self.warnings += overdrawn
         self.gaps.finish()
         self._cage_postings.finish(lambda: self.books)
         self.warnings += self._credit.warnings(self.books)

@@ -11,6 +11,7 @@ from projections.models.house import tables_in
 from projections.models.statements import player_changes, player_flows
 from projections.models.totals import Flows, hands_by_table, up_to
 from projections.report import Column, Report, Value, money, tabulate
+from projections.reports.accounts.jackpots import jackpot_balances
 
 _HANDS = Column("hands", "count", totalled=True)
 
@@ -66,22 +67,6 @@ def tables(books: Books, period: Period) -> Report:
     return tabulate(f"Tables, {period}", columns, rows)
 
 
-def jackpots(books: Books, period: Period) -> Report:
-    flows, standing = _flows_and_standing(books, period)
-    before = fl.CONTRIBUTED, fl.JACKPOT_PAID, fl.HOUSE_WON
-    after = fl.JACKPOT_ADJUSTMENTS, fl.JACKPOT_OVER_SHORT
-    rows: list[Sequence[Value]] = []
-    for name in (table.name for table in tables_in(books.house, period) if table.has_jackpot):
-        pool = places(name).jackpot
-        opening = standing.into(pool) - flows.into(pool) + flows.into(pool, "opening")
-        played, mended = (
-            [flows.figure(name, figure) for figure in part] for part in (before, after)
-        )
-        rows.append((name, opening, *played, standing.into(pool), *mended))
-    columns = [Column("table"), money("opening"), *_columns(before, "balance", after)]
-    return tabulate(f"Jackpots, {period}", columns, rows)
-
-
 def _columns(before: Sequence[fl.Figure], balance: str, after: Sequence[fl.Figure]) -> list[Column]:
     minor = [money(figure.name, minor=True) for figure in after]
     return [*(money(figure.name) for figure in before), money(balance), *minor]
@@ -92,4 +77,5 @@ def _flows_and_standing(books: Books, period: Period) -> tuple[Flows, Flows]:
     return flows, flows if period.first == BEGINNING else Flows(books.db, up_to(period.last))
 
 
+jackpots = jackpot_balances
 BALANCES = {"players": players, "tables": tables, "jackpots": jackpots}

@@ -1,202 +1,197 @@
-"""Each jackpot from its opening to its closing balance, with a reason for every decrease."""
+"""Each jackpot fund's balance, and how it got there."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby
-from typing import NamedTuple
+from itertools import chain
 
-from msgspec.structs import astuple
-
-from domain import events as ev
-from domain.accounting.accounts import PLAYER, places, split_account
-from domain.accounting.flows import CONTRIBUTED, FLOWS, JACKPOT_ADJUSTMENTS
-from domain.booking import Booking, as_posted
+from domain.accounting import flows as fl
+from domain.accounting.accounts import FUND_PLACES, meter_of, reserve_of, split_account
+from domain.booking import as_posted
 from domain.calendar import BEGINNING, Period
-from domain.house.house import Table
-from domain.jackpot import play_order
+from domain.house.funds import Fund
 from domain.money import dollars
+from domain.rules import roll_forward as rules
+from domain.rules.jackpots import Balance
 from projections.books import Books
-from projections.facts.awards import hands_with_awards
+from projections.facts.funds import seed_on
 from projections.models.days import closes_in
-from projections.models.house import tables_in
+from projections.models.jackpots import entries_moving_funds, entries_with_awards, play_postings
 from projections.models.totals import Flows, up_to
 from projections.report import Column, Report, Value, money, tabulate
 from projections.reports.daily import before, totals_by_day
 
-_FIRST, _IN_PLAY_ORDER, _LAST = "1", "2", "3"  # where in its day a line goes
-_BETS = "contributions"
-# Lines that are a day's totals, by flow and lateness: the order, the movement and the reason.
-_TOTALLED = {
-    (_BETS, 1): (_FIRST, "prior-period", "bets of closed days"),
-    ("opening", 0): ("", "opening", "carried in with the table"),
-    ("absorbed", 1): (_LAST, "over-short", "a closed count already held these late items"),
-    ("over-short", 0): (_LAST, "over-short", "brought to its count"),
-}
-# Lines for single entries, by flow: the movement, and what it says about the other account.
-_ITEMISED = {
-    "jackpot-award": ("award", "won by {other} in hand {label}"),
-    "jackpot-to-house": ("dealer-win", "to the house in hand {label}"),
-    "jackpot-cover": ("tray-cover", "the tray's share of the payout in hand {label}"),
-    "seed": ("seed", "from {other}"),
-    "adjustment": ("adjustment", "{direction} {other}"),
-}
-_HANDS = """
-    SELECT day, entry, played_at, cents
-    FROM postings JOIN bookings ON bookings.position = postings.position
-    WHERE account = ? AND postings.posting_day BETWEEN ? AND ?
-    AND kind IN ('hand', 'takings') AND day = postings.posting_day
-"""
-_COLUMNS = (
-    Column("table"),
-    Column("day", "day"),
-    Column("movement"),
-    money("amount", totalled=False),
-    money("balance", totalled=False),
-    Column("reason"),
-    Column("player", minor=True),
-    Column("approved_by", minor=True),
-    Column("entry", minor=True),
-)
+_BEFORE_THE_BALANCE = fl.CONTRIBUTED, fl.JACKPOT_PAID, fl.HOUSE_WON
+_OF_THE_RESERVE = fl.TO_RESERVE, fl.RESEEDED
+_CORRECTIONS = fl.JACKPOT_ADJUSTMENTS, fl.JACKPOT_OVER_SHORT, fl.JOINED
+_RESERVE_CORRECTIONS = fl.RESERVE_ADJUSTMENTS, fl.RESERVE_OVER_SHORT
 
 
-class _Line(NamedTuple):
-    day: str
-    order: str
-    movement: str
-    cents: int
-    reason: str
-    player: str | None = None
-    approved_by: str | None = None
-    entry: str | None = None
+def jackpot_balances(books: Books, period: Period) -> Report:
+    """One row for each fund. Its `balance` is the meter."""
+    flows = Flows(books.db, period)
+    standing = flows if period.first == BEGINNING else Flows(books.db, up_to(period.last))
+    rows: list[Sequence[Value]] = []
+    funds = _funds_in(books, period, flows)
+    for fund in funds:
+        held = _held(standing, fund)
+        opening = held.less(_held(flows, fund)).plus(_held(flows, fund, "opening"))
+        played, reserved, corrected, reserve_corrected = (
+            [flows.figure(fund.name, figure) for figure in figures]
+            for figures in (
+                _BEFORE_THE_BALANCE,
+                _OF_THE_RESERVE,
+                _CORRECTIONS,
+                _RESERVE_CORRECTIONS,
+            )
+        )
+        meter = (opening.meter, *played, *reserved, *corrected, held.meter)
+        rows.append((fund.name, *meter, opening.reserve, *reserve_corrected, held.reserve))
+    is_minor = not any(fund.is_shared for fund in funds)
+    columns = [
+        Column("table"),
+        money("opening"),
+        *(money(figure.name) for figure in _BEFORE_THE_BALANCE),
+        *(money(figure.name, minor=is_minor) for figure in _OF_THE_RESERVE),
+        *(money(figure.name, minor=True) for figure in _CORRECTIONS),
+        money("balance"),
+        money("opening_reserve", minor=True),
+        *(money(figure.name, minor=True) for figure in _RESERVE_CORRECTIONS),
+        money("reserve", minor=is_minor),
+    ]
+    notes = [note for fund in funds for note in _told_by_table(flows, fund, period)]
+    return tabulate(f"Jackpots, {period}", columns, rows, notes)
+
+
+def tables_parts(books: Books, period: Period) -> Report:
+    """What each table gave to its shared fund, and won from it."""
+    flows = Flows(books.db, period)
+    rows = [
+        (fund.name, table, *_part_of(flows, fund, table))
+        for fund in books.house.funds.values()
+        for table in _parts(flows, fund, period)
+    ]
+    figures = (money(figure.name) for figure in _BEFORE_THE_BALANCE)
+    return tabulate("Each table's part", [Column("fund"), Column("table"), *figures], rows)
+
+
+def _funds_in(books: Books, period: Period, flows: Flows) -> list[Fund]:
+    """A table's own jackpot is listed for as long as it had anything to show."""
+
+    def is_listed(fund: Fund) -> bool:
+        joined = books.house.fund_joined_by(fund.name)
+        if joined is None or joined.tables[fund.name] > period.last:
+            return True
+        own = (*_BEFORE_THE_BALANCE, *_CORRECTIONS)
+        return any(flows.figure(fund.name, figure) for figure in own)
+
+    return [
+        fund
+        for fund in books.house.all_funds()
+        if fund.opened_on <= period.last and is_listed(fund)
+    ]
+
+
+def _held(flows: Flows, fund: Fund, *only: str) -> Balance:
+    return Balance(flows.into(meter_of(fund.name), *only), flows.into(reserve_of(fund.name), *only))
+
+
+def _parts(flows: Flows, fund: Fund, period: Period) -> list[str]:
+    """A fund's own name stands for its counted tables, when the count cannot tell them apart."""
+    counted = [fund.name] if flows.into(meter_of(fund.name), "counted-jackpot") else []
+    return [*fund.tables_on(period.last), *counted] if fund.is_shared else []
+
+
+def _part_of(flows: Flows, fund: Fund, table: str) -> tuple[int, int, int]:
+    account = meter_of(table)
+    if table == fund.name:
+        return flows.into(account, "counted-jackpot"), 0, 0
+    given = -flows.into(account, "fund-fed")
+    return given, flows.into(account, "fund-award"), flows.into(account, "fund-to-house")
+
+
+def _told_by_table(flows: Flows, fund: Fund, period: Period) -> Iterator[str]:
+    for table in _parts(flows, fund, period):
+        given, paid, house_won = (f"{dollars(cents):,}" for cents in _part_of(flows, fund, table))
+        if table == fund.name:
+            yield f"The tables with no hand log gave {fund.name} {given}, going by its counts."
+        else:
+            to_house = "" if house_won == "0.00" else f", and the house {house_won}"
+            yield f"{table} gave {fund.name} {given}. Its players won {paid}{to_house}."
 
 
 def roll_forward(books: Books, period: Period) -> Report:
     """Roll each jackpot forward, explaining every decrease.
 
-    A movement is contributions (bets and draws), an award (positive if a closed day's was cut), a
-    dealer-win, tray-cover (a payout beyond the balance), a seed, an adjustment, over-short, or
-    prior-period contributions. A note gives the house's seed to date.
+    The balance is the meter. In a shared fund, each contribution and award names its table. The
+    notes give each table's part, and the house's seed to date.
     """
-    lines: dict[str, list[_Line]] = defaultdict(list)
-    for account, line in chain(_totalled(books, period), _itemised(books, period)):
-        lines[account].append(line)
-    opening, closing = Flows(books.db, before(period)), Flows(books.db, up_to(period.last))
-    rows: list[Sequence[Value]] = []
-    notes = []
-    for table in tables_in(books.house, period):
-        if table.has_jackpot:
-            pool = places(table.name).jackpot
-            found = [*lines[pool], *_hands(books, period, pool)]
-            rows += _rows(table, opening.into(pool), found, period)
-            if seeded := closing.into(pool, "seed"):
-                notes.append(f"House seed put into {table.name} to date: {dollars(seeded):,}.")
-    return tabulate(f"Jackpot roll-forward, {period}", _COLUMNS, rows, notes)
-
-
-def _rows(
-    table: Table, balance: int, lines: list[_Line], period: Period
-) -> Iterator[Sequence[Value]]:
+    house, lines = books.house, defaultdict(list)
+    for line in chain(
+        rules.totalled_lines(house, _day_totals(books, period)), _itemised(books, period)
+    ):
+        lines[line.fund].append(line)
+    flows, opening = Flows(books.db, period), Flows(books.db, before(period))
+    funds = _funds_in(books, period, flows)
     first = None if period.first == BEGINNING else period.first
-    in_order = sorted(lines, key=lambda line: line[:5])
-    yield (table.name, first, "opening", None, balance, None, None, None, None)
-    for day, _, movement, cents, *details in _merged(table, in_order):
-        balance += cents
-        yield (table.name, day, movement, cents, balance, *details)
-
-
-def _merged(table: Table, lines: Sequence[_Line]) -> Iterator[_Line]:
-    """Each run of a day's contributions becomes one line."""
-    for (day, movement), run in groupby(lines, key=lambda line: (line.day, line.movement)):
-        if movement != _BETS:
-            yield from run
-        elif cents := sum(line.cents for line in run):
-            logged = "jackpot bets and draws" if table.is_banked else "dropped from the pots"
-            yield _Line(day, "", _BETS, cents, logged if table.is_logged_on(day) else "as counted")
-
-
-def _hands(books: Books, period: Period, pool: str) -> Iterator[_Line]:
-    """What each hand added, net of its awards. `_itemised` adds those back, to leave the bets."""
-    for day, entry, played_at, cents in books.db.rows(_HANDS, pool, period.first, period.last):
-        yield _Line(day, _place_in_day(entry, day, played_at), _BETS, cents, "")
-
-
-def _place_in_day(entry: str, day: str, played_at: str | None) -> str:
-    return f"{_IN_PLAY_ORDER} {play_order(entry, day, played_at or '')}"
-
-
-def _totalled(books: Books, period: Period) -> Iterator[tuple[str, _Line]]:
-    closes = closes_in(books.db, period)
-    sums: Counter[tuple[str, str, tuple[str, str, str]]] = Counter()
-    for day, totals in totals_by_day(books.db, period):
-        for account, flow, late, cents in totals:
-            kind = _TOTALLED.get((_BETS if CONTRIBUTED in FLOWS[flow].figures else flow, late))
-            if kind and account.startswith("jackpot:"):
-                sums[account, day, kind] += cents
-    for (account, day, kind), cents in sums.items():
-        line = _Line(day, *kind[:2], cents, kind[2])
-        if kind == _TOTALLED["over-short", 0]:
-            close = closes[day]
-            reason = f"{line.reason}: {close.reason}" if close.reason else line.reason
-            line = line._replace(reason=reason, approved_by=close.approved_by)
-        if cents:
-            yield account, line
-
-
-def _itemised(books: Books, period: Period) -> Iterator[tuple[str, _Line]]:
-    adjustments = books.db.rows(
-        "SELECT DISTINCT entry FROM bookings"
-        " WHERE posting_day BETWEEN ? AND ? AND kind = 'adjustment'",
-        period.first,
-        period.last,
+    rows: list[Sequence[Value]] = []
+    notes: list[str] = []
+    for fund in funds:
+        held = _held(opening, fund)
+        rows.append(
+            (
+                fund.name,
+                fund.name,
+                first,
+                "opening",
+                None,
+                held.meter,
+                None,
+                held.reserve,
+                *[None] * 4,
+            )
+        )
+        accounts = meter_of(fund.name), reserve_of(fund.name)
+        played = (
+            posting for account in accounts for posting in play_postings(books.db, account, period)
+        )
+        own = [*lines[fund.name], *(rules.contribution(house, posting) for posting in played)]
+        rows += (
+            (
+                *(line.fund, line.table, line.day, line.movement),
+                *(line.change.meter, left.meter, line.change.reserve or None, left.reserve),
+                *(line.reason, line.player, line.approved_by, line.entry),
+            )
+            for line, left in rules.rolled_forward(house, held, own)
+        )
+        notes += _told_by_table(flows, fund, period)
+        if seeded := seed_on(books.db, fund, period.last):
+            notes.append(f"House seed put into {fund.name} to date: {dollars(seeded):,}.")
+    is_minor = not any(fund.is_shared for fund in funds)
+    columns = (
+        Column("fund", minor=is_minor),
+        Column("table"),
+        Column("day", "day"),
+        Column("movement"),
+        money("amount", totalled=False),
+        money("balance", totalled=False),
+        money("reserve_amount", totalled=False, minor=is_minor),
+        money("reserve", totalled=False, minor=is_minor),
+        Column("reason"),
+        *(Column(name, minor=True) for name in ("player", "approved_by", "entry")),
     )
-    for entry in (*hands_with_awards(books, period), *(entry for (entry,) in adjustments)):
-        # What was restated or reversed on the day of its posting is shown net.
-        sums: Counter[tuple[str, str, str, str]] = Counter()
-        telling: dict[tuple[str, str, str, str], Booking] = {}
-        for booking in as_posted(books.history(entry)):
-            day = booking.heading.posting_day
-            if period.first <= day <= period.last:
-                for account, flow, other, cents in _jackpot_legs(booking):
-                    key = (account, day, flow, _as_merged(books, other))
-                    if not sums[key]:
-                        telling[key] = booking
-                    sums[key] += cents
-        for key, cents in sums.items():
-            if cents:
-                yield from ((key[0], line) for line in _lines(telling[key], *key[2:], cents))
+    return tabulate(f"Jackpot roll-forward, {period}", columns, rows, notes)
 
 
-def _as_merged(books: Books, account: str) -> str:
-    is_players = account.startswith(PLAYER)
-    return PLAYER + books.person(account.removeprefix(PLAYER)) if is_players else account
+def _day_totals(books: Books, period: Period) -> Iterator[rules.DayTotal]:
+    closes = closes_in(books.db, period)
+    for day, totals in totals_by_day(books.db, period):
+        signed = (close.reason, close.approved_by) if (close := closes.get(day)) else (None, None)
+        for account, flow, late, cents in totals:
+            if split_account(account)[0] in FUND_PLACES:
+                yield rules.DayTotal(day, account, flow, bool(late), cents, *signed)
 
 
-def _jackpot_legs(booking: Booking) -> Iterator[tuple[str, str, str, int]]:
-    """(jackpot, flow, the other account, what the jackpot gained)."""
-    for flow, source, target, cents in map(astuple, booking.transfers):
-        for account, other, gained in ((source, target, -cents), (target, source, cents)):
-            if flow in _ITEMISED and split_account(account)[0] == "jackpot":
-                yield account, flow, other, gained
-
-
-def _lines(booking: Booking, flow: str, other: str, cents: int) -> Iterator[_Line]:
-    heading = booking.heading
-    movement, wording = _ITEMISED[flow]
-    player = other.removeprefix(PLAYER) if other.startswith(PLAYER) else None
-    is_reversal = isinstance(heading, ev.EntryReversed)
-    direction = "from" if (cents > 0) != is_reversal else "to"
-    reason = wording.format(other=player or other, label=heading.label, direction=direction)
-    if heading.kind == "jackpot-payout":  # at a table with no hands
-        reason = f"won by {player}"
-    if booking.is_late:
-        reason += f" on {heading.day}"
-    if booking.is_late and not isinstance(heading, ev.EntryBooked):
-        reason += ", reversed" if is_reversal else ", restated"
-    if heading.reason and (is_reversal or JACKPOT_ADJUSTMENTS in FLOWS[flow].figures):
-        reason += f": {heading.reason}"
-    place = _place_in_day(booking.entry, heading.day, heading.at)
-    if heading.kind == "hand" and not booking.is_late:
-        yield _Line(heading.day, place, _BETS, -cents, "")
-    # A hand's increases come first, so that the tray's cover precedes the award that needed it.
-    order, signed = f"{place} {int(cents < 0)}", (heading.approved_by, booking.entry)
-    yield _Line(heading.posting_day, order, movement, cents, reason, player, *signed)
+def _itemised(books: Books, period: Period) -> Iterator[rules.Line]:
+    for entry in (*entries_with_awards(books.db, period), *entries_moving_funds(books.db, period)):
+        history = as_posted(books.history(entry))
+        yield from rules.entry_lines(books.house, history, period, books.person)

@@ -1,5 +1,6 @@
 """Each jackpot's growth and hits, in play order, thinned to what a chart can show."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -8,21 +9,16 @@ from itertools import groupby
 from typing import NamedTuple
 
 from domain.calendar import Calendar, Period
+from domain.house.funds import Fund
 from domain.house.house import Table
 from domain.ids import DEALER
-from domain.jackpot import count_order
 from domain.money import dollars
+from domain.rules.fund_steps import is_claim_order
 from domain.steps import step as next_step
 from domain.steps import words
 from projections.books import Books
 from projections.facts.signed import as_signed
-from projections.models.jackpot_history import (
-    PaidAward,
-    awards_paid,
-    balance_at,
-    count_steps,
-    stream_steps,
-)
+from projections.models.jackpots import HandAward, balance_at, count_steps, hand_awards, meter_steps
 from projections.report import Column, Report, money, tabulate
 
 MOST_HITS_MARKED = 12  # on each chart
@@ -62,18 +58,21 @@ def draw_jackpots(
 ) -> tuple[list[JackpotHistory], Report]:
     """The history of each jackpot that moved, and the largest awards of all, as signed."""
     with as_signed(books, period) as signed:
-        awards = awards_paid(signed.db, period)
+        awards = hand_awards(signed.db, period)
+        won: dict[str, list[HandAward]] = defaultdict(list)
+        for award in awards:
+            won[books.house.fund_terms(award.table, award.day).fund].append(award)
         histories = [
-            _history(signed, period, table, [won for won in awards if won.table == table.name])
-            for table in tables
-            if table.has_jackpot
+            _history(signed, period, fund, won[fund.name])
+            for fund in books.house.all_funds()
+            if fund.is_shared or books.house.table(fund.name) in tables
         ]
     largest = _largest(awards)
-    later = list(_changes(awards, awards if signed is books else awards_paid(books.db, period)))
+    later = list(_changes(awards, awards if signed is books else hand_awards(books.db, period)))
     return list(filter(None, histories)), replace(largest, notes=[*largest.notes, *later])
 
 
-def _changes(signed: Sequence[PaidAward], now: Sequence[PaidAward]) -> Iterator[str]:
+def _changes(signed: Sequence[HandAward], now: Sequence[HandAward]) -> Iterator[str]:
     was, stands = (
         {(award.day, award.table, award.hand, award.party): award.paid for award in awards}
         for awards in (signed, now)
@@ -93,25 +92,25 @@ def _changes(signed: Sequence[PaidAward], now: Sequence[PaidAward]) -> Iterator[
 
 
 def _history(
-    books: Books, period: Period, table: Table, awards: Sequence[PaidAward]
+    books: Books, period: Period, fund: Fund, awards: Sequence[HandAward]
 ) -> JackpotHistory | None:
-    span = (table.name, period.first, count_order(period.last))
-    count = count_steps(books.db, *span)
-    if not count:
+    if not (count := count_steps(books.db, fund.name, period)):
         return None
-    balance = balance_at(books.db, table.name, table.opening_jackpot, period.first)
+    balance = balance_at(books.db, fund.name, period.first).meter
     largest = sorted(awards, key=lambda award: award.covered - award.paid)[:MOST_HITS_MARKED]
     step_of = dict.fromkeys((award.entry for award in largest), 0)
     won = _won_by_entry(awards)
 
     def walk(balance: int) -> Iterator[_Point]:
-        rows = stream_steps(books.db, *span)
+        rows = meter_steps(books.db, fund.name, period)
         for step, (order, entry, cents) in enumerate(rows, start=1):
             if step == 1:
                 yield _Point(0, balance, order)
             balance += cents
-            if entry in won:  # the peak, with this hand's own bets in it
-                yield _Point(step, balance + won[entry], order)
+            if entry in won and (not fund.is_shared or is_claim_order(order)):
+                # The peak has this hand's own bets in it, and a fund's reseed has yet to come.
+                peak = balance - cents if fund.is_shared else balance + won[entry]
+                yield _Point(step, peak, order)
             if entry in step_of:
                 step_of[entry] = step
             yield _Point(step, balance, order)
@@ -122,10 +121,10 @@ def _history(
         Hit(step_of[award.entry], dollars(award.paid - award.covered), award.party == DEALER)
         for award in largest
     ]
-    return JackpotHistory(table.name, levels, len(won), marked)
+    return JackpotHistory(fund.name, levels, len(won), marked)
 
 
-def _won_by_entry(awards: Sequence[PaidAward]) -> Mapping[str, int]:
+def _won_by_entry(awards: Sequence[HandAward]) -> Mapping[str, int]:
     won: dict[str, int] = {}
     for award in awards:
         won[award.entry] = won.get(award.entry, 0) + award.paid - award.covered
@@ -151,7 +150,7 @@ def _level(step: _Point, calendar: Calendar) -> Level:
     return Level(step.step, dollars(step.balance), day, time)
 
 
-def _largest(awards: Sequence[PaidAward]) -> Report:
+def _largest(awards: Sequence[HandAward]) -> Report:
     columns = (
         Column("day", "day"),
         Column("table"),

@@ -12,7 +12,7 @@ from domain.rules.verdict import Verdict, counts_in_words, verdict_on
 from domain.steps import step, words
 from projections.books import Books
 from projections.facts.day_book import DayBook
-from projections.facts.pending_awards import PendingAwards
+from projections.facts.pending_awards import pending_awards
 from projections.models.acceptances import acceptances_in
 from projections.models.days import Close, closes_in, open_findings_in
 from projections.report import Column, Report, Value, money, tabulate
@@ -147,7 +147,7 @@ def _remarks(checks: Sequence[Check], close: Close | None, threshold: int) -> It
 def _pending_restatements(books: Books, day: str, checks: Sequence[Check]) -> Iterator[str]:
     book = DayBook(books, day)
     for table in dict.fromkeys(check.table for check in checks if check.name == "jackpot"):
-        if PendingAwards().find(book, table, day).changes:
+        if pending_awards(book, table, day):
             yield (
                 f"{table}'s jackpot was miscounted on an open day, and won since. What is expected"
                 " allows for the restatement that closing that day will book."

@@ -9,6 +9,7 @@ from domain.events import FindingRaised, transfers_of
 from domain.games import GAMES
 from domain.money import dollars, parse_cents
 from domain.rules.hands import rule_hand, settle_hand
+from domain.rules.jackpots import Balance
 from tests.support import hand
 
 
@@ -35,7 +36,9 @@ def play(game, script, jackpot=0, **settings):
         for line, row in enumerate(hand("T", 1, "2026-03-01 20:00", script), start=1)
     ]
     ruled = rule_hand(rows, game, rules(game, **settings))
-    events = settle_hand("hand/t/2026-03-01/1", "T", events_of(rows), ruled, jackpot * 100)
+    events = settle_hand(
+        "hand/t/2026-03-01/1", "T", events_of(rows), ruled, before=Balance(jackpot * 100)
+    )
     transfers = transfers_of(events, "T")
     won = net_by_account(each for each in transfers if each.flow in ("payout", "jackpot-award"))
     return Played(

@@ -1,0 +1,36 @@
+"""Text that sorts entries in the order in which they happened, whatever order they arrived in."""
+
+from datetime import datetime
+from functools import lru_cache
+
+from domain.calendar import utc_text
+
+AFTER_ALL_PLAY = "~"
+
+
+@lru_cache(maxsize=16)  # booking a hand and folding it both ask
+def play_order(entry: str, day: str, at: str) -> str:
+    """Where an entry began. In a tie, hand 9 comes before hand 10."""
+    return f"{day} {_in_utc(at)} {len(entry):04d}{entry}"
+
+
+def moment_order(began: str, at: str) -> str:
+    """Where one moment of a hand stands, given the play order at which the hand began.
+
+    The moment stays in the hand's own gaming day. In a tie, the hand that began first comes first.
+    """
+    return f"{day_of(began)} {_in_utc(at)}{began[10:]}"
+
+
+def count_order(day: str, shift_ends: str | None = None) -> str:
+    """Where a count stands: after everything else in its day, or in its shift."""
+    return f"{day} {shift_ends}" if shift_ends else f"{day}~"
+
+
+def day_of(order: str) -> str:
+    return order[:10]
+
+
+@lru_cache(maxsize=64)
+def _in_utc(at: str) -> str:
+    return utc_text(datetime.fromisoformat(at))
