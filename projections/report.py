@@ -36,7 +36,6 @@ class Report:
     rows: Sequence[Mapping[str, Value]]
     notes: Sequence[str] = ()  # for people; JSON and CSV hold the rows alone
     subtotal_by: str | None = None  # a column to group the rows by, for people
-
     then_by: str | None = None  # a column to group the rows by within each of those groups
 
     def __iter__(self) -> Iterator[Mapping[str, Value]]:

@@ -1,15 +1,14 @@
 """A report as aligned text for people.
 
-rich measures the text (see `width_of`), but does not draw the table. Its Table takes 50 ms to load
-and nearly 2 ms a row, and it cuts numbers to fit where this stacks panels. The other table
-libraries load as slowly, and do not fit a width at all.
+`fitting` chooses the columns that fit the screen, and terminaltables3 draws them.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache
-from itertools import zip_longest
+
+from terminaltables3 import AsciiTable
 
 from domain.ids import MOST_ID_CHARACTERS
 from domain.steps import parameter, words
@@ -22,7 +21,6 @@ from projections.report import Column, Report, Value
 UNKNOWN = "-"
 _NOTHING = frozenset({UNKNOWN, "", "0", "0.00"})  # nobody misses a column of only these
 _NARROWEST_PROSE = 24
-_GAP = " " * GAP
 _INDENT = " " * 4
 _FILE = Screen()
 # Columns whose name ends in one of these hold ids, which may have spaces and yet must not wrap.
@@ -156,50 +154,44 @@ def _two_line_width(heading: str) -> int:
     )
 
 
+class _Grid(AsciiTable):  # type: ignore[misc]
+    """Draws a panel a row at a time, so that prose can go between the rows."""
+
+    CHAR_INNER_VERTICAL = CHAR_INNER_INTERSECT = " " * GAP
+
+    def __init__(self, panel: Panel, screen: Screen) -> None:
+        super().__init__([])
+        self.CHAR_INNER_HORIZONTAL = screen.rule(1)
+        self.outer_border, self.padding_left, self.padding_right = False, 0, 0
+        self.justify_columns = {
+            place: "right" for place, (strip, _) in enumerate(panel) if strip.right_aligned
+        }
+        self.widths = [width for _, width in panel]
+
+    def rule(self) -> str:
+        return "".join(self.horizontal_border("row", self.widths))
+
+    def lines(self, row: Sequence[str], *, at_bottom: bool = False) -> list[str]:
+        cells = list(map(wrap, row, self.widths))
+        height = max(map(len, cells))
+        texts = ["\n" * at_bottom * (height - len(cell)) + "\n".join(cell) for cell in cells]
+        drawn = self.gen_row_lines(texts, "row", self.widths, height)
+        return ["".join(line).rstrip(" ") for line in drawn]
+
+
 def _panel_lines(
     panel: Panel, below: Sequence[Strip], subtotals: Collection[int], screen: Screen
 ) -> Iterator[str]:
-    rule = screen.dim(_GAP.join(screen.rule(width) for _, width in panel))
-    headings = [wrap(strip.heading, width) for strip, width in panel]
-    depth = max(map(len, headings))
-    for line in zip(*([""] * (depth - len(lines)) + lines for lines in headings), strict=True):
-        yield screen.bold(_line(panel, line))
-    yield rule
-    line_of = _line_writer(panel)
-    has_prose = any(width < strip.snug for strip, width in panel)
-    for place, row in enumerate(zip(*(strip.cells for strip, _ in panel), strict=True)):
+    grid, strips = _Grid(panel, screen), [strip for strip, _ in panel]
+    yield from map(screen.bold, grid.lines([strip.heading for strip in strips], at_bottom=True))
+    yield screen.dim(grid.rule())
+    for place, row in enumerate(zip(*(strip.cells for strip in strips), strict=True)):
         if place - 1 in subtotals:
             yield ""
-        for cells in _wrapped(panel, row) if has_prose else [row]:
-            yield screen.bold(line_of(cells)) if place in subtotals else line_of(cells)
+        yield from map(screen.bold, grid.lines(row)) if place in subtotals else grid.lines(row)
         for text in (strip.cells[place] for strip in below):
             if text not in _NOTHING:
                 yield from (_INDENT + line for line in wrap(text, screen.width - len(_INDENT)))
-    if any(strip.total and strip.right_aligned for strip, _ in panel):
-        yield rule
-        yield screen.bold(_line(panel, [strip.total for strip, _ in panel]))
-
-
-def _wrapped(panel: Panel, row: Sequence[str]) -> Iterator[Sequence[str]]:
-    """A row's cells for each printed line. Cells beside wrapped prose are blank."""
-    wrapped = (wrap(cell, width) for cell, (_, width) in zip(row, panel, strict=True))
-    return zip_longest(*wrapped, fillvalue="")
-
-
-def _line_writer(panel: Panel) -> Callable[[Sequence[str]], str]:
-    """Where each character takes one column, a format string pads a line several times faster."""
-    form = _GAP.join(f"{{:{'>' if strip.right_aligned else '<'}{width}}}" for strip, width in panel)
-
-    def line_of(cells: Sequence[str]) -> str:
-        line = form.format(*cells)
-        return line.rstrip(" ") if line.isascii() else _line(panel, cells)
-
-    return line_of
-
-
-def _line(panel: Panel, cells: Sequence[str]) -> str:
-    padded = (
-        (cell.rjust if strip.right_aligned else cell.ljust)(width + len(cell) - width_of(cell))
-        for cell, (strip, width) in zip(cells, panel, strict=True)
-    )
-    return _GAP.join(padded).rstrip(" ")
+    if any(strip.total and strip.right_aligned for strip in strips):
+        yield screen.dim(grid.rule())
+        yield from map(screen.bold, grid.lines([strip.total for strip in strips]))

@@ -59,6 +59,10 @@ def test_tables_that_have_never_moved(cli, zone):
         f"close-day 2026-03-01 --accept-variances {SIGNED}",
         f"reopen-day 2026-03-01 {SIGNED}",
     ):
+        if step.startswith("close-day"):
+            rows = cli("status", "--day", "2026-03-01", "--format", "json").json
+            silent = [row["id"] for row in rows if row["kind"] == "silent-table"]
+            assert cli("accept", *silent, *shlex.split(SIGNED)).code == 0
         assert cli(*shlex.split(step)).code == 0, step
         for question in QUESTIONS:
             ran = cli(*shlex.split(f"{question} {NEEDS.get(question, '')}"))

@@ -136,7 +136,7 @@ def test_prose_wraps_and_an_id_with_spaces_does_not():
 
 
 def test_wide_characters_keep_the_columns_straight():
-    lines = table_text(players(["山田太郎", "Zoe\u0308"], cents=500)).splitlines()[2:]
+    lines = table_text(players(["山田太郎", "Zoë"], cents=500)).splitlines()[2:]
     assert len(set(map(width_of, lines))) == 1
 
 

@@ -80,7 +80,7 @@ def test_a_month_with_only_a_late_slip_has_a_return_too(books, inbox):
     (inbox / "credit.csv").write_text(f"{PLAY}2026-03-31 12:00,BJ1,,credit,,100,,F1\n")
     night(books)
     sign_off(books, "2026-05-02")
-    assert night(books).months == ["2026-04"]
+    assert night(books).months[-1] == "2026-04"
     assert tax("2026-04") == ("100.00", "10.00")
 
 

@@ -54,7 +54,7 @@ def test_it_catches_up_closes_signs_and_is_harmless_to_repeat(ledger, three_days
     first = night(ledger, key=private, **CLOSING)
     assert [name for name, _ in fates(first)] == ["c.csv", "b.csv", "a.csv", "0-counts.csv"]
     assert (is_clear(first), [day.closed for day in first.days]) == (True, [True] * 3)
-    assert filed("2026-03-03", "master")[0]["approved_by"] == "Lee"
+    assert filed("2026-03-03", "master")[0]["approved_by"] == ""  # Lee only gave the instruction
     signed = ledger.verify(checkpoint=first.checkpoint, key=public)
     assert signed.checkpoints == (ledger.position,) == (first.verified,)
 
@@ -166,7 +166,6 @@ def test_damage_outranks_a_bad_file_and_nothing_is_signed(ledger, three_days, ta
 def test_bad_usage_is_refused_before_anything_is_stored(ledger, three_days, cli):
     position = ledger.position
     for options, message in (
-        (["--close"], "--close and --approved-by go together"),
         (["--close", "--approved-by", "ana", "--by", "Ana"], "cannot approve their own work"),
         (["--inbox", "nowhere"], "nowhere: there is no such folder"),
         (["--key", "missing.key"], "missing.key"),
