@@ -15,7 +15,7 @@ from ledger.session import FilePath, Moment, Scope, Session, Snapshot, today_of
 from projections.models.review import late_or_of_kinds_between
 from projections.report import Report
 from projections.reports.audit_page.page import AuditPage, draw_page
-from projections.reports.review.changes import Touched, changes_report, figures_at
+from projections.reports.review.changes import TouchedRows, changes_report, figures_at
 
 
 def changes(
@@ -32,7 +32,7 @@ def changes(
             )
             raise refusal(cause, "Swap them.")
         with snapshot.books_at(end) as books:
-            touched = Touched.since(start, books, period)
+            touched = TouchedRows.since(start, books, period)
             after = figures_at(books, period, touched)
         with snapshot.books_at(start) as books:
             before = figures_at(books, period, touched)

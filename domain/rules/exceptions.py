@@ -45,9 +45,11 @@ class SettingDifference(NamedTuple):
     name: str  # as in the house file, such as controls.variance_threshold
     before: str
     after: str
+    starts: str  # the first gaming day with the new value
 
     def __str__(self) -> str:
-        return f"{self.name} from {self.before} to {self.after}"
+        since = "" if self.starts == BEGINNING else f", starting on {self.starts}"
+        return f"{self.name} from {self.before} to {self.after}{since}"
 
 
 def departures(bookings: Sequence[Booking], *, is_recovery: bool = False) -> Iterator[Departure]:
@@ -108,8 +110,9 @@ def setting_differences(bookings: Sequence[Booking]) -> list[SettingDifference]:
     differences = []
     for path in dict.fromkeys((*differing(old, new), *starts)):
         before, after = (value_in_words(path, settings.get(path)) for settings in (old, new))
-        since = "" if starts.get(path, BEGINNING) == BEGINNING else f", starting on {starts[path]}"
-        differences.append(SettingDifference(".".join(path), before, after + since))
+        differences.append(
+            SettingDifference(".".join(path), before, after, starts.get(path, BEGINNING))
+        )
     return differences
 
 

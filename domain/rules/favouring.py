@@ -23,7 +23,7 @@ class Overpayment(NamedTuple):
     cents: int
 
 
-class Seat(NamedTuple):
+class SeatCount(NamedTuple):
     """How often a player sat with a dealer at a game, in hands with so many players."""
 
     dealer: str  # in lower case, as ids are matched
@@ -81,7 +81,7 @@ class _Seating:
         return max(self.seats[player] / self.all_seats, self.hand_parts[player] / self.all_hands)
 
 
-def weigh_pairs(overpayments: Sequence[Overpayment], seats: Iterable[Seat]) -> PairTest:
+def weigh_pairs(overpayments: Sequence[Overpayment], seats: Iterable[SeatCount]) -> PairTest:
     """Test each dealer who overpaid anyone against every named player whom they dealt to."""
     if not overpayments:
         return PairTest(0, [])

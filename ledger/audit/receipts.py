@@ -39,7 +39,7 @@ from ledger.log.merkle import inclusion_proof, proves_inclusion
 from ledger.log.tree import stored_nodes
 from ledger.session import Snapshot
 from projections.books import Books
-from projections.reports.entries.story import LeftOut, bookings_until, story_of
+from projections.reports.entries.story import WithheldEvent, bookings_until, story_of
 
 
 class ReceiptOrder(NamedTuple):
@@ -239,7 +239,7 @@ def _extracted_bookings(rows: list[StoredRow]) -> list[Booking]:
         if before and (row[1] != before[1] or row[0] <= before[0]):
             raise false_receipt(f"the event at position {row[0]} is out of place")
         if isinstance(event, ev.Heading):
-            groups.append((row, event, [LeftOut()] * (event.size - 1)))
+            groups.append((row, event, [WithheldEvent()] * (event.size - 1)))
         elif groups and row[0] < groups[-1][0][0] + groups[-1][1].size:
             groups[-1][2][row[0] - groups[-1][0][0] - 1] = event
         else:

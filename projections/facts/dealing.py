@@ -7,7 +7,7 @@ from datetime import datetime
 from domain.accounting.accounts import PLAYER
 from domain.calendar import Period
 from domain.rules.dealers import HandsDealt, Mistake, dealer_key, shift_variances
-from domain.rules.favouring import Seat
+from domain.rules.favouring import SeatCount
 from projections.books import Books
 from projections.facts.checks import day_checks
 from projections.models import dealing
@@ -23,11 +23,11 @@ def mistakes(books: Books, period: Period) -> Iterator[Mistake]:
         yield Mistake(dealer, entry, books.house.table(table).game, kind, player, excess or 0)
 
 
-def seats(books: Books, period: Period) -> Iterator[Seat]:
+def seats(books: Books, period: Period) -> Iterator[SeatCount]:
     """A hand's unrated players share one account, and so take one seat between them."""
     for dealer, table, account, players, hands in dealing.seats_taken(books.as_logged, period):
         player = books.person(account.removeprefix(PLAYER))
-        yield Seat(dealer_key(dealer), books.house.table(table).game, player, players, hands)
+        yield SeatCount(dealer_key(dealer), books.house.table(table).game, player, players, hands)
 
 
 def shifts_out(books: Books, period: Period) -> dict[str, list[int]]:

@@ -14,11 +14,11 @@ from domain.rules import roll_forward as rules
 from domain.rules.jackpots import Balance
 from projections.books import Books
 from projections.facts.funds import seed_on
+from projections.models.daily_totals import before, totals_by_day
 from projections.models.days import closes_in
 from projections.models.jackpots import entries_moving_funds, entries_with_awards, play_postings
 from projections.models.totals import Flows, up_to
 from projections.report import Column, Report, Value, money, tabulate
-from projections.reports.daily import before, totals_by_day
 
 _BEFORE_THE_BALANCE = fl.CONTRIBUTED, fl.JACKPOT_PAID, fl.HOUSE_WON
 _OF_THE_RESERVE = fl.TO_RESERVE, fl.RESEEDED

@@ -11,13 +11,7 @@ from domain.calendar import BEGINNING, FOREVER, Period
 from domain.problems import refusal
 from domain.steps import parameter, words
 from projections.books import Books
-from projections.models.days import closes_in, first_open_day
-from projections.models.register import first_recorded_at, last_recorded_at
-from projections.models.totals import up_to
-from projections.report import Column, Option, Report, Value, money, tabulate
-from projections.reports.accounts.ledger_totals import ledger_totals, ledger_totals_by_day
-from projections.reports.accounts.trial_balance import code_column, general_ledger
-from projections.reports.daily import (
+from projections.models.daily_totals import (
     Total,
     after_openings,
     before,
@@ -25,6 +19,12 @@ from projections.reports.daily import (
     totals_by_day,
     totals_over,
 )
+from projections.models.days import closes_in, first_open_day
+from projections.models.register import first_recorded_at, last_recorded_at
+from projections.models.totals import up_to
+from projections.report import Column, Option, Report, Value, money, tabulate
+from projections.reports.accounts.ledger_totals import ledger_totals, ledger_totals_by_day
+from projections.reports.accounts.trial_balance import code_column, general_ledger
 
 _OPENING, _PRIOR = "Opening balances", "Prior-period items"
 _COLUMNS = (

@@ -12,11 +12,11 @@ from domain.ids import ANONYMOUS, id_key, is_anonymous
 from domain.problems import refusal
 from domain.steps import parameter, step, words
 from projections.books import Books
+from projections.models.daily_totals import after_openings, before
 from projections.models.statements import Posting, postings_to
 from projections.models.totals import account_change, spellings
 from projections.report import Column, Option, Report, Value, money, tabulate
 from projections.reports.accounts.balances import player_change
-from projections.reports.daily import after_openings, before
 
 _COLUMNS = (
     Column("day", "day"),

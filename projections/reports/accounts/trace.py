@@ -21,6 +21,7 @@ from projections.books import Books, Reader
 from projections.facts.day_book import DayBook
 from projections.facts.table_days import table_days
 from projections.models.counts import slips_at_tray
+from projections.models.daily_totals import after_openings
 from projections.models.tracing import bookings_that_may_move, flows_posted, late_entry_before
 from projections.report import Column, Report, Value, money, tabulate
 from projections.reports.accounts.ledger_totals import (
@@ -28,7 +29,6 @@ from projections.reports.accounts.ledger_totals import (
     ledger_totals_by_day,
     replaced_on,
 )
-from projections.reports.daily import after_openings
 from projections.store.database import Record
 
 _COLUMNS = (

@@ -7,6 +7,7 @@ from domain.calendar import Period
 from domain.money import dollars
 from domain.rules.counts import Check
 from domain.rules.status.day_checks import check_id
+from domain.rules.status.kinds import counted_kinds
 from domain.rules.status.rows import StatusRow
 from domain.rules.verdict import Verdict, counts_in_words, verdict_on
 from domain.steps import step, words
@@ -67,7 +68,9 @@ def reconcile(
     of_day, elsewhere = status_rows(survey), _of_other_shifts(survey, day, shift)
     rows = [row for row in of_day if row.concerns(table) and row.id not in elsewhere]
     part = (table and f"at {table}", shift and f"in the {shift} shift")
-    verdict = verdict_on((row.kind for row in rows), " ".join(filter(None, part)))
+    verdict = verdict_on(
+        counted_kinds((row.kind, row.id) for row in rows), " ".join(filter(None, part))
+    )
 
     close, is_closed = closes_in(books.db, survey.period).get(day), day < survey.first_open_day
     threshold = (close or survey.controls(day)).variance_threshold
@@ -115,7 +118,8 @@ def _of_other_shifts(survey: Survey, day: str, shift: str | None) -> set[str]:
 def _headline(day: str, verdict: Verdict, counts: str, rest: list[StatusRow]) -> Iterator[str]:
     yield verdict.headline
     if rest:
-        yield f"The rest of the day has: {verdict_on(row.kind for row in rest).summary}."
+        kinds = counted_kinds((row.kind, row.id) for row in rest)
+        yield f"The rest of the day has: {verdict_on(kinds).summary}."
     if verdict.needs_person or rest:
         yield words("See: ", step("status", day=day))
     else:

@@ -31,7 +31,7 @@ class SeatVerdict:
 
 
 @dataclass(frozen=True, slots=True)
-class Posting:
+class StoryPosting:
     """Money that moved. One that undoes another runs the other way."""
 
     position: int
@@ -74,7 +74,7 @@ class Chapter:
     why: str | None  # of the ruling
     verdicts: tuple[SeatVerdict, ...]
     remarks: tuple[str, ...]  # on the jackpot, a misdeal or a closed day
-    postings: tuple[Posting, ...]
+    postings: tuple[StoryPosting, ...]
     net: tuple[tuple[str, Decimal], ...]  # what each account gained
     findings: tuple[FindingChange, ...]
 

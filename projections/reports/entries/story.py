@@ -17,15 +17,15 @@ from projections.reports.entries.hand_story import (
     Chapter,
     FindingChange,
     HandStory,
-    Posting,
     SeatVerdict,
     Step,
+    StoryPosting,
 )
 
 _LIST_ENTRIES = step("entries", day=Blank("DAY"))
 
 
-class LeftOut(ev.MovesNothing):
+class WithheldEvent(ev.MovesNothing):
     """Keeps the place of an event that a receipt does not show. It is never stored."""
 
 
@@ -132,16 +132,16 @@ def _verdict(verdict: ev.Verdict, booking: Booking) -> SeatVerdict:
     return SeatVerdict(player, cards, worth, outcome, owed, dollars(paid))
 
 
-def _postings(booking: Booking) -> Iterator[Posting]:
+def _postings(booking: Booking) -> Iterator[StoryPosting]:
     for position, event in _placed(booking):
         for move in ev.transfers_of([event], booking.heading.table):
             ends = (move.target, move.source) if move.cents < 0 else (move.source, move.target)
-            yield Posting(position, move.flow, *ends, dollars(abs(move.cents)))
+            yield StoryPosting(position, move.flow, *ends, dollars(abs(move.cents)))
 
 
 def _remarks(booking: Booking) -> Iterator[str | None]:
     for event in booking.events:
-        is_told = booking.heading.kind == "hand" or isinstance(event, ev.Mirror | LeftOut)
+        is_told = booking.heading.kind == "hand" or isinstance(event, ev.Mirror | WithheldEvent)
         yield _remark(event) or (None if is_told else in_words(event))
 
 

@@ -108,20 +108,20 @@ class _Change:
     named: dict[int, str] = field(default_factory=dict)  # the first ones' entries, by position
 
 
-class Touched(NamedTuple):
+class TouchedRows(NamedTuple):
     """Counts and findings pile up, so only those that a stretch of the log reached are read."""
 
     counted_days: Sequence[str]
     entries_with_findings: Sequence[str]
 
     @classmethod
-    def since(cls, position: int, books: Books, period: Period) -> "Touched":
+    def since(cls, position: int, books: Books, period: Period) -> "TouchedRows":
         days = review.days_counted_between(books.db, position, books.position)
         entries = review.entries_with_findings_between(books.db, position, books.position)
         return cls([day for day in days if period.holds(day)], entries)
 
 
-def figures_at(books: Books, period: Period, touched: Touched) -> FiguresAtMoment:
+def figures_at(books: Books, period: Period, touched: TouchedRows) -> FiguresAtMoment:
     def by(column: str, report: Report) -> _Rows:
         return {str(row[column]): row for row in report}
 
@@ -216,7 +216,7 @@ def _setting_changes(bookings: Sequence[Booking], history: History) -> Iterator[
             continue
         subject = booking.heading.table or booking.heading.kind
         so_far = [past for past in history(booking.entry) if past.position <= booking.position]
-        told: list[tuple[str, str | None, str]] = list(setting_differences(so_far))
+        told: list[tuple[str, str | None, str]] = [each[:3] for each in setting_differences(so_far)]
         for what in told or [(each.kind, None, each.detail) for each in departures(so_far)]:
             yield _credited(_Change("settings", subject, *what), [booking])
 
@@ -329,6 +329,10 @@ def _describe(booking: Booking) -> str:
         act = f"amended ({heading.purpose})"
     reason = f": {heading.reason}" if heading.reason else ""
     late = f", and posted on {heading.posting_day}" if booking.is_late else ""
+    if starts := sorted(
+        {each.day for each in booking.events if isinstance(each, ev.SettingDated)} - {BEGINNING}
+    ):
+        act, late = "changed", f", starting on {' and '.join(starts)}"
     return f"{booking.position}: {booking.entry} {act} by {heading.by}{late}{reason}"
 
 

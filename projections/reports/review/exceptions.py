@@ -15,9 +15,9 @@ from projections.books import Books
 from projections.facts.credit import breaches
 from projections.facts.late_counts import described, late_variances
 from projections.facts.slip_gaps import slip_gaps
+from projections.models.daily_totals import after_openings
 from projections.models.review import approves_a_recovery, later_posting_days, possible_exceptions
 from projections.report import Column, Option, Report, money, tabulate
-from projections.reports.daily import after_openings
 
 _COLUMNS = (
     *(Column("day", "day", label="posted on"), Column("kind"), Column("table"), Column("detail")),
@@ -56,10 +56,10 @@ def exceptions_report(
     """
     rows = exceptions_in(books, period)
     brief, notes = one_row_a_late_file(rows), []
-    if later := sum(row.day > period.last for row in (brief if by_file else rows)):
+    if any(row.day > period.last for row in rows):
         notes.append(
-            f"Posted after this period, but about it: the last {later:,} of these rows. What was"
-            " signed has not changed, and any money in them is in the later day's figures."
+            f"The rows posted after {period.last} concern this period, and came later. What was"
+            " signed has not changed: any money in them is in the later day's figures."
         )
     if not by_file and len(rows) - len(brief) >= _MANY_LATE_HANDS:
         notes.append(words("For one row a file of late hands, add ", parameter("by_file"), "."))

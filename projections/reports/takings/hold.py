@@ -14,9 +14,9 @@ from domain.rules.gross_revenue import Earnings, added
 from domain.rules.hold import HoldAlert, Took, base_hold, base_periods, hold_alert
 from projections.books import Books
 from projections.facts.earnings import PeriodEarnings
+from projections.models.daily_totals import last_day_of
 from projections.models.totals import Flows
 from projections.report import Column, Report, tabulate
-from projections.reports.daily import last_day_of
 
 
 class ToDate:

@@ -5,14 +5,16 @@ from random import Random
 
 import pytest
 
-from domain.rules.favouring import Overpayment, Seat, weigh_pairs
+from domain.rules.favouring import Overpayment, SeatCount, weigh_pairs
 
 FOUR = ["P1", "P2", "P3", "P4"]
 
 
 def pairs_in(hands):
     """Each hand is a game, its players, and the one who was overpaid, if anyone was."""
-    seats = [Seat("d1", game, each, len(seated), 1) for game, seated, _ in hands for each in seated]
+    seats = [
+        SeatCount("d1", game, each, len(seated), 1) for game, seated, _ in hands for each in seated
+    ]
     overpaid = [
         Overpayment(f"hand/{number}", "d1", game, player, 500)
         for number, (game, _, player) in enumerate(hands)

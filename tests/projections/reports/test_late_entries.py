@@ -36,9 +36,10 @@ def test_a_months_changes_show_a_later_entry_dated_in_it_and_new_settings(visite
         ("later", "entries"): 1,
         ("later", "fills"): Decimal(8000),
         ("later", "win"): Decimal(-8000),
-        ("settings", "controls.variance_threshold"): "500.00, starting on 2026-04-01",
+        ("settings", "controls.variance_threshold"): "500.00",
     }
     assert "fill/f1 booked by Ana, and posted on 2026-04-01" in changes.notes[0]
+    assert "casino changed by Ana, starting on 2026-04-01" in changes.notes[2]
     assert [row["report"] for row in ledger.changes(folder / "visit", month="2026-02")] == [
         "settings"
     ]

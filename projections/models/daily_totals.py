@@ -1,11 +1,11 @@
-"""The account totals a day at a time, and those that stood before a period."""
+"""The account totals of each day of a period, of all of it, and of what came before it."""
 
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
-from projections.models.totals import totals_in, up_to
+from projections.models.totals import ACCOUNT_TOTALS, totals_in, up_to
 from projections.store.database import Database
 
 _FIRST_REAL_DAY = shift_day(BEGINNING, 1)
@@ -25,7 +25,7 @@ def after_openings(period: Period) -> Period:
 
 def totals_by_day(db: Database, period: Period) -> Iterator[tuple[str, list[Total]]]:
     """Each posting day on which something moved, the first openings left out."""
-    rows = db.rows(
+    rows = db.over(ACCOUNT_TOTALS).rows(
         "SELECT span, account, flow, late, cents FROM account_totals"
         " WHERE grain = 'day' AND span BETWEEN ? AND ? AND cents <> 0 ORDER BY 1, 2, 3, 4",
         after_openings(period).first,
@@ -40,7 +40,7 @@ def totals_over(db: Database, period: Period) -> list[Total]:
         f"SELECT account, flow, late, SUM(cents) FROM {totals_in('account_totals', period)}"
         " GROUP BY 1, 2, 3"
     )
-    return list(map(Total._make, db.rows(statement)))
+    return list(map(Total._make, db.over(ACCOUNT_TOTALS).rows(statement)))
 
 
 def before(period: Period) -> Period:
@@ -55,5 +55,6 @@ def last_day_of(db: Database, period: Period) -> str | None:
     if period.last != FOREVER:
         return period.last
     posted = "SELECT span FROM account_totals WHERE grain = 'day' AND cents <> 0"
-    day = max(db.value(f"{posted} ORDER BY span DESC LIMIT 1") or BEGINNING, period.first)
+    latest = db.over(ACCOUNT_TOTALS).value(f"{posted} ORDER BY span DESC LIMIT 1")
+    day = max(latest or BEGINNING, period.first)
     return None if day == BEGINNING else day
