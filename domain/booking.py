@@ -87,17 +87,6 @@ class Booking(NamedTuple):
             return "reversed"
         return "rebooked" if getattr(self.heading, "rebooked", None) else "booked"
 
-    def jackpot_changes(self) -> dict[str, int]:
-        """What it adds to each table's jackpot at its own place in play order."""
-        net = self.net
-        if self.is_late:  # what a count absorbed belongs at that count's place
-            net = net_by_account(move for move in self.transfers if move.flow != "absorbed")
-        return {
-            account.removeprefix("jackpot:"): cents
-            for account, cents in net.items()
-            if account.startswith("jackpot:")
-        }
-
 
 History = Callable[[str], Sequence[Booking]]  # an entry's bookings
 

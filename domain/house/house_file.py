@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar, get_args, get_type_hints
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
+from domain.accounting.accounts import CAGE
 from domain.calendar import BEGINNING
 from domain.games import GAMES
 from domain.house.casino import SECTION, Casino
@@ -170,8 +171,8 @@ def _funds(
         path, key = ("funds", name), id_key(name)
         if key in funds:
             faults.append(_fault(path, "is set up twice", "Letter case does not make a new fund."))
-        elif not 0 < len(tidy(name)) <= MOST_ID_CHARACTERS or "\0" in name:
-            remedy = f"Use 1 to {MOST_ID_CHARACTERS} characters."
+        elif not 0 < len(tidy(name)) <= MOST_ID_CHARACTERS or "\0" in name or key == CAGE:
+            remedy = f"Use 1 to {MOST_ID_CHARACTERS} characters, and not the word {CAGE}."
             faults.append(_fault(path, "is not a usable name for a fund", remedy))
         rules = (ReserveRules(BEGINNING, keys.reserve_percent, keys.reseed),)
         funds[key] = Fund(

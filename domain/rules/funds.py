@@ -1,5 +1,6 @@
 """A shared jackpot fund apart from its awards: its count, its seed, and a table's joining it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -100,6 +101,19 @@ def as_seed(house: House, move: ev.ChipsMoved) -> ev.ChipsMoved:
     return move
 
 
+def refuse_if_in_a_fund(house: House, account: str, day: str) -> None:
+    """An adjustment must name a jackpot that there was on its day."""
+    place, owner = split_account(account)
+    if place in FUND_PLACES and house.is_shared_fund(owner):
+        if day < (opened_on := house.fund(owner).opened_on):
+            raise refusal(f"the fund {owner} began only on {opened_on}", "Check the day.")
+    elif place == "jackpot" and (terms := house.fund_terms(owner, day)).is_shared:
+        raise refusal(
+            f"table {owner} plays for the fund {terms.fund} on {day}, and has no jackpot itself",
+            f"Name {meter_of(terms.fund)} instead.",
+        )
+
+
 def check_seed(fund: Fund, booking: Booking, seed_left: int) -> None:
     """The house may take back what it put in, and no more. `seed_left` allows for the booking."""
     accounts = meter_of(fund.name), reserve_of(fund.name)
@@ -125,10 +139,32 @@ def bring_balance(house: House, table: str, held: int) -> tuple[Subject, ev.Even
     fund = house.fund_joined_by(table)
     if fund is None or not held or (day := fund.tables[table]) == BEGINNING:
         return None
+    return _joining_on(house, table, day), ev.BalanceBrought(fund=fund.name, amount=held)
+
+
+def brought_on_other_days(
+    house: House, table: str, history: Sequence[Booking]
+) -> Iterator[tuple[Subject, ev.Event]]:
+    """If a table's joining is moved to an earlier day, take back what it brought on the later."""
+    brought: Counter[str] = Counter()
+    for booking in history:
+        brought[booking.heading.day] += sum(
+            m.cents for m in booking.transfers if m.flow == "brought"
+        )
+    fund = house.fund_joined_by(table)
+    for day, cents in brought.items():
+        if fund and cents and day != fund.tables[table]:
+            yield _joining_on(house, table, day), ev.BalanceBrought(fund=fund.name, amount=-cents)
+
+
+def joining_entry(table: str) -> str:
+    return entry_id("joining", id_key(table))
+
+
+def _joining_on(house: House, table: str, day: str) -> Subject:
     calendar = house.casino.calendar
     at = calendar.local_text(calendar.start_of(day))
-    subject = Subject(entry_id("joining", id_key(table)), "joining", day, table, at=at)
-    return subject, ev.BalanceBrought(fund=fund.name, amount=held)
+    return Subject(joining_entry(table), "joining", day, table, at=at)
 
 
 def moved_to_fund(

@@ -17,7 +17,9 @@ from domain.booking import UNPOSTING, Booking, unposted
 from domain.ids import DEALER
 
 _OF_FINDINGS = ev.FindingRaised | ev.FindingResolved | ev.FindingWithdrawn
-_SHOWN = _OF_FINDINGS | ev.Counted | ev.SlipVoided | ev.TableOpened | ev.BookingReposted
+_SHOWN = (
+    _OF_FINDINGS | ev.Counted | ev.SlipVoided | ev.TableOpened | ev.FundOpened | ev.BookingReposted
+)
 
 
 class Reposting(NamedTuple):

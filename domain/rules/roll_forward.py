@@ -5,7 +5,7 @@ Every line stands on the day on which it was posted, so the lines of a closed da
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from msgspec.structs import astuple
@@ -49,6 +49,7 @@ class Line(NamedTuple):
     player: str | None = None
     approved_by: str | None = None
     entry: str | None = None
+    earliest: str | None = None  # for what a count showed: the start of its shift, in play order
 
 
 def rolled_forward(
@@ -56,11 +57,27 @@ def rolled_forward(
 ) -> Iterator[tuple[Line, Balance]]:
     """One fund's lines in order, each with the balance that it left."""
     held = opening
-    in_order = sorted(lines, key=lambda line: line[:7])
-    for (_, is_play), run in groupby(in_order, lambda line: (line.day, _is_contribution(line))):
-        for line in _summed(house, list(run)) if is_play else run:
-            held = held.plus(line.change)
-            yield line, held
+    for _, of_day in groupby(sorted(lines, key=_place), lambda line: line.day):
+        for is_play, run in groupby(_paid_for_first(held, list(of_day)), _is_contribution):
+            for line in _summed(house, list(run)) if is_play else run:
+                held = held.plus(line.change)
+                yield line, held
+
+
+def _paid_for_first(held: Balance, day: list[Line]) -> list[Line]:
+    """A count shows only that contributions came at some time in its shift.
+
+    They are listed where the count was taken, unless an award in that shift needed them first.
+    """
+    meters = accumulate(line.change.meter for line in day)
+    left = (meter for line, meter in zip(day, meters, strict=True) if not _is_contribution(line))
+    if held.meter + min(left, default=0) >= 0:
+        return day
+    return sorted((line._replace(order=line.earliest or line.order) for line in day), key=_place)
+
+
+def _place(line: Line) -> tuple[object, ...]:
+    return line.day, line.order, line.movement, line.table, line.change, line.reason
 
 
 def _is_contribution(line: Line) -> bool:
@@ -104,17 +121,14 @@ class PlayPosting(NamedTuple):
 
 
 def contribution(house: House, posting: PlayPosting) -> Line:
-    """This is net of the hand's awards. `entry_lines` adds those back, which leaves the bets.
-
-    A count shows only that contributions came during its shift. They are listed at the start of the
-    shift, since any award in the shift was paid out of them.
-    """
+    """This is net of the hand's awards. `entry_lines` adds those back, which leaves the bets."""
     place, fund = split_account(posting.account)
     order = play_order(posting.entry, posting.day, posting.played_at)
-    if posting.kind == "takings":
-        shifts = (shift for shift in house.shifts_on(posting.day) if shift.name == posting.label)
-        order = next(shifts, house.whole_day(posting.day)).start_order
-    return Line(fund, posting.day, order, CONTRIBUTIONS, posting.table, _at(place, posting.cents))
+    line = Line(fund, posting.day, order, CONTRIBUTIONS, posting.table, _at(place, posting.cents))
+    if posting.kind != "takings":
+        return line
+    shifts = (shift for shift in house.shifts_on(posting.day) if shift.name == posting.label)
+    return line._replace(earliest=next(shifts, house.whole_day(posting.day)).start_order)
 
 
 class DayTotal(NamedTuple):

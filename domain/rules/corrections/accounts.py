@@ -43,11 +43,20 @@ def _of_a_player(names: Names, _: str, owner: str) -> str | None:
     raise refusal(f"the ledger has no player {owner}", remedy)
 
 
+def _of_a_fund(names: Names, place: str, owner: str) -> str | None:
+    if not owner:
+        return None
+    fund = names.house.fund(owner)
+    if place == "reserve" and not fund.is_shared:
+        raise refusal(f"the jackpot of table {fund.name} has no reserve", "Name a shared fund.")
+    return f"{place}:{fund.name}"
+
+
 def _of_a_table(names: Names, place: str, owner: str) -> str | None:
     if not owner:
         return None
     table = names.house.table(owner)
-    if not {"jackpot": table.has_jackpot, "fee-box": table.has_fee_box}.get(place, True):
+    if place == "fee-box" and not table.has_fee_box:
         raise refusal(f"table {table.name} has no {place}", "Check the table's name.")
     return f"{place}:{table.name}"
 
@@ -73,7 +82,8 @@ ADJUSTABLE = {
     TIPS: Adjustable(TIPS, _unowned),
     "player": Adjustable("player:ID", _of_a_player),
     "tray": Adjustable("tray:TABLE", _of_a_table, True, warns_below_zero=True),
-    "jackpot": Adjustable("jackpot:TABLE", _of_a_table, True),
+    "jackpot": Adjustable("jackpot:FUND", _of_a_fund, True),
+    "reserve": Adjustable("reserve:FUND", _of_a_fund),
     "fee-box": Adjustable("fee-box:TABLE", _of_a_table, True, warns_below_zero=True),
     "drop-box": Adjustable("drop-box:TABLE", _of_a_table, True, warns_below_zero=True),
     "over-short": Adjustable("over-short:TABLE", _of_any_place),
@@ -97,5 +107,5 @@ def kind_of(account: str) -> Adjustable:
 
 def table_of(account: str) -> str | None:
     """The owner under which an adjustment of this account is listed, if that is a place."""
-    is_of_a_place = kind_of(account).account in (_of_a_table, _of_any_place)
+    is_of_a_place = kind_of(account).account in (_of_a_table, _of_a_fund, _of_any_place)
     return split_account(account)[1] if is_of_a_place else None

@@ -4,7 +4,7 @@
 `decide_adjustment` books it, and `as_booked` says what became of it.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from domain.money import dollars
 from domain.problems import refusal
 from domain.rules.corrections.accounts import Names, account_named, kind_of, table_of
 from domain.rules.corrections.reversing import reversal_step
+from domain.rules.funds import as_seed, refuse_if_in_a_fund
 from domain.signoff import storable
 from domain.steps import parameter, step, words
 
@@ -85,7 +86,7 @@ def adjustment_for(
     table = table_of(target) or table_of(source)
     return Adjustment(
         Subject(entry, "adjustment", day, table, label, calendar.local_text(moment)),
-        ev.ChipsMoved(source=source, target=target, amount=asked.cents),
+        as_seed(names.house, ev.ChipsMoved(source=source, target=target, amount=asked.cents)),
         is_timed=asked.day is not None or asked.at is not None,
     )
 
@@ -112,7 +113,7 @@ class AdjustmentFacts(NamedTuple):
     house: House
     open_today: str  # today, or the first open day if today is closed
     source_balance: int = 0  # as it stands now
-    jackpots_held: Mapping[str, int] = {}  # each jackpot that is named, when the chips moved
+    source_held: int | None = None  # for a jackpot or a reserve: what it held when the chips moved
     is_new_player: bool = False  # whether the chips went to someone on their first visit
 
 
@@ -127,7 +128,8 @@ def decide_adjustment(adjustment: Adjustment, facts: AdjustmentFacts) -> Decisio
         table = facts.house.tables.get(id_key(owner))
         if kind_of(account).is_emptied_at_retirement and table and table.retired_on:
             raise refusal(f"table {table.name} is retired", "Reverse its retirement first.")
-    if move.amount > (held := facts.jackpots_held.get(move.source, move.amount)):
+        refuse_if_in_a_fund(facts.house, account, subject.day)
+    if (held := facts.source_held) is not None and move.amount > held:
         raise refusal(
             f"{move.source} held only {dollars(held):,} on {subject.day}",
             words("Check the amount and the day against: ", step("balances jackpots")),

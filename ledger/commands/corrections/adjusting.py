@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from domain.accounting.accounts import split_account
+from domain.accounting.accounts import FUND_PLACES, split_account
 from domain.calendar import Period
 from domain.ids import ANONYMOUS, id_key
-from domain.jackpot import play_order
 from domain.problems import Refused
 from domain.rules.corrections import adjusting as rules
 from domain.rules.corrections.accounts import Names
@@ -45,13 +44,10 @@ def adjust(
 
 def _facts(writer: Writer, adjustment: rules.Adjustment) -> rules.AdjustmentFacts:
     subject, move, _ = adjustment
-    order = play_order(subject.entry, subject.day, subject.at or "")
-    ends = {account: split_account(account) for account in (move.source, move.target)}
-    held = {
-        account: writer.jackpots.seek(owner, order)
-        for account, (place, owner) in ends.items()
-        if place == "jackpot"
-    }
+    held, (place, fund) = None, split_account(move.source)
+    if place in FUND_PLACES:
+        in_fund = writer.jackpots.held_for(fund, subject)
+        held = in_fund.reserve if place == "reserve" else in_fund.meter
     balance = account_change(writer.db, move.source, Period())
     return rules.AdjustmentFacts(writer.house, writer.open_today, balance, held)
 

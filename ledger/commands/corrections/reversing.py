@@ -1,7 +1,5 @@
 """`reverse`: undo an entry."""
 
-from domain.booking import since_last_reversal
-from domain.jackpot import play_order
 from domain.rules.corrections.reversing import decide_reversal, nothing_to_reverse
 from domain.signoff import Signoff
 from ledger.commands.writing.writer import Writer
@@ -18,9 +16,6 @@ def reverse(writer: Writer, name: str, signoff: Signoff) -> tuple[str, str | Non
         return writer.book(decision, signoff)
 
     subject, (mirror, *consequences) = facts.subject, decision.drafts
-    standing = since_last_reversal(facts.history)
-    for table in {table for booking in standing for table in booking.jackpot_changes()}:
-        writer.jackpots.seek(table, play_order(subject.entry, subject.day, subject.at or ""))
     writer.jackpots.booked(journal.book(mirror, signoff))
     if subject.kind == "hand":
         writer.gaps.touch(subject)

@@ -79,9 +79,6 @@ class Jackpots:
         """What a fund holds at the moment of an entry that is about to be booked."""
         return self._held(fund, _order_of(subject))
 
-    def seek(self, fund: str, order: str) -> int:
-        return self._held(fund, order).meter
-
     def booked(self, booking: Booking) -> None:
         """Take in a booking that may have moved a fund."""
         if booking.heading.kind == "adjustment":
