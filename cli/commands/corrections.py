@@ -83,7 +83,7 @@ def adjust(source: str, target: str, amount: str, form: str, **details: Any) -> 
     show_outcome(outcome, form)
 
 
-@command("resolve", "--day 2026-03-01 --kind wrong-payout --reason 'P1 repaid'")
+@command("resolve", "--day 2026-03-01 --reason 'P1 repaid' --approved-by Lee")
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @period_options
 @finding_filters

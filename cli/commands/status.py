@@ -54,15 +54,15 @@ def investigate(day: str, form: Format | None, output: Path | None, **part: Any)
     show_report(report, form, output)
 
 
-@command("accept", "20260301-VDHPI3KH --reason 'recounted, still short'")
+@command("accept", "20260301-VDHPI3KH --reason 'still short' --approved-by Lee")
 @click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @signoff_options()
 @summary_option
 def accept(ids: tuple[str, ...], form: str, **signoff: str) -> None:
     """Answer rows of status on the record, by their ids.
 
-    What is accepted is the figure that was listed: if it changes, the row comes back under a new
-    id. A day whose variances are each accepted closes without --accept-variances.
+    It takes a reason and a second person. You accept the figure that was listed: if that figure
+    changes, the row comes back under a new id.
 
     To accept a finding is to resolve it. A request cannot be accepted. To take an acceptance back:
     reverse --entry acceptance/ID.

@@ -32,8 +32,7 @@ def variances(facts: OpenDay) -> Iterator[StatusRow]:
                 facts.day,
                 check.table,
                 check.variance,
-                f"the {check.name} count{_in_shift(check)} is {check.status}:"
-                f" counted {dollars(check.counted):,}, expected {dollars(check.expected):,}",
+                _out_in_words(check, check.counted),
                 advice="mend it, or accept it",
                 next=step("investigate", day=facts.day, table=check.table),
             )
@@ -68,6 +67,15 @@ def check_id(day: str, check: Check) -> str:
     if check.variance is None:
         return row_id("N", day, *place, check.expected)
     return row_id("V", day, *place, check.variance)
+
+
+def _out_in_words(check: Check, counted: int) -> str:
+    found, expected = f"{dollars(counted):,}", f"{dollars(check.expected):,}"
+    if check.is_of_place:
+        what = f"the {check.name} count{_in_shift(check)}"
+        return f"{what} is {check.status}: counted {found}, expected {expected}"
+    what = f"the {check.name} figure{_in_shift(check)}"
+    return f"{what} is {found} on the count sheet, and {expected} by the slips"
 
 
 def _in_shift(check: Check) -> str:

@@ -75,6 +75,8 @@ def reconcile(
     close, is_closed = closes_in(books.db, survey.period).get(day), day < survey.first_open_day
     threshold = (close or survey.controls(day)).variance_threshold
     counts = counts_in_words(checks, threshold)
+    if not rows and any(check.needs_review(threshold) for check in checks):
+        counts += ", all answered for"
     notes = [
         *_headline(day, verdict, counts, [row for row in of_day if row not in rows]),
         *_acceptances(survey, day, checks),

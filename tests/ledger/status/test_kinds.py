@@ -29,7 +29,7 @@ def test_an_acceptance_lapses_when_its_figure_changes(month, room):
     assert not room.accept(first, **SIGNED).events
     assert (listed(room), room.reconcile(DAYS[0]).summary) == (
         [],
-        "4 counts agree, 1 over or short, 2 unchecked",
+        "4 counts agree, 1 over or short, 2 unchecked, all answered for",
     )
     assert ("acceptance", "-0.75") in columns(room.report("exceptions"), "kind amount")
 
