@@ -17,12 +17,12 @@ from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 from domain.calendar import Period, parse_day
 from domain.money import parse_cents
 from domain.problems import Problem, one_of, refusal
+from domain.signoff import sign_off, storable
 from domain.steps import parameter, words
 from ledger.formats.command_line import with_commands
 from ledger.log.targets import connect
 from ledger.progress import Progress
 from ledger.session import Day, Days, FilePath, Moment, Scope, Session, period_of, today_of
-from ledger.signoff import sign_off, storable
 from projections.books import Books
 from projections.report import Report, Value
 from projections.reports import only_table, report_named
@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from projections.reports.entries.hand_story import HandStory
 
 _MOST_WAIT_SECONDS = 86_400
+Ids = str | int | Iterable[str | int]
 
 
 class Ledger:
@@ -80,7 +81,7 @@ class Ledger:
             raise refusal(f"--wait cannot be {wait}", f"Give 0 to {_MOST_WAIT_SECONDS} seconds.")
         db = connect(target, schema)
         db.wait_seconds, db.notify = wait, notify
-        name = storable(_login_name() if by is None else by, "--by")
+        name = storable(_login_name() if by is None else by, parameter("by"))
         unseal = passphrase if callable(passphrase) else lambda _: passphrase
         self._session = Session(
             db, name, notify or _ignore, progress or _ignore, replay, _path(sign_with), unseal
@@ -378,16 +379,20 @@ class Ledger:
 
         return self._session.report(partial(requests_report, decided_too=decided_too), scope)
 
-    def approve(self, request: str | int, *, dry_run: bool = False) -> "Outcome":
-        """Sign another's request, and book it if its figures are still those that they signed."""
-        from ledger.commands.approvals.requests import approve
+    def approve(self, request: Ids, *, dry_run: bool = False) -> "Outcome":
+        """Sign one request or several, and book all of them or none.
 
-        return approve(self._session, str(request), dry_run=dry_run)
+        A request is booked only if its figures are still those that were asked for.
+        """
+        from ledger.commands.approvals.deciding import approve
 
-    def decline(self, request: str | int, *, reason: str | None = None) -> "Outcome":
-        from ledger.commands.approvals.requests import decline
+        return approve(self._session, _ids(request), dry_run=dry_run)
 
-        return decline(self._session, str(request), sign_off("", reason, None).reason)
+    def decline(self, request: Ids, *, reason: str | None = None) -> "Outcome":
+        """End one request or several, and book nothing."""
+        from ledger.commands.approvals.deciding import decline
+
+        return decline(self._session, _ids(request), sign_off("", reason, None).reason)
 
     def recover_staff(self, house_file: FilePath, *, reason: str) -> "Outcome":
         """Ask, with one of their keys, that the file's staff replace those whose keys are lost."""
@@ -628,7 +633,7 @@ class Ledger:
         from ledger.history import report_from_log
         from projections.reports.review.sample import sample
 
-        text = storable(str(seed), "--seed")
+        text = storable(str(seed), parameter("seed"))
         draw = partial(sample, size=size, seed=text, kind=kind, by_amount=by_amount, table=table)
         return report_from_log(self._session, draw, scope)
 
@@ -833,6 +838,10 @@ def _checked(since: tuple[int, str] | None) -> tuple[int, str] | None:
     if since is not None and not (type(since[0]) is int and since[0] > 0):
         raise refusal(f"{since[0]!r} is not a position", "Give the one that verify returned.")
     return since
+
+
+def _ids(given: Ids) -> list[str]:
+    return [str(given)] if isinstance(given, str | int) else list(map(str, given))
 
 
 def _login_name() -> str:

@@ -27,6 +27,7 @@ class Outcome:
     asked: str | None = None  # of an approval: who asked for what, and why
     closed: tuple[ClosedDay, ...] = ()  # of a close: each day that was signed
     over_short: Decimal | None = None  # of a close: what it posted for all of those days
+    each: "tuple[Outcome, ...]" = ()  # where several requests were decided together
 
 
 @dataclass(frozen=True, slots=True)

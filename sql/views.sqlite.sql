@@ -39,3 +39,20 @@ FROM (
     )
     GROUP BY account
 );
+
+-- Who made each booking. `login` is the machine's, and is given only where it differs from
+-- `recorded_by`. `approval` says whether `approved_by` was typed, or signed with a key.
+CREATE VIEW IF NOT EXISTS audit_bookings AS
+SELECT b.position AS booking,
+       b.entry, b.kind, b.act, b.table_name, b.day, b.posting_day, b.recorded_at, b.reason,
+       b.recorded_by,
+       (SELECT CASE WHEN lower(login) <> lower(b.recorded_by) THEN login END FROM logins
+        WHERE first_position <= COALESCE(r.position, b.position)
+        ORDER BY first_position DESC LIMIT 1) AS login,
+       b.approved_by,
+       CASE WHEN b.approved_by IS NULL THEN NULL WHEN r.position IS NULL THEN 'typed' ELSE 'signed' END
+           AS approval
+FROM bookings b
+LEFT JOIN signed_stretches s ON s.first_position <= b.position
+    AND s.position = (SELECT MIN(position) FROM signed_stretches WHERE position > b.position)
+LEFT JOIN requests r ON r.entry = s.request;

@@ -33,27 +33,29 @@ def requests(form: Format | None, output: Path | None, **options: Any) -> None:
     show_report(report, form, output)
 
 
-@command("approve", "R1 --sign-with lee.key", "R1 --dry-run")
-@click.argument("request", metavar="ID")
+@command("approve", "R1 --sign-with lee.key", "R1 R2 R3 --sign-with lee.key", "R1 --dry-run")
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @sign_with_option
-@click.option("--dry-run", is_flag=True, help="Only show what it would book. Needs no key.")
+@click.option("--dry-run", is_flag=True, help="Only show what would be booked. Needs no key.")
 @click.option("--yes", is_flag=True, help="Do not ask first, even at a terminal.")
 @hidden_by_option
 @summary_option
-def approve(request: str, dry_run: bool, yes: bool, form: str) -> None:
-    """Show what a request will book, then sign and book it.
+def approve(ids: tuple[str, ...], dry_run: bool, yes: bool, form: str) -> None:
+    """Show what requests will book, then sign and book them.
 
-    Nobody approves their own. It is refused if its figures have changed since it was made.
+    Several are booked together, closes last, or else none is. Nobody approves their own request.
+    A request is refused if its figures have changed since it was made.
     """
     asks_first = is_attended() and not (yes or dry_run)
     with open_ledger() as ledger:
-        outcome = ledger.approve(request, dry_run=dry_run or asks_first)
+        outcome = ledger.approve(ids, dry_run=dry_run or asks_first)
         if outcome.asked and (asks_first or form != "json"):
-            _tell_effects(outcome, err=form == "json")
+            for each in outcome.each or [outcome]:
+                _tell_effects(each, err=form == "json")
         if outcome.asked and asks_first:
-            if not click.confirm("Sign it?", err=True):
+            if not click.confirm("Sign them all?" if outcome.each else "Sign it?", err=True):
                 raise refusal("it was not signed, and is still waiting", "Decline it to end it.")
-            outcome = ledger.approve(request)
+            outcome = ledger.approve(ids)
     if outcome.asked and form != "json":
         say("Dry run: nothing was stored." if dry_run else "Approved and booked.")
     else:
@@ -61,15 +63,15 @@ def approve(request: str, dry_run: bool, yes: bool, form: str) -> None:
 
 
 @command("decline", "R1 --sign-with lee.key --reason 'wrong hand'")
-@click.argument("request", metavar="ID")
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @sign_with_option
 @click.option("--reason", help="Why. It is kept for good.")
 @hidden_by_option
 @summary_option
-def decline(request: str, reason: str | None, form: str) -> None:
-    """End a request, as an approver or as the one who made it."""
+def decline(ids: tuple[str, ...], reason: str | None, form: str) -> None:
+    """End requests, as an approver or as the person who made them."""
     with open_ledger() as ledger:
-        outcome = ledger.decline(request, reason=reason)
+        outcome = ledger.decline(ids, reason=reason)
     show_outcome(outcome, form)
 
 
@@ -91,10 +93,13 @@ def recover_staff(house_file: Path, reason: str, form: str) -> None:
 
 
 def _tell_effects(outcome: Outcome, *, err: bool) -> None:
-    say(outcome.asked or "", err=err)
+    if not outcome.asked:  # it had been decided already
+        say(outcome.summary, err=err)
+        return
+    say(outcome.asked, err=err)
     for line in (*outcome.summary.split("\n"), *outcome.effects):
-        say(f"  {line}", err=err)
+        say("  " + line, err=err)
     if outcome.restated:
         say(f"  later jackpot awards restated: {outcome.restated:,}", err=err)
     for warning in outcome.warnings:
-        say(f"warning: {warning}", err=True)
+        say("warning: " + warning, err=True)

@@ -52,3 +52,10 @@ class StepSigned(MovesNothing, topic="StepSigned/1"):
     """The heading's `by` signed the step before this, and the whole log before the heading."""
 
     signature: str
+
+
+class LoginNoted(MovesNothing, topic="LoginNoted/1"):
+    """This login wrote the log from position `first` on, until another login is noted."""
+
+    login: str  # as the operating system names its user
+    first: int

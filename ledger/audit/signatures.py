@@ -21,17 +21,9 @@ from domain.house.staff import (
     staff_before,
 )
 from domain.problems import Damaged
+from domain.rules.approvals import Asked, is_only_a_recovery, may_decline, why_not_approver
 from ledger.audit.results import Recovery
-from ledger.commands.approvals.signatures import (
-    Asked,
-    asked_in,
-    bookings_between,
-    figures_of,
-    is_only_a_recovery,
-    may_decline,
-    signer,
-    why_not_approver,
-)
+from ledger.commands.approvals.signatures import asked_in, bookings_between, figures_of, signer
 from ledger.log.log import Log, log_damage
 from ledger.log.searches import first_position_of_kind, unusual_bookings
 

@@ -11,7 +11,7 @@ from projections.store.database import Database
 
 FORMAT_VERSION = 3
 _SCRIPTS = Path(sql.__file__).parent
-_AUDIT_VIEWS = ("audit_events", "audit_postings", "audit_balances")
+_AUDIT_VIEWS = ("audit_events", "audit_postings", "audit_balances", "audit_bookings")
 
 
 class Scriptable(Database, Protocol):

@@ -6,6 +6,7 @@ from zlib import crc32
 from domain.registry import Registry
 from projections.models import (
     acceptances,
+    authors,
     days,
     file_lines,
     findings,
@@ -40,6 +41,7 @@ READ_MODELS = Registry(
     totals.MODEL,
     markers.MODEL,
     requests.MODEL,
+    authors.MODEL,
     patrons.MODEL,
 )
 

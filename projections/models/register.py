@@ -14,7 +14,7 @@ from domain.ids import serial_number
 from projections.store.database import Database, Record, marks
 from projections.store.read_model import Changes, ReadModel, RevisedTable, StoredTable
 
-_IRREVERSIBLE_KINDS = ("casino", "clock", "table", "close", "staff", "request")
+_IRREVERSIBLE_KINDS = ("casino", "clock", "table", "close", "staff", "request", "login")
 
 
 def floor_kinds() -> tuple[str, ...]:

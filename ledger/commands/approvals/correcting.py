@@ -4,13 +4,14 @@ import json
 from typing import Any
 
 from domain.problems import refusal
+from domain.signoff import sign_off
+from domain.steps import parameter, words
+from ledger.commands.approvals.asking import ask
 from ledger.commands.approvals.corrections import CORRECTIONS
-from ledger.commands.approvals.requests import ask
 from ledger.commands.house.staffing import refuse_if_staffed, staff_now
 from ledger.commands.writing.writer import open_writer
 from ledger.results import Outcome
 from ledger.session import Session
-from ledger.signoff import sign_off
 
 
 def correct(
@@ -20,18 +21,18 @@ def correct(
     approved_by: str | None,
     arguments: dict[str, Any],
 ) -> Outcome:
-    correction = CORRECTIONS[name]
+    correction, approver = CORRECTIONS[name], parameter("approved_by")
     arguments = json.loads(json.dumps(arguments))  # as a request would give them back
     if correction.needs_reason and reason is None:
         reason = ""
     if session.sign_with:
         if approved_by is not None:
-            session.notify("--approved-by is not recorded: the approver is whoever signs")
+            session.notify(words(approver, " is not recorded: the approver is whoever signs"))
         return ask(session, name, sign_off(session.by, reason, None).reason, arguments)
     with open_writer(session) as writer:
         refuse_if_staffed(staff_now(writer.journal.log))
         if correction.needs_approver and approved_by is None:
-            raise refusal("--approved-by is missing", "Give it the name of a second person.")
+            raise refusal(words(approver, " is missing"), "Give it the name of a second person.")
         signoff = sign_off(session.by, reason, approved_by)
         done = correction.book(writer, signoff=signoff, **arguments)
     return writer.outcome(*done)

@@ -31,7 +31,6 @@ class Correction(NamedTuple):
     book: Callable[..., tuple[str, str | None]]
     needs_reason: bool = True
     needs_approver: bool = True  # where the ledger has no staff; with staff, every one does
-    in_order_of: str | None = None  # an argument; a request is tried after those with a lower one
 
 
 CORRECTIONS = Registry(
@@ -44,7 +43,7 @@ CORRECTIONS = Registry(
     Correction("accept", accept),
     Correction("retire", retire),
     Correction("accept-clock", accept_clock),
-    Correction("close-day", close_day, needs_reason=False, in_order_of="day"),
+    Correction("close-day", close_day, needs_reason=False),
     Correction("merge-players", merge_players),
     Correction("mark-filed", mark_filed, needs_reason=False, needs_approver=False),
     Correction("setup", change_house, needs_reason=False, needs_approver=False),

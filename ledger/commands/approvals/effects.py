@@ -9,7 +9,7 @@ from domain.booking import Booking
 from domain.money import dollars
 from domain.rules.exceptions import departures
 from ledger.commands.writing.journal import Journal
-from projections.models.findings import findings_where
+from projections.models.corrections import finding_with_id
 
 
 def effects_of(journal: Journal, bookings: Sequence[Booking]) -> Iterator[str]:
@@ -42,9 +42,12 @@ def _told(journal: Journal, booking: Booking, event: ev.Event) -> str | None:
         case ev.DayClosed() if event.open_findings:
             return f"findings left open: {event.open_findings:,}"
         case ev.FindingResolved() | ev.FindingWithdrawn():
-            [finding] = findings_where(db, "id = ?", event.id)
+            finding = finding_with_id(db, event.id)
+            assert finding
             fate = "resolved" if isinstance(event, ev.FindingResolved) else "withdrawn"
             return f"finding {event.id} in {booking.entry} is {fate}: {finding.detail}"
+        case ev.ControlLoosened():
+            return f"LOOSENS a control: {event.change}"
         case ev.CasinoConfigured() | ev.RulesChanged():
             [change] = departures(journal.log.history(booking.entry, until=booking.position))
             return f"{table}: {change.detail}" if table else change.detail

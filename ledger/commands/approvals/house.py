@@ -7,8 +7,10 @@ from typing import Any
 from domain.games.odds import paytable_warning
 from domain.house.staff import RECOVERY
 from domain.problems import Problem, Refused
+from domain.signoff import sign_off, storable
+from domain.steps import parameter
+from ledger.commands.approvals.asking import ask
 from ledger.commands.approvals.correcting import correct
-from ledger.commands.approvals.requests import ask
 from ledger.commands.house.house_file import load_house_file
 from ledger.commands.house.setting_up import record_house
 from ledger.commands.house.staff_file import read_staff
@@ -16,7 +18,6 @@ from ledger.commands.house.staffing import refuse_if_staffed, staff_now
 from ledger.commands.writing.journal import Journal
 from ledger.results import Outcome
 from ledger.session import Session
-from ledger.signoff import sign_off, storable
 
 
 def set_up(
@@ -33,6 +34,7 @@ def set_up(
         **dates,
     }
     if session.sign_with:
+        file.refuse_private_numbers()
         outcome = correct(session, "setup", reason, approved_by, arguments)
     else:
         with session.writing(creating=True) as head:
@@ -59,4 +61,4 @@ def ask_for_recovery(session: Session, path: Path, reason: str) -> Outcome:
     if not staff:
         remedy = "List the new staff under [staff.NAME], each with a key from keygen."
         raise Refused(Problem("this house file has no staff", remedy, file.name))
-    return ask(session, RECOVERY, storable(reason, "--reason"), {"staff": staff})
+    return ask(session, RECOVERY, storable(reason, parameter("reason")), {"staff": staff})

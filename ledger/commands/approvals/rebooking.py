@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from domain.signoff import Signoff
+from domain.steps import parameter, words
 from ledger.commands.approvals.correcting import correct
 from ledger.commands.importing.importing import Importer
 from ledger.commands.importing.intake import Intake
@@ -11,7 +13,6 @@ from ledger.commands.writing.writer import open_writer
 from ledger.reading import ReadOptions
 from ledger.results import ImportResult
 from ledger.session import Session
-from ledger.signoff import Signoff
 
 
 def ask_to_rebook(
@@ -27,7 +28,9 @@ def ask_to_rebook(
     outcome = correct(session, "rebook", signoff.reason, signoff.approved_by, arguments)
     notices = [*importer.notices, *outcome.warnings]
     if others := found.hands + found.slips + found.counts - len(reversed_entries):
-        notices.append(f"{others:,} of the entries are new; import them without --rebook")
+        notices.append(
+            words(f"{others:,} of the entries are new; import them without ", parameter("rebook"))
+        )
     return ImportResult(
         events=outcome.events, duplicates=found.duplicates, notices=notices, request=outcome.request
     )

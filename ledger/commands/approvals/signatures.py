@@ -1,18 +1,17 @@
-"""What is signed, byte for byte, and who may sign it. Booking and verifying both come here.
+"""What is signed, byte for byte. Booking and verifying both come here.
 
 Everything is read from the log itself, since whoever can edit a read model must gain nothing by it.
 """
 
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
-from typing import NamedTuple
 
 from msgspec import ValidationError
 
 from domain import events as ev
 from domain.booking import Booking
-from domain.house.staff import STAFF, Staff, needs_approval, signers_of
-from domain.ids import id_key
+from domain.house.staff import Staff, needs_approval, signers_of
+from domain.rules.approvals import Asked
 from ledger.files.keys import from_base64, parse_public_key
 from ledger.log.log import Log, bookings_in, log_damage
 from ledger.log.tree import stored_root
@@ -21,22 +20,10 @@ from ledger.log.tree import stored_root
 _SIGNED_OF_A_HEADING = ("kind", "size", "table", "label", "at", "day", "by", "reason", "dealer")
 
 
-class Asked(NamedTuple):
-    """A request whose signature is good."""
-
-    booking: Booking
-    request: ev.RequestMade
-    key: str  # that signed it
-
-    @property
-    def by(self) -> str:
-        return self.booking.heading.by
-
-
 def statement(
     size: int, root: bytes, entry: str, by: str, recorded_at: str, topic: str, state: bytes
 ) -> bytes:
-    """The root ties it to one place in one ledger, so that it can be used nowhere else."""
+    """The root ties a signature to one place in one ledger, so that it can be used nowhere else."""
     lines = ("pitledger-signature", str(size), root.hex(), entry, by, recorded_at, topic, "")
     return "\n".join(lines).encode() + state
 
@@ -47,7 +34,7 @@ def bookings_between(log: Log, after: int, until: int) -> Iterator[Booking]:
 
 
 def figures_of(log: Log, bookings: Iterable[Booking]) -> str:
-    """The digest of those that need approval. The ledger works the others out for itself."""
+    """The digest of the bookings that need approval. The ledger works the others out for itself."""
     digest = sha256()
     for booking in filter(needs_approval, bookings):
         heading = booking.heading
@@ -62,7 +49,7 @@ def figures_of(log: Log, bookings: Iterable[Booking]) -> str:
 
 
 def signer(log: Log, booking: Booking, *staffs: Staff) -> ev.Member:
-    """Whoever the heading names, once their signature is found good. Raises Damaged."""
+    """The member whom the heading names, if their signature is good. Raises Damaged."""
     heading = booking.heading
     match booking.events:
         case [ev.RequestStep(), ev.StepSigned(signature=signature)] if not heading.approved_by:
@@ -93,29 +80,3 @@ def asked_in(log: Log, booking: Booking, in_force: Staff) -> Asked:
     except ValidationError:
         raise log_damage(booking.position, "the new staff cannot be read", booking.entry) from None
     return Asked(booking, request, signer(log, booking, signers).key)
-
-
-def why_not_approver(asked: Asked, name: str, signers: Staff) -> str | None:
-    approver, requester = signers[name], signers.get(asked.by)
-    if id_key(name) == id_key(asked.by) or _same_key(approver.key, asked.key):
-        return f"{name} cannot approve their own request"
-    if not approver.approves:
-        return f"{name} is not one of those who approve"
-    if requester is None or requester.key != asked.key:
-        return f"the key with which {asked.by} asked has since been revoked"
-    return None
-
-
-def may_decline(asked: Asked, name: str, member: ev.Member) -> bool:
-    return member.approves or name == asked.by
-
-
-def is_only_a_recovery(asked: Asked, bookings: Iterable[Booking]) -> bool:
-    """New keys vouch for themselves, so they may book nothing but their own appointment."""
-    booked = [(booking.entry, list(booking.events)) for booking in bookings]
-    return booked == [(STAFF, [ev.StaffAppointed(staff=dict(signers_of(asked.request, {})))])]
-
-
-def _same_key(line: str, other: str) -> bool:
-    """Whatever name each goes by."""
-    return line.split("+", 2)[-1] == other.split("+", 2)[-1]

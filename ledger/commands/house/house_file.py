@@ -3,6 +3,7 @@
 import codecs
 import re
 import tomllib
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +12,8 @@ from domain.house.house import House
 from domain.house.house_file import read_house
 from domain.problems import Problem, ProblemList, Refused
 from domain.settings import Fault
+from domain.signoff import private_number_problem
+from domain.steps import step, words
 from ledger.files.writing import read_start
 
 _MOST_BYTES = 1_000_000
@@ -28,6 +31,14 @@ class HouseFile(NamedTuple):
         problems = ProblemList()
         located = (self._located(fault) for fault in faults)
         problems.extend(sorted(located, key=lambda problem: problem.line or 0))
+        problems.refuse_if_any()
+
+    def refuse_private_numbers(self) -> None:
+        """For a request, which stores the file's whole text, comments and all."""
+        problems = ProblemList()
+        for number, line in enumerate(self.lines, start=1):
+            if problem := private_number_problem(line.partition("#")[2], "this comment"):
+                problems.extend([replace(problem, file=self.name, line=number)])
         problems.refuse_if_any()
 
     def _located(self, fault: Fault) -> Problem:
@@ -57,7 +68,9 @@ def parse_house_file(name: str, text: str) -> tuple[HouseFile, House]:
     except (ValueError, RecursionError) as error:
         cause, _, place = str(error).partition(" (at line ")
         line = int(place.partition(",")[0]) if place else None
-        remedy = 'Write key = "text" or key = 5 under a [section]. pitledger template shows how.'
+        remedy = words(
+            'Write key = "text" or key = 5 under a [section]. For an example: ', step("template")
+        )
         shown = lines[line - 1] if line else None
         problem = Problem(f"this is not TOML: {cause.lower()}", remedy, name, line, shown)
         raise Refused(problem) from None

@@ -6,12 +6,12 @@ from typing import Any
 
 from domain.rules.house_changes import decide_setup
 from domain.rules.house_changes.setup import Release2Request
+from domain.signoff import Signoff
 from domain.steps import joined
 from ledger.commands.house.house_file import parse_house_file
 from ledger.commands.house.staffing import StoredStaff, read_stored, staff_now
 from ledger.commands.writing.journal import Journal
 from ledger.commands.writing.writer import Writer
-from ledger.signoff import Signoff
 from projections.facts.setup import setup_facts
 from projections.models.house import counted_days_from, latest_settings
 
@@ -47,13 +47,7 @@ def record_house(
     file.refuse(faults)
     for change in changes:
         if change.draft:
-            journal.append(
-                change.draft.heading,
-                change.draft.subject,
-                change.draft.events,
-                signoff,
-                file=file.name,
-            )
+            journal.book(change.draft, signoff, file=file.name)
     if relogged := [change.relogged_table for change in changes if change.relogged_table]:
         _post_takings(journal, relogged, setup.day)
     return joined("\n", (change.summary for change in changes)) or "Nothing has changed."

@@ -9,11 +9,11 @@ from domain import events as ev
 from domain.house.staff import STAFF, Staff, staff_before
 from domain.problems import refusal
 from domain.rules.house_changes.staff import staff_change
+from domain.signoff import Signoff
 from domain.steps import parameter, words
 from ledger.commands.writing.journal import Journal
 from ledger.commands.writing.writer import Writer
 from ledger.log.log import Log
-from ledger.signoff import Signoff
 from projections.models.house import load_house
 
 StoredStaff = Mapping[str, Mapping[str, Any]]  # as a request carries it
@@ -42,7 +42,7 @@ def recover_staff(writer: Writer, signoff: Signoff, staff: StoredStaff) -> tuple
     journal = writer.journal
     for change in staff_change(staff_now(journal.log), read_stored(staff), open_today(journal)):
         assert change.draft
-        journal.append(change.draft.heading, change.draft.subject, change.draft.events, signoff)
+        journal.book(change.draft, signoff)
         writer.warnings.append(
             "a recovery bypasses the old keys. It stays in the exceptions for good, and verify"
             " exits 1 until it is told to accept it. Tell the auditor"

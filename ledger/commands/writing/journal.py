@@ -12,10 +12,13 @@ from domain.booking import Booking, Draft
 from domain.calendar import utc_text
 from domain.house.cages import Cage
 from domain.house.house import House
+from domain.rules.authorship import login_note
+from domain.signoff import UNSIGNED, Signoff
 from ledger.commands.writing.clock import Clock
 from ledger.log.connection import Connection, Head
 from ledger.log.recorder import LogRecorder
-from ledger.signoff import UNSIGNED, Signoff
+from ledger.login import machine_login
+from projections.models.authors import login_at
 from projections.models.days import COUNTED_PLACES, absorbing_count, first_open_day
 from projections.models.findings import StoredFinding
 from projections.models.house import load_house
@@ -35,6 +38,8 @@ class Journal:
         self.new_findings: set[str] = set()
         self.watchers: list[Callable[[Booking], None]] = []  # each is shown every new booking
         self._projector = Projector(db)
+        self._names: set[str] = set()  # that this write has booked under
+        self._latest_day = self.first_open_day  # the posting day of its latest booking
 
     @cached_property
     def house(self) -> House:
@@ -88,6 +93,8 @@ class Journal:
         booking = Booking.of(self.log.position + 1, subject.entry, version, heading, events)
         self.log.append(subject.entry, version, (heading, *events))
         self._projector.apply(booking)
+        self._names.add(self.by)
+        self._latest_day = posting_day
         for watch in self.watchers:
             watch(booking)
         return booking
@@ -130,8 +137,23 @@ class Journal:
         return look_up(self.db, entries)
 
     def finish(self) -> None:
+        if self._names:
+            self._note_login()
         self.log.finish(self.recorded_at)
         self._projector.finish()
+
+    @property
+    def head(self) -> Head:
+        """Where the log ends once this write has finished, for another in the same transaction."""
+        if not self.events_added:
+            return self.log.head
+        ends = self.log.position, self.log.frontier.packed, self.recorded_at
+        return Head(self.log.head.format_version, *ends)
+
+    def _note_login(self) -> None:
+        first, day = self.log.head.position + 1, max(self._latest_day, self.first_open_day)
+        if note := login_note(machine_login(), self._names, login_at(self.db, first), first, day):
+            self.book(note)
 
     def _absorb(self, subject: Subject, events: Sequence[ev.Event]) -> list[ev.Event]:
         """Keep a late entry out of places whose closed counts already held it."""

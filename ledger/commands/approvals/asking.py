@@ -1,0 +1,122 @@
+"""Asking for a correction: try it, roll it back, and sign a digest of what it would book."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from msgspec import structs
+
+from domain import events as ev
+from domain.calendar import BEGINNING
+from domain.house.staff import request_entry, request_id
+from domain.problems import Refused
+from domain.rules.approvals import Asked, approval_step, holder_of, signers_for
+from domain.steps import words
+from ledger.commands.approvals.effects import effects_of
+from ledger.commands.approvals.signatures import figures_of
+from ledger.commands.approvals.steps import (
+    UNKNOWN_APPROVER,
+    Asker,
+    book,
+    look_up,
+    sign,
+    waiting_before,
+)
+from ledger.commands.house.staffing import staff_now
+from ledger.commands.writing.journal import Journal
+from ledger.commands.writing.writer import open_writer
+from ledger.log.log import Log
+from ledger.log.trial import rolled_back, undone_if_refused
+from ledger.results import Outcome
+from ledger.session import Session
+from projections.models.corrections import undeclined_requests
+from projections.models.requests import requests_made
+
+
+class _Tried(NamedTuple):
+    outcome: Outcome
+    figures: str
+    day: str | None  # the first that it would be posted on
+    follows: list[str]  # the ids of the waiting requests that were booked before it
+
+
+def ask(session: Session, action: str, reason: str | None, arguments: dict[str, Any]) -> Outcome:
+    """Store a signed request, unless there is nothing to book or the same one is waiting."""
+    key = session.signing_key()
+    wanted = ev.RequestMade(
+        action=action, arguments=arguments, reason=reason, summary="", figures=""
+    )
+    with session.writing() as head:
+        session, journal = session._replace(inside=head), Journal(session.db, head, session.by)
+        signers = signers_for(wanted, staff_now(journal.log))
+        journal.by = holder_of(key.public.line, signers, str(key.path))
+        if action == "accept-clock":
+            journal.clock.set_aside()
+        waiting, approver = _same_before(journal, wanted)
+        if waiting:
+            with suppress(Refused):
+                tried = _try(session, wanted, Asker.of(waiting), approver)
+                if tried.figures == waiting.request.figures:
+                    return _waiting(waiting.booking.entry, tried, "was already waiting", 0)
+        tried = _try(session, wanted, Asker(journal.by, journal.recorded_at), approver)
+        if not tried.outcome.events:
+            return tried.outcome
+        entry = request_entry(requests_made(session.db) + 1)
+        if waiting:
+            why = f"replaced by {request_id(entry)}, since the figures had changed"
+            sign(journal, key, waiting.booking.entry, ev.RequestDeclined(reason=why))
+        request = structs.replace(wanted, summary=str(tried.outcome.summary), figures=tried.figures)
+        sign(journal, key, entry, request, tried.day)
+        journal.finish()
+    return _waiting(entry, tried, "is waiting", journal.events_added)
+
+
+def _try(session: Session, request: ev.RequestMade, asker: Asker, approver: str) -> _Tried:
+    """Book the request after any that it must follow, and undo all of that."""
+    assert session.inside
+    follows = []
+    with rolled_back(session.db):
+        for earlier in waiting_before(Log(session.db, session.inside), request):
+            with suppress(Refused):
+                session = _as_if_approved(session, earlier, approver)
+                follows.append(earlier.id)
+        with open_writer(session) as writer:
+            summary, entry, bookings = book(writer, request, asker, approver)
+            figures = figures_of(writer.journal.log, bookings)
+            effects = tuple(effects_of(writer.journal, bookings))
+    days = {booking.heading.posting_day for booking in bookings} - {BEGINNING}
+    outcome = replace(writer.outcome(summary, entry), effects=effects)
+    return _Tried(outcome, figures, min(days, default=None), follows)
+
+
+def _as_if_approved(session: Session, asked: Asked, approver: str) -> Session:
+    with undone_if_refused(session.db), open_writer(session) as writer:
+        first = writer.journal.log.position + 1
+        book(writer, asked.request, Asker.of(asked), approver)
+        sign(writer.journal, None, asked.booking.entry, ev.RequestApproved(first=first))
+    return session._replace(inside=writer.journal.head)
+
+
+def _same_before(journal: Journal, wanted: ev.RequestMade) -> tuple[Asked | None, str]:
+    """This person's same request if it is waiting, and who approved it if it has been booked.
+
+    A correction knows a retry by its reason and its approver, so it is tried with that approver.
+    """
+    for row in undeclined_requests(journal.db, wanted.action, journal.by, wanted.reason):
+        made = journal.log.booking_at(row.position).events[0]
+        if isinstance(made, ev.RequestMade) and made.arguments == wanted.arguments:
+            asked, decision = look_up(journal.log, row.id)
+            return (None, decision.heading.by) if decision else (asked, UNKNOWN_APPROVER)
+    return None, UNKNOWN_APPROVER
+
+
+def _waiting(entry: str, tried: _Tried, state: str, events: int) -> Outcome:
+    name, outcome = request_id(entry), tried.outcome
+    summary = f"Request {name} {state} for approval. Nothing has been booked."
+    effects = [*outcome.summary.split("\n"), *outcome.effects]
+    if tried.follows:
+        together = approval_step([*tried.follows, name])
+        effects.append(words(f"It follows {', '.join(tried.follows)}. To approve all: ", together))
+    return Outcome(
+        summary, entry, events, 0, outcome.warnings, request=name, effects=tuple(effects)
+    )
