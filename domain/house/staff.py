@@ -11,6 +11,7 @@ from domain.ids import entry_id
 
 STAFF = "staff"  # the entry, and its kind
 REQUEST = "request"
+LOGIN = "login"
 RECOVERY = "recover-staff"  # the one action that is signed with the keys that it brings
 # The findings that the ledger raises and withdraws unasked, by the purpose of the amendment.
 DERIVED_FINDINGS = {"restatement": "wrong-jackpot-payout", "hand-gap": "hand-gap"}
@@ -45,6 +46,8 @@ def needs_approval(booking: Booking) -> bool:
     heading = booking.heading
     if any(event.needs_approval for event in booking.events):
         return True
+    if booking.entry == heading.kind == LOGIN:
+        return booking.act != "booked" or booking.types != {ev.LoginNoted}
     if isinstance(heading, ev.EntryAmended):
         return heading.purpose not in _DERIVED_AMENDMENTS
     return booking.act != "booked" or heading.kind not in imported_kinds()

@@ -12,7 +12,7 @@ from domain.booking import Booking
 from domain.house.staff import STAFF, Staff, request_entry, request_id, signers_of
 from domain.ids import id_key, serial_number
 from domain.problems import Problem, Refused, refusal
-from domain.steps import Blank, NextStep, joined, parameter, step, words
+from domain.steps import Blank, NextStep, Words, joined, parameter, step, words
 
 CLOSE = "close-day"  # the one action that must wait for other requests
 _KEY_FILE = Blank("NAME.key")
@@ -155,7 +155,7 @@ def not_as_asked(
         cause = words(f"{asked.id} would book nothing: ", done_already)
         return refusal(cause, notes + _to_decline(asked))
     if first:
-        cause = f"{asked.id} follows {first[0].id}, which is still waiting"
+        cause = words(f"{asked.id} follows {first[0].id}, which is still waiting")
         return refusal(cause, _approve_together(asked, first))
     return refusal(
         f"the figures have changed since {asked.by} made request {asked.id}",
@@ -177,12 +177,12 @@ def _day_closed(request: ev.RequestMade) -> str:
     return str(request.arguments["day"]) if request.action == CLOSE else ""
 
 
-def _approve_together(asked: Asked, first: Sequence[Asked]) -> str:
+def _approve_together(asked: Asked, first: Sequence[Asked]) -> Words:
     together = approval_step(each.id for each in (*first, asked))
     return words(f"Decide {first[0].id} first, or approve them together: ", together)
 
 
-def _to_decline(asked: Asked) -> str:
+def _to_decline(asked: Asked) -> Words:
     return words("To end it: ", step("decline", asked.id, sign_with=_KEY_FILE))
 
 

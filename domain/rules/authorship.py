@@ -9,9 +9,8 @@ from typing import Literal, NamedTuple
 
 from domain import events as ev
 from domain.booking import Draft, Subject
+from domain.house.staff import LOGIN
 from domain.ids import id_key
-
-LOGIN = "login"  # the entry, and its kind
 
 Approval = Literal["typed", "signed", "standing"]
 
