@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import asdict
 
 from domain.booking import Booking
-from domain.entries.columns import FURTHER_TABLE_CELLS
 from domain.events import EVENT_TYPES, Counted, EntryReversed
 from domain.ids import entry_id, id_key
 
@@ -27,12 +26,6 @@ def cells_of(booking: Booking) -> dict[str, int]:
     counted = (event for event in booking.events if isinstance(event, Counted))
     cells = (cell for event in counted for cell in asdict(event).items())
     return {cell: cents for cell, cents in cells if cents is not None}
-
-
-def without_further_figures(cells: Mapping[str, int]) -> dict[str, int]:
-    """The cells that releases 1 and 2 would have read from the same row."""
-    further = {column.name for column in FURTHER_TABLE_CELLS}
-    return {cell: cents for cell, cents in cells.items() if cell not in further}
 
 
 def counted_event(cells: Mapping[str, int]) -> Counted:

@@ -92,6 +92,7 @@ CAGE_CELLS = (
     Column("markers", "amount", "markers held", is_guarded=True),
 )
 SHIFT = Column("shift", "text", "shift name")
+COUNT_TIME = Column("count_time", "text", "time, time counted", is_written=False)
 OPENED = Column("opened", "text")
 COUNT_SIGNERS = (Column("counted_by", "id", "counter"), Column("verified_by", "id", "verifier"))
 
@@ -99,5 +100,5 @@ COUNT_SIGNERS = (Column("counted_by", "id", "counter"), Column("verified_by", "i
 def column_names() -> list[str]:
     """The names to which the house file may map another system's headings."""
     of_play = (*PLAY_COLUMNS, *BESIDE_TIME, *SLIP_COLUMNS)
-    of_counts = (DAY, SHIFT, OPENED, *TABLE_CELLS, *FURTHER_TABLE_CELLS, *CAGE_CELLS)
+    of_counts = (DAY, COUNT_TIME, SHIFT, OPENED, *TABLE_CELLS, *FURTHER_TABLE_CELLS, *CAGE_CELLS)
     return [column.name for column in (*of_play, *of_counts, *COUNT_SIGNERS)]

@@ -65,11 +65,18 @@ class Slip(Struct, frozen=True):
     ref_scope: str = ""  # "day", "table" or "table-day", where refs start again in each
     has_offset: bool = False  # whether its time was written as an instant
     details: Mapping[str, str] = field(default_factory=dict)  # its other cells, by column
-    had_tender: bool = False  # whether this is the row as release 1 read it, blind to its tender
 
     @property
     def tender(self) -> str:
         return self.details.get("tender") or ACTIONS[self.row.action].tenders[0]
+
+
+class Pile(Struct, frozen=True):
+    """The chips, bills or coins of one denomination in one cell of a count."""
+
+    cell: str  # such as closer, drop or cash
+    denomination: int  # in cents; loose coin is given as so many single cents
+    pieces: int
 
 
 class Count(Struct, frozen=True):
@@ -82,6 +89,7 @@ class Count(Struct, frozen=True):
     line: int = 0
     shift: str | None = None  # as the house file spells it
     details: Mapping[str, str] = field(default_factory=dict)  # its other cells, by column
+    piles: tuple[Pile, ...] = ()  # of the cells that were counted by denomination
 
 
 class CageCount(Count, frozen=True):

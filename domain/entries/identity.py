@@ -12,7 +12,6 @@ from domain.ids import entry_id, hand_entry_id, id_key, label_key
 from domain.money import dollars
 
 _FIELDS = ("time", "action", "player", "amount", "cards", "dealer", "ref")
-REREAD = "2:"  # in place of a fingerprint's "1:", where release 1 read the same rows otherwise
 
 
 def digest(content: str) -> str:

@@ -35,6 +35,7 @@ from domain.settings import (
     Amount,
     Limit,
     Looser,
+    PositiveAmount,
     Read,
     Settings,
     Wrong,
@@ -132,6 +133,9 @@ _Tender = Annotated[str, choice(*TENDERS)]
 _Marks = dict[str, dict[str, Annotated[str, choice("book", "skip")]]]
 _ByYear = dict[Annotated[str, Read(_read_year)], Amount]
 _SKIPS_ROWS = Looser(lambda was, now: now == "skip")
+_BOOKS_ROWS = Looser(lambda was, now: now == "book")
+_SkipOrBook = Annotated[str | None, choice("skip", "book")]
+_Chips = dict[str, PositiveAmount]
 _Credit = dict[Annotated[str, Read(_read_debtor)], Annotated[int, Read(_read_limit)]]
 _Accounts = dict[Annotated[str, Read(_read_our_account)], Annotated[str, Read(_read_their_account)]]
 
@@ -196,6 +200,12 @@ class Casino:
     day_starts: Annotated[str, Read(read_time_of_day)] = "06:00"
     date_order: Annotated[str | None, choice("mdy", "dmy", "ymd")] = None
     dates: Annotated[str | None, choice("gaming", "calendar")] = None  # in a column beside the time
+    hidden_rows: _SkipOrBook = None  # a workbook's; without this setting they are refused
+    struck_out_rows: _SkipOrBook = None
+    # In the nightly run, a file's last row waits if it has no line break, unless this says book.
+    unended_last_row: Annotated[str | None, choice("wait", "book"), _BOOKS_ROWS] = None
+    # What the figures under a count's denominations are, where no total shows it.
+    denominations: Annotated[str | None, choice("pieces", "dollars")] = None
     refs_unique_by: Annotated[str | None, choice("day", "table", "table-day")] = None
     shifts: Annotated[dict[str, str], Read(_read_shifts)] = field(default_factory=dict)  # starts
     controls: Annotated[Controls, SECTION, Starts.OPEN_DAY] = field(default_factory=Controls)
@@ -205,6 +215,7 @@ class Casino:
     tenders: Annotated[dict[str, _Tender], SECTION, Starts.ALL_DAYS] = field(default_factory=dict)
     # By a column's heading, and then by what its cell holds.
     marks: Annotated[_Marks, SECTION, Starts.ALL_DAYS, _SKIPS_ROWS] = field(default_factory=dict)
+    chips: Annotated[_Chips, SECTION] = field(default_factory=dict)  # the value of each colour
     tax: Annotated[Tax, SECTION, Starts.OPEN_MONTH] = field(default_factory=Tax)
     # The general ledger's name for each of our accounts.
     accounts: Annotated[_Accounts, SECTION, Starts.ALL_DAYS] = field(default_factory=dict)

@@ -29,7 +29,7 @@ def open_sheet(
     opened: Opened, reading: Reading, reread: Callable[[], RawRows] | None = None
 ) -> tuple[Sheet, RawRows]:
     rows = map(_unescaped, opened.rows) if opened.header.is_of_rejects else opened.rows
-    if opened.header.unread or reading.house.casino.marks:
+    if opened.header.unread or reading.settings.marks:
         rows = Marks(reading).checked_rows(opened.header, rows)
     return Sheet(opened.header, reading, reread, opened.separator), rows
 

@@ -2,8 +2,10 @@
 
 import io
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 
 from domain.entries.entries import Source
+from domain.house.casino import Casino
 from domain.house.house import House
 from domain.problems import Problem, Refused, one_of, refusal
 from domain.steps import Words
@@ -58,6 +60,16 @@ class Reading:
     house: House
     options: ReadOptions
     notices: Notices = field(default_factory=Notices)
+
+    @property
+    def settings(self) -> Casino:
+        """Those in force today. A mapping or a mark may still be waiting for its first day."""
+        calendar = self.house.casino.calendar
+        return self.house.casino_on(calendar.gaming_day(datetime.now(UTC)))
+
+    @property
+    def shift_names(self) -> list[str]:
+        return [name for change in self.house.shift_changes for name in change.shifts]
 
     def problems(self, error: Refused, line: int | None = None, text: str = "") -> list[Problem]:
         """The error's problems, with their place wherever they lack one."""

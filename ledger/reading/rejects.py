@@ -17,6 +17,7 @@ from ledger.files.access import create_if_missing
 from ledger.files.csv_cells import BYTE_ORDER_MARK, escaped, unescaped
 from ledger.files.decoding import decoded, encoding_of, to_text
 from ledger.files.writing import file_error, read_start, whole_file, write_whole
+from ledger.formats.command_line import as_typed
 from ledger.reading.cells import clean_cells, printable
 from ledger.reading.layout import Layout
 from ledger.reading.limits import MOST_CELL_CHARACTERS
@@ -119,7 +120,9 @@ def _table(
     notes: list[list[str]] = [[] for _ in rows]
     for problem in problems:
         place = lines.index(problem.line) if problem.line in lines else 0
-        notes[place].append(" ".join(f"{problem}. {problem.remedy}".split()))
+        notes[place].append(
+            " ".join(f"{as_typed(problem.told)}. {as_typed(problem.remedy)}".split())
+        )
     columns = [layout.by_name[name] for name in layout.of_rejects]
     rows = [
         row | {"problem": " ".join(note)[:_MOST_PROBLEM_CHARACTERS]}

@@ -5,24 +5,39 @@ from importlib.resources import files
 from pathlib import Path
 
 from domain.entries.actions import ACTIONS
+from domain.entries.columns import Column
 from domain.problems import Problem, Refused, refusal
 from ledger.files.writing import file_error, make_folder, write_whole
-from ledger.reading.layout import Layout
+from ledger.reading.layout import CHOICES_SHEET, Layout
 from ledger.reading.sheets.kinds import READERS
 
 _LAST_ROW = 1_048_575
 _NUMBER_FORMATS = {"time": "yyyy-mm-dd hh:mm:ss", "day": "yyyy-mm-dd", "amount": "#,##0.00"}
 _TEXT_FORMAT = "@"  # keeps a long id's digits, and keeps the cards 2-3-4 from becoming a date
+_CHIPS = ("$1", "$5", "$25", "$100", "$500", "coin")
+_BILLS = ("$1", "$5", "$10", "$20", "$50", "$100", "coin")
+_DENOMINATIONS = {
+    "opener": _CHIPS,
+    "closer": _CHIPS,
+    "drop": _BILLS,
+    "cash": _BILLS,
+    "chips": _CHIPS[:-1],
+}
 _WIDTHS = {"time": 20, "action": 16, "note": 30}
 
 
-def write_templates(folder: Path, format: str = "csv", *, cage: bool = False) -> list[Path]:  # noqa: A002 (the option's name)
+def write_templates(
+    folder: Path, form: str = "csv", *, cage: bool = False, by_denomination: bool = False
+) -> list[Path]:
     """Writes all the files, or none if any of them is there already."""
-    if format not in ("csv", "xlsx"):
-        raise refusal(f"there is no template in the format {format}", "Give csv or xlsx.")
-    empty = _empty_csv if format == "csv" else _empty_workbook
+    if form not in ("csv", "xlsx"):
+        raise refusal(f"there is no template in the format {form}", "Give csv or xlsx.")
+    empty = _empty_csv if form == "csv" else _empty_workbook
     layouts = (layout for layout in READERS if cage or layout.name != "cage")
-    contents = {folder / f"{layout.name}.{format}": empty(layout) for layout in layouts}
+    contents = {
+        folder / f"{layout.name}.{form}": empty(layout, _columns(layout, by_denomination))
+        for layout in layouts
+    }
     contents[folder / "house.toml"] = files("ledger.reading").joinpath("house.toml").read_bytes()
     try:
         taken = [path for path in contents if path.exists() or path.is_symlink()]
@@ -37,23 +52,37 @@ def write_templates(folder: Path, format: str = "csv", *, cage: bool = False) ->
     return list(contents)
 
 
-def _empty_csv(layout: Layout) -> bytes:
-    return f"{','.join(layout.written)}\n".encode()
+def _columns(layout: Layout, by_denomination: bool) -> list[Column]:
+    columns = []
+    for name in layout.written:
+        sizes = _DENOMINATIONS.get(name, ()) if by_denomination else ()
+        columns += [Column(f"{name} {size}", "amount") for size in sizes]
+        columns.append(layout.by_name[name])
+    return columns
 
 
-def _empty_workbook(layout: Layout) -> bytes:
+def _empty_csv(_: Layout, columns: list[Column]) -> bytes:
+    return f"{','.join(column.name for column in columns)}\n".encode()
+
+
+def _empty_workbook(layout: Layout, columns: list[Column]) -> bytes:
     import xlsxwriter
 
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         sheet = book.add_worksheet(layout.name.title())
-        for place, column in enumerate(layout.written):
-            shown = _NUMBER_FORMATS.get(layout.by_name[column].holds, _TEXT_FORMAT)
-            style = book.add_format({"num_format": shown})
-            sheet.set_column(place, place, _WIDTHS.get(column, 13), style)
-            if column == "action":
-                choices = {"validate": "list", "source": list(ACTIONS)}
-                sheet.data_validation(1, place, _LAST_ROW, place, choices)
-        sheet.write_row(0, 0, layout.written, book.add_format({"bold": True, "bottom": 1}))
+        for place, column in enumerate(columns):
+            style = book.add_format({"num_format": _NUMBER_FORMATS.get(column.holds, _TEXT_FORMAT)})
+            sheet.set_column(place, place, _WIDTHS.get(column.name, 13), style)
+            if column.holds == "action":  # too many for a list that is written into the cell's rule
+                actions = book.add_worksheet(CHOICES_SHEET)
+                actions.write_column(0, 0, list(ACTIONS))
+                actions.hide()
+                source = f"='{CHOICES_SHEET}'!$A$1:$A${len(ACTIONS)}"
+                sheet.data_validation(
+                    1, place, _LAST_ROW, place, {"validate": "list", "source": source}
+                )
+        names = [column.name for column in columns]
+        sheet.write_row(0, 0, names, book.add_format({"bold": True, "bottom": 1}))
         sheet.freeze_panes(1, 0)
     return content.getvalue()

@@ -4,12 +4,15 @@ A count is known by its place, gaming day and shift. Its cells may come on sever
 the tray from the pit and the drop from the count room, but no cell may come with two values.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+
+from msgspec.structs import asdict
 
 from domain import events as ev
 from domain.booking import Booking
-from domain.counts import cells_of, count_id, count_versions, without_further_figures
+from domain.counts import cells_of, count_id, count_versions, counted_event
+from domain.entries.columns import FURTHER_TABLE_CELLS
 from domain.entries.entries import Count
 from domain.entries.identity import changed
 from domain.house.house import House
@@ -41,9 +44,12 @@ def ids_the_other_way(count: Count, house: House) -> list[str]:
     return [count_id(count.table, count.day, shift) for shift in shifts]
 
 
-def new_cells(count: Count, history: Sequence[Booking]) -> dict[str, int]:
+def count_events(count: Count, history: Sequence[Booking]) -> list[ev.Event]:
+    """The cells that are not yet booked, each with its denominations."""
     standing = count_versions(history)[-1]
-    return {cell: cents for cell, cents in count.cells.items() if cell not in standing}
+    cells = {cell: cents for cell, cents in count.cells.items() if cell not in standing}
+    piles = (pile for pile in count.piles if pile.cell in cells)
+    return [counted_event(cells), *(ev.PileCounted(**asdict(pile)) for pile in piles)]
 
 
 def decide_count(
@@ -52,8 +58,8 @@ def decide_count(
     """`content` is the count's fingerprint."""
     *reversed_versions, standing = count_versions(facts.history)
     # A sheet that an earlier release booked had its fills, credits and win left unread.
-    as_once_read = without_further_figures(count.cells) or count.cells
-    is_settled = facts.is_day_closed and standing == without_further_figures(standing)
+    as_once_read = _without_further_figures(count.cells) or count.cells
+    is_settled = facts.is_day_closed and standing == _without_further_figures(standing)
     if (as_once_read if is_settled else count.cells).items() <= standing.items():
         return Duplicate()
     sheets = (getattr(booking.heading, "fingerprint", None) for booking in facts.history)
@@ -91,3 +97,9 @@ def _conflict(count: Count, cell: str, booked_cents: int, facts: CountFacts) -> 
         remedy = f"{count.day} is closed, so its count stands. Leave this row out."
         return refusal(error.problems[0].cause, remedy)
     return error
+
+
+def _without_further_figures(cells: Mapping[str, int]) -> dict[str, int]:
+    """The cells that releases 1 and 2 would have read from the same row."""
+    further = {column.name for column in FURTHER_TABLE_CELLS}
+    return {cell: cents for cell, cents in cells.items() if cell not in further}

@@ -166,8 +166,10 @@ def _is_plainly_another(slip: Slip, booked: Booking) -> bool:
     """Whether a slip that resembles a booked one has been told apart from it."""
     if slip.row.ref and _has_other_signer(slip, booked):
         return True
-    tender = {"tender": tender_of(booked.events[0])}
-    if has_same_details(booked, structs.replace(slip, details={**slip.details, **tender})):
+    was = tender_of(booked.events[0])
+    tender = {} if was == ACTIONS[slip.row.action].tenders[0] else {"tender": was}
+    others = {column: cell for column, cell in slip.details.items() if column != "tender"}
+    if has_same_details(booked, structs.replace(slip, details=others | tender)):
         return False
     # Its cage or the like differs. An empty cell may only mean that a file lacked the column.
     had_details = not has_same_details(booked, structs.replace(slip, details=tender))

@@ -161,7 +161,8 @@ class Importer:
         failures = self._intake.take(chunk, origin)
         for entry, problems in sorted(failures, key=lambda failure: failure[1][0].line or 0):
             if self._rejects is None:
-                self.problems.extend(problems)
+                # Every row above a wrong total is refused with that one problem.
+                self.problems.extend(p for p in problems if p not in self.problems.listed[-1:])
             else:
                 self._rejects.add(entry, problems)
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.booking import Booking
-from domain.counts import counted_event
 from domain.entries.actions import opening_kinds
 from domain.entries.entries import SIGNERS, Count, Entry, Hand, Slip, Source, first_line, rows_in
 from domain.entries.rows import dealer_of, events_of, slip_event
@@ -16,7 +15,7 @@ from domain.ids import id_key
 from domain.problems import Problem, Refused
 from domain.rules.hands import RuledHand, rule_at_table
 from domain.rules.intake.answers import Duplicate, ToBook
-from domain.rules.intake.counts import decide_count, new_cells
+from domain.rules.intake.counts import count_events, decide_count
 from domain.rules.intake.files import decide_line, decide_refused_file, decide_refused_line
 from domain.rules.intake.play import decide_play
 from domain.steps import parameter, words
@@ -234,7 +233,7 @@ class Intake:
             return
         was_reversed, history = (by_line or answer).undoes_reversal, facts.history
         subject = Subject(entry_id, "count", count.day, count.table, count.shift)
-        events = [counted_event(new_cells(count, history)), *_signers(count)]
+        events = [*count_events(count, history), *_signers(count)]
         booking = self._book(count, subject, events, content, was_reversed)
         self._result.counts += 1
         if booking.is_late:

@@ -4,6 +4,7 @@ from domain.entries.columns import (
     CAGE_CELLS,
     CAGE_NAME,
     COUNT_SIGNERS,
+    COUNT_TIME,
     DAY,
     GAMING_DATE,
     LAST_COLUMNS,
@@ -17,18 +18,28 @@ from domain.problems import refusal
 from domain.rules.slips import counted_cage, counted_holdings
 from ledger.reading.cells import excerpt
 from ledger.reading.layout import Layout
-from ledger.reading.sheets.counts import signers_in
-from ledger.reading.sheets.sheet import RowReader, Values
+from ledger.reading.sheets.count_rows import CountSheetReader, signers_in
+from ledger.reading.sheets.sheet import Values
 
 # Read only so that a sheet of tables cannot pass for the cage's.
 _TABLE = Column("table", "text", TABLE.other_names, is_written=False)
 
 
-class CageCountReader(RowReader):
+class CageCountReader(CountSheetReader):
     layout = Layout(
         "cage",
         "cage count",
-        (DAY, GAMING_DATE, SHIFT, CAGE_NAME, *CAGE_CELLS, *COUNT_SIGNERS, _TABLE, *LAST_COLUMNS),
+        (
+            DAY,
+            GAMING_DATE,
+            COUNT_TIME,
+            SHIFT,
+            CAGE_NAME,
+            *CAGE_CELLS,
+            *COUNT_SIGNERS,
+            _TABLE,
+            *LAST_COLUMNS,
+        ),
         required=["day"],
         known_by=[column.name for column in CAGE_CELLS],
     )

@@ -7,6 +7,7 @@ from functools import cached_property
 from domain.counts import NOT_OPENED
 from domain.entries.columns import (
     COUNT_SIGNERS,
+    COUNT_TIME,
     DAY,
     FURTHER_TABLE_CELLS,
     GAMING_DATE,
@@ -19,55 +20,63 @@ from domain.entries.columns import (
 from domain.entries.entries import Count
 from domain.ids import id_key
 from domain.problems import refusal
+from domain.rules.funds import cells_to_keep
 from ledger.reading.cells import excerpt
 from ledger.reading.layout import Layout
-from ledger.reading.sheets.sheet import RowReader, Values
+from ledger.reading.sheets.count_rows import CountSheetReader, signers_in
+from ledger.reading.sheets.sheet import Values
 
 _COUNTED = (*TABLE_CELLS, *FURTHER_TABLE_CELLS)
+_PHYSICAL = {"reserve", *(column.name for column in TABLE_CELLS)}
 _NO = ("no", "n", "false", "0", "closed")
 
 
-def signers_in(values: Values) -> dict[str, str]:
-    return {column.name: values[column.name] for column in COUNT_SIGNERS if values[column.name]}
-
-
-class CountReader(RowReader):
+class CountReader(CountSheetReader):
     layout = Layout(
         "counts",
         "count sheet",
-        (DAY, GAMING_DATE, TABLE, *_COUNTED, SHIFT, *COUNT_SIGNERS, OPENED, *LAST_COLUMNS),
+        (
+            DAY,
+            GAMING_DATE,
+            COUNT_TIME,
+            TABLE,
+            *_COUNTED,
+            SHIFT,
+            *COUNT_SIGNERS,
+            OPENED,
+            *LAST_COLUMNS,
+        ),
         required=["day", "table"],
-        known_by=[*(column.name for column in TABLE_CELLS), "opened"],
+        known_by=[*_PHYSICAL, "opened"],
     )
     entry_types = (Count,)
 
     def entry(self, values: Values, line: int) -> Count | None:
         if not values["table"]:
             raise refusal("the row has no table", "Fill in its table.")
-        table = self.sheet.house.table(values["table"])
+        house, name = self.sheet.house, values["table"]
         cells = {c.name: values[c.name] for c in _COUNTED if values[c.name] is not None}
         shift = None
-        if values["shift"] and self.sheet.house.shifts_on(values["day"]):
-            shift = self.sheet.house.shift(values["day"], values["shift"]).name
+        if values["shift"] and house.shifts_on(values["day"]):
+            shift = house.shift(values["day"], values["shift"]).name
         elif values["shift"]:
-            self._check_one_shift(table.name, values["day"], values["shift"], cells)
-        boxes = (
-            ("fees", "fee box", table.has_fee_box),
-            ("jackpot", "jackpot", table.has_jackpot),
-            ("reserve", "jackpot", table.has_jackpot),
-        )
-        for column, box, is_there in boxes:
-            if not is_there and cells.pop(column, 0):
-                raise refusal(
-                    f"{table.name} has no {box} to count",
-                    f"Empty the {column} cell, or check the table.",
-                )
-        if not any(cells.values()) and not cells.keys() & {c.name for c in TABLE_CELLS}:
+            self._check_one_shift(name, values["day"], values["shift"], cells)
+        cells = self._cells_at(name, values["day"], cells)
+        if not any(cells.values()) and not cells.keys() & _PHYSICAL:
             cells = {}  # a formula shows a win of 0 in a row that nobody filled in
         if not cells and id_key(values["opened"]) in _NO:
             cells = {NOT_OPENED: 0}
-        place = self.sheet.source, table.name, values["day"]
+        place = self.sheet.source, name, values["day"]
         return Count(*place, cells, line, shift, signers_in(values)) if cells else None
+
+    def _cells_at(self, name: str, day: str, cells: dict[str, int]) -> dict[str, int]:
+        """A cell for a place that the table or the jackpot fund lacks must be empty or 0."""
+        house = self.sheet.house
+        cells = cells_to_keep(house, name, day, cells)
+        if "fees" in cells and not house.table(name).has_fee_box and cells.pop("fees"):
+            cause = f"{name} has no fee box to count"
+            raise refusal(cause, "Empty the fees cell, or check the table.")
+        return cells
 
     def _check_one_shift(self, table: str, day: str, shift: str, cells: Iterable[str]) -> None:
         """With no shifts, a second shift's count would pass for the first's duplicate."""

@@ -1,28 +1,41 @@
 """Finds a file's header: which column is which, and so what kind of sheet it is."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from domain.problems import Refused, refusal
 from domain.spelling import name_key
 from ledger.reading.cells import RawRow, RawRows, excerpt
-from ledger.reading.layout import Header, Layout
+from ledger.reading.layout import Header, Layout, Part
 from ledger.reading.limits import MOST_COLUMNS
 from ledger.reading.options import Reading
+from ledger.reading.sheets.denominations import check_parts, parts_in, totals_of
 from ledger.reading.sheets.kinds import READERS
+from ledger.reading.sheets.labels import stated_in
 from ledger.reading.values.dating import ZONE_NAME, zone_named
 
 _MAPPED, _OWN_NAME, _OTHER_NAME, _WITH_REMARK = range(4)  # the lower claim to a column wins
 _LEAST_NAMES_IN_A_HEADER = 3
+_MAY_COME_TWICE = ("gaming_date", "time_zone", "count_time")  # the first is read
 _REMARK = re.compile(r"[(\[](?:in )?([^)\]]+)[)\]]\Z")  # a zone or a format, after a heading
 _BETWEEN_WORDS = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=UTC)(?=[A-Z])")
 _ZONE_WORD = re.compile(rf"(?i)\b(?:in )?({ZONE_NAME}|local)\b")
 _ZONE_IN_TITLE = re.compile(rf"(?i)\b(?:times(?: are| shown| in)*|time ?zone)\W+({ZONE_NAME})\b")
 _RUN_TOGETHER = re.compile(r"(?i)\b(?:time|day|table|action)\s*[,;|\t]")
-_TIME_OF_DAY = re.compile(r"[0-9]:[0-9]{2}")
+
+
+class HouseWords(NamedTuple):
+    """What the house file calls things, in a form that can be a cache's key."""
+
+    columns: tuple[tuple[str, str], ...]  # another system's headings, each with our column
+    chips: tuple[tuple[str, int], ...]  # colours, each with its value in cents
+
+    @classmethod
+    def of(cls, reading: Reading) -> "HouseWords":
+        return cls(tuple(reading.settings.columns.items()), tuple(reading.settings.chips.items()))
 
 
 class Opened(NamedTuple):
@@ -37,23 +50,30 @@ class HeaderSearch:
 
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
+        self._words = HouseWords.of(reading)
         self.titles: list[RawRow] = []
         self.near_miss: Refused | None = None
 
     def header_in(self, row: RawRow) -> Header | None:
         line, cells, text = row
         try:
-            header = _read_header(cells, self.reading.house.casino.columns)
+            header = _read_header(cells, self._words, self._stated)
         except Refused as error:
             self.near_miss = self.near_miss or self.reading.located(error, line, text)
             return None
         for line, cells, text in self.titles:
-            if header and is_row(cells, header):
+            if header and header.is_row(cells):
                 above = refusal("this row is above the header", "Move the header to the top.")
                 raise self.reading.located(above, line, text)
             if header and "time" in header.places and (stated := _ZONE_IN_TITLE.search(text)):
                 header = replace(header, zone=header.zone or stated[1])
-        return header
+        titles = frozenset(name_key(" ".join(cells)[:1000]) for _, cells, _ in self.titles)
+        return header and replace(header, titles=titles)
+
+    def _stated(self) -> dict[str, str]:
+        """A feed cannot be surveyed for further headings, and so takes nothing from its titles."""
+        titles = [cells for _, cells, _ in self.titles] if self.reading.source.sha256 else []
+        return stated_in(titles, self.reading.shift_names)
 
     def failure(self) -> Refused:
         starts = (f"a {kind.title} with {','.join(kind.written[:7])}" for kind in READERS)
@@ -80,6 +100,13 @@ class HeaderSearch:
         ]
         if renamed:
             notice(f"read the columns {', '.join(renamed)}")
+        if "day" in header.layout.by_name:
+            for column, value in header.taken_from_above.items():
+                notice(
+                    f"took the {column.replace('_', ' ')} from above the header: {excerpt(value)}"
+                )
+        if cells := dict.fromkeys(part.cell for part in header.parts):
+            notice(f"read by denomination: {', '.join(cells)}")
         if header.zone:
             notice(f"read the times as {header.zone}")
         if foreign := re.search("[€£¥]", "".join(header.names[at] for at in header.amount_places)):
@@ -88,18 +115,15 @@ class HeaderSearch:
             notice(f"ignored unknown columns: {', '.join(header.ignored[:20])}")
 
 
-def is_row(cells: list[str], header: Header) -> bool:
-    """Sorting a sheet with its header puts rows above it, and those are no titles."""
-    named = header.cells_by_column(cells)
-    if "action" in named:
-        return bool(_TIME_OF_DAY.search(named["time"]) and named["action"].strip())
-    counted = (named[column] for column in header.holding("amount"))
-    return named.get("day", "").strip()[:1].isdigit() and any(c[:1].isdigit() for c in counted)
-
-
 @cache
 def _known_names(layout: Layout) -> dict[str, tuple[str, int]]:
-    return {
+    cells = (column for column in layout.columns if column.holds == "amount")
+    totals = {
+        name_key(name): (column.name, _OTHER_NAME)
+        for column in (cells if "day" in layout.by_name else ())
+        for name in (f"total {column.name}", f"{column.name} total")
+    }
+    return totals | {
         name_key(name): (column.name, _OWN_NAME if name == column.name else _OTHER_NAME)
         for column in layout.columns
         for name in filter(None, (*column.other_names.split(","), column.name))
@@ -158,24 +182,44 @@ def _zone_in(heading: str) -> tuple[str, str]:
     return _ZONE_WORD.sub("", words), zone[1] if zone else ""
 
 
-def layout_of(names: Sequence[str], vendor_names: Mapping[str, str]) -> Layout:
+def _cell_named(layout: Layout, heading: str) -> str | None:
+    column, _ = _known_names(layout).get(name_key(heading), (None, 0))
+    is_cell = column and "day" in layout.by_name and layout.by_name[column].holds == "amount"
+    return column if is_cell else None
+
+
+def _parts(
+    names: Sequence[str], places: Mapping[str, int], layout: Layout, words: HouseWords
+) -> list[Part]:
+    if "day" not in layout.by_name:
+        return []
+    return parts_in(names, places, partial(_cell_named, layout), dict(words.chips))
+
+
+def _columns_named(names: Sequence[str], layout: Layout, words: HouseWords) -> set[str]:
+    claims = _claims(names, layout, dict(words.columns))
+    places = {column: min(each)[1] for column, each in claims.items()}
+    return {*claims, *(part.cell for part in _parts(names, places, layout, words))}
+
+
+def layout_of(names: Sequence[str], words: HouseWords, stated: Collection[str] = ()) -> Layout:
     """A play log if there are actions. Otherwise the first kind that is whole, or the best fit."""
-    claims = {layout: _claims(names, layout, vendor_names) for layout in READERS}
+    named = {layout: _columns_named(names, layout, words) for layout in READERS}
     play = next(iter(READERS))
-    fitting = [layout for layout in claims if claims[layout].keys() & layout.known_by]
+    fitting = [layout for layout in named if named[layout].intersection(layout.known_by)]
     if play in fitting:
         return play
-    best = max([*fitting, play], key=lambda kind: len(claims[kind]))
-    whole = (kind for kind in fitting if claims[kind].keys() >= {*kind.required})
+    best = max([*fitting, play], key=lambda kind: len(named[kind]))
+    whole = (kind for kind in fitting if {*named[kind], *stated} >= {*kind.required})
     return best if best is play else next(whole, best)
 
 
-def match_names(names: Sequence[str], layout: Layout, vendor_names: Mapping[str, str]) -> Header:
+def match_names(names: Sequence[str], layout: Layout, words: HouseWords) -> Header:
     """The columns that the names give, whether or not they are enough."""
     places = {}
-    for column, claims in _claims(names, layout, vendor_names).items():
+    for column, claims in _claims(names, layout, dict(words.columns)).items():
         (rank, place), *others = sorted(claims)
-        if others and others[0][0] == rank and column not in ("gaming_date", "time_zone"):
+        if others and others[0][0] == rank and column not in _MAY_COME_TWICE:
             first, second = excerpt(names[place]), excerpt(names[others[0][1]])
             raise refusal(
                 f"the columns '{first}' and '{second}' both mean {column}",
@@ -184,32 +228,60 @@ def match_names(names: Sequence[str], layout: Layout, vendor_names: Mapping[str,
         places[column] = place
     if "problem" not in places:
         places.pop("repeat", None)  # ours only in a file of rejects
+    parts = _parts(names, places, layout, words)
+    places |= {
+        c: at
+        for c, at in totals_of(parts, names).items()
+        if c not in places and at not in places.values()
+    }
     zones = (_zone_in(names[places[column]])[1] for column in ("time", "date") if column in places)
-    return Header(layout, names, places, next(filter(None, zones), ""))
+    has_gaming_days = "day" in places and _means_gaming_day(names[places["day"]], layout, words)
+    header = Header(layout, names, places, next(filter(None, zones), ""), parts, has_gaming_days)
+    check_parts(parts, header.ignored, names, partial(_cell_named, layout))
+    return header
 
 
-def _read_header(names: Sequence[str], vendor_names: Mapping[str, str]) -> Header | None:
+def _means_gaming_day(heading: str, layout: Layout, words: HouseWords) -> bool:
+    """A heading such as Date does not say so."""
+    mapped = (ours for theirs, ours in words.columns if name_key(theirs) == name_key(heading))
+    key = name_key(next(mapped, heading))
+    return key != "date" and key in _known_names(layout)
+
+
+def _read_header(
+    names: Sequence[str], words: HouseWords, stated_above: Callable[[], dict[str, str]]
+) -> Header | None:
     """None for a line that is nothing like a header. One that is nearly right is refused."""
-    if len(names) > MOST_COLUMNS:
+    if len(names) > MOST_COLUMNS or sum(map(bool, names)) < _LEAST_NAMES_IN_A_HEADER - 1:
         return None
-    layout = layout_of(names, vendor_names)
-    least = min(_LEAST_NAMES_IN_A_HEADER, len(layout.required) + 1)
-    if len(_claims(names, layout, vendor_names)) < least:
+    if max(len(_columns_named(names, layout, words)) for layout in READERS) < 2:
+        return None
+    stated = stated_above()
+    given = {"day" if column == "gaming_date" else column for column in stated}
+    layout = layout_of(names, words, given)
+    given &= {*layout.required} if "day" in layout.required else set()
+    named = _columns_named(names, layout, words)
+    if len(named) < 2 or len(named | given) < min(
+        _LEAST_NAMES_IN_A_HEADER, len(layout.required) + 1
+    ):
         return None
     if set(layout.required) <= set(names) <= layout.by_name.keys():
-        vendor_names = {}  # our own header keeps its meaning, whatever a vendor calls things
-    header = match_names(names, layout, vendor_names)
+        words = words._replace(columns=())  # our own header means what it says
+    header = match_names(names, layout, words)
     # Slips may do without these, and a row that needs one says so.
-    spared = ("hand", "player", "table") if "action" in layout.required else ()
+    spared = ("hand", "player", "table") if "action" in layout.required else given
     if missing := [name for name in layout.required if name not in (*header.places, *spared)]:
         raise header.lacking(missing)
     check_spelling(header)
-    return header
+    return replace(header, stated=stated)
 
 
 def check_spelling(header: Header) -> None:
     for column in header.layout.columns:
-        is_missed = column.is_guarded and column.name not in header.places
+        is_missed = column.is_guarded and column.name not in (
+            *header.places,
+            *(part.cell for part in header.parts),
+        )
         if is_missed and any(_is_slip_of(column.name, name) for name in header.ignored):
             raise header.lacking([column.name])
 

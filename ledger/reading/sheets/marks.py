@@ -51,7 +51,7 @@ class Marks:
         self._notice = reading.notices.add
         self._meanings = {
             name_key(heading): {id_key(cell): meaning for cell, meaning in cells.items()}
-            for heading, cells in reading.house.casino.marks.items()
+            for heading, cells in reading.settings.marks.items()
         }
         self._doubt = lru_cache(maxsize=4096)(self._doubt_of)
 

@@ -19,7 +19,7 @@ def first_time(sheet: Sheet, rows: RawRows) -> datetime | None:
     latest: dict[tuple[str, str], datetime] = {}
     backward_row: tuple[int, str] | None = None
     for line, cells, text in islice(rows, _ROWS_SAMPLED):
-        named = sheet.named_cells(cells)
+        named = sheet.named_cells(cells, line)
         try:
             stored = sheet.stored_time(named, line)
         except Refused:

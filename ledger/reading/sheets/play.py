@@ -18,6 +18,7 @@ from ledger.reading.cells import Memo, RawRows, Unended, read_note
 from ledger.reading.layout import Layout
 from ledger.reading.limits import MOST_HAND_ROWS
 from ledger.reading.sheets.hands import OpenHand, OpenHands, row_values
+from ledger.reading.sheets.margins import TOTAL_WORD
 from ledger.reading.sheets.sheet import Read, Rejected, Sheet, SheetReader, Values, cut_line
 from ledger.reading.values.actions import checked_amount, closing_actions, usual_shapes
 from ledger.reading.values.cards import CARDS
@@ -31,6 +32,12 @@ _KEYS = Memo(lambda text: label_key(read_id(text)))
 
 class _Unusual(Exception):
     """The row needs the careful reading."""
+
+
+def _new_player(text: str) -> str:
+    if TOTAL_WORD.search(text):
+        raise _Unusual
+    return PLAYERS.read(text)
 
 
 class PlayReader(SheetReader):
@@ -82,11 +89,13 @@ class PlayReader(SheetReader):
                     cells + absent
                 )
                 action = actions[action] if action in actions else sheet.actions.read(action)
-                player = players[player] if player in players else PLAYERS.read(player)
+                player = players[player] if player in players else _new_player(player)
                 amount = amounts[written] if written in amounts else sheet.amounts.read(written)
                 cards = cards and (holdings.get(cards) or CARDS.read(cards))
                 shape = action, player == DEALER, not player, amount is None, not cards
-                if shape not in shapes or ((ref or note) and sheet.flaw(cells)):
+                if shape not in shapes or (
+                    (ref or note) and (sheet.flaw(cells) or TOTAL_WORD.search(ref))
+                ):
                     raise _Unusual
                 if ref or note:
                     ref, note = read_ref(ref), read_note(note)
@@ -119,7 +128,14 @@ class PlayReader(SheetReader):
         sheet = self.sheet
         if sheet.is_filler(cells):
             return None
-        named = sheet.named_cells(cells)
+        if sheet.margins.is_margin(cells):
+            problems = sheet.margins.problems_of_totals(line, text)
+            return (
+                Rejected(problems, [{"note": text}], "play", [line], sheet.source)
+                if problems
+                else None
+            )
+        named = sheet.named_cells(cells, line)
         flaw = sheet.flaw(cells) or self._cut_dealer(cells, named)
         values, errors = sheet.read_cells(named, line)
         row = None
@@ -134,8 +150,6 @@ class PlayReader(SheetReader):
         kept = sheet.kept(named, {} if flaw else values)
         if flaw:  # its cells are not to be trusted, so that only mending can bring the row back
             kept = {name: kept.get(name, "") for name in ("time", "table", "hand")} | {"note": text}
-        elif "action" not in values:
-            flaw = sheet.totals_error(cells)
         if flaw or not values.keys() & {"time", "action"}:
             errors = [flaw or errors[0]]  # hardly a row at all, so that one message is enough
         problems = [p for error in errors for p in sheet.problems(error, line, text)]
@@ -190,7 +204,7 @@ class PlayReader(SheetReader):
         return Row(values["time"], action, player, amount, cards, *rest, line)
 
     def _tender(self, values: Values) -> str:
-        return read_tender(values["tender"], self.sheet.house.casino.tenders)
+        return read_tender(values["tender"], self.sheet.settings.tenders)
 
     def _details(self, values: Values, player: str) -> dict[str, str]:
         """The slip's further cells, as its action takes them."""

@@ -7,22 +7,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from domain.counts import NOT_OPENED
 from domain.entries.columns import BESIDE_TIME, CellKind
-from domain.entries.entries import CageCount, Count, Entry, Source
+from domain.entries.entries import Entry, Source
 from domain.ids import id_key
 from domain.problems import Problem, Refused, refusal
 from domain.spelling import plain_id
 from ledger.reading.cells import Broken, LeftOut, Memo, RawRows, Unended, clean_cells, read_note
 from ledger.reading.layout import REJECTS_ONLY, Header, Layout
 from ledger.reading.options import Reading
+from ledger.reading.sheets.margins import TOTAL_WORD, Margins
 from ledger.reading.values.actions import read_action
 from ledger.reading.values.amounts import AmountReader, shows_cents, split_sign
 from ledger.reading.values.cards import CARDS
 from ledger.reading.values.clock import Clock, TimedRow
 from ledger.reading.values.dating import Dating, as_written
 from ledger.reading.values.ids import IDS, PLAYERS, read_id, read_ref
-from ledger.reading.values.times import TimeReader
+from ledger.reading.values.times import TimeReader, has_only_time_of_day
 
 _BEFORE_COMMA = re.compile(r"\s*\$?[0-9]{1,3}")
 _AFTER_COMMA = re.compile(r"[0-9]{3}(?:\.[0-9]+)?|[0-9]{2}")
@@ -30,7 +30,6 @@ _THOUSANDS = re.compile(r"0[0-9]{2}(?:\.[0-9]+)?")  # no cell of its own starts 
 _THOUSANDS_AND_CENTS = re.compile(r"[0-9]{3}\.[0-9]{2}")
 _GUARDED = re.compile(r"""="([^"]*)"|'([$0-9].*)""")  # as an export keeps a cell as text
 _NOTHING = re.compile(r"(?i)\s*(?:null|\\n|[-\u2013\u2014]+|n/a)\s*")
-_TOTALS = re.compile(r"\s*(?:grand |sub-?)?(?:totals?|sum)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +68,8 @@ class Sheet:
         self.source, self.house, self.problems = reading.source, reading.house, reading.problems
         self.notice = reading.notices.add
         options, house = reading.options, reading.house
+        self.settings = reading.settings
+        self.margins = Margins(header, reading, reread, self._read_figure)
         self._reread = reread
         self._met_short_row = False
         # Rejects are written with points, which says nothing of the amounts that were refused.
@@ -80,11 +81,15 @@ class Sheet:
         self.times = TimeReader(order, self.notice, self._all_dates)
         calendar = house.casino.calendar
         self.clock = Clock(calendar, self.times, self.notice, self._all_times() if reread else None)
-        dates, rows = options.dates or house.casino.dates, self._all_named() if reread else None
+        self.dates = dates = options.dates or house.casino.dates
+        rows = self._all_named() if reread else None
         self.dating = Dating(header, calendar, self.times, dates, self.notice, rows)
+        self._is_dated_above = bool({"day", "gaming_date"} & header.stated.keys()) and not (
+            header.places.keys() & {"date", "gaming_date"}
+        )
         beside = (column.name in header.places for column in BESIDE_TIME)
-        self._time_stands_alone = not header.zone and not any(beside)
-        self.actions = Memo(lambda text: read_action(text, house.casino.actions))
+        self._time_stands_alone = not (header.zone or any(beside) or self._is_dated_above)
+        self.actions = Memo(lambda text: read_action(text, self.settings.actions))
         self.tables = Memo(self._table_name)
         unvalued = {*REJECTS_ONLY, *(column.name for column in BESIDE_TIME)}
         self._columns = [column for column in header.layout.columns if column.name not in unvalued]
@@ -97,7 +102,7 @@ class Sheet:
             "ref": read_ref,
             "player": PLAYERS.read,
             "action": self.actions.read,
-            "amount": lambda text: None if text in ("NULL", "\\N") else self.amounts.read(text),
+            "amount": self.read_amount,
             "cards": lambda text: "" if not text or _NOTHING.fullmatch(text) else CARDS.read(text),
             "text": read_note,
         }
@@ -112,13 +117,23 @@ class Sheet:
                 if column.holds == "time":
                     values[name] = self.stored_time(named, line)
                 elif column.is_signed:
-                    sign, amount = split_sign(named.get(name, ""))
-                    values[name] = (cents := self._readers["amount"](amount)) and sign * cents
+                    values[name] = self._read_signed(named.get(name, ""))
                 else:
                     values[name] = self._readers[column.holds](named.get(name, ""))
             except Refused as error:
                 errors.append(error)
         return values, errors
+
+    def read_amount(self, text: str) -> int | None:
+        return None if text in ("NULL", "\\N") else self.amounts.read(text)
+
+    def _read_signed(self, text: str) -> int | None:
+        sign, amount = split_sign(text)
+        return (cents := self.read_amount(amount)) and sign * cents
+
+    def _read_figure(self, text: str) -> int | None:
+        guarded = _GUARDED.fullmatch(text)
+        return self._read_signed(guarded[1] or guarded[2] or "" if guarded else text)
 
     def stored_time(self, named: dict[str, str], line: int) -> str:
         return self.clock.stored_time(self._time_text(named), named.get("table", ""), line)
@@ -143,6 +158,11 @@ class Sheet:
             return ""
         if id_key(text) in self.house.tables:
             return self.house.table(text).name
+        if self.house.is_shared_fund(name):
+            if "day" not in self.header.layout.by_name:
+                cause = f"{name} is a jackpot fund, and not a table"
+                raise refusal(cause, "Name the table at which it happened.")
+            return self.house.fund(name).name
         if id_key(name) == self.house.cage("").name or _NOTHING.fullmatch(name):
             return ""
         if self.house.is_cage(name):
@@ -161,13 +181,29 @@ class Sheet:
             or self.header.is_repeated_by(cells)
         )
 
-    def named_cells(self, cells: list[str]) -> dict[str, str]:
+    def named_cells(self, cells: list[str], line: int) -> dict[str, str]:
         named = self.header.cells_by_column(cells)
         joined = "".join(cells)
         for column in self._unguarded if "=" in joined or "'" in joined else ():
             if text := _GUARDED.fullmatch(named[column]):
                 named[column] = text[1] or text[2] or ""
-        if "day" in named and named.get("gaming_date"):
+        if "day" in self.header.layout.by_name:
+            return self._with_count_headings(named, line)
+        if self._is_dated_above and has_only_time_of_day(named["time"]):
+            stated = self.margins.stated_at(line)
+            named |= (
+                {"gaming_date": stated["gaming_date"]}
+                if "gaming_date" in stated
+                else {"date": stated.get("day", "")}
+            )
+        return named
+
+    def _with_count_headings(self, named: dict[str, str], line: int) -> dict[str, str]:
+        stated = self.margins.stated_at(line)
+        if not self.house.is_cage(stated.get("cage", "")):
+            stated.pop("cage", None)  # a title may name a window that is no cage of its own
+        named |= self.header.lacked_of(stated)
+        if named.get("gaming_date"):
             named["day"] = named["gaming_date"]
         return named
 
@@ -190,12 +226,6 @@ class Sheet:
             self.notice("read the missing cells at the end of short rows as empty")
         elif isinstance(cells, Unended) and cells[-1]:
             self.notice("the last line has no line break; took it to be whole")
-        return None
-
-    def totals_error(self, cells: list[str]) -> Refused | None:
-        """For a row that failed: a plainer cause, if it is a line of totals."""
-        if _TOTALS.match(next((cell for cell in cells if cell.strip()), "")):
-            return refusal("this is a totals row, not an entry", "Delete the row.")
         return None
 
     def _has_split_amount(self, cells: list[str]) -> bool:
@@ -223,15 +253,19 @@ class Sheet:
     def all_rows(self) -> Iterator[tuple[int, dict[str, str]]]:
         """Every row from the top. None, in a feed."""
         for line, cells, text in self._reread() if self._reread else ():
-            is_totals = not text[:1].isdigit() and self.totals_error(cells)
-            if not is_totals and type(cells) not in (Broken, LeftOut):
-                yield line, self.named_cells(cells)
+            may_be_margin = not text[:1].isdigit() or TOTAL_WORD.search(text)
+            if type(cells) not in (Broken, LeftOut) and not (
+                may_be_margin and self.margins.is_margin(cells)
+            ):
+                yield line, self.named_cells(cells, line)
 
     def _all_named(self) -> Iterable[dict[str, str]]:
         yield from (row for _, row in self.all_rows())
 
     def _all_amounts(self) -> Iterable[str]:
         columns = self.header.holding("amount")
+        for _, cells, _ in self._reread() if self._reread and self.header.parts else ():
+            yield from (text for _, text in self.header.parts_of(cells) if text)
         yield from (row[name] for row in self._all_named() for name in columns if row[name])
 
     def _all_dates(self) -> Iterable[str]:
@@ -263,66 +297,3 @@ class SheetReader(ABC):
     @abstractmethod
     def values_of(entry: Any) -> list[Values]:
         """An entry's rows, by column, for a rejects file."""
-
-
-class RowReader(SheetReader):
-    """A sheet on which each row is an entry."""
-
-    def __init__(self, sheet: Sheet) -> None:
-        super().__init__(sheet)
-        self._unread_beside: dict[object, list[str]] = {}  # each count, when it first came
-
-    @abstractmethod
-    def entry(self, values: Values, line: int) -> Count | None:
-        """From every column's value. None if the row holds nothing to book."""
-
-    @staticmethod
-    def values_of(count: Count) -> list[Values]:
-        cells = {"opened": "no"} if NOT_OPENED in count.cells else count.cells
-        table = {"cage" if isinstance(count, CageCount) else "table": count.table}
-        return [{"day": count.day, **table, "shift": count.shift or "", **cells, **count.details}]
-
-    def read(self, rows: RawRows) -> Iterator[Read]:
-        for line, cells, text in rows:
-            if self.sheet.is_filler(cells):
-                continue
-            if entry := self._read_row(line, cells, text):
-                yield entry
-            else:
-                self.sheet.notice("skipped rows in which nothing was counted")
-
-    def _read_row(self, line: int, cells: list[str], text: str) -> Read | None:
-        sheet, named = self.sheet, self.sheet.named_cells(cells)
-        # Until its cells can be trusted, so that only mending can bring the row back.
-        kept = {"day": named.get("day", ""), "note": text}
-        entry = None
-        try:
-            if flaw := sheet.flaw(cells):
-                raise flaw
-            values, errors = sheet.read_cells(named, line)
-            kept = sheet.kept(named, values)
-            entry = None if errors else self.entry(values, line)
-            if entry and sheet.header.unread:
-                self._check_not_told_apart(entry, cells)
-        except Refused as error:
-            errors = [error]
-        if not errors:
-            return entry
-        errors = [totals] if (totals := sheet.totals_error(cells)) else errors
-        problems = [problem for error in errors for problem in sheet.problems(error, line, text)]
-        return Rejected(problems, [kept], self.layout.name, [line], sheet.source)
-
-    def _check_not_told_apart(self, count: Count, cells: list[str]) -> None:
-        """A second box or window with the same figures would pass for the first's duplicate."""
-        unread = self.sheet.header.unread
-        here = [cells[place] if place < len(cells) else "" for place in unread]
-        key = count.table, count.day, count.shift, *count.cells.items()
-        first = self._unread_beside.setdefault(key, here)
-        for name, was, cell in zip(unread.values(), first, here, strict=True):
-            if was != cell:
-                raise refusal(
-                    f"{count.table} is counted twice on {count.day}, and only the unknown column"
-                    f" '{name}' tells the rows apart",
-                    "Add them up in one row, or delete one. If they are shifts, name the column"
-                    " shift, and add shifts under [casino].",
-                )

@@ -7,15 +7,14 @@ from functools import lru_cache
 
 from domain.problems import Refused, refusal
 from ledger.reading.cells import Broken, Number, RawRows, cell_text, oversized_cell
-from ledger.reading.layout import Header, Layout
+from ledger.reading.layout import Header, Layout, WithParts
 from ledger.reading.limits import MOST_CELL_CHARACTERS, MOST_LINE_CHARACTERS
 from ledger.reading.options import Reading
-from ledger.reading.sheets.header import check_spelling, layout_of, match_names
+from ledger.reading.sheets.header import HouseWords, check_spelling, layout_of, match_names
 from ledger.reading.sheets.marks import Marks
 from ledger.reading.sources.lines import overlong_line
 
 _Names = tuple[str, ...]
-_Vendor = tuple[tuple[str, str], ...]
 _PAIR = re.compile(r'"([^"\\]{1,64})"\s*:\s*(?:"([^"\\]*)"|([0-9]+)\s*[,}])')
 # Objects come as tuples of pairs, so that a doubled key is seen; numbers keep their digits.
 _DECODER = json.JSONDecoder(
@@ -24,16 +23,18 @@ _DECODER = json.JSONDecoder(
 
 
 @lru_cache(maxsize=256)
-def _layout(names: _Names, vendor: _Vendor) -> Layout:
-    return layout_of(names, dict(vendor))
+def _layout(names: _Names, words: HouseWords) -> Layout:
+    return layout_of(names, words)
 
 
 @lru_cache(maxsize=256)
-def _plan(names: _Names, layout: Layout, vendor: _Vendor) -> tuple[list[int], Header]:
+def _plan(names: _Names, layout: Layout, words: HouseWords) -> tuple[list[int], Header]:
     """Where each of our columns is among the values. After them come a blank, and the zone."""
-    header = match_names(names, layout, dict(vendor))
+    header = match_names(names, layout, words)
     check_spelling(header)
     places = {"time_zone": len(names) + 1, **header.places}
+    if header.has_gaming_days:
+        places.pop("count_time", None)  # it has no date to settle
     return [places.get(column, len(names)) for column in layout.own_header.names], header
 
 
@@ -41,14 +42,14 @@ class Keyed:
     """Puts named values in the order of our own header. The first row's names give the kind."""
 
     def __init__(self, first: Iterable[str], reading: Reading) -> None:
-        self._vendor = tuple(reading.house.casino.columns.items())
+        self._words = HouseWords.of(reading)
         self._notices, self._marks = reading.notices, Marks(reading)
-        self.header = header = _layout(tuple(first), self._vendor).own_header
+        self.header = header = _layout(tuple(first), self._words).own_header
         self._is_amount = [place in header.amount_places for place in header.places.values()]
 
     def cells(self, names: _Names, values: Iterable[object]) -> list[str]:
         try:
-            places, theirs = _plan(names, self.header.layout, self._vendor)
+            places, theirs = _plan(names, self.header.layout, self._words)
         except Refused as error:
             return self._broken(dict(zip(names, values, strict=True)), error)
         padded = [*values, "", theirs.zone]
@@ -65,6 +66,9 @@ class Keyed:
                     "the row has none of the keys of a play log or a count sheet",
                     "Name them as the columns are named, or map them under [columns].",
                 )
+            if theirs.parts:
+                cells = WithParts(cells)
+                cells.parts = [(part, cell_text(padded[part.place], True)) for part in theirs.parts]
         except Refused as error:
             return Broken([_rough(padded[place]) for place in places], error)
         if not (watched := self._marks.watched(theirs)):
@@ -89,7 +93,7 @@ class Keyed:
 
     def _broken(self, found: Mapping[str, object], error: Refused) -> Broken:
         try:
-            places = _plan(tuple(found), self.header.layout, self._vendor)[0]
+            places = _plan(tuple(found), self.header.layout, self._words)[0]
         except Refused:
             return Broken([_rough(found.get(column)) for column in self.header.names], error)
         padded = [*found.values(), "", ""]

@@ -7,7 +7,7 @@ from itertools import chain
 from domain.problems import refusal
 from ledger.reading.limits import MOST_LINE_CHARACTERS, MOST_TITLE_LINES
 from ledger.reading.options import Reading
-from ledger.reading.sheets.header import HeaderSearch, Opened, is_row
+from ledger.reading.sheets.header import HeaderSearch, Opened
 from ledger.reading.sources.delimited import SEPARATORS, delimited_rows, split_loosely, unwrapped
 from ledger.reading.sources.keyed import Keyed, json_names
 from ledger.reading.sources.lines import Lines, overlong_line
@@ -36,7 +36,7 @@ def open_text(lines: Lines, search: HeaderSearch, before: Opened | None = None) 
         if (
             before
             and before.separator
-            and is_row(split_loosely(text, before.separator), before.header)
+            and before.header.is_row(split_loosely(text, before.separator))
         ):
             lines.numbered = _from_top(lines, search, line, text)
             return before._replace(rows=delimited_rows(lines, before.separator), continues=True)

@@ -25,7 +25,7 @@ from ledger.reading.cells import (
     excerpt,
     oversized_cell,
 )
-from ledger.reading.layout import Header
+from ledger.reading.layout import CHOICES_SHEET, Header
 from ledger.reading.options import Reading
 from ledger.reading.sheets.header import HeaderSearch, Opened
 from ledger.reading.sources import unpack_workbook
@@ -75,7 +75,7 @@ class Workbook:
                 tabs.append(_Tab(*piece))
             else:
                 tabs[-1].batches.append(offset)
-        self._tabs = [tab for tab in tabs if tab.batches]
+        self._tabs = [tab for tab in tabs if tab.batches and tab.name != CHOICES_SHEET]
 
     def has_several_logs(self) -> bool:
         logs = (self._log_in(tab, HeaderSearch(self._reading)) for tab in self._tabs)
@@ -91,7 +91,7 @@ class Workbook:
         header, typed = self._log.header, self._body(reports_progress)
         if self._has_times_of_day:
             typed = ((line, [*map(_at_midnight, values)]) for line, values in typed)
-        amounts, used = set(header.amount_places), set(header.places.values())
+        amounts, used = set(header.amount_places), {*header.places.values(), *header.amount_places}
         rows = (_text_row(line, values, len(header.names), amounts, used) for line, values in typed)
         tab = self._log.tab
         mended = self._mended(rows) if self._swapped or tab.merged else rows
@@ -114,7 +114,7 @@ class Workbook:
 
     def _as_told(self, cells: list[str], state: str, setting: str) -> list[str]:
         reading = self._reading
-        choice = getattr(reading.options, setting) or getattr(reading.house.casino, setting, None)
+        choice = getattr(reading.options, setting) or getattr(reading.settings, setting)
         if choice:
             verb = "left out" if choice == "skip" else "read"
             reading.notices.add(f"{verb} the rows that are {state}, as told")
@@ -131,7 +131,9 @@ class Workbook:
     def _mended(self, rows: RawRows) -> RawRows:
         """A merged cell speaks for each of its rows, unless that would repeat money or a ref."""
         header = self._log.header
-        once_only = {header.places[column] for column in header.holding("amount", "ref")}
+        once_only = {header.places[column] for column in header.holding("ref")} | {
+            *header.amount_places
+        }
         starting: dict[int, list[tuple[int, int]]] = {}
         for (top, place), (bottom, _) in self._log.tab.merged:
             if place < len(header.names) and place not in once_only:

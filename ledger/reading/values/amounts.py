@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from domain.money import MOST_CENTS, dollars
 from domain.problems import Refused, refusal
+from domain.steps import parameter, words
 from ledger.reading.cells import Number, excerpt
 
 _CURRENCY = re.compile(r"\A(?:US\$|\$|USD)|(?:\$|USD)\Z", re.IGNORECASE)
@@ -100,7 +101,13 @@ class AmountReader:
         if len(marks) != 1 or not self.trusts_file:
             raise refusal(
                 f"'{bare}' reads two ways, and the file does not settle its decimal mark",
-                "Give --decimal-mark . or --decimal-mark , or write the amount with its cents.",
+                words(
+                    "Give ",
+                    parameter("decimal_mark", "."),
+                    " or ",
+                    parameter("decimal_mark", ","),
+                    " or write the amount with its cents.",
+                ),
             )
         self.notice(f"took the {_MARK_NAMES[marks[0]]} as the decimal mark, as other rows show")
         return marks[0]

@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from domain.calendar import Calendar
 from domain.ids import id_key
 from domain.problems import Refused, refusal
+from domain.steps import parameter, words
 from ledger.reading.cells import RawRows, excerpt
 from ledger.reading.layout import Header
 from ledger.reading.values.times import (
@@ -148,12 +149,20 @@ class Dating:
         if self._step_back:
             raise refusal(
                 f"the dates may be gaming dates, since {self._step_back}",
-                "Give --dates gaming if a date runs on past midnight, or else --dates calendar;"
-                " or set dates in the house file.",
+                words(
+                    "Give ",
+                    parameter("dates", "gaming"),
+                    " if a date runs on past midnight, or else ",
+                    parameter("dates", "calendar"),
+                    "; or set dates in the house file.",
+                ),
             )
         self._notice(
-            f"took the dates for calendar dates, so times before {self._day_starts[:5]} are in the"
-            " gaming day before; if they are gaming dates, give --dates gaming"
+            words(
+                f"took the dates for calendar dates, so times before {self._day_starts[:5]} are"
+                " in the gaming day before; if they are gaming dates, give ",
+                parameter("dates", "gaming"),
+            )
         )
 
     def _survey(self, rows: Iterable[Named]) -> None:
@@ -162,7 +171,7 @@ class Dating:
         for row in rows:
             table, time = row.get("table", ""), row["time"]
             is_plain = PLAIN_TIME_OF_DAY.fullmatch(time)
-            side = row["date"], time >= self._day_starts if is_plain else time
+            side = row.get("date"), time >= self._day_starts if is_plain else time
             side_before, row_before = before.get(table, (None, row))
             for each in (row_before, row) if side != side_before else ():
                 if moment := self._dated(each):

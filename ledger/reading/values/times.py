@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from domain.calendar import YEARS
 from domain.problems import Refused, refusal
+from domain.steps import parameter, words
 from ledger.reading.cells import excerpt
 
 _MONTH_NAMES = (
@@ -43,12 +44,11 @@ _PLAIN_DATES = [
     for form in (
         r"(?P<year>\d{4})[-/.](?P<month>\d\d?|[a-z]+)[-/.](?P<day>\d\d?)",
         r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)",
-        rf"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?{_YEAR}",
         rf"{_DAY}\.?[ /-]?(?P<month>[a-z]+)\.?,?[ /-]?{_YEAR}",
         rf"(?P<month>[a-z]+)\.?[ /-]{_DAY},?[ /-]{_YEAR}",
     )
 ]
-_EITHER_ORDER = re.compile(rf"(\d\d?)[/-](\d\d?)[/-]{_YEAR}", _FLAGS)
+_EITHER_ORDER = re.compile(rf"(\d\d?)(?:[/-]|\. ?)(\d\d?)(?:[/-]|\. ?){_YEAR}", _FLAGS)
 _ALL_TWO_DIGITS = re.compile(r"(\d\d)[-/.](\d\d?|[a-z]{3})[-/.](\d\d)", _FLAGS)
 _LIKELY_YEARS_BACK = 5
 _OFFSET = re.compile(
@@ -78,6 +78,15 @@ def _split(text: str) -> tuple[str, re.Match[str] | None]:
 
 def has_only_time_of_day(text: str) -> bool:
     return bool(PLAIN_TIME_OF_DAY.fullmatch(text) or (_split(text)[1] and not _split(text)[0]))
+
+
+def split_time_of_day(text: str) -> tuple[str, time | None]:
+    """A cell's date as it is written, and its time of day, if it has one."""
+    day, clock = _split(text)
+    try:
+        return day, _time_of_day(clock) if clock else None
+    except ValueError:
+        raise _unreadable(text, "time", "05:45") from None
 
 
 def read_offset(text: str) -> timezone | None:
@@ -110,7 +119,7 @@ def day_of_text(text: str) -> date | None:
     """The day of a cell such as 13/03/2026, which reads only one way."""
     if "/" not in text and text[4:5] == "-":
         return None
-    day_text = _split(text)[0].replace(".", "/")
+    day_text = _split(text)[0]
     with suppress(ValueError, Refused):
         if order := order_shown(day_text):
             return date.fromisoformat(TimeReader(order, lambda _: None).read_day(day_text))
@@ -186,8 +195,6 @@ class TimeReader:
             if month != day and self._order(text, min(month, day), max(month, day)) == "dmy":
                 month, day = day, month
             return date(self._year(match["year"]), month, day)
-        if self._stated_order == "mdy" and re.match(r"\d\d?\. ?\d", text):
-            self._notice("read dates with points, such as 01.03.2026, with the day first")
         for form in _PLAIN_DATES:
             if match := form.fullmatch(text):
                 month = _MONTHS.get(match["month"].lower()) or int(match["month"])
@@ -200,7 +207,7 @@ class TimeReader:
         if self.doubts_year and text[:2] != text[-2:]:
             raise refusal(
                 f"'{text}' may have the year or the day first, and the file does not settle it",
-                "Give --date-order ymd or dmy, or set date_order in the house file.",
+                _say_the_order("ymd", "dmy"),
             )
 
     def _year(self, digits: str) -> int:
@@ -216,7 +223,7 @@ class TimeReader:
         if shown and self._stated_order not in (None, shown):
             raise refusal(
                 f"'{text}' is not a date in the order {self._stated_order}",
-                f"Correct the date, or give --date-order {shown}.",
+                words("Correct the date, or give ", parameter("date_order", shown), "."),
             )
         self._orders_shown.add(shown)
         order = self._stated_order or shown or self._proven_order(text)
@@ -226,12 +233,19 @@ class TimeReader:
     def _proven_order(self, text: str) -> str:
         self._orders_shown.update(map(order_shown, self._for_order))
         orders = [order for order in self._orders_shown if order]
+        if not orders and "." in text:  # as it is written in the countries that use points
+            return "dmy"
         if len(orders) != 1:
             raise refusal(
                 f"'{text}' may have the month or the day first, and the file does not settle it",
-                "Give --date-order mdy or dmy, or set date_order in the house file.",
+                _say_the_order("mdy", "dmy"),
             )
         return orders[0]
+
+
+def _say_the_order(one: str, other: str) -> str:
+    choice = parameter("date_order", one)
+    return words("Give ", choice, f" or {other}, or set date_order in the house file.")
 
 
 def _may_start_with_year(text: str) -> bool:

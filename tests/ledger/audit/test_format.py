@@ -30,6 +30,7 @@ TABLE = '"game":"dynamite","has_fee_box":false,"has_jackpot":true'
 
 # The type, the stored members, and each posting as "flow source target cents".
 GOLDEN = [
+    ("PileCounted", '"cell":"closer","denomination":2500,"pieces":20'),
     ("EntryBooked", f'{HEADING},{SOURCE},"rebooked":true'),
     ("EntryReversed", HEADING),
     (

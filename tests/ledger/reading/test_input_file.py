@@ -113,7 +113,7 @@ FAULTS = {
     "misspelt cards": (CLEAN.replace("cards", "crads"), "no cards column"),
     "doubled": (CLEAN.replace("ref", "Amount"), "'amount' and 'Amount' both mean amount"),
     "row above": (f"{buy_in()}\n{CLEAN}", "line 1: this row is above the header"),
-    "totals": (CLEAN + "Total,,,,,25.00,,,,\n", "line 5: this is a totals row"),
+    "totals": (CLEAN + "Total,,,,,77.00,,,,\n", "line 5: this totals row has 77.00"),
     "cut mid-hand": (log(hand()[0]), "line 2: hand 1 at CD1 begins here and has no end"),
     "cut mid-line": (log(hand()[0]) + f"{AT},CD1,1,be", "line 3: the line seems to be cut off"),
     "cut slip": (CLEAN + f"{AT},CD1,,fill,,10", "line 5: the line seems to be cut off"),

@@ -12,7 +12,7 @@ from ledger.reading.templates import write_templates
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 def test_templates_read_as_empty_files(read, tmp_path, kind):
-    *sheets, house = write_templates(tmp_path / "new", kind, cage=True)
+    *sheets, house = write_templates(tmp_path / "new", kind, cage=True, by_denomination=True)
     assert [read.entries(sheet.read_bytes()) for sheet in sheets] == [[], [], []]
     assert set(tomllib.loads(house.read_text())["tables"]) == {"CD1", "DY1"}
 
@@ -22,7 +22,8 @@ def test_the_workbook_keeps_ids_as_text_and_offers_the_actions(tmp_path):
     assert sheet.column_dimensions["E"].number_format == "@"
     [choices] = sheet.data_validations.dataValidation
     assert str(choices.sqref).startswith("D2:")
-    assert "jackpot-bet" in choices.formula1
+    name, cells = choices.formula1.replace("'", "").split("!")
+    assert "jackpot-bet" in [cell.value for (cell,) in sheet.parent[name][cells]]
 
 
 def test_the_house_file_shows_every_control(tmp_path):
