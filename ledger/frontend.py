@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.cards import JOKER
-from domain.commands import STOP_PARSING
 from domain.entries.actions import ACTIONS
 from domain.findings import FINDING_KINDS
 from domain.ids import DEALER, MOST_ID_CHARACTERS
@@ -17,7 +16,7 @@ from domain.rules.status.kinds import summary_of, tally_of
 from domain.steps import Blank, NextStep, joined, parameter, step, steps_in, words
 from ledger.files.access import create_folder
 from ledger.files.writing import STANDARD_OUTPUT, file_error, make_folder, whole_file, write_whole
-from ledger.formats.command_line import as_typed, typed_report
+from ledger.formats.command_line import STOP_PARSING, as_typed, typed_report
 from ledger.formats.reports import FORMATS, Format, format_named_by
 from ledger.formats.screen import USUAL_WIDTH, Screen
 from ledger.formats.text import counted, plain, width_of, wrap

@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from domain.commands import STOP_PARSING
+from ledger.formats.command_line import STOP_PARSING
 from tests.support import SIGNED
 
 HOUSE = """[casino]

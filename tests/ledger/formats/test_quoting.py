@@ -2,13 +2,13 @@ import subprocess
 
 import pytest
 
-from domain.commands import command_line, shell_line
+from ledger.formats.command_line import shell_line
 
 WORDS = ["tray:Pit 1", "A$(echo x)", "O'Neil", 'say "x"', "`id`", "a;b|c&d", "*", "~", "", "José"]
 
 
 def test_plain_words_need_no_quotes():
-    assert command_line("reverse", "--entry", "fill/F-1", 10) == (
+    assert shell_line("pitledger", "reverse", "--entry", "fill/F-1", 10) == (
         "pitledger reverse --entry fill/F-1 10"
     )
 
