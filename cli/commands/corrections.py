@@ -69,7 +69,7 @@ def adjust(source: str, target: str, amount: str, form: str, **details: Any) -> 
     FROM falls and TO rises, so a shortage goes from the place that lacks it to over-short. With
     --finding it counts as play, and resolves the finding once the whole difference is paid.
 
-    The accounts are cage, tips, player:ID, tray:TABLE, jackpot:TABLE, fee-box:TABLE,
+    The accounts are cage, tips, player:ID, tray:TABLE, jackpot:FUND, reserve:FUND, fee-box:TABLE,
     drop-box:TABLE and over-short:TABLE. Once the cage is open, cage is its chips, and there are
     cash:cage, checks:cage and over-short:cage too.
 

@@ -22,6 +22,8 @@ _HEADINGS = {
     "rebooked": "Booked again",
     "reversed": "Reversed",
     "restatement": "Jackpot restated",
+    "pooling": "Moved to its table's fund",
+    "joining": "Jackpot brought to the fund",
     "hand-gap": "Hand numbers checked",
     "resolution": "Finding resolved",
 }

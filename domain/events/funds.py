@@ -22,7 +22,7 @@ from domain.money import Cents
 
 
 class FundOpened(Event, topic="FundOpened/1"):
-    """A jackpot fund came into the ledger."""
+    """A jackpot fund came into the ledger. A second one corrects the openings by this much."""
 
     needs_approval = True
 

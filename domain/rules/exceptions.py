@@ -173,6 +173,8 @@ def _reversal(bookings: Sequence[Booking]) -> Departure:
 def _amendments(booking: Booking) -> Iterator[Departure]:
     for event in booking.events:
         if isinstance(event, ev.JackpotRestated):
+            if ev.FundClaimed in booking.types and not booking.is_late:
+                continue  # each table's file changes a shared fund's awards, until the day closes
             cover = f", the tray's share by {dollars(event.covered):,}" if event.covered else ""
             detail = f"award to {event.player} in {named(booking)}{cover}"
             yield Departure("restatement", detail, event.amount)
@@ -187,6 +189,8 @@ def _house_change(bookings: Sequence[Booking]) -> Departure:
     match last := booking.events[-1]:
         case ev.TableOpened():
             return Departure("new-table", last.game, last.opening_tray)
+        case ev.FundOpened() | ev.ReserveRulesSet() | ev.FundJoined():
+            return _fund_change(booking)
         case ev.OpeningCorrected():
             detail = f"tray by {dollars(last.tray):,}, jackpot by {dollars(last.jackpot):,}"
             return Departure("opening-corrected", detail, last.tray + last.jackpot)
@@ -231,3 +235,19 @@ def _settings_in(booking: Booking) -> Settings | None:
 
 def _starting_days(booking: Booking) -> dict[tuple[str, ...], str]:
     return {each.path: each.day for each in booking.events if isinstance(each, ev.SettingDated)}
+
+
+def _fund_change(booking: Booking) -> Departure:
+    match booking.events:
+        case [ev.FundOpened() as opened, ev.ReserveRulesSet() as rules]:
+            return Departure("new-fund", _in_words(rules), opened.opening + opened.opening_reserve)
+        case [ev.FundOpened(opening=meter, opening_reserve=reserve)]:
+            detail = f"meter by {dollars(meter):,}, reserve by {dollars(reserve):,}"
+            return Departure("opening-corrected", detail, meter + reserve)
+        case [ev.ReserveRulesSet() as rules]:
+            return Departure("rule-change", _in_words(rules))
+    return Departure("rule-change", f"plays for the fund {getattr(booking.events[0], 'fund', '')}")
+
+
+def _in_words(rules: ev.ReserveRulesSet) -> str:
+    return f"{dollars(rules.percent)}% to the reserve, and a reseed of {dollars(rules.reseed):,}"

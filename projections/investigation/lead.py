@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from domain.steps import NextStep
 from projections.investigation.scene import Effects
 
 
@@ -30,6 +31,7 @@ class Lead(NamedTuple):
     paper: str = ""  # evidence besides the counts, such as a number that is missing
     caveat: str = ""  # why even a full fit does not settle it
     is_a_slips_amount: bool = False  # whether the variance equals the amount of one slip
+    first_step: NextStep | None = None  # where it is not to import or reverse something
 
 
 def slips_of_the_finger(cents: int) -> Iterator[tuple[int, str]]:

@@ -12,6 +12,7 @@ from domain.steps import Blank, NextStep, step, words
 from projections.books import Books
 from projections.facts.checks import day_checks
 from projections.investigation.counts import count_leads
+from projections.investigation.funds import fund_leads
 from projections.investigation.hands import hand_leads
 from projections.investigation.lead import Odds
 from projections.investigation.ranking import Evidence, Fit, ranked
@@ -20,7 +21,7 @@ from projections.investigation.slips import slip_leads
 from projections.investigation.unexplained import whom_to_ask
 from projections.report import Column, Report, money, tabulate
 
-_FINDERS = (slip_leads, count_leads, hand_leads)
+_FINDERS = (slip_leads, count_leads, hand_leads, fund_leads)
 _MOST_CAUSES, _MOST_OF_ONE_KIND = 5, 3
 _COLUMNS = (
     Column("table"),
@@ -89,7 +90,7 @@ def _where_to_look(scene: Scene, spot: Spot) -> NextStep:
     if scene.is_table(spot.table):
         return step("entries", day=spot.day, table=spot.table)
     if spot.check in ("jackpot", "reserve"):
-        return step("report jackpots", day=spot.day)
+        return step("report jackpots", day=spot.day, table=spot.table)
     return step("report cage", day=spot.day, per=spot.shift and "shift")
 
 
@@ -123,7 +124,9 @@ def _mending(scene: Scene, fit: Fit) -> tuple[str, NextStep]:
     """What to do, and the first step of it."""
     lead = fit.lead
     if lead.entry is None:
-        return f"Find the paper, and {lead.remedy}", step("import", Blank("FILE"))
+        return f"Find the paper, and {lead.remedy}", lead.first_step or step(
+            "import", Blank("FILE")
+        )
     if fit.evidence == Evidence.WEAK:  # a reversal on weak evidence could cover up a theft
         return "Change nothing unless the paper says so", step("show", lead.entry)
     has_staff = staff_before(scene.books.history(STAFF), scene.books.position + 1)

@@ -238,6 +238,8 @@ class Scene:
 
     def takes_as_play(self, spot: Spot) -> bool:
         """With no hand log, whatever such a count finds is taken to be the table's play."""
+        if fund := self.house.funds.get(id_key(spot.table)):
+            return self.house.is_fed_by_counts(fund, spot.day)
         if not self.is_table(spot.table) or spot.check == "opener" or spot.is_sheet_figure:
             return False
         table = self.house.table(spot.table)

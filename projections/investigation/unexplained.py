@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from domain.calendar import Period
+from domain.ids import id_key
 from projections.investigation.scene import Scene, Spot, amount, second_of
 from projections.models.clues import standing_findings, standing_hands
 from projections.models.signers import signers_by
@@ -14,9 +15,12 @@ _MOST_LISTED = 8
 def whom_to_ask(scene: Scene, spot: Spot) -> str:
     db, shift, day = scene.books.db, scene.shift_of(spot), Period(spot.day, spot.day)
     starts, ends = shift.starts.timestamp(), shift.ends.timestamp()
+    fund = scene.house.funds.get(id_key(spot.table))
+    tables = fund.tables_on(spot.day) if fund else [spot.table]
     dealers = {
         hand.entry: hand.dealer
-        for hand in standing_hands(db, spot.table, day)
+        for table in tables
+        for hand in standing_hands(db, table, day)
         if starts <= second_of(hand.played_at or hand.day) < ends
     }
     slips = [
@@ -31,8 +35,9 @@ def whom_to_ask(scene: Scene, spot: Spot) -> str:
     ]
     slips.sort(key=lambda slip: -slip.says.cents)
     findings = [
-        f"{finding.kind} in hand {finding.hand} ({finding.id})"
-        for finding in standing_findings(db, spot.table, spot.day)
+        f"{finding.kind} in hand {finding.hand}{f' at {table}' if fund else ''} ({finding.id})"
+        for table in tables
+        for finding in standing_findings(db, table, spot.day)
         if finding.entry in dealers
     ]
     entries = {spot.entry, *(slip.entry for slip in slips)}

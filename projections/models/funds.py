@@ -38,7 +38,8 @@ FUND_CHANGES = StoredTable("fund_changes", FundChangeRow, ["position"], touched=
 
 def _opened(event: ev.FundOpened, booking: Booking, changes: Changes) -> None:
     day = booking.heading.posting_day
-    changes.insert(FUNDS, FundRow(event.fund, event.opening, event.opening_reserve, day))
+    row = FundRow(event.fund, event.opening, event.opening_reserve, day)
+    changes.add(FUNDS, row, "opening", "opening_reserve")
 
 
 def _rules_set(event: ev.ReserveRulesSet, booking: Booking, changes: Changes) -> None:

@@ -130,6 +130,7 @@ def only_table(
 ) -> Callable[[Books, Period], Report]:
     def drawn(books: Books, period: Period) -> Report:
         name, report = books.house.place_name(table or ""), draw(books, period)
-        return replace(report, rows=[row for row in report if row.get("table") == name])
+        rows = [row for row in report if name in (row.get("table"), row.get("fund"))]
+        return replace(report, rows=rows)
 
     return draw if table is None else drawn

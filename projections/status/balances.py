@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from domain.accounting.accounts import FUND_PLACES
 from domain.calendar import BEGINNING, FOREVER, Period
 from domain.rules.status.balances import PlaceBalance, impossible_balance
 from domain.rules.status.rows import StatusRow, row_id
@@ -22,22 +23,30 @@ def impossible_balances(survey: Survey) -> Iterator[StatusRow]:
 
 def _left_standing(survey: Survey) -> Iterator[StatusRow]:
     """The trays and jackpots that no open day's checks will show."""
-    for table in survey.books.house.tables.values():
-        for place in ("tray", "jackpot"):
-            account = f"{place}:{table.name}"
-            balance = PlaceBalance(table, place, account_change(survey.db, account, Period()))
-            if not balance.is_impossible:
-                continue
-            day = last_day_moved(survey.db, account)
-            if day == BEGINNING:  # an opening balance has no day, and its table retired with it
-                day = table.retired_on or day
-            if survey.covers(day) and not _is_checked(survey, balance, day):
-                yield impossible_balance(balance, day)
+    house = survey.books.house
+    places = [
+        (table.name, place, table.retired_on)
+        for table in house.tables.values()
+        for place in ("tray", "jackpot")
+    ]
+    places += ((fund.name, place, None) for fund in house.funds.values() for place in FUND_PLACES)
+    for owner, place, retired_on in places:
+        account = f"{place}:{owner}"
+        balance = PlaceBalance(
+            owner, place, account_change(survey.db, account, Period()), retired_on
+        )
+        if not balance.is_impossible:
+            continue
+        day = last_day_moved(survey.db, account)
+        if day == BEGINNING:  # an opening balance has no day, and its table retired with it
+            day = retired_on or day
+        if survey.covers(day) and not _is_checked(survey, balance, day):
+            yield impossible_balance(balance, day)
 
 
 def _is_checked(survey: Survey, balance: PlaceBalance, day: str) -> bool:
-    return not balance.table.retired_on and any(
-        (check.table, check.name) == (balance.table.name, balance.place)
+    return not balance.retired_on and any(
+        (check.table, check.name) == (balance.owner, balance.place)
         and (day >= survey.first_open_day or check.counted is not None)
         for check in survey.checks(day)
     )

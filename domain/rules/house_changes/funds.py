@@ -21,6 +21,7 @@ def fund_changes(setup: Setup) -> Iterator[Change | Fault]:
     yield from _names_in_use(setup)
     for key, fund in setup.house.funds.items():
         if known := known_funds.get(key):
+            yield from _corrected_opening(setup, known, fund)
             yield from _changes(setup, known, fund)
         else:
             yield _opening(setup, fund)
@@ -44,21 +45,43 @@ def _opening(setup: Setup, fund: Fund) -> Change:
     opened = ev.FundOpened(
         fund=fund.name, opening=fund.opening, opening_reserve=fund.opening_reserve
     )
-    held = (
-        f"{dollars(fund.opening):,} on the meter and {dollars(fund.opening_reserve):,} in reserve"
-    )
     rules = _about(fund.name, setup.first_open_day), [opened, _rules_event(fund)]
-    return Change(f"Added the jackpot fund {fund.name}, with {held}.", Draft(*rules))
+    return Change(f"Added the jackpot fund {fund.name}, with {_held(fund)}.", Draft(*rules))
+
+
+def _corrected_opening(setup: Setup, known: Fund, fund: Fund) -> Iterator[Change | Fault]:
+    """An opening can be corrected until its day is closed. Both figures stay on record."""
+    # The ledger counts the opening jackpots of a fund's first tables as part of the fund's own.
+    meter, reserve = known.opening - known.opening_from_tables, known.opening_reserve
+    if (meter, reserve) == (fund.opening, fund.opening_reserve):
+        return
+    if known.opened_on < setup.first_open_day:
+        yield Fault(
+            ("funds", fund.name, "opening" if meter != fund.opening else "opening_reserve"),
+            f"the opening of the fund {known.name} can no longer change: its first day is closed",
+            f"Put it back to opening = {dollars(meter)} and opening_reserve = {dollars(reserve)}."
+            " Money that moved needs an adjustment.",
+        )
+        return
+    more = ev.FundOpened(
+        fund=known.name,
+        opening=fund.opening - meter,
+        opening_reserve=fund.opening_reserve - reserve,
+    )
+    draft = Draft(_about(known.name, known.opened_on), [more])
+    yield Change(
+        f"Corrected the fund {known.name}: it opened with {_held(fund)}.",
+        draft,
+        corrected_table=known.name,
+    )
+
+
+def _held(fund: Fund) -> str:
+    meter, reserve = dollars(fund.opening), dollars(fund.opening_reserve)
+    return f"{meter:,} on the meter and {reserve:,} in reserve"
 
 
 def _changes(setup: Setup, known: Fund, fund: Fund) -> Iterator[Change | Fault]:
-    # The ledger counts the opening jackpots of a fund's first tables as part of the fund's own.
-    given = known.opening - known.opening_from_tables
-    for key, was in (("opening", given), ("opening_reserve", known.opening_reserve)):
-        if was != getattr(fund, key):
-            cause = f"the {key} of the fund {known.name} can never change"
-            remedy = f"Put it back to {dollars(was)}. Money that moved needs an adjustment."
-            yield Fault(("funds", fund.name, key), cause, remedy)
     [wanted], latest = fund.rules, known.rules[-1]
     day = setup.day if setup.applies_from else setup.open_today
     replaced = [known.rules_on(day), *(rules for rules in known.rules if rules.day > day)]

@@ -28,5 +28,3 @@ def join_fund(writer: Writer, table: str, signoff: Signoff) -> None:
         terms = house.fund_terms(table, subject.day)
         if events := moved_to_fund(table, standing, terms, claim.settlement if claim else None):
             journal.append(ev.EntryAmended, subject, events, signoff, purpose="pooling")
-    for name in (table, fund.name):
-        writer.jackpots.review(name, first_day)

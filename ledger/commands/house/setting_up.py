@@ -1,14 +1,16 @@
 """`setup`: load what the ledger knows, decide how the house file differs, and record that."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from domain.rules.house_changes import decide_setup
-from domain.rules.house_changes.setup import Release2Request
+from domain.rules.house_changes.setup import Change, Release2Request
 from domain.signoff import Signoff
 from domain.steps import joined
 from ledger.commands.house.house_file import parse_house_file
+from ledger.commands.house.joining import join_fund
 from ledger.commands.house.staffing import StoredStaff, read_stored, staff_now
 from ledger.commands.writing.journal import Journal
 from ledger.commands.writing.writer import Writer
@@ -48,8 +50,7 @@ def record_house(
     for change in changes:
         if change.draft:
             journal.book(change.draft, signoff, file=file.name)
-    if relogged := [change.relogged_table for change in changes if change.relogged_table]:
-        _post_takings(journal, relogged, setup.day)
+    _book_what_follows(journal, changes, signoff)
     return joined("\n", (change.summary for change in changes)) or "Nothing has changed."
 
 
@@ -58,11 +59,19 @@ def _release_2_request(journal: Journal, text: str) -> Release2Request:
     return Release2Request(is_strict, latest_settings(journal.db))
 
 
-def _post_takings(journal: Journal, tables: list[str], first_day: str) -> None:
-    """Days that are counted already gain or lose their takings at once."""
+def _book_what_follows(journal: Journal, changes: Sequence[Change], signoff: Signoff) -> None:
+    """The open days that are booked already gain or lose their takings and awards at once."""
+    joining = [change.joining_table for change in changes if change.joining_table]
+    changed = [change.relogged_table or change.corrected_table for change in changes]
+    if not (names := [*joining, *filter(None, changed)]):
+        return
     journal.flush()
-    writer = Writer(journal)
-    for table in tables:
-        for day in counted_days_from(writer.db, table, first_day):
-            writer.takings.touch(day, [table])
+    writer, first_open = Writer(journal), journal.first_open_day
+    for table in joining:
+        join_fund(writer, table, signoff)
+    names += [fund.name for fund in map(writer.house.fund_joined_by, names) if fund]
+    for name in dict.fromkeys(names):
+        writer.jackpots.review(name, first_open)
+        for day in counted_days_from(writer.db, name, first_open):
+            writer.takings.touch(day, [name])
     writer.settle()

@@ -118,6 +118,8 @@ def _table_in(books: Books, move: Transfer) -> str | None:
 def _win_explained(book: DayBook, takings: Booking) -> str | None:
     """The sum behind a counted table's win, and its slips, as known on the posting day."""
     heading = takings.heading
+    if book.books.house.is_shared_fund(heading.table or ""):
+        return None
     table = book.books.house.table(heading.table or "")
     for line in table_days(book, [table]):
         if line.shift.name == heading.label and line.counted:

@@ -11,6 +11,7 @@ from domain.entries.rows import player_of
 from domain.ids import id_key, label_key
 from domain.money import dollars, dollars_or_text
 from domain.problems import refusal
+from domain.rules.jackpots import given_by
 from domain.steps import Blank, step, words
 from projections.reports.entries.event_rows import in_words
 from projections.reports.entries.hand_story import (
@@ -155,6 +156,13 @@ def _remark(event: ev.Event) -> str | None:
             return f"{event.player} was paid {dollars(event.amount):,} more than the jackpot held."
         case ev.JackpotRestated():
             return _restatement(event)
+        case ev.FundFed():
+            meter, reserve = given_by([event])
+            kept = f", and {dollars(reserve):,} into its reserve" if reserve else ""
+            return f"{dollars(meter):,} went on the meter of {event.fund}{kept}."
+        case ev.FundClaimed() if event.reseeded:
+            way = "from its reserve" if event.reseeded > 0 else "back to its reserve"
+            return f"To reseed {event.fund}, {dollars(abs(event.reseeded)):,} moved {way}."
         case ev.LegAbsorbed():
             return (
                 f"The closed count of {event.counted_on} already held this change of"
