@@ -92,10 +92,12 @@ def _close(writer: Writer, wanted: CloseWanted, signoff: Signoff) -> list[str]:
 
 def _sign_in_turn(writer: Writer, wanted: CloseWanted, today: str, signoff: Signoff) -> list[str]:
     """Sign one day of several, and book all that follows from it before the next is looked at."""
-    journal, of_day = writer.journal, Writer(writer.journal)
+    journal, watchers = writer.journal, writer.journal.watchers.copy()
+    of_day = Writer(journal)
     survey = Survey(of_day.books, Period(journal.first_open_day, wanted.day), today)
     lines = _sign(of_day, wanted, survey, signoff)
     of_day.settle()
+    journal.watchers[:] = watchers  # else each day's would go on watching every later day
     journal.bring_totals_up()
     journal.first_open_day = shift_day(wanted.day, 1)
     writer.warnings += of_day.warnings

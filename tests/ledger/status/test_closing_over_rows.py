@@ -2,9 +2,11 @@
 
 import os
 import subprocess
+from cProfile import Profile
 
 import pytest
 
+from domain.calendar import shift_day
 from ledger import Ledger, Refused
 from tests.ledger.commands.approvals.staff import by
 from tests.ledger.status import month as plant
@@ -150,3 +152,20 @@ def test_a_night_in_the_middle_of_play_neither_fails_nor_says_that_all_is_well(s
     night = room.nightly()
     assert night.exit_code == 0
     assert night.verdict == "Still to come, on a day that has not ended: 4 places not counted."
+
+
+def test_closing_five_times_the_days_is_five_times_the_work(new_target, tmp_path):
+    """Work is counted in calls, so that the speed of the machine does not come into it."""
+
+    def calls_to_close(number):
+        days = [shift_day(TODAY, back - number) for back in range(number)]
+        with Ledger(new_target(), by="Ana") as ledger:
+            ledger.setup(tmp_path / "house.toml")
+            Month(days).book(ledger)
+            with Profile() as profile:
+                ledger.close_day(days[-1], through=True, approved_by="Lee")
+        return sum(each.callcount for each in profile.getstats())
+
+    (tmp_path / "house.toml").write_text(house())
+    calls_to_close(2)  # loads the modules
+    assert calls_to_close(60) < 5.5 * calls_to_close(12)
