@@ -10,7 +10,8 @@ from domain.accounting.accounts import PLAYER
 from domain.entries.rows import player_of
 from domain.ids import DEALER, id_key
 
-_FREE_TEXT = ("note", "ref", "reason", "file", "detail", "why")  # fields that could name anybody
+# The fields whose text could name anybody.
+_FREE_TEXT = ("note", "ref", "reason", "file", "detail", "expected", "actual")
 
 
 def players_in(event: ev.Event) -> list[str]:
@@ -51,6 +52,6 @@ def shown_to(event: ev.Event, own_ids: Collection[str], others: Collection[str])
     return replace(event, **dict.fromkeys(telling, "(left out)"))
 
 
-def _names_any(text: str | None, names: Collection[str]) -> bool:
-    key = id_key(text or "")
+def _names_any(text: object, names: Collection[str]) -> bool:
+    key = id_key(text) if isinstance(text, str) else ""
     return any(re.search(rf"(?<![^\W_]){re.escape(id_key(name))}(?![^\W_])", key) for name in names)

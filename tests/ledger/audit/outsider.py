@@ -137,7 +137,7 @@ def extends(leaves, note, key_line):
 
 def read_archive(content):
     header, *leaves, trailer, nothing = gzip.decompress(content).split(b"\n")
-    assert header in (b"pitledger-archive 1", b"pitledger-archive 2")
+    assert header in [b"pitledger-archive %d" % version for version in (1, 2, 3)]
     assert nothing == b""
     assert trailer.decode() == f"end {len(leaves)} {root(leaves).hex()}"
     return leaves

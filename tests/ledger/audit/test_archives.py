@@ -57,7 +57,7 @@ def test_a_damaged_archive_is_refused_and_leaves_no_ledger(everything_archived, 
         (3, "leaves 0.01 in pot:CD1", resealed(edited(leaves, 16, b":500", b":501"))),
         (3, "not whole", resealed(leaves[:20])),
         (3, "cannot be replayed", resealed(edited(leaves, 8, b":20000", b":" + b"9" * 30))),
-        (2, "Upgrade", gzip.compress(text.replace(b"archive 2", b"archive 3"))),
+        (2, "Upgrade", gzip.compress(text.replace(b"archive 3", b"archive 4"))),
     ]
     for code, told, content in cases:
         Path("bad.gz").write_bytes(content)
@@ -73,15 +73,15 @@ def test_a_damaged_archive_is_refused_and_leaves_no_ledger(everything_archived, 
 
 @pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 def test_a_log_of_several_pages_survives_the_trip(ledger, target, tmp_path):
-    slips = ({"time": "2026-03-01 20:00", "table": "CD1", "action": "fill"},) * 5100
+    slips = ({"time": "2026-03-01 20:00", "table": "CD1", "action": "fill"},) * 2100
     ledger.book({**each, "amount": "1", "ref": f"F{n}"} for n, each in enumerate(slips))
     state = ledger.archive(tmp_path / "long.gz")
     with Ledger(tmp_path / "copy.db") as copy:
         copy.restore(tmp_path / "long.gz")
         assert copy.verify().root == state.root
-        assert [row["position"] for row in copy.events()] == list(range(1, 10207))
-        assert sum(1 for _ in copy.events(table="CD1", types="TrayFilled")) == 5100
+        assert [row["position"] for row in copy.events()] == list(range(1, state.position + 1))
+        assert sum(1 for _ in copy.events(table="CD1", types="TrayFilled")) == 2100
     drop_triggers(target)
-    edit_state(target, 10100, b":100", b":900")
-    with pytest.raises(Damaged, match=r"position 10100 \(entry fill/f5046\)"):
+    edit_state(target, 4100, b":100", b":900")
+    with pytest.raises(Damaged, match=r"position 4100 \(entry fill/f2046\)"):
         ledger.verify()

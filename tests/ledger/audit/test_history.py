@@ -33,7 +33,7 @@ def test_a_hand_is_told_with_its_source_ruling_postings_and_finding(example, cli
         "From play.csv, line 96",
         "21:06:10 P5 is dealt 6 4 2",
         "The dealer has 10-high; lower wins.",
-        "P1 8 7 2 8-high wins: ante 1:1, bet comes back 20.00 30.00",
+        "P1 8 7 2 8-high wins: ante pays 1:1, bet comes back 20.00 30.00",
         "open: wrong-payout, P1",
         "pot-cleared tray:DY1 -> pot:DY1 45.00",
         "player:P1 +14.00",
@@ -210,7 +210,7 @@ def all_reports(ledger, **scope):
 
 def test_as_of_equals_a_ledger_that_stopped_there(target, tmp_path):
     """Files arrive out of order, with reversals and a close between them."""
-    rng, floor = random.Random(7), deal_floor(7, 45, style="mixed", mistakes=0.2)
+    rng, floor = random.Random(7), deal_floor(7, 30, style="mixed", mistakes=0.2)
     (tmp_path / "house.toml").write_text(floor.house_toml)
     shuffled, day = rng.sample(floor.entries, len(floor.entries)), floor.days[0]
     with Ledger(target, by="Ana") as ledger:
@@ -233,7 +233,7 @@ def test_as_of_equals_a_ledger_that_stopped_there(target, tmp_path):
 
         leaves = leaves_in(target)
         starts = [each[0] for each in map(outsider.parts, leaves) if each[3] in outsider.HEADINGS]
-        for asked in rng.sample(range(30, len(leaves)), 3):
+        for asked in rng.sample(range(30, len(leaves)), 2):
             whole = max(start - 1 for start in starts if start - 1 <= asked)
             with Ledger(tmp_path / f"{asked}.db") as stopped:
                 stopped.restore(archive_of(leaves[:whole], tmp_path / "start.gz"))

@@ -162,7 +162,7 @@ def test_every_edited_read_model_is_found_and_rebuild_mends_it(everything, targe
         run_sql(target, statement)
         told = damage(everything)
         assert where in told
-        assert "pitledger rebuild" in told
+        assert "rebuild()" in told
         everything.rebuild()
     assert everything.verify().notices == ()
 
@@ -312,9 +312,9 @@ def test_the_database_refuses_edits_and_verify_notes_when_it_would_not(example, 
 
 
 def test_a_newer_format_is_refused(example, target):
-    run_sql(target, "UPDATE log_head SET format_version = 3")
+    run_sql(target, "UPDATE log_head SET format_version = 4")
     for call in (example.verify, example.rebuild, example.events, example.findings):
-        with pytest.raises(Refused, match=r"format 3, newer.*Upgrade"):
+        with pytest.raises(Refused, match=r"format 4, newer.*Upgrade"):
             call()
 
 
