@@ -21,6 +21,7 @@ SQL = re.compile(
 COMMAND_OR_OPTION = re.compile(r"(?<![\w-])--[a-z]|(: |`)pitledger [a-z]")
 HANDLES = frozenset({"Books", "Connection", "Database", "Session", "Writer", "db", "writer"})
 REWRITING = frozenset({"sub", "subn", "findall", "finditer", "search", "match", "replace"})
+QUERYING = frozenset({"rows", "value", "stream"})
 SQL_VARIABLES = frozenset({"statement", "script", "sql"})
 
 Complaints = Iterator[tuple[int, str]]
@@ -55,14 +56,14 @@ def sql_stays_in_its_rooms(path: str, tree: ast.AST) -> Complaints:
             if SQL.search(text):
                 yield line, "SQL belongs in a named query, in projections/models or ledger/log"
     # A database's driver may need its own parameter marks and types, so the log is left out.
-    for node in ast.walk(tree) if path.startswith("projections/") else ():
-        is_rewriting = (
-            isinstance(node, ast.Call)
-            and getattr(node.func, "attr", None) in REWRITING
-            and any(name in SQL_VARIABLES for _, name in names(node))
-        )
-        if is_rewriting:
-            yield getattr(node, "lineno", 0), "nothing searches or rewrites the text of a statement"
+    for call in ast.walk(tree) if path.startswith("projections/") else ():
+        if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute)):
+            continue
+        if call.func.attr in REWRITING and any(name in SQL_VARIABLES for _, name in names(call)):
+            yield call.lineno, "nothing searches or rewrites the text of a statement"
+        is_direct = call.func.attr in QUERYING and ast.unparse(call.func.value).endswith("db")
+        if is_direct and not path.startswith("projections/store/"):
+            yield call.lineno, "a query names its tables, with db.over(TABLE, ...)"
 
 
 def next_steps_are_data(path: str, tree: ast.AST) -> Complaints:

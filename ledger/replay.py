@@ -13,13 +13,14 @@ from ledger.log.ranges import over_ranges
 from ledger.log.schema import FORMAT_VERSION, is_current, may_migrate, migrate, missing_read_models
 from ledger.log.sqlite import scratch_read_models
 from ledger.progress import Progress
-from projections.projector import Projector
+from projections.models import READ_MODELS
 from projections.store.database import Database
+from projections.store.projector import Projector
 
 
 def _replay(log: Log, into: Database, position: int, progress: Progress) -> None:
     """Empty the read models and fill them again. Each event's hash is checked first."""
-    Projector(into).start_over()
+    Projector(into, READ_MODELS).start_over()
     with closing(over_ranges(open_log(log.db, log.head), _folded, progress, position)) as writes:
         make_writes(writes, into)
 
@@ -27,7 +28,7 @@ def _replay(log: Log, into: Database, position: int, progress: Progress) -> None
 def _folded(pages: Iterator[list[StoredRow]], after: int) -> Iterator[Write]:
     """A fold never queries, so a range can be folded without those before it."""
     held = HeldWrites()
-    projector = Projector(held)
+    projector = Projector(held, READ_MODELS)
     for booking in whole_bookings_in(pages, after):
         projector.apply(booking)
     projector.finish()

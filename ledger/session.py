@@ -21,14 +21,15 @@ from ledger.log.log import Log, bookings_in
 from ledger.log.schema import FORMAT_VERSION, projected
 from ledger.log.spans import rows_in_span, spans_of
 from ledger.progress import Progress
-from projections.books import Books
-from projections.merged import open_books
-from projections.models import layout
+from projections.books import Books, open_books
+from projections.models import READ_MODELS, layout
 from projections.models.house import load_house
-from projections.moments import position_at, restated_by, time_of
-from projections.past import Past
+from projections.models.moments import position_at, restated_by, time_of
 from projections.report import Report
 from projections.store.database import Database, Record
+from projections.store.past import Past
+from projections.store.projector import totals_by_day_of
+from projections.store.view import View
 
 if TYPE_CHECKING:
     from ledger.files.keys import PrivateKey
@@ -64,7 +65,7 @@ def period_of(scope: Days) -> Period:
 def today_of(books: Books, as_of: Moment | None = None) -> str:
     """The gaming day that is under way; for a past moment, as its last booking was recorded."""
     is_now = as_of is None or str(as_of).strip().lower() == "now"
-    recorded_at = None if is_now else time_of(books, books.position)
+    recorded_at = None if is_now else time_of(books.db, books.position)
     moment = datetime.fromisoformat(recorded_at) if recorded_at else datetime.now(UTC)
     return books.house.casino.calendar.gaming_day(moment)
 
@@ -171,10 +172,10 @@ class Snapshot(NamedTuple):
             notify(f"the log ends at position {head.position}")
         if position >= head.position and recorded_at >= head.recorded_at:
             return head.position
-        reached = position_at(self.today, position, recorded_at)
+        reached = position_at(self.models, min(position, head.position), recorded_at)
         if position and not reached:
             notify(f"nothing had been recorded by {moment}")
-        if end := restated_by(self.today, reached):
+        if end := restated_by(self.models, reached, head.position):
             notify(
                 f"position {reached} is inside a write that goes on to restate a jackpot;"
                 f" the books were next whole at {end}"
@@ -188,18 +189,32 @@ class Snapshot(NamedTuple):
             yield self.today._replace(at=self.books_at)
             return
         with ExitStack() as cleanup:
-            scratch, dialect = partial(_scratch_books, cleanup), self.models.dialect
-            past = Past(self.models, dialect, position, self.bookings, scratch)
-            models: Database = past
+            models, scratch = self.models, partial(_scratch_books, cleanup)
+            past = Past(
+                models, models.dialect, position, partial(self._totals_of, scratch), scratch
+            )
+            moment: Past | None = past
             if self.session.replays:
                 from ledger.replay import replayed
 
                 models = cleanup.enter_context(replayed(self.log, position, self.session.progress))
-                dialect = "sqlite"
-            house = load_house(models) or House(self.today.house.casino, {})
+                moment = None
+            house = load_house(View(models, models.dialect, moment))
             history = partial(self.log.history, until=position)
-            books = open_books(models, dialect, house, position, history)
+            books = open_books(
+                models,
+                models.dialect,
+                house or House(self.today.house.casino, {}),
+                position,
+                history,
+                moment,
+            )
             yield books._replace(at=self.books_at, last_day=past.last_day)
+
+    def _totals_of(
+        self, scratch: Callable[[], Database], chosen: Iterable[Record]
+    ) -> dict[str, list[Record]]:
+        return totals_by_day_of(self.bookings(chosen), scratch(), READ_MODELS)
 
     def report(self, draw: Callable[[Books, Period], Report], scope: Scope) -> Report:
         as_of = scope.get("as_of")

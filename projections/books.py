@@ -8,7 +8,9 @@ from domain.booking import Booking, History
 from domain.calendar import FOREVER
 from domain.house.house import House
 from domain.ids import id_key
+from projections.models.patrons import people_by_alias
 from projections.store.database import Database, Record
+from projections.store.view import Moment, View
 
 Reader = Callable[[Iterable[Record]], Iterator[Booking]]  # the bookings at some (position, size)
 
@@ -42,3 +44,19 @@ class Books(NamedTuple):
 
     def ids_of(self, person: str) -> list[str]:
         return [person, *(self.merges.aliases.get(person, ()) if self.merges else ())]
+
+
+def open_books(
+    db: Database,
+    dialect: str,
+    house: House,
+    position: int,
+    history: History,
+    moment: Moment | None = None,
+) -> Books:
+    """The books now, or at a past `moment`. A merge is applied as they are read."""
+    as_logged = View(db, dialect, moment) if moment else db
+    if aliases := people_by_alias(as_logged):
+        merged = View(db, dialect, moment, aliases)
+        return Books(merged, house, position, history, Merges(aliases, as_logged))
+    return Books(as_logged, house, position, history)

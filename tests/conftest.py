@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from ledger import Ledger
 from tests.cluster import Cluster, find_programs
+from tests.named_tables import check_every_query
 from tests.projections.reports.casino import HOUSE
 from tests.support import EXAMPLE, run_cli
 
@@ -15,6 +16,7 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+check_every_query()
 gc.set_threshold(50_000)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts compiles all
 

@@ -20,9 +20,10 @@ from ledger.log.ranges import over_ranges
 from ledger.log.searches import StreamEnds, drop_indexes
 from ledger.log.tree import positions
 from ledger.progress import Progress
+from projections.models import READ_MODELS
+from projections.models.moments import CLOCK
 from projections.models.register import floor_kinds
-from projections.moments import CLOCK
-from projections.projector import Projector
+from projections.store.projector import Projector
 
 _BOOKINGS_A_BATCH = 200
 _RECORDING_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z", re.ASCII)
@@ -76,7 +77,7 @@ class Inspection:
     def __init__(self, scratch: Connection, into: Connection) -> None:
         self._into = into
         self.succession = Succession(scratch)
-        self.projector = Projector(into)
+        self.projector = Projector(into, READ_MODELS)
         self.projector.start_over()
 
     def recall(self, bookings: Iterable[Booking]) -> None:
@@ -108,7 +109,7 @@ class _Stretch(NamedTuple):
 def inspect_whole_log(log: Log, scratch: Connection, progress: Progress) -> str:
     """As an Inspection from the start, but with workers. Returns the last recording time."""
     succession = Succession(scratch)
-    Projector(scratch).start_over()
+    Projector(scratch, READ_MODELS).start_over()
     drop_indexes(scratch)
     with closing(over_ranges(log, _stretches, progress)) as stretches:
         for stretch in stretches:
@@ -121,7 +122,7 @@ def inspect_whole_log(log: Log, scratch: Connection, progress: Progress) -> str:
 
 def _stretches(pages: Iterator[list[StoredRow]], after: int) -> Iterator[_Stretch]:
     held, start = HeldWrites(), after
-    projector = Projector(held)
+    projector = Projector(held, READ_MODELS)
     for batch in _batches(whole_bookings_in(_in_step(pages), after)):
         until = batch[-1].last_position
         yield _Stretch(after, until, links=_links(batch))

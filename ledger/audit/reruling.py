@@ -10,6 +10,7 @@ from domain.entries.rows import events_of, rows_of
 from domain.events import transfers_of
 from domain.games import GAMES
 from domain.house.house import House
+from domain.house.staff import LOGIN
 from domain.money import dollars
 from domain.problems import Refused, refusal
 from domain.rules.fund_steps import known_before
@@ -31,14 +32,21 @@ class Reruling:
         self.hands = 0
         self._rows: list[dict[str, Value]] = []
         self._unlisted = 0
+        self._may_be_first_edition = True
 
     def take(self, booking: Booking, house: House) -> None:
         """`house` is as the ledger knew it when this was booked."""
         heading = booking.heading
+        if heading.kind == LOGIN:  # release 3 notes one at its first write, and no earlier one did
+            self._may_be_first_edition = False
         if heading.kind != "hand" or not isinstance(heading, ev.EntryBooked):
             return
         self.hands += 1
-        self._list(booking, _differences(booking, heading, house))
+        differences = list(_differences(booking, heading, house))
+        if differences and self._may_be_first_edition:
+            as_then = list(_differences(booking, heading, house, first_edition=True))
+            differences = min(differences, as_then, key=len)
+        self._list(booking, differences)
 
     def take_close(self, booking: Booking, db: Database, house: House) -> None:
         """Hold what was signed to the books as they then stood, which `db` has just reached."""
@@ -84,9 +92,11 @@ def _figures(checks: Iterable[Check]) -> dict[str, Value]:
     }
 
 
-def _differences(booking: Booking, heading: ev.EntryBooked, house: House) -> Iterator[_Difference]:
+def _differences(
+    booking: Booking, heading: ev.EntryBooked, house: House, *, first_edition: bool = False
+) -> Iterator[_Difference]:
     try:
-        today = _rule_again(booking, heading, house)
+        today = _rule_again(booking, heading, house, first_edition=first_edition)
     except Refused as error:
         yield "the hand", "accepted", f"refused: {error.problems[0].cause}"
         return
@@ -106,12 +116,14 @@ def _differences(booking: Booking, heading: ev.EntryBooked, house: House) -> Ite
     yield from ((summary, None, "raised") for summary in (new_findings - old_findings).elements())
 
 
-def _rule_again(booking: Booking, heading: ev.EntryBooked, house: House) -> list[ev.Event]:
+def _rule_again(
+    booking: Booking, heading: ev.EntryBooked, house: House, *, first_edition: bool
+) -> list[ev.Event]:
     table, rows = house.table(heading.table or ""), rows_of(booking.events, heading.dealer)
     if table.game not in GAMES or not rows:
         raise refusal(f"it is not a hand of {' or '.join(GAMES)}", "Upgrade pitledger.")
     try:
-        ruled = rule_at_table(rows, table)
+        ruled = rule_at_table(rows, table, first_edition=first_edition)
     except (LookupError, TypeError, ValueError):  # stored cards and rules are not validated again
         raise refusal("its cards, times or rules cannot be read", "Run verify.") from None
     terms, before = house.fund_terms(table.name, heading.day), known_before(booking)

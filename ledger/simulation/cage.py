@@ -102,7 +102,7 @@ class SimulatedCage:
         if held["chips"] < 0:
             raise refusal(
                 "the cage has too few chips for this much play",
-                "Give fewer --hands, or use a ledger with more opening_chips.",
+                "Simulate fewer hands, or use a ledger with more opening_chips.",
             )
         expected = {name: held[name] for name in HOLDINGS}
         if rng.random() < variance_rate:

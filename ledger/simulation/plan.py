@@ -10,6 +10,7 @@ from domain.accounting.holdings import HOLDINGS
 from domain.calendar import YEARS, Period, parse_day, shift_day
 from domain.house.house import House, Table
 from domain.problems import refusal
+from domain.steps import parameter, words
 from ledger.simulation.games import ROUNDS
 from ledger.simulation.round import STYLES
 from ledger.simulation.schedule import HANDS_A_DAY
@@ -17,6 +18,7 @@ from projections.books import Books
 from projections.facts.cage import held_before
 from projections.facts.day_book import DayBook
 from projections.models.days import first_open_day
+from projections.models.numbering import highest_marker_number, highest_number, last_day_played
 from projections.models.totals import account_change
 
 FIRST_DAY_OF_AN_EMPTY_LEDGER = "2026-01-01"
@@ -36,22 +38,24 @@ class Request:
 
     def __post_init__(self) -> None:
         if self.hands is not None and self.hands < 1:
-            raise refusal(f"--hands cannot be {self.hands}", "Give 1 or more.")
+            raise refusal(_cannot_be("hands", self.hands), "Give 1 or more.")
         if self.days is not None and not 1 <= self.days <= (self.hands or self.days):
             allowed = f"1 to {self.hands}, the number of hands" if self.hands else "1 or more"
-            raise refusal(f"--days cannot be {self.days}", f"Give {allowed}.")
+            raise refusal(_cannot_be("days", self.days), f"Give {allowed}.")
         if self.style not in STYLES:
             raise refusal(f"there is no style '{self.style}'", f"Use {', '.join(STYLES)}.")
         for name in ("mistakes", "variances", "collusion"):
             if not 0 <= (rate := getattr(self, name)) <= 1:
-                raise refusal(
-                    f"--{name} cannot be {rate}", "Give a rate from 0 to 1, such as 0.01."
-                )
+                raise refusal(_cannot_be(name, rate), "Give a rate from 0 to 1, such as 0.01.")
         if self.collusion and self.style != "full":
             raise refusal(
                 "an overpaid player shows only where both cards and payouts are logged",
-                "Use --style full with --collusion.",
+                words("Use ", parameter("style", "full"), " with ", parameter("collusion"), "."),
             )
+
+
+def _cannot_be(name: str, value: object) -> str:
+    return words(parameter(name), f" cannot be {value}")
 
 
 class Opening(NamedTuple):
@@ -93,19 +97,19 @@ def plan_for(books: Books, request: Request) -> Plan:
         raise refusal("the ledger has no table in play", "Add one to the house file and run setup.")
     first_day = _first_day(books, request.start)
     days = _days(request, tables, first_day)
-    highest = "SELECT MAX(number) FROM entries WHERE table_name = ? AND kind = ?"
     serials = {
         action: max(
-            books.db.value(highest, table.name, action) or 0
-            for table in books.house.tables.values()
+            highest_number(books.db, table.name, action) for table in books.house.tables.values()
         )
         for action in NUMBERED_SLIPS
     }
     openings = [_opening(books, table, days) for table in tables]
     if request.hands is None and any(opening.deals_hands for opening in openings):
-        raise refusal("a table with a hand log needs --hands", "Give how many, such as 500.")
-    markers = "SELECT MAX(number) FROM debt_moves JOIN entries USING (entry) WHERE entries.kind = ?"
-    serials["marker"] = books.db.value(markers, "marker") or 0
+        raise refusal(
+            words("a table with a hand log needs ", parameter("hands")),
+            "Give how many, such as 500.",
+        )
+    serials["marker"] = highest_marker_number(books.db)
     return Plan(request, books.house, days, openings, serials, _cage(books, first_day))
 
 
@@ -122,16 +126,14 @@ def _days(request: Request, tables: Sequence[Table], first_day: str) -> list[str
     days = request.days or -(-(request.hands or 1) // (dealing * HANDS_A_DAY))
     if days > (date(YEARS[-1], 12, 31) - date.fromisoformat(first_day)).days:
         raise refusal(
-            f"{days:,} days from {first_day} would pass the year {YEARS[-1]}", "Give fewer --days."
+            f"{days:,} days from {first_day} would pass the year {YEARS[-1]}",
+            words("Give fewer ", parameter("days"), "."),
         )
     return [shift_day(first_day, index) for index in range(days)]
 
 
 def _first_day(books: Books, start: str | date | None) -> str:
-    # Reversed entries count too: their hand ids and refs are taken. Paperwork moves no chips.
-    last_entry = books.db.value(
-        "SELECT MAX(day) FROM entries WHERE kind NOT IN ('merge', 'filing', 'acceptance')"
-    )
+    last_entry = last_day_played(books.db)
     earliest = max(first_open_day(books.db), shift_day(last_entry, 1) if last_entry else "")
     if start is None:
         return earliest if int(earliest[:4]) in YEARS else FIRST_DAY_OF_AN_EMPTY_LEDGER
@@ -139,7 +141,7 @@ def _first_day(books: Books, start: str | date | None) -> str:
     if day < earliest:
         raise refusal(
             f"play cannot start on {day}: the ledger already reaches {shift_day(earliest, -1)}",
-            f"Start on {earliest} or later, or leave --start out.",
+            words(f"Start on {earliest} or later, or leave ", parameter("start"), " out."),
         )
     return day
 

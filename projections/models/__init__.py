@@ -1,9 +1,5 @@
 """The read models. To add one, write its module and list it here."""
 
-from typing import Any
-from zlib import crc32
-
-from domain.registry import Registry
 from projections.models import (
     acceptances,
     authors,
@@ -23,9 +19,9 @@ from projections.models import (
     signers,
     totals,
 )
-from projections.store.read_model import StoredTable
+from projections.store.read_models import ReadModels
 
-READ_MODELS = Registry(
+READ_MODELS = ReadModels(
     register.MODEL,
     file_lines.MODEL,
     house.MODEL,
@@ -46,21 +42,6 @@ READ_MODELS = Registry(
 )
 
 
-@READ_MODELS.derived
-def stored_tables() -> list[StoredTable[Any]]:
-    return [table for model in READ_MODELS.values() for table in model.tables]
-
-
-def definitions() -> str:
-    """The script that creates them all, with one row that says how far into the log they reach."""
-    reach = "CREATE TABLE projected (layout BIGINT PRIMARY KEY, position BIGINT NOT NULL);"
-    return "\n".join(
-        [reach, *(part for table in stored_tables() for part in table.definition()), ""]
-    )
-
-
-@READ_MODELS.derived
-def layout() -> int:
-    """A number that changes with any read model's version or tables."""
-    versions = [(model.name, model.version) for model in READ_MODELS.values()]
-    return crc32(f"{versions}{definitions()}".encode())
+stored_tables = READ_MODELS.tables
+definitions = READ_MODELS.definitions
+layout = READ_MODELS.layout

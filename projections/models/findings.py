@@ -55,7 +55,7 @@ class StoredFinding(NamedTuple):
 
 FINDINGS = RevisedTable(
     "findings", StoredFinding, ["id"], ["entry"], ["day", "table_name", "kind"], ["posting_day"]
-)
+).naming_players(player=str)
 
 
 def stored_finding(event: ev.FindingRaised, booking: Booking) -> StoredFinding:
@@ -122,4 +122,4 @@ def findings_at(db: Database, table: str, day: str, kind: str) -> list[StoredFin
 
 def count_open_findings(db: Database, day: str) -> int:
     statement = f"SELECT COUNT(*) FROM findings WHERE {IN_PERIOD} AND status = 'open'"
-    return int(db.value(statement, day, day, day, day))
+    return int(db.over(FINDINGS).value(statement, day, day, day, day))

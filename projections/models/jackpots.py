@@ -70,7 +70,7 @@ _AWARD_FLOWS = {"jackpot-award", "jackpot-cover", "jackpot-to-house", "reseed"}
 PAYINGS = StoredTable("jackpot_payings", PayingRow, ["posting_day", "position"], ["position"])
 STEPS = RevisedTable("jackpot_steps", StepRow, ["fund", "day", "play_order", "is_late"])
 CLAIMS = RevisedTable("jackpot_claims", ClaimRow, ["entry"], ["fund", "play_order"])
-AWARDS = RevisedTable("jackpot_awards", AwardRow, ["entry", "party"])
+AWARDS = RevisedTable("jackpot_awards", AwardRow, ["entry", "party"]).naming_players(party=str)
 
 
 def _row(step: FundStep, booking: Booking) -> StepRow:

@@ -19,7 +19,7 @@ class Merge(NamedTuple):
 
 
 MERGES = RevisedTable("merges", Merge, ["entry"])
-FILINGS = RevisedTable("filings", Filing, ["item"])
+FILINGS = RevisedTable("filings", Filing, ["item"]).naming_players(player=str)
 
 
 def _merged(event: ev.PlayersMerged, booking: Booking, changes: Changes) -> None:

@@ -94,7 +94,8 @@ _NEW_POSTINGS = f"""
 BOOKINGS = StoredTable("bookings", BookingRow, ["position"], ["entry"], ["posting_day", "position"])
 ENTRIES = RevisedTable(
     "entries", EntryRow, ["entry"], ["table_name", "kind", "day", "number"], ["day", "kind"]
-)
+).naming_players(player=str)
+# Accounts are not merged. For one person, ask for the account of each of `books.ids_of`.
 POSTINGS = StoredTable(
     "postings", PostingRow, ["account", "posting_day", "position"], touched=_NEW_POSTINGS
 )
@@ -169,7 +170,7 @@ class Registered(NamedTuple):
 
 
 def registered_where(db: Database, condition: str, *parameters: object) -> list[Registered]:
-    rows = db.rows(
+    rows = db.over(ENTRIES).rows(
         "SELECT entry, kind, day, table_name, label, played_at, status, fingerprint"
         f" FROM entries WHERE {condition}",
         *parameters,
@@ -188,7 +189,7 @@ def subject_of(db: Database, entry: str) -> Subject:
 
 def was_ever_booked(db: Database, entry: str, fingerprint: str) -> bool:
     statement = "SELECT 1 FROM bookings WHERE entry = ? AND fingerprint = ?"
-    return db.value(statement, entry, fingerprint) is not None
+    return db.over(BOOKINGS).value(statement, entry, fingerprint) is not None
 
 
 def numbered_hands_around(
@@ -197,9 +198,13 @@ def numbered_hands_around(
     """(number, entry, status) for a range of hands, widened to the standing hand on each side."""
     hands = "FROM entries WHERE table_name = ? AND kind = 'hand' AND day = ?"
     standing = f"SELECT number {hands} AND status <> 'reversed'"
-    below = db.value(f"{standing} AND number < ? ORDER BY 1 DESC LIMIT 1", table, day, lowest)
-    above = db.value(f"{standing} AND number > ? ORDER BY 1 LIMIT 1", table, day, highest)
-    return db.rows(
+    below = db.over(ENTRIES).value(
+        f"{standing} AND number < ? ORDER BY 1 DESC LIMIT 1", table, day, lowest
+    )
+    above = db.over(ENTRIES).value(
+        f"{standing} AND number > ? ORDER BY 1 LIMIT 1", table, day, highest
+    )
+    return db.over(ENTRIES).rows(
         f"SELECT number, entry, status {hands} AND number BETWEEN ? AND ? ORDER BY 1",
         table,
         day,
@@ -209,7 +214,7 @@ def numbered_hands_around(
 
 
 def has_entries(db: Database) -> bool:
-    return db.value("SELECT 1 FROM entries LIMIT 1") is not None
+    return db.over(ENTRIES).value("SELECT 1 FROM entries LIMIT 1") is not None
 
 
 def had_entries_between(db: Database, first: str, last: str, position: int) -> bool:
@@ -219,7 +224,7 @@ def had_entries_between(db: Database, first: str, last: str, position: int) -> b
         f"SELECT 1 FROM entries WHERE day BETWEEN ? AND ? AND kind IN ({marks(kinds)})"
         " AND position <= ? AND status <> 'reversed' LIMIT 1"
     )
-    return db.value(statement, first, last, *kinds, position) is not None
+    return db.over(ENTRIES).value(statement, first, last, *kinds, position) is not None
 
 
 def slips_among(
@@ -241,12 +246,15 @@ def last_day_at(db: Database, table: str, kinds: Sequence[str]) -> str | None:
         "SELECT day FROM entries WHERE table_name = ? AND kind = ? AND status <> 'reversed'"
         " ORDER BY day DESC LIMIT 1"
     )
-    return max(filter(None, (db.value(statement, table, kind) for kind in kinds)), default=None)
+    return max(
+        filter(None, (db.over(ENTRIES).value(statement, table, kind) for kind in kinds)),
+        default=None,
+    )
 
 
 def latest_hand_at(db: Database, table: str) -> datetime | None:
     """When the last hand that still stands at a table began."""
-    rows = db.rows(
+    rows = db.over(ENTRIES).rows(
         "SELECT played_at FROM entries"
         " WHERE table_name = ? AND kind = 'hand' AND day = ? AND status <> 'reversed'",
         table,

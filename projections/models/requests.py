@@ -80,7 +80,7 @@ def requests_in(db: Database, period: Period) -> list[Request]:
 
 
 def requests_made(db: Database) -> int:
-    return int(db.value("SELECT COUNT(*) FROM requests"))
+    return int(db.over(REQUESTS).value("SELECT COUNT(*) FROM requests"))
 
 
 def approved_requests(db: Database, action: str) -> list[Request]:

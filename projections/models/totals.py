@@ -46,13 +46,16 @@ class PlayerRow(NamedTuple):
     position: int
 
 
-PLAYER_TOTALS = TotalsTable("player_totals", PlayerTotal, ["player"], ["player", "grain", "span"])
+PLAYER_TOTALS = TotalsTable(
+    "player_totals", PlayerTotal, ["player"], ["player", "grain", "span"]
+).naming_players(player=str)
 HAND_TOTALS = TotalsTable("hand_totals", HandTotal, ["table_name"])
 ACCOUNT_TOTALS = TotalsTable(
     "account_totals", AccountTotal, ["account", "flow", "late"], ["account", "grain", "span"]
 )
 # Only a replay from the start can tell which booking first named a player.
-PLAYERS = StoredTable("players", PlayerRow, ["folded"], touched="1 = 0")
+# `folded` is not merged, so that either of two merged ids finds the person.
+PLAYERS = StoredTable("players", PlayerRow, ["folded"], touched="1 = 0").naming_players(player=str)
 _Sums = dict[Record, list[int]]
 _COUNTED = {ev.HandRuled, ev.HandReversed, ev.HandRecounted, ev.PlayersMerged}
 
@@ -180,7 +183,7 @@ class Flows:
 
     def __init__(self, db: Database, period: Period) -> None:
         self.by_account: Mapping[str, dict[str, int]] = defaultdict(dict)
-        for account, flow, cents in db.rows(
+        for account, flow, cents in db.over(ACCOUNT_TOTALS).rows(
             f"SELECT account, flow, SUM(cents) FROM {totals_in('account_totals', period)}"
             " GROUP BY account, flow"
         ):
@@ -206,7 +209,7 @@ def account_change(
     return sum(
         cents
         for span in spans(period)
-        for flow, cents in db.rows(
+        for flow, cents in db.over(ACCOUNT_TOTALS).rows(
             "SELECT flow, SUM(cents) FROM account_totals"
             " WHERE account = ? AND grain = ? AND span BETWEEN ? AND ? GROUP BY flow",
             account,
@@ -224,4 +227,4 @@ def totals_of_day(db: Database, day: str) -> list[tuple[str, str, int, int]]:
 
 def hands_by_table(db: Database, period: Period) -> dict[str, int]:
     statement = f"SELECT table_name, SUM(hands) FROM {totals_in('hand_totals', period)} GROUP BY 1"
-    return dict(db.rows(statement))
+    return dict(db.over(HAND_TOTALS).rows(statement))

@@ -17,13 +17,7 @@ class Writable(Protocol):
         """Whole rows, by the database's fastest route."""
 
 
-class Database(Writable, Protocol):
-    """An open transaction."""
-
-    def over(self, *tables: Any) -> "Database":
-        """Names the read-model tables that the next statement reads."""
-        return self
-
+class Readable(Protocol):
     def rows(self, statement: str, *parameters: object) -> list[Record]: ...
 
     def value(self, statement: str, *parameters: object) -> Any:
@@ -31,6 +25,17 @@ class Database(Writable, Protocol):
 
     def stream(self, statement: str, *parameters: object) -> Iterator[Record]:
         """Rows in bounded memory."""
+
+
+class Database(Readable, Writable, Protocol):
+    """An open transaction, or a `View` of one."""
+
+    def over(self, *tables: Any) -> Readable:
+        """Where to run a query that reads these read-model tables, and no others.
+
+        A query must name them all, so that it can be answered for a past moment.
+        """
+        return self
 
 
 def marks(values: Sequence[object]) -> str:

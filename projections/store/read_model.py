@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from domain.booking import Booking
 from domain.events import Event
@@ -26,6 +26,9 @@ class StoredTable(Generic[_Row]):
     `touched` picks the rows that the bookings after position `{after}` can have changed.
     """
 
+    # The columns in which merged ids are read as one person, each with how it stores an id. Such a
+    # column loses its index, so a search by player asks for `books.ids_of` in `books.as_logged`.
+    players: Mapping[str, Callable[[str], str]] = MappingProxyType({})
     bookkeeping: tuple[str, ...] = ()  # columns that the folds do not supply
 
     def __init__(
@@ -45,8 +48,13 @@ class StoredTable(Generic[_Row]):
         if type(self) is StoredTable and "position" not in self.columns:
             raise TypeError(f"{name} needs a position column, or else to be a RevisedTable")
 
+    def naming_players(self, **columns: Callable[[str], str]) -> Self:
+        self.players = columns
+        return self
+
     def select(self, db: Database, condition: str, *parameters: object) -> list[_Row]:
-        rows = db.rows(f"SELECT * FROM {self.name} WHERE {condition}", *parameters)
+        """`condition` may name no other table."""
+        rows = db.over(self).rows(f"SELECT * FROM {self.name} WHERE {condition}", *parameters)
         return list(map(self.row._make, rows))
 
     def definition(self) -> Iterator[str]:

@@ -110,3 +110,8 @@ def test_verify_covers_what_the_past_reads_and_a_replay_reads_none_of_it(example
     assert cli(*asked, "--replay").json == true
     with Ledger(target, replay=True) as replaying:
         assert len(replaying.changes(212))
+
+
+def test_every_column_that_names_a_player_is_merged():
+    for table in stored_tables():
+        assert {"player", "party"} & set(table.columns) <= set(table.players), table.name

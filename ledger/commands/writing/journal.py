@@ -18,12 +18,13 @@ from ledger.commands.writing.clock import Clock
 from ledger.log.connection import Connection, Head
 from ledger.log.recorder import LogRecorder
 from ledger.login import machine_login
+from projections.models import READ_MODELS
 from projections.models.authors import login_at
 from projections.models.days import COUNTED_PLACES, absorbing_count, first_open_day
 from projections.models.findings import StoredFinding
 from projections.models.house import load_house
 from projections.models.register import ENTRIES, Registered, Subject, look_up
-from projections.projector import Projector
+from projections.store.projector import Projector
 
 
 class Journal:
@@ -37,7 +38,7 @@ class Journal:
         self.log.require_whole_tail()
         self.new_findings: set[str] = set()
         self.watchers: list[Callable[[Booking], None]] = []  # each is shown every new booking
-        self._projector = Projector(db)
+        self._projector = Projector(db, READ_MODELS)
         self._names: set[str] = set()  # that this write has booked under
         self._latest_day = self.first_open_day  # the posting day of its latest booking
 

@@ -16,8 +16,7 @@ from ledger.commands.writing.late_counts import LateCounts
 from ledger.commands.writing.takings import CountedTables
 from ledger.results import ClosedDay, Outcome
 from ledger.session import Session
-from projections.books import Books
-from projections.merged import open_books
+from projections.books import Books, open_books
 
 _MOST_ROUNDS = 1000  # each round settles at least one more count
 

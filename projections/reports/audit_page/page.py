@@ -20,8 +20,8 @@ from projections.books import Books
 from projections.facts.earnings import PeriodEarnings
 from projections.models.days import active_days, closes_in
 from projections.models.house import tables_in
+from projections.models.moments import time_of
 from projections.models.totals import Flows, up_to
-from projections.moments import time_of
 from projections.report import Column, Report, Value, tabulate
 from projections.reports.accounts import balances
 from projections.reports.accounts.trial_balance import trial_balance
@@ -174,7 +174,7 @@ def draw_page(books: Books, period: Period, root: str, later_events: int, today:
 
 
 def _source(books: Books, root: str, later_events: int) -> LogSource:
-    last = time_of(books, books.position)
+    last = time_of(books.db, books.position)
     return LogSource(books.position, root, _local(books, last) if last else None, later_events)
 
 

@@ -1,34 +1,22 @@
 """Feeds bookings to every read model. Booking, rebuilding and verifying all come through here."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from domain.booking import Booking
-from domain.events import Event
-from projections.models import READ_MODELS, layout, stored_tables
 from projections.store.database import Database, Record, Writable
-from projections.store.read_model import Changes, Fold, StoredTable, TotalsTable, part_of
+from projections.store.read_model import Changes, StoredTable, TotalsTable, part_of
+from projections.store.read_models import ReadModels
 
 _MOST_PENDING_EVENTS = 20_000
-
-
-class _FoldsByType(dict[type[Event], Sequence[Fold]]):
-    def __missing__(self, kind: type[Event]) -> Sequence[Fold]:
-        folds = (pair for model in READ_MODELS.values() for pair in model.folds.items())
-        return self.setdefault(kind, [fold for base, fold in folds if issubclass(kind, base)])
-
-
-@READ_MODELS.derived
-def _folds() -> Mapping[type[Event], Sequence[Fold]]:
-    return _FoldsByType()
 
 
 class Tallies:
     """Every read model's totals, stored a part of the log at a time."""
 
-    def __init__(self, db: Writable) -> None:
+    def __init__(self, db: Writable, models: ReadModels) -> None:
         self._db = db
-        self._tallies = [model.tally() for model in READ_MODELS.values() if model.tally]
+        self._tallies = [model.tally() for model in models.values() if model.tally]
         self._part: int | None = None  # of the bookings that are not yet stored
 
     def add(self, booking: Booking) -> None:
@@ -46,19 +34,20 @@ class Tallies:
 
 
 class Projector:
-    def __init__(self, db: Writable) -> None:
+    def __init__(self, db: Writable, models: ReadModels) -> None:
         self._db = db
-        self._folds = _folds()
+        self._models = models
+        self._folds = models.folds()
         self._changes = Changes()
-        self._tallies = Tallies(db)
+        self._tallies = Tallies(db, models)
         self._pending_events = 0
         self._position: int | None = None
 
     def start_over(self) -> None:
         # DELETE rather than TRUNCATE, which would block readers on PostgreSQL.
-        for table in ("projected", *(table.stored_as for table in stored_tables())):
+        for table in ("projected", *(table.stored_as for table in self._models.tables())):
             self._db.execute(f"DELETE FROM {table}")
-        self._db.execute("INSERT INTO projected VALUES (?, 0)", layout())
+        self._db.execute("INSERT INTO projected VALUES (?, 0)", self._models.layout())
 
     def apply(self, booking: Booking) -> None:
         folds, changes = self._folds, self._changes
@@ -88,11 +77,13 @@ class Projector:
             self._db.execute("UPDATE projected SET position = ?", self._position)
 
 
-def totals_by_day_of(bookings: Iterable[Booking], scratch: Database) -> dict[str, list[Record]]:
+def totals_by_day_of(
+    bookings: Iterable[Booking], scratch: Database, models: ReadModels
+) -> dict[str, list[Record]]:
     """What some bookings alone add to each totals table. `scratch` has empty read models."""
-    tallies = Tallies(scratch)
+    tallies = Tallies(scratch, models)
     for booking in bookings:
         tallies.add(booking)
     tallies.flush()
-    totals = (table for table in stored_tables() if isinstance(table, TotalsTable))
+    totals = (table for table in models.tables() if isinstance(table, TotalsTable))
     return {table.name: table.select(scratch, "grain = 'day'") for table in totals}

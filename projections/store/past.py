@@ -1,6 +1,7 @@
 """The read models as they stood at an earlier position, without replaying the log up to it.
 
-A statement is run as it is written, with each table that it names shadowed by that table's past.
+A row that was added later is left out, and a row that has changed gives its earlier version. A day
+that was still under way is summed from the totals kept for each part of the log.
 """
 
 import json
@@ -11,12 +12,12 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from domain.calendar import BEGINNING
-from projections.books import Reader
-from projections.projector import totals_by_day_of
-from projections.shadowed import Placed, Shadow, Shadowed
-from projections.store.database import Database, Record
+from projections.store.database import Database, Readable, Record
 from projections.store.read_model import RevisedTable, StoredTable, TotalsTable, part_of, part_span
+from projections.store.view import Rows, View
 
+# Given the (position, size) of some bookings: what they alone add to each totals table, by day.
+TotalsOf = Callable[[Iterable[Record]], Mapping[str, Sequence[Record]]]
 _DAY = re.compile(r"[0-9-]{10}")
 
 # Two index seeks a day, however many bookings each has.
@@ -39,7 +40,7 @@ _JSON = {
     "sqlite": ("json_extract(value, '$[{}]')", "json_each(?)"),
     "postgresql": ("value ->> {}", "jsonb_array_elements(CAST(? AS JSONB))"),
 }
-_DAYS_COPIED_FOR_A_STATEMENT = 8  # about as much work as one statement on shadowed totals
+_DAYS_COPIED_FOR_A_STATEMENT = 8  # about as much work as one query of past totals
 
 
 class _Days(NamedTuple):
@@ -49,25 +50,25 @@ class _Days(NamedTuple):
     unfinished: set[str]
 
 
-class Past(Shadowed):
-    """`position` is the end of a booking."""
+class Past:
+    """The moment at which a booking ended at `position`. A `View` asks it for each table."""
 
     def __init__(
         self,
         db: Database,
         dialect: str,
         position: int,
-        read: Reader,
+        totals_of: TotalsOf,
         scratch: Callable[[], Database],
     ) -> None:
-        """`scratch` gives empty read models, which last as long as this does."""
-        super().__init__(db, dialect)
+        """`scratch` gives empty read models, which must last as long as this does."""
+        self.db = db
+        self.dialect = dialect
         self._position = position
-        self._read = read
-        self._scratch = scratch
-        self._scratch_for_copies = cache(scratch)
-        self._part = part_of(position + 1)  # every earlier one is whole
-        self._shadows: dict[str, Shadow] = {}
+        self._totals_of = totals_of
+        self._scratch = cache(scratch)
+        self._part = part_of(position + 1)  # every earlier part of the log is whole
+        self._totals_rows: dict[str, Rows] = {}
         self._asked: Counter[str] = Counter()
         self._copied: set[str] = set()
 
@@ -75,43 +76,33 @@ class Past(Shadowed):
     def last_day(self) -> str:
         return max(self._days.begun, default=BEGINNING)
 
-    def shadow(self, table: StoredTable[Any], asked: Sequence[object]) -> Shadow:
-        if table.name not in self._shadows:
-            self._shadows[table.name] = Shadow(*self._past_of(table))
-        return self._shadows[table.name]
-
-    def placed(self, *asked: Any) -> Placed:
-        """A shadow of totals has a cost for each statement, so those much asked are copied."""
-        tables = self.tables_in(asked[0])
-        if len(tables) == 1 and isinstance(table := tables[0], TotalsTable):
-            self._asked[table.name] += 1
-            if self._asked[table.name] > 4 + len(self._days.begun) // _DAYS_COPIED_FOR_A_STATEMENT:
-                return self._copy_of(table), asked
-        return super().placed(*asked)
-
-    def _copy_of(self, table: TotalsTable[Any]) -> Database:
-        scratch = self._scratch_for_copies()
-        if table.name not in self._copied:
-            db, asked = super().placed(f"SELECT * FROM {table.name}")
-            if rows := db.rows(*asked):
-                scratch.insert(table.name, rows)
-            self._copied.add(table.name)
-        return scratch
-
-    def _past_of(self, table: StoredTable[Any]) -> tuple[str, Sequence[object]]:
+    def rows_of(self, table: StoredTable[Any], schema: str) -> Rows:
+        stored = f"SELECT {', '.join(table.columns)} FROM {schema}.{table.stored_as}"
         if isinstance(table, TotalsTable):
-            return self._totals(table)
-        # `+ 0` keeps the planner on the statement's own indexes.
-        held = f"position + 0 <= {self._position}"
+            if table.name not in self._totals_rows:
+                self._totals_rows[table.name] = self._totals(table, stored)
+            return self._totals_rows[table.name]
+        # `+ 0` keeps the planner on the query's own indexes.
         if isinstance(table, RevisedTable):
-            held = f"since <= {self._position} AND until + 0 NOT BETWEEN 1 AND {self._position}"
-        return self._stored(table, table.columns, held), ()
+            held = "since <= ? AND until + 0 NOT BETWEEN 1 AND ?"
+            return Rows(f"{stored} WHERE {held}", [self._position] * 2)
+        return Rows(f"{stored} WHERE position + 0 <= ?", [self._position])
 
-    def _stored(self, table: StoredTable[Any], columns: Iterable[str], condition: str) -> str:
-        return f"SELECT {', '.join(columns)} FROM {self.schema}.{table.stored_as} WHERE {condition}"
+    def copy_of(self, table: StoredTable[Any], view: View) -> Readable | None:
+        """Cache often-queried historical totals in a scratch table."""
+        if not isinstance(table, TotalsTable):
+            return None
+        self._asked[table.name] += 1
+        if self._asked[table.name] <= 4 + len(self._days.begun) // _DAYS_COPIED_FOR_A_STATEMENT:
+            return None
+        if table.name not in self._copied:
+            if rows := view.defining(table).rows(f"SELECT * FROM {table.name}"):
+                self._scratch().insert(table.name, rows)
+            self._copied.add(table.name)
+        return self._scratch()
 
-    def _totals(self, table: TotalsTable[Any]) -> tuple[str, Sequence[object]]:
-        """Stored rows for the days and months that were finished, and those that were under way."""
+    def _totals(self, table: TotalsTable[Any], stored: str) -> Rows:
+        """Stored rows for the days and months that were finished, and sums for the others."""
         begun, unfinished = self._days.begun, self._unfinished_in(table)
         spans = {"day": (begun, unfinished), "month": (_months(begun), _months(unfinished))}
         selects = []
@@ -119,9 +110,9 @@ class Past(Shadowed):
             last = max(started - changed, default="")
             gaps = _listed(span for span in changed if span < last)
             finished = f"grain = '{grain}' AND span || '' <= '{last}' AND span NOT IN ({gaps})"
-            selects.append(self._stored(table, table.columns, finished))
+            selects.append(f"{stored} WHERE {finished}")
         under_way = json.dumps(self._under_way(table, begun, unfinished))
-        return " UNION ALL ".join([*selects, self._from_json(table)]), [under_way]
+        return Rows(" UNION ALL ".join([*selects, self._from_json(table)]), [under_way])
 
     def _unfinished_in(self, table: TotalsTable[Any]) -> set[str]:
         """Many a later booking, such as a count or a close, leaves a day's totals as they were."""
@@ -136,7 +127,7 @@ class Past(Shadowed):
     def _under_way(
         self, table: TotalsTable[Any], begun: set[str], unfinished: set[str]
     ) -> list[Record]:
-        """Such a day is the sum of its parts so far, and such a month the sum of its days."""
+        """A day under way is the sum of its parts so far, and a month the sum of its days."""
         rows: list[Record] = []  # of a day that was under way, or of a month's finished days
         for month in _months(begun) & _months(unfinished):
             whole_days = _listed(day for day in begun - unfinished if day.startswith(month))
@@ -171,7 +162,7 @@ class Past(Shadowed):
 
     @cached_property
     def _days(self) -> _Days:
-        # They are written into statements, so nothing else may pass for one.
+        # These days are written into statements, so anything that is not a day is left out.
         days = [row for row in self.db.rows(_POSTING_DAYS) if _DAY.fullmatch(row[0])]
         return _Days(
             {day for day, first, _ in days if first <= self._position},
@@ -189,7 +180,7 @@ class Past(Shadowed):
         )
         unfinished = self._days.unfinished
         chosen = ((at, size) for at, size, day in bookings if day in unfinished)
-        return totals_by_day_of(self._read(chosen), self._scratch())
+        return self._totals_of(chosen)
 
 
 def _months(days: Iterable[str]) -> set[str]:
