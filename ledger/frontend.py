@@ -12,6 +12,7 @@ from domain.entries.actions import ACTIONS
 from domain.findings import FINDING_KINDS
 from domain.ids import DEALER, MOST_ID_CHARACTERS
 from domain.problems import not_text, refusal, suggestion
+from domain.rules.authorship import approval_words, person_words
 from domain.rules.status.kinds import summary_of, tally_of
 from domain.steps import Blank, NextStep, joined, parameter, step, steps_in, words
 from ledger.files.access import create_folder

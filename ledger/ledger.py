@@ -602,7 +602,7 @@ class Ledger:
 
         with self._session.snapshot() as snapshot:
             entry = snapshot.today.house.hand_entry(table, hand, day)
-            return tell_hand(snapshot.log.history, entry, snapshot.position_of(as_of))
+            return tell_hand(snapshot.today, entry, snapshot.position_of(as_of))
 
     def show(self, entry: str, *, as_of: Moment | None = None) -> "HandStory":
         """Any entry's story, by the id that `entries`, `trace` or `events` gives."""
@@ -610,7 +610,9 @@ class Ledger:
 
         with self._session.snapshot() as snapshot:
             history = snapshot.log.history
-            return tell_hand(history, entry_named(history, entry), snapshot.position_of(as_of))
+            return tell_hand(
+                snapshot.today, entry_named(history, entry), snapshot.position_of(as_of)
+            )
 
     def trace(self, account: str, **scope: Unpack[Scope]) -> Report:
         """The bookings that add up to a general-ledger account's change, with their sources."""

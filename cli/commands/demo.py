@@ -58,7 +58,7 @@ opening_cash = 200000
 opening_chips = 500000
 
 [tax]
-brackets = [[0, 3.5], [50000, 4.5]]
+brackets = [[0, 3.5], [50000, 4.5], [134000, 6.75]]  # Nevada's monthly fee
 """
 
 Finding = Mapping[str, Value]

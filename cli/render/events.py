@@ -11,13 +11,23 @@ from typing import IO, Any
 
 from cli.render.screen import Screen
 from ledger import Column, Report
-from ledger.frontend import Kind, Value, csv_lines, json_array, json_lines, refusal, wrap
+from ledger.frontend import (
+    Kind,
+    Value,
+    csv_lines,
+    json_array,
+    json_lines,
+    person_words,
+    refusal,
+    wrap,
+)
 
 Row = Mapping[str, Value]
 _KINDS: dict[str, Kind] = {
     "position": "count", "type": "text", "time": "time", "table": "text", "hand": "text",
     "player": "text", "amount": "money", "cards": "text", "detail": "text", "day": "day",
     "posting_day": "day", "entry": "text", "version": "count", "recorded_at": "time", "by": "text",
+    "login": "text", "approval": "text",
 }  # fmt: skip
 COLUMNS = [Column(name, kind) for name, kind in _KINDS.items()]
 _WRITERS: dict[str, Callable[[Iterable[Row]], Iterator[str]]] = {
@@ -73,7 +83,9 @@ def _gist(row: Row) -> str:
         row["detail"],
     ]
     if str(row["type"]).startswith("Entry"):
-        parts = [f"by {row['by']} at {str(row['recorded_at'])[:19]}Z;", _without_digests(row)]
+        person = person_words(str(row["by"]), str(row["login"] or ""))
+        parts = [f"by {person} at {str(row['recorded_at'])[:19]}Z;", _without_digests(row)]
+        parts.append(row["approval"] and f"(the approval was {row['approval']})")
     return "  ".join(str(part) for part in parts if part)
 
 

@@ -12,7 +12,9 @@ from ledger.frontend import (
     Chapter,
     SeatVerdict,
     Step,
+    approval_words,
     entry_kinds,
+    person_words,
     width_of,
     wrap,
 )
@@ -84,8 +86,9 @@ def _record(page: _Page, chapter: Chapter, day: str | None) -> None:
     act = _HEADINGS.get(chapter.act, f"Amended ({chapter.act})")
     page.heading(f"{act} at position {chapter.position}")
     when = f"{chapter.recorded_at[:10]} {chapter.recorded_at[11:19]} UTC"
-    approval = f", approved by {chapter.approved_by}" if chapter.approved_by else ""
-    page.prose(f"Recorded by {chapter.by} at {when}{approval}")
+    approval = approval_words(chapter.approved_by, chapter.approval)
+    recorded = f"Recorded by {person_words(chapter.by, chapter.login)} at {when}"
+    page.prose(f"{recorded}, {approval}" if approval else recorded)
     if chapter.reason:
         page.prose(f"Reason: {chapter.reason}")
     if chapter.file:

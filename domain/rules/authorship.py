@@ -32,7 +32,7 @@ def person_words(by: str, login: str | None) -> str:
 
 
 def approval_words(name: str | None, approval: Approval | None) -> str:
-    """For a standing instruction, `name` gave the instruction and saw nothing. Empty for none."""
+    """For a standing instruction, `name` gave the instruction and saw nothing."""
     match approval:
         case "standing":
             return f"automatic, on {name}'s standing instruction" if name else "automatic"
@@ -40,7 +40,7 @@ def approval_words(name: str | None, approval: Approval | None) -> str:
             return f"approved by {name} (signed with a key)"
         case "typed":
             return f"approved by {name} (typed, not signed)"
-    return ""
+    return f"approved by {name} (a receipt does not show if that was signed)" if name else ""
 
 
 def differing_login(by: str, login: str | None) -> str | None:

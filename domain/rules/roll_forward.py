@@ -49,6 +49,7 @@ class Line(NamedTuple):
     player: str | None = None
     approved_by: str | None = None
     entry: str | None = None
+    position: int = 0  # of the booking that was approved
     earliest: str | None = None  # for what a count showed: the start of its shift, in play order
 
 
@@ -141,6 +142,7 @@ class DayTotal(NamedTuple):
     cents: int
     close_reason: str | None = None  # of that day's close, if it has one
     close_approved_by: str | None = None
+    close_position: int = 0
 
 
 def totalled_lines(house: House, totals: Iterable[DayTotal]) -> Iterator[Line]:
@@ -165,7 +167,9 @@ def _totalled(house: House, total: DayTotal) -> Iterator[Line]:
         yield line._replace(reason="a closed count already held these late items")
     elif total.flow == "over-short":
         reason = ": ".join(filter(None, ("brought to its count", total.close_reason)))
-        yield line._replace(reason=reason, approved_by=total.close_approved_by)
+        yield line._replace(
+            reason=reason, approved_by=total.close_approved_by, position=total.close_position
+        )
     elif total.is_late and total.flow in ("reserved", "counted-reserve"):
         reason = "the reserve's share of the bets of closed days"
         yield line._replace(order=_BEFORE_PLAY * 2, movement=TO_RESERVE, reason=reason)
@@ -234,7 +238,7 @@ def _itemised(
     order += " 2" if flow == "reseed" else f" {int(sum(change) < 0)}"
     player = other.removeprefix(PLAYER) if other.startswith(PLAYER) else None
     reason = _reason(booking, flow, player or other, is_gain=sum(change) > 0)
-    about = player, heading.approved_by, booking.entry
+    about = player, heading.approved_by, booking.entry, booking.position
     yield Line(fund, heading.posting_day, order, _ITEMISED[flow][0], table, change, reason, *about)
 
 

@@ -15,6 +15,7 @@ from ledger.log.connection import Connection
 from ledger.log.log import PAGE_EVENTS, Log, StoredRow, bookings_in
 from ledger.log.spans import Span, rows_in_span, spans_of
 from projections.books import Books
+from projections.facts.authors import Authors
 from projections.facts.selection import Selection, chosen_bookings, first_heading, ids_named
 from projections.report import Value
 from projections.reports.entries.event_rows import Wanted, event_rows
@@ -42,8 +43,13 @@ def list_events(
     else:
         ends = array("q", chain.from_iterable(spans_of(chosen)))
         pages = _pages(db, zip(ends[::2], ends[1::2], strict=True))
-    rows: Iterator[dict[str, Value]]
-    rows = (row for booking in bookings_in(pages) for row in event_rows(booking, wanted))
+    authors = Authors(books.db).load()
+    rows: Iterator[dict[str, Value]] = (
+        row | {"login": made.login, "approval": made.approval}
+        for booking in bookings_in(pages)
+        for made in [authors.of(booking)]
+        for row in event_rows(booking, wanted)
+    )
     if selection.after:
         rows = dropwhile(lambda row: cast(int, row["position"]) <= selection.after, rows)
     if selection.table is None:

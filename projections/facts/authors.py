@@ -7,6 +7,7 @@ from operator import attrgetter
 from domain.booking import Booking
 from domain.rules.authorship import Approval, Authorship, differing_login
 from projections.models.authors import LoginRow, SignedStretch, all_logins, signed_stretches
+from projections.models.days import Close
 from projections.store.database import Database
 
 _FIRST = attrgetter("first_position")
@@ -20,6 +21,18 @@ class Authors:
 
     def of(self, booking: Booking) -> Authorship:
         return self.at(booking.position, booking.heading.by, booking.heading.approved_by)
+
+    def of_close(self, close: Close) -> Authorship:
+        """Nobody approves an automatic close, so it names whoever gave the standing instruction."""
+        made = self.at(close.position, close.recorded_by, close.approved_by)
+        if close.is_automatic:
+            return made._replace(approved_by=close.instructed_by, approval="standing")
+        return made
+
+    def load(self) -> "Authors":
+        """Ask the database now, for a listing that goes on after its transaction has ended."""
+        _ = self._logins, self._signed
+        return self
 
     def at(self, position: int, by: str, approved_by: str | None = None) -> Authorship:
         approval = self.approval(position, approved_by)

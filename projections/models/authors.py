@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.booking import Booking
+from domain.calendar import Period
+from projections.models.register import BOOKINGS, ENTRIES
 from projections.models.requests import REQUESTS
 from projections.store.database import Database
 from projections.store.read_model import Changes, ReadModel, StoredTable
@@ -65,3 +67,25 @@ def signed_stretches(db: Database) -> list[SignedStretch]:
         " ORDER BY signed_stretches.position"
     )
     return list(map(SignedStretch._make, rows))
+
+
+def names_on_entries(db: Database, period: Period) -> dict[int, tuple[str, str | None]]:
+    """Who booked each entry of these gaming days, and who approved it, by its position."""
+    rows = db.over(ENTRIES, BOOKINGS).rows(
+        "SELECT position, recorded_by, approved_by FROM bookings"
+        " WHERE position IN (SELECT position FROM entries WHERE day BETWEEN ? AND ?)",
+        period.first,
+        period.last,
+    )
+    return {position: (by, approved_by) for position, by, approved_by in rows}
+
+
+def decision_positions(db: Database, period: Period) -> dict[str, int]:
+    """Where each request about these days was last signed, by its entry."""
+    rows = db.over(REQUESTS, BOOKINGS).rows(
+        "SELECT entry, MAX(position) FROM bookings"
+        " WHERE entry IN (SELECT entry FROM requests WHERE day BETWEEN ? AND ?) GROUP BY entry",
+        period.first,
+        period.last,
+    )
+    return dict(rows)

@@ -22,6 +22,7 @@ _LOADERS = {
     "worklist": "paperwork:unfiled",
     "impossible-balance": "balances:impossible_balances",
     "stray-date": "entries:stray_dates",
+    "control-change": "control_changes:loosened_controls",
     "request": "paperwork:requests",
     "key-recovery": "paperwork:recoveries",
 }

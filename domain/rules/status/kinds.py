@@ -40,6 +40,7 @@ STATUS_KINDS = Registry(
         day_checks.places_below_zero,
     ),
     RowKind("stray-date", "stray date", "stray dates"),
+    RowKind("control-change", "loosened control", "loosened controls"),
     RowKind("request", "waiting request", "waiting requests"),
     RowKind("key-recovery", "recovery of keys", "recoveries of keys"),
 )

@@ -6,8 +6,11 @@ from collections.abc import Iterator, Sequence
 from domain import events as ev
 from domain.accounting.accounts import net_by_account
 from domain.booking import Booking
+from domain.ids import id_key
 from domain.money import dollars
+from domain.rules.counts import Check, marked_unchecked
 from domain.rules.exceptions import departures
+from domain.rules.verdict import counts_in_words
 from ledger.commands.writing.journal import Journal
 from projections.models.corrections import finding_with_id
 
@@ -34,11 +37,8 @@ def _told(journal: Journal, booking: Booking, event: ev.Event) -> str | None:
             return _fault(event)
         case ev.DayTotalled():
             checks = [check for check in booking.events if isinstance(check, ev.CountChecked)]
-            agreed = sum(check.counted == check.expected for check in checks)
-            return (
-                f"{booking.heading.day}: {agreed:,} of {len(checks):,} counts agree,"
-                f" and book revenue is {dollars(event.revenue):,}"
-            )
+            found = _counts_in_words(journal, booking.heading.day, checks)
+            return f"{booking.heading.day}: {found}; book revenue is {dollars(event.revenue):,}"
         case ev.DayClosed() if event.open_findings:
             return f"findings left open: {event.open_findings:,}"
         case ev.FindingResolved() | ev.FindingWithdrawn():
@@ -62,3 +62,13 @@ def _fault(check: ev.CountChecked) -> str:
     off = check.counted - check.expected
     state = f"{dollars(abs(off)):,} {'OVER' if off > 0 else 'SHORT'}"
     return f"{place}: counted {dollars(check.counted):,}, {state}"
+
+
+def _counts_in_words(journal: Journal, day: str, signed: Sequence[ev.CountChecked]) -> str:
+    checks = []
+    for each in signed:
+        shift = each.shift if isinstance(each, ev.ShiftChecked) else None
+        check = Check(each.table, each.check, each.expected, each.counted, shift)
+        table = journal.house.tables.get(id_key(each.table))
+        checks += marked_unchecked([check], table, day) if table else [check]
+    return counts_in_words(checks, 0)

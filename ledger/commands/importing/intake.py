@@ -18,6 +18,7 @@ from domain.rules.intake.answers import Duplicate, ToBook
 from domain.rules.intake.counts import count_events, decide_count
 from domain.rules.intake.files import decide_line, decide_refused_file, decide_refused_line
 from domain.rules.intake.play import decide_play
+from domain.rules.intake.privacy import refuse_private_numbers
 from domain.steps import parameter, words
 from ledger.commands.house.staffing import staff_now
 from ledger.commands.importing.earlier import EarlierEntries
@@ -187,6 +188,7 @@ class Intake:
             self._skip(answer)
             return
         was_reversed, rows = (by_line or answer).undoes_reversal, rows_in(entry)
+        refuse_private_numbers(entry)
         kind, label = (
             ("hand", entry.label)
             if isinstance(entry, Hand)
@@ -231,6 +233,7 @@ class Intake:
         if isinstance(answer, Duplicate):
             self._skip(answer)
             return
+        refuse_private_numbers(count)
         was_reversed, history = (by_line or answer).undoes_reversal, facts.history
         subject = Subject(entry_id, "count", count.day, count.table, count.shift)
         events = [*count_events(count, history), *_signers(count)]
@@ -243,7 +246,7 @@ class Intake:
 
     def _check_late_count(self, count: Sequence[Booking]) -> None:
         self._journal.flush()
-        threshold = self._writer.house.casino.controls.variance_threshold
+        threshold = self._writer.house.casino_on(count[-1].heading.day).controls.variance_threshold
         for check in late_variances(self._writer.books, count):
             if check.needs_review(threshold):
                 self._result.late_variances += 1

@@ -13,6 +13,7 @@ from domain.money import dollars
 from domain.rules import roll_forward as rules
 from domain.rules.jackpots import Balance
 from projections.books import Books
+from projections.facts.authors import Authors
 from projections.facts.funds import seed_on
 from projections.models.daily_totals import before, totals_by_day
 from projections.models.days import closes_in
@@ -134,6 +135,7 @@ def roll_forward(books: Books, period: Period) -> Report:
     funds = _funds_in(books, period, flows)
     first = None if period.first == BEGINNING else period.first
     rows: list[Sequence[Value]] = []
+    authors = Authors(books.db)
     notes: list[str] = []
     for fund in funds:
         held = _held(opening, fund)
@@ -147,7 +149,7 @@ def roll_forward(books: Books, period: Period) -> Report:
                 held.meter,
                 None,
                 held.reserve,
-                *[None] * 4,
+                *[None] * 5,
             )
         )
         accounts = meter_of(fund.name), reserve_of(fund.name)
@@ -159,7 +161,8 @@ def roll_forward(books: Books, period: Period) -> Report:
             (
                 *(line.fund, line.table, line.day, line.movement),
                 *(line.change.meter, left.meter, line.change.reserve or None, left.reserve),
-                *(line.reason, line.player, line.approved_by, line.entry),
+                *(line.reason, line.player, line.approved_by),
+                *(authors.approval(line.position, line.approved_by), line.entry),
             )
             for line, left in rules.rolled_forward(house, held, own)
         )
@@ -177,7 +180,7 @@ def roll_forward(books: Books, period: Period) -> Report:
         money("reserve_amount", totalled=False, minor=is_minor),
         money("reserve", totalled=False, minor=is_minor),
         Column("reason"),
-        *(Column(name, minor=True) for name in ("player", "approved_by", "entry")),
+        *(Column(name, minor=True) for name in ("player", "approved_by", "approval", "entry")),
     )
     return tabulate(f"Jackpot roll-forward, {period}", columns, rows, notes)
 
@@ -185,7 +188,8 @@ def roll_forward(books: Books, period: Period) -> Report:
 def _day_totals(books: Books, period: Period) -> Iterator[rules.DayTotal]:
     closes = closes_in(books.db, period)
     for day, totals in totals_by_day(books.db, period):
-        signed = (close.reason, close.approved_by) if (close := closes.get(day)) else (None, None)
+        close = closes.get(day)
+        signed = (close.reason, close.approved_by, close.position) if close else (None, None, 0)
         for account, flow, late, cents in totals:
             if split_account(account)[0] in FUND_PLACES:
                 yield rules.DayTotal(day, account, flow, bool(late), cents, *signed)

@@ -18,6 +18,7 @@ from domain.problems import Damaged, Problem, refusal, suggestion
 from domain.rules.takings import win_in_words
 from domain.steps import step, words
 from projections.books import Books, Reader
+from projections.facts.authors import Authors
 from projections.facts.day_book import DayBook
 from projections.facts.table_days import table_days
 from projections.models.counts import slips_at_tray
@@ -44,6 +45,8 @@ _COLUMNS = (
     Column("day", "day", minor=3),
     Column("reason", minor=3),
     Column("approved_by", minor=3),
+    Column("approval", minor=3),
+    Column("login", minor=3),
     Column("file_sha256", minor=3),
     Column("detail", minor=4, below=True),
 )
@@ -52,7 +55,7 @@ _Row = dict[str, Value]
 
 def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
     """`account` is a name or code in the trial balance, or the parent of some."""
-    name, wanted = _accounts_under(books, account)
+    name, wanted = _accounts_under(books, period, account)
 
     cage = books.house.main_cage
 
@@ -72,6 +75,7 @@ def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
         for total in totals
     )
     rows: list[_Row] = []
+    authors = Authors(books.db)
     counted_wins: dict[object, tuple[Booking, _Row]] = {}  # the last one of each shift
     for booking in read(_candidates(books, period, sign)):
         heading = booking.heading
@@ -82,7 +86,12 @@ def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
         for move in booking.transfers:
             gained, lost = (sign(end, move.flow, by_holding) for end in (move.target, move.source))
             by_table[heading.table or _table_in(books, move)] += (gained - lost) * move.cents
-        rows += (_row(books, booking, table, cents) for table, cents in by_table.items() if cents)
+        made = authors.of(booking)
+        rows += (
+            _row(books, booking, table, cents) | {"login": made.login, "approval": made.approval}
+            for table, cents in by_table.items()
+            if cents
+        )
         if by_table[heading.table] and any(
             move.flow == "counted-win" for move in booking.transfers
         ):
@@ -129,7 +138,7 @@ def _win_explained(book: DayBook, takings: Booking) -> str | None:
     return None
 
 
-def _accounts_under(books: Books, account: str) -> tuple[str, set[tuple[str, str]]]:
+def _accounts_under(books: Books, period: Period, account: str) -> tuple[str, set[tuple[str, str]]]:
     """The account as the house spells it, and each (our name, table) that it takes in."""
     used = (debits(one.account, one.flow, 0) for one in ledger_totals(books, Period()))
     tables = {"", *(table.name for table in books.house.tables.values())}
@@ -137,7 +146,7 @@ def _accounts_under(books: Books, account: str) -> tuple[str, set[tuple[str, str
     known: dict[str, tuple[str, set[tuple[str, str]]]] = {}
     for ours in general_ledger_accounts():
         for table in sorted(tables):
-            name, code, _ = chart_account(ours, table, books.house.casino.accounts)
+            name, code, _ = chart_account(ours, table, books.house.casino_on(period.last).accounts)
             parts = name.split(":")
             parents = (":".join(parts[:length]) for length in range(1, len(parts) + 1))
             for spelling in filter(None, (*parents, code)):

@@ -23,7 +23,7 @@ _COLUMNS = (
     Column("day", "day", label="posted on"),
     *map(Column, ("kind", "table")),
     money("amount", totalled=False),
-    *map(Column, ("by", "approved_by", "detail", "reason", "effect")),
+    *map(Column, ("by", "login", "approved_by", "approval", "detail", "reason", "effect")),
 )
 
 
@@ -99,7 +99,17 @@ def _cells(books: Books, row: ExceptionRow, explained: set[int]) -> Sequence[Val
         caused = [each for each in _with_takings(books, booking) if each.position not in explained]
         explained.update(each.position for each in caused)
     told = row.detail, row.reason, str(_effect(caused)) or None
-    return row.day, row.kind, row.table, amount, row.by, row.approved_by, *told
+    return (
+        row.day,
+        row.kind,
+        row.table,
+        amount,
+        row.by,
+        row.login,
+        row.approved_by,
+        row.approval,
+        *told,
+    )
 
 
 def _with_takings(books: Books, booking: Booking) -> list[Booking]:

@@ -51,7 +51,7 @@ def draw_findings(books: Books, period: Period) -> FindingsSection:
     ranks = {finding.id: rank for rank, finding in enumerate(worst)}
     with as_signed(books, period) as at_close:
         closed_at = at_close.position
-    story = cache(partial(tell_hand, books.history))
+    story = cache(partial(tell_hand, books))
     listed = [
         ToldFinding(
             finding,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from domain.calendar import Period
 from projections.books import Books
+from projections.facts.authors import Authors
 from projections.facts.checks import day_checks
 from projections.models.days import active_days, closed_days, closes_in, first_open_day
 from projections.models.findings import count_open_findings
@@ -16,10 +17,13 @@ _COLUMNS = (
     Column("not_counted", "count"),
     Column("open_findings", "count"),  # of a closed day, as signed
     Column("closed_by"),
+    Column("login", minor=1),
     Column("approved_by"),
+    Column("approval"),
     Column("reason", minor=2),
     Column("open_now", "count", minor=1),
 )
+_UNSIGNED = (None,) * 5
 
 
 def days_report(books: Books, period: Period, *, only_open: bool = False) -> Report:
@@ -28,6 +32,8 @@ def days_report(books: Books, period: Period, *, only_open: bool = False) -> Rep
     closes = {} if only_open else closes_in(db, period)
     days = [] if only_open else closed_days(db, period)
     days += active_days(db, Period(max(period.first, first_open), period.last))
+
+    authors = Authors(db)
 
     def row(day: str) -> Sequence[Value]:
         checks, close, open_now = (
@@ -41,10 +47,11 @@ def days_report(books: Books, period: Period, *, only_open: bool = False) -> Rep
             sum(check.counted is None for check in checks),
         )
         if day >= first_open:
-            return day, "open", *counts, open_now, None, None, None, open_now
+            return day, "open", *counts, open_now, *_UNSIGNED, open_now
         if close is None:  # it closed with a later day
-            return day, "closed", *counts, 0, None, None, None, open_now
-        signed = close.recorded_by, close.approved_by, close.reason
+            return day, "closed", *counts, 0, *_UNSIGNED, open_now
+        made = authors.of_close(close)
+        signed = made.by, made.login, close.approved_by, made.approval, close.reason
         return day, "closed", *counts, close.open_findings, *signed, open_now
 
     return tabulate(f"Gaming days, {period}", _COLUMNS, map(row, days))

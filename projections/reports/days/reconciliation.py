@@ -12,6 +12,7 @@ from domain.rules.status.rows import StatusRow
 from domain.rules.verdict import Verdict, counts_in_words, verdict_on
 from domain.steps import step, words
 from projections.books import Books
+from projections.facts.authors import Authors
 from projections.facts.day_book import DayBook
 from projections.facts.pending_awards import pending_awards
 from projections.models.acceptances import acceptances_in
@@ -80,7 +81,7 @@ def reconcile(
     notes = [
         *_headline(day, verdict, counts, [row for row in of_day if row not in rows]),
         *_acceptances(survey, day, checks),
-        *_remarks(checks, close, threshold),
+        *_remarks(checks, close, threshold, Authors(survey.db)),
         *(() if is_closed else _pending_restatements(books, day, checks)),
     ]
     shown = (_cells(check) for check in checks if not problems or check.variance != 0)
@@ -138,14 +139,16 @@ def _acceptances(survey: Survey, day: str, checks: Sequence[Check]) -> Iterator[
             )
 
 
-def _remarks(checks: Sequence[Check], close: Close | None, threshold: int) -> Iterator[str]:
+def _remarks(
+    checks: Sequence[Check], close: Close | None, threshold: int, authors: Authors
+) -> Iterator[str]:
     if any(check.status == "unchecked" for check in checks):
         yield "An unchecked count had nothing to be compared with, so the books take it as given."
     if close and close.is_automatic:
         yield f"This day was {close.reason}."
     elif close:
         reason = f" Reason: {close.reason}" if close.reason else ""
-        yield f"Closed by {close.recorded_by}, approved by {close.approved_by}.{reason}"
+        yield f"Closed by {authors.of_close(close)}.{reason}"
     if threshold:
         yield f"Variances of up to {dollars(threshold)} need no review."
 

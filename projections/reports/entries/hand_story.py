@@ -1,10 +1,12 @@
 """An entry's story as plain values, and as flat rows in which `part` says what each one is."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
+from domain.rules.authorship import Approval
+from projections.facts.authors import Authors
 from projections.report import Column, Report, Value, money
 
 
@@ -77,6 +79,9 @@ class Chapter:
     postings: tuple[StoryPosting, ...]
     net: tuple[tuple[str, Decimal], ...]  # what each account gained
     findings: tuple[FindingChange, ...]
+    # A receipt holds only the entry itself, and so knows neither of these.
+    login: str | None = None  # the machine's, where it differs from `by`
+    approval: Approval | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +120,14 @@ class HandStory:
         return _flattened(self)
 
 
+def with_authors(story: HandStory, authors: Authors) -> HandStory:
+    def told(chapter: Chapter) -> Chapter:
+        made = authors.at(chapter.position, chapter.by, chapter.approved_by)
+        return replace(chapter, login=made.login, approval=made.approval)
+
+    return replace(story, chapters=tuple(map(told, story.chapters)))
+
+
 _COLUMNS = (
     Column("position", "count"),
     Column("part"),
@@ -132,7 +145,7 @@ _COLUMNS = (
     Column("note"),
     Column("posting_day", "day"),
     Column("recorded_at", "time"),
-    *map(Column, ("by", "approved_by", "reason", "dealer", "file")),
+    *map(Column, ("by", "login", "approved_by", "approval", "reason", "dealer", "file")),
     Column("line", "count"),
     Column("file_sha256"),
 )
@@ -140,7 +153,9 @@ _OF_A_BOOKING = (
     "posting_day",
     "recorded_at",
     "by",
+    "login",
     "approved_by",
+    "approval",
     "reason",
     "dealer",
     "file",

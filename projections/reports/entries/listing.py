@@ -2,7 +2,10 @@
 
 from domain.calendar import Period
 from domain.problems import one_of
+from domain.rules.authorship import Authorship
 from projections.books import Books
+from projections.facts.authors import Authors
+from projections.models.authors import names_on_entries
 from projections.models.register import entry_kinds
 from projections.models.review import entries_in
 from projections.models.signers import SIGNED_AS, signers_by
@@ -39,7 +42,12 @@ def entries_report(
         Column("kind", minor=True),
         Column("position", "count", minor=True),
         *(Column(role, minor=2) for role in SIGNED_AS),
+        *(Column(name, minor=3) for name in Authorship._fields),
     )
     signers = signers_by(books.db, period, lambda row: row.entry)
-    signed = ((entry, *cells, *signers[entry].values()) for entry, *cells in rows)
+    authors, names = Authors(books.db), names_on_entries(books.db, period)
+    signed = (
+        (entry, *cells, at, *signers[entry].values(), *authors.at(at, *names[at]))
+        for entry, *cells, at in rows
+    )
     return tabulate(f"Entries, {period}", columns, signed)

@@ -13,6 +13,8 @@ from domain.money import dollars, dollars_or_text
 from domain.problems import refusal
 from domain.rules.jackpots import given_by
 from domain.steps import Blank, step, words
+from projections.books import Books
+from projections.facts.authors import Authors
 from projections.reports.entries.event_rows import in_words
 from projections.reports.entries.hand_story import (
     Chapter,
@@ -21,6 +23,7 @@ from projections.reports.entries.hand_story import (
     SeatVerdict,
     Step,
     StoryPosting,
+    with_authors,
 )
 
 _LIST_ENTRIES = step("entries", day=Blank("DAY"))
@@ -40,9 +43,10 @@ def entry_named(history: History, name: str) -> str:
     raise refusal(f"there is no entry {name}", words("List a day's entries with: ", _LIST_ENTRIES))
 
 
-def tell_hand(history: History, entry: str, until_position: int) -> HandStory:
+def tell_hand(books: Books, entry: str, until_position: int) -> HandStory:
     """Raises Refused if the entry had not been booked by then."""
-    return story_of(bookings_until(history, entry, until_position), until_position)
+    story = story_of(bookings_until(books.history, entry, until_position), until_position)
+    return with_authors(story, Authors(books.db))
 
 
 def bookings_until(history: History, entry: str, position: int | None = None) -> list[Booking]:

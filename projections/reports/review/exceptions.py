@@ -12,6 +12,7 @@ from domain.house.staff import STAFF
 from domain.rules.exceptions import UNUSUAL_KINDS, Departure, bears_on, departures, reposting
 from domain.steps import parameter, words
 from projections.books import Books
+from projections.facts.authors import Authors
 from projections.facts.credit import breaches
 from projections.facts.late_counts import described, late_variances
 from projections.facts.slip_gaps import slip_gaps
@@ -21,7 +22,8 @@ from projections.report import Column, Option, Report, money, tabulate
 
 _COLUMNS = (
     *(Column("day", "day", label="posted on"), Column("kind"), Column("table"), Column("detail")),
-    *(money("amount", totalled=False), Column("approved_by"), Column("by", minor=True)),
+    *(money("amount", totalled=False), Column("approved_by"), Column("approval")),
+    *(Column("by", minor=True), Column("login", minor=True)),
     *(Column("reason", minor=3), Column("entry", minor=2)),
     *(Column("gaming_day", "day", minor=True), Column("position", "count", minor=True)),
 )
@@ -40,6 +42,8 @@ class ExceptionRow(NamedTuple):
     entry: str | None = None
     gaming_day: str | None = None
     position: int | None = None
+    login: str | None = None
+    approval: str | None = None
     late_file: str | None = None  # for a late hand, the file that brought it
 
 
@@ -84,7 +88,15 @@ def exceptions_in(books: Books, period: Period) -> list[ExceptionRow]:
         rows.append(
             row._replace(entry=breach.entry, gaming_day=breach.day, position=breach.position)
         )
-    return sorted(rows, key=lambda row: row.day)
+    authors = Authors(books.db)
+    return [_with_authorship(row, authors) for row in sorted(rows, key=lambda row: row.day)]
+
+
+def _with_authorship(row: ExceptionRow, authors: Authors) -> ExceptionRow:
+    if row.by is None or row.position is None:
+        return row
+    made = authors.at(row.position, row.by, row.approved_by)
+    return row._replace(login=made.login, approval=made.approval)
 
 
 def one_row_a_late_file(rows: Sequence[ExceptionRow]) -> list[ExceptionRow]:

@@ -5,6 +5,8 @@ from datetime import datetime
 from domain.calendar import Period
 from domain.steps import Blank, step, words
 from projections.books import Books
+from projections.facts.authors import Authors
+from projections.models.authors import decision_positions
 from projections.models.requests import Request, requests_in, waiting_requests
 from projections.report import Column, Report, tabulate
 
@@ -21,6 +23,8 @@ _COLUMNS = (
     Column("reason", below=True),
     Column("why_declined", below=True),
     Column("position", "count", minor=3),
+    Column("login", minor=1),
+    Column("decided_login", minor=2),
 )
 
 
@@ -37,6 +41,7 @@ def requests_report(books: Books, period: Period, *, decided_too: bool) -> Repor
 
     waiting = (request for request in waiting_requests(books.db) if period.holds(request.day))
     shown = requests_in(books.db, period) if decided_too else list(waiting)
+    authors, decided_at = Authors(books.db), decision_positions(books.db, period)
     rows = (
         (
             request.id,
@@ -51,6 +56,8 @@ def requests_report(books: Books, period: Period, *, decided_too: bool) -> Repor
             request.reason,
             request.why_declined,
             request.position,
+            authors.login(request.position, request.requested_by),
+            request.decided_by and authors.login(decided_at[request.entry], request.decided_by),
         )
         for request in shown
     )

@@ -13,6 +13,7 @@ from domain.rules.gross_revenue import added, counted_only, earnings_of
 from domain.rules.takings import TableDay, figures_of, known_sum
 from projections.books import Books
 from projections.facts import day_book
+from projections.facts.authors import Authors
 from projections.facts.checks import checks_of, day_checks
 from projections.facts.day_book import DayBook
 from projections.facts.earnings import PeriodEarnings
@@ -66,6 +67,8 @@ _COLUMNS = (
     Column("verified_by", minor=6),
     Column("closed_by", minor=7),
     Column("approved_by", minor=5),
+    Column("approval", minor=5),
+    Column("login", minor=7),
 )
 _Row = dict[str, Value]
 
@@ -118,6 +121,7 @@ def _notes(report: Report, earned: PeriodEarnings, *, is_restated: bool) -> Iter
 
 def _rows(earned: PeriodEarnings, *, by_shift: bool, is_restated: bool) -> Iterator[_Row]:
     books = earned.books
+    authors = Authors(books.db)
     closes, first_open = closes_in(books.db, earned.period), first_open_day(books.db)
     prior_gross: Counter[tuple[str, str]] = Counter()
     for change in () if is_restated else earned.prior:
@@ -138,6 +142,8 @@ def _rows(earned: PeriodEarnings, *, by_shift: bool, is_restated: bool) -> Itera
         signed: _Row = {"day": day, "status": "closed" if is_closed else "open"}
         if close := closes.get(day):
             signed |= {"approved_by": close.approved_by, "closed_by": close.recorded_by}
+            made = authors.of_close(close)
+            signed |= {"approval": made.approval, "login": made.login}
         for table in earned.tables:
             late = prior[table.name] | {"prior_gross_revenue": prior_gross[day, table.name]}
             own = [line for line in lines if line.table is table]
