@@ -256,6 +256,7 @@ def test_nightly_asks_for_each_close_and_names_no_approver(cli, target):
     days = ("2026-03-01", "2026-03-02")
     Path("inbox/play.csv").write_text(PLAY + "".join(buy_in(day, 100, day[-1]) for day in days))
     counts = f"{days[0]},CD1,2000,1900,100,0,\n{days[1]},CD1,1900,1800,100,0,\n"
+    counts += "".join(f"{day},DY1,5000,5000,0,0,250\n" for day in days)
     Path("inbox/counts.csv").write_text(COUNTS + counts)
     night = ("nightly", "--settle", "0", "--close", "--approved-by", "Lee", "--format", "json")
     keyless = cli(*night)
@@ -265,12 +266,12 @@ def test_nightly_asks_for_each_close_and_names_no_approver(cli, target):
         states = [(day["closed"], day["request"]) for day in ran.json["days"]]
         assert (ran.code, states) == (1, [(False, "R1"), (False, "R2")])
     assert not any(b"approved_by" in leaf for leaf in leaves_in(target))
-    is_refused(cli, "days close in order", "approve", "R2", *by("max"))
+    is_refused(cli, "R2 follows R1", "approve", "R2", *by("max"))
     assert [cli("approve", name, *by("max")).code for name in ("R1", "R2")] == [0, 0]
     assert run_sql(target, "SELECT DISTINCT recorded_by, approved_by FROM closes") == [
         ("Bo", "Max")
     ]
-    assert cli(*night, *by("bo")).code == 0
+    assert cli(*night, *by("bo")).json["days"] == []
 
 
 def test_an_import_names_no_approver(desk):
