@@ -144,10 +144,8 @@ def _sheet_checks(line: TableDay) -> Iterator[Check]:
     for name in SHEET_FIGURES:
         if (stated := line.counted.get(name)) is not None:
             expected = _win_by_slips(line, stated) if name == "win" else line.booked[name]
-            if expected is None:  # a count that the win needs is missing, and has its own row
-                yield Check(line.table.name, name, stated, stated, line.shift.name, False)
-            else:
-                yield Check(line.table.name, name, expected, stated, line.shift.name)
+            expected = stated if expected is None else expected  # and then it is unchecked
+            yield Check(line.table.name, name, expected, stated, line.shift.name)
 
 
 def _win_by_slips(line: TableDay, stated: int) -> int | None:
@@ -157,16 +155,20 @@ def _win_by_slips(line: TableDay, stated: int) -> int | None:
     return line.counted_win if line.table.is_banked else line.gross_revenue
 
 
-def marked_unchecked(checks: Iterable[Check], table: Table, day: str) -> list[Check]:
-    """Mark the counts of a counted table that its books were made from, and so cannot check.
+def marked_unchecked(checks: Sequence[Check], table: Table, day: str) -> list[Check]:
+    """Mark the checks of one table that have nothing to be compared with.
 
-    Its opener is still compared with the last closer. So is the closer of a game that the house
-    does not bank, since that tray only sells chips.
+    A counted table's books were made from its counts. Its opener is still compared with the last
+    closer. So is the closer of a game that the house does not bank, since that tray only sells
+    chips. At any table, the sheet's win cannot be checked while a count that it needs is missing.
     """
-    if table.is_logged_on(day):
-        return list(checks)
     from_counts = {"drop", "fees", "jackpot", *(["tray"] if table.is_banked else [])}
-    return [
-        check._replace(is_compared=False) if check.name in from_counts else check
-        for check in checks
-    ]
+    for_the_win = ("opener", "tray", "drop") if table.is_banked else ("fees",)
+    no_win = {one.shift for one in checks if one.name in for_the_win and one.counted is None}
+
+    def is_compared(check: Check) -> bool:
+        if check.name == "win":
+            return check.shift not in no_win
+        return check.name not in from_counts or table.is_logged_on(day)
+
+    return [check if is_compared(check) else check._replace(is_compared=False) for check in checks]

@@ -12,10 +12,10 @@ from domain.entries.rows import events_of
 from domain.events import transfers_of
 from domain.house.shifts import Shift
 from domain.ids import DEALER
+from domain.rules.counts import Check
 from ledger.simulation.games import ROUNDS
 from ledger.simulation.plan import Opening
 from ledger.simulation.round import Step
-from projections.facts.checks import Check
 
 _PAR_ANTES = 400  # the least that a tray is kept near
 _USUAL_ANTE = 5_00

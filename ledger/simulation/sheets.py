@@ -11,13 +11,13 @@ from domain.accounting.holdings import HOLDINGS
 from domain.entries.entries import COUNT_CELLS
 from domain.money import dollars
 from domain.problems import Problem, Refused
+from domain.rules.counts import Check
 from domain.steps import parameter, words
 from ledger.files.writing import read_start, whole_file
 from ledger.simulation.people import supervisor_at
 from ledger.simulation.plan import Plan
 from ledger.simulation.play_log import PlayLog
 from ledger.simulation.round import Planted
-from projections.facts.checks import Check
 
 _CLERK = "simulator"  # by which a cage sheet is known to be one that may be replaced
 _PLANTED_COLUMNS = (

@@ -53,20 +53,23 @@ class CountedTables:
         if heading.kind not in ("takings", "close") and heading.day != BEGINNING:
             tables = [heading.table, *(split_account(account)[1] for account in booking.net)]
             self.touch(heading.day, tables)
-            self.touch(heading.posting_day, tables)  # a late entry can change its opener
+            self.touch(heading.posting_day, tables)  # a late entry can change that day's opener
 
     def finish(self, *, closing: str | None = None) -> None:
-        """A day that is `closing` gets its win even where its drop was never counted."""
-        following: dict[str, set[str]] = defaultdict(set)
-        while self._touched or following:
-            day = min([*self._touched, *following])
+        """Post each touched day, earliest first.
+
+        A day that is `closing` gets its win even where its drop was never counted.
+        """
+        next_counted: dict[str, set[str]] = defaultdict(set)
+        while self._touched or next_counted:
+            day = min([*self._touched, *next_counted])
             touched = self._touched.pop(day, set())
-            names = touched | following.pop(day, set())
-            unsure = self._post_day(day, sorted(names), closing)
+            names = touched | next_counted.pop(day, set())
+            partly_counted = self._post_day(day, sorted(names), closing)
             # Recompute the next counted day, whose expected balance depends on this one.
-            for name in (touched | unsure) - self._touched.get(shift_day(day, 1), set()):
+            for name in (touched | partly_counted) - self._touched.get(shift_day(day, 1), set()):
                 if later := next_counted_day(self._journal.db, name, day):
-                    following[later].add(name)
+                    next_counted[later].add(name)
             self._touched = defaultdict(
                 set, {day: names for day, names in self._touched.items() if names}
             )
@@ -74,7 +77,7 @@ class CountedTables:
     def _post_day(self, day: str, names: list[str], closing: str | None) -> set[str]:
         """Returns the tables whose day is not wholly counted."""
         is_closed = day < self._journal.first_open_day
-        unsure = set()
+        partly_counted = set()
         while names:
             self._journal.bring_totals_up()
             log = self._journal.log
@@ -93,14 +96,16 @@ class CountedTables:
                         book, self._tables[name], checks, is_closed or day == closing
                     )
                 if not checks or any(check.counted is None for check in checks):
-                    unsure.add(name)
+                    partly_counted.add(name)
                 # Where a count is missing, posting one shift changes what the next shift
                 # should hold, so such a table's shifts are posted one at a time.
-                due += [(name, *change) for change in changes][: 1 if name in unsure else None]
+                due += [(name, *change) for change in changes][
+                    : 1 if name in partly_counted else None
+                ]
             for name, shift, event in due:
                 self.post(name, shift, event)
-            names = [name for name, _, _ in due if name in unsure]
-        return unsure
+            names = [name for name, _, _ in due if name in partly_counted]
+        return partly_counted
 
     def post(self, table: str, shift: Shift, event: ev.Event) -> None:
         """Book what follows from a table's count, at the last moment of its shift."""

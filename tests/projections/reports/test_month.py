@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from tests.projections.reports.casino import columns, count, dynamite, lost, walkover
-from tests.support import SIGNED, as_json, slip
+from tests.support import SIGNED, as_json, sign_off, slip
 
 REPORTS = [
     *((name, {}) for name in ("master", "revenue", "jackpots", "trial-balance", "journal")),
@@ -29,7 +29,7 @@ class Clerk:
         ]
 
     def close(self, day, **details):
-        self.ledger.close_day(day, approved_by="Lee", **details)
+        sign_off(self.ledger, day, **details)
         self.signed[day] = self.figures(day)
 
 
@@ -53,7 +53,7 @@ def play_the_month(room):
     room.book([slip("2026-03-10 18:00", "fill", "500", "DY1", ref="F-0011")])
     room.book(lost(1, "2026-03-10 20:00"))
     room.book([count("2026-03-10", "DY1", 4660, 4745, 400, jackpot=1)])
-    clerk.close("2026-03-10", accept_variances=True, reason="recounted")
+    clerk.close("2026-03-10", reason="recounted")
 
     room.reverse_hand("DY1", 2, "2026-03-01", **SIGNED)  # the award goes back to 703
     room.book([slip("2026-03-10 21:00", "buy-in", "400", "DY1", "P2", "B4")])

@@ -8,7 +8,7 @@ import pytest
 from ledger import Refused
 from projections.reports import REPORTS
 from tests.projections.reports.casino import HOUSE, columns, count, dynamite, lost, paid
-from tests.support import SIGNED, as_json, hand, slip
+from tests.support import SIGNED, as_json, hand, sign_off, slip
 
 NAMES = ("master", "revenue", "jackpots", "trial-balance", "exceptions")
 WORKLISTS = ("cash", "w2g", "jackpot-payouts")
@@ -69,7 +69,7 @@ def test_the_roll_forward_explains_every_decrease(room):
     script = "jackpot-bet P1 1; ante P1 5; payout P1 0; jackpot-payout dealer 400; end"
     room.book(hand("DY1", 2, f"{DAY} 20:00", script))
     room.book([count(DAY, "DY1", jackpot=48)])
-    room.close_day(DAY, accept_variances=True, reason="not found", approved_by="Lee")
+    sign_off(room, DAY, reason="not found")
     room.reverse("adjustment/a1", reason="never paid", approved_by="Lee")
     report = room.report("jackpots")
     assert columns(report, "movement amount balance reason") == [
@@ -107,10 +107,10 @@ def test_a_statement_runs_in_play_order_from_its_opening(room):
 
 def test_refusals_say_what_to_give(example):
     for name, options, message in (
-        ("statement", {}, "Give one of --player, --table and --jackpot"),
+        ("statement", {}, "Give one of player, table"),
         ("statement", {"player": "P1", "table": "CD1"}, "a statement is of one account"),
         ("statement", {"player": "P9"}, "the ledger has no player P9"),
-        ("statement", {"player": "anon:1"}, "Give --player anon"),
+        ("statement", {"player": "anon:1"}, "Give player='anon'"),
         ("statement", {"jackpot": "CD1"}, "table CD1 has no jackpot"),
         ("revenue", {"per": "dealer"}, "Use any of table, game"),
         ("mastr", {}, "did you mean master"),
@@ -135,7 +135,12 @@ def test_exceptions_name_each_departure_from_the_routine(set_up):
         ("adjustment", "CD1", "A1, cage to tray:CD1: checked on tape", "7.00"),
         ("rule-change", "DY1", "jackpot_bet from 1.00 to 2.00; dealer_keeps from 5 to 6", None),
         ("reversal", "CD1", "hand 1: checked on tape", "10.00"),
-        ("rule-change", None, "controls.cash_log from 3,000.00 to 2,500.00", None),
+        (
+            "rule-change",
+            None,
+            "controls.cash_log from 3,000.00 to 2,500.00, starting on 2026-03-01",
+            None,
+        ),
     ]
     assert [row[2][-18:] for row in found if row[0] == "resolution"] == ["in hand 1: allowed"]
 
