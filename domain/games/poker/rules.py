@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from domain.entries.entries import Row
 from domain.events import Verdict
@@ -14,18 +13,10 @@ from domain.games.poker.showdown import Showdown, cards_in, showdown
 from domain.games.rules import GameRules, added_later
 from domain.games.ruling import Claim, Ruling
 from domain.games.seats import Seat, impossible_cards, still_in, too_much
-from domain.money import dollars, parse_cents
-from domain.problems import Refused
-from domain.settings import LOOSER_IF_HIGHER, Amount, Flag, PositiveAmount, Read, Wrong, choice
+from domain.money import dollars
+from domain.settings import LOOSER_IF_HIGHER, Amount, Flag, Percentage, PositiveAmount, choice
 
 _WHOLE_POT = 100_00  # in hundredths of a percent
-
-
-def _read_percentage(value: Any) -> int:
-    with suppress(Refused):
-        if (hundredths := parse_cents(value)) <= _WHOLE_POT:
-            return hundredths
-    raise Wrong(f"cannot be '{value}'", "Give 0 to 100, with two decimals at most, such as 4.5.")
 
 
 class Money(NamedTuple):
@@ -45,7 +36,7 @@ class Money(NamedTuple):
 class Rules(GameRules):
     jackpot_terms = ("table_share",)
 
-    rake_percent: Annotated[int, Read(_read_percentage), LOOSER_IF_HIGHER]
+    rake_percent: Annotated[Percentage, LOOSER_IF_HIGHER]
     rake_cap: Annotated[Amount | None, LOOSER_IF_HIGHER] = None
     jackpot_drop: Amount | None = None  # 0 keeps the jackpot, and gives it nothing more
     variant: Annotated[str, choice(*VARIANTS)] | None = added_later(None)
