@@ -111,14 +111,17 @@ def variances(ledger, day):
     return {f"{row['table']} {row['check']}": row["variance"] for row in off}
 
 
+def answer_status(ledger, day, **signed):
+    """Accept each row up to this day that `accept_variances` would not answer."""
+    rows = ledger.status(last=day)
+    if ids := [row["id"] for row in rows if row["kind"] not in LEFT_TO_THE_CLOSE]:
+        ledger.accept(ids, **SIGNED | signed)
+
+
 def sign_off(ledger, day, **signed):
     """Close every open day up to this one, accepting whatever stands in the way."""
-    signed = SIGNED | signed
-    if ids := [
-        row["id"] for row in ledger.status(last=day) if row["kind"] not in LEFT_TO_THE_CLOSE
-    ]:
-        ledger.accept(ids, **signed)
-    return ledger.close_day(day, accept_variances=True, through=True, **signed)
+    answer_status(ledger, day, **signed)
+    return ledger.close_day(day, accept_variances=True, through=True, **SIGNED | signed)
 
 
 @contextmanager

@@ -3,14 +3,15 @@
 import itertools
 import os
 from collections import Counter
+from contextlib import suppress
 from typing import NamedTuple
 
-from ledger import Ledger
+from ledger import Ledger, Refused
 from tests.faults.contents import contents
 from tests.ledger.commands.floors import assert_books_match
 from tests.model.books import books
 from tests.model.floor import deal_floor
-from tests.support import run_sql
+from tests.support import answer_status, run_sql
 
 COMMANDS = ("import", "reverse", "close-day", "rebuild")
 SIGNED = ("--by", "Ana", "--approved-by", "Lee", "--reason", "checked on tape")
@@ -110,8 +111,15 @@ class Casino:
 
     def _close(self, state):
         day = self.floor.days[len(state.closed)]
-        arguments = ("close-day", day, "--accept-variances", *SIGNED)
+        if state is self.state:
+            self.answer(day)
+        arguments = ("close-day", day, "--through", "--accept-variances", *SIGNED)
         return Step(arguments, State(closed=frozenset([day])))
+
+    def answer(self, day):
+        """Accept what would hold a close up. Another writer may change a row meanwhile."""
+        with Ledger(self.target, by="Ana") as ledger, suppress(Refused):
+            answer_status(ledger, day)
 
     def _in_order(self, entries):
         return [entry for entry in self.floor.entries if entry in entries]
@@ -130,4 +138,4 @@ class Casino:
             for topic, entry in rows
         )
         undone, closed = kinds.pop("EntryReversed/1", 0), kinds.pop("close", 0)
-        return kinds.total() - kinds["casino"] - kinds["table"], undone, closed
+        return kinds.total() - kinds["casino"] - kinds["table"] - kinds["login"], undone, closed

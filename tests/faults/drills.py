@@ -255,7 +255,8 @@ class Drills:
     def _work(self, casino, shift):
         tally = Counter()
         for step in shift:
-            ended = self._run(casino, step)
+            while "cannot be closed with" in (ended := self._run(casino, step)).err:
+                casino.answer(step.arguments[1])
             assert ended.code == 0, ended
             tally.update({"commands": 1, "said they were waiting": "waiting up to" in ended.err})
         return tally

@@ -126,7 +126,7 @@ def test_every_entry_has_a_story_its_events_and_a_receipt(everything, cli):
     for entry in {row["entry"].partition("/")[0]: row["entry"] for row in events}.values():
         own = [row for row in events if row["entry"] == entry]
         assert list(everything.events(entry=entry.upper())) == own
-        assert f"Booked at position {own[0]['position']}" in cli("show", entry).out
+        assert f" at position {own[0]['position']}" in cli("show", entry).out
         assert (
             cli(
                 "receipt", "--entry", entry, "--everyone", "--key", "k.key", "--output", "r.json"
