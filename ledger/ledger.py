@@ -494,7 +494,7 @@ class Ledger:
         player: str | None = None,
         table: str | None = None,
         jackpot: str | None = None,
-        per: str | None = None,
+        per: str | Sequence[str] | None = None,
         day: Day | None = None,
         first: Day | None = None,
         last: Day | None = None,
@@ -504,7 +504,8 @@ class Ledger:
     ) -> Report:
         """One of the accountant's reports. `journal` is the general ledger, as it is exported.
 
-        A `statement` is of one `player`, `table` or `jackpot`. `revenue` is `per` table or game.
+        A `statement` is of one `player`, `table` or `jackpot`. `revenue` is `per` any of table,
+        game, shift, day and month, and takes a period to `compare` with.
         """
         scope = Scope(day=day, first=first, last=last, month=month, as_of=as_of)
         options |= {"player": player, "table": table, "jackpot": jackpot, "per": per}

@@ -13,10 +13,11 @@ from domain.house.house import House
 from domain.house.staff import LOGIN
 from domain.money import dollars
 from domain.problems import Refused, refusal
+from domain.rules.counts import Check
 from domain.rules.fund_steps import known_before
 from domain.rules.hands import rule_at_table, settle_hand
 from projections.books import Books
-from projections.facts.checks import Check, checks_of
+from projections.facts.checks import checks_of
 from projections.facts.day_book import DayBook
 from projections.models.findings import count_open_findings
 from projections.report import Column, Report, Value

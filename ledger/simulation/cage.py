@@ -9,10 +9,10 @@ from domain.accounting.holdings import HOLDINGS
 from domain.calendar import Calendar
 from domain.house.shifts import Shift
 from domain.problems import refusal
+from domain.rules.counts import Check
 from ledger.simulation.chips import round_up
 from ledger.simulation.plan import CageOpening
 from ledger.simulation.play_log import PlayLog
-from projections.facts.checks import Check
 
 CREDIT_PLAYERS = ("V1", "V2", "V3")
 _SUMS = (200_00, 500_00, 1_000_00, 2_500_00)

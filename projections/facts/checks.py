@@ -6,8 +6,7 @@ from itertools import groupby
 from domain.accounting.accounts import places
 from domain.house.house import Table
 from domain.ids import id_key
-from domain.rules.counts import Check as Check
-from domain.rules.counts import TableFacts, TableShift, marked_unchecked, table_checks
+from domain.rules.counts import Check, TableFacts, TableShift, marked_unchecked, table_checks
 from domain.rules.funds import unchecked
 from projections.books import Books
 from projections.facts.cage import holdings_on

@@ -8,7 +8,6 @@ from domain.calendar import Period
 from domain.counts import cells_of
 from domain.rules.counts import Check
 from domain.rules.late_counts import ClosedDay, depends_on
-from domain.rules.late_counts import described as described
 from projections.books import Books
 from projections.facts.checks import checks_of, day_checks
 from projections.facts.day_book import DayBook, restated

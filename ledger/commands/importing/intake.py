@@ -19,6 +19,7 @@ from domain.rules.intake.counts import count_events, decide_count
 from domain.rules.intake.files import decide_line, decide_refused_file, decide_refused_line
 from domain.rules.intake.play import decide_play
 from domain.rules.intake.privacy import refuse_private_numbers
+from domain.rules.late_counts import described
 from domain.steps import parameter, words
 from ledger.commands.house.staffing import staff_now
 from ledger.commands.importing.earlier import EarlierEntries
@@ -29,7 +30,7 @@ from ledger.commands.writing.writer import Writer
 from ledger.reading import Read, Rejected
 from ledger.results import ImportResult
 from ledger.signoff import UNSIGNED, Signoff
-from projections.facts.late_counts import described, late_variances
+from projections.facts.late_counts import late_variances
 from projections.models.register import Registered, Subject
 
 _FROM_ANOTHER_FILE = (
@@ -160,7 +161,7 @@ class Intake:
         if self._late_counts:
             notices.append(
                 f"{self._late_counts} of the counts came after their day had closed;"
-                " they are on record, and change no figure in the books"
+                " any difference in a tray or a jackpot goes to over/short on the first open day"
             )
         if self.brought_back and not self._signoff.approved_by:
             notices.append(

@@ -10,11 +10,12 @@ from domain.booking import Booking, History, as_posted, first_position, unposted
 from domain.calendar import Period
 from domain.house.staff import STAFF
 from domain.rules.exceptions import UNUSUAL_KINDS, Departure, bears_on, departures, reposting
+from domain.rules.late_counts import described
 from domain.steps import parameter, words
 from projections.books import Books
 from projections.facts.authors import Authors
 from projections.facts.credit import breaches
-from projections.facts.late_counts import described, late_variances
+from projections.facts.late_counts import late_variances
 from projections.facts.slip_gaps import slip_gaps
 from projections.models.daily_totals import after_openings
 from projections.models.review import approves_a_recovery, later_posting_days, possible_exceptions
