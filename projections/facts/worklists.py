@@ -12,6 +12,7 @@ from domain.steps import step, words
 from projections.books import Books
 from projections.facts.awards import PlayerAward, player_awards
 from projections.models.cages import cash_totals
+from projections.models.house import controls_by_position
 from projections.models.patrons import filings_in
 
 ListedAwards = Iterator[tuple[PlayerAward, Form]]
@@ -35,14 +36,16 @@ def large_payouts(books: Books, period: Period) -> ListedAwards:
 
 
 def w2g_wins(books: Books, period: Period) -> ListedAwards:
-    def is_due(award: PlayerAward) -> bool:
-        """Also under any later setting, so that a stricter one finds the wins that it covers."""
-        win = award.most, award.wager, int(award.paid_at[:4])
-        casinos = books.house.casinos_in(Period(award.day))
-        return any(rules.needs_w2g(*win, casino.controls) for casino in casinos)
+    versions = controls_by_position(books.db)
 
-    casinos = books.house.casinos_in(Period())
-    minimums = (cents for each in casinos for cents in each.controls.w2g_minimums.values())
+    def is_due(award: PlayerAward) -> bool:
+        """Also under any setting since its hand was booked, so that no change takes a win off."""
+        win = award.most, award.wager, int(award.paid_at[:4])
+        first = max(position for position in versions if position < award.position)
+        since = (versions[position] for position in versions if position >= first)
+        return any(rules.needs_w2g(*win, one) for one in (controls_on(books, award.day), *since))
+
+    minimums = (cents for each in versions.values() for cents in each.w2g_minimums.values())
     return _listed(books, period, W2G, min(minimums, default=0), is_due)
 
 

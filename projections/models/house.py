@@ -14,7 +14,7 @@ from domain import events as ev
 from domain.booking import Booking
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.games import GAMES
-from domain.house.casino import Casino, dated_sections
+from domain.house.casino import Casino, Controls, dated_sections
 from domain.house.dating import (
     Path,
     SettingChange,
@@ -288,6 +288,12 @@ def last_day_counted_by_shift(db: Database, first: str) -> str | None:
 def counted_days_from(db: Database, table: str, first: str) -> list[str]:
     counted = "SELECT DISTINCT day FROM counts WHERE table_name = ? AND day >= ? ORDER BY day"
     return [day for (day,) in db.over(COUNTS).rows(counted, table, first)]
+
+
+def controls_by_position(db: Database) -> dict[int, Controls]:
+    """Each version of the thresholds, by where it was recorded."""
+    rows = CASINO.select(db, "1 = 1")
+    return {row.position: Casino.from_settings(json.loads(row.settings)).controls for row in rows}
 
 
 def tables_in(house: House, period: Period) -> list[Table]:

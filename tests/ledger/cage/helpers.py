@@ -2,7 +2,11 @@
 
 from decimal import Decimal
 
-from tests.support import as_json
+import pytest
+
+from tests.support import as_json, sign_off
+
+ON_SQLITE = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 
 NO_CAGE = """
 [casino]
@@ -44,7 +48,7 @@ def table_count(number, opener, closer, drop):
 
 def close(ledger, *days):
     for closing in days:
-        ledger.close_day(closing, approved_by="Lee", accept_variances=True, reason="seen")
+        sign_off(ledger, closing)
 
 
 def trial(ledger, **scope):
@@ -66,12 +70,12 @@ def cage(ledger, field, **scope):
 
 
 def problems(ledger, *days):
-    """Every check that is not ok."""
+    """Every check that is out or missing."""
     return [
         (checked, row["shift"], row["table"], row["check"], row["variance"])
         for checked in days
         for row in as_json(ledger.reconcile(checked).report)
-        if row["status"] != "ok"
+        if row["status"] not in ("ok", "unchecked")
     ]
 
 

@@ -6,6 +6,7 @@ from tests.ledger.cage.helpers import (
     CAGE,
     HOUSE,
     NO_CAGE,
+    ON_SQLITE,
     cage,
     cage_count,
     close,
@@ -19,6 +20,7 @@ from tests.ledger.cage.helpers import (
 )
 from tests.support import SIGNED, as_json, refused
 
+pytestmark = ON_SQLITE
 SHIFTS = HOUSE.replace("[tables", 'shifts = { day = "06:00", night = "18:00" }\n[tables')
 
 
@@ -32,7 +34,7 @@ def test_a_count_needs_an_open_cage(set_up):
         ledger.book([cage_count(2, 1, 1, shift="day")])
 
 
-def test_an_opening_can_be_mended_until_it_is_relied_on(set_up):
+def test_an_opening_can_be_mended_until_its_day_is_closed(set_up):
     ledger = set_up(NO_CAGE)
     ledger.book([slip(number, "fill", 100, table="CD1") for number in (1, 2, 3)])
     close(ledger, day(1))
@@ -49,9 +51,14 @@ def test_an_opening_can_be_mended_until_it_is_relied_on(set_up):
     assert trial(ledger, day=day(2))["Assets:Cage"] == -200
     assert in_trial_balance(ledger) == {"cash": 20000, "chips": 49900, "checks": 0, "markers": 0}
     ledger.book([cage_count(3, 20000, 49900)])
-    for text in (NO_CAGE, f"{HOUSE}opens_on = {day(2)}"):
-        with refused(ledger, "can no longer change"):
+    for text in (NO_CAGE, f"{HOUSE}opens_on = {day(4)}"):
+        with refused(ledger, f"it has a count or a slip on {day(3)}"):
             set_up(text)
+    set_up(f"{HOUSE.replace('20000', '20001')}opens_on = {day(3)}")
+    assert cage(ledger, "over_short")["cash"] == -1
+    close(ledger, day(3))
+    with refused(ledger, "its first day is closed"):
+        set_up(f"{HOUSE}opens_on = {day(3)}")
 
 
 def test_a_table_called_cage_stays_a_table(set_up):
@@ -75,7 +82,6 @@ def test_a_short_drop_reaches_the_cage_as_counted(set_up):
     assert cage(ledger, "closing") == cage(ledger, "in_ledger") == in_trial_balance(ledger)
 
 
-@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 def test_the_report_names_who_counted_and_why_markers_look_over(set_up):
     ledger = set_up(HOUSE)
     ledger.book([slip(1, "marker-payment", 50, "Ana")])
@@ -86,7 +92,6 @@ def test_the_report_names_who_counted_and_why_markers_look_over(set_up):
     assert "Ana has paid 50.00 more than was owed" in report.notes[0]
 
 
-@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 def test_a_write_off_behind_a_count_warns(set_up):
     ledger = set_up(HOUSE)
     ledger.book([slip(1, "marker", 50, "Ana", ref=ref) for ref in ("M1", "M2")])
@@ -145,6 +150,29 @@ def test_a_late_count_is_held_to_all_that_is_now_known(set_up, cash, out):
     assert ledger.book([cage_count(1, cash, 50000)]).late_variances == out
 
 
+@pytest.mark.parametrize("is_next_day_closed_first", [False, True])
+def test_a_late_count_that_is_short_is_posted_once(set_up, is_next_day_closed_first):
+    ledger = set_up(HOUSE)
+    ledger.book([slip(1, "bank-deposit", 100)])
+    ledger.book([cage_count(2, 19880, 50000)])
+    close(ledger, *[day(1), day(2)][: 1 + is_next_day_closed_first])
+    closed = [as_json(ledger.report("cage", day=day(1), per=per)) for per in (None, "day")]
+    ledger.book([cage_count(1, 19880, 50000, counted_by="Al")])
+
+    [row] = (row for row in ledger.status(last=day(2)) if row["amount"] == -20)
+    assert (row["kind"], row["day"]) == ("late-variance", day(1))
+    assert "accept it; it is already in over/short" in row["detail"]
+    close(ledger, day(2))  # which accepts the row, as it advises
+    assert trial(ledger)["Expenses:OverShort:Cage"] == 20
+    assert in_trial_balance(ledger)["cash"] == 19880
+
+    ledger.book([slip(1, "bank-deposit", 20)])  # the slip that explains it
+    assert "Expenses:OverShort:Cage" not in trial(ledger)
+    assert [as_json(ledger.report("cage", day=day(1), per=per)) for per in (None, "day")] == closed
+    ledger.reopen_day(day(1), **SIGNED)
+    assert (problems(ledger, day(1), day(2)), in_trial_balance(ledger)["cash"]) == ([], 19880)
+
+
 def test_cash_that_turns_up_clears_the_shortage(set_up):
     ledger = set_up(HOUSE)
     ledger.book([cage_count(1, 19900, 50000), cage_count(2, 20000, 50000)])
@@ -160,6 +188,6 @@ def test_nightly_files_the_cage_only_where_there_is_one(set_up, cli, tmp_path, c
     (tmp_path / "in").mkdir()
     write_csv(tmp_path / "in" / "slips.csv", [slip(1, "marker", 5, "Ana", ref="1")])
     ran = cli("nightly", "--inbox", "in", "--reports", "out")
-    assert ran.code == caged, ran  # the cage has not been counted
+    assert ("not counted" in ran.out) == caged, ran
     filed = {path.stem for path in (tmp_path / "out" / day(1)).iterdir()}
     assert ("cage" in filed, "markers" in filed) == (caged, True)

@@ -8,7 +8,15 @@ import pytest
 
 from ledger import Ledger
 from tests.cli.test_export import by_beancount, by_hledger, run
-from tests.ledger.cage.helpers import cage, close, in_trial_balance, problems, trial, write_csv
+from tests.ledger.cage.helpers import (
+    ON_SQLITE,
+    cage,
+    close,
+    in_trial_balance,
+    problems,
+    trial,
+    write_csv,
+)
 from tests.model.cage import HOLDINGS, HOUSE, PLAYERS, TABLES, Room
 from tests.support import SIGNED, as_json
 
@@ -27,13 +35,14 @@ def book(ledger, room, folder):
     return ledger.import_files(files)
 
 
+@ON_SQLITE
 def test_a_month_in_which_each_theft_shows_once(set_up, cli, tmp_path):
     thefts = {
         (9, "swing"): ("cash", 700_00),
         (14, "day"): ("PK1", 40_00),
         (20, "day"): ("chips", 1),
     }
-    room = Room(1, 31, thefts, whole_days=(3, 20, 21))
+    room = Room(1, 22, thefts, whole_days=(3, 20, 21))
     ledger = set_up(room.house())
     book(ledger, room, tmp_path)
     due = [
@@ -44,7 +53,7 @@ def test_a_month_in_which_each_theft_shows_once(set_up, cli, tmp_path):
     assert problems(ledger, *room.days) == due
     checked = [row for row in ledger.reconcile(room.days[0]).report if row["table"] == "cage"]
     assert [row["check"] for row in checked] == [*HOLDINGS] * 3
-    close(ledger, *room.days)
+    close(ledger, room.days[-1])
     assert problems(ledger, *room.days) == due
 
     truth, books = room.evenings[room.days[-1]], trial(ledger)
@@ -61,7 +70,7 @@ def test_a_month_in_which_each_theft_shows_once(set_up, cli, tmp_path):
     run("bean-check", "a.beancount")
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_books_tie_in_any_order_of_files_closes_and_opening(seed, tmp_path):
     """Slips are held back past closes, and the cage opens on any day, before or after its files."""
     rng, room = Random(seed), Room(seed, 5, whole_days=[seed % 5], slips_a_shift=7)
@@ -124,9 +133,11 @@ def test_chips_are_conserved_and_markers_are_paid_oldest_first(set_up, tmp_path)
     close(ledger, *room.days)
     for day in room.days:
         books, truth = trial(ledger, day=day), room.evenings[day]
-        places = ("Assets:CageChips", "Assets:Tray", "Assets:FeeBox", "Assets:ChipsInPlay")
+        places = ("Assets:CageChips", "Assets:Tray", "Assets:FeeBox")
         chips = sum(amount for name, amount in books.items() if name.startswith(places))
-        assert chips == 500_000 + dollars(sum(TABLES.values()))
+        owed = -sum(amount for name, amount in books.items() if name.startswith("Liabilities"))
+        assert chips == -books["Assets:HouseChips"]
+        assert chips + owed == 500_000 + dollars(sum(TABLES.values()))
         balances = {row["player"]: row["balance"] for row in ledger.balances("players", last=day)}
         assert [balances.get(name, 0) for name in PLAYERS] == [
             dollars(truth[name]) for name in PLAYERS

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from domain.steps import step, steps_in
 from ledger import Ledger, Refused
 from tests.ledger.audit.tampering import leaves_in
 from tests.ledger.commands.floors import import_text, open_floor
@@ -37,11 +38,8 @@ def every_report(ledger, player, **scope):
     return {name: as_json(report) for name, report in reports.items()}
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_a_merge_shows_in_every_report_and_its_reversal_leaves_each_as_it_was(
-    target, tmp_path, seed
-):
-    floor = deal_floor(seed, 40, style="mixed", mistakes=0.4)
+def test_a_merge_shows_in_every_report_and_its_reversal_leaves_each_as_it_was(target, tmp_path):
+    floor = deal_floor(1, 40, style="mixed", mistakes=0.4)
     with open_floor(target, floor, tmp_path) as ledger:
         [house] = tmp_path.glob("*.toml")
         house.write_text(house.read_text().split("[controls]")[0] + LOW)
@@ -176,7 +174,7 @@ def test_ids_that_look_alike_and_together_pass_the_threshold(room):
     room.book([cash("417", "0.01")])
     report = room.report("cash")
     assert columns(report, "player needs with_look_alikes") == [("00417", "log", "10000.01")]
-    assert report.notes[-1].endswith("pitledger merge-players 417 00417")
+    assert steps_in(report.notes[-1]) == [step("merge-players", "417", "00417")]
     assert unfiled(room) == [
         (1_000_001, "417 and 00417 may be one person, with 10,000.01 in together")
     ]

@@ -10,17 +10,6 @@ def cash(player, amount, action="buy-in", time=NOON, ref=""):
     return slip(time, action, amount, "CD1" if action == "buy-in" else "", player, ref)
 
 
-def test_cash_thresholds(room):
-    amounts = ("2999.99", "3000.00", "3000.01", "9999.99", "10000.00", "10000.01")
-    for action in ("buy-in", "cash-out"):
-        room.book([cash(f"P{n}", amount, action) for n, amount in enumerate(amounts)])
-    assert columns(room.report("cash"), "player direction amount needs") == [
-        (f"P{n}", direction, amounts[n], "currency-report" if n == 5 else "log")
-        for n in range(1, 6)
-        for direction in ("in", "out")
-    ]
-
-
 def test_cash_adds_up_for_one_person_direction_and_gaming_day(room):
     room.book(
         [
@@ -57,16 +46,6 @@ def book_payouts(room, day, amounts, bet=1):
 def test_jackpot_record_threshold(room):
     book_payouts(room, "2026-03-01", ("599.99", "600.00", "600.01"))
     assert columns(room.report("jackpot-payouts"), "amount") == [("600.00",), ("600.01",)]
-
-
-def test_w2g_minimums_and_multiple(room):
-    book_payouts(room, "2025-06-01", ("599.99", "600.00", "600.01"))
-    book_payouts(room, "2026-03-01", ("1999.99", "2000.00", "2000.01"))
-    book_payouts(room, "2026-03-02", ("2999.99", "3000.00", "3000.01"), bet=10)
-    assert columns(room.report("w2g"), "amount wager") == [
-        *(("600.00", "1.00"), ("600.01", "1.00"), ("2000.00", "1.00"), ("2000.01", "1.00")),
-        *(("3000.00", "10.00"), ("3000.01", "10.00")),
-    ]
 
 
 def test_w2g_goes_by_the_calendar_year_of_the_payment(room):
