@@ -107,6 +107,7 @@ def _fate(file: NightFile) -> str:
     booked = what_was_booked(result)
     also = (
         (result.duplicates, f"skipped {counted(result.duplicates, 'duplicate')}"),
+        (file.status == "waiting", "its last row waits"),
         (result.late, f"{result.late:,} for closed days"),
         (result.late_variances, f"{counted(result.late_variances, 'variance')} in those"),
         (result.restated, f"restated {counted(result.restated, 'jackpot award')}"),

@@ -1,6 +1,6 @@
 """A count that comes by denomination: whether its figures are pieces or dollars, and its total."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from domain.entries.entries import Pile
@@ -8,6 +8,8 @@ from domain.money import MOST_CENTS, dollars
 from domain.problems import Refused, refusal
 
 LOOSE_COIN = 0  # in place of a denomination. Its figure is always in dollars.
+_CELLS_OF_BILLS = ("drop", "cash")
+_FEW = ("one", "two", "three")
 
 
 class Itemised(NamedTuple):
@@ -18,6 +20,21 @@ class Itemised(NamedTuple):
 def denomination_name(cents: int) -> str:
     """Such as $25 or $0.50."""
     return f"${dollars(cents):,}".removesuffix(".00") if cents else "coin"
+
+
+def in_stacks(cents: int, denominations: Sequence[int], cell: str) -> str:
+    """An amount as it would look on the table, such as "one stack of twenty 25s"; or nothing."""
+    is_paper = cell in _CELLS_OF_BILLS
+    size, bundle, piece = (100, "strap", "bill") if is_paper else (20, "stack", "chip")
+    sizes = [each for each in denominations if each > 1]
+    for number, word in enumerate(_FEW, start=1):
+        for each in sizes:
+            if cents == number * size * each:
+                held = f"{'a hundred' if is_paper else 'twenty'} {denomination_name(each)[1:]}s"
+                return f"{word} {bundle}{'s' * (number > 1)} of {held}"
+        if number == 1 and cents in sizes:
+            return f"one {denomination_name(cents)} {piece}"
+    return ""
 
 
 def itemise(

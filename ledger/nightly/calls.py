@@ -2,16 +2,14 @@
 
 from typing import Any, Protocol
 
-from ledger.audit.results import LogState, Verification
-from ledger.results import ImportResult, Outcome
+from ledger.audit.results import LogState
+from ledger.results import Outcome
 from projections.report import Report
 from projections.reports.audit_page.page import AuditPage
 from projections.reports.days.reconciliation import Reconciliation
 
 
 class Calls(Protocol):
-    def import_files(self, *given: Any, **named: Any) -> ImportResult: ...
-    def verify(self, *given: Any, **named: Any) -> Verification: ...
     def reconcile(self, *given: Any, **named: Any) -> Reconciliation: ...
     def close_day(self, *given: Any, **named: Any) -> Outcome: ...
     def checkpoint(self, *given: Any, **named: Any) -> LogState: ...

@@ -14,9 +14,10 @@ class NightFile:
     """A file in the inbox that was new, or had changed."""
 
     name: str
-    status: Literal["imported", "refused", "growing"]
+    # "waiting" means that all is booked but a last row that may be cut off.
+    status: Literal["imported", "refused", "growing", "waiting"]
     booked: ImportResult | None = None
-    problems: tuple[Problem, ...] = ()  # why it was refused
+    problems: tuple[Problem, ...] = ()  # why it was refused, or why its last row waits
     unlisted: int = 0  # how many more problems it has
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from domain.rules.verdict import Verdict, is_due
 from domain.steps import parameter, words
 from ledger.audit.notes import read_note
 from ledger.commands.days.closing import close_automatically
+from ledger.commands.importing.importing import import_unattended
 from ledger.files.keys import PrivateKey
 from ledger.files.writing import file_error, make_folder
 from ledger.formats.reports import check_format
@@ -97,7 +99,7 @@ class NightRun:
             is_grave = isinstance(stop, Damaged | Unavailable)
             night.exit_code = stop.exit_code if is_grave else _NEEDS_PERSON
         else:
-            refused = any(file.status == "refused" for file in night.files)
+            refused = any(file.problems for file in night.files)
             if self._verdict.needs_person or refused or night.problems:
                 night.exit_code = _NEEDS_PERSON
         night.verdict = self._headline()
@@ -119,10 +121,10 @@ class NightRun:
             )
         with self._books() as books:
             origin = origin_of(books.db)
-            inbox = Inbox(plan.inbox or _USUAL_INBOX, books.house, night)
+            inbox = Inbox(plan.inbox or _USUAL_INBOX, books.house, night, plan.reports)
             today = books.house.casino.calendar.gaming_day(datetime.now(UTC))
         if plan.inbox or _USUAL_INBOX.is_dir():
-            inbox.take(memory.files, plan.settle_seconds, self._ledger.import_files)
+            inbox.take(memory.files, plan.settle_seconds, partial(import_unattended, self._session))
         else:
             night.notices.append(f"there is no folder {_USUAL_INBOX} here, so nothing was imported")
         verified = self._verify(memory.since)  # before anything is signed or reported

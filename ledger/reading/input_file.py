@@ -1,12 +1,15 @@
 """A play log or count sheet on disk or standard input, in any form."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from datetime import datetime, timedelta
 from itertools import chain, islice
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
+from domain.calendar import BEGINNING, shift_day
 from domain.entries.entries import Source
 from domain.house.house import House
 from domain.problems import Refused, refusal
@@ -23,6 +26,8 @@ from ledger.reading.sheets.sheet import Read, Sheet
 from ledger.reading.sources.content import WORKBOOK_STARTS, Content, source_name
 from ledger.reading.sources.lines import Lines
 from ledger.reading.sources.text import open_text
+
+_LONGEST_HAND = timedelta(hours=12)
 
 
 def open_sheet(
@@ -49,6 +54,23 @@ def naming_file(name: str) -> Iterator[None]:
         raise Refused(*(replace(p, file=p.file or name) for p in error.problems)) from None
     except OSError as error:
         raise file_error(error, name) from error
+
+
+class CutRow(NamedTuple):
+    line: int
+    day: str  # the earliest gaming day that its entry could belong to
+
+
+def _earliest_day(sheet: Sheet, named: dict[str, str], line: int) -> str:
+    with suppress(Refused):
+        if "day" in named:
+            day = sheet.times.read_day(named["day"])
+            return shift_day(day, -1) if "count_time" in named else day
+        if "time" in named:
+            at = datetime.fromisoformat(sheet.stored_time(named, line))
+            began = at - _LONGEST_HAND if named.get("hand") or not named["action"] else at
+            return sheet.house.casino.calendar.gaming_day(began)
+    return BEGINNING
 
 
 class RefusedFile(Refused):
@@ -103,9 +125,23 @@ class InputFile:
             if "date" in places and not (sheet.header.zone or places & {"zone", "time_zone"}):
                 rows = sheet.dating.joined_where_plain(rows)
             reader = reader_for(sheet)
-            yield from reader.read(rows)
-            yield from reader.unfinished()
+            if self._reading.options.last_row_waits and (cut := self.cut_row()):
+                # Any hand that is still open waits with that row.
+                yield from reader.read(row for row in rows if row[0] < cut.line)
+            else:
+                yield from reader.read(rows)
+                yield from reader.unfinished()
         self._content.position = self.size_bytes
+
+    def cut_row(self) -> CutRow | None:
+        """The last row, if the file may have been cut off inside it."""
+        if self._content.is_gzip or self._content.ends_with_line_break():
+            return None
+        sheet, rows = self._sheet()
+        for line, cells, text in deque(rows, maxlen=1) if sheet.separator else ():
+            if type(cells) is not list and sheet.may_be_cut(cells, text):
+                return CutRow(line, _earliest_day(sheet, sheet.named_cells(cells, line), line))
+        return None
 
     def _sheet(self, reports_progress: bool = False) -> tuple[Sheet, RawRows]:
         return open_sheet(self._open(reports_progress), self._reading, lambda: self._sheet()[1])

@@ -24,6 +24,8 @@ class ReadOptions:
     dates: str | None = None  # "gaming" or "calendar": what a date column beside the time holds
     hidden_rows: str | None = None  # "skip" or "book"; without it, a workbook's are refused
     struck_out_rows: str | None = None  # likewise
+    # Whether to leave out a last row that may be cut off. It says nothing of how rows are read.
+    last_row_waits: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         if self.decimal_mark not in (None, ".", ","):

@@ -7,8 +7,8 @@ from domain.accounting.accounts import player_account
 from domain.calendar import Period
 from domain.ids import DEALER, id_key, label_key
 from projections.books import Books
+from projections.facts.named import player_named
 from projections.models.review import booking_holding, bookings_matching
-from projections.models.totals import spellings
 from projections.store.database import Record
 
 
@@ -46,8 +46,7 @@ def chosen_bookings(books: Books, selection: Selection, until: int) -> Iterator[
 
 def ids_named(books: Books, player: str) -> list[str]:
     """Every id of the person who has this one."""
-    key = id_key(player)
-    return books.ids_of(spellings(books.db, [key]).get(key, key))
+    return books.ids_of(player_named(books, player))
 
 
 def first_heading(books: Books, selection: Selection) -> int:

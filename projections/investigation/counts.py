@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from projections.investigation.lead import Lead, Odds, slips_of_the_finger
+from projections.investigation.piles import as_stacks, misplaced_piles
 from projections.investigation.scene import Scene, Spot, amount
 
 # How a count that is too high shows against the win that its sheet states.
@@ -15,14 +16,19 @@ def count_leads(scene: Scene) -> Iterator[Lead]:
         if not scene.out.keys() & {spot, spot._replace(check="win"), *following[:2]}:
             continue
         counted = check.counted or 0
-        for truth, how in slips_of_the_finger(counted):
+        swapped = ((counted - excess, how) for excess, how in misplaced_piles(scene, spot))
+        for truth, how in (*swapped, *slips_of_the_finger(counted)):
             lead = _miscount(scene, [spot], following, counted - truth)
             # With no later count to take it back, only a likely mistyping points to a miscount.
             if len(lead.effects) == 1 or spot._replace(check="win") in lead.effects:
                 yield lead._replace(cause="mistyped-amount", story=f"{lead.story}: {how}")
         if spot not in scene.out:
             continue
-        if len((lead := _miscount(scene, [spot], following, scene.out[spot])).effects) > 1:
+        lead = _miscount(scene, [spot], following, scene.out[spot])
+        if stacks := as_stacks(scene, spot):
+            how = "counted in error" if scene.out[spot] > 0 else "left out"
+            yield lead._replace(story=f"{lead.story}: {stacks} {how}")
+        elif len(lead.effects) > 1:
             yield lead
         # An opener is often copied from the closer before it, and not counted afresh.
         if following[1:] and following[0].check == "opener" and following[0] not in scene.out:

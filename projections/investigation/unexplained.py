@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from domain.calendar import Period
 from domain.ids import id_key
+from projections.investigation.piles import as_stacks
 from projections.investigation.scene import Scene, Spot, amount, second_of
 from projections.models.clues import standing_findings, standing_hands
 from projections.models.signers import signers_by
@@ -56,6 +57,8 @@ def whom_to_ask(scene: Scene, spot: Spot) -> str:
         "Findings": findings,
     }
     opening = "No mistake in the books is known to account for it."
+    if stacks := as_stacks(scene, spot):
+        opening += f" It is just {stacks}."
     if spot.check == "opener":
         opening += " It arose between the last closer and this count."
     return " ".join(

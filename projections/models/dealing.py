@@ -6,7 +6,7 @@ from domain.accounting.accounts import PLAYER
 from domain.calendar import Period
 from projections.models.findings import FINDINGS
 from projections.models.register import BOOKINGS, ENTRIES, POSTINGS
-from projections.models.totals import PLAYER_TOTALS, totals_in
+from projections.models.totals import PLAYER_TOTALS, PLAYERS, totals_in
 from projections.store.database import Database, Record
 
 
@@ -71,3 +71,7 @@ def seats_taken(db: Database, period: Period) -> Iterator[Record]:
         " WHERE dealer IS NOT NULL GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4",
         *(*days, period.first, last_posted),
     )
+
+
+def player_names(db: Database) -> list[str]:
+    return [name for (name,) in db.over(PLAYERS).rows("SELECT player FROM players")]

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from domain.entries.entries import Hand, Source, rows_in
 from domain.house.house import House
 from domain.problems import Problem, ProblemList, Refused, refusal
+from domain.signoff import UNSIGNED
 from domain.steps import parameter, words
 from ledger.commands.house.staffing import refuse_if_staffed, staff_now
 from ledger.commands.importing.intake import BY_CONTENT, Intake, Origin
@@ -102,6 +103,16 @@ def import_files(
         notices=importer.notices + result.notices,
         dry_run=dry_run,
         preview=preview if dry_run else None,
+    )
+
+
+def import_unattended(
+    session: Session, path: Path, *, dry_run: bool = False, last_row_waits: bool = False
+) -> ImportResult:
+    """One file, with nobody there to give options or to say that its last row is whole."""
+    options = ReadOptions(last_row_waits=last_row_waits)
+    return import_files(
+        session, [path], options, UNSIGNED, dry_run=dry_run, rejects=None, rebook=False
     )
 
 

@@ -64,7 +64,7 @@ class Sheet:
         reread: Callable[[], RawRows] | None = None,
         separator: str = "",
     ) -> None:
-        self.header, self._separator = header, separator
+        self.header, self.separator = header, separator
         self.source, self.house, self.problems = reading.source, reading.house, reading.problems
         self.notice = reading.notices.add
         options, house = reading.options, reading.house
@@ -228,8 +228,16 @@ class Sheet:
             self.notice("the last line has no line break; took it to be whole")
         return None
 
+    def may_be_cut(self, cells: list[str], text: str) -> bool:
+        """Whether a row with no line break could be the start of a longer one."""
+        if self.is_filler(cells) or self.margins.is_margin(cells):
+            return False
+        last = len(cells) - 1
+        has_cents = last in self.header.amount_places and shows_cents(cells[last])
+        return last + 1 < len(self.header.names) or not (has_cents or text.endswith('"'))
+
     def _has_split_amount(self, cells: list[str]) -> bool:
-        if self._separator != ",":
+        if self.separator != ",":
             return False
         is_long = len(cells) > len(self.header.names)
         for place in self.header.amount_places:

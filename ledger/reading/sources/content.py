@@ -112,6 +112,11 @@ class Content:
                     self.position = stream.tell()
                 yield chunk
 
+    def ends_with_line_break(self) -> bool:
+        with self.opened() as stream:
+            stream.seek(max(self.size_bytes - 2, 0))
+            return stream.read().rstrip(b"\0").endswith((b"\n", b"\r"))
+
     def start(self) -> bytes:
         return b"".join(islice(self.chunks(), ENCODING_SHOWN_WITHIN_BYTES // CHUNK_BYTES))
 

@@ -17,14 +17,14 @@ from domain.accounting.accounts import (
 from domain.booking import REPOSTING, UNPOSTING, first_position
 from domain.calendar import BEGINNING, Period
 from domain.events import FundClaimed
-from domain.ids import ANONYMOUS, id_key, is_anonymous
 from domain.problems import refusal
 from domain.steps import joined, parameter, step, words
 from projections.books import Books
+from projections.facts.named import known_player
 from projections.models.daily_totals import after_openings, before
 from projections.models.jackpots import entries_with_awards
 from projections.models.statements import Posting, postings_to
-from projections.models.totals import account_change, spellings
+from projections.models.totals import account_change
 from projections.report import Column, Option, Report, Value, money, tabulate
 from projections.reports.accounts.balances import player_change
 
@@ -81,19 +81,6 @@ def statement(
     return tabulate(
         f"Statement of {subject}, {period}", _COLUMNS, rows, list(_joined_fund(books, jackpot))
     )
-
-
-def known_player(books: Books, player: str) -> str:
-    """The ledger's spelling of a player. A mistyped id is refused, not shown as empty."""
-    key = id_key(player)
-    if is_anonymous(key) and key != ANONYMOUS:
-        remedy = words("Give ", parameter("player", ANONYMOUS), ".")
-        raise refusal(f"{player} is not one person from hand to hand", remedy)
-    name = spellings(books.db, [key]).get(key)
-    if name is None:
-        remedy = words("Find the right id with: ", step("balances players"))
-        raise refusal(f"the ledger has no player {player}", remedy)
-    return name
 
 
 def _place(

@@ -10,9 +10,9 @@ from domain.ids import id_key
 from domain.rules.credit import AGES, OVER_LIMIT, OVERPAID, Debtor, age_of
 from projections.books import Books
 from projections.facts.credit import credit_limits, debtors
+from projections.facts.named import known_player
 from projections.models.daily_totals import last_day_of
 from projections.report import Column, Option, Report, Value, money, tabulate
-from projections.reports.accounts.statement import known_player
 
 _COLUMNS = (
     Column("player"),

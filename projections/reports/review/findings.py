@@ -9,11 +9,10 @@ from domain.calendar import FOREVER, Period
 from domain.findings import FINDING_KINDS
 from domain.ids import id_key, label_key
 from domain.money import dollars_or_text
-from domain.problems import one_of, refusal, suggestion
-from domain.steps import step, words
+from domain.problems import one_of
 from projections.books import Books
+from projections.facts.named import check_dealer, player_named
 from projections.models.counts import end_of_close
-from projections.models.dealing import dealer_names, has_dealt
 from projections.models.findings import (
     IN_PERIOD,
     STATUSES,
@@ -61,7 +60,8 @@ def list_findings(
     kind = kind and one_of(kind, list(FINDING_KINDS))
     table_name = table and books.house.table(table).name
     if dealer is not None:
-        _check_dealer(books, dealer)
+        check_dealer(books, dealer)
+    player = None if player is None else player_named(books, player)
     as_signed &= period.last != FOREVER
     keeps_signed = as_signed and wanted.issuperset(_USUAL_STATUSES)
     return [
@@ -76,16 +76,6 @@ def list_findings(
         and (dealer is None or id_key(listed.dealer or "") == id_key(dealer))
         and (min_cost is None or (finding.cost is not None and abs(finding.cost) >= min_cost))
     ]
-
-
-def _check_dealer(books: Books, dealer: str) -> None:
-    """A mistyped id must not pass for a dealer who made no mistakes."""
-    if dealer.isprintable() and has_dealt(books.db, dealer):
-        return
-    known = dealer_names(books.db)
-    if id_key(dealer) not in map(id_key, known):
-        cause = f"the ledger has no dealer {dealer}{suggestion(dealer, known)}"
-        raise refusal(cause, words("See who has dealt with: ", step("report dealers")))
 
 
 def _all_of(books: Books, period: Period, *, as_signed: bool) -> Iterator[ListedFinding]:
