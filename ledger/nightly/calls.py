@@ -2,7 +2,7 @@
 
 from typing import Any, Protocol
 
-from ledger.audit.results import LogState
+from ledger.audit.results import LogState, Verification
 from ledger.results import Outcome
 from projections.report import Report
 from projections.reports.audit_page.page import AuditPage
@@ -10,6 +10,7 @@ from projections.reports.days.reconciliation import Reconciliation
 
 
 class Calls(Protocol):
+    def verify(self, *given: Any, **named: Any) -> Verification: ...
     def reconcile(self, *given: Any, **named: Any) -> Reconciliation: ...
     def close_day(self, *given: Any, **named: Any) -> Outcome: ...
     def checkpoint(self, *given: Any, **named: Any) -> LogState: ...

@@ -192,7 +192,8 @@ def _is_below(name: str) -> bool:
 
 def _is_booked(path: Path, book: _Book) -> bool:
     with suppress(Refused):
-        return not book(path, dry_run=True).events
+        new = book(path, dry_run=True)
+        return not (new.hands or new.slips or new.counts)
     return False
 
 
