@@ -276,3 +276,13 @@ def test_a_run_of_silent_days_is_counted_by_its_days(counted):
         "Needs a person: 18 silent days."
     ]
     assert "18 silent days from 2 Mar" in text
+
+
+def test_a_jackpot_that_was_not_due_is_told_apart_from_the_ruling(sqlite_ledger, tmp_path):
+    script = (
+        "jackpot-bet P1 1; ante P1 5; deal P1 [8 7 2]; deal dealer [K 9 4]; bet P1 10;"
+        " payout P1 20; jackpot-payout P1 200; end"
+    )
+    book(sqlite_ledger, tmp_path, dealt(1, "D1", script))
+    ruling = page_text(sqlite_ledger).partition("By the rules: ")[2]
+    assert "But the log shows a jackpot of 200.00 paid to P1." in ruling
