@@ -65,10 +65,10 @@ def recall(folder: Path, open_books: Callable[[], AbstractContextManager[Books]]
 
 
 def _disagreement(seen: _Sighting, books: Books) -> str | None:
-    if seen.origin not in (None, origin_of(books.db)):
+    if seen.origin not in (None, origin_of(books.as_logged)):
         return "this folder holds another ledger's reports"
     is_reached = 0 < seen.position <= books.position
-    if is_reached and stored_root(books.db, seen.position).hex().startswith(seen.root):
+    if is_reached and stored_root(books.as_logged, seen.position).hex().startswith(seen.root):
         return None
     return (
         "this folder's reports come from a log that this ledger does not continue: the events up"

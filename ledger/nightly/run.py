@@ -120,7 +120,7 @@ class NightRun:
                 f"the memory in {plan.reports} is unreadable, so all is done afresh"
             )
         with self._books() as books:
-            origin = origin_of(books.db)
+            origin = origin_of(books.as_logged)
             inbox = Inbox(plan.inbox or _USUAL_INBOX, books.house, night, plan.reports)
             today = books.house.casino.calendar.gaming_day(datetime.now(UTC))
         if plan.inbox or _USUAL_INBOX.is_dir():
@@ -225,7 +225,7 @@ class NightRun:
         """A close is for good, so what earlier runs verified of the open days is checked again."""
         with self._books() as books:
             before = last_position_before(books.db, day)
-            since = (before, stored_root(books.db, before).hex()) if before else None
+            since = (before, stored_root(books.as_logged, before).hex()) if before else None
         self._ledger.verify(since=since)
 
     def _sign(self, key: PrivateKey, verified: tuple[int, str]) -> str:
