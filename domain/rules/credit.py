@@ -4,7 +4,7 @@ A debt is a marker or a returned check. Payments are shared among a player's deb
 books are read, so the files may come in any order.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
@@ -90,21 +90,29 @@ class Debtor(NamedTuple):
         issues = [move for move in self.moves if move.kind in DEBT_KINDS]
         unpaid = {issue: issue.cents for issue in issues}
         unused = {move: -move.cents for move in self.moves if move.kind not in DEBT_KINDS}
+        oldest_first = deque(issues)
+        by_write_off = {write_off_entry(issue.entry): issue for issue in issues}
+        by_ref = defaultdict(list)
+        for issue in issues:
+            by_ref[label_key(issue.ref or "")].append(issue)
 
-        def share(payment: DebtMove, among: Iterable[DebtMove]) -> Iterator[Share]:
-            for issue in among:
-                if cents := min(unused[payment], unpaid[issue]):
-                    unused[payment] -= cents
-                    unpaid[issue] -= cents
-                    if not unpaid[issue]:
-                        del unpaid[issue]
-                    yield Share(payment, issue, cents)
+        def share(payment: DebtMove, issue: DebtMove) -> Iterator[Share]:
+            if cents := min(unused[payment], unpaid[issue]):
+                unused[payment] -= cents
+                unpaid[issue] -= cents
+                yield Share(payment, issue, cents)
 
-        for move in (move for move in unused if move.kind == WRITE_OFF):
-            yield from share(move, [issue for issue in unpaid if _writes_off(move, issue)])
         for move in unused:
-            yield from share(move, [issue for issue in unpaid if _names(move, issue)])
-            yield from share(move, list(unpaid))
+            if move.kind == WRITE_OFF and move.entry in by_write_off:
+                yield from share(move, by_write_off[move.entry])
+        for move in unused:
+            for issue in by_ref.get(label_key(move.pays or move.ref or ""), ()):
+                if _names(move, issue):
+                    yield from share(move, issue)
+            while unused[move] and oldest_first:
+                yield from share(move, oldest_first[0])
+                if not unpaid[oldest_first[0]]:
+                    oldest_first.popleft()
 
 
 def _writes_off(move: DebtMove, issue: DebtMove) -> bool:
