@@ -26,15 +26,16 @@ def merge_players(player: str, into: str, form: str, **details: Any) -> None:
     show_outcome(outcome, form)
 
 
-@command("mark-filed", "C20260301-3F2A9C1B --ref 'CTR 2026-014'")
-@click.argument("item")
+@command("mark-filed", "20260301-WK7QX2MA --ref 'CTR 2026-014'")
+@click.argument("item", metavar="ID")
 @click.option("--ref", required=True, help="Where the form and the identity documents are kept.")
 @signoff_options(required=False)
 @summary_option
 def mark_filed(item: str, form: str, **details: Any) -> None:
-    """Close an item of report cash, w2g or jackpot-payouts.
+    """Record that a form on a worklist was filed.
 
-    It opens again if its amount changes, even to nothing. The ledger holds no identity documents.
+    Give the id that status shows, as report cash, w2g and jackpot-payouts do. The form is due again
+    if its amount changes, even to nothing. The ledger holds no identity documents.
     """
     with open_ledger() as ledger:
         outcome = ledger.mark_filed(item, **details)

@@ -22,7 +22,7 @@ _LESS_HOUSE_CHIPS = "Assets:HouseChips"
 # Chips that were out when the ledger began, or that a count found missing, may yet be cashed.
 _OTHER_CHIPS = "Liabilities:OtherChips"
 CHIPS_OUTSTANDING = ("Liabilities:Players", _OTHER_CHIPS)
-RETIRED_ACCOUNTS = ("Assets:ChipsInPlay",)  # a house file may still map these
+_RETIRED = ("Assets:ChipsInPlay",)  # a house file may still map these
 _HOUSE_CHIPS = ("tray", "fee-box", "chips", holdings.UNCOUNTED_CHIPS)
 _WITH_SUB_ACCOUNTS = {  # one for each owner: a table, a cage or a kind of expense
     "tray": "Assets:Tray",
@@ -127,6 +127,14 @@ class Account(NamedTuple):
     table: str = ""  # where it is a class, and not a sub-account
 
 
+def may_be_mapped(name: str) -> bool:
+    """Besides our accounts, a kind of expense or a cage's holding may have a code of its own."""
+    parent = name.rpartition(":")[0]
+    by_kind = (_WITH_SUB_ACCOUNTS[place] for place in (holdings.PROMOTIONS, holdings.PAID_OUT))
+    is_sub_account = parent in (*by_kind, *_IN_A_CAGE.values()) and is_journal_name(name)
+    return is_sub_account or name in (*general_ledger_accounts(), *_RETIRED)
+
+
 def account_name_fault(name: str) -> str | None:
     if name and name.isprintable():
         return None
@@ -142,6 +150,8 @@ def chart_account(
     ours: str, table: str, names: Mapping[str, str], *, classes: bool = False
 ) -> Account:
     """Our account under the house's name for it, with the table as a sub-account or class."""
+    if table and (whole := f"{ours}:{_sub_account(table)}") in names:
+        return chart_account(whole, "", names, classes=classes)
     theirs = names.get(ours, ours)
     if classes:
         return Account(theirs, table=table)

@@ -16,9 +16,9 @@ import msgspec
 
 from domain.accounting.accounts import CAGE
 from domain.accounting.general_ledger import (
-    RETIRED_ACCOUNTS,
     account_name_fault,
     general_ledger_accounts,
+    may_be_mapped,
 )
 from domain.accounting.holdings import TENDERS
 from domain.calendar import Calendar, parse_day
@@ -116,8 +116,9 @@ def _read_cage_name(name: str) -> str:
 
 
 def _read_our_account(name: str) -> str:
-    if name in (ours := general_ledger_accounts()) or name in RETIRED_ACCOUNTS:
+    if may_be_mapped(name):
         return name
+    ours = general_ledger_accounts()
     raise Wrong(f"is not an account{suggestion(name, ours)}", f"Use one of: {', '.join(ours)}.")
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.accounting.accounts import PLAYER
+from domain.accounting.holdings import IN_CHIPS
 from domain.booking import Booking
 from domain.booking import Subject as Subject
 from domain.entries.actions import ACTIONS, opening_kinds, slip_kinds
@@ -68,7 +69,7 @@ class EntryRow(NamedTuple):
     dealer: str | None
     player: str | None  # a slip's
     cents: int | None  # a slip's or an adjustment's
-    tender: str | None  # where a slip has a choice of them, or pays a patron
+    tender: str | None  # None for a slip that is in chips as usual, or has no choice and no patron
     cage: str | None  # that a slip names
     to_cage: str | None  # that a transfer went to
 
@@ -138,7 +139,11 @@ def _booked(heading: ev.EntryBooked, booking: Booking, changes: Changes) -> None
         player = getattr(booking.events[0], "player", None)
         cents = getattr(booking.events[0], "amount", None)
         if action := ACTIONS.get(heading.kind):
-            tender = tender_of(booking.events[0]) if action.tenders[1:] or action.goes else None
+            tender = tender_of(booking.events[0])
+            is_implied = tender == action.tenders[0] and (
+                tender == IN_CHIPS or not (action.tenders[1:] or action.goes)
+            )
+            tender = None if is_implied else tender
             cage, to_cage = (getattr(booking.events[0], field, None) for field in ("cage", "to"))
     elif ev.HandVoided in booking.types:
         status = "void"

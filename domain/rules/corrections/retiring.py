@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from domain import events as ev
-from domain.accounting.accounts import CAGE
 from domain.booking import Decision, Draft, Subject
 from domain.calendar import BEGINNING
 from domain.house.house import Table
@@ -38,7 +37,7 @@ def decide_retirement(facts: RetirementFacts) -> Decision:
 
 
 def _still_held(account: str, cents: int) -> Problem:
-    ends = (account, CAGE) if cents > 0 else (CAGE, account)
+    ends = (account, "cage") if cents > 0 else ("cage", account)  # an example: the main cage
     adjust = step("adjust", *ends, dollars(abs(cents)), ref=Blank("REF"), **TWO_PEOPLE)
     remedy = words("Record where it went, such as: ", adjust)
     return Problem(f"{account} still holds {dollars(cents):,}", remedy)

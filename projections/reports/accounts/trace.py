@@ -140,22 +140,28 @@ def _win_explained(book: DayBook, takings: Booking) -> str | None:
 
 def _accounts_under(books: Books, period: Period, account: str) -> tuple[str, set[tuple[str, str]]]:
     """The account as the house spells it, and each (our name, table) that it takes in."""
-    used = (debits(one.account, one.flow, 0) for one in ledger_totals(books, Period()))
+    totals, names = ledger_totals(books, Period()), books.house.casino_on(period.last).accounts
+    used = {line[:2] for one in totals for line in debits(one.account, one.flow, 0)}
     tables = {"", *(table.name for table in books.house.tables.values())}
-    tables |= {owner for lines in used for _, owner, _ in lines}
+    tables |= {owner for _, owner in used}
     known: dict[str, tuple[str, set[tuple[str, str]]]] = {}
     for ours in general_ledger_accounts():
         for table in sorted(tables):
-            name, code, _ = chart_account(ours, table, books.house.casino_on(period.last).accounts)
+            name, code, _ = chart_account(ours, table, names)
             parts = name.split(":")
             parents = (":".join(parts[:length]) for length in range(1, len(parts) + 1))
             for spelling in filter(None, (*parents, code)):
                 known.setdefault(id_key(spelling), (spelling, set()))[1].add((ours, table))
+    # An account with a row of its own in the trial balance means that row. A final colon adds
+    # its sub-accounts.
+    own = {one for one in used if id_key(chart_account(*one, names).name) == id_key(account)}
+    account = account.strip().removesuffix(":")
     if id_key(account) not in known:
         near = suggestion(account, [name for name, _ in known.values()])
         remedy = words("List the accounts with: ", step("report trial-balance"))
         raise refusal(f"there is no account '{account}'{near}", remedy)
-    return known[id_key(account)]
+    name, with_sub_accounts = known[id_key(account)]
+    return name, own or with_sub_accounts
 
 
 def _candidates(books: Books, period: Period, sign: Callable[..., int]) -> list[Record]:

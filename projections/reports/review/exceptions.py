@@ -7,8 +7,9 @@ from typing import Annotated, NamedTuple
 
 from domain import events as ev
 from domain.booking import Booking, History, as_posted, first_position, unposted
-from domain.calendar import Period
+from domain.calendar import BEGINNING, Period
 from domain.house.staff import STAFF
+from domain.ids import entry_id, id_key
 from domain.rules.exceptions import UNUSUAL_KINDS, Departure, bears_on, departures, reposting
 from domain.rules.late_counts import described
 from domain.steps import parameter, words
@@ -18,6 +19,7 @@ from projections.facts.credit import breaches
 from projections.facts.late_counts import late_variances
 from projections.facts.slip_gaps import slip_gaps
 from projections.models.daily_totals import after_openings
+from projections.models.floor_entries import day_played_in
 from projections.models.review import approves_a_recovery, later_posting_days, possible_exceptions
 from projections.report import Column, Option, Report, money, tabulate
 
@@ -82,6 +84,10 @@ def exceptions_in(books: Books, period: Period) -> list[ExceptionRow]:
     for count, booking in enumerate(settings, 1):
         if bears_on(booking, period):
             rows += (_row(booking, change) for change in departures(settings[:count]))
+    for table in books.house.tables.values():
+        rows += _first_openings_corrected(
+            books, period, history(entry_id("table", id_key(table.name)))
+        )
     for day, detail, *_ in sorted(slip_gaps(books.db, period, period.last)):
         rows.append(ExceptionRow(day, "slip-gap", None, detail, gaming_day=day))
     for breach in breaches(books, period):
@@ -98,6 +104,19 @@ def _with_authorship(row: ExceptionRow, authors: Authors) -> ExceptionRow:
         return row
     made = authors.at(row.position, row.by, row.approved_by)
     return row._replace(login=made.login, approval=made.approval)
+
+
+def _first_openings_corrected(
+    books: Books, period: Period, of_table: Sequence[Booking]
+) -> Iterator[ExceptionRow]:
+    """These are posted before any day, so they are listed on the ledger's first day of play."""
+    for count, booking in enumerate(of_table, 1):
+        if ev.OpeningCorrected in booking.types and booking.heading.posting_day == BEGINNING:
+            calendar = books.house.casino.calendar
+            made_on = calendar.gaming_day(calendar.parse_time(booking.heading.recorded_at))
+            if period.holds(day := day_played_in(books.db, Period()) or made_on):
+                for change in departures(of_table[:count]):
+                    yield _row(booking, change)._replace(day=day, gaming_day=day)
 
 
 def one_row_a_late_file(rows: Sequence[ExceptionRow]) -> list[ExceptionRow]:

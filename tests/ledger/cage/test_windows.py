@@ -180,6 +180,7 @@ def test_a_forgotten_opening_is_corrected_until_its_day_is_closed(set_up):
     books = trial(ledger)
     assert (books["Revenue:Win:BJ1"], books["Assets:Tray:BJ1"]) == (-200, 900)
     assert (books["Liabilities:Jackpot:BJ1"], books["Equity:Opening"]) == (-8005, 8000)
+    assert figures(ledger, "exceptions", "kind amount", day=day(1)) == [("opening-corrected", 8920)]
     close(ledger, day(1))
     with refused(ledger, "its first day is closed"):
         set_up(COUNTED_TABLE)
@@ -193,3 +194,11 @@ def test_an_adjustment_reaches_any_cage_and_a_first_time_visitor(set_up):
     assert trial(ledger)["Assets:CageChips:W2"] == 2975
     with refused(ledger, "the ledger has no player Nobody"):
         ledger.adjust("player:Nobody", "cage", 25, ref="A2", **SIGNED)
+
+
+@ON_SQLITE
+def test_a_kind_of_expense_can_have_its_own_account(set_up):
+    ledger = set_up(f'{HOUSE}[accounts]\n"Expenses:PaidOut:Repairs" = "Expenses:6200-Upkeep"\n')
+    ledger.book([slip(1, "paid-out", 5, account=name) for name in ("repairs", "Food")])
+    assert trial(ledger).keys() >= {"Expenses:6200-Upkeep", "Expenses:PaidOut:Food"}
+    assert ledger.trace("Expenses:6200-Upkeep").totals["amount"] == 5

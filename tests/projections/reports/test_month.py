@@ -122,13 +122,14 @@ def check_trial_balance(room):
         assert totals["debit"] == totals["credit"] > Decimal(7000)
     assert dict(columns(room.report("trial-balance", **MARCH), "account balance")) == {
         "Assets:Cage": "251.00",  # boxes of 851, less fills of 600
-        "Assets:ChipsInPlay": "684.00",
+        "Assets:HouseChips": "-7001.00",  # 7,700 at the start, less 684 owed and 15 missing
         "Assets:Tray:CD1": "1900.00",
         "Assets:Tray:DY1": "4800.00",
         "Liabilities:Jackpot:DY1": "-2.00",
         "Liabilities:Players": "-677.00",
         "Liabilities:Tips": "-5.00",
-        "Equity:Opening": "-7000.00",
+        "Liabilities:OtherChips": "-15.00",
+        "Equity:Opening": "700.00",  # no cash, and a jackpot that is owed
         "Revenue:Fees:CD1": "-1.00",
         "Revenue:Win:DY1": "35.00",
         "Expenses:OverShort:DY1": "15.00",  # 20 short, less the reversed hand's 5

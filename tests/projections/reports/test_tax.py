@@ -17,7 +17,10 @@ sqlite_only = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 
 
 def tax(ledger, month="2026-03"):
-    return {row["line"]: row["amount"] for row in ledger.report("tax", month=month)}
+    lines = {row["line"]: row["amount"] for row in ledger.report("tax", month=month)}
+    assert (lines.pop("tournament-fees"), lines.pop("taxable")) == (0, lines["gross-revenue"])
+    del lines["unpaid-markers"]
+    return lines
 
 
 def assert_reports_tie(ledger, month, *, is_closed):
