@@ -6,6 +6,7 @@ from time import perf_counter
 
 import click
 
+from benchmarks.funds import shared_funds
 from benchmarks.growth import ten_million, tenfold
 from benchmarks.measure import Bench
 from benchmarks.yardstick import beside_ledger, beside_other_peers
@@ -17,6 +18,7 @@ _PARTS = {
     "open-year": open_year,
     "ten-million": ten_million,
     "three-years": three_years,
+    "funds": shared_funds,
     "peers": beside_other_peers,
 }
 

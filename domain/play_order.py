@@ -27,6 +27,11 @@ def count_order(day: str, shift_ends: str | None = None) -> str:
     return f"{day} {shift_ends}" if shift_ends else f"{day}~"
 
 
+def instant_of(order: str) -> str:
+    """Just before everything that happened at the same instant as this place in play order."""
+    return " ".join(order.split(" ", 2)[:2])
+
+
 def day_of(order: str) -> str:
     return order[:10]
 

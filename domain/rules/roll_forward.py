@@ -16,7 +16,7 @@ from domain.accounting.flows import CONTRIBUTED, FLOWS
 from domain.booking import Booking
 from domain.calendar import Period
 from domain.house.house import House
-from domain.play_order import count_order, play_order
+from domain.play_order import count_order, instant_of, play_order
 from domain.rules.fund_steps import began_order, claim_order
 from domain.rules.jackpots import Balance
 
@@ -50,7 +50,7 @@ class Line(NamedTuple):
     approved_by: str | None = None
     entry: str | None = None
     position: int = 0  # of the booking that was approved
-    earliest: str | None = None  # for what a count showed: the start of its shift, in play order
+    earliest: str | None = None  # for money in: how much sooner in play order it may have come
 
 
 def rolled_forward(
@@ -69,6 +69,7 @@ def _paid_for_first(held: Balance, day: list[Line]) -> list[Line]:
     """A count shows only that contributions came at some time in its shift.
 
     They are listed where the count was taken, unless an award in that shift needed them first.
+    Likewise, of two adjustments at one instant, the one that pays for the other comes first.
     """
     meters = accumulate(line.change.meter for line in day)
     left = (meter for line, meter in zip(day, meters, strict=True) if not _is_contribution(line))
@@ -239,7 +240,9 @@ def _itemised(
     player = other.removeprefix(PLAYER) if other.startswith(PLAYER) else None
     reason = _reason(booking, flow, player or other, is_gain=sum(change) > 0)
     about = player, heading.approved_by, booking.entry, booking.position
-    yield Line(fund, heading.posting_day, order, _ITEMISED[flow][0], table, change, reason, *about)
+    line = Line(fund, heading.posting_day, order, _ITEMISED[flow][0], table, change, reason, *about)
+    is_money_in = heading.kind == "adjustment" and change.meter > 0
+    yield line._replace(earliest=instant_of(order)) if is_money_in else line
 
 
 def _reason(booking: Booking, flow: str, other: str, *, is_gain: bool) -> str:

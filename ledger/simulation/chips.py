@@ -13,6 +13,7 @@ from domain.events import transfers_of
 from domain.house.shifts import Shift
 from domain.ids import DEALER
 from domain.rules.counts import Check
+from ledger.simulation.fund import SharedFund
 from ledger.simulation.games import ROUNDS
 from ledger.simulation.plan import Opening
 from ledger.simulation.round import Step
@@ -31,6 +32,10 @@ def _ends(action: str) -> tuple[str, str]:
     [move] = transfers_of(events_of([Row("", action, player, 1)]), None)
     source, target = (split_account(account)[0] for account in (move.source, move.target))
     return _HOLDERS.get(source, source), _HOLDERS.get(target, target)
+
+
+def is_contribution(step: Step) -> bool:
+    return bool(step.cents) and _ends(step.action)[1] == "jackpot"
 
 
 def round_up(cents: int, unit: int) -> int:
@@ -69,6 +74,12 @@ class Chips:
         self._opener = self.tray = opening.tray
         self.jackpot = opening.jackpot
         self._drop = self._fees = 0
+        self.fund: SharedFund | None = None  # once the table plays for one, it holds the jackpot
+
+    def join(self, fund: SharedFund) -> None:
+        if self.fund is None:
+            fund.take_over(self.jackpot, self._jackpot_unposted)
+            self.fund = fund
 
     def restock(self, about_to_leave: int, *, is_opening: bool) -> int:
         """The fill that the tray needs; or, if negative, the credit. A day opens near par."""
@@ -97,7 +108,7 @@ class Chips:
         expected = {"opener": self._opener, "tray": self.tray, "drop": self._drop}
         if self._table.has_fee_box:
             expected["fees"] = self._fees
-        if self._table.has_jackpot:
+        if self._table.has_jackpot and self.fund is None:
             expected["jackpot"] = self.jackpot + self._jackpot_unposted
         counted = dict(expected)
         if rng.random() < variance_rate:

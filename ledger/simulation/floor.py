@@ -8,6 +8,7 @@ from domain.house.shifts import Shift
 from ledger.progress import Progress
 from ledger.simulation.cage import SimulatedCage
 from ledger.simulation.chips import Chips
+from ledger.simulation.fund import SharedFund
 from ledger.simulation.people import People
 from ledger.simulation.plan import Plan
 from ledger.simulation.result import Simulation
@@ -52,6 +53,7 @@ class _Floor:
         self.dealt = 0
         self._tables = [opening.table for opening in plan.openings]
         self._chips = [Chips(opening) for opening in plan.openings]
+        self._funds = [SharedFund(*opening) for opening in plan.funds]
         self._logged = {
             place: SimulatedTable(opening.table, chips, plan.request, rng, self.people, sheets)
             for place, (opening, chips) in enumerate(zip(plan.openings, self._chips, strict=True))
@@ -80,9 +82,12 @@ class _Floor:
             logged.begin_day()
         for unlogged in self._unlogged:
             unlogged.begin_day(gives_credit=cage is not None)
+        self._join_funds(day)
         whole = house.whole_day(day)
         for shift in house.shifts_on(day) or [whole]:
             is_last = day == self._plan.days[-1] and shift.ends == whole.ends
+            for fund in self._funds:
+                fund.begin_shift(shift)
             self._play(self._slots(shift, whole, hands, runs_on=not is_last), hands)
             for place, chips in enumerate(self._chips):
                 if hands.get(place) != 0:
@@ -90,8 +95,22 @@ class _Floor:
                     self._sheets.count(checks)
                     if cage:
                         cage.take_boxes(day, checks)
+            self._count_funds(shift, rate if is_last else 0)
             if cage:
                 self._sheets.count(cage.count(shift, rate))
+
+    def _join_funds(self, day: str) -> None:
+        for fund in self._funds:
+            for table, chips in zip(self._tables, self._chips, strict=True):
+                if table.name in fund.fund.tables_on(day):
+                    chips.join(fund)
+
+    def _count_funds(self, shift: Shift, variance_rate: float) -> None:
+        """Only the last count may be out, since a shortage would change the awards after it."""
+        for fund in self._funds:
+            is_checked = not self._plan.house.is_fed_by_counts(fund.fund, shift.day)
+            if checks := fund.count(shift, self._count_rng, variance_rate * is_checked):
+                self._sheets.count(checks)
 
     def _play(self, slots: Iterator[Slot], hands: Mapping[int, int]) -> None:
         for slot in slots:

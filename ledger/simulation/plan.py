@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from domain.accounting.accounts import places
+from domain.accounting.accounts import meter_of, places, reserve_of
 from domain.accounting.holdings import HOLDINGS
-from domain.calendar import YEARS, Period, parse_day, shift_day
+from domain.calendar import YEARS, parse_day, shift_day
+from domain.house.funds import Fund
 from domain.house.house import House, Table
 from domain.problems import refusal
+from domain.rules.jackpots import Balance
 from domain.steps import parameter, words
 from ledger.simulation.games import ROUNDS
 from ledger.simulation.round import STYLES
@@ -18,8 +20,8 @@ from projections.books import Books
 from projections.facts.cage import held_before
 from projections.facts.day_book import DayBook
 from projections.models.days import first_open_day
+from projections.models.jackpots import balance_at
 from projections.models.numbering import highest_marker_number, highest_number, last_day_played
-from projections.models.totals import account_change
 
 FIRST_DAY_OF_AN_EMPTY_LEDGER = "2026-01-01"
 NUMBERED_SLIPS = ("fill", "credit")
@@ -73,6 +75,14 @@ class CageOpening(NamedTuple):
     held: Mapping[str, int]  # by account
 
 
+class FundOpening(NamedTuple):
+    """A shared jackpot fund as the simulation finds it."""
+
+    fund: Fund
+    held: Balance  # in the books
+    unposted: Balance  # how far its last count was out, on a day that is still open
+
+
 class Plan(NamedTuple):
     request: Request
     house: House
@@ -80,6 +90,7 @@ class Plan(NamedTuple):
     openings: Sequence[Opening]
     last_serials: dict[str, int]  # of the ledger's numbered slips, by action
     cage: CageOpening | None
+    funds: Sequence[FundOpening]
 
     @property
     def has_shifts(self) -> bool:
@@ -110,7 +121,18 @@ def plan_for(books: Books, request: Request) -> Plan:
             "Give how many, such as 500.",
         )
     serials["marker"] = highest_marker_number(books.db)
-    return Plan(request, books.house, days, openings, serials, _cage(books, first_day))
+    funds = [_fund(books, fund, first_day) for fund in books.house.funds.values()]
+    return Plan(request, books.house, days, openings, serials, _cage(books, first_day), funds)
+
+
+def _fund(books: Books, fund: Fund, first_day: str) -> FundOpening:
+    book, name = DayBook(books, first_day), fund.name
+    counted = Balance(
+        book.standing(meter_of(name), name, ["jackpot"], fund.opening).cents,
+        book.standing(reserve_of(name), name, ["reserve"], fund.opening_reserve).cents,
+    )
+    held = balance_at(books.db, name, first_day)
+    return FundOpening(fund, held, counted.less(held))
 
 
 def _cage(books: Books, first_day: str) -> CageOpening | None:
@@ -157,5 +179,5 @@ def _opening(books: Books, table: Table, days: Sequence[str]) -> Opening:
     book = DayBook(books, days[0])
     tray = book.standing(at.tray, name, ("closer", "opener"), table.opening_tray).cents
     counted = book.standing(at.jackpot, name, ("jackpot",), table.opening_jackpot).cents
-    jackpot = account_change(db, at.jackpot, Period())
+    jackpot = balance_at(db, name, days[0]).meter
     return Opening(table, deals_hands, tray, jackpot, counted - jackpot)

@@ -37,6 +37,12 @@ def _minute_stamps(minute: int, zone: ZoneInfo) -> list[str]:
     return [prefix + second + offset for second in _SECONDS]
 
 
+def row_seconds(rows: int, begins: float, ends: float) -> list[int]:
+    """The second of each of a hand's rows."""
+    pause = (ends - begins) / rows
+    return [int(begins + index * pause) for index in range(rows)]
+
+
 class PlayLog:
     def __init__(
         self,
@@ -76,13 +82,13 @@ class PlayLog:
         begins: float,
         ends: float,
     ) -> None:
-        hand, pause = f",{_cell(table)},{number}", (ends - begins) / len(steps)
+        hand = f",{_cell(table)},{number}"
         self._pending += [
             (
-                int(begins + index * pause),
+                second,
                 f"{hand},{step.action},{step.player},{_amount(step.cents)},{step.cards},,{dealer}{self._line_end}",
             )
-            for index, step in enumerate(steps)
+            for second, step in zip(row_seconds(len(steps), begins, ends), steps, strict=True)
         ]
 
     def slip(self, moment: float, action: str, table: str, player: str, cents: int) -> None:

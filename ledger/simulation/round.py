@@ -45,6 +45,7 @@ class Round(ABC):
     MOST_PLAYERS: ClassVar[int]
     IN_PLAY: ClassVar[Mapping[str, Mistake]]  # by kind; made before the hand is settled
     IN_PAYING: ClassVar[Mapping[str, Mistake]]  # made after
+    WINS_WHOLE_JACKPOT: ClassVar[bool] = True
 
     def __init__(
         self, rng: Random, rules: Settings, style: str, antes: Mapping[str, int], jackpot: int
@@ -55,6 +56,7 @@ class Round(ABC):
         self.shows_payouts = style != "cards"
         self.antes = antes  # by player, in seat order
         self.jackpot = jackpot  # before this hand
+        self.reserved: Callable[[int], int] = lambda _: 0  # a contribution's part for a reserve
         self.steps: list[Step] = []
         self.folded: list[str] = []
         self._deck = list(self.DECK)

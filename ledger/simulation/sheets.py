@@ -69,7 +69,8 @@ class Sheets:
         self._house = plan.house
         shift = ["shift"] * plan.has_shifts
         signers = ["counted_by", "verified_by"] * plan.has_signers
-        self._counts = _Sheet(counts, ("day", "table", *shift, *COUNT_CELLS, *signers))
+        reserve = ["reserve"] * bool(plan.funds)
+        self._counts = _Sheet(counts, ("day", "table", *shift, *COUNT_CELLS, *reserve, *signers))
         self.cage_path = cage_path
         self._cage_counts = _Sheet(cage, ("day", *shift, *HOLDINGS, *signers[1:], "counted_by"))
         self._planted = _Sheet(planted, (*_PLANTED_COLUMNS, *shift))

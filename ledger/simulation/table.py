@@ -1,15 +1,19 @@
 """One table through the day: who sits down, what is dealt, and the slips around each hand."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from random import Random
 
 from domain.house.house import Table
+from domain.ids import hand_entry_id
 from domain.settings import Settings
-from ledger.simulation.chips import Chips, HandMoves, round_up
+from ledger.simulation.chips import Chips, HandMoves, is_contribution, round_up
+from ledger.simulation.fund import Moment, SharedFund
 from ledger.simulation.games import ROUNDS
 from ledger.simulation.mistakes import Mistakes
 from ledger.simulation.people import People, Visit
 from ledger.simulation.plan import Request
+from ledger.simulation.play_log import row_seconds
 from ledger.simulation.round import Planted, Round, Step
 from ledger.simulation.schedule import Slot
 from ledger.simulation.sheets import Sheets
@@ -21,6 +25,7 @@ _RESIZE_CHANCE = 0.03  # that the table comes to seat another number of players
 _BUY_IN_ANTES = (20, 40, 40, 60, 100)
 _BANKNOTE = 20_00
 _PLAY_BEGINS, _PLAY_ENDS = 0.15, 0.85  # as shares of a slot
+_A_WIN_TAKES = 0.15  # of a hand's usual time, since a fund's other tables wait for its end
 
 
 class SimulatedTable:
@@ -51,6 +56,9 @@ class SimulatedTable:
     def play(self, slot: Slot) -> None:
         """The hand is dealt first, so that the slips before it can cover all that it will need."""
         begins, ends = (slot.opens + slot.seconds * part for part in (_PLAY_BEGINS, _PLAY_ENDS))
+        if fund := self.chips.fund:
+            fund.reached(slot.opens)
+            ends = max(ends, (begins := max(begins, fund.paying_until)) + 1)
         dealer = self._people.dealer_at(slot.table, begins)
         is_crooked = bool(self._request.collusion) and dealer == self._people.crooked_dealer
         is_void = self._rng.random() < _VOID_CHANCE
@@ -59,6 +67,9 @@ class SimulatedTable:
         self._change_seats(slot.opens, is_crooked=is_crooked, overfull=mistake == "player-count")
         hand = self._new_round(self._table.rules_at(datetime.fromtimestamp(int(begins), UTC)))
         self._hand += 1
+        won_at = self._moment(int(begins + (ends - begins) * _A_WIN_TAKES), begins)
+        if fund:
+            hand.jackpot, hand.reserved = fund.meter_at(won_at), fund.reserved
         if is_void:
             hand.misdeal()
         else:
@@ -68,10 +79,39 @@ class SimulatedTable:
         if not is_void:
             self._hand_over(takings)
         steps = [*hand.logged_steps(), Step("void" if is_void else "end")]
-        self._sheets.log.hand(self._table.name, self._hand, dealer, steps, begins, ends)
+        over = (
+            self._share(fund, hand, steps, (begins, ends), won_at) if fund and not is_void else ends
+        )
+        self._sheets.log.hand(self._table.name, self._hand, dealer, steps, begins, over)
 
         if slot.ends_sitting:
             self._see_off(list(self._seated), ends)
+
+    def _moment(self, second: int, begins: float) -> Moment:
+        entry = hand_entry_id(self._table.name, "", str(self._hand))
+        return Moment(second, int(begins), (len(entry), entry))
+
+    def _share(
+        self,
+        fund: SharedFund,
+        hand: Round,
+        rows: Sequence[Step],
+        span: tuple[float, float],
+        won_at: Moment,
+    ) -> float:
+        """Give to a shared fund, and take any award from it. Returns when the hand is over."""
+        (begins, ends), paid = span, hand.total("jackpot-payout")
+        if paid:  # its last row must fall in the second for which its prize was worked out
+            ends = begins + max(won_at.second + 0.5 - begins, 0) * len(rows) / (len(rows) - 1)
+        timed = zip(row_seconds(len(rows), begins, ends), rows, strict=True)
+        fund.give(
+            (won_at._replace(second=second), row.cents or 0)
+            for second, row in timed
+            if is_contribution(row)
+        )
+        if paid:
+            fund.pay(won_at, paid, is_whole=hand.WINS_WHOLE_JACKPOT)
+        return ends
 
     def _new_round(self, rules: Settings) -> Round:
         antes = {visit.player: self._game.ante_for(rules, visit.boldness) for visit in self._seated}

@@ -5,6 +5,7 @@ from random import Random
 from domain.house.house import Table
 from ledger.simulation.cage import CREDIT_PLAYERS
 from ledger.simulation.chips import Chips
+from ledger.simulation.fund import Moment
 from ledger.simulation.people import People
 from ledger.simulation.play_log import PlayLog
 from ledger.simulation.schedule import Slot
@@ -51,10 +52,7 @@ class UnloggedTable:
             log.slip(slot.opens, action, table.name, "", abs(restocked))
         self._is_opening = False
         ends = slot.opens + slot.seconds * _PLAY_ENDS
-        if chips.jackpot > 0 and table.has_jackpot and rng.random() < _AWARD_CHANCE:
-            log.slip(slot.opens, "jackpot-payout", table.name, visits[0][0], chips.jackpot)
-            kept[0] += chips.jackpot
-            chips.jackpot = 0
+        kept[0] += self._award(slot, visits[0][0])
         for (player, action, cents), left in zip(visits, kept, strict=True):
             if player != _UNRATED:
                 log.slip(slot.opens, action, table.name, player, cents)
@@ -62,6 +60,22 @@ class UnloggedTable:
             if left:
                 log.slip(rng.uniform(slot.opens + 1, ends), "cash-out", "", player, left)
         chips.take({"tray": won, "fees": fees * len(visits), "jackpot": wagered * len(visits)})
+        if chips.fund:
+            chips.fund.give_unlogged(wagered * len(visits))
+
+    def _award(self, slot: Slot, player: str) -> int:
+        """Now and then somebody wins the whole jackpot."""
+        fund, now = self._chips.fund, Moment(int(slot.opens), int(slot.opens))
+        if fund and now.second <= fund.paying_until:
+            return 0
+        prize = fund.meter_at(now) if fund else self._chips.jackpot
+        if not (prize > 0 and self._table.has_jackpot and self._rng.random() < _AWARD_CHANCE):
+            return 0
+        self._log.slip(slot.opens, "jackpot-payout", self._table.name, player, prize)
+        self._chips.jackpot = 0
+        if fund:
+            fund.pay(now, prize, is_whole=True)
+        return prize
 
     def _visit(self) -> tuple[str, str, int]:
         """Who comes, how they get their chips, and how many."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.booking import Booking
-from domain.play_order import AFTER_ALL_PLAY, play_order
+from domain.play_order import AFTER_ALL_PLAY, instant_of, play_order
 from domain.rules import fund_steps, funds
 from domain.rules.hands import RuledHand, raise_findings, settle_hand
 from domain.rules.jackpots import Balance, BookedClaim, restate, settle_slip
@@ -76,8 +76,13 @@ class Jackpots:
         return list(events)
 
     def held_for(self, fund: str, subject: Subject) -> Balance:
-        """What a fund holds at the moment of an entry that is about to be booked."""
-        return self._held(fund, _order_of(subject))
+        """What an adjustment that is about to be booked may take from a fund.
+
+        Adjustments that name only their day share one instant, so any may draw on another.
+        """
+        order = _order_of(subject)
+        held = self._held(fund, order), self._held(fund, instant_of(order) + AFTER_ALL_PLAY)
+        return Balance(max(each.meter for each in held), max(each.reserve for each in held))
 
     def booked(self, booking: Booking) -> None:
         """Take in a booking that may have moved a fund."""

@@ -84,7 +84,8 @@ class Dynamite(Round):
             self.steps.append(Step("jackpot-payout", holders[0], self._prize()))
 
     def _prize(self) -> int:
-        return max(self.jackpot + self.total("jackpot-bet", "draw"), 0)
+        given = [step.cents or 0 for step in self.steps if step.action in ("jackpot-bet", "draw")]
+        return max(self.jackpot + sum(given) - sum(map(self.reserved, given)), 0)
 
     def _wrong_ante(self) -> Planted | None:
         step, half = self.any_step("ante"), self.rules["ante"] // 2

@@ -22,6 +22,7 @@ _SLIP = 1_00  # the size of a mistake
 class Poker(Round):
     DECK = tuple(rank + suit for rank in RANKS for suit in SUITS)
     USUAL_PLAYERS = range(3, 10)
+    WINS_WHOLE_JACKPOT = False
     MOST_PLAYERS = 10
 
     @staticmethod

@@ -23,7 +23,7 @@ from projections.models.house import tables_in
 from projections.models.moments import time_of
 from projections.models.totals import Flows, up_to
 from projections.report import Column, Report, Value, tabulate
-from projections.reports.accounts import balances
+from projections.reports.accounts.jackpots import jackpot_balances, tables_parts
 from projections.reports.accounts.trial_balance import trial_balance
 from projections.reports.audit_page.corrections import ExceptionsSection, draw_exceptions
 from projections.reports.audit_page.counts import CountsSection, draw_counts
@@ -84,6 +84,7 @@ class AuditPage:
     exceptions: ExceptionsSection
     hold_alerts: Report
     jackpots: Report
+    jackpot_parts: Report
     jackpot_histories: Sequence[JackpotHistory]
     jackpots_paid: Report
     master: Report
@@ -159,7 +160,8 @@ def draw_page(books: Books, period: Period, root: str, later_events: int, today:
         markers=_by_player_if_many(markers_report(books, period)),
         exceptions=exceptions,
         hold_alerts=hold_alerts(books, period),
-        jackpots=balances.jackpots(books, period),
+        jackpots=replace(jackpot_balances(books, period), notes=()),  # the parts have a table
+        jackpot_parts=tables_parts(books, period),
         jackpot_histories=histories,
         jackpots_paid=jackpots_paid,
         master=master,

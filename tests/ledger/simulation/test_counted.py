@@ -97,7 +97,7 @@ def test_a_table_goes_without_its_log_for_two_days(room, tmp_path):
 def test_only_a_logged_table_needs_a_number_of_hands(room, tmp_path):
     ledger = room(CASINO + COUNTED)
     assert simulated(ledger, tmp_path) == [[], []]
-    with refused(ledger := room(CASINO + COUNTED + LOGGED), "needs --hands"):
+    with refused(ledger := room(CASINO + COUNTED + LOGGED), "needs hands"):
         ledger.simulate(tmp_path / "more.csv")
 
 
