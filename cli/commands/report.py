@@ -9,7 +9,7 @@ from cli.options import command, open_ledger, report_options, required_output_op
 from cli.output import say, show_report
 from cli.render import Format
 from cli.root import LazyGroup, Sections, help_if_alone
-from ledger.frontend import REPORTS, Option, ReportType, write_whole
+from ledger.frontend import REPORTS, Option, ReportType, as_typed, words, write_whole
 
 
 def _command_for(kind: ReportType) -> click.Command:
@@ -19,7 +19,9 @@ def _command_for(kind: ReportType) -> click.Command:
         show_report(drawn, form, output)
 
     show.__doc__ = kind.draw.__doc__
-    built = command(kind.name, kind.example, group="report ")(scope_options(report_options(show)))
+    built = command(kind.name, as_typed(words(kind.example)), group="report ")(
+        scope_options(report_options(show))
+    )
     built.params[:0] = (_option(name, option) for name, option in kind.options.items())
     return built
 

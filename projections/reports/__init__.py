@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from domain.calendar import Period
 from domain.problems import refusal, suggestion
 from domain.registry import Registry
+from domain.steps import Parameter
 from projections.books import Books
 from projections.models.cages import has_checks, has_slips
 from projections.models.markers import has_markers
@@ -26,8 +27,8 @@ class ReportType(NamedTuple):
     where: str  # module:function; a module of this package starts with a dot
     section: str | None = _BOOKS  # its heading in the help; None if it has no command
     nightly: Literal["book", "worklist"] | None = None  # whether each day's folder gets it, as what
-    example: str = "--month 2026-03"  # of its options, in the help
-    by_table: bool = False  # whether --table picks its rows out by their table column
+    example: Parameter = Parameter("month", "2026-03")  # for its help
+    by_table: bool = False  # whether a `table` option picks its rows out by their table column
     applies: Callable[[Books], bool] = lambda _: True  # whether a ledger has any use for it
 
     def drawing(self, **options: Any) -> Callable[[Books, Period], Report]:
@@ -68,7 +69,7 @@ REPORTS = Registry(
         "markers",
         ".cage.markers:markers_report",
         nightly="book",
-        example="--to 2026-03-31",
+        example=Parameter("last", "2026-03-31"),
         applies=lambda books: has_markers(books.db),
     ),
     ReportType(
@@ -90,7 +91,7 @@ REPORTS = Registry(
         nightly="book",
         applies=lambda books: bool(books.house.cages),
     ),
-    ReportType("statement", ".accounts.statement:statement", example="--player P5"),
+    ReportType("statement", ".accounts.statement:statement", example=Parameter("player", "P5")),
     ReportType("trial-balance", ".accounts.trial_balance:trial_balance", nightly="book"),
     ReportType("journal", ".accounts.journal:journal", None),
     ReportType(

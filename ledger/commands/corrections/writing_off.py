@@ -6,9 +6,9 @@ from domain import events as ev
 from domain.entries.identity import digest
 from domain.money import dollars
 from domain.rules import credit
+from domain.signoff import Signoff
 from domain.steps import step, words
 from ledger.commands.writing.writer import Writer
-from ledger.signoff import Signoff
 from projections.facts.credit import debtors
 from projections.models.cages import were_markers_counted_since
 from projections.models.markers import player_on_slip

@@ -1,0 +1,185 @@
+"""Setting a ledger up, and booking what the floor and the cage send."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from datetime import datetime
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from domain.calendar import parse_day
+from domain.problems import Problem, refusal
+from domain.signoff import sign_off, storable
+from domain.steps import parameter, words
+from ledger.api.arguments import optional_path, optional_text, paths_of
+from ledger.session import Day, FilePath, Session
+
+if TYPE_CHECKING:
+    from ledger.results import ImportResult, Outcome
+    from ledger.simulation.result import Simulation
+
+
+class Importing:
+    """A part of the Ledger."""
+
+    _session: Session
+
+    @staticmethod
+    def template(
+        folder: FilePath = ".", form: Literal["csv", "xlsx"] = "csv", *, cage: bool = False
+    ) -> list[Path]:
+        """Write empty sheets and a house file to start from."""
+        from ledger.reading.templates import write_templates
+
+        return write_templates(Path(folder), form, cage=cage)
+
+    def setup(
+        self,
+        house_file: FilePath,
+        *,
+        applies_from: str | datetime | None = None,
+        until: Day | None = None,
+        reason: str | None = None,
+        approved_by: str | None = None,
+    ) -> "Outcome":
+        """Create the ledger, or record how the house file differs from it."""
+        from ledger.commands.approvals.house import set_up
+
+        dates = {
+            "applies_from": optional_text(applies_from),
+            "until": None if until is None else parse_day(until),
+        }
+        return set_up(self._session, Path(house_file), reason, approved_by, **dates)
+
+    def import_files(
+        self,
+        paths: FilePath | Iterable[FilePath],
+        *,
+        dry_run: bool = False,
+        rejects: FilePath | None = None,
+        rebook: bool = False,
+        reason: str | None = None,
+        approved_by: str | None = None,
+        decimal_mark: str | None = None,
+        date_order: str | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        dates: str | None = None,
+        expect_total: str | int | Decimal | None = None,
+        hidden_rows: str | None = None,
+        struck_out_rows: str | None = None,
+    ) -> "ImportResult":
+        """Book play logs and count sheets, all or nothing.
+
+        Given `rejects`, the entries that cannot be booked go to that file and the rest are booked.
+        """
+        from ledger.commands.importing.importing import import_files
+        from ledger.reading import ReadOptions
+
+        options = ReadOptions(
+            decimal_mark, date_order, encoding, sheet, dates, hidden_rows, struck_out_rows
+        )
+        signoff = sign_off(self._session.by, reason, approved_by)
+        if rebook and self._session.sign_with and not dry_run:
+            from ledger.commands.approvals.rebooking import ask_to_rebook
+
+            if rejects is not None or expect_total is not None:
+                cause = words(
+                    "a request to rebook takes neither ",
+                    parameter("rejects"),
+                    " nor ",
+                    parameter("expect_total"),
+                )
+                raise refusal(
+                    cause, words("Import with those first, and without ", parameter("rebook"), ".")
+                )
+            return ask_to_rebook(self._session, paths_of(paths), options, signoff)
+        return import_files(
+            self._session,
+            paths_of(paths),
+            options,
+            signoff,
+            dry_run=dry_run,
+            rejects=optional_path(rejects),
+            rebook=rebook,
+            expect_total=expect_total,
+        )
+
+    def book(self, rows: Iterable[Mapping[str, object]], *, source: str = "api") -> "ImportResult":
+        """Book whole hands and slips, or counts, from dicts keyed like a file's columns."""
+        from ledger.commands.importing.importing import book_rows
+
+        return book_rows(self._session, rows, storable(source, "source"))
+
+    def follow(
+        self,
+        path: FilePath,
+        *,
+        stop: Callable[[], bool] = lambda: False,
+        rejects: FilePath | None = None,
+        set_aside: Callable[[Sequence[Problem]], None] | None = None,
+        reason: str | None = None,
+        approved_by: str | None = None,
+        decimal_mark: str | None = None,
+        date_order: str | None = None,
+        encoding: str | None = None,
+        dates: str | None = None,
+    ) -> "ImportResult":
+        """Commit each entry of a growing file or a pipe (`-` is stdin) as it ends.
+
+        Runs until the pipe closes or `stop()` is true. Unlike other calls it is many transactions,
+        and what it has committed stays if it raises. An entry that cannot be booked is added to
+        `rejects`, and `set_aside` hears why; without `set_aside`, `notify` does.
+        """
+        from ledger.commands.importing.following import Follower, Listener
+        from ledger.commands.importing.importing import check_rejects_path
+        from ledger.reading import ReadOptions, Rejects
+
+        options = ReadOptions(decimal_mark, date_order, encoding, dates=dates)
+        signoff = sign_off(self._session.by, reason, approved_by)
+        listener = Listener(stop, self._session.notify, set_aside or self._tell_set_aside)
+        file = None
+        if rejects is not None:
+            check_rejects_path(Path(rejects), [Path(path)])
+            file = Rejects(Path(rejects), live=True)
+        with file or nullcontext():
+            return Follower(self._session, signoff, file, listener).run(Path(path), options)
+
+    def _tell_set_aside(self, problems: Sequence[Problem]) -> None:
+        for problem in problems:
+            self._session.notify(f"set aside: {problem}. {problem.remedy}")
+
+    def simulate(
+        self,
+        output: FilePath,
+        *,
+        hands: int | None = None,
+        seed: int = 0,
+        start: Day | None = None,
+        days: int | None = None,
+        style: Literal["full", "cards", "money"] = "full",
+        counts: FilePath | None = None,
+        mistakes: float = 0,
+        variances: float = 0,
+        collusion: float = 0,
+        planted: FilePath | None = None,
+    ) -> "Simulation":
+        """Write a play log that goes on from where the ledger stands. Nothing is booked.
+
+        The rates are chances: of a mistake in a hand, of a variance in a table's daily count, and
+        of one dealer overpaying one player in a hand that they share.
+        """
+        from ledger.simulation.floor import run_floor
+        from ledger.simulation.plan import Request, plan_for
+        from ledger.simulation.sheets import open_sheets
+
+        request = Request(hands, seed, start, days, style, mistakes, variances, collusion)
+        if variances and counts is None:
+            remedy = words("Name one with ", parameter("counts"), ".")
+            raise refusal("variances are planted in a count sheet", remedy)
+        with self._session.books() as books:
+            plan = plan_for(books, request)
+        with open_sheets(
+            plan, Path(output), optional_path(counts), optional_path(planted)
+        ) as sheets:
+            return run_floor(plan, sheets, self._session.progress)
