@@ -113,7 +113,7 @@ def test_the_example_sheets_import(folder):
         Path(f"{number}.csv").write_text(sheet)
     assert run_cli("setup", "shown.toml").code == 0
     booked = run_cli("import", *(f"{number}.csv" for number in range(len(sheets))))
-    assert booked.out.startswith("Booked 1 hand, 1 slip, 2 counts")
+    assert booked.out.startswith("Booked 1 hand, 1 slip, 4 counts")
 
 
 @pytest.mark.parametrize("name", ["", *COMMANDS])

@@ -188,33 +188,25 @@ class Intake:
         if isinstance(answer, Duplicate):
             self._skip(answer)
             return
-        was_reversed, rows = (by_line or answer).undoes_reversal, rows_in(entry)
         refuse_private_numbers(entry)
-        kind, label = (
-            ("hand", entry.label)
-            if isinstance(entry, Hand)
-            else (rows[0].action, rows[0].ref or None)
-        )
-        subject = Subject(entry_id, kind, entry.day, entry.table or None, label, rows[0].at)
-        if (
-            kind in opening_kinds()
-        ):  # like a new table's opening, it comes before any open day's play
-            subject = subject._replace(day=self._journal.first_open_day)
-        events = (
-            events_of(rows)
-            if isinstance(entry, Hand)
-            else [slip_event(self.roster.with_known_names(entry))]
-        )
+        was_reversed = (by_line or answer).undoes_reversal
         if isinstance(entry, Hand):
-            events = self._settle(entry, subject, events, ruled)
-            booking = self._book(entry, subject, events, content, was_reversed)
-            self._writer.jackpots.booked(booking)
+            began = entry.rows[0].at
+            subject = Subject(entry_id, "hand", entry.day, entry.table, entry.label, began)
+            events = self._settle(entry, subject, events_of(entry.rows), ruled)
+            self._writer.jackpots.booked(self._book(entry, subject, events, content, was_reversed))
             self._writer.gaps.touch(subject)
             self._result.hands += 1
         else:
-            events = self._writer.jackpots.settle_slip(subject, events)
-            booking = self._book(entry, subject, events + _signers(entry), content, was_reversed)
-            self._writer.jackpots.booked(booking)
+            row = entry.row
+            # An opening debt, like a new table's opening, comes before any open day's play.
+            day = self._journal.first_open_day if row.action in opening_kinds() else entry.day
+            subject = Subject(
+                entry_id, row.action, day, entry.table or None, row.ref or None, row.at
+            )
+            written = slip_event(self.roster.with_known_names(entry))
+            events = self._writer.jackpots.settle_slip(subject, [written]) + _signers(entry)
+            self._writer.jackpots.booked(self._book(entry, subject, events, content, was_reversed))
             self._result.slips += 1
 
     def _settle(

@@ -11,6 +11,7 @@ from domain.entries.rows import player_of
 from domain.ids import id_key, label_key
 from domain.money import dollars, dollars_or_text
 from domain.problems import refusal
+from domain.rules.denominations import denomination_name
 from domain.rules.jackpots import given_by
 from domain.steps import Blank, step, words
 from projections.books import Books
@@ -154,6 +155,11 @@ def _remark(event: ev.Event) -> str | None:
     match event:
         case ev.HandVoided():
             return "A misdeal: every stake was given back."
+        case ev.PileCounted(denomination=1):
+            return f"The {event.cell} has {dollars(event.pieces):,} in coin."
+        case ev.PileCounted():
+            size, worth = denomination_name(event.denomination), event.denomination * event.pieces
+            return f"The {event.cell} has {event.pieces:,} of {size}, making {dollars(worth):,}."
         case ev.JackpotCarriedOver():
             return f"The jackpot went on at {dollars(event.balance):,}, as then known."
         case ev.JackpotCovered():

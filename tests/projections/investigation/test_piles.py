@@ -29,4 +29,4 @@ def test_two_figures_in_each_others_columns(sqlite_ledger):
 def test_the_story_tells_the_denominations(sqlite_ledger):
     count(sqlite_ledger, "2026-03-01", 2000, quarters=40, blacks=10)
     [chapter] = sqlite_ledger.show("count/cd1/2026-03-01").chapters
-    assert "Pile counted: cell=closer; denomination=25.00; pieces=40" in chapter.remarks
+    assert "The closer has 40 of $25, making 1,000.00." in chapter.remarks

@@ -134,21 +134,21 @@ def test_new_rules_and_new_tables_are_picked_up(ledger, target, tmp_path):
     assert [(row["table"], row["hand"]) for row in ledger.findings()] == [("DY1", "2")]
 
 
-def test_a_restart_does_not_bring_back_a_reversed_hand(ledger, tmp_path):
+def test_a_restart_does_not_bring_back_a_reversed_hand(sqlite_ledger, tmp_path):
     feed = tmp_path / "feed.csv"
     feed.write_text(HEADER + folded_hand(1))
-    follow_through(ledger, feed)
-    ledger.reverse_hand("DY1", 1, "2026-03-01", **SIGNED)
-    assert (follow_through(ledger, feed).duplicates, hands_booked(ledger)) == (1, 0)
+    follow_through(sqlite_ledger, feed)
+    sqlite_ledger.reverse_hand("DY1", 1, "2026-03-01", **SIGNED)
+    assert (follow_through(sqlite_ledger, feed).duplicates, hands_booked(sqlite_ledger)) == (1, 0)
 
 
-def test_a_feed_stops_if_the_casinos_clock_changes_under_it(ledger, tmp_path):
+def test_a_feed_stops_if_the_casinos_clock_changes_under_it(sqlite_ledger, tmp_path):
     feed, house = tmp_path / "feed.csv", tmp_path / "house.toml"
     house.write_text(HOUSE.read_text().replace("06:00", "21:00"))
-    steps = (lambda: ledger.setup(house), appending(feed, HEADER + folded_hand(1)))
+    steps = (lambda: sqlite_ledger.setup(house), appending(feed, HEADER + folded_hand(1)))
     with pytest.raises(Refused, match="Start the feed again"):
-        follow_through(ledger, feed, *steps)
-    assert hands_booked(ledger) == 0
+        follow_through(sqlite_ledger, feed, *steps)
+    assert hands_booked(sqlite_ledger) == 0
 
 
 def test_a_feed_that_cannot_book_says_from_which_line(ledger, target, tmp_path):

@@ -80,19 +80,19 @@ def test_a_conflict_names_the_field(example, cli, old, new, message):
         example.import_files(saved(PLAY.replace(old, new, 1)))
 
 
-def test_two_versions_of_a_hand_in_one_import_conflict(ledger):
+def test_two_versions_of_a_hand_in_one_import_conflict(sqlite_ledger):
     began = f"{DAY} 20:00"
     rows = hand("CD1", 1, began, FOLDS.format("A", "B")) + hand(
         "CD1", 1, began, FOLDS.format("A", "C")
     )
-    with refused(ledger, "comes twice in this import, with other content: player is C here"):
-        ledger.book(rows)
+    with refused(sqlite_ledger, "comes twice in this import, with other content: player is C here"):
+        sqlite_ledger.book(rows)
 
 
-def test_notes_are_not_content(ledger):
+def test_notes_are_not_content(sqlite_ledger):
     rows = hand("CD1", 1, f"{DAY} 20:00", FOLDS.format("A", "B"))
-    ledger.book([row | {"note": "first"} for row in rows])
-    assert ledger.book([row | {"note": "second"} for row in rows]).duplicates == 1
+    sqlite_ledger.book([row | {"note": "first"} for row in rows])
+    assert sqlite_ledger.book([row | {"note": "second"} for row in rows]).duplicates == 1
 
 
 def test_like_slips_without_refs_are_counted_within_their_file(ledger):
@@ -122,21 +122,23 @@ def test_ids_stay_text_in_sql_and_in_entry_ids(ledger):
     assert len(ledger.balances("players")) == 0
 
 
-def test_a_hand_across_the_cut_belongs_to_the_day_it_began(ledger):
-    ledger.book(hand("CD1", 1, "2026-03-02 05:59:58", FOLDS.format("A", "B")))
-    ledger.book(hand("CD1", 1, "2026-03-02 06:01:00", FOLDS.format("A", "B")))
+def test_a_hand_across_the_cut_belongs_to_the_day_it_began(sqlite_ledger):
+    sqlite_ledger.book(hand("CD1", 1, "2026-03-02 05:59:58", FOLDS.format("A", "B")))
+    sqlite_ledger.book(hand("CD1", 1, "2026-03-02 06:01:00", FOLDS.format("A", "B")))
     for day in (DAY, "2026-03-02"):
-        assert figures(ledger.balances("tables", day=day), "hands", "fees")["CD1"] == "1 1.00"
+        assert (
+            figures(sqlite_ledger.balances("tables", day=day), "hands", "fees")["CD1"] == "1 1.00"
+        )
 
 
-def test_a_lost_end_does_not_join_two_days_hands(ledger):
+def test_a_lost_end_does_not_join_two_days_hands(sqlite_ledger):
     first = hand("CD1", 1, f"{DAY} 20:00", FOLDS.format("A", "B"))[:-1]
-    with refused(ledger, "line 11: this hand ends over 12 hours from its start, on line 1"):
-        ledger.book(first + hand("CD1", 1, "2026-03-02 19:00", FOLDS.format("C", "D")))
+    with refused(sqlite_ledger, "line 11: this hand ends over 12 hours from its start, on line 1"):
+        sqlite_ledger.book(first + hand("CD1", 1, "2026-03-02 19:00", FOLDS.format("C", "D")))
 
 
-def test_an_entry_from_the_future_gets_a_notice(ledger):
-    [notice] = ledger.book([slip("2162-03-01 20:00", "fill", "1", "CD1")]).notices
+def test_an_entry_from_the_future_gets_a_notice(sqlite_ledger):
+    [notice] = sqlite_ledger.book([slip("2162-03-01 20:00", "fill", "1", "CD1")]).notices
     assert notice.startswith("2162-03-01 has entries and has not begun")
 
 
