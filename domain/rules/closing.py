@@ -186,9 +186,3 @@ def doubt_about(wanted: CloseWanted, ledger: OpenDays) -> str | None:
         return None
     days = (date.fromisoformat(wanted.day) - date.fromisoformat(first)).days + 1
     return f"This closes {days:,} days, {Period(first, wanted.day)}."
-
-
-def automatic_words(instructed_by: str | None) -> str:
-    """How an automatic close is told. A standing instruction is never called an approval."""
-    instruction = f", on {instructed_by}'s standing instruction" if instructed_by else ""
-    return f"closed automatically{instruction}"

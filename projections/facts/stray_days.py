@@ -8,8 +8,6 @@ from domain.rules.status.stray_dates import FAR_DAYS, real_and_stray
 from projections.models.floor_entries import count_standing_entries, day_played_in
 from projections.store.database import Database
 
-__all__ = ["FAR_DAYS", "runs_of_days"]
-
 
 def runs_of_days(db: Database, until: str = FOREVER) -> tuple[list[Period], list[Period]]:
     """The runs of real play, and the stray ones. It takes about two index seeks a year."""

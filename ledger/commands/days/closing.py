@@ -8,11 +8,11 @@ from domain.calendar import BEGINNING, Period, shift_day, utc_text
 from domain.ids import entry_id
 from domain.money import dollars
 from domain.rules.accepting import acceptance_told
+from domain.rules.authorship import approval_words
 from domain.rules.closing import (
     CloseWanted,
     DayToSign,
     OpenDays,
-    automatic_words,
     close_events,
     days_to_close,
     doubt_about,
@@ -59,7 +59,7 @@ def close_automatically(session: Session, day: str, instructed_by: str | None) -
         refuse_if_staffed(staff_now(writer.journal.log))
         name = sign_off(session.by, None, instructed_by).approved_by
         wanted = CloseWanted(day, through=True, is_automatic=True, instructed_by=name)
-        lines = _close(writer, wanted, Signoff(reason=automatic_words(name)))
+        lines = _close(writer, wanted, Signoff(reason=approval_words(name, "standing")))
     return writer.outcome("\n".join(lines), entry_id("close", day))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from domain.calendar import Period
+from domain.steps import step, words
 from projections.books import Books
 from projections.facts.authors import Authors
 from projections.facts.checks import day_checks
@@ -54,4 +55,7 @@ def days_report(books: Books, period: Period, *, only_open: bool = False) -> Rep
         signed = made.by, made.login, close.approved_by, made.approval, close.reason
         return day, "closed", *counts, close.open_findings, *signed, open_now
 
-    return tabulate(f"Gaming days, {period}", _COLUMNS, map(row, days))
+    notes = []
+    if days and days[-1] >= first_open:
+        notes = [words("For all that an open day still needs, see: ", step("status"))]
+    return tabulate(f"Gaming days, {period}", _COLUMNS, map(row, days), notes)

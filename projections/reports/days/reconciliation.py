@@ -144,10 +144,8 @@ def _remarks(
 ) -> Iterator[str]:
     if any(check.status == "unchecked" for check in checks):
         yield "An unchecked count had nothing to be compared with, so the books take it as given."
-    if close and close.is_automatic:
-        yield f"This day was {close.reason}."
-    elif close:
-        reason = f" Reason: {close.reason}" if close.reason else ""
+    if close:
+        reason = f" Reason: {close.reason}" if close.reason and not close.is_automatic else ""
         yield f"Closed by {authors.of_close(close)}.{reason}"
     if threshold:
         yield f"Variances of up to {dollars(threshold)} need no review."

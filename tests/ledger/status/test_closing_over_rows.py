@@ -130,10 +130,7 @@ def test_one_request_and_one_approval_cover_a_close_and_any_kind_of_row(set_up, 
 
 @pytest.mark.parametrize(
     ("flags", "told"),
-    [
-        ([], "closed automatically"),
-        (["--approved-by", "Lee"], "closed automatically, on Lee's standing instruction"),
-    ],
+    [([], "automatic"), (["--approved-by", "Lee"], "automatic, on Lee's standing instruction")],
 )
 def test_the_nights_closes_are_nobodys_approval(set_up, cli, flags, told):
     room = Month(DAYS[-1:]).book(set_up(house()))
