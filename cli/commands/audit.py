@@ -155,7 +155,7 @@ def receipt(
     \b
     Example:
       pitledger keygen pit
-      pitledger receipt DY1 4 --day 2026-03-01 --player P5 --key pit.key --output 4.json
+      pitledger receipt --entry fill/f1 --key pit.key --output f1.json
     """
     with open_ledger("Hashing") as ledger:
         if entry and not (table or day):
@@ -178,8 +178,8 @@ def check_receipt(file: Path, key: Path, form: str) -> None:
     \b
     Example:
       pitledger keygen cage
-      pitledger receipt DY1 4 --day 2026-03-01 --player P5 --key cage.key --output 4.json
-      pitledger check-receipt 4.json --key cage.pub
+      pitledger receipt --entry fill/f1 --key cage.key --output f1.json
+      pitledger check-receipt f1.json --key cage.pub
     """
     with _failure_as_json(form):
         proved = Ledger.check_receipt(file, key)

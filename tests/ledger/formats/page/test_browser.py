@@ -53,8 +53,8 @@ def casino(tmp_path_factory):
         ledger.import_files([EXAMPLE / "play.csv", EXAMPLE / "counts.csv"])
         ledger.resolve([row["id"] for row in ledger.findings()], reason="repaid", approved_by="Lee")
         sign_off(ledger, "2026-03-01")
-        rates = {"mistakes": 0.08, "variances": 0.4, "collusion": 0.4}
-        ledger.simulate(play, hands=500, days=7, seed=1, counts=counts, **rates)
+        rates = {"mistakes": 0.08, "variances": 0.4, "collusion": 0.7}
+        ledger.simulate(play, hands=260, days=7, seed=1, counts=counts, **rates)
         ledger.import_files([play, counts])
     casino = Casino(folder)
     casino.run("report", "html", "--output", casino.page)
