@@ -69,8 +69,8 @@ def _id(entry: Entry, content: str) -> str:
 
 
 def scope_of(slip: Slip, table: str, day: str) -> list[str]:
-    """What tells apart two uses of this slip's ref."""
-    parts = {"table": id_key(table), "day": day}
+    """What tells apart two uses of this slip's ref. A cage stands where a table would."""
+    parts = {"table": id_key(table or slip.details.get("cage", "")), "day": day}
     return [parts[part] for part in slip.ref_scope.split("-") if part]
 
 

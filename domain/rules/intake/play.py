@@ -205,10 +205,16 @@ def _conflict(entry: Hand | Slip, booked: Booking, began_at: int) -> Refused:
     error = conflict(booked, difference, began_at, line)
     if isinstance(entry, Hand) or ACTIONS[entry.row.action].is_opening:
         return error
-    if (entry.day, entry.table) == (day, table):
+    cage, here = getattr(booked.events[0], "cage", "cage"), entry.details.get("cage", "cage")
+    is_at_another_cage = not table and cage != here
+    if (entry.day, entry.table) == (day, table) and not is_at_another_cage:
         return error
     scope = "table" if entry.day == day else "day"
-    where = f"at {table or 'the cage'}" if scope == "table" else f"on {day}"
+    where = (
+        f"at {table or ('the cage' if cage == 'cage' else cage)}"
+        if scope == "table"
+        else f"on {day}"
+    )
     setting = "table-day" if entry.ref_scope else scope
     remedy = (
         f'If refs start again each {scope}, set refs_unique_by = "{setting}" under [casino]'

@@ -33,6 +33,7 @@ from projections.reports.audit_page.lists import shortened
 from projections.reports.audit_page.revenue import Revenue, draw_revenue
 from projections.reports.cage.holdings import cage_report
 from projections.reports.cage.markers import markers_report
+from projections.reports.cage.owed import front_money_report, tournaments_report
 from projections.reports.days.status import status_report
 from projections.reports.dealers.dealers import review_dealers
 from projections.reports.review.requests import requests_report
@@ -81,6 +82,8 @@ class AuditPage:
     cage: Report
     cage_sheet: Report
     markers: Report
+    front_money: Report
+    tournaments: Report
     exceptions: ExceptionsSection
     hold_alerts: Report
     jackpots: Report
@@ -158,6 +161,8 @@ def draw_page(books: Books, period: Period, root: str, later_events: int, today:
         cage=cage,
         cage_sheet=cage_report(books, period, sheet=True) if cage else cage,
         markers=_by_player_if_many(markers_report(books, period)),
+        front_money=front_money_report(books, period),
+        tournaments=tournaments_report(books, period),
         exceptions=exceptions,
         hold_alerts=hold_alerts(books, period),
         jackpots=replace(jackpot_balances(books, period), notes=()),  # the parts have a table

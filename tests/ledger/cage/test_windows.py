@@ -202,3 +202,12 @@ def test_a_kind_of_expense_can_have_its_own_account(set_up):
     ledger.book([slip(1, "paid-out", 5, account=name) for name in ("repairs", "Food")])
     assert trial(ledger).keys() >= {"Expenses:6200-Upkeep", "Expenses:PaidOut:Food"}
     assert ledger.trace("Expenses:6200-Upkeep").totals["amount"] == 5
+
+
+@ON_SQLITE
+def test_each_window_may_have_its_own_series_of_refs(set_up):
+    first, second = (slip(1, "cash-out", 5, "Bo", ref="1", cage=name) for name in ("vault", "w2"))
+    with refused(ledger := set_up(ROOM), 'set refs_unique_by = "table"'):
+        ledger.book([first, second])
+    set_up(ROOM.replace("[tables", 'refs_unique_by = "table"\n[tables'))
+    assert [ledger.book([first, second]).slips for _ in range(2)] == [2, 0]
