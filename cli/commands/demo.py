@@ -17,7 +17,7 @@ from ledger import Column, Ledger, Problem, Refused, Report
 from ledger.frontend import Value, create_folder, make_folder, money, wrap, write_whole
 
 _FOLDER = "pitledger-demo"
-_SEED = 38  # one that plants an overpayment, and a shortage at the cage
+_SEED = 41  # one that plants an overpayment, and one shortage
 _MONTH = "2026-01"
 _FIRST_DAY = f"{_MONTH}-29"
 _A_BUY_IN = re.compile(rb"(,DY1,,buy-in,P[0-9]+,[1-9]0)0(\.00,)")
@@ -39,7 +39,19 @@ game = "dynamite"
 ante = 5
 max_ante = 100
 opening_tray = 5000
-opening_jackpot = 250
+fund = "Big"
+
+[tables.DY2]
+game = "dynamite"
+ante = 10
+opening_tray = 5000
+fund = "Big"
+
+[funds.Big]
+opening = 250
+opening_reserve = 200
+reserve_percent = 20
+reseed = 50
 
 [tables.BJ1]
 game = "blackjack"
@@ -119,8 +131,9 @@ def _book(ledger: Ledger, folder: Path) -> None:
     write_whole(play, _A_BUY_IN.sub(rb"\1\2", play.read_bytes(), count=1))  # a zero too few
     _heading("1. Three nights at a card room", first=True)
     planted = (
-        f"Dealt {counted(dealt.hands, 'hand')} of China Dragon and Dynamite into play.csv. Two"
-        " more tables have only slips, and all four and the cage are counted in three shifts."
+        f"Dealt {counted(dealt.hands, 'hand')} of China Dragon and Dynamite into play.csv. The"
+        " Dynamite tables share a jackpot, two more tables have only slips, and everything is"
+        " counted in three shifts."
         f" Hidden in the files are {counted(dealt.mistakes, 'dealer mistake')},"
         f" {counted(dealt.variances, 'shortage')} and a mistyped slip."
     )
@@ -137,7 +150,7 @@ def _show_balances(ledger: Ledger) -> None:
     _show(_in_house_order(tables))
     say()
     jackpots = _only(
-        ledger.balances("jackpots"), "table opening contributed paid house_won balance"
+        ledger.balances("jackpots"), "table opening contributed paid house_won balance reserve"
     )
     _show(_renamed(jackpots, "table", "jackpot"))
 

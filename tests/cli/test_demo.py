@@ -9,7 +9,7 @@ import pytest
 from tests.ledger.simulation.helpers import read_csv
 from tests.support import run_cli
 
-TABLES = ("CD1", "DY1", "BJ1", "PG1")
+TABLES = ("CD1", "DY1", "DY2", "BJ1", "PG1")
 FILES = {
     "house.toml",
     "play.csv",
