@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
 from typing import NamedTuple
@@ -90,6 +90,10 @@ class House:
             latest = {key: value for key, value in asdict(self.casino).items() if key not in dated}
             casinos[first] = Casino.from_settings(latest | settings_on(self._all_changes, first))
         return casinos[first]
+
+    def as_on(self, day: str) -> "House":
+        """The house with one day's settings, for reading the files that come in on that day."""
+        return replace(self, casino=self.casino_on(day))
 
     def casinos_in(self, period: Period) -> list[Casino]:
         """Each version of the settings that is in force on some day of a period."""

@@ -10,6 +10,7 @@ from domain import events as ev
 from domain.booking import Booking, since_last_reversal
 from domain.house.staff import (
     DERIVED_FINDINGS,
+    LOGIN,
     RECOVERY,
     REQUEST,
     STAFF,
@@ -110,7 +111,11 @@ class _Check:
 
     def _overwrites(self, booking: Booking) -> bool:
         """Whether it replaces a hand or slip that nobody reversed. A count's cells may be added."""
-        if booking.version == 1 or booking.act != "booked" or booking.heading.kind == "count":
+        if (
+            booking.version == 1
+            or booking.act != "booked"
+            or booking.heading.kind in ("count", LOGIN)
+        ):
             return False
         standing = since_last_reversal(self._log.history(booking.entry, until=booking.position - 1))
         return any(isinstance(earlier.heading, ev.EntryBooked) for earlier in standing)

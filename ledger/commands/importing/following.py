@@ -51,7 +51,7 @@ class Follower:
         # At a writer, so that one who may not write is refused before a pipe's rows are used up.
         with open_writer(session) as writer:
             self._tables = _CurrentTables(session, writer.house.tables)
-            self._house = House(writer.house.casino, self._tables)
+            self._house = House(writer.house.casino_on(writer.today), self._tables)
         self._arrived: list[Read] = []
         self._has_just_read = False
         self._failure: LedgerError | None = None

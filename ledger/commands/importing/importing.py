@@ -34,7 +34,7 @@ from ledger.reading import (
 )
 from ledger.reading.sources.content import STDIN
 from ledger.results import FilePreview, ImportResult, Preview, RefusedDryRun
-from ledger.session import Session
+from ledger.session import Session, today_of
 from ledger.signoff import Signoff
 from ledger.workers import ahead
 from projections.books import Books
@@ -120,7 +120,8 @@ def book_rows(session: Session, rows: Iterable[Mapping[str, object]], source: st
     notices = Notices()
     with open_writer(session) as writer:
         intake = Intake(writer)
-        entries = read_records(rows, writer.house, Source(source, None), ReadOptions(), notices)
+        house = writer.house.as_on(writer.today)
+        entries = read_records(rows, house, Source(source, None), ReadOptions(), notices)
         Importer(intake).take_entries(entries)
     result = intake.result()
     result.notices += notices
@@ -144,7 +145,7 @@ class Importer:
         self, paths: Sequence[Path | str], books: Books, options: ReadOptions, progress: Progress
     ) -> None:
         """Raises Refused with every problem of every file, once all have been read."""
-        house = books.house
+        house = books.house.as_on(today_of(books))
         booked_to = {
             table.name: last_day_at(books.db, table.name, ["hand"]) or ""
             for table in house.tables.values()

@@ -17,6 +17,7 @@ from domain.rules.status.kinds import counted_kinds
 from domain.rules.verdict import Verdict, verdict_on
 from domain.steps import step, words
 from projections.books import Books
+from projections.facts.authors import Authors
 from projections.facts.earnings import PeriodEarnings
 from projections.models.days import active_days, closes_in
 from projections.models.house import tables_in
@@ -240,13 +241,16 @@ def _only_flagged(pairs: Report) -> Report:
 
 
 def _closes(books: Books, period: Period) -> Report:
-    columns = [Column("day", "day"), Column("closed_by"), Column("approved_by")]
+    columns = [
+        Column("day", "day"),
+        *map(Column, ("closed_by", "login", "approved_by", "approval")),
+    ]
+    authors = Authors(books.db)
     columns += Column("recorded", "time"), Column("reason"), Column("log_position", "count")
     rows = (
         (
             day,
-            close.recorded_by,
-            close.approved_by,
+            *authors.of_close(close),
             _local(books, close.recorded_at),
             close.reason,
             close.position,

@@ -1,7 +1,7 @@
 """An entry's story as plain values, and as flat rows in which `part` says what each one is."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from decimal import Decimal
 from typing import Literal
 
@@ -80,8 +80,8 @@ class Chapter:
     net: tuple[tuple[str, Decimal], ...]  # what each account gained
     findings: tuple[FindingChange, ...]
     # A receipt holds only the entry itself, and so knows neither of these.
-    login: str | None = None  # the machine's, where it differs from `by`
-    approval: Approval | None = None
+    login: str | None = field(default=None, compare=False)  # where it differs from `by`
+    approval: Approval | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -226,6 +226,8 @@ def is_routine(booking):
         return False
     if booking.topic == "EntryAmended/1":
         return heading["purpose"] in ("restatement", "hand-gap", "takings")
+    if heading["kind"] == "login":
+        return [topic for topic, _, _ in booking.events] == ["LoginNoted/1"]
     is_imported = heading["kind"] in IMPORTED and not heading.get("rebooked")
     return booking.topic == "EntryBooked/1" and is_imported
 
@@ -314,7 +316,10 @@ def needing_approval(log):
         own = OWN_FINDINGS.get(booking.heading.get("purpose"))
         is_free = is_routine(booking)
         if booking.topic == "EntryBooked/1":
-            is_free &= booking.entry not in standing or booking.heading["kind"] == "count"
+            is_free &= booking.entry not in standing or booking.heading["kind"] in (
+                "count",
+                "login",
+            )
             standing.add(booking.entry)
         elif booking.topic == "EntryReversed/1":
             standing.discard(booking.entry)

@@ -77,9 +77,8 @@ def test_the_approver_is_shown_what_will_happen(desk):
     shown = desk("approve", ask(desk, *REVERSE), "--dry-run").out
     for words in ("Ana", "mistyped", "Reversed buy-in/b2", "player:P2 goes down by 100.00"):
         assert words in shown
-    assert (
-        "CD1 fees: counted 4.00, 0.50 SHORT" in desk("approve", ask(desk, *CLOSE), "--dry-run").out
-    )
+    shown = desk("approve", ask(desk, *CLOSE), "R1", "--dry-run").out
+    assert "CD1 fees: counted 4.00, 0.50 SHORT" in shown
     assert waiting(desk) == ["R1", "R2"]
 
 
@@ -138,12 +137,20 @@ def test_a_close_whose_figures_changed_is_refused_and_asking_again_replaces_it(s
     assert staffed("approve", "R2", *by("lee")).code == staffed("verify").code == 0
 
 
-def test_a_close_that_is_out_of_turn_or_done_already_is_not_said_to_have_changed(desk):
-    through = ("close-day", "2026-03-02", "--through", *CLOSE[2:])
-    first, second, twin = ask(desk, *CLOSE), ask(desk, *through), ask(desk, *through, asker="bo")
-    is_refused(desk, "R2 follows R1, which is still waiting", "approve", second, *by("lee"))
-    assert [desk("approve", name, *by("lee")).code for name in (first, second)] == [0, 0]
-    is_refused(desk, "would book nothing: 2026-03-02 is already", "approve", twin, *by("lee"))
+def test_one_approval_covers_a_day_and_books_all_of_it_or_none(desk):
+    rows = [row["id"] for row in desk("status", "--day", "2026-03-01", "--format", "json").json]
+    answers = [ask(desk, "accept", row, "--reason", "looked into") for row in rows]
+    close, twin = (ask(desk, "close-day", "2026-03-01", asker=name) for name in ("ana", "bo"))
+    is_refused(desk, "approve them together", "approve", close, *by("lee"))
+    is_refused(desk, "would book nothing", "approve", *answers, close, twin, *by("lee"))
+    assert waiting(desk) == [*answers, close, twin]
+
+    assert desk("decline", twin, twin, *by("bo")).code == 0
+    ran = desk("approve", close, *answers, *by("lee"), "--format", "json")
+    assert [day["day"] for day in ran.json["closed"]] == ["2026-03-01"]
+    assert (len(ran.json["each"]), waiting(desk)) == (len(rows) + 1, [])
+    assert desk("approve", close, *answers, *by("lee"), "--format", "json").json["events"] == 0
+    assert (desk("verify").code, outsider.check_approvals(leaves_in("pitledger.db"))) == (0, [])
 
 
 def test_a_close_covers_a_win_that_changes_while_every_count_still_agrees(desk):
@@ -154,7 +161,7 @@ def test_a_close_covers_a_win_that_changes_while_every_count_still_agrees(desk):
     request = ask(desk, *CLOSE)
     shown = desk("approve", request, "--dry-run").out
     assert "CD1 fees: counted 4.00, 0.50 SHORT" in shown
-    assert "10 of 11 counts agree" in shown
+    assert "1 over or short, 2 unchecked" in shown
     Path("fill.csv").write_text(PLAY + "2026-03-01 19:00:00,BJ1,,fill,,3000,,X1\n")
     assert desk("import", "fill.csv").code == 0
     is_refused(desk, "the figures have changed", "approve", request, *by("lee"))

@@ -153,8 +153,8 @@ def test_refused_adjustments(example, giver, taker, amount, cause):
     ("entry", "reason", "approver", "cause"),
     [
         ("buy-in/B1", "typo", " ana ", "Ana cannot approve their own work"),
-        ("buy-in/B1", " ", "Lee", "--reason is empty"),
-        ("buy-in/B1", "typo", "", "--approved-by is empty"),
+        ("buy-in/B1", " ", "Lee", "reason is empty"),
+        ("buy-in/B1", "typo", "", "approved_by is empty"),
         ("buy-in/B1", "a\0b", "Lee", "not text"),
         ("buy-in/B99", "typo", "Lee", "there is no entry buy-in/B99"),
         ("table/cd1", "typo", "Lee", "that can be reversed"),
@@ -212,7 +212,7 @@ def test_a_jackpot_left_below_nothing_and_an_unsigned_rebooking_are_pointed_out(
     [warning] = example.reverse_hand("DY1", 2, "2026-03-02", **SIGNED).warnings
     assert "jackpot:DY1 now stands at -3.00" in warning
     [notice] = example.import_files(EXAMPLE / "play.csv", rebook=True).notices
-    assert "no --approved-by" in notice
+    assert "no approved_by" in notice
 
 
 def test_a_repeat_that_leaves_a_correction_standing_warns(example):

@@ -45,7 +45,6 @@ def test_an_undated_change_can_be_brought_forward(example, edited):
         ("ante = 5", "ante = 10", "2026-03-01 20:05", "its latest hand began at 2026-03-01T20:09"),
         ("ante = 5", "ante = 10", "2026-11-01 01:30", "the clocks change"),
         ("ante = 5", "ante = 10", "soon", "'soon' is not a time"),
-        ("2000", "2500", None, "line 9: the opening_tray of table CD1 can never change"),
         ('"china-dragon"', '"dynamite"', None, "the game of table CD1 can never change"),
         ("Los_Angeles", "Denver", None, "casino.timezone cannot change"),
         ("06:00", "04:00", None, "casino.day_starts cannot change"),

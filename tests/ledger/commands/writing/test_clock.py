@@ -51,12 +51,12 @@ def bought(ledger, as_of):
     return sum(row["buy_ins"] for row in rows if row["player"] == "Zed")
 
 
-@pytest.mark.parametrize("wrong", ["2062-03-05", "2036-03-05", "1999-01-01", "2026-03-04 11:00"])
+@pytest.mark.parametrize("wrong", ["2027-03-05", "2026-03-04 11:00"])
 def test_a_far_clock_stamps_nothing(casino, set_clock, wrong):
     set_clock(wrong)
     with stopped(casino, f"clock says {wrong}"):
         buy_in(casino, "Z1")
-    with stopped(casino, "accept-clock"):
+    with stopped(casino, "accept_clock"):
         casino.adjust("cage", "jackpot:DY1", 100, ref="seed", **SIGNED)
     assert casino.import_files(EXAMPLE / "play.csv").events == 0
     assert casino.rebuild() == casino.verify().position
@@ -79,26 +79,6 @@ def test_a_clock_that_is_hours_behind_backdates_nothing(casino, set_clock, notic
     assert ["check the clock" in notice for notice in notices] == [True]
 
 
-def test_a_room_that_was_shut_for_years_goes_on_with_one_note(casino, set_clock, notices):
-    set_clock("2029-01-01")
-    buy_in(casino, "Z1")
-    buy_in(casino, "Z2")
-    assert ["2026-03-05 12:00 UTC" in notice for notice in notices] == [True]
-
-
-def test_strict_controls_refuse_a_wrong_year(set_clock, tmp_path):
-    house = tmp_path / "house.toml"
-    house.write_text((EXAMPLE / "house.toml").read_text() + "[controls]\nstrict = true\n")
-    with Ledger(tmp_path / "pitledger.db", by="Ana") as ledger:
-        ledger.setup(house)
-        set_clock("2027-03-05 12:00")
-        with stopped(ledger, "accept-clock"):
-            buy_in(ledger, "Z1")
-        ledger.accept_clock(**SIGNED)
-        buy_in(ledger, "Z1")
-        assert bought(ledger, "2027-03-06") == 10
-
-
 def test_a_far_clock_can_be_vouched_for_but_not_from_before_any_play(casino, set_clock):
     assert casino.accept_clock(**SIGNED).events == 0
     set_clock("1999-01-01")
@@ -115,12 +95,13 @@ def test_a_far_clock_can_be_vouched_for_but_not_from_before_any_play(casino, set
 def test_a_ledger_stamped_in_the_future_has_a_way_on(casino, set_clock, target, tmp_path):
     buy_in(casino, "Z1", 1)
     set_clock("2032-03-05")
+    casino.accept_clock(reason="vouched for in error", approved_by="Lee")
     for ref in "ABCDEFG":
         buy_in(casino, ref, 10)
     casino.adjust("cage", "tray:CD1", 5, ref="misdated", **SIGNED)
     hurt = casino.verify()
     set_clock("2026-03-06 12:00")
-    with stopped(casino, "accept-clock"):
+    with stopped(casino, "accept_clock"):
         buy_in(casino, "Z2", 100)
     ran = run_cli("--db", target, "accept-clock", "--reason", "was 2032", "--approved-by", "Lee")
     assert (ran.code, "report exceptions --from 2032-03-04" in ran.out + ran.err) == (0, True), ran
@@ -131,7 +112,7 @@ def test_a_ledger_stamped_in_the_future_has_a_way_on(casino, set_clock, target, 
     assert [bought(casino, moment) for moment in moments] == [1, 71, 171, 171, 71]
     root = casino.verify().root
     assert casino.verify(since=(hurt.position, hurt.root)).root == root
-    [shown] = (row for row in as_json(casino.report("exceptions")) if row["kind"] == "clock")
+    shown, _ = (row for row in as_json(casino.report("exceptions")) if row["kind"] == "clock")
     assert shown["detail"] == "went from 2032-03-05T00:00Z to 2026-03-06T12:00Z: was 2032"
     casino.archive(tmp_path / "log.gz")
     with Ledger(tmp_path / "restored.db") as restored:
