@@ -32,9 +32,12 @@ from ledger.frontend import RefusedDryRun, refusal
     default="csv",
     help="Of the sheets. Default: csv.",
 )
-def template(folder: Path, form: Literal["csv", "xlsx"]) -> None:
+@click.option(
+    "--by-denomination", is_flag=True, help="Give the count sheets a column for each chip and bill."
+)
+def template(folder: Path, form: Literal["csv", "xlsx"], by_denomination: bool) -> None:
     """Write an empty play log, count sheets and a house file."""
-    for path in Ledger.template(folder, form, cage=True):
+    for path in Ledger.template(folder, form, cage=True, by_denomination=by_denomination):
         say(f"Wrote {path}")
 
 

@@ -25,7 +25,12 @@ def gaming_day_of_count(
     shifts = [id_key(name) for name in house.shift_times_on(written)]
     ends_the_day = not is_opening and (not shift or shifts[-1:] in ([], [id_key(shift)]))
     starts_the_day = is_opening and (not shift or shifts[:1] in ([], [id_key(shift)]))
-    is_just_after = ends_the_day and timedelta() <= after_start < _AT_THE_CHANGE
+    # The day's last shift cannot have been counted before it began.
+    last_shift_starts = [*house.shift_times_on(written).values()][-1] if shift and shifts else ""
+    is_early = bool(last_shift_starts) and (
+        last_shift_starts < f"{day_starts:%H:%M}" or f"{at:%H:%M}" < last_shift_starts
+    )
+    is_just_after = ends_the_day and (is_early or after_start < _AT_THE_CHANGE)
     if after_start >= timedelta() and not is_just_after:
         return written
     before = shift_day(written, -1)

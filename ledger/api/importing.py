@@ -26,12 +26,16 @@ class Importing:
 
     @staticmethod
     def template(
-        folder: FilePath = ".", form: Literal["csv", "xlsx"] = "csv", *, cage: bool = False
+        folder: FilePath = ".",
+        form: Literal["csv", "xlsx"] = "csv",
+        *,
+        cage: bool = False,
+        by_denomination: bool = False,
     ) -> list[Path]:
         """Write empty sheets and a house file to start from."""
         from ledger.reading.templates import write_templates
 
-        return write_templates(Path(folder), form, cage=cage)
+        return write_templates(Path(folder), form, cage=cage, by_denomination=by_denomination)
 
     def setup(
         self,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
+from itertools import zip_longest
 
 from domain.problems import Refused, refusal
 from domain.rules.denominations import LOOSE_COIN
@@ -40,6 +41,23 @@ def parts_in(
         elif not prefix and "$" in heading:
             parts.append(Part(place, "", denomination))
     return parts[::-1]
+
+
+def under_groups(
+    names: list[str],
+    above: Sequence[str],
+    is_a_cell: Callable[[str], bool],
+    chips: Mapping[str, int],
+) -> list[str]:
+    """A header of two rows, in which Closer stands above $25, $100 and Total, as one row."""
+    joined, group = [], ""
+    for name, over in zip_longest(names, above[: len(names)], fillvalue=""):
+        if over.strip():
+            group = over.strip() if is_a_cell(over) else ""
+        prefix, denomination = _split(name, chips) if group else ("", None)
+        is_in_group = (denomination is not None and not prefix) or name_key(name) in _TOTALS
+        joined.append(f"{group} {name.strip()}" if group and is_in_group else name)
+    return joined
 
 
 def totals_of(parts: Sequence[Part], names: Sequence[str]) -> dict[str, int]:

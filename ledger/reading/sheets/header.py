@@ -12,7 +12,7 @@ from ledger.reading.cells import RawRow, RawRows, excerpt
 from ledger.reading.layout import Header, Layout, Part
 from ledger.reading.limits import MOST_COLUMNS
 from ledger.reading.options import Reading
-from ledger.reading.sheets.denominations import check_parts, parts_in, totals_of
+from ledger.reading.sheets.denominations import check_parts, parts_in, totals_of, under_groups
 from ledger.reading.sheets.kinds import READERS
 from ledger.reading.sheets.labels import stated_in
 from ledger.reading.values.dating import ZONE_NAME, zone_named
@@ -56,6 +56,8 @@ class HeaderSearch:
 
     def header_in(self, row: RawRow) -> Header | None:
         line, cells, text = row
+        if self.titles and self.titles[-1][0] == line - 1:
+            cells = under_groups(cells, self.titles[-1][1], _is_a_cell, dict(self._words.chips))
         try:
             header = _read_header(cells, self._words, self._stated)
         except Refused as error:
@@ -186,6 +188,10 @@ def _cell_named(layout: Layout, heading: str) -> str | None:
     column, _ = _known_names(layout).get(name_key(heading), (None, 0))
     is_cell = column and "day" in layout.by_name and layout.by_name[column].holds == "amount"
     return column if is_cell else None
+
+
+def _is_a_cell(heading: str) -> bool:
+    return any(_cell_named(layout, heading) for layout in READERS)
 
 
 def _parts(

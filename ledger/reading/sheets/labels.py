@@ -41,6 +41,8 @@ _NOT_THE_COUNTS_DATE = re.compile(
 )
 _CUT_AT_COMMAS = re.compile(rf"(?i)(?:[a-z]{{3,6}}day )?{_DATE.pattern[4:]}")
 _NAMED_SHIFT = re.compile(r"(?i)\b(\w+) shift\b")
+_EVERY = ("by", "per", "each", "every")
+_DAYS = {DAY.name, GAMING_DATE.name}
 _MOST_CHARACTERS = 1000
 
 
@@ -84,8 +86,17 @@ def stated_in(lines: Sequence[Sequence[str]], shifts: Sequence[str]) -> dict[str
             labels.pop(COUNT_TIME.name, None)
         elif not is_signature_line(labels):
             dates.update(_DATE.findall(text))
+        if (
+            len(set(_DATE.findall(text))) > 1
+            and not _NOT_THE_COUNTS_DATE.search(text)
+            and not labels.keys() >= _DAYS
+        ):
+            labels = {column: labels[column] for column in labels.keys() - _DAYS}  # a range
         for name in _NAMED_SHIFT.findall(text):
-            if name_key(name) in map(name_key, shifts):
+            stands_alone = f"{name} shift".lower() in map(str.lower, _pieces(cells))
+            if name_key(name) in map(name_key, shifts) or (
+                stands_alone and name.lower() not in _EVERY
+            ):
                 labels[SHIFT.name] = labels.get(SHIFT.name) or name
         stated |= {
             column: re.sub(r"(?i) shift$", "", value)

@@ -24,6 +24,7 @@ _NAMES_A_TOTAL = re.compile(rf"(?i)\W*(?:.+ {_TOTAL}|{_TOTAL}(?: for .+|:.*)?)\W
 _STARTS_WITH_TOTAL = re.compile(rf"(?i)\W*(?:{_TOTAL}|sum)\b")
 _NAMING_COLUMNS = ("player", "ref", "table", "cage", "day", "shift", "time", "date", "hand")
 _AMOUNT = re.compile(r"[-$( ]*[0-9][0-9,. ]*\)?")
+_DAYS = {"day", "gaming_date"}
 _SIGNERS = [column.name for column in COUNT_SIGNERS]
 _MOST_SUBTOTALS_SPANNED = 100
 
@@ -117,7 +118,8 @@ class Margins:
             )
         if starts_with_label(cells):
             return True
-        is_prose = not re.search("[0-9]", text := " ".join(cells)) and len(text.split()) > 1
+        text, is_one_cell = " ".join(cells), sum(bool(cell.strip()) for cell in cells) == 1
+        is_prose = is_one_cell and len(text.split()) > 1 and not re.search("[0-9]", text)
         is_heading = "day" not in header.places and bool(self._stated_in(cells))
         return self._is_count and (is_prose or is_heading)
 
@@ -136,11 +138,16 @@ class Margins:
             labels, stated = labelled(cells), self._stated_in(cells)
             for column in labels.keys() & _SIGNERS - at_top.keys():
                 signatures.setdefault(column, []).append((line, stated.pop(column, "")))
+            before = headings[-1][1]
             if is_signature_line(labels):  # its date is when they signed
                 stated = {column: stated[column] for column in stated.keys() & _SIGNERS}
-            before = headings[-1][1]
-            if stated.keys() & {"day", "gaming_date"} and ("gaming_date" in stated or not labels):
-                before = {k: v for k, v in before.items() if k not in ("day", "gaming_date")}
+            else:
+                # Rows below a heading that was left blank must not take the page before's.
+                stated = dict.fromkeys(labels.keys() & before.keys(), "") | stated
+                if "day" in labels and "gaming_date" in before.keys() - stated.keys():
+                    stated |= {"day": "", "gaming_date": ""}  # it may be the day, or a signing date
+                elif "day" in stated or "gaming_date" in stated:
+                    before = {column: before[column] for column in before.keys() - _DAYS}
             headings.append((line, before | stated))
         return headings, signatures
 
@@ -217,5 +224,5 @@ class Margins:
             f" '{excerpt(self._header.names[place].strip())}', but the rows above it add up to"
             f" {dollars(cents):,}",
             "A row may be missing or mistyped. Check them against the paper, and correct the row"
-            " or the total.",
+            " or the total. If this row is an entry and no total, take that word out of it.",
         )

@@ -35,7 +35,9 @@ def test_the_day_stands_above_the_header(read, above):
     assert places(read, text) == [("CD1", "2026-03-01", None), ("DY1", "2026-03-01", None)]
 
 
-@pytest.mark.parametrize("above", ["Printed 2026-03-02", "2026-03-01 to 2026-03-07", "Date: ____"])
+@pytest.mark.parametrize(
+    "above", ["Printed 2026-03-02", "Date: 2026-03-01 - 2026-03-07", "Date: ____"]
+)
 def test_a_day_is_never_guessed(read, above):
     assert "the header has no day column" in read.message(
         f"{above}\n{ROWS}".replace("Op", "Drop,Op")
@@ -155,3 +157,27 @@ def test_a_count_by_denomination(read, headings, cells):
 )
 def test_denominations_that_are_refused(read, headings, cells, words):
     assert words in read.message(log(f"2026-03-01,CD1,{cells}", header=f"day,table,{headings}"))
+
+
+def test_a_header_of_two_rows(read):
+    text = "Date: 2026-03-01\n,Opener,,,Closer,,\nTable,$25,$100,Total,$25,$100,Total\n"
+    [count] = read.entries(text + "CD1,20,1,600,4,1,200\n")
+    assert (count.cells, len(count.piles)) == ({"opener": 60_000, "closer": 20_000}, 4)
+
+
+@pytest.mark.parametrize(
+    ("between", "words"),
+    [
+        ("Gaming date: ______", "has no day"),
+        ("Date: 2026-03-02", "has no day"),
+        ("Night shift", "Night"),
+    ],
+)
+def test_a_page_never_takes_the_heading_of_the_page_before(read, between, words):
+    text = f"Gaming date: 2026-03-01\nShift: day\nTable,Closer\nCD1,5\n{between}\nDY1,6\n"
+    assert words in read.message(text, house=SHIFTS)
+
+
+def test_the_last_shift_is_counted_the_morning_after(read):
+    text = log("2026-03-02,08:00,grave,CD1,5", header="Date,Time,Shift,Table,Closer")
+    assert places(read, text, house=SHIFTS, dates="calendar") == [("CD1", "2026-03-01", "grave")]
