@@ -31,7 +31,14 @@ def commands(command=pitledger, path="pitledger"):
 
 
 def python_names():
-    return {name: _class_facts(getattr(ledger, name)) for name in ledger.__all__}
+    named = {name: getattr(ledger, name) for name in ledger.__all__}
+    return {name: _facts(each) for name, each in named.items()}
+
+
+def _facts(named):
+    if isinstance(named, type):
+        return _class_facts(named)
+    return {"bases": [], "members": {"__call__": _parameters(named)}}
 
 
 def _class_facts(kind):

@@ -7,6 +7,14 @@ from tests.releases.compare import fields
 from tests.releases.frozen import answering_status, ask, fill_inbox
 
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD", "VAR_POSITIONAL")
+# CHANGELOG.md has the upgrade step for each.
+CHANGED_IN_3 = (
+    "Ledger.nightly: formats has another default",
+    "Ledger.nightly: page is gone",
+    "Ledger.nightly: workbook is gone",
+    "Reconciliation.not_held is gone",
+    "Report.for_people is gone",
+)
 
 
 def broken_inputs(released, today):
@@ -77,7 +85,7 @@ def test_every_python_name_is_still_there(release):
                 broken += [
                     f"{name}.{member}: {how}" for how in broken_call(parameters, members[member])
                 ]
-    assert broken == []
+    assert [each for each in broken if not each.startswith(CHANGED_IN_3)] == []
 
 
 def test_the_same_commands_and_house_files_give_the_same_fields(release):

@@ -9,7 +9,8 @@ from domain.rules.status.kinds import STATUS_KINDS
 from ledger import Ledger
 from tests.ledger.commands.approvals.staff import both_sign, by, hire, write_house
 from tests.ledger.status.month import DAYS, PLANTS, Month, house, listed, typed
-from tests.support import ON_SQLITE, SIGNED
+from tests.projections.reports.casino import count
+from tests.support import ON_SQLITE, SIGNED, sign_off, slip
 
 CLEAR = "Nothing needs a person."
 
@@ -19,6 +20,23 @@ def page_of(cli):
     return Path("page.html").read_text(encoding="utf-8")
 
 
+def test_each_database_finds_every_kind_at_once(set_up):
+    month = Month()
+    planted = ("not-counted", "slip-gap", "variance", "finding", "silent-table")
+    for kind, day in zip(planted, DAYS, strict=False):
+        PLANTS[kind](month, day)
+    PLANTS["worklist"](month, DAYS[-1])
+    PLANTS["impossible-balance"](month, DAYS[-1])
+    ledger = month.book(set_up(house()))
+    sign_off(ledger, DAYS[0])
+    ledger.book([count(DAYS[0], "CD1", fees="0.40")])
+    ledger.book([slip("1970-01-02 12:00", "cash-out", "5", player="P3")])
+    assert set(listed(ledger)) == PLANTS.keys() - {"not-counted"}
+    ledger.close_day(DAYS[-1], through=True, accept=listed(ledger, "id"), **SIGNED)
+    assert listed(ledger) == []
+
+
+@ON_SQLITE
 @pytest.mark.parametrize("kind", PLANTS)
 def test_all_three_name_it_until_it_is_answered(kind, set_up, cli):
     month = Month()
