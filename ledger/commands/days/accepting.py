@@ -7,9 +7,9 @@ from domain.calendar import Period
 from domain.ids import entry_id
 from domain.rules.accepting import acceptance_of, acceptance_told, findings_and_others, rows_named
 from domain.rules.status.rows import StatusRow, days_of_id
+from domain.signoff import Signoff
 from ledger.commands.corrections.resolving import resolve_named
 from ledger.commands.writing.writer import Writer
-from ledger.signoff import Signoff
 from projections.models.acceptances import ACCEPTANCE, acceptance_named
 from projections.models.register import Subject
 from projections.status import status_rows

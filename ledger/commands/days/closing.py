@@ -20,6 +20,7 @@ from domain.rules.closing import (
     require_same_approver,
     rows_to_accept,
 )
+from domain.signoff import Signoff, sign_off
 from ledger.commands.days.accepting import accept as accept_rows
 from ledger.commands.days.accepting import book_acceptance
 from ledger.commands.days.as_logged import require_acceptances_as_logged, require_counts_as_logged
@@ -27,7 +28,6 @@ from ledger.commands.house.staffing import refuse_if_staffed, staff_now
 from ledger.commands.writing.writer import Writer, open_writer
 from ledger.results import ClosedDay, Outcome
 from ledger.session import Session
-from ledger.signoff import Signoff, sign_off
 from projections.books import Books
 from projections.models.days import closes_in, days_to_sign_before, first_open_day, posted_in
 from projections.models.register import Subject

@@ -7,10 +7,10 @@ from domain.house.funds import Fund
 from domain.house.house import Table
 from domain.ids import entry_id, id_key
 from domain.rules.reopening import close_undone, is_retry, repostings
+from domain.signoff import Signoff
 from domain.steps import parameter, words
 from ledger.commands.writing.journal import Journal
 from ledger.commands.writing.writer import Writer
-from ledger.signoff import Signoff
 from projections.models.acceptances import ACCEPTANCE, accepted_with_closes
 from projections.models.days import closes_in, last_close_before
 from projections.models.register import Subject
