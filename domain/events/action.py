@@ -61,7 +61,6 @@ class Action:
 
     def events_for(self, table: str, tender: str) -> list[type[Played]]:
         """Those that can record a slip at this table, or at a cage if it is empty."""
-        tender = tender if tender in self.tenders else self.tenders[0]
         return [
             event
             for event in (self.event, *self.other_events)

@@ -82,6 +82,11 @@ def tips_report(books: Books, period: Period) -> Report:
     amounts = money("tips"), money("unrated"), money("adjustments", minor=1), money("paid")
     unpaid = dollars(account_change(books.db, TIPS, up_to(period.last)))
     note = f"At the period's end, the toke box holds {unpaid:,} that has yet to be paid."
+    if unpaid < 0:
+        note = (
+            f"The books have {-unpaid:,} more paid than was tipped, from an earlier release."
+            " The next tip or tips-paid slip will put that down to unrated players."
+        )
     return tabulate(f"Tips, {period}", [Column("dealer"), *amounts], rows, [note])
 
 
