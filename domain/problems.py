@@ -50,6 +50,10 @@ class Refused(LedgerError):
     """Bad usage or input. Nothing was stored."""
 
 
+class Stale(Refused):
+    """The figures changed after a person had looked at them. Nothing was stored."""
+
+
 class Damaged(LedgerError):
     """The ledger, or an archive or receipt drawn from it, fails verification."""
 

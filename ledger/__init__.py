@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable
+from domain.problems import Damaged, LedgerError, Problem, Refused, Stale, Unavailable
 from ledger.formats.reports import report_bytes
 from ledger.late_names import classes_from
 from ledger.ledger import Ledger
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ledger.export import Export
     from ledger.formats.page import page_bytes
     from ledger.nightly.results import Night, NightDay, NightFile
-    from ledger.results import FilePreview, ImportResult, Outcome, Preview
+    from ledger.results import FilePreview, ImportResult, Outcome, Preview, Proposal
     from ledger.simulation.result import Simulation
     from projections.reports.entries.hand_story import HandStory
 else:
@@ -46,12 +46,14 @@ __all__ = [
     "Outcome",
     "Preview",
     "Problem",
+    "Proposal",
     "Receipt",
     "Reconciliation",
     "Recovery",
     "Refused",
     "Report",
     "Simulation",
+    "Stale",
     "Unavailable",
     "Verification",
     "page_bytes",

@@ -8,13 +8,23 @@ from typing import TYPE_CHECKING
 
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.cards import JOKER
-from domain.entries.actions import ACTIONS
+from domain.entries.actions import ACTIONS, slip_kinds
 from domain.findings import FINDING_KINDS
 from domain.ids import DEALER, MOST_ID_CHARACTERS
 from domain.problems import not_text, refusal, suggestion
 from domain.rules.authorship import approval_words, person_words
-from domain.rules.status.kinds import summary_of, tally_of
-from domain.steps import Blank, NextStep, joined, parameter, step, steps_in, words
+from domain.rules.status.kinds import STATUS_KINDS, counted_kinds, summary_of, tally_of
+from domain.steps import (
+    Blank,
+    NextStep,
+    Parameter,
+    joined,
+    parameter,
+    parts_of,
+    step,
+    steps_in,
+    words,
+)
 from ledger.files.access import create_folder
 from ledger.files.writing import STANDARD_OUTPUT, file_error, make_folder, whole_file, write_whole
 from ledger.formats.command_line import STOP_PARSING, as_typed, typed_report
@@ -30,15 +40,20 @@ from projections.report import Kind, Option, Value, money
 from projections.reports import REPORTS, ReportType
 
 if TYPE_CHECKING:  # loaded only when they are drawn
+    from domain.rules.keying import slip_form
     from ledger.export import JOURNAL_FORMATS
+    from ledger.files.keys import PrivateKey
     from ledger.formats.csv import csv_lines, rows_csv
     from ledger.formats.json import json_array, json_lines, json_text, rows_json
-    from ledger.formats.page import page_bytes
+    from ledger.formats.page import page_asset, page_bytes, share_page_parts
     from ledger.formats.table import table_text
     from ledger.formats.xlsx import MOST_ROWS, pack_bytes, workbook_bytes
-    from ledger.results import RefusedDryRun
+    from ledger.reading.limits import MOST_PIPED_BYTES
+    from ledger.results import Consequences, RefusedDryRun
     from projections.reports.audit_page.page import AuditPage
     from projections.reports.entries.hand_story import Chapter, SeatVerdict, Step
+    from projections.reports.lookup.count_form import CountForm
+    from projections.reports.lookup.outline import MOST_OPEN_DAYS, Outline
 else:
     __getattr__ = classes_from(
         "ledger.results",
@@ -55,6 +70,14 @@ else:
         JOURNAL_FORMATS="ledger.export",
         table_text="ledger.formats.table",
         page_bytes="ledger.formats.page",
+        page_asset="ledger.formats.page",
+        share_page_parts="ledger.formats.page",
+        slip_form="domain.rules.keying",
+        PrivateKey="ledger.files.keys",
+        MOST_PIPED_BYTES="ledger.reading.limits",
+        CountForm="projections.reports.lookup.count_form",
+        MOST_OPEN_DAYS="projections.reports.lookup.outline",
+        Outline="projections.reports.lookup.outline",
     )
 
 

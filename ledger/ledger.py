@@ -2,13 +2,14 @@
 
 import getpass
 from collections.abc import Callable, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from domain.problems import refusal
 from domain.signoff import sign_off, storable
 from domain.steps import parameter, words
-from ledger.api.arguments import optional_path
+from ledger.api.attending import Attending
 from ledger.api.auditing import Auditing
 from ledger.api.correcting import Correcting
 from ledger.api.importing import Importing
@@ -18,15 +19,13 @@ from ledger.progress import Progress
 from ledger.session import FilePath, Session
 
 if TYPE_CHECKING:
-    pass
-
-if TYPE_CHECKING:
+    from ledger.files.keys import PrivateKey
     from ledger.nightly.results import Night
 
 _MOST_WAIT_SECONDS = 86_400
 
 
-class Ledger(Importing, Correcting, Reporting, Auditing):
+class Ledger(Importing, Correcting, Reporting, Auditing, Attending):
     """A casino's ledger, in a SQLite file or on a PostgreSQL server.
 
     Each call is one transaction. A call that writes is durable when it returns, stores nothing
@@ -43,7 +42,7 @@ class Ledger(Importing, Correcting, Reporting, Auditing):
         notify: Callable[[str], None] | None = None,
         progress: Progress | None = None,
         replay: bool = False,
-        sign_with: FilePath | None = None,
+        sign_with: "FilePath | PrivateKey | None" = None,
         passphrase: str | Callable[[Path], str | None] | None = None,
     ) -> None:
         """Nothing is opened until the first call.
@@ -51,7 +50,8 @@ class Ledger(Importing, Correcting, Reporting, Auditing):
         `by` is recorded with each write, and defaults to the login name. A writer queues for up
         to `wait` seconds. `notify` hears notices, and `progress` how far long work has come.
         With `replay`, each report is drawn from the events alone, and trusts no stored figure.
-        Where there are staff, corrections are asked for and approved with the key `sign_with`.
+        Where there are staff, corrections are asked for and approved with the key `sign_with`:
+        its file, or what `unlock_key` gave.
         A sealed key's `passphrase` is text, or a function that is asked with the key's path.
         """
         if not 0 <= wait <= _MOST_WAIT_SECONDS:
@@ -67,7 +67,7 @@ class Ledger(Importing, Correcting, Reporting, Auditing):
             notify or _ignore,
             progress or _ignore,
             replay,
-            optional_path(sign_with),
+            Path(sign_with) if isinstance(sign_with, str | PathLike) else sign_with,
             unseal,
         )
 

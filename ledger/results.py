@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from domain.problems import Refused
+from projections.report import Report
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,30 @@ class Outcome:
     closed: tuple[ClosedDay, ...] = ()  # of a close: each day that was signed
     over_short: Decimal | None = None  # of a close: what it posted for all of those days
     each: "tuple[Outcome, ...]" = ()  # where several requests were decided together
+
+
+@dataclass(frozen=True, slots=True)
+class Consequences:
+    """What one correction books."""
+
+    request: str | None  # its id, where it is a request that is being approved
+    summary: str  # worded as if it had been booked
+    remarks: tuple[str, ...]  # on the counts, findings and settings that it touches
+    balances: Report  # each account that it changes, before and after
+    figures: str  # a digest of what it books
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """What a call would do, as `Ledger.preview` found by trying it."""
+
+    outcome: Outcome
+    parts: tuple[Consequences, ...]  # none if there is nothing left to book
+
+    @property
+    def figures(self) -> tuple[str, ...]:
+        """What to give `Ledger.confirm`."""
+        return tuple(part.figures for part in self.parts)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,14 +1,14 @@
 """What the parts of a Ledger share: the connection, the writer's name, and a view of the books."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypedDict
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from domain.booking import Booking
 from domain.calendar import FOREVER, Period, parse_day, utc_text
@@ -37,6 +37,8 @@ if TYPE_CHECKING:
 FilePath = str | PathLike[str]
 Day = str | date
 Moment = int | str | datetime  # a log position, or a recording time
+# Is shown each correction as it is booked: the writer, its request's id, its summary and bookings.
+Watch = Callable[[Any, str | None, str, Sequence[Booking]], None]
 _POSITION = re.compile(r"[0-9]{1,18}|[0-9]{1,3}(,[0-9]{3}){1,5}")  # as typed, or as printed
 _EVENTS_REPLAYED_UNNOTICED = 50_000
 
@@ -76,9 +78,10 @@ class Session(NamedTuple):
     notify: Callable[[str], None]
     progress: Progress
     replays: bool = False  # whether reports come from the events alone
-    sign_with: Path | None = None
+    sign_with: "Path | PrivateKey | None" = None  # a key's file, or the key itself
     passphrase: Callable[[Path], str | None] = lambda _: None
     inside: Head | None = None  # where the log stands, if a write is open that this one must join
+    watch: Watch | None = None
 
     def private_key(self, path: Path) -> "PrivateKey":
         from ledger.files.keys import read_private_key
@@ -89,7 +92,8 @@ class Session(NamedTuple):
         if self.sign_with is None:
             cause = words(parameter("sign_with"), " is missing")
             raise refusal(cause, "Give it your own key file, such as lee.key.")
-        return self.private_key(self.sign_with)
+        key = self.sign_with
+        return self.private_key(key) if isinstance(key, Path) else key
 
     @contextmanager
     def writing(self, *, creating: bool = False, keep: bool = True) -> Iterator[Head]:
@@ -117,7 +121,8 @@ class Session(NamedTuple):
     @contextmanager
     def snapshot(self) -> Iterator["Snapshot"]:
         """Nothing is changed: an earlier release's ledger is replayed into scratch space."""
-        with self.db.reading() as head, ExitStack() as cleanup:
+        reading = nullcontext(self.inside) if self.inside else self.db.reading()
+        with reading as head, ExitStack() as cleanup:
             log = Log(self.db, head)
             models: Connection = self.db
             if self.replays or not self._is_current(head):

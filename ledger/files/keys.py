@@ -104,7 +104,14 @@ def read_public_key(path: Path) -> PublicKey:
 def read_private_key(
     path: Path, passphrase_for: Callable[[Path], str | None] = lambda _: None
 ) -> PrivateKey:
-    line = saved_text(path, _MOST_KEY_FILE_BYTES)
+    return private_key_in(read_start(path, _MOST_KEY_FILE_BYTES), path, passphrase_for)
+
+
+def private_key_in(
+    content: bytes, path: Path, passphrase_for: Callable[[Path], str | None]
+) -> PrivateKey:
+    """`path` only names the key in messages."""
+    line = _text_of(content[:_MOST_KEY_FILE_BYTES])
     if line.startswith(_SEALED_PREFIX):
         line = _unsealed(path, line, passphrase_for(path))
     if line.startswith(_PRIVATE_PREFIX) and (parts := _parts(line.removeprefix(_PRIVATE_PREFIX))):
@@ -125,8 +132,11 @@ def parse_public_key(line: str) -> PublicKey | None:
 
 
 def saved_text(path: Path, most_bytes: int) -> str:
+    return _text_of(read_start(path, most_bytes))
+
+
+def _text_of(content: bytes) -> str:
     """Mail and editors change the encoding and add blank lines. What is not text reads as empty."""
-    content = read_start(path, most_bytes)
     try:
         return to_text(content).strip()
     except Refused:

@@ -84,6 +84,8 @@ def _try(session: Session, request: ev.RequestMade, asker: Asker, approver: str)
             summary, entry, bookings = book(writer, request, asker, approver)
             figures = figures_of(writer.journal.log, bookings)
             effects = tuple(effects_of(writer.journal, bookings))
+            if session.watch:
+                session.watch(writer, None, summary, bookings)
     days = {booking.heading.posting_day for booking in bookings} - {BEGINNING}
     outcome = replace(writer.outcome(summary, entry), effects=effects)
     return _Tried(outcome, figures, min(days, default=None), follows)

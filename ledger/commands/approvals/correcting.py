@@ -8,6 +8,7 @@ from domain.signoff import sign_off
 from domain.steps import parameter, words
 from ledger.commands.approvals.asking import ask
 from ledger.commands.approvals.corrections import CORRECTIONS
+from ledger.commands.approvals.signatures import bookings_between
 from ledger.commands.house.staffing import refuse_if_staffed, staff_now
 from ledger.commands.writing.writer import open_writer
 from ledger.results import Outcome
@@ -34,5 +35,8 @@ def correct(
         if correction.needs_approver and approved_by is None:
             raise refusal(words(approver, " is missing"), "Give it the name of a second person.")
         signoff = sign_off(session.by, reason, approved_by)
+        log, before = writer.journal.log, writer.journal.log.position
         done = correction.book(writer, signoff=signoff, **arguments)
+        if session.watch:
+            session.watch(writer, None, done[0], list(bookings_between(log, before, log.position)))
     return writer.outcome(*done)

@@ -24,13 +24,14 @@ from ledger.commands.writing.writer import Writer, open_writer
 from ledger.files.keys import PrivateKey
 from ledger.log.log import Log
 from ledger.results import Outcome
-from ledger.session import Session
+from ledger.session import Session, Watch
 
 
 def approve(session: Session, names: Sequence[str], *, dry_run: bool) -> Outcome:
     """With `dry_run` and no key, anyone may see what the requests would book."""
     key = None if dry_run and session.sign_with is None else session.signing_key()
-    return _decide(session, names, ev.RequestApproved, partial(_approve, key), keep=not dry_run)
+    decide = partial(_approve, key, session.watch)
+    return _decide(session, names, ev.RequestApproved, decide, keep=not dry_run)
 
 
 def decline(session: Session, names: Sequence[str], reason: str | None) -> Outcome:
@@ -66,7 +67,9 @@ def _decide(
     return outcomes[0] if len(outcomes) == 1 else _together(outcomes)
 
 
-def _approve(key: PrivateKey | None, writer: Writer, asked: rules.Asked) -> Outcome:
+def _approve(
+    key: PrivateKey | None, watch: Watch | None, writer: Writer, asked: rules.Asked
+) -> Outcome:
     journal, log, request = writer.journal, writer.journal.log, asked.request
     approver = UNKNOWN_APPROVER
     if key:
@@ -79,6 +82,8 @@ def _approve(key: PrivateKey | None, writer: Writer, asked: rules.Asked) -> Outc
     if figures_of(log, bookings) != request.figures:
         raise rules.not_as_asked(asked, None if bookings else summary, to_go_first, writer.warnings)
     effects = tuple(effects_of(journal, bookings))
+    if watch:
+        watch(writer, asked.id, summary, bookings)
     journal.by = approver
     sign(journal, key, asked.booking.entry, ev.RequestApproved(first=first))
     return Outcome(summary, entry, effects=effects, asked=asked.in_words)

@@ -16,18 +16,25 @@ from projections.models.corrections import finding_with_id
 
 
 def effects_of(journal: Journal, bookings: Sequence[Booking]) -> Iterator[str]:
+    yield from remarks_on(journal, bookings)
+    for account, cents in net_of(bookings):
+        yield f"{account} goes {'up' if cents > 0 else 'down'} by {dollars(abs(cents)):,}"
+
+
+def remarks_on(journal: Journal, bookings: Sequence[Booking]) -> Iterator[str]:
     journal.flush()
+    for booking in bookings:
+        yield from filter(None, (_told(journal, booking, event) for event in booking.events))
+
+
+def net_of(bookings: Sequence[Booking]) -> list[tuple[str, int]]:
+    """Each account that changes, and by how many cents."""
     net: Counter[str] = Counter()
     for booking in bookings:
         # Every close empties the boxes, and saying so would bury what is out.
         moves = (move for move in booking.transfers if move.flow != "box-emptied")
         net.update(net_by_account(moves if booking.heading.kind == "close" else booking.transfers))
-        for event in booking.events:
-            if words := _told(journal, booking, event):
-                yield words
-    for account, cents in sorted(net.items()):
-        if cents:
-            yield f"{account} goes {'up' if cents > 0 else 'down'} by {dollars(abs(cents)):,}"
+    return [(account, cents) for account, cents in sorted(net.items()) if cents]
 
 
 def _told(journal: Journal, booking: Booking, event: ev.Event) -> str | None:

@@ -9,7 +9,7 @@ from importlib.resources import files
 from inspect import getmembers, isfunction
 from typing import TYPE_CHECKING
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
 from markupsafe import Markup
 
 from domain.rules.status.kinds import tally_of
@@ -33,8 +33,8 @@ def page_bytes(page: AuditPage) -> bytes:
 
 
 def _render(page: AuditPage, findings_listed: int) -> bytes:
-    style = "".join(map(_asset, _STYLES)) + _footer(page)
-    script = "".join(map(_asset, _SCRIPTS))
+    style = "".join(map(page_asset, _STYLES)) + _footer(page)
+    script = "".join(map(page_asset, _SCRIPTS))
     # Only this very style and script may run, whatever an id holds, and nothing may be fetched.
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)};"
@@ -56,7 +56,7 @@ def _footer(page: AuditPage) -> str:
     return f'@page {{ @bottom-left {{ content: "{text}"; }} }}\n'
 
 
-def _asset(name: str) -> str:
+def page_asset(name: str) -> str:
     return (files(__name__) / "assets" / name).read_text(encoding="utf-8")
 
 
@@ -74,7 +74,18 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    _add_filters(environment)
+    return environment
+
+
+def share_page_parts(environment: Environment) -> None:
+    """Give another front end's templates this page's filters and charts, and its own as page/…"""
+    shared = PrefixLoader({"page": PackageLoader(__name__)})
+    environment.loader = ChoiceLoader([shared, *filter(None, [environment.loader])])
+    _add_filters(environment)
+
+
+def _add_filters(environment: Environment) -> None:
     environment.filters.update(getmembers(wording, isfunction), counted=counted)
     environment.tests["shortened"] = lambda note: note.startswith("Shortened")
     environment.globals.update(charts=charts, tally_of=tally_of)
-    return environment

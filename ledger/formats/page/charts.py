@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +11,7 @@ from ledger.formats.page.scales import Scale, Tick, spread
 from ledger.formats.page.wording import figure, percentage, short_day
 
 if TYPE_CHECKING:
+    from projections.report import Report, Value
     from projections.reports.audit_page.jackpots import JackpotHistory, Level
     from projections.reports.audit_page.revenue import LastMonth, RevenueLine
 
@@ -18,6 +19,8 @@ WIDTH, HEIGHT = 480, 200
 LEFT, RIGHT, TOP, BOTTOM = 56, 462, 22, 174
 _MOST_DAY_LABELS = 6
 _WIDEST_BAR = 44
+_DRAWN_BY = ("day", "month", "table", "game", "shift", "dealer")
+_MOST_SPANS = 400
 _MOST_LABELLED_BARS = 5  # more than this, and their amounts would run into each other
 
 
@@ -58,8 +61,44 @@ class Chart:
 def bars(spans: Sequence[RevenueLine], measure: str) -> Chart:
     """One measure by day or by month. Every bar is labelled if they are few, else the longest."""
     values: list[Decimal] = [getattr(span, measure) for span in spans]
-    scale, centres = Scale.over(values, BOTTOM, TOP), _centres(len(spans))
-    width, zero = round(min((RIGHT - LEFT) / len(spans) * 0.72, _WIDEST_BAR), 1), scale.at(0)
+    return _bars([short_day(span.name) for span in spans], values, _span_ticks(spans))
+
+
+def of_report(report: Report) -> list[tuple[str, str, Chart]]:
+    """(measure, what it is by, chart) for the chief sums of any report that has days or places.
+
+    A measure that is not known in every row is not drawn, since a short bar would be a false one.
+    """
+    for by in (name for name in _DRAWN_BY if any(each.name == name for each in report.columns)):
+        rows: dict[str, list[Mapping[str, Value]]] = {}
+        for row in report:
+            rows.setdefault(str(row[by]), []).append(row)
+        is_span = by in ("day", "month")
+        if all(row[by] for row in report) and 1 < len(rows) <= (_MOST_SPANS if is_span else 12):
+            break
+    else:
+        return []
+    order = sorted(rows) if is_span else list(rows)
+    names = list(map(short_day, order)) if is_span else [name[:9] for name in order]
+    centres = _centres(len(order))
+    ticks = [Tick(centres[at], names[at]) for at in spread(len(order), 5 if is_span else 12)]
+    totals = [replace(report, rows=rows[name]).totals for name in order]
+    measures = [
+        column.name
+        for column in sorted(report.columns, key=lambda column: column.minor)
+        if column.kind == "money" and column.totalled
+        if all(row[column.name] is not None for row in report)
+        if any(each[column.name] for each in totals)
+    ]
+    return [
+        (measure, by, _bars(names, [Decimal(each[measure]) for each in totals], ticks))
+        for measure in measures[:2]
+    ]
+
+
+def _bars(names: Sequence[str], values: Sequence[Decimal], ticks: Sequence[Tick]) -> Chart:
+    scale, centres = Scale.over(values, BOTTOM, TOP), _centres(len(names))
+    width, zero = round(min((RIGHT - LEFT) / len(names) * 0.72, _WIDEST_BAR), 1), scale.at(0)
     drawn = [
         Bar(
             x=round(x - width / 2, 1),
@@ -67,14 +106,14 @@ def bars(spans: Sequence[RevenueLine], measure: str) -> Chart:
             width=width,
             height=round(abs(scale.at(value) - zero), 1),
             negative=value < 0,
-            title=f"{short_day(span.name)}: {figure(value)}",
+            title=f"{name}: {figure(value)}",
         )
-        for span, value, x in zip(spans, values, centres, strict=True)
+        for name, value, x in zip(names, values, centres, strict=True)
     ]
-    few = len(spans) <= _MOST_LABELLED_BARS
-    labelled = range(len(spans)) if few else [values.index(max(values))]
+    few = len(names) <= _MOST_LABELLED_BARS
+    labelled = range(len(names)) if few else [values.index(max(values))]
     labels = [_label(centres[at], drawn[at].y, figure(values[at]), centred=few) for at in labelled]
-    return Chart(scale.ticks(), _span_ticks(spans), zero, bars=drawn, labels=labels)
+    return Chart(scale.ticks(), ticks, zero, bars=drawn, labels=labels)
 
 
 def bridge(compared: LastMonth) -> Chart:

@@ -1,0 +1,1 @@
+"""Finding one's way around a ledger: its outline, and a search."""
