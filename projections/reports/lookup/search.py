@@ -1,6 +1,6 @@
 """Whatever a few typed characters may name: a day, a place, a person, an entry or a finding."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from domain.calendar import parse_day
@@ -27,7 +27,7 @@ _COLUMNS = (
     money("amount", totalled=False),
     Column("status"),
 )
-_Found = dict[str, Value]
+_Found = Mapping[str, Value]
 
 
 def search_report(books: Books, text: str) -> Report:
@@ -42,7 +42,7 @@ def search_report(books: Books, text: str) -> Report:
         notes.append(
             f"Shortened to the latest {_MOST_OF_A_KIND} entries. Put a table's name first."
         )
-    rows = [blank | row for row in (*names, *entries[:_MOST_OF_A_KIND])]
+    rows = [{**blank, **row} for row in (*names, *entries[:_MOST_OF_A_KIND])]
     return Report(f"Search for {text}", _COLUMNS, rows, notes)
 
 
