@@ -7,7 +7,7 @@ headings too, so a file that pitledger wrote, and that nobody has changed since,
 from pathlib import Path
 
 from domain.problems import LedgerError, Problem, Refused
-from ledger.files.writing import is_our_output, refuse_to_replace_the_irreplaceable
+from ledger.files.writing import is_evidence, is_our_output, refuse_to_replace_the_irreplaceable
 from ledger.session import Session
 
 
@@ -18,7 +18,7 @@ def refuse_to_overwrite_input(path: Path, session: Session, *, by_rejects: bool 
     refuse_to_replace_the_irreplaceable(path)
     if path.suffix.lower() == ".toml":
         raise _would_destroy(path, "house file")
-    if is_our_output(path):
+    if is_our_output(path) or is_evidence(path):
         return
     from ledger.reading.input_file import InputFile  # slow to load, and seldom needed
     from ledger.reading.options import ReadOptions

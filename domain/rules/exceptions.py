@@ -70,7 +70,8 @@ def departures(bookings: Sequence[Booking], *, is_recovery: bool = False) -> Ite
         kind = "key-recovery" if is_recovery else "staff-change"
         yield Departure(kind, "; ".join(staff_changes(old, new)))
     elif heading.kind in HOUSE_KINDS:
-        yield _house_change(bookings)
+        if ev.ShiftsChanged not in booking.types:  # the casino's settings list that change
+            yield _house_change(bookings)
     elif heading.kind == "close":
         if isinstance(closed := booking.events[-1], ev.DayClosed) and closed.accepted_variances:
             yield Departure("variance", "accepted at the close", _over_short(booking))
@@ -108,7 +109,13 @@ def setting_differences(bookings: Sequence[Booking]) -> list[SettingDifference]:
     old, new = map(flattened, versions[-2:])
     starts = _starting_days(bookings[-1])
     differences = []
+    stored = (
+        each.settings for each in bookings[-1].events if isinstance(each, ev.CasinoConfigured)
+    )
+    given = flattened(next(stored, versions[-1]))
     for path in dict.fromkeys((*differing(old, new), *starts)):
+        if path not in old and path not in given and new.get(path) == 0:
+            continue  # a later release added this setting, and nobody chose its default
         before, after = (value_in_words(path, settings.get(path)) for settings in (old, new))
         differences.append(
             SettingDifference(".".join(path), before, after, starts.get(path, BEGINNING))
@@ -206,9 +213,6 @@ def _house_change(bookings: Sequence[Booking]) -> Departure:
         case ev.LoggingChanged():
             until = f" until {last.until}" if last.until else ""
             return Departure("rule-change", f"{'a' if last.is_logged else 'no'} hand log{until}")
-        case ev.ShiftsChanged():
-            starts = ", ".join(f"{name} {time}" for name, time in last.shifts.items())
-            return Departure("rule-change", f"shifts: {starts or 'none'}")
         case ev.ControlLoosened():
             changes = (
                 each.change for each in booking.events if isinstance(each, ev.ControlLoosened)

@@ -139,6 +139,11 @@ def refuse_to_replace_the_irreplaceable(path: Path) -> None:
         raise Refused(Problem(cause, "Choose another name.", path.name))
 
 
+def is_evidence(path: Path) -> bool:
+    """Whether a file is an archive, a checkpoint or a receipt, which have a rule of their own."""
+    return any(_starts_with(path, magic) for magic in _EVIDENCE)
+
+
 def _refuse_to_replace_evidence(path: Path, draft: Path) -> None:
     """An archive, a checkpoint or a receipt may be replaced only by one of its own kind."""
     for magic, what in _EVIDENCE.items():

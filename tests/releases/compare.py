@@ -18,6 +18,8 @@ def _uncorrected(release, line, answer):
     if line.startswith("changes"):  # it now also lists later entries and changes of settings
         rows = [row for row in answer["out"] if row["report"] not in ("later", "settings")]
         return answer | {"out": rows}
+    if line.startswith("report exceptions --day"):  # it now also lists what was posted later
+        return answer | {"out": [row for row in answer["out"] if row["day"] <= line.split()[3]]}
     if not (release.version == 1 and line.startswith("days") and isinstance(answer["out"], list)):
         return answer
     rows = [

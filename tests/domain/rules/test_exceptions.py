@@ -53,11 +53,6 @@ def test_a_change_of_settings_gives_both_values_and_its_first_day():
     )
 
 
-def test_a_change_of_shifts_is_listed():
-    [change] = departures([booking("table", ev.ShiftsChanged(shifts={"day": "06:00"}))])
-    assert change[:2] == ("rule-change", "shifts: day 06:00")
-
-
 @pytest.mark.parametrize(
     ("posted", "starts", "is_listed"),
     [
