@@ -10,6 +10,12 @@ DAY = "2026-03-01"
 FOLDED = "jackpot-bet P9 1; ante P9 5; fold P9; end"
 
 
+@pytest.fixture
+def target(tmp_path):
+    """SQLite alone. The tests of requests run these commands' queries on both databases."""
+    return str(tmp_path / "ledger.db")
+
+
 def open_findings(ledger):
     rows = ledger.findings(statuses=["open"])
     return [

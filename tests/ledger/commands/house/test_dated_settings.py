@@ -1,10 +1,14 @@
 """Dated settings and loosened controls, through a ledger. The rules have tests of their own."""
 
+import gzip
+import json
 from decimal import Decimal
 
 import pytest
 
-from tests.support import SIGNED, refused, slip
+from domain.house.casino import Casino
+from domain.rules.house_changes.release_2 import as_release_2_stored
+from tests.support import ROOT, SIGNED, refused, slip
 
 HOUSE = """
 [casino]
@@ -66,3 +70,13 @@ def test_a_private_number_is_refused_wherever_text_comes_in(set_up, cli, tmp_pat
     (tmp_path / "slips.csv").write_text(sheet)
     ran = cli("import", "slips.csv")
     assert (ran.code, "line 2" in ran.err, "1111" in ran.out + ran.err) == (2, True, False), ran
+
+
+def test_a_setup_that_release_2_asked_for_would_store_that_release_s_settings():
+    archives = (ROOT / "tests/fixtures/version_2/casino/files").glob("*archive*")
+    leaves = [line for path in archives for line in gzip.decompress(path.read_bytes()).splitlines()]
+    states = [json.loads(leaf.split(b"\t")[4]) for leaf in leaves if b"\tCasinoConfigured/" in leaf]
+    assert states
+    for settings in (state["settings"] for state in states):
+        casino, is_strict = Casino.from_settings(settings), settings["controls"]["strict"]
+        assert json.dumps(as_release_2_stored(casino, is_strict=is_strict)) == json.dumps(settings)

@@ -9,6 +9,12 @@ HOUSE = (EXAMPLE / "house.toml").read_text()
 
 
 @pytest.fixture
+def target(tmp_path):
+    """SQLite alone. The tests of requests run these commands' queries on both databases."""
+    return str(tmp_path / "ledger.db")
+
+
+@pytest.fixture
 def edited(tmp_path):
     def write(old, new):
         assert old in HOUSE
