@@ -8,7 +8,7 @@ from domain.problems import Damaged, Problem
 from domain.steps import step, words
 from ledger.log.connection import Connection
 from ledger.log.log import Log
-from ledger.log.schema import missing_read_models
+from ledger.log.schema import FORMAT_VERSION, missing_read_models
 from ledger.log.searches import column_names
 from projections.models import stored_tables
 from projections.store import checking
@@ -25,7 +25,8 @@ def compare_read_models(log: Log, scratch: Connection, after: int) -> list[Probl
     if checking.projected_positions(db) != [log.head.position]:
         cause = "the read model projected differs from the log in where it ends"
         problems.append(Problem(cause, _REBUILD))
-    for table in stored_tables():
+    reshaped = reshaped_read_models(log)
+    for table in (table for table in stored_tables() if table.name not in reshaped):
         stored = checking.stored_rows(table, after)
         if log.head.format_version == 1:
             stored = checking.format_1_rows(table, column_names(db, table.name))
@@ -53,6 +54,12 @@ def compare_read_models(log: Log, scratch: Connection, after: int) -> list[Probl
                 cause = f"the view {table.name} differs from the log {fault}"
                 problems.append(Problem(cause, _drop_and_rebuild("that view")))
     return problems
+
+
+def reshaped_read_models(log: Log) -> list[str]:
+    """Those that an earlier format stored with columns that are gone. No replay can match them."""
+    tables = stored_tables() if log.head.format_version < FORMAT_VERSION else ()
+    return [table.name for table in tables if column_names(log.db, table.name) - {*table.columns}]
 
 
 def require_read_models(db: Connection) -> None:

@@ -11,7 +11,7 @@ from domain.problems import Damaged, refusal
 from domain.steps import Blank, parameter, words
 from ledger.audit.checkpoints import Signed, read_checkpoint, require_extension
 from ledger.audit.inspection import Inspection, inspect_whole_log
-from ledger.audit.read_models import compare_read_models, require_read_models
+from ledger.audit.read_models import compare_read_models, require_read_models, reshaped_read_models
 from ledger.audit.reruling import Reruling
 from ledger.audit.results import Verification
 from ledger.audit.signatures import check_signatures
@@ -29,6 +29,10 @@ from projections.models import layout, stored_tables
 from projections.models.house import load_house
 from projections.store.checking import background_of, projected_layout
 
+_RESHAPED = (
+    "these stored read models have an earlier release's shape, and were not checked: {}."
+    " Reports do not use them, and the next write makes them again from the log"
+)
 _OTHER_LAYOUT = (
     "the stored read models are another release's, and were not checked. Reports do not use them,"
     " but the audit views do, until the next write or rebuild"
@@ -107,6 +111,8 @@ def _verify(
             else:
                 if head.format_version == FORMAT_VERSION:
                     require_read_models(db)
+                if reshaped := reshaped_read_models(log):
+                    notices += (_RESHAPED.format(", ".join(reshaped)),)
                 if problems := compare_read_models(log, scratch, after):
                     raise Damaged(*problems)
     return Verification(
