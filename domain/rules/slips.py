@@ -5,6 +5,7 @@ A cage's count sheet must name its cage in the same way.
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import fields
@@ -12,6 +13,7 @@ from msgspec.structs import fields
 from domain.accounting.holdings import IN_CASH, IN_CHIPS, holdings_of
 from domain.entries.columns import SLIP_COLUMNS
 from domain.entries.entries import SIGNERS
+from domain.events import Played
 from domain.events.action import Action, tenders_of
 from domain.house.cages import Cage, cage_named
 from domain.ids import DEALER, is_anonymous
@@ -40,6 +42,11 @@ class SlipDetails(NamedTuple):
     unused: list[str]  # the columns that were filled in, and mean nothing for this action
 
 
+@cache
+def _needed_by(event: type[Played]) -> list[str]:
+    return [field.name for field in fields(event) if field.required and field.name in _FURTHER]
+
+
 def slip_details(slip: WrittenSlip, cages: Mapping[str, Cage]) -> SlipDetails:
     """Refuses a slip that lacks what its action needs, or names a cage that is not open."""
     action = slip.action
@@ -63,10 +70,10 @@ def slip_details(slip: WrittenSlip, cages: Mapping[str, Cage]) -> SlipDetails:
             "Give the cage that sent it in `cage`, and the cage that received it in `to`.",
         )
     events = action.events_for(slip.table, tender)
-    for field in fields(events[0]):
-        if field.required and field.name in _FURTHER and field.name not in given:
-            remedy = _HOW_TO_FILL_IN.get(field.name, f"Fill in the row's {field.name}.")
-            raise refusal(f"{action.name} needs its `{field.name}`", remedy)
+    for column in _needed_by(events[0]):
+        if column not in given:
+            remedy = _HOW_TO_FILL_IN.get(column, f"Fill in the row's {column}.")
+            raise refusal(f"{action.name} needs its `{column}`", remedy)
     usable = {name for event in events for name in event.__struct_fields__}
     cells = {column: cell for column, cell in given.items() if column in usable}
     if "account" in cells:

@@ -116,6 +116,7 @@ def _is_label(piece: str) -> bool:
 
 def _pieces(cells: Sequence[str]) -> list[str]:
     """Labels and values, whether they have cells of their own or share one."""
-    parts = (part for cell in cells for part in _GAP.split(cell[:_MOST_CHARACTERS]))
+    spaced = (re.sub(r"\s", " ", cell[:_MOST_CHARACTERS]) for cell in cells)
+    parts = (part for cell in spaced for part in _GAP.split(cell))
     pieces = (piece.strip(" ,;") for part in parts for piece in _LABEL_INSIDE.split(part.strip()))
     return list(filter(None, pieces))

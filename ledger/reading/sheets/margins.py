@@ -217,7 +217,10 @@ class Margins:
         kinds = dict.fromkeys([_EVERY_ROW, *(rows for rows, _ in sums)])
         if any(not wrong(rows, start) for start in starts for rows in kinds):
             return None
-        nearest = min((wrong(_EVERY_ROW, start) for start in starts), key=len)
+        nearest = min(
+            (wrong(_EVERY_ROW, start) for start in starts),
+            key=lambda found: sum(abs(totals[at] - found[at]) for at in found),
+        )
         place, cents = next(iter(nearest.items()))
         return refusal(
             f"this totals row has {dollars(totals[place]):,} under"

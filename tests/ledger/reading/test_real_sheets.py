@@ -25,7 +25,7 @@ def places(read, text, **options):
         "Gaming date: 1 March 2026",
         "Date: March 1, 2026",
         "Date:,Sunday, March 1, 2026",
-        "Business Day,2026-03-01",
+        "Business\xa0Day:\xa02026-03-01",
         "Table count for 1 Mar 2026\nPrinted 2026-03-02 07:15",
         "Day: Sunday    Date: 2026-03-01    Shift: All",
     ],
