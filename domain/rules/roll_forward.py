@@ -13,10 +13,10 @@ from msgspec.structs import astuple
 from domain import events as ev
 from domain.accounting.accounts import FUND_PLACES, PLAYER, split_account
 from domain.accounting.flows import CONTRIBUTED, FLOWS
-from domain.booking import Booking
+from domain.booking import Booking, since_last_reversal
 from domain.calendar import Period
 from domain.house.house import House
-from domain.play_order import count_order, instant_of, play_order
+from domain.play_order import count_order, instant_of, moment_order, play_order
 from domain.rules.fund_steps import began_order, claim_order
 from domain.rules.jackpots import Balance
 
@@ -95,7 +95,7 @@ def _summed(house: House, run: Sequence[Line]) -> Iterator[Line]:
     for name, cents in sorted(given.items()):
         if cents:
             reason = _how_given(house, name, first.day)
-            yield first._replace(table=name, change=Balance(cents), reason=reason)
+            yield first._replace(table=name, change=Balance(cents), reason=reason, entry=None)
     if reserved := sum(line.change.reserve for line in run):
         change, reason = Balance(-reserved, reserved), "the reserve's share of the contributions"
         yield Line(first.fund, first.day, first.order, TO_RESERVE, first.fund, change, reason)
@@ -128,9 +128,41 @@ def contribution(house: House, posting: PlayPosting) -> Line:
     order = play_order(posting.entry, posting.day, posting.played_at)
     line = Line(fund, posting.day, order, CONTRIBUTIONS, posting.table, _at(place, posting.cents))
     if posting.kind != "takings":
-        return line
+        return line._replace(entry=posting.entry)
     shifts = (shift for shift in house.shifts_on(posting.day) if shift.name == posting.label)
     return line._replace(earliest=next(shifts, house.whole_day(posting.day)).start_order)
+
+
+def hands_astride_wins(lines: Sequence[Line]) -> set[str]:
+    """The hands that may have been in play, at any table, as a shared fund was won."""
+    given: Counter[tuple[str, str, str]] = Counter()
+    for line in filter(_is_contribution, lines):
+        given[line.order, line.table, line.entry or ""] += sum(line.change)
+    began = [hand for hand, cents in given.items() if cents and hand[2]]
+    wins = {(line.order, "", "") for line in lines if not _is_contribution(line) and line.entry}
+    latest: dict[str, str] = {}  # by table
+    astride: set[str] = set()
+    for _, table, entry in sorted([*began, *wins]):
+        if entry:
+            latest[table] = entry
+        else:
+            astride.update(latest.values())
+    return astride
+
+
+def timed_contributions(history: Sequence[Booking]) -> Iterator[Line]:
+    """Move each of a hand's contributions from the hand's start to the moment when it was made."""
+    on_time = [booking for booking in history if not booking.is_late]
+    for booking in since_last_reversal(on_time):
+        heading, began = booking.heading, began_order(booking)
+        for fed in (event for event in booking.events if isinstance(event, ev.FundFed)):
+            for at, amount, reserved in fed.contributions:
+                change = Balance(amount - reserved, reserved)
+                line = Line(
+                    fed.fund, heading.day, began, CONTRIBUTIONS, heading.table or "", change
+                )
+                yield line._replace(change=Balance().less(change))
+                yield line._replace(order=moment_order(began, at))
 
 
 class DayTotal(NamedTuple):
@@ -225,7 +257,8 @@ def _itemised(
     heading, order = booking.heading, began_order(booking)
     table = heading.table if heading.table and flow in (*_OF_PLAY, "brought") else fund
     if flow in _OF_PLAY and not booking.is_late:
-        yield Line(fund, heading.day, order, CONTRIBUTIONS, table, Balance().less(change))
+        added_back = Balance().less(change)
+        yield Line(fund, heading.day, order, CONTRIBUTIONS, table, added_back, entry=booking.entry)
     if flow == "brought":
         order = heading.day  # before anything else that day
     so_far = (

@@ -83,6 +83,9 @@ class Room:
 
     def _check_the_roll_forward(self, model):
         rows = as_json(self.ledger.report("jackpots"))
+        if not self.signed:  # with nothing late, the meter shows what each winner was due
+            emptied = [row for row in rows if row["movement"] == "dealer-win"]
+            assert {row["balance"] for row in emptied} <= {"0.00"}
         assert (cents(rows[-1]["balance"]), cents(rows[-1]["reserve"])) == (
             model.meter,
             model.reserve,
@@ -111,8 +114,10 @@ def run(target, folder, seed):
         first = files.pop(rng.randrange(len(TABLES)))  # so that there is a first day to close
         rng.shuffle(files)
         room.book(first)
-        for turn in range(12):
-            if some := [files.pop() for _ in range(min(rng.choice([1, 1, 4]), len(files)))]:
+        room.book(*[files.pop() for _ in range(6)])
+        room.check()
+        for turn in range(9):
+            if some := [files.pop() for _ in range(min(rng.choice([1, 1, 3]), len(files)))]:
                 room.book(*rng.choice([some, [[hand for file in some for hand in file]]]))
             if rng.random() < 0.4:
                 room.reverse()
@@ -120,7 +125,7 @@ def run(target, folder, seed):
                 room.close(DAYS[len(room.signed)])
             elif room.signed and rng.random() < 0.15:
                 room.reopen()
-            if turn % 4 == 3:
+            if turn % 4 == 0 and turn:
                 room.check()
         assert not ledger.verify(rerule=True).differences.rows
 

@@ -52,11 +52,11 @@ def jackpot_balances(books: Books, period: Period) -> Report:
         Column("table"),
         money("opening"),
         *(money(figure.name) for figure in _BEFORE_THE_BALANCE),
-        *(money(figure.name, minor=is_minor) for figure in _OF_THE_RESERVE),
-        *(money(figure.name, minor=True) for figure in _CORRECTIONS),
+        *(money(figure.name, minor=True) for figure in _OF_THE_RESERVE),
+        *(money(figure.name, minor=2) for figure in _CORRECTIONS),
         money("balance"),
-        money("opening_reserve", minor=True),
-        *(money(figure.name, minor=True) for figure in _RESERVE_CORRECTIONS),
+        money("opening_reserve", minor=3),
+        *(money(figure.name, minor=2) for figure in _RESERVE_CORRECTIONS),
         money("reserve", minor=is_minor),
     ]
     notes = [note for fund in funds for note in _told_by_table(flows, fund, period)]
@@ -157,6 +157,8 @@ def roll_forward(books: Books, period: Period) -> Report:
             posting for account in accounts for posting in play_postings(books.db, account, period)
         )
         own = [*lines[fund.name], *(rules.contribution(house, posting) for posting in played)]
+        for entry in rules.hands_astride_wins(own) if fund.is_shared else ():
+            own += rules.timed_contributions(as_posted(books.history(entry)))
         rows += (
             (
                 *(line.fund, line.table, line.day, line.movement),
@@ -169,16 +171,15 @@ def roll_forward(books: Books, period: Period) -> Report:
         notes += _told_by_table(flows, fund, period)
         if seeded := seed_on(books.db, fund, period.last):
             notes.append(f"House seed put into {fund.name} to date: {dollars(seeded):,}.")
-    is_minor = not any(fund.is_shared for fund in funds)
     columns = (
-        Column("fund", minor=is_minor),
+        Column("fund", minor=2),
         Column("table"),
         Column("day", "day"),
         Column("movement"),
         money("amount", totalled=False),
         money("balance", totalled=False),
-        money("reserve_amount", totalled=False, minor=is_minor),
-        money("reserve", totalled=False, minor=is_minor),
+        money("reserve_amount", totalled=False, minor=3),
+        money("reserve", totalled=False, minor=1),
         Column("reason"),
         *(Column(name, minor=True) for name in ("player", "approved_by", "approval", "entry")),
     )
