@@ -1,11 +1,11 @@
 """Whether booking slows with the number of tables that share a jackpot."""
 
 import csv
+import os
 from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from time import perf_counter
 
 from benchmarks.floor import FIRST_DAY
 from benchmarks.measure import Bench, Cost, Jobs, medians, print_table
@@ -30,7 +30,12 @@ def shared_funds(bench: Bench) -> None:
         each = {name: cost.seconds / hands for name, cost in medians(bench.rounds, jobs).items()}
         ratios = each["shared"] / each["own"], each["shared by table"] / each["own by table"]
         rows.append((str(tables), f"{each['own'] * 1000:.2f}", *(f"{r:.2f}" for r in ratios)))
-    header = ("Tables", "Own jackpots, ms a hand", "One fund, one file", "One fund, a file a table")
+    header = (
+        "Tables",
+        "Own jackpots, CPU ms a hand",
+        "One fund, one file",
+        "One fund, a file a table",
+    )
     print_table("Booking a day for one fund, over the time with a jackpot each", header, *rows)
 
 
@@ -65,7 +70,12 @@ def _book(folder: Path, files: Sequence[Path]) -> Cost:
     (db := folder / "booked.db").unlink(missing_ok=True)
     with Ledger(db, by="bench") as ledger:
         ledger.setup(folder / "house.toml")
-        started = perf_counter()
+        started = _processor_seconds()
         for file in files:
             ledger.import_files([file])
-        return Cost(perf_counter() - started)
+        return Cost(_processor_seconds() - started)
+
+
+def _processor_seconds() -> float:
+    """Those of the workers that read a large file are included."""
+    return sum(os.times()[:4])

@@ -178,12 +178,12 @@ class Jackpots:
 
     def _read_claims(self, claims: Sequence[tuple[str, str]]) -> None:
         self._journal.flush()
-        db, entries = self._journal.db, [entry for _, entry in claims]
+        if len(self._stored) > 10 * _CLAIMS_READ_AT_ONCE:
+            self._stored.clear()
+        db, entries = self._journal.db, [entry for _, entry in claims if entry not in self._stored]
         registered = look_up(db, entries)
-        self._stored = {
-            entry: _StoredClaim(registered[entry].subject, booked, [])
-            for entry, booked in booked_claims(db, self._house, entries).items()
-        }
+        for entry, booked in booked_claims(db, self._house, entries).items():
+            self._stored[entry] = _StoredClaim(registered[entry].subject, booked, [])
         for finding in payout_findings(db, entries):
             self._stored[finding.entry].findings.append(finding)
 
