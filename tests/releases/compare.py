@@ -96,7 +96,11 @@ def _with_intended_changes(released, today):
         released, today = _without_chips(released), _without_chips(today)
     if isinstance(today, dict) and today.get("verified"):
         # The jackpots' read model is now kept by fund, so an older one cannot be compared.
-        notices = [one for one in today["notices"] if "not checked: jackpot_steps." not in one]
+        notices = [
+            one
+            for one in today["notices"]
+            if "not checked: jackpot_steps, jackpot_awards." not in one
+        ]
         today = today | {"notices": notices}
     return released, today
 

@@ -211,3 +211,25 @@ def test_each_window_may_have_its_own_series_of_refs(set_up):
         ledger.book([first, second])
     set_up(ROOM.replace("[tables", 'refs_unique_by = "table"\n[tables'))
     assert [ledger.book([first, second]).slips for _ in range(2)] == [2, 0]
+
+
+@ON_SQLITE
+def test_tax_on_the_year_to_date_and_on_credit_once_it_is_paid(set_up):
+    tax = '[tax]\nbrackets = [[0, 1], [1000, 10]]\nbasis = "year"\nmarkers = "collected"\n'
+    ledger = set_up(HOUSE + tax)
+    fees = [slip(1, "tournament-fee", 900, "Al", **SPRING), slip(1, "marker", 300, "Cy", ref="1")]
+    april = {"time": "2026-04-02 12:00:00"}
+    ledger.book([*fees, fees[0] | april, slip(1, "marker-payment", 100, "Cy") | april])
+    lines = [dict(figures(ledger, "tax", "line amount", month=f"2026-0{n}")) for n in (3, 4)]
+    assert [(one["taxable"], one["tax"]) for one in lines] == [(600, 6), (1000, 4 + 60)]
+
+
+@ON_SQLITE
+def test_front_money_follows_a_merge_and_the_past(set_up):
+    ledger = set_up(HOUSE)
+    ledger.book([slip(1, "front-money", 90, "Fay"), slip(2, "front-money-out", 30, "F2")])
+    apart = ledger.position
+    ledger.merge_players("F2", "Fay", **SIGNED)
+    assert figures(ledger, "front-money", "player balance") == [("Fay", 60)]
+    assert not [row for row in ledger.status() if row["kind"] == "impossible-balance"]
+    assert figures(ledger, "front-money", "balance", as_of=apart) == [(-30,), (90,)]
