@@ -96,11 +96,11 @@ def test_hold_alert_against_a_set_base(set_up):
     assert "Hold alert: CD1 holds 13.00% this month, against a base of 10.00%." in notes
 
 
-def test_hold_alert_against_the_twelve_months_before(room):
+def test_hold_alert_against_the_year_before(room):
     for month, fees in {"2025-02": 9000, "2025-03": 500, "2026-02": 1500, "2026-03": 1301}.items():
         month_of(room, month, fees)
     assert alert(room, "2025-02-28") == (None, None)
-    assert alert(room, "2026-03-31") == ("10.00", True)  # February 2025 is too old to count
+    assert alert(room, "2026-03-31") == ("47.50", True)  # 9,500 of 20,000 in 2025
     names = "revenue month_revenue month_hold year_revenue year_hold"
     assert columns(room.report("revenue", day="2026-03-06"), names)[0] == (
         *("0.00", "1301.00", "13.01", "2801.00", "14.00"),
@@ -111,7 +111,7 @@ def test_a_closed_day_keeps_the_base_that_it_was_signed_under(set_up):
     room = set_up(f"{HOUSE}\n[controls.base_hold]\nchina-dragon = 1")
     room.book([cash("P3", "100"), *walkover(1, NOON)])
     room.book([count("2026-03-01", "CD1", 2000, 1900, 100, 1)])
-    room.close_day("2026-03-01", approved_by="Lee")
+    sign_off(room, "2026-03-01")
     set_up(f"{HOUSE}\n[controls.base_hold]\nchina-dragon = 9")
     assert alert(room, "2026-03-01") == ("1.00", False)
     assert alert(room, "2026-03-02") == ("9.00", True)
