@@ -84,7 +84,7 @@ def _rows(books: Books, cash: CashWorklist) -> Iterator[Sequence[Value]]:
             total.entry if total.slips == 1 else None,
             cash.unrated.get((total.day, total.direction), Unrated()).cents,
             group.cents if group else None,
-            *form_cells(form, controls, *([group.detail] if group else [])),
+            *form_cells(form, total.cents, controls, *([group.detail] if group else [])),
         )
 
 

@@ -14,6 +14,8 @@ FORM_COLUMNS = (
 )
 
 
-def form_cells(form: Form, controls: Controls, *notes: str) -> tuple[Value, ...]:
+def form_cells(form: Form, shown: int, controls: Controls, *notes: str) -> tuple[Value, ...]:
+    """The id is that of the amount `shown`, so a later change leaves a closed day's row alone."""
+    name = form._replace(cents=shown).id
     ref, note = form.filing.ref if form.filing else None, "; ".join((*form.notes, *notes))
-    return due_day(form.day, controls), form.id, form.is_filed, ref, form.item, note or None
+    return due_day(form.day, controls), name, form.is_filed, ref, form.item, note or None

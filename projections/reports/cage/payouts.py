@@ -35,7 +35,7 @@ def jackpot_payouts_report(books: Books, period: Period) -> Report:
     least = controls_on(books, period.last).jackpot_record
     note = f"Each payout of {dollars(least):,} or more needs a signed record."
     rows = (
-        (*_cells(award), *form_cells(form, controls_on(books, form.day)))
+        (*_cells(award), *form_cells(form, award.cents, controls_on(books, form.day)))
         for award, form in large_payouts(books, period)
     )
     return tabulate(f"Large jackpot payouts, {period}", (*_COLUMNS, *FORM_COLUMNS), rows, [note])
@@ -64,7 +64,7 @@ def w2g_report(books: Books, period: Period) -> Report:
         of_day = controls_on(books, form.day)
         tax = tax_to_withhold(award.cents, award.wager, of_day)
         told = [f"withhold {dollars(tax):,} in tax"] if tax else []
-        rows.append((*_cells(award), tax, *form_cells(form, of_day, *told)))
+        rows.append((*_cells(award), tax, *form_cells(form, award.cents, of_day, *told)))
     columns = (*_COLUMNS, money("withhold"), *FORM_COLUMNS)
     return tabulate(f"W-2G wins, {period}", columns, rows, [note, withholding])
 

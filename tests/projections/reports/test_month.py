@@ -96,7 +96,9 @@ def test_the_month(room):
     assert columns(room.report("jackpot-payouts", day="2026-04-01"), "amount was status") == [
         ("0.00", "703.00", "reversed")
     ]
-    assert {day: clerk.figures(day) for day in clerk.signed} == clerk.signed
+    for day, signed in clerk.signed.items():
+        for number, rows in enumerate(clerk.figures(day)):
+            assert rows == signed[number], (day, REPORTS[number // 2])
 
 
 def check_master(room):
