@@ -17,12 +17,12 @@ from ledger.audit.notes import read_note
 from ledger.commands.days.closing import close_automatically
 from ledger.commands.importing.importing import import_unattended
 from ledger.files.keys import PrivateKey
+from ledger.files.lock import only_run
 from ledger.files.writing import file_error, make_folder
 from ledger.formats.reports import check_format
 from ledger.log.tree import origin_of, stored_root
 from ledger.nightly.calls import Calls
 from ledger.nightly.inbox import Inbox
-from ledger.nightly.lock import only_run
 from ledger.nightly.memory import CHECKPOINTS, is_unreadable, recall
 from ledger.nightly.reports_folder import ReportsFolder
 from ledger.nightly.results import Night, NightDay
@@ -75,7 +75,7 @@ def run_night(ledger: Calls, session: Session, plan: Plan) -> Night:
     with suppress(Damaged):  # damage is for the run to report
         session.upgrade()  # a missing ledger is refused before any folder is made
         recall(plan.reports, session.books)  # and another ledger's folder before it is touched
-    with only_run(make_folder(plan.reports), session.db.wait_seconds, session.notify):
+    with only_run(make_folder(plan.reports), "nightly", session.db.wait_seconds, session.notify):
         return NightRun(ledger, session, plan).run()
 
 

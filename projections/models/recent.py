@@ -80,6 +80,12 @@ def days_of_players(db: Database, players: Sequence[str]) -> set[str]:
     return {day for days in rows for day in days}
 
 
+def late_postings_from(db: Database, first: str) -> list[tuple[str, str]]:
+    """(gaming day, posting day) for all that was posted late, from a posting day on."""
+    statement = "SELECT DISTINCT day, posting_day FROM bookings WHERE posting_day >= ?"
+    return db.over(BOOKINGS).rows(f"{statement} AND day < posting_day", first)
+
+
 def first_closed_day(db: Database) -> str | None:
     day: str | None = db.over(CLOSES).value("SELECT MIN(day) FROM closes")
     return day

@@ -25,6 +25,7 @@ _BEFORE_THE_BALANCE = fl.CONTRIBUTED, fl.JACKPOT_PAID, fl.HOUSE_WON
 _OF_THE_RESERVE = fl.TO_RESERVE, fl.RESEEDED
 _CORRECTIONS = fl.JACKPOT_ADJUSTMENTS, fl.JACKPOT_OVER_SHORT, fl.JOINED
 _RESERVE_CORRECTIONS = fl.RESERVE_ADJUSTMENTS, fl.RESERVE_OVER_SHORT
+FUND_FIGURES = (*_BEFORE_THE_BALANCE, *_OF_THE_RESERVE, *_CORRECTIONS, *_RESERVE_CORRECTIONS)
 
 
 def jackpot_balances(books: Books, period: Period) -> Report:
@@ -34,8 +35,8 @@ def jackpot_balances(books: Books, period: Period) -> Report:
     rows: list[Sequence[Value]] = []
     funds = _funds_in(books, period, flows)
     for fund in funds:
-        held = _held(standing, fund)
-        opening = held.less(_held(flows, fund)).plus(_held(flows, fund, "opening"))
+        held = fund_balance(standing, fund)
+        opening = held.less(fund_balance(flows, fund)).plus(fund_balance(flows, fund, "opening"))
         played, reserved, corrected, reserve_corrected = (
             [flows.figure(fund.name, figure) for figure in figures]
             for figures in (
@@ -47,8 +48,13 @@ def jackpot_balances(books: Books, period: Period) -> Report:
         )
         meter = (opening.meter, *played, *reserved, *corrected, held.meter)
         rows.append((fund.name, *meter, opening.reserve, *reserve_corrected, held.reserve))
-    is_minor = not any(fund.is_shared for fund in funds)
-    columns = [
+    columns = balance_columns(has_shared_fund=any(fund.is_shared for fund in funds))
+    notes = [note for fund in funds for note in _told_by_table(flows, fund, period)]
+    return tabulate(f"Jackpots, {period}", columns, rows, notes)
+
+
+def balance_columns(*, has_shared_fund: bool) -> list[Column]:
+    return [
         Column("table"),
         money("opening"),
         *(money(figure.name) for figure in _BEFORE_THE_BALANCE),
@@ -57,10 +63,8 @@ def jackpot_balances(books: Books, period: Period) -> Report:
         money("balance"),
         money("opening_reserve", minor=3),
         *(money(figure.name, minor=2) for figure in _RESERVE_CORRECTIONS),
-        money("reserve", minor=is_minor),
+        money("reserve", minor=not has_shared_fund),
     ]
-    notes = [note for fund in funds for note in _told_by_table(flows, fund, period)]
-    return tabulate(f"Jackpots, {period}", columns, rows, notes)
 
 
 def tables_parts(books: Books, period: Period) -> Report:
@@ -92,7 +96,7 @@ def _funds_in(books: Books, period: Period, flows: Flows) -> list[Fund]:
     ]
 
 
-def _held(flows: Flows, fund: Fund, *only: str) -> Balance:
+def fund_balance(flows: Flows, fund: Fund, *only: str) -> Balance:
     return Balance(flows.into(meter_of(fund.name), *only), flows.into(reserve_of(fund.name), *only))
 
 
@@ -138,7 +142,7 @@ def roll_forward(books: Books, period: Period) -> Report:
     authors = Authors(books.db)
     notes: list[str] = []
     for fund in funds:
-        held = _held(opening, fund)
+        held = fund_balance(opening, fund)
         rows.append(
             (
                 fund.name,

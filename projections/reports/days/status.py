@@ -9,7 +9,7 @@ from projections.report import Column, Report, money, tabulate
 from projections.status import status_rows
 from projections.status.survey import Survey
 
-_COLUMNS = (
+STATUS_COLUMNS = (
     Column("id"),
     Column("kind"),
     Column("day", "day"),
@@ -35,4 +35,4 @@ def status_report(survey: Survey, table: str | None = None) -> Report:
     notes = [verdict_on(kinds, f"at {table}" if table else "").headline]
     if not (rows or any(days_with_entries(survey.db, survey.period))):
         notes.insert(0, "No entry is booked in this period.")
-    return tabulate(f"Status, {survey.period}", _COLUMNS, cells, notes)
+    return tabulate(f"Status, {survey.period}", STATUS_COLUMNS, cells, notes)

@@ -16,7 +16,7 @@ from projections.reports.takings.hold import ToDate, as_percent
 from projections.reports.takings.notes import gross_revenue_notes
 
 _Row = dict[str, Value]
-_BY_THE_COUNTS = (
+BY_THE_COUNTS = (
     money("counted_drop", minor=1),
     money("gross_revenue"),
     Column("counted_hold", "percent", minor=1, ratio=("gross_revenue", "counted_drop")),
@@ -37,7 +37,7 @@ _COMPARED = (
     ),
     Column("counted_hold_change", "percent", minor=2, label="hold change"),
 )
-_BY_THE_BOOKS = (
+BY_THE_BOOKS = (
     Column("uncounted", "count", totalled=True, minor=3),
     money("win", minor=4, label="book win"),
     money("fees", minor=4, label="book fees"),
@@ -46,25 +46,22 @@ _BY_THE_BOOKS = (
     money("markers", minor=6),
     Column("hold", "percent", minor=5, label="book hold", ratio=("revenue", "buy_ins", "markers")),
 )
-_SO_FAR = (
-    *(
-        column
-        for span in ("month", "year")
-        for column in (
-            money(f"{span}_revenue", minor=7),
-            money(f"{span}_buy_ins", minor=9),
-            money(f"{span}_markers", minor=9),
-            Column(
-                f"{span}_hold",
-                "percent",
-                minor=7,
-                ratio=(f"{span}_revenue", f"{span}_buy_ins", f"{span}_markers"),
-            ),
-        )
-    ),
-    Column("base_hold", "percent", minor=8),
-    Column("alert", "flag", minor=8),
+SO_FAR = tuple(
+    column
+    for span in ("month", "year")
+    for column in (
+        money(f"{span}_revenue", minor=7),
+        money(f"{span}_buy_ins", minor=9),
+        money(f"{span}_markers", minor=9),
+        Column(
+            f"{span}_hold",
+            "percent",
+            minor=7,
+            ratio=(f"{span}_revenue", f"{span}_buy_ins", f"{span}_markers"),
+        ),
+    )
 )
+_ALERT = (Column("base_hold", "percent", minor=8), Column("alert", "flag", minor=8))
 _PER = Option(
     f"One or more of {', '.join(grouping.PER)}, with commas. Default: table.", "NAMES", repeats=True
 )
@@ -103,7 +100,7 @@ def revenue_of(periods: Sequence[PeriodEarnings], names: list[str]) -> Report:
     rows = []
     for key in grouping.in_order(set(tables_of_row).union(now, *before), keys, periods):
         earnings = now.get(key, Earnings())
-        row: _Row = {**dict(zip(keys, key, strict=True)), **_figures(earnings)}
+        row: _Row = {**dict(zip(keys, key, strict=True)), **revenue_figures(earnings)}
         if "table" in keys:
             row["game"] = books.house.table(str(row["table"])).game
         if before:
@@ -114,8 +111,8 @@ def revenue_of(periods: Sequence[PeriodEarnings], names: list[str]) -> Report:
 
     columns = [Column(key, "day" if key == "day" else "text") for key in keys]
     columns += [Column("game", minor=6)] if keys == ["table"] else []
-    columns += [*_BY_THE_COUNTS, *(_COMPARED if before else ()), *_BY_THE_BOOKS]
-    columns += _SO_FAR if has_to_date else ()
+    columns += [*BY_THE_COUNTS, *(_COMPARED if before else ()), *BY_THE_BOOKS]
+    columns += (*SO_FAR, *_ALERT) if has_to_date else ()
     spans = " against ".join(str(earned.period) for earned in periods)
     title = f"Revenue by {' and '.join(names)}, {spans}"
     notes = [*_comparison_notes(*periods)] if before else []
@@ -133,7 +130,7 @@ def _tables_per(earned: PeriodEarnings, keys: Sequence[str]) -> dict[grouping.Ro
     return groups
 
 
-def _figures(earnings: Earnings) -> _Row:
+def revenue_figures(earnings: Earnings) -> _Row:
     return earnings._asdict() | {
         "counted_hold": counted_hold(earnings),
         "revenue": earnings.revenue,
@@ -170,7 +167,7 @@ def _so_far(to_date: ToDate, name: str, tables: Sequence[Table]) -> _Row:
     alert = to_date.alert(name, tables)
     row: _Row = {"alert": alert.is_out, "base_hold": as_percent(alert.base)}
     for span, days in (("month", to_date.month), ("year", to_date.year)):
-        figures = _figures(to_date.booked(days, tables))
+        figures = revenue_figures(to_date.booked(days, tables))
         row |= {f"{span}_{name}": value for name, value in figures.items()}
     return row
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from ledger import Ledger, Unavailable
-from ledger.nightly.lock import only_run
+from ledger.files.lock import only_run
 from tests.ledger.nightly.nights import (
     CLOSING,
     PLAY,
@@ -184,7 +184,7 @@ def test_a_second_run_waits_for_the_first(ledger, three_days, target):
     waiting, results = threading.Event(), []
     with Ledger(target, by="Ana", notify=lambda _: waiting.set()) as patient:
         second = threading.Thread(target=lambda: results.append(night(patient)))
-        with only_run(Path("reports"), 0, print):
+        with only_run(Path("reports"), "nightly", 0, print):
             with Ledger(target, wait=0) as hasty, pytest.raises(Unavailable, match="another night"):
                 night(hasty)
             second.start()
