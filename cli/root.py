@@ -15,6 +15,7 @@ Sections = Mapping[str, Mapping[str, str]]
 _COMMANDS: Sections = {
     "Every day": {
         "import": "booking",
+        "import-statement": "booking",
         "status": "status",
         "investigate": "status",
         "accept": "status",

@@ -15,7 +15,14 @@ if TYPE_CHECKING:
     from ledger.export import Export
     from ledger.formats.page import page_bytes
     from ledger.nightly.results import Night, NightDay, NightFile
-    from ledger.results import FilePreview, ImportResult, Outcome, Preview, Proposal
+    from ledger.results import (
+        FilePreview,
+        ImportResult,
+        Outcome,
+        Preview,
+        Proposal,
+        StatementResult,
+    )
     from ledger.simulation.result import Simulation
     from projections.reports.entries.hand_story import HandStory
 else:
@@ -54,6 +61,7 @@ __all__ = [
     "Report",
     "Simulation",
     "Stale",
+    "StatementResult",
     "Unavailable",
     "Verification",
     "page_bytes",

@@ -56,6 +56,23 @@ class Proposal:
 
 
 @dataclass(frozen=True, slots=True)
+class StatementResult:
+    """What came of importing a bank statement. The amounts are of the whole file."""
+
+    lines: int  # booked
+    duplicates: int  # lines skipped
+    events: int
+    first_day: str
+    last_day: str
+    money_in: Decimal
+    money_out: Decimal
+    opening: Decimal | None  # None if the statement gives no balance
+    closing: Decimal | None
+    notices: tuple[str, ...] = ()
+    dry_run: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class ActionTotal:
     action: str  # or a count sheet's column
     rows: int

@@ -1,5 +1,6 @@
 """Commands that set a ledger up and fill it."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
@@ -22,6 +23,31 @@ from cli.wildcards import expanded
 from ledger import ImportResult, Ledger
 from ledger.frontend import RefusedDryRun, refusal
 
+_READING_OPTIONS = (
+    click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settles 1.000 and 1,000."),
+    click.option(
+        "--date-order", type=click.Choice(["mdy", "dmy", "ymd"]), help="Settles 03/01/2026."
+    ),
+    click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252."),
+    click.option("--sheet", metavar="NAME", help="The workbook's sheet to read."),
+    click.option(
+        "--hidden-rows",
+        type=click.Choice(["skip", "book"]),
+        help="What to do with a workbook's hidden rows. Default: refuse them.",
+    ),
+    click.option(
+        "--struck-out-rows",
+        type=click.Choice(["skip", "book"]),
+        help="What to do with a workbook's struck-out rows. Default: refuse them.",
+    ),
+)
+
+
+def _reading_options(function: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_READING_OPTIONS):
+        function = option(function)
+    return function
+
 
 @command("template", "blank --format xlsx")
 @click.argument("folder", type=PATH, default=".")
@@ -36,7 +62,7 @@ from ledger.frontend import RefusedDryRun, refusal
     "--by-denomination", is_flag=True, help="Give the count sheets a column for each chip and bill."
 )
 def template(folder: Path, form: Literal["csv", "xlsx"], by_denomination: bool) -> None:
-    """Write an empty play log, count sheets and a house file."""
+    """Write an empty play log, count sheets, a bank statement and a house file."""
     for path in Ledger.template(folder, form, cage=True, by_denomination=by_denomination):
         say(f"Wrote {path}")
 
@@ -72,25 +98,12 @@ def setup(house_file: Path, form: str, **details: Any) -> None:
     "--follow", is_flag=True, help="Commit each hand of a pipe or growing file as it ends."
 )
 @click.option("--rebook", is_flag=True, help="Bring back entries that were reversed.")
-@click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settles 1.000 and 1,000.")
-@click.option("--date-order", type=click.Choice(["mdy", "dmy", "ymd"]), help="Settles 03/01/2026.")
 @click.option(
     "--dates",
     type=click.Choice(["gaming", "calendar"]),
     help="What a Date column beside Time holds.",
 )
-@click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")
-@click.option("--sheet", metavar="NAME", help="The workbook's sheet to read.")
-@click.option(
-    "--hidden-rows",
-    type=click.Choice(["skip", "book"]),
-    help="What to do with a workbook's hidden rows. Default: refuse them.",
-)
-@click.option(
-    "--struck-out-rows",
-    type=click.Choice(["skip", "book"]),
-    help="What to do with a workbook's struck-out rows. Default: refuse them.",
-)
+@_reading_options
 @signoff_options(required=False)
 @summary_option
 @click.pass_context
@@ -161,6 +174,40 @@ def _tell_import(result: ImportResult) -> None:
     if result.rejected:
         where = f" in {' and '.join(result.rejects_files)}" if result.rejects_files else ""
         say(f"Set {counted(result.rejected, 'entry', 'entries')} aside{where}, to mend and import.")
+
+
+@command("import-statement", "march.csv")
+@click.argument("file", type=PATH)
+@click.option("--dry-run", is_flag=True, help="Store nothing, and say how the file was read.")
+@click.option("--rebook", is_flag=True, help="Bring back lines that were reversed.")
+@_reading_options
+@by_option
+@click.option("--reason", metavar="TEXT", help="Why, for the record.")
+@summary_option
+def import_statement(file: Path, form: str, **options: Any) -> None:
+    """Book a bank statement, as the bank exports it to CSV or a workbook.
+
+    It changes no balance: report bank holds the books against it. Lines that are already booked are
+    skipped, so statements may overlap.
+    """
+    with open_ledger() as ledger:
+        result = ledger.import_statement(file, **options)
+    for text in result.notices:
+        notice(text)
+    if form == "json":
+        say_json(asdict(result))
+        return
+    if result.dry_run:
+        say("Dry run: nothing was stored. Without --dry-run, this would happen:")
+    moved = f"{result.money_in:,} in, and {result.money_out:,} out"
+    say(f"Read {result.first_day} to {result.last_day}: {moved}.")
+    if result.opening is not None:
+        say(f"The balance goes from {result.opening:,} to {result.closing:,}.")
+    say(f"Booked {counted(result.lines, 'line')}." if result.events else "Nothing new.")
+    if result.duplicates:
+        say(f"Skipped {counted(result.duplicates, 'duplicate')}.")
+    if not result.dry_run:
+        say(f"See: pitledger report bank --month {result.last_day[:7]}")
 
 
 @command("rebuild", "")

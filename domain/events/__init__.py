@@ -2,6 +2,7 @@
 
 from domain.events.acceptances import *
 from domain.events.approvals import *
+from domain.events.bank import *
 from domain.events.base import *
 from domain.events.cage import *
 from domain.events.cage_slips import *

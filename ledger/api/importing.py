@@ -15,7 +15,7 @@ from ledger.api.arguments import optional_path, optional_text, paths_of
 from ledger.session import Day, FilePath, Session
 
 if TYPE_CHECKING:
-    from ledger.results import ImportResult, Outcome
+    from ledger.results import ImportResult, Outcome, StatementResult
     from ledger.simulation.result import Simulation
 
 
@@ -107,6 +107,32 @@ class Importing:
             rejects=optional_path(rejects),
             rebook=rebook,
             expect_total=expect_total,
+        )
+
+    def import_statement(
+        self,
+        path: FilePath,
+        *,
+        dry_run: bool = False,
+        rebook: bool = False,
+        reason: str | None = None,
+        decimal_mark: str | None = None,
+        date_order: str | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        hidden_rows: str | None = None,
+        struck_out_rows: str | None = None,
+    ) -> "StatementResult":
+        """Book the lines of a bank statement that are not yet booked, all or nothing."""
+        from ledger.commands.importing.statement import import_statement
+        from ledger.reading import ReadOptions
+
+        options = ReadOptions(
+            decimal_mark, date_order, encoding, sheet, None, hidden_rows, struck_out_rows
+        )
+        signoff = sign_off(self._session.by, reason, None)
+        return import_statement(
+            self._session, Path(path), options, signoff, dry_run=dry_run, rebook=rebook
         )
 
     def book(self, rows: Iterable[Mapping[str, object]], *, source: str = "api") -> "ImportResult":

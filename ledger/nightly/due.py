@@ -45,6 +45,8 @@ def reports_due(
 
     closed = list(_months(first_closed_day(books.db) or first_open, first_open))
     up_to_date = set(memory.months) - {day[:7] for day in (*touched.days, *showing_merged)}
+    # A statement changes its months' bank reconciliation, and every later month's bridge.
+    up_to_date = {month for month in up_to_date if month < touched.bank_from[:7]}
     # Older packs may have been moved to an archive, so only the latest is put back.
     up_to_date -= {month for month in closed[-1:] if not is_complete(month)}
     moved_from = touched.moved_from[:7]

@@ -26,6 +26,7 @@ _MONTH_FOLDERS = "[0-9][0-9][0-9][0-9]-[0-9][0-9]"
 # The reports that only a month's pack has, with their options.
 _OF_A_MONTH: Mapping[str, Mapping[str, bool]] = {
     "tax": {},
+    "bank": {},
     "journal": {"summary": True, "no_opening": True},
 }
 
@@ -52,8 +53,10 @@ class ReportsFolder:
             draw = partial(self._ledger.report, kind.name, **_OF_A_MONTH.get(kind.name, {}))
             if kind.nightly and kind.applies(books):
                 self._of_a_day[kind.name] = self._of_a_month[kind.name] = draw
-            elif kind.name in _OF_A_MONTH:
+            elif kind.name in _OF_A_MONTH and kind.applies(books):
                 self._of_a_month[kind.name] = draw
+        if bank := self._of_a_month.get("bank"):  # a CSV file has no room for a report's notes
+            self._of_a_month["bank-bridge"] = partial(bank, bridge=True)
         return reports_due(books, memory, today, self._has_folder, self._is_complete)
 
     def write(self, due: Due, memory: Memory) -> Memory:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from domain.calendar import BEGINNING, shift_day
 from domain.entries.entries import Source
@@ -26,6 +26,9 @@ from ledger.reading.sheets.sheet import Read, Sheet
 from ledger.reading.sources.content import WORKBOOK_STARTS, Content, source_name
 from ledger.reading.sources.lines import Lines
 from ledger.reading.sources.text import open_text
+
+if TYPE_CHECKING:
+    from ledger.reading.sources.workbook import Workbook
 
 _LONGEST_HAND = timedelta(hours=12)
 
@@ -54,6 +57,37 @@ def naming_file(name: str) -> Iterator[None]:
         raise Refused(*(replace(p, file=p.file or name) for p in error.problems)) from None
     except OSError as error:
         raise file_error(error, name) from error
+
+
+class _TextFile:
+    def __init__(self, content: Content, reading: Reading, search: type[HeaderSearch]) -> None:
+        self._content, self._reading, self._search = content, reading, search
+        self._encoding = reading.options.encoding or encoding_of(content.start())
+
+    def has_several_logs(self) -> bool:
+        return False
+
+    def open(self, reports_progress: bool) -> Opened:
+        chunks = self._content.chunks(reports_progress=reports_progress)
+        lines = Lines(chunks, self._reading, self._encoding)
+        opened = open_text(lines, self._search(self._reading))
+        if opened is None:
+            raise refusal("the file is empty", "Give the whole file, with its header.")
+        return opened
+
+
+def row_source(
+    content: Content,
+    reading: Reading,
+    cleanup: ExitStack,
+    search: type[HeaderSearch] = HeaderSearch,
+) -> "_TextFile | Workbook":
+    """`search` finds the header, and so says what kind of sheet is wanted."""
+    if not next(content.chunks(), b"").startswith(WORKBOOK_STARTS):
+        return _TextFile(content, reading, search)
+    from ledger.reading.sources.workbook import Workbook
+
+    return Workbook(content, reading, cleanup, search)
 
 
 class CutRow(NamedTuple):
@@ -102,7 +136,8 @@ class InputFile:
             self._cleanup = cleanup.pop_all()
 
     def _read_head(self, cleanup: ExitStack) -> None:
-        self._open = self._opener(cleanup)
+        source = row_source(self._content, self._reading, cleanup)
+        self.is_one_of_several_sheets, self._open = source.has_several_logs(), source.open
         sheet, rows = self._sheet()
         if not (head := [*islice(rows, 1)]):
             self.notices.add("found a header, and no rows")
@@ -145,22 +180,3 @@ class InputFile:
 
     def _sheet(self, reports_progress: bool = False) -> tuple[Sheet, RawRows]:
         return open_sheet(self._open(reports_progress), self._reading, lambda: self._sheet()[1])
-
-    def _opener(self, cleanup: ExitStack) -> Callable[[bool], Opened]:
-        if not next(self._content.chunks(), b"").startswith(WORKBOOK_STARTS):
-            self._encoding = self._reading.options.encoding or encoding_of(self._content.start())
-            return self._open_text
-        from ledger.reading.sources.workbook import Workbook
-
-        book = Workbook(self._content, self._reading, cleanup)
-        self.is_one_of_several_sheets = book.has_several_logs()
-        book.choose_sheet()
-        return book.open
-
-    def _open_text(self, reports_progress: bool) -> Opened:
-        chunks = self._content.chunks(reports_progress=reports_progress)
-        lines = Lines(chunks, self._reading, self._encoding)
-        opened = open_text(lines, HeaderSearch(self._reading))
-        if opened is None:
-            raise refusal("the file is empty", "Give a play log or a count sheet, with its header.")
-        return opened

@@ -1,4 +1,4 @@
-"""Empty files to fill in: a play log, count sheets and a house file."""
+"""Empty files to fill in: a play log, count sheets, a bank statement and a house file."""
 
 import io
 from importlib.resources import files
@@ -8,6 +8,7 @@ from domain.entries.actions import ACTIONS
 from domain.entries.columns import Column
 from domain.problems import Problem, Refused, refusal
 from ledger.files.writing import file_error, make_folder, write_whole
+from ledger.reading.bank.header import STATEMENT
 from ledger.reading.layout import CHOICES_SHEET, Layout
 from ledger.reading.sheets.kinds import READERS
 
@@ -33,7 +34,7 @@ def write_templates(
     if form not in ("csv", "xlsx"):
         raise refusal(f"there is no template in the format {form}", "Give csv or xlsx.")
     empty = _empty_csv if form == "csv" else _empty_workbook
-    layouts = (layout for layout in READERS if cage or layout.name != "cage")
+    layouts = [*READERS, STATEMENT] if cage else [one for one in READERS if one.name != "cage"]
     contents = {
         folder / f"{layout.name}.{form}": empty(layout, _columns(layout, by_denomination))
         for layout in layouts

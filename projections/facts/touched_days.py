@@ -8,11 +8,12 @@ from domain.calendar import BEGINNING, FOREVER, Period
 from domain.rules.worklists import day_of_form
 from projections.books import Books
 from projections.models import recent
+from projections.models.bank import all_statements, days_of_lines_after
 from projections.models.days import first_open_day
 
 # Kinds of booking that belong to no day's play.
 _SETTINGS = ("casino", "clock", "table", "staff")
-_PAPERWORK = ("request", "merge", "filing", "login")
+_PAPERWORK = ("request", "merge", "filing", "login", *ev.BANK_KINDS)
 _ACTS_THAT_MOVE_NO_MONEY = ("resolution", "acceptance", "hand-gap")
 
 
@@ -20,6 +21,7 @@ class Touched(NamedTuple):
     moved_from: str  # the first day whose balances may have changed; every later day follows it
     days: Set[str]  # the days that show a changed entry, request or filing
     merged: Set[str]  # every id of each person who has gained or lost an id
+    bank_from: str = FOREVER  # the first day of any bank statement or line that has changed
 
 
 def touched_after(books: Books, position: int) -> Touched:
@@ -31,13 +33,15 @@ def touched_after(books: Books, position: int) -> Touched:
     for kind, act, posting_day in recent.activity_after(db, position):
         if kind not in _PAPERWORK and act not in _ACTS_THAT_MOVE_NO_MONEY:
             moved_from = min(moved_from, posting_day)
-        if kind in _SETTINGS:  # settings and new tables show in every open day
+        if kind in (*_SETTINGS, *ev.BANK_KINDS):  # these can show in any open day
             moved_from = min(moved_from, first_open_day(db))
     days = recent.days_of_entries_after(db, position, (*_SETTINGS, *_PAPERWORK))
     days |= recent.days_of_requests_after(db, position)
     filed_items = recent.labels_booked_after(db, position, "filing").values()
     days.update(filter(None, map(day_of_form, filed_items)))
-    return Touched(moved_from, days, _merged_after(books, position))
+    statements = (row.first_day for row in all_statements(db) if row.position > position)
+    bank_from = min([FOREVER, *statements, *days_of_lines_after(db, position)])
+    return Touched(moved_from, days, _merged_after(books, position), bank_from)
 
 
 def _merged_after(books: Books, position: int) -> set[str]:

@@ -3,6 +3,7 @@
 from projections.models import (
     acceptances,
     authors,
+    bank,
     days,
     file_lines,
     findings,
@@ -39,6 +40,7 @@ READ_MODELS = ReadModels(
     requests.MODEL,
     authors.MODEL,
     patrons.MODEL,
+    bank.MODEL,
 )
 
 

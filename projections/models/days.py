@@ -13,7 +13,7 @@ from domain.counts import cells_of
 from domain.house.house import House
 from domain.house.shifts import Shift
 from projections.models.findings import FINDINGS, IN_PERIOD, StoredFinding, findings_where
-from projections.models.register import BOOKINGS, ENTRIES
+from projections.models.register import BOOKINGS, ENTRIES, PAPERWORK
 from projections.models.totals import ACCOUNT_TOTALS
 from projections.store.database import Database, marks
 from projections.store.read_model import Changes, ReadModel, RevisedTable, StoredTable
@@ -165,10 +165,10 @@ def days_with_entries(db: Database, period: Period) -> Iterator[str]:
     """The gaming days that have an entry that still stands, found one index seek at a time."""
     statement = (
         "SELECT day FROM entries WHERE day >= ? AND day <= ? AND status <> 'reversed'"
-        " AND kind NOT IN ('retirement', 'merge', 'filing') ORDER BY day LIMIT 1"
+        f" AND kind NOT IN ('retirement', {marks(PAPERWORK)}) ORDER BY day LIMIT 1"
     )
     first = max(period.first, _FIRST_REAL_DAY)
-    while day := db.over(ENTRIES).value(statement, first, period.last):
+    while day := db.over(ENTRIES).value(statement, first, period.last, *PAPERWORK):
         yield day
         first = shift_day(day, 1)
 

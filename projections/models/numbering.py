@@ -1,8 +1,8 @@
 """Queries for where the simulator carries on from: the last day, and the last slip numbers."""
 
 from projections.models.markers import DEBT_MOVES
-from projections.models.register import ENTRIES
-from projections.store.database import Database
+from projections.models.register import ENTRIES, PAPERWORK
+from projections.store.database import Database, marks
 
 
 def highest_number(db: Database, table: str, kind: str) -> int:
@@ -19,6 +19,6 @@ def highest_marker_number(db: Database) -> int:
 
 def last_day_played(db: Database) -> str | None:
     """Reversed entries count, as their hand ids and refs are taken. Paperwork moves no chips."""
-    statement = "SELECT MAX(day) FROM entries WHERE kind NOT IN ('merge', 'filing', 'acceptance')"
-    day: str | None = db.over(ENTRIES).value(statement)
+    statement = f"SELECT MAX(day) FROM entries WHERE kind NOT IN ('acceptance', {marks(PAPERWORK)})"
+    day: str | None = db.over(ENTRIES).value(statement, *PAPERWORK)
     return day

@@ -17,6 +17,8 @@ from projections.store.read_model import Changes, ReadModel, RevisedTable, Store
 
 _IRREVERSIBLE_KINDS = ("casino", "clock", "table", "close", "staff", "request", "login")
 
+PAPERWORK = ("merge", "filing", *ev.BANK_KINDS)  # entries that are no part of a day's business
+
 
 def floor_kinds() -> tuple[str, ...]:
     """The kinds of entry that files bring from a day's business."""
@@ -32,6 +34,7 @@ def entry_kinds() -> tuple[str, ...]:
         "retirement",
         "merge",
         "filing",
+        *ev.BANK_KINDS,
     )
 
 
@@ -219,7 +222,8 @@ def numbered_hands_around(
 
 
 def has_entries(db: Database) -> bool:
-    return db.over(ENTRIES).value("SELECT 1 FROM entries LIMIT 1") is not None
+    statement = f"SELECT 1 FROM entries WHERE kind NOT IN ({marks(ev.BANK_KINDS)}) LIMIT 1"
+    return db.over(ENTRIES).value(statement, *ev.BANK_KINDS) is not None
 
 
 def had_entries_between(db: Database, first: str, last: str, position: int) -> bool:

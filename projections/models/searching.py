@@ -1,17 +1,18 @@
 """The queries behind the search box."""
 
 from domain.calendar import BEGINNING
-from projections.models.register import ENTRIES, EntryRow
+from projections.models.register import ENTRIES, PAPERWORK, EntryRow
 from projections.models.totals import PLAYERS
-from projections.store.database import Database
+from projections.store.database import Database, marks
 
 
 def last_day_with_entries(db: Database, up_to: str) -> str | None:
     day: str | None = db.over(ENTRIES).value(
         "SELECT day FROM entries WHERE day > ? AND day <= ? AND status <> 'reversed'"
-        " AND kind NOT IN ('retirement', 'merge', 'filing') ORDER BY day DESC LIMIT 1",
+        f" AND kind NOT IN ('retirement', {marks(PAPERWORK)}) ORDER BY day DESC LIMIT 1",
         BEGINNING,
         up_to,
+        *PAPERWORK,
     )
     return day
 

@@ -15,6 +15,7 @@ from domain.problems import refusal, suggestion
 from domain.registry import Registry
 from domain.steps import Parameter
 from projections.books import Books
+from projections.models.bank import has_statements
 from projections.models.cages import has_checks, has_slips
 from projections.models.markers import has_markers
 from projections.report import Option, Report, TableOption
@@ -91,6 +92,7 @@ REPORTS = Registry(
         nightly="book",
         applies=lambda books: bool(books.house.cages),
     ),
+    ReportType("bank", ".cage.bank:bank_report", applies=lambda books: has_statements(books.db)),
     ReportType("statement", ".accounts.statement:statement", example=Parameter("player", "P5")),
     ReportType("trial-balance", ".accounts.trial_balance:trial_balance", nightly="book"),
     ReportType("journal", ".accounts.journal:journal", None),

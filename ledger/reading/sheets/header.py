@@ -43,6 +43,7 @@ class Opened(NamedTuple):
     rows: RawRows
     separator: str = ""
     continues: bool = False  # whether the header is that of the file before
+    titles: Sequence[RawRow] = ()  # the lines above the header
 
 
 class HeaderSearch:
@@ -77,12 +78,15 @@ class HeaderSearch:
         titles = [cells for _, cells, _ in self.titles] if self.reading.source.sha256 else []
         return stated_in(titles, self.reading.shift_names)
 
-    def failure(self) -> Refused:
+    def not_found(self) -> Refused:
         starts = (f"a {kind.title} with {','.join(kind.written[:7])}" for kind in READERS)
-        error = refusal(
+        return refusal(
             "found no header of a play log or a count sheet",
             f"Start {' and '.join(starts)}; or map other names under [columns] in the house file.",
         )
+
+    def failure(self) -> Refused:
+        error = self.not_found()
         for line, cells, text in self.titles:
             if len(_RUN_TOGETHER.findall("".join(cells[:1]))) > 1:
                 cause = "each line is in a single cell, separators and all"

@@ -47,6 +47,12 @@ Values = dict[str, Any]  # of a row's cells, by column
 Read = Entry | Rejected
 
 
+def unguarded(cell: str) -> str:
+    """A cell without the marks by which an export keeps it as text, as in ="007"."""
+    guarded = _GUARDED.fullmatch(cell)
+    return guarded[1] or guarded[2] or "" if guarded else cell
+
+
 def cut_line() -> Refused:
     return refusal(
         "the line seems to be cut off",
@@ -132,8 +138,7 @@ class Sheet:
         return (cents := self.read_amount(amount)) and sign * cents
 
     def _read_figure(self, text: str) -> int | None:
-        guarded = _GUARDED.fullmatch(text)
-        return self._read_signed(guarded[1] or guarded[2] or "" if guarded else text)
+        return self._read_signed(unguarded(text))
 
     def stored_time(self, named: dict[str, str], line: int) -> str:
         return self.clock.stored_time(self._time_text(named), named.get("table", ""), line)
@@ -185,8 +190,7 @@ class Sheet:
         named = self.header.cells_by_column(cells)
         joined = "".join(cells)
         for column in self._unguarded if "=" in joined or "'" in joined else ():
-            if text := _GUARDED.fullmatch(named[column]):
-                named[column] = text[1] or text[2] or ""
+            named[column] = unguarded(named[column])
         if "day" in self.header.layout.by_name:
             return self._with_count_headings(named, line)
         if self._is_dated_above and has_only_time_of_day(named["time"]):

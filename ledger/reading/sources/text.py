@@ -60,7 +60,7 @@ def _open_below(
             if inner != text:
                 notice("took off the quotes around each whole line")
                 lines.numbered = ((number, unwrapped(row)) for number, row in lines.numbered)
-            return Opened(header, delimited_rows(lines, separator), separator)
+            return Opened(header, delimited_rows(lines, separator), separator, titles=search.titles)
     return None
 
 

@@ -63,8 +63,11 @@ class _Log(NamedTuple):
 class Workbook:
     """Keeps the cells in a temporary file, so that an open workbook holds no memory."""
 
-    def __init__(self, content: Content, reading: Reading, cleanup: ExitStack) -> None:
-        self._content, self._reading = content, reading
+    def __init__(
+        self, content: Content, reading: Reading, cleanup: ExitStack, search: type[HeaderSearch]
+    ) -> None:
+        self._content, self._reading, self._search = content, reading, search
+        self._is_sheet_chosen = False
         self._spool = cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115 (cleanup closes it)
         _unpack(content, self._spool)
         tabs: list[_Tab] = []
@@ -78,16 +81,19 @@ class Workbook:
         self._tabs = [tab for tab in tabs if tab.batches and tab.name != CHOICES_SHEET]
 
     def has_several_logs(self) -> bool:
-        logs = (self._log_in(tab, HeaderSearch(self._reading)) for tab in self._tabs)
+        logs = (self._log_in(tab, self._search(self._reading)) for tab in self._tabs)
         return len(self._tabs) > 1 and sum(bool(log and log.has_rows) for log in logs) > 1
 
-    def choose_sheet(self) -> None:
+    def _choose_sheet(self) -> None:
         self._log = self._choose(self._reading.options.sheet)
         self._has_times_of_day = any(type(v) is datetime for _, row in self._body() for v in row)
         self._swapped = self._swapped_dates()
         self._describe()
+        self._is_sheet_chosen = True
 
     def open(self, reports_progress: bool) -> Opened:
+        if not self._is_sheet_chosen:
+            self._choose_sheet()
         header, typed = self._log.header, self._body(reports_progress)
         if self._has_times_of_day:
             typed = ((line, [*map(_at_midnight, values)]) for line, values in typed)
@@ -95,9 +101,8 @@ class Workbook:
         rows = (_text_row(line, values, len(header.names), amounts, used) for line, values in typed)
         tab = self._log.tab
         mended = self._mended(rows) if self._swapped or tab.merged else rows
-        return Opened(
-            header, self._as_seen(mended) if tab.hidden_rows or tab.struck_out else mended
-        )
+        seen = self._as_seen(mended) if tab.hidden_rows or tab.struck_out else mended
+        return Opened(header, seen, titles=self._log.search.titles)
 
     def _as_seen(self, rows: RawRows) -> RawRows:
         """A hidden row may be cancelled or only filtered out, so a person has to say which."""
@@ -223,7 +228,7 @@ class Workbook:
                     f" one of: {', '.join(tab.name for tab in self._tabs)}.",
                 ),
             )
-        searches = [HeaderSearch(self._reading) for _ in tabs]
+        searches = [self._search(self._reading) for _ in tabs]
         logs = [log for pair in zip(tabs, searches, strict=True) if (log := self._log_in(*pair))]
         filled = [log for log in logs if log.has_rows]
         if len(filled) > 1:
@@ -235,7 +240,7 @@ class Workbook:
         near_misses = [search for search in searches if search.near_miss and search not in headed]
         if filled or (logs and not near_misses):
             return (filled or logs)[0]
-        nearest = (near_misses or searches or [HeaderSearch(self._reading)])[0]
+        nearest = (near_misses or searches or [self._search(self._reading)])[0]
         problems = [*nearest.failure().problems]
         if hidden := [tab for tab in self._tabs if tab.is_hidden and not wanted]:
             problems.append(

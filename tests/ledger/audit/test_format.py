@@ -375,6 +375,11 @@ GOLDEN = [
     ),
     ("PlayersMerged", '"player":"417","into":"00417"'),
     ("ItemFiled", '"player":"P1","about":"in","amount":9,"ref":"R"'),
+    ("BankLineRead", '"date":"2026-03-02","amount":-9,"description":"CHECK","ref":"7"'),
+    (
+        "BankStatementRead",
+        '"first":"2026-03-01","last":"2026-03-31","opening":9,"closing":-1,"states_period":true',
+    ),
     ("RequestApproved", '"first":7'),
     ("RequestDeclined", '"reason":"r"'),
     ("StepSigned", '"signature":"AQ=="'),

@@ -1,0 +1,88 @@
+"""What the bank statement and the books disagree about.
+
+A slip or a line has seven days of statement in which to find its match. A tie is listed at once.
+A statement usually comes after its days have closed, so the row for a closed day holds the first
+open day instead, as a late entry's does. No figure of a closed day changes.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from domain.calendar import Period, shift_day
+from domain.ids import label_key
+from domain.money import dollars
+from domain.rules.bank.bridge import Break
+from domain.rules.bank.matching import DAYS_BY_AMOUNT, Matching, days_between, refs_of
+from domain.rules.bank.records import BankLine, BankSlip
+from domain.rules.status.rows import StatusRow, row_id
+
+_MOST_SLIPS_NAMED = 4
+
+
+def tie_id(line: BankLine) -> str:
+    return row_id("B", line.day, "tie", line.entry)
+
+
+def unmatched_id(item: BankLine | BankSlip) -> str:
+    return row_id("B", item.day, item.entry, item.cents)
+
+
+def bank_items(matching: Matching, covered: Period) -> Iterator[StatusRow]:
+    due_by = shift_day(covered.last, -DAYS_BY_AMOUNT)
+    tied = {slip for slips in matching.ties.values() for slip in slips}
+    lines = [line for line in matching.lines if line not in matching.ties]
+    slips = [slip for slip in matching.slips if slip not in tied and slip.day >= covered.first]
+    yield from (_tie(line, choices) for line, choices in matching.ties.items())
+    by_ref = {ref: line for line in lines for ref in refs_of(line)}
+    for slip in slips:
+        if slip.day <= due_by:
+            yield _missing_at_bank(slip, by_ref.get(label_key(slip.ref or "")), covered.last)
+    yield from (_not_in_books(line) for line in lines if line.day <= due_by)
+
+
+def balance_breaks(breaks: Iterable[Break]) -> Iterator[StatusRow]:
+    for earlier, later, cents in breaks:
+        yield StatusRow(
+            row_id("B", later.first, later.entry, cents),
+            later.first,
+            None,
+            cents,
+            f"the statement from {later.first} opens with {dollars(abs(cents)):,}"
+            f" {'more' if cents > 0 else 'less'} than the lines since {earlier.first} lead to",
+            "import any statement that is missing between them. If this one is of another"
+            f" account, reverse {later.entry} and its lines",
+        )
+
+
+def _told(line: BankLine) -> str:
+    named = " ".join(filter(None, (line.description, line.ref and f"(ref {line.ref})")))
+    return f"the bank's line {named}" if named else "a line of the bank's"
+
+
+def _tie(line: BankLine, slips: list[BankSlip]) -> StatusRow:
+    named = [f"{slip.entry} of {slip.day}" for slip in slips[:_MOST_SLIPS_NAMED]]
+    if len(slips) > _MOST_SLIPS_NAMED:
+        named.append(f"{len(slips) - _MOST_SLIPS_NAMED} more")
+    rival = ", but so could another line" if len(slips) == 1 else ""
+    detail = f"{_told(line)} could be {' or '.join(named)}{rival}"
+    advice = f"accept this row to pair the line with {'that slip' if rival else 'the oldest one'}"
+    return StatusRow(tie_id(line), line.day, None, line.cents, detail, advice)
+
+
+def _missing_at_bank(slip: BankSlip, same_ref: BankLine | None, last: str) -> StatusRow:
+    detail = f"{slip.entry} is not on the bank statement after {days_between(slip.day, last)} days"
+    advice = "ask the bank, and check that no statement is missing"
+    if same_ref and (same_ref.cents > 0) == (slip.cents > 0):
+        detail += f". On {same_ref.day} the bank has this ref for {dollars(same_ref.cents):,}"
+        advice = "if the slip is wrong, reverse it and import the right one"
+    elif slip.cents < 0:
+        advice = "if this is a check that has not been cashed yet, accept this row"
+    return StatusRow(unmatched_id(slip), slip.day, None, slip.cents, detail, advice)
+
+
+def _not_in_books(line: BankLine) -> StatusRow:
+    fee = " (a bank fee is a paid-out with the tender check)" if line.cents < 0 else ""
+    return StatusRow(
+        *(unmatched_id(line), line.day, None, line.cents),
+        f"no slip matches {_told(line)}",
+        f"import its slip{fee}, or accept this row if the money is not the cage's",
+    )
