@@ -77,5 +77,4 @@ def _flows_and_standing(books: Books, period: Period) -> tuple[Flows, Flows]:
     return flows, flows if period.first == BEGINNING else Flows(books.db, up_to(period.last))
 
 
-jackpots = jackpot_balances
-BALANCES = {"players": players, "tables": tables, "jackpots": jackpots}
+BALANCES = {"players": players, "tables": tables, "jackpots": jackpot_balances}

@@ -2,9 +2,9 @@
 
 from domain.calendar import Period
 from domain.money import dollars
+from domain.rules.awards import PlayerAward
 from domain.rules.worklists import tax_to_withhold
 from projections.books import Books
-from projections.facts.awards import PlayerAward
 from projections.facts.worklists import controls_on, large_payouts, w2g_wins
 from projections.report import Column, Report, Value, money, tabulate
 from projections.reports.cage.forms import FORM_COLUMNS, form_cells

@@ -25,6 +25,7 @@ from projections.models.patrons import MERGE
 from projections.models.totals import up_to
 from projections.report import Column, Report, Value
 from projections.reports.accounts import balances
+from projections.reports.accounts.jackpots import jackpot_balances
 from projections.reports.review.findings import ListedFinding, findings_report
 
 MOST_NAMED = 20  # bookings, for each figure
@@ -138,7 +139,7 @@ def figures_at(books: Books, period: Period, touched: TouchedRows) -> FiguresAtM
     reports = {
         "players": by("player", balances.players(books, period)),
         "tables": by("table", balances.tables(books, period)),
-        "jackpots": by("table", balances.jackpots(books, period)),
+        "jackpots": by("table", jackpot_balances(books, period)),
         "counts": _counts(books, touched.counted_days),
         "findings": by("id", findings_report(found, period)),
     }

@@ -132,6 +132,13 @@ def test_a_late_hand_at_one_table_restates_a_closed_award_at_another(won):
     won.require_sound()
 
 
+def test_a_past_moment_shows_the_fund_before_another_tables_file_came(won):
+    before, position = won.movements(), won.ledger.position
+    won.play(hand("DY2", 2, f"{FIRST} 20:02", LOSS))
+    assert won.movements(as_of=position) == before != won.movements()
+    assert won.funds(as_of=position) == {"Big": "200.40 0.00"}
+
+
 def test_a_count_that_is_out_is_traced_to_the_reserve_or_to_a_table(room):
     room.set_up(SHARED)
     room.play(hand("DY1", 1, f"{FIRST} 20:00", LOSS), hand("DY1", 1, f"{SECOND} 20:00", LOSS))
