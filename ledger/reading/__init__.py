@@ -1,6 +1,7 @@
 """Reads play logs and count sheets, in the forms that people save them in, into entries.
 
-bytes (content, feed) → lines → cells (delimited, keyed, workbook) → entries (kinds)
+sources/ turns a file into rows of cells. sheets/ turns those rows into entries, and asks values/
+what each cell says. input_file.py, feed.py and records.py are the three ways in.
 """
 
 from ledger.reading.feed import follow

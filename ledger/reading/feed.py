@@ -44,7 +44,7 @@ Stop = Callable[[], bool]
 
 
 class _Stopped(Exception):
-    """Unwinds the readers without their taking a half-written line for the last one."""
+    """Stops the readers in such a way that they do not book a half-written line."""
 
 
 class _Replaced(Exception):
@@ -62,7 +62,7 @@ def follow(
 
 
 def _entries(path: Path | str, reading: Reading, stop: Stop) -> Iterator[Read]:
-    """A file that is emptied and goes on with no header, as copytruncate leaves it, is one feed."""
+    """Log rotation may empty the file, which then goes on with no header. It is still one feed."""
     opened: Opened | None = None
     reader: SheetReader | None = None
     was_replaced = False

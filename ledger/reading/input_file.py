@@ -114,7 +114,7 @@ class RefusedFile(Refused):
 
 
 class InputFile:
-    """Making one reads the file's head, and refuses a file that is wrong as a whole."""
+    """Opening a file reads its header, and refuses the file if it is wrong as a whole."""
 
     def __init__(self, path: Path | str, house: House, options: ReadOptions) -> None:
         with ExitStack() as cleanup:

@@ -1,4 +1,4 @@
-"""What a user may say to settle a file that can be read two ways, and what is said back."""
+"""The options that settle a file which reads two ways, and the notes on what was assumed."""
 
 import io
 from dataclasses import dataclass, field, replace
@@ -65,7 +65,7 @@ class Reading:
 
     @property
     def settings(self) -> Casino:
-        """Those in force today. A mapping or a mark may still be waiting for its first day."""
+        """The settings in force today, since a new mapping or mark may not have begun yet."""
         calendar = self.house.casino.calendar
         return self.house.casino_on(calendar.gaming_day(datetime.now(UTC)))
 

@@ -46,7 +46,7 @@ class Rejects:
         return self
 
     def __exit__(self, kind: object, *_: object) -> None:
-        # The caller's own error is not passed on as it is: whole_file would blame the file.
+        # whole_file would report the caller's error as a fault of the rejects file, so hide it.
         self._cleanup.__exit__(*((_Abandoned, _Abandoned(), None) if kind else (None, None, None)))
 
     def add(self, entry: Entry | Rejected, problems: Iterable[Problem]) -> None:

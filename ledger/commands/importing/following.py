@@ -112,7 +112,7 @@ class Follower:
         with open_writer(self._session) as writer:
             self._require_same_clock(writer.house)
             intake = Intake(writer, signoff=self._signoff)
-            self._set_aside(list(intake.take(entries)))  # first, so that no row is in neither
+            self._set_aside(list(intake.take(entries)))  # before the commit, to lose no row
         booked = intake.result()
         for name in _TALLIES:
             setattr(self._result, name, getattr(self._result, name) + getattr(booked, name))

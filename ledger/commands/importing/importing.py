@@ -48,7 +48,7 @@ _Chunk = list[Read | Prepared]
 
 
 class _Read(NamedTuple):
-    """A stretch of reading."""
+    """What the reader hands over at a time: some entries, or the notes at the end of a file."""
 
     bytes_done: int
     bytes_in_all: int
@@ -78,7 +78,7 @@ def import_files(
         check_rejects_path(rejects, files)
         refuse_to_put_rejects_over_input(rejects, session)
         set_aside = Rejects(rejects)
-    # The rejects file is in place before the commit, so that no row is ever in neither.
+    # The rejects file is written before the commit, so that a crash can lose no row.
     with open_writer(session, keep=not dry_run) as writer, set_aside or nullcontext():
         if rebook and not dry_run:
             refuse_if_staffed(staff_now(writer.journal.log))
@@ -215,7 +215,7 @@ def _read_in_order(
     surveys: bool,
     has_options: bool,
 ) -> Iterator[_Read]:
-    """Hands after a table's last booked day are ruled on as well. The rest may be duplicates."""
+    """Also rules on each hand after its table's last booked day. Earlier ones may be duplicates."""
 
     def ready(entry: Read | Prepared) -> Read | Prepared:
         if isinstance(entry, Hand) and entry.day > booked_to[entry.table]:

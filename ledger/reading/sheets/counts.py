@@ -79,7 +79,7 @@ class CountReader(CountSheetReader):
         return cells
 
     def _check_one_shift(self, table: str, day: str, shift: str, cells: Iterable[str]) -> None:
-        """With no shifts, a second shift's count would pass for the first's duplicate."""
+        """If the house has no shifts, a second shift's count would be taken for a duplicate."""
         self.sheet.notice(
             "took each row for a whole day's count, since the house file has no shifts;"
             " if the day has other counts, add shifts under [casino] and run setup"

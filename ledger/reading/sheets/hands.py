@@ -105,7 +105,7 @@ class OpenHands:
         return stray
 
     def spoil_all(self, line: int, text: str) -> OpenHand | None:
-        """A line that names no hand may be part of any that is open. Gives the latest."""
+        """A line that names no hand could belong to any open hand. Returns the newest of them."""
         *others, latest = self.by_key.values() or [None]
         error = refusal(f"line {line} cannot be read, and may be part of this hand", "Mend it.")
         for hand in others:

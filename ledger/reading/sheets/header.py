@@ -17,7 +17,7 @@ from ledger.reading.sheets.kinds import READERS
 from ledger.reading.sheets.labels import stated_in
 from ledger.reading.values.dating import ZONE_NAME, zone_named
 
-_MAPPED, _OWN_NAME, _OTHER_NAME, _WITH_REMARK = range(4)  # the lower claim to a column wins
+_MAPPED, _OWN_NAME, _OTHER_NAME, _WITH_REMARK = range(4)  # of two headings, the lower rank wins
 _LEAST_NAMES_IN_A_HEADER = 3
 _MAY_COME_TWICE = ("gaming_date", "time_zone", "count_time")  # the first is read
 _REMARK = re.compile(r"[(\[](?:in )?([^)\]]+)[)\]]\Z")  # a zone or a format, after a heading
@@ -154,7 +154,7 @@ def _claims(
             if layout.by_name[column].holds == "amount" and _is_not_money(name, vendor_names):
                 continue
             if column == "date" and known.get(key, claim)[0] == "gaming_date":
-                column = "gaming_date"  # mapped so when that was the only way to read it
+                column = "gaming_date"  # older house files had to map it to date
             claims.setdefault(column, []).append((rank, place))
         elif "time" in layout.by_name:
             column, _ = known.get(name_key(_zone_in(name)[0]), ("", 0))

@@ -32,6 +32,11 @@ _Sums = Counter[tuple[str, int]]  # by which rows are meant, and by the column's
 _EVERY_ROW, _WITH_LEFT_OUT = "", "\0"  # any other rows are those of one action
 
 
+def may_be_margin(text: str) -> bool:
+    """A quick look, since nearly every row of a long log starts with its time."""
+    return not text[:1].isdigit() or bool(TOTAL_WORD.search(text))
+
+
 class _Totals(NamedTuple):
     wrong_totals: dict[int, list[Problem]]  # by the line of the totals row
     rows_in_doubt: dict[int, list[Problem]]  # by the line of each row above a wrong total

@@ -18,7 +18,7 @@ from ledger.reading.cells import Memo, RawRows, Unended, read_note
 from ledger.reading.layout import Layout
 from ledger.reading.limits import MOST_HAND_ROWS
 from ledger.reading.sheets.hands import OpenHand, OpenHands, row_values
-from ledger.reading.sheets.margins import TOTAL_WORD
+from ledger.reading.sheets.margins import TOTAL_WORD, may_be_margin
 from ledger.reading.sheets.sheet import Read, Rejected, Sheet, SheetReader, Values, cut_line
 from ledger.reading.values.actions import checked_amount, closing_actions, usual_shapes
 from ledger.reading.values.cards import CARDS
@@ -59,7 +59,7 @@ class PlayReader(SheetReader):
     def values_of(entry: Hand | Slip) -> list[Values]:
         if isinstance(entry, Hand):
             return [row_values(row, entry.table, entry.label) for row in entry.rows]
-        # Without its place among like slips, the second would come back as the first's duplicate.
+        # Like slips with no ref are numbered, or the second would come back as a duplicate.
         repeat = str(entry.repeat) if entry.repeat > 1 else ""
         return [row_values(entry.row, entry.table, "") | {"repeat": repeat, **entry.details}]
 
@@ -78,7 +78,8 @@ class PlayReader(SheetReader):
         ids, players, label_keys, holdings = (m.known for m in (IDS, PLAYERS, _KEYS, CARDS))
         hands, hours = self._hands.by_key, sheet.clock.hours
         # A jackpot payout may have a tender, which this loop does not read.
-        shapes = {shape for shape in usual_shapes() if shape[0] not in slip_kinds()}
+        with_tender = slip_kinds() if "tender" in places else ()
+        shapes = {shape for shape in usual_shapes() if shape[0] not in with_tender}
         closing = closing_actions()
         for line, cells, text in rows:
             try:
@@ -128,7 +129,7 @@ class PlayReader(SheetReader):
         sheet = self.sheet
         if sheet.is_filler(cells):
             return None
-        if sheet.margins.is_margin(cells):
+        if may_be_margin(text) and sheet.margins.is_margin(cells):
             problems = sheet.margins.problems_of_totals(line, text)
             return (
                 Rejected(problems, [{"note": text}], "play", [line], sheet.source)
@@ -148,10 +149,10 @@ class PlayReader(SheetReader):
         if row:
             return self._sound(row, values, named, text)
         kept = sheet.kept(named, {} if flaw else values)
-        if flaw:  # its cells are not to be trusted, so that only mending can bring the row back
+        if flaw:  # its cells cannot be trusted, so the row is kept in the note for retyping
             kept = {name: kept.get(name, "") for name in ("time", "table", "hand")} | {"note": text}
         if flaw or not values.keys() & {"time", "action"}:
-            errors = [flaw or errors[0]]  # hardly a row at all, so that one message is enough
+            errors = [flaw or errors[0]]  # one message is enough for a line that is hardly a row
         problems = [p for error in errors for p in sheet.problems(error, line, text)]
         if hand := self._home_of_bad_row(line, text, values, kept):
             self._hands.add_bad(hand, kept, problems)
@@ -224,7 +225,7 @@ class PlayReader(SheetReader):
         """A file of slips may lack columns, until a row needs one."""
         declared, header = ACTIONS[action], self.sheet.header
         needs = {
-            # With no table it would pass for the cage's, so no unknown column may be the table.
+            # A slip with no table is the cage's. Refuse if an unknown column may hold its table.
             "table": declared.needs_table or (declared.at_table and header.ignored),
             "hand": action not in slip_kinds(),
             "player": declared.cells.get("player"),

@@ -1,4 +1,4 @@
-"""One file's rows, with what it takes to read their cells."""
+"""One file's rows, and the readers for each kind of cell in them."""
 
 import re
 from abc import ABC, abstractmethod
@@ -15,7 +15,7 @@ from domain.spelling import plain_id
 from ledger.reading.cells import Broken, LeftOut, Memo, RawRows, Unended, clean_cells, read_note
 from ledger.reading.layout import REJECTS_ONLY, Header, Layout
 from ledger.reading.options import Reading
-from ledger.reading.sheets.margins import TOTAL_WORD, Margins
+from ledger.reading.sheets.margins import Margins, may_be_margin
 from ledger.reading.values.actions import read_action
 from ledger.reading.values.amounts import AmountReader, shows_cents, split_sign
 from ledger.reading.values.cards import CARDS
@@ -78,7 +78,8 @@ class Sheet:
         self.margins = Margins(header, reading, reread, self._read_figure)
         self._reread = reread
         self._met_short_row = False
-        # Rejects are written with points, which says nothing of the amounts that were refused.
+        # We wrote a rejects file's clean amounts ourselves, so they cannot show the decimal mark
+        # of the amounts that were refused.
         self._amount_reader = AmountReader(
             options.decimal_mark, self.notice, self._all_amounts(), not header.is_of_rejects
         )
@@ -212,7 +213,7 @@ class Sheet:
         return named
 
     def flaw(self, cells: list[str]) -> Refused | None:
-        """Why a row's cells may not be under their own headings, or not be whole."""
+        """Why a row cannot be trusted: its cells have shifted, it is cut off, or it is in doubt."""
         if isinstance(cells, Broken):
             return cells.error
         width = len(self.header.names)
@@ -258,16 +259,15 @@ class Sheet:
         last, places = len(cells) - 1, self.header.amount_places
         if last not in places or not cells[last].strip() or shows_cents(cells[last]):
             return False
-        # An amount without cents ends the line. That is believable only where others lack them.
+        # The line ends in an amount with no cents. If every other amount has cents, it was cut.
         others = [cells[place] for place in places if place < last and cells[place].strip()]
         return not self._amount_reader.met_amount_without_cents and all(map(shows_cents, others))
 
     def all_rows(self) -> Iterator[tuple[int, dict[str, str]]]:
-        """Every row from the top. None, in a feed."""
+        """Every row from the top. A feed cannot be read twice, and gives no rows."""
         for line, cells, text in self._reread() if self._reread else ():
-            may_be_margin = not text[:1].isdigit() or TOTAL_WORD.search(text)
             if type(cells) not in (Broken, LeftOut) and not (
-                may_be_margin and self.margins.is_margin(cells)
+                may_be_margin(text) and self.margins.is_margin(cells)
             ):
                 yield line, self.named_cells(cells, line)
 

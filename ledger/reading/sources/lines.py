@@ -17,7 +17,7 @@ def overlong_line() -> Refused:
 
 
 class Lines:
-    """A line over the limit comes early and clipped, still over it; its remainder is dropped."""
+    """An overlong line is given as soon as it passes the limit, and the rest of it is dropped."""
 
     def __init__(self, chunks: Iterable[bytes], reading: Reading, encoding: str | None) -> None:
         """With no encoding, the first chunk to arrive shows which it is."""

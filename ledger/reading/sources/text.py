@@ -18,7 +18,7 @@ _STATED_SEPARATOR = re.compile(r'"?sep=([^\w"])"?[,;\t]*\s*', re.IGNORECASE)  # 
 
 
 def open_text(lines: Lines, search: HeaderSearch, before: Opened | None = None) -> Opened | None:
-    """None for a file with nothing in it. With no header, it carries on the file `before` it."""
+    """Returns None for an empty file. A file with no header continues the feed `before` it."""
     reading, separators = search.reading, "".join(SEPARATORS)
     for line, text in lines.numbered:
         if not text.strip(' ,;\t|"'):

@@ -134,7 +134,7 @@ class Workbook:
         return Doubted(cells, refusal(f"this row is {state}", remedy))
 
     def _mended(self, rows: RawRows) -> RawRows:
-        """A merged cell speaks for each of its rows, unless that would repeat money or a ref."""
+        """Copies a merged cell into each of its rows, except an amount or a ref."""
         header = self._log.header
         once_only = {header.places[column] for column in header.holding("ref")} | {
             *header.amount_places
@@ -154,7 +154,7 @@ class Workbook:
             yield line, Doubted(cells, doubt) if doubt and type(cells) is list else cells, text
 
     def _swapped_dates(self) -> dict[int, Refused]:
-        """Opening 12/03 and 13/03 in the other order makes a wrong date of one, and text of one."""
+        """A month-first spreadsheet reads 12/03 as 3 December, but has to leave 13/03 as text."""
         places = [self._log.header.places[c] for c in self._log.header.holding("time", "day")]
         typed: dict[int, date] = {}
         left_as_text: dict[date, str] = {}
@@ -294,7 +294,7 @@ def _text_row(
 
 
 def _at_midnight(value: object) -> object:
-    """The parser gives midnight as a bare date. Among other times, that is what it means."""
+    """The parser gives midnight as a bare date, so in a sheet of times a date is midnight."""
     return datetime.combine(value, time()) if type(value) is date else value
 
 

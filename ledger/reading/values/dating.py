@@ -69,7 +69,7 @@ class Dating:
         self._is_calendar = self._dates == "calendar"
 
     def joined_where_plain(self, rows: RawRows) -> RawRows:
-        """Puts a date that means the same however it is taken into the time, which is quicker."""
+        """For speed, joins each date to its time where the date can have only one meaning."""
         date_place, time_place = self._header.places["date"], self._header.places["time"]
         for row in rows:
             _, cells, _ = row
@@ -166,7 +166,7 @@ class Dating:
         )
 
     def _survey(self, rows: Iterable[Named]) -> None:
-        """Only where a table's rows change date, or cross the day's start, can they tell."""
+        """Looks at the rows where a table changes date or crosses the start of the gaming day."""
         before: dict[str, tuple[object, Named]] = {}
         for row in rows:
             table, time = row.get("table", ""), row["time"]

@@ -40,7 +40,7 @@ def _checked(text: str) -> str:
 
 def read_id(text: str) -> str:
     if USUAL_ID.fullmatch(text):
-        return str(text)  # and not a cell's own kind of text, which cannot be stored
+        return str(text)  # a plain str, since a subclass such as Number cannot be stored
     name = _checked(plain_id(text))
     if _ERROR.fullmatch(name):
         raise refusal(

@@ -249,7 +249,7 @@ def _say_the_order(one: str, other: str) -> str:
 
 
 def _may_start_with_year(text: str) -> bool:
-    """No, only for a short date that would then be impossible, or further from today."""
+    """False only if a short date, read year first, is impossible or further from today."""
     if not (short := _ALL_TWO_DIGITS.fullmatch(text)) or not short[2].isdigit():
         return True
     first, month, last = map(int, short.groups())
