@@ -12,7 +12,7 @@ CellKind = Literal[
 
 
 @dataclass(frozen=True)
-class Column:
+class SheetColumn:
     name: str
     holds: CellKind  # which says how its cells are read
     other_names: str = ""  # other headings that mean the same, separated by commas
@@ -21,21 +21,21 @@ class Column:
     is_signed: bool = False  # whether its amounts may be negative
 
 
-DAY = Column("day", "day", "date")
+DAY = SheetColumn("day", "day", "date")
 _GAMING = "gaming day, gaming dt, game date, business date, business day, trading date, trading day"
-GAMING_DATE = Column("gaming_date", "day", f"{_GAMING}, trade date", is_written=False)
-TABLE = Column("table", "table", "table id, table no, table number, table name, tbl")
-NOTE = Column("note", "text", "notes, comment, comments, memo, remark, remarks")
+GAMING_DATE = SheetColumn("gaming_date", "day", f"{_GAMING}, trade date", is_written=False)
+TABLE = SheetColumn("table", "table", "table id, table no, table number, table name, tbl")
+NOTE = SheetColumn("note", "text", "notes, comment, comments, memo, remark, remarks")
 # Every sheet ends with these. A row in doubt is kept whole in the note; `problem` marks rejects.
-LAST_COLUMNS = (replace(NOTE, is_written=False), Column("problem", "text", is_written=False))
+LAST_COLUMNS = (replace(NOTE, is_written=False), SheetColumn("problem", "text", is_written=False))
 
 _ZONE = "tz, tzid, tz name, time zone name, time zone id, utc offset, gmt offset, tz offset"
 # These say which day and zone a time is in, and have no value of their own.
 BESIDE_TIME = (
-    Column("date", "day", is_written=False),
+    SheetColumn("date", "day", is_written=False),
     GAMING_DATE,
-    Column("time_zone", "text", _ZONE, is_written=False),
-    Column("zone", "text", "offset", is_written=False),
+    SheetColumn("time_zone", "text", _ZONE, is_written=False),
+    SheetColumn("zone", "text", "offset", is_written=False),
 )
 
 _TIME = "timestamp, date time, date and time, event time, local time, time of day, when"
@@ -43,58 +43,63 @@ _HAND = "hand id, hand no, hand num, hand number, round, round id, round no, gam
 _PLAYER = "player id, player no, player name, patron, patron id, patron no, customer, guest"
 # Any row of a play log may have these. The reader's inner loop takes them in this order.
 PLAY_COLUMNS = (
-    Column("time", "time", _TIME),
+    SheetColumn("time", "time", _TIME),
     TABLE,
-    Column("hand", "id", _HAND),
-    Column("action", "action", "event, event type, action type, type, transaction type, activity"),
-    Column("player", "player", _PLAYER),
-    Column("amount", "amount", "amt, amount usd, value"),
-    Column("cards", "cards", "card", is_guarded=True),
-    Column("ref", "ref", "reference, ref no, reference no, reference number, slip, slip no"),
-    Column("dealer", "id", "dealer id, dealer name, croupier"),
+    SheetColumn("hand", "id", _HAND),
+    SheetColumn(
+        "action", "action", "event, event type, action type, type, transaction type, activity"
+    ),
+    SheetColumn("player", "player", _PLAYER),
+    SheetColumn("amount", "amount", "amt, amount usd, value"),
+    SheetColumn("cards", "cards", "card", is_guarded=True),
+    SheetColumn("ref", "ref", "reference, ref no, reference no, reference number, slip, slip no"),
+    SheetColumn("dealer", "id", "dealer id, dealer name, croupier"),
     NOTE,
 )
 
-CAGE_NAME = Column("cage", "id", "window, from cage, from window")
+CAGE_NAME = SheetColumn("cage", "id", "window, from cage, from window")
 # Only slips have these. A cell that is filled in goes into the slip's `details`, and from there
 # into its event's field of the same name. All but the signer are part of the slip's content.
 SLIP_COLUMNS = (
-    Column("tender", "text", "tender type, payment method, payment type", is_guarded=True),
+    SheetColumn("tender", "text", "tender type, payment method, payment type", is_guarded=True),
     CAGE_NAME,
-    Column("to", "id", "to cage, to window"),
-    Column("pays", "ref", "pays marker"),
-    Column("account", "id", "expense account"),
-    Column("tournament", "id", "tournament name"),
-    Column("signed_by", "id", "signer, signature"),
+    SheetColumn("to", "id", "to cage, to window"),
+    SheetColumn("pays", "ref", "pays marker"),
+    SheetColumn("account", "id", "expense account"),
+    SheetColumn("tournament", "id", "tournament name"),
+    SheetColumn("signed_by", "id", "signer, signature"),
 )
 
 # What is physically counted at a table. Each is a field of the count's event.
 TABLE_CELLS = (
-    Column("opener", "amount", "opening, opening tray, open", is_guarded=True),
-    Column("closer", "amount", "closing, closing tray, close", is_guarded=True),
-    Column("drop", "amount", "drop box", is_guarded=True),
-    Column("fees", "amount", "fee, fee box, collection", is_guarded=True),
-    Column("jackpot", "amount", "jackpot circle", is_guarded=True),
+    SheetColumn("opener", "amount", "opening, opening tray, open", is_guarded=True),
+    SheetColumn("closer", "amount", "closing, closing tray, close", is_guarded=True),
+    SheetColumn("drop", "amount", "drop box", is_guarded=True),
+    SheetColumn("fees", "amount", "fee, fee box, collection", is_guarded=True),
+    SheetColumn("jackpot", "amount", "jackpot circle", is_guarded=True),
 )
 # Further figures of a table's count. The first three are the count team's own, and are held
 # against the slips. Releases 1 and 2 ignored them all.
 FURTHER_TABLE_CELLS = (
-    Column("fills", "amount", "fill, total fills, table fills"),
-    Column("credits", "amount", "credit, total credits, table credits"),
-    Column("win", "amount", "win loss, win or loss, net win, table win", is_signed=True),
-    Column("coupons", "amount", "coupon"),
-    Column("reserve", "amount", "jackpot reserve", is_written=False),
+    SheetColumn("fills", "amount", "fill, total fills, table fills"),
+    SheetColumn("credits", "amount", "credit, total credits, table credits"),
+    SheetColumn("win", "amount", "win loss, win or loss, net win, table win", is_signed=True),
+    SheetColumn("coupons", "amount", "coupon"),
+    SheetColumn("reserve", "amount", "jackpot reserve", is_written=False),
 )
 CAGE_CELLS = (
-    Column("cash", "amount", "currency, cash on hand", is_guarded=True),
-    Column("chips", "amount", "chip inventory", is_guarded=True),
-    Column("checks", "amount", "cheques", is_guarded=True),
-    Column("markers", "amount", "markers held", is_guarded=True),
+    SheetColumn("cash", "amount", "currency, cash on hand", is_guarded=True),
+    SheetColumn("chips", "amount", "chip inventory", is_guarded=True),
+    SheetColumn("checks", "amount", "cheques", is_guarded=True),
+    SheetColumn("markers", "amount", "markers held", is_guarded=True),
 )
-SHIFT = Column("shift", "text", "shift name")
-COUNT_TIME = Column("count_time", "text", "time, time counted", is_written=False)
-OPENED = Column("opened", "text")
-COUNT_SIGNERS = (Column("counted_by", "id", "counter"), Column("verified_by", "id", "verifier"))
+SHIFT = SheetColumn("shift", "text", "shift name")
+COUNT_TIME = SheetColumn("count_time", "text", "time, time counted", is_written=False)
+OPENED = SheetColumn("opened", "text")
+COUNT_SIGNERS = (
+    SheetColumn("counted_by", "id", "counter"),
+    SheetColumn("verified_by", "id", "verifier"),
+)
 
 
 def column_names() -> list[str]:

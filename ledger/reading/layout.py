@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from domain.entries.columns import CellKind, Column
+from domain.entries.columns import CellKind, SheetColumn
 from domain.problems import Refused, refusal, suggestion
 from domain.spelling import name_key
 from ledger.reading.cells import excerpt
@@ -16,12 +16,12 @@ from ledger.reading.cells import excerpt
 class Layout:
     name: str  # of its template, and of its rejects file
     title: str
-    columns: Sequence[Column]
+    columns: Sequence[SheetColumn]
     required: Sequence[str]  # in the header
     known_by: Sequence[str]  # a header that has one of these columns may be of this kind
 
     @cached_property
-    def by_name(self) -> dict[str, Column]:
+    def by_name(self) -> dict[str, SheetColumn]:
         return {column.name: column for column in self.columns}
 
     @cached_property

@@ -10,7 +10,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from domain.entries.columns import Column
+from domain.entries.columns import SheetColumn
 from domain.entries.entries import Entry, rows_in
 from domain.problems import Problem, Refused
 from ledger.files.access import create_if_missing
@@ -131,7 +131,7 @@ def _table(
     return [[_cell(row.get(column.name, ""), column) for column in columns] for row in rows]
 
 
-def _cell(text: str, column: Column) -> str:
+def _cell(text: str, column: SheetColumn) -> str:
     if re.fullmatch(_SAFE.get(column.holds, ""), text):
         return text
     return escaped(printable(text), "to-import")[:MOST_CELL_CHARACTERS]

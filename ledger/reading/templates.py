@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from domain.entries.actions import ACTIONS
-from domain.entries.columns import Column
+from domain.entries.columns import SheetColumn
 from domain.problems import Problem, Refused, refusal
 from ledger.files.writing import file_error, make_folder, write_whole
 from ledger.reading.bank.header import STATEMENT
@@ -53,20 +53,20 @@ def write_templates(
     return list(contents)
 
 
-def _columns(layout: Layout, by_denomination: bool) -> list[Column]:
+def _columns(layout: Layout, by_denomination: bool) -> list[SheetColumn]:
     columns = []
     for name in layout.written:
         sizes = _DENOMINATIONS.get(name, ()) if by_denomination else ()
-        columns += [Column(f"{name} {size}", "amount") for size in sizes]
+        columns += [SheetColumn(f"{name} {size}", "amount") for size in sizes]
         columns.append(layout.by_name[name])
     return columns
 
 
-def _empty_csv(_: Layout, columns: list[Column]) -> bytes:
+def _empty_csv(_: Layout, columns: list[SheetColumn]) -> bytes:
     return f"{','.join(column.name for column in columns)}\n".encode()
 
 
-def _empty_workbook(layout: Layout, columns: list[Column]) -> bytes:
+def _empty_workbook(layout: Layout, columns: list[SheetColumn]) -> bytes:
     import xlsxwriter
 
     content = io.BytesIO()

@@ -94,7 +94,7 @@ def _with_intended_changes(released, today):
         today = _released_tax_lines(today)
     if _is_general_ledger(released) and _is_general_ledger(today):
         released, today = _without_chips(released), _without_chips(today)
-    if isinstance(today, dict) and today.get("verified"):
+    if isinstance(today, dict) and today.get("verified") and "notices" in today:
         # The jackpots' read model is now kept by fund, so an older one cannot be compared.
         notices = [
             one

@@ -2,7 +2,7 @@
 
 import re
 
-from domain.entries.columns import Column
+from domain.entries.columns import SheetColumn
 from domain.problems import Refused, refusal
 from domain.spelling import name_key
 from ledger.reading.cells import RawRow, excerpt
@@ -41,16 +41,18 @@ STATEMENT = Layout(
     "bank statement",
     # Where a file has two names for one column, the one that comes first here is read.
     (
-        Column("date", "day", _DATES),
-        Column("description", "text", _DESCRIPTIONS),
-        Column("ref", "ref", _REFS),
-        Column("amount", "amount", "amount, amt, transaction amount, net amount", is_signed=True),
-        Column("check", "ref", _CHECKS, is_written=False),
-        Column("debit", "amount", _DEBITS, is_written=False),
-        Column("credit", "amount", _CREDITS, is_written=False),
-        Column("balance", "amount", _BALANCES, is_signed=True),
-        Column("direction", "text", _DIRECTIONS, is_written=False),
-        Column("status", "text", "transaction status", is_written=False),
+        SheetColumn("date", "day", _DATES),
+        SheetColumn("description", "text", _DESCRIPTIONS),
+        SheetColumn("ref", "ref", _REFS),
+        SheetColumn(
+            "amount", "amount", "amount, amt, transaction amount, net amount", is_signed=True
+        ),
+        SheetColumn("check", "ref", _CHECKS, is_written=False),
+        SheetColumn("debit", "amount", _DEBITS, is_written=False),
+        SheetColumn("credit", "amount", _CREDITS, is_written=False),
+        SheetColumn("balance", "amount", _BALANCES, is_signed=True),
+        SheetColumn("direction", "text", _DIRECTIONS, is_written=False),
+        SheetColumn("status", "text", "transaction status", is_written=False),
     ),
     required=("date",),
     known_by=("amount", "debit", "credit"),

@@ -10,7 +10,7 @@ from domain.entries.columns import (
     LAST_COLUMNS,
     SHIFT,
     TABLE,
-    Column,
+    SheetColumn,
 )
 from domain.entries.entries import CageCount
 from domain.ids import id_key
@@ -22,7 +22,7 @@ from ledger.reading.sheets.count_rows import CountSheetReader, signers_in
 from ledger.reading.sheets.sheet import Values
 
 # Read only so that a sheet of tables cannot pass for the cage's.
-_TABLE = Column("table", "text", TABLE.other_names, is_written=False)
+_TABLE = SheetColumn("table", "text", TABLE.other_names, is_written=False)
 
 
 class CageCountReader(CountSheetReader):

@@ -7,7 +7,13 @@ from operator import itemgetter
 
 from domain.accounting.holdings import IN_CHIPS
 from domain.entries.actions import ACTIONS, slip_kinds
-from domain.entries.columns import BESIDE_TIME, LAST_COLUMNS, PLAY_COLUMNS, SLIP_COLUMNS, Column
+from domain.entries.columns import (
+    BESIDE_TIME,
+    LAST_COLUMNS,
+    PLAY_COLUMNS,
+    SLIP_COLUMNS,
+    SheetColumn,
+)
 from domain.entries.entries import Hand, Row, Slip
 from domain.entries.identity import content_details
 from domain.ids import DEALER, id_key, label_key, serial_number
@@ -26,7 +32,7 @@ from ledger.reading.values.clock import MINUTES_AND_SECONDS
 from ledger.reading.values.ids import IDS, PLAYERS, read_id, read_ref
 from ledger.reading.values.tenders import read_tender
 
-_REPEAT = Column("repeat", "text", is_written=False)
+_REPEAT = SheetColumn("repeat", "text", is_written=False)
 _KEYS = Memo(lambda text: label_key(read_id(text)))
 
 

@@ -19,7 +19,7 @@ from ledger.reading.sheets.margins import Margins, may_be_margin
 from ledger.reading.values.actions import read_action
 from ledger.reading.values.amounts import AmountReader, shows_cents, split_sign
 from ledger.reading.values.cards import CARDS
-from ledger.reading.values.clock import Clock, TimedRow
+from ledger.reading.values.clock import CasinoClock, TimedRow
 from ledger.reading.values.dating import Dating, as_written
 from ledger.reading.values.ids import IDS, PLAYERS, read_id, read_ref
 from ledger.reading.values.times import TimeReader, has_only_time_of_day
@@ -87,7 +87,9 @@ class Sheet:
         order = options.date_order or house.casino.date_order
         self.times = TimeReader(order, self.notice, self._all_dates)
         calendar = house.casino.calendar
-        self.clock = Clock(calendar, self.times, self.notice, self._all_times() if reread else None)
+        self.clock = CasinoClock(
+            calendar, self.times, self.notice, self._all_times() if reread else None
+        )
         self.dates = dates = options.dates or house.casino.dates
         rows = self._all_named() if reread else None
         self.dating = Dating(header, calendar, self.times, dates, self.notice, rows)

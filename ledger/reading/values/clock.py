@@ -45,7 +45,7 @@ def _memory(calendar: Calendar) -> tuple[dict[str, tuple[str, str]], Memo[str]]:
 
 
 @dataclass
-class Clock:
+class CasinoClock:
     """Turns one file's time cells into stored times.
 
     `hours` lets a caller skip the call: for an ISO time, the key `text[:13] + text[19:]` gives
