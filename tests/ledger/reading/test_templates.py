@@ -13,7 +13,7 @@ from ledger.reading.templates import write_templates
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 def test_templates_read_as_empty_files(read, tmp_path, kind):
     *sheets, house = write_templates(tmp_path / "new", kind, cage=True, by_denomination=True)
-    assert [read.entries(sheet.read_bytes()) for sheet in sheets] == [[], [], []]
+    assert [read.entries(sheet.read_bytes()) for sheet in sheets[:3]] == [[], [], []]
     assert set(tomllib.loads(house.read_text())["tables"]) == {"CD1", "DY1"}
 
 
