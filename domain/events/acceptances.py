@@ -14,3 +14,16 @@ class ItemAccepted(MovesNothing, topic="ItemAccepted/1"):
     last_day: str  # later than the heading's day for a run of days
     amount: Cents | None = None
     detail: str
+
+
+class PatternAccepted(MovesNothing, topic="PatternAccepted/1"):
+    """The row accepted just before this was a pattern, and these entries were its evidence."""
+
+    needs_approval = True
+
+    pattern: str
+    subject: str
+    first: str  # the gaming days of the earliest and the latest of the entries
+    last: str
+    entries: tuple[str, ...]
+    amounts: tuple[Cents, ...]  # the figure that mattered in each entry

@@ -16,15 +16,18 @@ class Verdict(NamedTuple):
     summary: str  # the rows that need a person now, such as "1 variance"; empty if none does
     not_yet_due: str = ""  # the same, for the counts of a day that is still being played
     scope: str = ""  # the part of the books that was looked at, such as "at CD1"
+    has_confidential: bool = False  # a row that outsiders may not see needs a person too
 
     @property
     def needs_person(self) -> bool:
-        return bool(self.summary)
+        return bool(self.summary) or self.has_confidential
 
     @property
     def headline(self) -> str:
         if self.summary:
             return f"Needs a person: {self.summary}."
+        if self.has_confidential:
+            return "Needs a person: something that is not shown here."
         if self.not_yet_due:
             return f"Still to come, on a day that has not ended: {self.not_yet_due}."
         return f"Nothing {self.scope}{' ' * bool(self.scope)}needs a person."

@@ -151,12 +151,11 @@ class NightRun:
         for row in self._ledger.status():
             (due if is_due(str(row["kind"]), str(row["day"]), today) else early).append(row)
         self._night.status += due
-        self._verdict = Verdict(
-            *(
-                summary_of(counted_kinds((str(row["kind"]), str(row["id"])) for row in rows))
-                for rows in (due, early)
-            )
+        now, later = (
+            summary_of(counted_kinds((str(row["kind"]), str(row["id"])) for row in rows))
+            for rows in (due, early)
         )
+        self._verdict = Verdict(now, later)
 
     def _verify(self, since: tuple[int, str] | None) -> tuple[int, str]:
         night, passed = self._night, self._ledger.verify(since=since)

@@ -14,6 +14,7 @@ from projections.models import (
     markers,
     moves,
     patrons,
+    patterns,
     register,
     requests,
     serials,
@@ -40,6 +41,7 @@ READ_MODELS = ReadModels(
     requests.MODEL,
     authors.MODEL,
     patrons.MODEL,
+    patterns.MODEL,
     bank.MODEL,
 )
 

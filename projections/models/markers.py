@@ -13,7 +13,7 @@ from projections.store.read_model import Changes, ReadModel, StoredTable
 
 # A reversal is a row of its own, so that any past date is a query.
 DEBT_MOVES = StoredTable(
-    "debt_moves", DebtMove, ["position"], ["folded", "posting_day"], ["posting_day"]
+    "debt_moves", DebtMove, ["position"], ["folded", "posting_day"], ["posting_day"], ["kind"]
 ).naming_players(player=str, folded=id_key)
 _DEBT_FLOWS = (*DEBT_KINDS, "marker-payment", WRITE_OFF)
 

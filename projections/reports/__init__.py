@@ -116,6 +116,8 @@ REPORTS = Registry(
         by_table=True,
     ),
     ReportType("dealers", ".dealers.dealers:dealers_report", _REVIEW),
+    ReportType("cashiers", ".dealers.cashiers:cashiers_report", _REVIEW),
+    ReportType("patterns", ".review.patterns:patterns_report", _REVIEW),
 )
 
 

@@ -21,6 +21,7 @@ _LOADERS = {
     "slip-gap": "entries:missing_slips",
     "worklist": "paperwork:unfiled",
     "impossible-balance": "balances:impossible_balances",
+    "pattern": "patterns:patterns",
     "stray-date": "entries:stray_dates",
     "control-change": "control_changes:loosened_controls",
     "request": "paperwork:requests",

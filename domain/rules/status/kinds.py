@@ -39,6 +39,7 @@ STATUS_KINDS = Registry(
         "impossible balances",
         day_checks.places_below_zero,
     ),
+    RowKind("pattern", "pattern", "patterns"),
     RowKind("stray-date", "stray date", "stray dates"),
     RowKind("control-change", "loosened control", "loosened controls"),
     RowKind("request", "waiting request", "waiting requests"),

@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from domain.calendar import Period, parse_day
+from domain.events import Event
 from domain.problems import Refused
 from domain.steps import Blank, NextStep, step
 
@@ -27,6 +28,7 @@ class StatusRow(NamedTuple):
     last_day: str | None = None  # where the row covers a run of days
     kind: str = ""  # filled in from the list of kinds
     is_close_request: bool = False
+    on_record: tuple[Event, ...] = ()  # what else accepting the row puts in the log
 
     @property
     def told(self) -> str:

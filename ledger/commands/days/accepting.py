@@ -53,6 +53,6 @@ def book_acceptance(
     """`with_close` is the day whose close accepts the row. It is kept as the heading's label."""
     entry = entry_id(ACCEPTANCE, row.id.lower())
     subject = Subject(entry, ACCEPTANCE, row.day, row.table, with_close)
-    events = [acceptance_of(row)]
+    events = [acceptance_of(row), *row.on_record]
     writer.journal.append(ev.EntryAmended, subject, events, signoff, purpose=ACCEPTANCE)
     return entry

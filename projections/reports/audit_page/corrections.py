@@ -12,6 +12,7 @@ from domain.ids import entry_id, id_key
 from domain.money import dollars
 from domain.rules.counts import SHEET_FIGURES
 from domain.rules.exceptions import ANSWERS, BROUGHT_BY_FILES, figures_moved
+from domain.rules.patterns.kinds import names_patron_pattern
 from domain.steps import step
 from projections.books import Books
 from projections.models.review import entries_posted_on, later_posting_days
@@ -52,7 +53,12 @@ class ExceptionsSection:
 
 
 def draw_exceptions(books: Books, period: Period) -> ExceptionsSection:
-    rows = one_row_a_late_file(exceptions_in(books, period))
+    # That a pattern about a patron was accepted is as confidential as the pattern itself.
+    rows = [
+        row
+        for row in one_row_a_late_file(exceptions_in(books, period))
+        if not names_patron_pattern(row.entry)
+    ]
     posted = [row for row in rows if row.day <= period.last or row.entry == "casino"]
     later = [row for row in rows if row.day > period.last and row.entry != "casino"]
     others = (*BROUGHT_BY_FILES, "reposting")  # a reposting only moves what another row lists

@@ -26,6 +26,7 @@ from projections.models.totals import Flows, up_to
 from projections.report import Column, Report, Value, tabulate
 from projections.reports.accounts.jackpots import jackpot_balances, tables_parts
 from projections.reports.accounts.trial_balance import trial_balance
+from projections.reports.audit_page.confidential import requests_for_outsiders, status_for_outsiders
 from projections.reports.audit_page.corrections import ExceptionsSection, draw_exceptions
 from projections.reports.audit_page.counts import CountsSection, draw_counts
 from projections.reports.audit_page.findings import FindingsSection, draw_findings
@@ -98,7 +99,8 @@ class AuditPage:
     findings: FindingsSection
     closes: Report
     requests: Report
-    status: Report  # all that needs a person
+    status: Report  # all that needs a person, but for what is confidential
+    has_confidential: bool
 
     @property
     def status_kinds(self) -> list[tuple[str, Mapping[str, Value]]]:
@@ -111,7 +113,8 @@ class AuditPage:
 
     @property
     def verdict(self) -> Verdict:
-        return verdict_on(kind for kind, _ in self.status_kinds)
+        shown = verdict_on(kind for kind, _ in self.status_kinds)
+        return shown._replace(has_confidential=self.has_confidential)
 
     @property
     def needs_person(self) -> bool:
@@ -148,6 +151,8 @@ def draw_page(books: Books, period: Period, root: str, later_events: int, today:
     )
     is_month = bool(days) and period == Period.of(month=days[0][:7])
     cage = cage_report(books, period)
+    status, requests = status_report(survey), requests_report(books, period, decided_too=True)
+    public_status = status_for_outsiders(status, requests)
     return AuditPage(
         casino=books.house.casino,
         period=period,
@@ -176,8 +181,9 @@ def draw_page(books: Books, period: Period, root: str, later_events: int, today:
         flagged_pairs=_only_flagged(review.by_pair),
         findings=draw_findings(books, period),
         closes=_closes(books, period),
-        requests=_requests(books, period),
-        status=status_report(survey),
+        requests=_requests(requests_for_outsiders(requests)),
+        status=public_status,
+        has_confidential=len(public_status) < len(status),
     )
 
 
@@ -230,9 +236,8 @@ def _by_player_if_many(markers: Report) -> Report:
     return replace(markers, columns=columns, rows=rows, notes=[note, *markers.notes])
 
 
-def _requests(books: Books, period: Period) -> Report:
-    report = replace(requests_report(books, period, decided_too=True), notes=())
-    return shortened(report, step("requests", decided_too=True))
+def _requests(report: Report) -> Report:
+    return shortened(replace(report, notes=()), step("requests", decided_too=True))
 
 
 def _only_flagged(pairs: Report) -> Report:

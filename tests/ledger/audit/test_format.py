@@ -37,6 +37,13 @@ GOLDEN = [
         "ItemAccepted",
         '"id":"X","kind":"variance","last_day":"2026-03-01","amount":-50,"detail":"short"',
     ),
+    (
+        "PatternAccepted",
+        (
+            '"pattern":"structuring","subject":"P1","first":"2026-03-01","last":"2026-03-03",'
+            '"entries":["cash-out/1"],"amounts":[990000]'
+        ),
+    ),
     ("EntryAmended", f'{HEADING},"purpose":"restatement"'),
     ("AntePlaced", MONEY, "ante player:P1 pot:T 500"),
     (

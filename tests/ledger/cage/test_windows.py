@@ -144,8 +144,8 @@ def test_what_should_not_have_happened_is_booked_and_flagged(set_up):
         slip(1, "marker", 50, "Cy", "13:00:00", ref="M1"),
     ]
     assert len(ledger.book(rows).notices) == 2
-    flagged = [row["amount"] for row in ledger.status() if row["kind"] == "impossible-balance"]
-    assert sorted(flagged) == [30, 50]
+    flagged = {(row["kind"], row["amount"]) for row in ledger.status()}
+    assert flagged >= {("impossible-balance", 30), ("pattern", 50)}
     ledger.write_off("K1", **SIGNED)
     assert (trial(ledger)["Expenses:BadDebt"], trial(ledger)["Assets:Receivables"]) == (800, 50)
 

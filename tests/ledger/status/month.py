@@ -109,10 +109,10 @@ def late_variance(month, day):
 def late_entry(month, day):
     def fill_after_the_close(ledger):
         ledger.close_day(day, approved_by="Lee", through=True)
-        ledger.book([slip(at(day, 9), "fill", "8000", "BJ1", ref="late")])
+        ledger.book([slip(at(day, 9), "fill", "400", "BJ1", ref="late")])
 
     month.then = fill_after_the_close
-    return "8000.00"
+    return "400.00"
 
 
 def impossible_balance(month, day):

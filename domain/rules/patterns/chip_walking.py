@@ -1,0 +1,35 @@
+"""`chip-walking`: a large purchase of chips that is neither played nor cashed."""
+
+from collections.abc import Iterator
+
+from domain.calendar import Period, shift_day
+from domain.rules.patterns.patrons import Patron, Room
+from domain.rules.patterns.sightings import Sighting, amount, grouped, total_of
+
+DAYS_OF_GRACE = 2  # after the purchase, since a guest may keep chips through a short stay
+DAYS_WATCHED = 14  # chips that come back within this time take an unanswered row away
+
+
+def chip_walking(patron: Patron, room: Room, days: Period) -> Iterator[Sighting]:
+    purchases = (slip for slip in patron.slips if slip.kind == "buy-in")
+    for bought_on, slips in grouped(purchases, lambda slip: slip.clue.day).items():
+        clues, last_of_grace = [slip.clue for slip in slips], shift_day(bought_on, DAYS_OF_GRACE)
+        day = max(last_of_grace, *(clue.posting_day for clue in clues))
+        if not days.holds(day) or last_of_grace >= room.today or not room.logs_play_on(bought_on):
+            continue
+        watched, bought = Period(bought_on, shift_day(bought_on, DAYS_WATCHED)), total_of(clues)
+        back = total_of(slip.clue for slip in patron.slips_in(watched) if slip.gives_chips_back)
+        kept = bought - back
+        if kept < room.large_on(bought_on) or kept < back:
+            continue
+        # Chips from a cage may have been lost where no hand is logged, if such tables won enough.
+        is_from_cage = any(slip.table is None for slip in slips)
+        if is_from_cage and room.won_unlogged(Period(bought_on, last_of_grace)) * 2 >= kept:
+            continue
+        if (wagered := patron.little_play(watched, kept)) is not None:
+            detail = (
+                f"{patron.player} bought {amount(bought)} of chips on {bought_on}, wagered"
+                f" {amount(wagered)}, and brought {amount(back)} back. Nearly everyone plays or"
+                f" cashes most of their chips within {DAYS_OF_GRACE} days"
+            )
+            yield Sighting(patron.player, day, kept, detail, clues, bought_on)

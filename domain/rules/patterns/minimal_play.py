@@ -1,0 +1,46 @@
+"""`minimal-play`: large cash comes in, is hardly played, and leaves by check or wire."""
+
+from collections.abc import Iterator
+
+from domain.accounting.holdings import IN_CASH
+from domain.calendar import Period, shift_day
+from domain.rules.patterns.patrons import Patron, PatronSlip, Room
+from domain.rules.patterns.sightings import Sighting, amount, day_by_day, total_of
+
+_DAYS_OF_A_STAY = 7
+_BROUGHT_BY = ("buy-in", "front-money")  # and not, say, cash that paid off a marker
+_TAKEN_BY = ("cash-out", "front-money-out")
+
+
+def minimal_play(patron: Patron, room: Room, days: Period) -> Iterator[Sighting]:
+    for day, known in day_by_day(patron.slips, days, lambda one: _is_in(one) or _is_out(one)):
+        # A late slip is judged with the slips around its own day.
+        last = max(slip.clue.day for slip in known if slip.clue.posting_day == day)
+        stay = Period(shift_day(last, 1 - _DAYS_OF_A_STAY), day)
+        slips = [slip for slip in known if stay.holds(slip.clue.day)]
+        brought = [slip for slip in slips if _is_in(slip)]
+        taken = [slip for slip in slips if brought and _is_out(slip) and slip.at >= brought[0].at]
+        if not taken or not room.logs_play_on(last):
+            continue
+        paid_in = [slip.clue for slip in brought if slip.at <= taken[-1].at]
+        paid_out = [slip.clue for slip in taken]
+        turned = min(total_of(paid_in), total_of(paid_out))
+        is_new = any(clue.posting_day == day for clue in (*paid_in, *paid_out))
+        if not is_new or turned < room.large_on(day):
+            continue
+        played_on = Period(paid_in[0].day, paid_out[-1].day)
+        if (wagered := patron.little_play(played_on, turned)) is not None:
+            detail = (
+                f"{patron.player} brought {amount(total_of(paid_in))} in cash, wagered"
+                f" {amount(wagered)} in logged hands, and took {amount(total_of(paid_out))} by"
+                " check or wire. People who come to play nearly always wager more than a tenth"
+            )
+            yield Sighting(patron.player, day, turned, detail, [*paid_in, *paid_out])
+
+
+def _is_in(slip: PatronSlip) -> bool:
+    return slip.kind in _BROUGHT_BY and slip.tender == IN_CASH
+
+
+def _is_out(slip: PatronSlip) -> bool:
+    return slip.kind in _TAKEN_BY and slip.tender in ("check", "wire")

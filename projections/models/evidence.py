@@ -1,0 +1,191 @@
+"""The queries that look for patterns. Each reads only the days that it is given, by an index."""
+
+from collections.abc import Iterator, Sequence
+
+from domain.accounting.accounts import player_account
+from domain.calendar import Period
+from domain.entries.actions import slip_kinds
+from domain.ids import DEALER
+from domain.rules.credit import RETURNED_CHECK, WRITE_OFF, DebtMove
+from projections.models.days import CLOSES, SIGNED_CHECKS, SignedCheck
+from projections.models.findings import FINDINGS
+from projections.models.jackpots import AWARDS, PAYINGS
+from projections.models.markers import DEBT_MOVES
+from projections.models.moves import MOVES
+from projections.models.patrons import MERGES
+from projections.models.register import BOOKINGS, ENTRIES, POSTINGS
+from projections.models.signers import SIGNERS
+from projections.models.totals import ACCOUNT_TOTALS, PLAYER_TOTALS
+from projections.store.database import Database, Record, marks
+
+# A subquery and not a join, so that no planner starts from the bookings.
+_POSTED = "(SELECT posting_day FROM bookings WHERE bookings.position = {0}.position)"
+
+
+def busy_players(db: Database, days: Sequence[str], kinds: Sequence[str], least: int) -> set[str]:
+    """Those whose slips of these kinds add up to this much on one of these gaming days."""
+    statement = f"""
+        SELECT player FROM entries WHERE day IN ({marks(days)}) AND kind IN ({marks(kinds)})
+        AND status = 'live' AND player IS NOT NULL GROUP BY player, day HAVING SUM(cents) >= ?
+    """
+    return {player for (player,) in db.over(ENTRIES).rows(statement, *days, *kinds, least)}
+
+
+def slips_of(as_logged: Database, ids: Sequence[str], period: Period) -> list[Record]:
+    """(entry, day, posting day, cents, kind, tender, time, table) of one person's slips."""
+    accounts, kinds = [player_account(name) for name in ids], slip_kinds()
+    statement = f"""
+        SELECT entries.entry, entries.day, postings.posting_day, entries.cents, entries.kind,
+            tender, entries.played_at, entries.table_name
+        FROM postings CROSS JOIN bookings CROSS JOIN entries
+        WHERE account IN ({marks(accounts)}) AND postings.posting_day BETWEEN ? AND ?
+        AND bookings.position = postings.position AND bookings.kind IN ({marks(kinds)})
+        AND entries.entry = bookings.entry AND entries.position = bookings.position
+        AND status = 'live' AND entries.cents IS NOT NULL
+    """
+    tables = as_logged.over(POSTINGS, BOOKINGS, ENTRIES)
+    return tables.rows(statement, *accounts, period.first, period.last, *kinds)
+
+
+def play_of(as_logged: Database, ids: Sequence[str], period: Period) -> tuple[int, int]:
+    """The hands that one person played, and the cents that they wagered."""
+    statement = f"""
+        SELECT SUM(hands), SUM(wagered) FROM player_totals
+        WHERE player IN ({marks(ids)}) AND grain = 'day' AND span BETWEEN ? AND ?
+    """
+    tables = as_logged.over(PLAYER_TOTALS)
+    [(hands, wagered)] = tables.rows(statement, *ids, period.first, period.last)
+    return int(hands or 0), int(wagered or 0)
+
+
+def seats_in(as_logged: Database, period: Period) -> int:
+    statement = "SELECT SUM(hands) FROM player_totals WHERE grain = 'day' AND span BETWEEN ? AND ?"
+    return int(as_logged.over(PLAYER_TOTALS).value(statement, period.first, period.last) or 0)
+
+
+def won_at_counted_tables(db: Database, period: Period) -> int:
+    """What the tables with no hand log won on their winning days."""
+    statement = """
+        SELECT SUM(cents) FROM account_totals WHERE grain = 'day' AND span BETWEEN ? AND ?
+        AND flow = 'counted-win' AND SUBSTR(account, 1, 5) = 'tray:' AND cents > 0
+    """
+    return int(db.over(ACCOUNT_TOTALS).value(statement, period.first, period.last) or 0)
+
+
+def merged_since_last_close(as_logged: Database) -> list[str]:
+    statement = """
+        SELECT person FROM merges
+        WHERE (SELECT MAX(position) FROM bookings WHERE bookings.entry = merges.entry)
+            > (SELECT position FROM closes ORDER BY day DESC LIMIT 1)
+    """
+    return [person for (person,) in as_logged.over(MERGES, BOOKINGS, CLOSES).rows(statement)]
+
+
+def debt_moves_posted_in(db: Database, period: Period) -> list[Record]:
+    """(entry, kind, the player's id_key, day, posting day, cents)."""
+    statement = """
+        SELECT entry, kind, folded, day, posting_day, cents FROM debt_moves
+        WHERE posting_day BETWEEN ? AND ?
+    """
+    return db.over(DEBT_MOVES).rows(statement, period.first, period.last)
+
+
+def debt_moves_of(db: Database, keys: Sequence[str]) -> list[DebtMove]:
+    return DEBT_MOVES.select(db, f"folded IN ({marks(keys)}) ORDER BY position", *keys)
+
+
+def those_with_losses(db: Database) -> set[str]:
+    """The id_key of everyone who has had a write-off or a returned check."""
+    statement = "SELECT DISTINCT folded FROM debt_moves WHERE kind IN (?, ?)"
+    return {key for (key,) in db.over(DEBT_MOVES).rows(statement, WRITE_OFF, RETURNED_CHECK)}
+
+
+def payments_in_chips(db: Database, days: Sequence[str]) -> set[str]:
+    statement = f"""
+        SELECT entry FROM entries
+        WHERE day IN ({marks(days)}) AND kind = 'marker-payment' AND tender = 'chips'
+    """
+    return {entry for (entry,) in db.over(ENTRIES).rows(statement, *days)}
+
+
+def jackpots_won(db: Database, period: Period) -> list[Record]:
+    """(entry, day, posting day, cents, player) of each award that stands."""
+    statement = f"""
+        SELECT entries.entry, day, {_POSTED.format("entries")}, paid, party
+        FROM jackpot_awards CROSS JOIN entries
+        WHERE jackpot_awards.entry IN (
+            SELECT entry FROM jackpot_payings WHERE posting_day BETWEEN ? AND ?
+        ) AND entries.entry = jackpot_awards.entry AND paid > 0 AND party <> ?
+    """
+    tables = db.over(AWARDS, ENTRIES, BOOKINGS, PAYINGS)
+    return tables.rows(statement, period.first, period.last, DEALER)
+
+
+def promotions_given(db: Database, days: Sequence[str]) -> list[Record]:
+    """(entry, day, posting day, cents, player) of each promotion that names a player."""
+    statement = f"""
+        SELECT entry, day, {_POSTED.format("entries")}, cents, player FROM entries
+        WHERE day IN ({marks(days)}) AND kind = 'promotion' AND status = 'live'
+        AND player IS NOT NULL
+    """
+    return db.over(ENTRIES, BOOKINGS).rows(statement, *days)
+
+
+def overpaid_hands(db: Database, period: Period) -> list[Record]:
+    """(entry, day, posting day, cents too many, kind of finding, dealer, table, player)."""
+    statement = """
+        SELECT findings.entry, findings.day, posting_day, actual_cents - expected_cents,
+            findings.kind, dealer, findings.table_name, findings.player
+        FROM findings CROSS JOIN entries
+        WHERE findings.day BETWEEN ? AND ? AND findings.status <> 'withdrawn'
+        AND actual_cents > expected_cents AND entries.entry = findings.entry
+        AND dealer IS NOT NULL ORDER BY findings.day, play_order
+    """
+    return db.over(FINDINGS, ENTRIES).rows(statement, period.first, period.last)
+
+
+def signed_papers(db: Database, days: Sequence[str]) -> list[Record]:
+    """(entry, day, posting day, signed by, counted by, verified by), in the order of booking."""
+    statement = f"""
+        SELECT entry, day, {_POSTED.format("signers")}, signed_by, counted_by, verified_by
+        FROM signers WHERE day IN ({marks(days)}) ORDER BY position
+    """
+    return db.over(SIGNERS, BOOKINGS).rows(statement, *days)
+
+
+def signed_counts(db: Database, period: Period, *, only_out: bool) -> list[SignedCheck]:
+    condition = "counted <> expected" if only_out else "counted IS NOT NULL"
+    return SIGNED_CHECKS.select(
+        db, f"day BETWEEN ? AND ? AND {condition}", period.first, period.last
+    )
+
+
+def dealers_at(db: Database, table: str, day: str) -> list[Record]:
+    """(dealer, time) of each hand and slip at a table that names its dealer."""
+    kinds = ("hand", *slip_kinds())
+    statement = f"""
+        SELECT dealer, played_at FROM entries WHERE table_name = ? AND kind IN ({marks(kinds)})
+        AND day = ? AND status <> 'reversed' AND dealer IS NOT NULL
+    """
+    return db.over(ENTRIES).rows(statement, table, *kinds, day)
+
+
+def moved_by_day(
+    db: Database, days: Sequence[str], accounts: Sequence[str], flows: Sequence[str]
+) -> Iterator[Record]:
+    """(gaming day, account, flow, cents, the last posting day), late entries included."""
+    statement = f"""
+        SELECT day, account, flow, SUM(cents), MAX(posting_day) FROM moves
+        WHERE day IN ({marks(days)}) AND account IN ({marks(accounts)})
+        AND flow IN ({marks(flows)}) GROUP BY day, account, flow
+    """
+    return db.over(MOVES).stream(statement, *days, *accounts, *flows)
+
+
+def counts_and_fills(db: Database, table: str, day: str) -> list[Record]:
+    """(entry, day, posting day, cents), where a count has 0 cents."""
+    statement = f"""
+        SELECT entry, day, {_POSTED.format("entries")}, COALESCE(cents, 0) FROM entries
+        WHERE table_name = ? AND kind IN ('count', 'fill') AND day = ? AND status = 'live'
+    """
+    return db.over(ENTRIES, BOOKINGS).rows(statement, table, day)
