@@ -24,6 +24,8 @@ if TYPE_CHECKING:
         StatementResult,
     )
     from ledger.simulation.result import Simulation
+    from ledger.warehouse.exporting import Exported
+    from ledger.warehouse.group import Group
     from projections.reports.entries.hand_story import HandStory
 else:
     __getattr__ = classes_from(
@@ -33,6 +35,8 @@ else:
         "ledger.simulation.result",
         "projections.reports.entries.hand_story",
         Export="ledger.export",
+        Exported="ledger.warehouse.exporting",
+        Group="ledger.warehouse.group",
         page_bytes="ledger.formats.page",
     )
 
@@ -40,7 +44,9 @@ __all__ = [
     "Column",
     "Damaged",
     "Export",
+    "Exported",
     "FilePreview",
+    "Group",
     "HandStory",
     "ImportResult",
     "Ledger",

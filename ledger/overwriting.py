@@ -6,12 +6,16 @@ headings too, so a file that pitledger wrote, and that nobody has changed since,
 
 from pathlib import Path
 
+from domain.house.casino import Casino
+from domain.house.house import House
 from domain.problems import LedgerError, Problem, Refused
 from ledger.files.writing import is_evidence, is_our_output, refuse_to_replace_the_irreplaceable
 from ledger.session import Session
 
 
-def refuse_to_overwrite_input(path: Path, session: Session, *, by_rejects: bool = False) -> None:
+def refuse_to_overwrite_input(
+    path: Path, session: Session | None, *, by_rejects: bool = False
+) -> None:
     """With `by_rejects`, rejected rows are to be written, and may replace earlier rejects."""
     if not path.is_file():
         return
@@ -24,12 +28,20 @@ def refuse_to_overwrite_input(path: Path, session: Session, *, by_rejects: bool 
     from ledger.reading.options import ReadOptions
 
     try:
-        with session.books() as books, InputFile(path, books.house, ReadOptions()) as file:
+        with InputFile(path, _house_of(session), ReadOptions()) as file:
             header = file.header
     except LedgerError:  # it is no sheet; or the ledger has a fault, which the command will report
         return
     if header and not (by_rejects and "problem" in header.names):
         raise _would_destroy(path, header.layout.title)
+
+
+def _house_of(session: Session | None) -> House:
+    """A group's report has no ledger, so it knows only the headings that every house reads."""
+    if session is None:
+        return House(Casino(timezone="UTC"), {})
+    with session.books() as books:
+        return books.house
 
 
 def refuse_to_put_rejects_over_input(path: Path, session: Session) -> None:

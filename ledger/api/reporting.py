@@ -25,6 +25,7 @@ from projections.status.survey import Survey
 
 if TYPE_CHECKING:
     from ledger.export import Export
+    from ledger.warehouse.exporting import Exported
     from projections.reports.audit_page.page import AuditPage
 
 
@@ -189,3 +190,9 @@ class Reporting:
 
         options = {"summary": summary, "opening": opening, "no_opening": no_opening}
         return export(self._session, optional_path(output), form, scope, **options)
+
+    def warehouse(self, folder: FilePath, property: str) -> "Exported":  # noqa: A002
+        """Add what has been booked since the last call to a group's warehouse, as Parquet."""
+        from ledger.warehouse.exporting import export_to_warehouse
+
+        return export_to_warehouse(self._session, folder, property)

@@ -19,6 +19,15 @@ from projections.models.totals import up_to
 from projections.report import Column, Report, money, tabulate
 from projections.reports.accounts.ledger_totals import ledger_totals
 
+TRIAL_BALANCE_COLUMNS = (
+    Column("account"),
+    money("debit"),
+    money("credit"),
+    money("opening", minor=2),
+    money("change", minor=1),
+    money("balance", minor=3),
+)
+
 
 def general_ledger(
     totals: Iterable[Total],
@@ -55,9 +64,7 @@ def trial_balance(books: Books, period: Period) -> Report:
         general_ledger(ledger_totals(books, span), casino.accounts)
         for span in (before(period), up_to(period.last))
     )
-    columns = [Column("account"), money("debit"), money("credit")]
-    columns += [money("opening", minor=2), money("change", minor=1), money("balance", minor=3)]
-    columns += code_column(casino)
+    columns = [*TRIAL_BALANCE_COLUMNS, *code_column(casino)]
     rows = []
     for account in sorted(opening.keys() | closing.keys(), key=chart_order):
         start, end = opening.get(account, 0), closing.get(account, 0)

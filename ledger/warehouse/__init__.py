@@ -1,0 +1,1 @@
+"""A group of casinos: each ledger adds Parquet files to one folder, and SQL adds them up."""
