@@ -48,9 +48,7 @@ _SHEET: dict[str, Any] = {"type": PATH, "metavar": "FILE", "callback": noting_ou
     default="full",
     help="Log cards and payouts (the default), no payouts, or no cards.",
 )
-@click.option(
-    "--counts", **_SHEET, help="Write the count sheet too, and any cage's beside it as FILE-cage."
-)
+@click.option("--counts", **_SHEET, help="Write the count sheet too, and the cages' as FILE-cage.")
 @click.option("--mistakes", **_RATE, help="The chance that a hand has one mistake, such as 0.01.")
 @click.option(
     "--variances", **_RATE, help="The chance that one place in a count is out. Needs --counts."
@@ -62,6 +60,9 @@ _SHEET: dict[str, Any] = {"type": PATH, "metavar": "FILE", "callback": noting_ou
     " player does not fold. Needs --style full.",
 )
 @click.option("--planted", **_SHEET, help="List the mistakes and variances here.")
+@click.option(
+    "--statement", **_SHEET, help="Write the bank statement that matches the cages' slips."
+)
 @summary_option
 def simulate(output: Path, form: str, **options: Any) -> None:
     """Write a simulated play log for the ledger's tables.
@@ -81,7 +82,9 @@ def simulate(output: Path, form: str, **options: Any) -> None:
     days = " to ".join(dict.fromkeys((result.first_day, result.last_day)))
     say(f"Wrote {counted(result.hands, 'hand')} ({counted(result.rows, 'row')}), {days}: {output}")
     if result.cage_counts:
-        say(f"Wrote the cage's counts: {result.cage_counts}")
+        say(f"Wrote the cage counts: {result.cage_counts}")
+    if result.statement:
+        say(f"Wrote the bank statement: {result.statement}")
     if result.mistakes or result.variances:
         mistakes = counted(result.mistakes, "mistake")
         say(f"Planted {mistakes} and {counted(result.variances, 'variance')}.")

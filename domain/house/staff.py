@@ -16,6 +16,12 @@ RECOVERY = "recover-staff"  # the one action that is signed with the keys that i
 # The findings that the ledger raises and withdraws unasked, by the purpose of the amendment.
 DERIVED_FINDINGS = {"restatement": "wrong-jackpot-payout", "hand-gap": "hand-gap"}
 _DERIVED_AMENDMENTS = (*DERIVED_FINDINGS, "takings", "joining")
+# What follows from a cage's slips and counts, by the amendment's purpose, and all that it may hold.
+_DERIVED_AT_A_CAGE: Mapping[str, tuple[type[ev.Event], ...]] = {
+    "shortfall": (ev.ShortfallCovered, ev.LegAbsorbed),
+    "payment-applied": (ev.PaymentApplied, ev.LegAbsorbed),
+    "late-count": (ev.LegAbsorbed,),
+}
 
 Staff = Mapping[str, ev.Member]  # by name
 
@@ -48,7 +54,11 @@ def needs_approval(booking: Booking) -> bool:
         return True
     if booking.entry == heading.kind == LOGIN:
         return booking.act != "booked" or booking.types != {ev.LoginNoted}
+    if heading.kind in ev.BANK_KINDS and isinstance(heading, ev.EntryBooked):
+        return not booking.types <= {ev.BankLineRead, ev.BankStatementRead}  # which move no money
     if isinstance(heading, ev.EntryAmended):
+        if derived := _DERIVED_AT_A_CAGE.get(heading.purpose):
+            return not all(isinstance(event, derived) for event in booking.events)
         return heading.purpose not in _DERIVED_AMENDMENTS
     return booking.act != "booked" or heading.kind not in imported_kinds()
 

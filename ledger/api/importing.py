@@ -193,6 +193,7 @@ class Importing:
         variances: float = 0,
         collusion: float = 0,
         planted: FilePath | None = None,
+        statement: FilePath | None = None,
     ) -> "Simulation":
         """Write a play log that goes on from where the ledger stands. Nothing is booked.
 
@@ -201,7 +202,7 @@ class Importing:
         """
         from ledger.simulation.floor import run_floor
         from ledger.simulation.plan import Request, plan_for
-        from ledger.simulation.sheets import open_sheets
+        from ledger.simulation.sheets import Paths, open_sheets
 
         request = Request(hands, seed, start, days, style, mistakes, variances, collusion)
         if variances and counts is None:
@@ -209,7 +210,9 @@ class Importing:
             raise refusal("variances are planted in a count sheet", remedy)
         with self._session.books() as books:
             plan = plan_for(books, request)
-        with open_sheets(
-            plan, Path(output), optional_path(counts), optional_path(planted)
-        ) as sheets:
+        if statement is not None and plan.house.main_cage is None:
+            cause = "the house has no cage, so nothing would go through the bank"
+            raise refusal(cause, "Add [cage] to the house file, and run setup.")
+        paths = Paths(*map(optional_path, (counts, planted, statement)))
+        with open_sheets(plan, Path(output), paths) as sheets:
             return run_floor(plan, sheets, self._session.progress)

@@ -6,7 +6,9 @@ from random import Random
 
 from domain.house.shifts import Shift
 from ledger.progress import Progress
-from ledger.simulation.cage import SimulatedCage
+from ledger.simulation.bank import SimulatedBank
+from ledger.simulation.cage import SimulatedCages
+from ledger.simulation.cashiers import Cashiers
 from ledger.simulation.chips import Chips
 from ledger.simulation.fund import SharedFund
 from ledger.simulation.people import People
@@ -28,6 +30,7 @@ def run_floor(plan: Plan, sheets: Sheets, progress: Progress) -> Simulation:
     for day in plan.days:
         floor.play_day(day, hands.get(day, 0))
     sheets.log.finish()
+    sheets.bank_statement(floor.bank.statement(plan.days[-1]))
     return Simulation(
         floor.dealt,
         sheets.log.rows,
@@ -37,7 +40,8 @@ def run_floor(plan: Plan, sheets: Sheets, progress: Progress) -> Simulation:
         sheets.variances,
         colluding_dealer=floor.people.crooked_dealer if request.collusion else None,
         colluding_player=floor.people.accomplice if request.collusion else None,
-        cage_counts=str(sheets.cage_path) if sheets.cage_path else None,
+        cage_counts=str(sheets.paths.cage_counts) if sheets.paths.cage_counts else None,
+        statement=str(sheets.paths.statement) if sheets.paths.statement else None,
     )
 
 
@@ -46,7 +50,7 @@ class _Floor:
 
     def __init__(self, plan: Plan, sheets: Sheets, progress: Progress) -> None:
         self._plan, self._sheets, self._progress = plan, sheets, progress
-        # Seeded with the day too, so that a run that follows another does not deal its cards again.
+        # Seeded with the day too, so that the next run deals new cards even with the same seed.
         seed = f"{plan.request.seed} {plan.days[0]}"
         rng, self._count_rng = Random(f"play {seed}"), Random(f"counts {seed}")
         self.people = People(rng, len(plan.openings))
@@ -63,10 +67,10 @@ class _Floor:
             UnloggedTable(table, chips, rng, self.people, sheets.log)
             for table, chips in zip(self._tables, self._chips, strict=True)
         ]
-        calendar = plan.house.casino.calendar
-        self._cage = plan.cage and SimulatedCage(
-            plan.cage, calendar, Random(f"cage {seed}"), sheets.log
-        )
+        rng = Random(f"cage {seed}")
+        self.bank = SimulatedBank(plan.bank, Random(f"bank {seed}"))
+        self._cages = SimulatedCages(plan.cages, plan.house, rng, sheets.log, self.bank)
+        self._cashiers = Cashiers(self._cages, plan.house.casino.calendar, rng)
 
     def logged_on(self, day: str) -> list[int]:
         return [place for place, table in enumerate(self._tables) if table.is_logged_on(day)]
@@ -74,14 +78,15 @@ class _Floor:
     def play_day(self, day: str, all_hands: int) -> None:
         house, rate = self._plan.house, self._plan.request.variances
         hands = _hands_by_table(self.dealt, all_hands, self.logged_on(day))
-        cage = self._cage if self._cage and self._cage.is_open_on(day) else None
+        cages = self._cages
         self._sheets.begin_day(day)
-        if cage:
-            cage.open_window(day)
+        cages.begin_day(day)
+        if has_main_cage := cages.main in cages.open:
+            self._cashiers.work(day)
         for logged in self._logged.values():
             logged.begin_day()
         for unlogged in self._unlogged:
-            unlogged.begin_day(gives_credit=cage is not None)
+            unlogged.begin_day(gives_credit=has_main_cage)
         self._join_funds(day)
         whole = house.whole_day(day)
         for shift in house.shifts_on(day) or [whole]:
@@ -93,11 +98,10 @@ class _Floor:
                 if hands.get(place) != 0:
                     checks = chips.count(shift, self._count_rng, rate, is_last=is_last)
                     self._sheets.count(checks)
-                    if cage:
-                        cage.take_boxes(day, checks)
+                    cages.take_boxes(checks)
             self._count_funds(shift, rate if is_last else 0)
-            if cage:
-                self._sheets.count(cage.count(shift, rate))
+            for checks in cages.count(shift, rate):
+                self._sheets.count(checks)
 
     def _join_funds(self, day: str) -> None:
         for fund in self._funds:

@@ -6,17 +6,19 @@ from datetime import date
 from typing import NamedTuple
 
 from domain.accounting.accounts import meter_of, places, reserve_of
-from domain.accounting.holdings import HOLDINGS
 from domain.calendar import YEARS, parse_day, shift_day
+from domain.house.cages import Cage
 from domain.house.funds import Fund
 from domain.house.house import House, Table
 from domain.problems import refusal
+from domain.rules.bank.records import BankSlip, days_covered
 from domain.rules.jackpots import Balance
 from domain.steps import parameter, words
 from ledger.simulation.games import ROUNDS
 from ledger.simulation.round import STYLES
 from ledger.simulation.schedule import HANDS_A_DAY
 from projections.books import Books
+from projections.facts.bank import bank_facts, standing_statements
 from projections.facts.cage import held_before
 from projections.facts.day_book import DayBook
 from projections.models.days import first_open_day
@@ -25,6 +27,7 @@ from projections.models.numbering import highest_marker_number, highest_number, 
 
 FIRST_DAY_OF_AN_EMPTY_LEDGER = "2026-01-01"
 NUMBERED_SLIPS = ("fill", "credit")
+_FIRST_BANK_BALANCE = 500_000_00
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,12 +70,23 @@ class Opening(NamedTuple):
     deals_hands: bool  # whether it is logged on any of the days
     tray: int  # what the next count should find
     jackpot: int  # in the books, which is what a winner is due
-    jackpot_unposted: int  # how far its last count was out, on a day that is still open
+    jackpot_unposted: int  # the variance of the last count, while that day is still open
 
 
 class CageOpening(NamedTuple):
-    day: str  # the first of the simulation on which it is open
-    held: Mapping[str, int]  # by account
+    """A cage as the simulation finds it."""
+
+    name: str
+    day: str  # the first simulated day on which the cage is open
+    held: Mapping[str, int]  # by holding
+
+
+class BankOpening(NamedTuple):
+    """The bank account, where its last statement left off."""
+
+    day: str  # the first day of the next statement
+    balance: int
+    on_their_way: Sequence[BankSlip] = ()  # booked, and on no statement yet
 
 
 class FundOpening(NamedTuple):
@@ -80,7 +94,7 @@ class FundOpening(NamedTuple):
 
     fund: Fund
     held: Balance  # in the books
-    unposted: Balance  # how far its last count was out, on a day that is still open
+    unposted: Balance  # the variance of the last count, while that day is still open
 
 
 class Plan(NamedTuple):
@@ -89,7 +103,8 @@ class Plan(NamedTuple):
     days: Sequence[str]
     openings: Sequence[Opening]
     last_serials: dict[str, int]  # of the ledger's numbered slips, by action
-    cage: CageOpening | None
+    cages: Sequence[CageOpening]
+    bank: BankOpening
     funds: Sequence[FundOpening]
 
     @property
@@ -98,7 +113,7 @@ class Plan(NamedTuple):
 
     @property
     def has_signers(self) -> bool:
-        """They matter where slips and counts are the whole record, or pass between shifts."""
+        """Signatures matter where there are shifts, or where a table has no hand log."""
         return self.has_shifts or any(opening.table.is_ever_unlogged for opening in self.openings)
 
 
@@ -122,7 +137,9 @@ def plan_for(books: Books, request: Request) -> Plan:
         )
     serials["marker"] = highest_marker_number(books.db)
     funds = [_fund(books, fund, first_day) for fund in books.house.funds.values()]
-    return Plan(request, books.house, days, openings, serials, _cage(books, first_day), funds)
+    cages = [_cage(books, cage, first_day) for cage in books.house.cages.values()]
+    bank = _bank(books, first_day)
+    return Plan(request, books.house, days, openings, serials, cages, bank, funds)
 
 
 def _fund(books: Books, fund: Fund, first_day: str) -> FundOpening:
@@ -135,12 +152,19 @@ def _fund(books: Books, fund: Fund, first_day: str) -> FundOpening:
     return FundOpening(fund, held, counted.less(held))
 
 
-def _cage(books: Books, first_day: str) -> CageOpening | None:
-    if (cage := books.house.main_cage) is None:
-        return None
+def _cage(books: Books, cage: Cage, first_day: str) -> CageOpening:
     day = max(first_day, cage.first_day)
-    held = held_before(books, cage, day)
-    return CageOpening(day, {HOLDINGS[name]: cents for name, cents in held.items()})
+    return CageOpening(cage.name, day, held_before(books, cage, day))
+
+
+def _bank(books: Books, first_day: str) -> BankOpening:
+    statements = standing_statements(books.db)
+    if not (covered := days_covered(statements)):
+        return BankOpening(first_day, _FIRST_BANK_BALANCE)
+    balance = max(statements, key=lambda statement: statement.last).closing
+    unmatched = bank_facts(books.db, covered.first).matching.slips
+    day = min(shift_day(covered.last, 1), first_day)
+    return BankOpening(day, _FIRST_BANK_BALANCE if balance is None else balance, unmatched)
 
 
 def _days(request: Request, tables: Sequence[Table], first_day: str) -> list[str]:

@@ -50,8 +50,7 @@ class PlayLog:
         zone: ZoneInfo,
         last_serials: Mapping[str, int],
         *,
-        has_tenders: bool,
-        has_signers: bool,
+        last_columns: Sequence[str],
     ) -> None:
         self.rows = 0
         self._stream = stream
@@ -60,14 +59,14 @@ class PlayLog:
         self._day = ""
         self._slips_today: Counter[str] = Counter()
         self._pending: list[tuple[int, str]] = []  # each row's second, and the rest of its line
-        self._has_tenders, self._has_signers = has_tenders, has_signers
+        self._last_columns = last_columns
         self._line_end = self._last_cells()
-        # Is shown each of the floor's slips: its moment, action, player and amount.
-        self.watch: Callable[[float, str, str, int], None] = lambda *_: None
-        stream.write(f"{_HEADER}{self._last_cells('tender', 'signed_by')}".encode())
+        # Given a floor slip's moment, action, player and amount, names the cage that serves it.
+        self.cage_for: Callable[[float, str, str, int], str] = lambda *_: ""
+        stream.write(f"{','.join((_HEADER, *last_columns))}\n".encode())
 
-    def _last_cells(self, tender: str = "", signer: str = "") -> str:
-        return f",{tender}" * self._has_tenders + f",{signer}" * self._has_signers + "\n"
+    def _last_cells(self, **cells: str) -> str:
+        return "".join(f",{_cell(cells.get(name, ''))}" for name in self._last_columns) + "\n"
 
     def begin_day(self, day: str) -> None:
         self._day = day.replace("-", "")
@@ -94,15 +93,19 @@ class PlayLog:
     def slip(self, moment: float, action: str, table: str, player: str, cents: int) -> None:
         line = f",{_cell(table)},,{action},{player},{_amount(cents)},,{self._ref(action)},"
         signer = supervisor_at(moment) if action in self._serials else ""
-        self._pending.append((int(moment), line + self._last_cells(signer=signer)))
-        self.watch(moment, action, player, cents)
+        cage = self.cage_for(moment, action, player, cents)
+        cells = self._last_cells(signed_by=signer, cage="" if table else cage)
+        self._pending.append((int(moment), line + cells))
 
-    def window_slip(self, moment: float, action: str, player: str, cents: int, tender: str) -> None:
-        line = f",,,{action},{player},{_amount(cents)},,{self._ref(action)},"
-        self._pending.append((int(moment), line + self._last_cells(tender)))
+    def window_slip(self, moment: float, action: str, cents: int, **cells: str) -> str:
+        """Gives the slip's ref."""
+        ref = self._ref(action)
+        line = f",,,{action},{cells.get('player', '')},{_amount(cents)},,{ref},"
+        self._pending.append((int(moment), line + self._last_cells(**cells)))
+        return ref
 
     def _ref(self, action: str) -> str:
-        """Numbered slips go on from the ledger's last. The rest carry a day that it has not had."""
+        """Numbered slips go on from the ledger's last number. Other refs include the day."""
         if action in self._serials:
             self._serials[action] += 1
             return str(self._serials[action])

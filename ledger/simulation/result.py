@@ -14,3 +14,4 @@ class Simulation:
     colluding_dealer: str | None = None
     colluding_player: str | None = None
     cage_counts: str | None = None  # the file, if the house has a cage
+    statement: str | None = None  # the bank statement's file, if one was asked for

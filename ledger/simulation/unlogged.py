@@ -3,7 +3,7 @@
 from random import Random
 
 from domain.house.house import Table
-from ledger.simulation.cage import CREDIT_PLAYERS
+from ledger.simulation.cashiers import CREDIT_PLAYERS
 from ledger.simulation.chips import Chips
 from ledger.simulation.fund import Moment
 from ledger.simulation.people import People

@@ -20,6 +20,7 @@ _LOADERS = {
     "late-variance": "counts:late_variances",
     "slip-gap": "entries:missing_slips",
     "worklist": "paperwork:unfiled",
+    "bank-item": "bank:unmatched",
     "impossible-balance": "balances:impossible_balances",
     "pattern": "patterns:patterns",
     "stray-date": "entries:stray_dates",

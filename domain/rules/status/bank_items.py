@@ -19,11 +19,11 @@ _MOST_SLIPS_NAMED = 4
 
 
 def tie_id(line: BankLine) -> str:
-    return row_id("B", line.day, "tie", line.entry)
+    return row_id("Q", line.day, "tie", line.entry)
 
 
 def unmatched_id(item: BankLine | BankSlip) -> str:
-    return row_id("B", item.day, item.entry, item.cents)
+    return row_id("Q", item.day, item.entry, item.cents)
 
 
 def bank_items(matching: Matching, covered: Period) -> Iterator[StatusRow]:
@@ -42,7 +42,7 @@ def bank_items(matching: Matching, covered: Period) -> Iterator[StatusRow]:
 def balance_breaks(breaks: Iterable[Break]) -> Iterator[StatusRow]:
     for earlier, later, cents in breaks:
         yield StatusRow(
-            row_id("B", later.first, later.entry, cents),
+            row_id("Q", later.first, later.entry, cents),
             later.first,
             None,
             cents,

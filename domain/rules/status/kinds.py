@@ -33,6 +33,7 @@ STATUS_KINDS = Registry(
     RowKind("late-variance", "late variance", "late variances"),
     RowKind("slip-gap", "slip gap", "slip gaps"),
     RowKind("worklist", "form to file", "forms to file"),
+    RowKind("bank-item", "bank item", "bank items"),
     RowKind(
         "impossible-balance",
         "impossible balance",

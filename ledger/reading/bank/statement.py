@@ -20,6 +20,7 @@ from ledger.reading.cells import Broken, LeftOut, RawRow, Unended, excerpt, read
 from ledger.reading.input_file import naming_file, row_source
 from ledger.reading.layout import Header
 from ledger.reading.options import Reading, ReadOptions
+from ledger.reading.sheets.header import Opened
 from ledger.reading.sheets.sheet import cut_line, unguarded
 from ledger.reading.sources.content import Content, source_name
 from ledger.reading.values.amounts import AmountReader, shows_cents, split_sign
@@ -53,9 +54,7 @@ def read_statement(
 ) -> tuple[StatementFile, list[str]]:
     """The statement, and what was assumed in reading it."""
     with ExitStack() as cleanup, naming_file(source_name(path)):
-        content = Content(path, cleanup)
-        reading = Reading(Source(source_name(path), content.sha256), house, options)
-        opened = row_source(content, reading, cleanup, StatementSearch).open(False)
+        opened, reading = _open(path, house, options, cleanup)
         if opened.header.layout is not STATEMENT:
             raise refusal("a bank statement cannot be JSON", "Give the bank's CSV or workbook.")
         rows = list(islice(opened.rows, MOST_LINES + 1))
@@ -64,6 +63,20 @@ def read_statement(
             raise refusal(cause, "Download a month at a time.")
         statement = _Statement(opened.header, opened.titles, rows, reading)
         return statement.read(today), reading.notices
+
+
+def has_statement_header(path: Path, house: House) -> bool:
+    with suppress(Refused, OSError), ExitStack() as cleanup:
+        return _open(path, house, ReadOptions(), cleanup)[0].header.layout is STATEMENT
+    return False
+
+
+def _open(
+    path: Path, house: House, options: ReadOptions, cleanup: ExitStack
+) -> tuple[Opened, Reading]:
+    content = Content(path, cleanup)
+    reading = Reading(Source(source_name(path), content.sha256), house, options)
+    return row_source(content, reading, cleanup, StatementSearch).open(False), reading
 
 
 class _Statement:
