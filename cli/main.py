@@ -23,7 +23,7 @@ _STOPS = [stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", 
 _PASSWORD = r"(postgres\w*:/+[^\s:/@]*:)\S+(?=@)|(\bpassword=)\S+"
 
 
-class _Stopped(KeyboardInterrupt):
+class _Signalled(KeyboardInterrupt):
     """A signal, as an exception, so that the transaction and any half-written file are undone."""
 
     is_told = False
@@ -144,7 +144,7 @@ def _on_stop_signals(handler: "signal._HANDLER") -> None:
 
 def _stop(number: int, _: object) -> NoReturn:
     _on_stop_signals(signal.SIG_DFL)  # a second signal ends the program at once
-    raise _Stopped(number)
+    raise _Signalled(number)
 
 
 def _unraisable(lost: "sys.UnraisableHookArgs") -> None:
@@ -163,7 +163,7 @@ def _stop_behind(error: BaseException | None) -> KeyboardInterrupt | None:
 
 def _stopped(stop: KeyboardInterrupt) -> int:
     _tell("stopped: nothing is half stored, and the command is safe to run again")
-    if not isinstance(stop, _Stopped):
+    if not isinstance(stop, _Signalled):
         return _SIGNAL_BASE + signal.SIGINT
     stop.is_told = True
     return _SIGNAL_BASE + int(stop.args[0])

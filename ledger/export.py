@@ -15,7 +15,7 @@ from ledger.overwriting import refuse_to_overwrite_input
 from ledger.session import Scope, Session
 from projections.report import Report
 from projections.reports import REPORTS
-from projections.reports.accounts.journal import Journal
+from projections.reports.accounts.journal import JournalReport
 
 JOURNAL_FORMATS = ("hledger", "beancount", "csv", "excel-csv", *PACKAGES)
 _FORMAT_BY_SUFFIX = {
@@ -50,7 +50,7 @@ def export(
     package = PACKAGES.get(form)
     if package:
         options |= {"classes": True, "no_numbers": not package.takes_numbers}
-    journal = cast(Journal, session.report(REPORTS["journal"].drawing(**options), scope))
+    journal = cast(JournalReport, session.report(REPORTS["journal"].drawing(**options), scope))
     notices = list(journal.notes)
     if journal.repeats_history and form not in ("hledger", "beancount"):
         lead = "this journal starts with the balances of all earlier periods. If you have posted"
@@ -84,7 +84,7 @@ def _checked_format(form: str | None, output: Path | None) -> str:
     return form
 
 
-def _about_accounts(journal: Journal, package: Package) -> Iterator[str]:
+def _about_accounts(journal: JournalReport, package: Package) -> Iterator[str]:
     used = {str(row["account"]) for row in journal}
     if unmapped := ", ".join(sorted(used - {*journal.names.values()})):
         why = "" if package.takes_numbers else f". {package.title} takes names, not numbers"
@@ -98,7 +98,7 @@ def _about_accounts(journal: Journal, package: Package) -> Iterator[str]:
 
 
 def _about_files(
-    journal: Journal, package: Package, output: Path | None, files: int
+    journal: JournalReport, package: Package, output: Path | None, files: int
 ) -> Iterator[str]:
     if not package.most_lines:
         return

@@ -51,7 +51,7 @@ if TYPE_CHECKING:  # loaded only when they are drawn
     from ledger.reading.limits import MOST_PIPED_BYTES
     from ledger.results import Consequences, RefusedDryRun
     from projections.reports.audit_page.page import AuditPage
-    from projections.reports.entries.hand_story import Chapter, SeatVerdict, Step
+    from projections.reports.entries.hand_story import Chapter, SeatVerdict, StoryStep
     from projections.reports.lookup.count_form import CountForm
     from projections.reports.lookup.outline import MOST_OPEN_DAYS, Outline
 else:

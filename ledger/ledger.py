@@ -104,9 +104,9 @@ class Ledger(Importing, Correcting, Reporting, Auditing, Attending):
         for `settle` seconds. Each report is written in each of `formats`, beside the audit
         pages and each closed month's workbook.
         """
-        from ledger.nightly.run import Plan, run_night
+        from ledger.nightly.run import NightPlan, run_night
 
-        plan = Plan(
+        plan = NightPlan(
             inbox=None if inbox is None else Path(inbox),
             reports=Path(reports),
             close=close,

@@ -11,7 +11,7 @@ from ledger.frontend import (
     DEALER,
     Chapter,
     SeatVerdict,
-    Step,
+    StoryStep,
     approval_words,
     entry_kinds,
     person_words,
@@ -121,7 +121,7 @@ def _offset(time: str) -> str:
     return time[19:].lstrip(".0123456789")
 
 
-def _step(step: Step) -> Sequence[_Cell]:
+def _step(step: StoryStep) -> Sequence[_Cell]:
     what = " ".join(filter(None, (ACTIONS[step.action].wording, step.cards)))
     if step.derived:
         return None, step.player, what, step.amount, "worked out, not logged"

@@ -8,14 +8,14 @@ from typing import Literal, NamedTuple
 from domain.settings import Settings
 
 
-class Figure(NamedTuple):
+class OddsFigure(NamedTuple):
     name: str
     kind: Literal["count", "money", "percent"]
     value: int | Decimal | None  # money is in cents
 
 
 class Worth(NamedTuple):
-    rows: Sequence[Sequence[Figure]]  # each with the same names
+    rows: Sequence[Sequence[OddsFigure]]  # each with the same names
     notes: Sequence[str]
 
 

@@ -121,14 +121,14 @@ class GrossRevenue(NamedTuple):
         ]
 
 
-class Change(NamedTuple):
+class RevenueChange(NamedTuple):
     """A change in gross revenue between two periods. Its two parts add up to it exactly."""
 
     from_drop: int  # what the change in drop would have brought, at the earlier hold
     from_hold: int  # the rest: the change in hold, on the later drop
 
 
-def split_change(before: Earnings, now: Earnings) -> Change | None:
+def split_change(before: Earnings, now: Earnings) -> RevenueChange | None:
     """None while either period waits for a count."""
     gross, drop = before.gross_revenue, before.counted_drop
     if gross is None or drop is None or now.gross_revenue is None or now.counted_drop is None:
@@ -138,4 +138,4 @@ def split_change(before: Earnings, now: Earnings) -> Change | None:
         from_drop = round(Fraction((now.counted_drop - drop) * gross, drop))
     else:  # there is no earlier hold, so all that came with the new drop is put down to the drop
         from_drop = change if now.counted_drop else 0
-    return Change(from_drop, change - from_drop)
+    return RevenueChange(from_drop, change - from_drop)

@@ -21,7 +21,7 @@ from domain.steps import step
 _CELLS_OF_CHECK = {"tray": {"opener", "closer"}, "win": {"opener", "closer", "drop", "win"}}
 
 
-class ClosedDay(NamedTuple):
+class ReachedDay(NamedTuple):
     """A closed day that something has reached since."""
 
     day: str
@@ -58,7 +58,7 @@ class LateVariance(NamedTuple):
         return StatusRow(name, day, check.table, check.variance, detail, advice, investigate)
 
 
-def late_variances_of(closed: ClosedDay) -> Iterator[LateVariance]:
+def late_variances_of(closed: ReachedDay) -> Iterator[LateVariance]:
     """One late item can answer another, so only what is still out is listed."""
     signed = {(check.table, check.shift, check.name): check.variance for check in closed.signed}
     for check in closed.restated:

@@ -12,7 +12,7 @@ from domain.rules.counts import Check
 from domain.rules.status.kinds import summary_of
 
 
-class Verdict(NamedTuple):
+class BooksVerdict(NamedTuple):
     summary: str  # the rows that need a person now, such as "1 variance"; empty if none does
     not_yet_due: str = ""  # the same, for the counts of a day that is still being played
     scope: str = ""  # the part of the books that was looked at, such as "at CD1"
@@ -33,9 +33,9 @@ class Verdict(NamedTuple):
         return f"Nothing {self.scope}{' ' * bool(self.scope)}needs a person."
 
 
-def verdict_on(kinds: Iterable[str], scope: str = "") -> Verdict:
+def verdict_on(kinds: Iterable[str], scope: str = "") -> BooksVerdict:
     """The verdict on some rows of `status`, given the kind of each."""
-    return Verdict(summary_of(kinds), scope=scope)
+    return BooksVerdict(summary_of(kinds), scope=scope)
 
 
 def is_due(kind: str, day: str, today: str) -> bool:

@@ -13,14 +13,14 @@ from ledger.formats.text import plain
 from projections.report import Value
 
 if TYPE_CHECKING:
-    from projections.reports.accounts.journal import Journal
+    from projections.reports.accounts.journal import JournalReport
 
 _CURRENCY = "USD"
 _OPENS = "This journal stands alone. Its opening balances already hold every earlier period."
 _Row = Mapping[str, Value]
 
 
-def journal_bytes(journal: "Journal", form: str) -> bytes:
+def journal_bytes(journal: "JournalReport", form: str) -> bytes:
     codes = {row["account"]: row["code"] for row in journal if row.get("code")}
     comments = [
         journal.title,
@@ -32,7 +32,7 @@ def journal_bytes(journal: "Journal", form: str) -> bytes:
     return "\n".join([*(f"; {plain(text)}" for text in comments), "", *lines, ""]).encode()
 
 
-def _hledger(journal: "Journal") -> Iterator[str]:
+def _hledger(journal: "JournalReport") -> Iterator[str]:
     accounts = sorted({str(row["account"]) for row in journal})
     width = max(map(len, accounts), default=0)
     yield f"commodity 1000.00 {_CURRENCY}"
@@ -46,7 +46,7 @@ def _hledger(journal: "Journal") -> Iterator[str]:
             yield f"  {_posting(str(row['account']), width, row)}{assertion}"
 
 
-def _beancount(journal: "Journal") -> Iterator[str]:
+def _beancount(journal: "JournalReport") -> Iterator[str]:
     # Beancount has one root for revenue, so ours goes under Income if the house uses that.
     has_income = any(name.startswith("Income:") for name in journal.names.values())
     names = {

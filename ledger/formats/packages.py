@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ledger.formats.csv import csv_lines
 from projections.report import Column
-from projections.reports.accounts.journal import Journal
+from projections.reports.accounts.journal import JournalReport
 
 RECEIVABLES, BANK = "Assets:Receivables", "Assets:Bank"
 # QuickBooks wants a customer on each receivable line. A line sums many patrons' markers.
@@ -47,8 +47,8 @@ PACKAGES = {
     "quickbooks": Package(
         "QuickBooks",
         {
-            "Journal No.": itemgetter("journal"),
-            "Journal Date": lambda line: f"{_day(line):%m/%d/%Y}",
+            "JournalReport No.": itemgetter("journal"),
+            "JournalReport Date": lambda line: f"{_day(line):%m/%d/%Y}",
             "Account Name": itemgetter("account"),
             "Description": itemgetter("description"),
             "Debits": lambda line: line["amount"] if line["amount"] > 0 else None,
@@ -100,7 +100,7 @@ PACKAGES = {
 }
 
 
-def package_files(journal: Journal, package: Package, *, split: bool = True) -> list[bytes]:
+def package_files(journal: JournalReport, package: Package, *, split: bool = True) -> list[bytes]:
     """As many files as the package's limit calls for. Every transaction in a file balances."""
     most = (split and package.most_lines) or len(journal)
     receivables = journal.names.get(RECEIVABLES, RECEIVABLES)

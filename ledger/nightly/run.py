@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
 from domain.rules.status.kinds import counted_kinds, summary_of
-from domain.rules.verdict import Verdict, is_due
+from domain.rules.verdict import BooksVerdict, is_due
 from domain.steps import parameter, words
 from ledger.audit.notes import read_note
 from ledger.commands.days.closing import close_automatically
@@ -44,7 +44,7 @@ _STOPPED = {
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class NightPlan:
     inbox: Path | None  # None for the usual one, which need not exist
     reports: Path
     close: bool  # whether clean days are closed or, where there are staff, asked for
@@ -68,7 +68,7 @@ class Plan:
             check_format(form)
 
 
-def run_night(ledger: Calls, session: Session, plan: Plan) -> Night:
+def run_night(ledger: Calls, session: Session, plan: NightPlan) -> Night:
     plan.check()
     if plan.close and session.sign_with:
         session.signing_key()  # a bad key is refused now, while nothing has been stored
@@ -80,13 +80,13 @@ def run_night(ledger: Calls, session: Session, plan: Plan) -> Night:
 
 
 class NightRun:
-    def __init__(self, ledger: Calls, session: Session, plan: Plan) -> None:
+    def __init__(self, ledger: Calls, session: Session, plan: NightPlan) -> None:
         self._ledger = ledger
         self._session = session
         self._books = session.books
         self._plan = plan
         self._night = Night()
-        self._verdict = Verdict("")
+        self._verdict = BooksVerdict("")
 
     def run(self) -> Night:
         night = self._night
@@ -155,7 +155,7 @@ class NightRun:
             summary_of(counted_kinds((str(row["kind"]), str(row["id"])) for row in rows))
             for rows in (due, early)
         )
-        self._verdict = Verdict(now, later)
+        self._verdict = BooksVerdict(now, later)
 
     def _verify(self, since: tuple[int, str] | None) -> tuple[int, str]:
         night, passed = self._night, self._ledger.verify(since=since)

@@ -10,7 +10,7 @@ from domain.rules.counts import Check, TableFacts, TableShift, marked_unchecked,
 from domain.rules.funds import unchecked
 from projections.books import Books
 from projections.facts.cage import holdings_on
-from projections.facts.day_book import DayBook, Standing
+from projections.facts.day_book import DayBook, OpeningBalance
 from projections.facts.fund_checks import checks_of_funds
 from projections.facts.pending_awards import PendingAwards, pending_awards
 from projections.facts.table_days import table_days
@@ -67,7 +67,7 @@ def table_facts(book: DayBook, table: Table) -> TableFacts:
     if not (lines := list(table_days(book, [table]))):
         return TableFacts(table, 0, None, ())
     tray = book.standing(at.tray, name, ("closer", "opener"), table.opening_tray)
-    jackpot, changes = Standing(0, ""), []
+    jackpot, changes = OpeningBalance(0, ""), []
     terms = book.books.house.fund_terms(name, book.day)
     has_own_jackpot = table.has_jackpot and not terms.is_shared
     if has_own_jackpot:

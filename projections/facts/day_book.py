@@ -17,7 +17,7 @@ from projections.models.totals import account_change, totals_of_day
 _ByAccount = Mapping[str, Mapping[str, int]]  # then by flow
 
 
-class Standing(NamedTuple):
+class OpeningBalance(NamedTuple):
     """What a place should hold as a day begins, going by its last count."""
 
     cents: int
@@ -68,11 +68,13 @@ class DayBook:
         flows = self.flows(f"{figure.place}:{table}", shift)
         return figure.sign * sum(flows.get(flow, 0) for flow in flows_of(figure)) if flows else 0
 
-    def standing(self, account: str, table: str, cells: Sequence[str], opening: int) -> Standing:
+    def standing(
+        self, account: str, table: str, cells: Sequence[str], opening: int
+    ) -> OpeningBalance:
         """`cells` count the place at a shift's end, or, if named `opener`, at its start."""
         last = max(self._last_counts(table, cells), default=None)
         if last is None:
-            return Standing(opening + self._since(account, BEGINNING), "")
+            return OpeningBalance(opening + self._since(account, BEGINNING), "")
         order, _, cell, shift, cents, is_late = last
         if cell == "opener" or shift.ends < self.books.house.whole_day(shift.day).ends:
             moment = shift.starts if cell == "opener" else shift.ends
@@ -80,7 +82,7 @@ class DayBook:
                 self.books.db, account, shift.day, moment, self.posted_by or shift.day
             )
         cents += self._since(account, shift_day(shift.day, 1))
-        return Standing(cents, order, shift if is_late else None)
+        return OpeningBalance(cents, order, shift if is_late else None)
 
     def _last_counts(
         self, table: str, cells: Iterable[str]

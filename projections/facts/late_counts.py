@@ -7,7 +7,7 @@ from domain.booking import Booking
 from domain.calendar import Period
 from domain.counts import cells_of
 from domain.rules.counts import Check
-from domain.rules.late_counts import ClosedDay, depends_on
+from domain.rules.late_counts import ReachedDay, depends_on
 from projections.books import Books
 from projections.facts.checks import checks_of, day_checks
 from projections.facts.day_book import DayBook, restated
@@ -15,7 +15,7 @@ from projections.models.counts import counts_changed_by_late_entries, late_count
 from projections.models.days import first_open_day
 
 
-def closed_days_reached(books: Books, period: Period) -> Iterator[ClosedDay]:
+def closed_days_reached(books: Books, period: Period) -> Iterator[ReachedDay]:
     """The period's own closed days, and the earlier ones that its late items belong to."""
     late_cells: dict[str, dict[tuple[str, str | None], set[str]]] = defaultdict(dict)
     for row in late_counts_in(books.db, period):
@@ -27,7 +27,7 @@ def closed_days_reached(books: Books, period: Period) -> Iterator[ClosedDay]:
     for day in sorted(day for day in {*late_cells, *changed} if day < first_open):
         signed, now = day_checks(books, day), checks_of(restated(books, day))
         threshold = books.house.casino_on(day).controls.variance_threshold
-        yield ClosedDay(day, signed, now, late_cells[day], changed[day], threshold)
+        yield ReachedDay(day, signed, now, late_cells[day], changed[day], threshold)
 
 
 def late_variances(books: Books, count: Sequence[Booking]) -> Iterator[Check]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from domain.house.shifts import Shift
 from domain.rules.status.slip_gaps import Serial, gaps_in_pad, serial_of
-from projections.investigation.scene import Paper
+from projections.investigation.scene import BookedSlip
 
 _WIDEST_GAP = 5  # a longer jump is probably a new pad, and no clue to a missing slip
 _SLACK_SECONDS = 3600  # slips are not always written in the order of their numbers
@@ -21,14 +21,14 @@ class TimedGap(NamedTuple):
 
     kinds: frozenset[str]
     numbers: range
-    below: Paper
-    above: Paper
+    below: BookedSlip
+    above: BookedSlip
 
     def overlaps(self, part: Shift, slack: int = _SLACK_SECONDS) -> bool:
         first, last = sorted((self.below.says.second, self.above.says.second))
         return first - slack < part.ends.timestamp() and last + slack >= part.starts.timestamp()
 
-    def would_take(self, paper: Paper) -> bool:
+    def would_take(self, paper: BookedSlip) -> bool:
         """Whether a slip of another kind bears one of these numbers."""
         return any(int(digits) in self.numbers for digits in re.findall(r"[0-9]{1,18}", paper.ref))
 
@@ -40,7 +40,7 @@ class TimedGap(NamedTuple):
 class Numbering:
     """A reversed or spoiled slip still accounts for its number."""
 
-    def __init__(self, papers: Sequence[Paper]) -> None:
+    def __init__(self, papers: Sequence[BookedSlip]) -> None:
         pads: dict[str, list[Serial]] = defaultdict(list)
         self._spans: dict[str, tuple[int, int]] = {}  # each kind's first and last numbered slip
         for index, paper in enumerate(papers):

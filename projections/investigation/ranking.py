@@ -20,7 +20,7 @@ _CHANCE_FOR_A_SHORTAGE, _CHANCE_FOR_AN_OVERAGE = 1 / 20, 1 / 3
 _ROUND_SUMS = (*range(15, 100, 10), 125, 175)  # the leading digits of sums that a thief takes
 
 
-class Evidence(IntEnum):
+class Strength(IntEnum):
     WEAK = 0
     FAIR = 1
     STRONG = 2
@@ -28,7 +28,7 @@ class Evidence(IntEnum):
 
 class Fit(NamedTuple):
     lead: Lead
-    evidence: Evidence
+    evidence: Strength
     spots: frozenset[Spot]  # the variances that the lead accounts for
     doubt: str = ""
     partner: Lead | None = None  # a second mistake that shows in one of the same counts
@@ -41,7 +41,7 @@ class Fit(NamedTuple):
         return -self.evidence, -self.lead.odds - 2 * len(self.spots)
 
     def doubted(self, doubt: str) -> "Fit":
-        return self._replace(evidence=Evidence.WEAK, doubt=doubt)
+        return self._replace(evidence=Strength.WEAK, doubt=doubt)
 
 
 def ranked(scene: Scene, leads: Iterable[Lead]) -> list[Fit]:
@@ -61,7 +61,7 @@ def ranked(scene: Scene, leads: Iterable[Lead]) -> list[Fit]:
     for lead in distinct.values():
         spots = frozenset(spot for spot, cents in lead.effects.items() if scene.out[spot] == cents)
         if len(spots) < len(lead.effects) and (spots or lead.odds == Odds.AMOUNT_AND_PAPER):
-            partial.append(Fit(lead, Evidence.WEAK, spots))
+            partial.append(Fit(lead, Strength.WEAK, spots))
         elif spots and (fit := _judged(lead, spots, lone)):
             fits.append(fit)
     fits += _in_pairs(scene, partial)
@@ -81,9 +81,9 @@ def _judged(lead: Lead, spots: frozenset[Spot], lone: dict[Spot, set[int]]) -> F
         # A lead that explains a shortage needs paper, and an overage too, to be called fair.
         overages = [cents > 0 for cents in lead.effects.values()]
         is_enough = any(overages) if lead.paper else all(overages)
-        return Fit(lead, Evidence.FAIR if is_enough else Evidence.WEAK, spots, lead.caveat)
+        return Fit(lead, Strength.FAIR if is_enough else Strength.WEAK, spots, lead.caveat)
     if len(spots) > 1:
-        return Fit(lead, Evidence.STRONG, spots)
+        return Fit(lead, Strength.STRONG, spots)
     [(spot, cents)] = lead.effects.items()
     doubt = "no second count bears it out"
     if cents < 0:
@@ -91,17 +91,17 @@ def _judged(lead: Lead, spots: frozenset[Spot], lone: dict[Spot, set[int]]) -> F
     if lead.paper:
         # A missing number fits any amount, and a thief may well destroy a slip.
         is_enough = cents > 0 or lead.odds == Odds.AMOUNT_AND_PAPER
-        return Fit(lead, Evidence.FAIR if is_enough else Evidence.WEAK, spots, doubt)
+        return Fit(lead, Strength.FAIR if is_enough else Strength.WEAK, spots, doubt)
     if not _names_its_amount(lead):
         # No thief leaves an overage, so one wrong digit is worth saying there.
         is_worth_saying = cents > 0 and lead.odds == Odds.MANY_AMOUNTS
-        return Fit(lead, Evidence.FAIR, spots, doubt) if is_worth_saying else None
+        return Fit(lead, Strength.FAIR, spots, doubt) if is_worth_saying else None
     is_telling = _chance(cents, lone[spot]) <= (
         _CHANCE_FOR_A_SHORTAGE if cents < 0 else _CHANCE_FOR_AN_OVERAGE
     )
     if cents < 0 and (lead.is_a_slips_amount or _figures(cents) in _ROUND_SUMS):
         is_telling = False
-    return Fit(lead, Evidence.FAIR if is_telling else Evidence.WEAK, spots, doubt)
+    return Fit(lead, Strength.FAIR if is_telling else Strength.WEAK, spots, doubt)
 
 
 def _figures(cents: int) -> int:
@@ -140,15 +140,15 @@ def _in_pairs(scene: Scene, partial: Sequence[Fit]) -> Iterator[Fit]:
             )
             if best := max(partners, key=lambda other: other.lead.odds, default=None):
                 spots = best.spots.union(fit.lead.effects)
-                yield Fit(fit.lead, Evidence.STRONG, spots, partner=best.lead)
+                yield Fit(fit.lead, Strength.STRONG, spots, partner=best.lead)
 
 
 def _partly(scene: Scene, fit: Fit) -> Fit:
     other = next(spot for spot in fit.lead.effects if spot not in fit.spots)
     doubt = f"{scene.named(other)} is out by another amount than this would cause"
     # Where the other counts match, a second mistake may have changed this one.
-    by_counts = {2: Evidence.FAIR, 3: Evidence.STRONG}
-    return fit._replace(evidence=by_counts.get(len(fit.spots), Evidence.WEAK), doubt=doubt)
+    by_counts = {2: Strength.FAIR, 3: Strength.STRONG}
+    return fit._replace(evidence=by_counts.get(len(fit.spots), Strength.WEAK), doubt=doubt)
 
 
 def _each_used_once(scene: Scene, fits: Sequence[Fit]) -> list[Fit]:
@@ -158,7 +158,7 @@ def _each_used_once(scene: Scene, fits: Sequence[Fit]) -> list[Fit]:
     result = []
     for fit in fits:
         taken = sorted(fit.spots & explained.keys(), key=str)
-        if fit.evidence == Evidence.WEAK or len(taken) == len(fit.spots):
+        if fit.evidence == Strength.WEAK or len(taken) == len(fit.spots):
             result.append(fit)  # merely another explanation of the same counts
         elif taken:
             result.append(fit.doubted(f"{scene.named(taken[0])} has a likelier cause"))
@@ -173,7 +173,7 @@ def _each_used_once(scene: Scene, fits: Sequence[Fit]) -> list[Fit]:
 
 def _has_a_rival(fit: Fit, fits: Sequence[Fit], explained: dict[Spot, Fit]) -> bool:
     return (
-        fit.evidence == Evidence.FAIR
+        fit.evidence == Strength.FAIR
         and bool(fit.lead.paper)
         and any(
             other.lead.paper == fit.lead.paper

@@ -15,7 +15,7 @@ from projections.investigation.counts import count_leads
 from projections.investigation.funds import fund_leads
 from projections.investigation.hands import hand_leads
 from projections.investigation.lead import Odds
-from projections.investigation.ranking import Evidence, Fit, ranked
+from projections.investigation.ranking import Fit, Strength, ranked
 from projections.investigation.scene import Scene, Spot, amount
 from projections.investigation.slips import slip_leads
 from projections.investigation.unexplained import whom_to_ask
@@ -77,9 +77,9 @@ def _causes(scene: Scene, spot: Spot, fits: Sequence[Fit]) -> list[_Cause]:
         seen[fit.lead.cause] += 1
         if seen[fit.lead.cause] <= _MOST_OF_ONE_KIND:
             listed.append(fit)
-    likely = [fit for fit in listed[:_MOST_CAUSES] if fit.evidence > Evidence.WEAK]
+    likely = [fit for fit in listed[:_MOST_CAUSES] if fit.evidence > Strength.WEAK]
     causes = [_told(scene, spot, fit, list(best.values())) for fit in likely]
-    if likely and likely[0].evidence == Evidence.STRONG:
+    if likely and likely[0].evidence == Strength.STRONG:
         return causes
     look = words(_where_to_look(scene, spot))
     causes.append(_Cause("unexplained", None, None, whom_to_ask(scene, spot), look))
@@ -104,14 +104,14 @@ def _told(scene: Scene, spot: Spot, fit: Fit, others: Sequence[Fit]) -> _Cause:
     if lead.paper:
         clues.append(lead.paper)
     rivals = sum(other.order <= fit.order for other in others if other is not fit)
-    is_probable = fit.evidence == Evidence.STRONG and not rivals
+    is_probable = fit.evidence == Strength.STRONG and not rivals
     sentences = [f"{'Probably' if is_probable else 'Perhaps'} {lead.story}"]
     if fit.partner:
         sentences.append(f"That fits together with a second mistake: {fit.partner.story}")
     if clues:
-        sentences.append(f"Evidence: {'; '.join(clues)}")
+        sentences.append(f"Strength: {'; '.join(clues)}")
     if fit.doubt:
-        sentences.append(f"{'Weak:' if fit.evidence == Evidence.WEAK else 'But'} {fit.doubt}")
+        sentences.append(f"{'Weak:' if fit.evidence == Strength.WEAK else 'But'} {fit.doubt}")
     if rivals:
         sentences.append(f"{rivals} other{' fits' if rivals == 1 else 's fit'} at least as well")
     remedy, first_step = _mending(scene, fit)
@@ -127,7 +127,7 @@ def _mending(scene: Scene, fit: Fit) -> tuple[str, NextStep]:
         return f"Find the paper, and {lead.remedy}", lead.first_step or step(
             "import", Blank("FILE")
         )
-    if fit.evidence == Evidence.WEAK:  # a reversal on weak evidence could cover up a theft
+    if fit.evidence == Strength.WEAK:  # a reversal on weak evidence could cover up a theft
         return "Change nothing unless the paper says so", step("show", lead.entry)
     has_staff = staff_before(scene.books.history(STAFF), scene.books.position + 1)
     signer = {"sign_with": Blank("KEY")} if has_staff else {"approved_by": Blank("NAME")}

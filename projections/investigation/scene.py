@@ -64,7 +64,7 @@ class Movement(NamedTuple):
     to: str = ""  # the cage that a transfer went to
 
 
-class Paper(NamedTuple):
+class BookedSlip(NamedTuple):
     """A slip in the books."""
 
     entry: str
@@ -158,7 +158,7 @@ class Scene:
         return [part for day in days for part in house.shifts_on(day) or [house.whole_day(day)]]
 
     @cached_property
-    def papers(self) -> list[Paper]:
+    def papers(self) -> list[BookedSlip]:
         days = Period(shift_day(self.day, -_SLIP_DAYS), shift_day(self.day, _SLIP_DAYS))
         papers = []
         for row in slips_in(self.books.db, days, slip_actions()):
@@ -166,11 +166,13 @@ class Scene:
             when = second_of(row.played_at or row.day)
             says = Movement(*what, row.cents or 0, when, row.cage or "", row.to_cage or "")
             is_live = row.status == "live"
-            papers.append(Paper(row.entry, row.day, row.label or "", row.player, says, is_live))
+            papers.append(
+                BookedSlip(row.entry, row.day, row.label or "", row.player, says, is_live)
+            )
         return sorted(papers, key=lambda paper: (paper.says.second, paper.entry))
 
     @cached_property
-    def slips(self) -> list[Paper]:
+    def slips(self) -> list[BookedSlip]:
         """The standing slips that move money, on the day and its neighbours."""
         first, last = self.parts[0].day, self.parts[-1].day
         return [
@@ -258,7 +260,7 @@ class Scene:
     def clock(self, second: int) -> str:
         return datetime.fromtimestamp(second, self.house.casino.calendar.zone).strftime("%H:%M")
 
-    def _tell(self, paper: Paper) -> str:
+    def _tell(self, paper: BookedSlip) -> str:
         says = paper.says
         name = " ".join(filter(None, (says.kind, paper.ref)))
         where = f"{says.table or says.cage or 'the cage'}, {self.clock(says.second)}"

@@ -12,7 +12,7 @@ from domain.house.shifts import Shift
 from domain.money import dollars
 from projections.investigation.lead import Lead, Odds, differs_in_one_digit, slips_of_the_finger
 from projections.investigation.numbering import Numbering
-from projections.investigation.scene import Effects, Movement, Paper, Scene, amount, difference
+from projections.investigation.scene import BookedSlip, Effects, Movement, Scene, amount, difference
 
 _PAIRS = (("fill", "credit"), ("bank-withdrawal", "bank-deposit"), ("buy-in", "cash-out"))
 _OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
@@ -52,14 +52,14 @@ class _Suspects:
             for kind in slip_actions()
             if "amount" in ACTIONS[kind].cells and (kind not in rare or kind == "transfer")
         ]
-        self._alike: dict[tuple[object, ...], list[Paper]] = defaultdict(list)
+        self._alike: dict[tuple[object, ...], list[BookedSlip]] = defaultdict(list)
         self._units: dict[str, int] = defaultdict(lambda: _LARGEST_UNIT)
         for slip in scene.slips:
             self._alike[slip.player, slip.says._replace(second=0)].append(slip)
             self._units[slip.says.kind] = gcd(self._units[slip.says.kind], slip.says.cents)
 
     def _instead(
-        self, slip: Paper, truth: Movement, cause: str, odds: Odds, story: str, mended: str
+        self, slip: BookedSlip, truth: Movement, cause: str, odds: Odds, story: str, mended: str
     ) -> Lead:
         scene = self._scene
         effects = difference(scene.effects_of(truth), scene.effects_of(slip.says))
@@ -76,7 +76,7 @@ class _Suspects:
         )
         return not is_vouched_for or not self._scene.out.keys().isdisjoint(effects)
 
-    def misplaced(self, slip: Paper) -> Iterator[Lead]:
+    def misplaced(self, slip: BookedSlip) -> Iterator[Lead]:
         scene, says, odds = self._scene, slip.says, Odds.ONE_AMOUNT
         if says.cents not in self._amounts_out or not self._may_be_out(says):
             return
@@ -94,7 +94,7 @@ class _Suspects:
             story = f"belongs to {scene.when(part.day, part.name) or part.day}"
             yield self._instead(slip, truth, "wrong-time", odds, story, "with its true time")
 
-    def mistyped(self, slip: Paper) -> Iterator[Lead]:
+    def mistyped(self, slip: BookedSlip) -> Iterator[Lead]:
         scene, says = self._scene, slip.says
         truths = {
             cents: (Odds.FEW_AMOUNTS, f": {how}") for cents, how in slips_of_the_finger(says.cents)
@@ -109,7 +109,7 @@ class _Suspects:
             truth, story = says._replace(cents=cents), f"was for {amount(cents)}{how}"
             yield self._instead(slip, truth, "mistyped-amount", odds, story, f"for {amount(cents)}")
 
-    def turned_round(self, slip: Paper) -> Iterator[Lead]:
+    def turned_round(self, slip: BookedSlip) -> Iterator[Lead]:
         kind = _OPPOSITES.get(slip.says.kind)
         if kind is None or (slip.says.table and not ACTIONS[kind].at_table):
             return
@@ -124,7 +124,7 @@ class _Suspects:
             lead = lead._replace(odds=Odds.AMOUNT_AND_PAPER, paper=str(gap))
         yield lead
 
-    def doubled(self, slip: Paper) -> Iterator[Lead]:
+    def doubled(self, slip: BookedSlip) -> Iterator[Lead]:
         scene, says = self._scene, slip.says
         if (twin := self._twin(slip)) is None:
             return
@@ -143,12 +143,12 @@ class _Suspects:
             is_a_slips_amount=True,
         )
 
-    def _twin(self, slip: Paper) -> Paper | None:
+    def _twin(self, slip: BookedSlip) -> BookedSlip | None:
         alike = self._alike[slip.player, slip.says._replace(second=0)]
         twins = (twin for twin in alike if twin is not slip)
         return min(twins, key=lambda twin: abs(twin.says.second - slip.says.second), default=None)
 
-    def beyond_the_drop(self, slip: Paper) -> Iterator[Lead]:
+    def beyond_the_drop(self, slip: BookedSlip) -> Iterator[Lead]:
         """A counted table's drop is short only of its logged buy-ins, so one may be too high."""
         scene, cents = self._scene, slip.says.cents
         for spot, short in scene.out.items():
@@ -224,14 +224,14 @@ class _Suspects:
         return lead
 
 
-def _are_near(slip: Paper, twin: Paper) -> bool:
+def _are_near(slip: BookedSlip, twin: BookedSlip) -> bool:
     return abs(twin.says.second - slip.says.second) <= _TWIN_SECONDS
 
 
-def _is_first(slip: Paper, twin: Paper) -> bool:
+def _is_first(slip: BookedSlip, twin: BookedSlip) -> bool:
     """Of two copies, keep the one with a ref; then the shorter ref; then the earlier slip."""
 
-    def order(paper: Paper) -> tuple[bool, int, int, str]:
+    def order(paper: BookedSlip) -> tuple[bool, int, int, str]:
         return not paper.ref, len(paper.ref), paper.says.second, paper.ref or paper.entry
 
     return order(slip) < order(twin)

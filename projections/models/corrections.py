@@ -2,7 +2,7 @@
 
 from projections.models.findings import StoredFinding, findings_where
 from projections.models.register import BOOKINGS, ENTRIES
-from projections.models.requests import REQUESTS, Request
+from projections.models.requests import REQUESTS, ApprovalRequest
 from projections.store.database import Database
 
 
@@ -32,7 +32,9 @@ def first_day_booked_after(db: Database, today: str) -> str | None:
     return day
 
 
-def undeclined_requests(db: Database, action: str, by: str, reason: str | None) -> list[Request]:
+def undeclined_requests(
+    db: Database, action: str, by: str, reason: str | None
+) -> list[ApprovalRequest]:
     """One person's requests of one kind for one reason, latest first."""
     same = "action = ? AND requested_by = ? AND COALESCE(reason, '') = ? AND status <> 'declined'"
     return REQUESTS.select(db, f"{same} ORDER BY position DESC", action, by, reason or "")

@@ -10,7 +10,7 @@ from projections.store.database import Database
 from projections.store.read_model import Changes, ReadModel, RevisedTable
 
 
-class Request(NamedTuple):
+class ApprovalRequest(NamedTuple):
     entry: str
     position: int
     action: str
@@ -29,12 +29,12 @@ class Request(NamedTuple):
         return request_id(self.entry)
 
 
-REQUESTS = RevisedTable("requests", Request, ["entry"], ["status"], ["action"], ["day"])
+REQUESTS = RevisedTable("requests", ApprovalRequest, ["entry"], ["status"], ["action"], ["day"])
 
 
 def _made(event: ev.RequestMade, booking: Booking, changes: Changes) -> None:
     heading = booking.heading
-    request = Request(
+    request = ApprovalRequest(
         booking.entry,
         booking.position,
         event.action,
@@ -69,12 +69,12 @@ MODEL = ReadModel(
 )
 
 
-def waiting_requests(db: Database) -> list[Request]:
+def waiting_requests(db: Database) -> list[ApprovalRequest]:
     """Oldest first."""
     return REQUESTS.select(db, "status = 'waiting' ORDER BY position")
 
 
-def requests_in(db: Database, period: Period) -> list[Request]:
+def requests_in(db: Database, period: Period) -> list[ApprovalRequest]:
     """Oldest first, whatever became of them."""
     return REQUESTS.select(db, "day BETWEEN ? AND ? ORDER BY position", period.first, period.last)
 
@@ -83,5 +83,5 @@ def requests_made(db: Database) -> int:
     return int(db.over(REQUESTS).value("SELECT COUNT(*) FROM requests"))
 
 
-def approved_requests(db: Database, action: str) -> list[Request]:
+def approved_requests(db: Database, action: str) -> list[ApprovalRequest]:
     return REQUESTS.select(db, "action = ? AND status = 'approved'", action)

@@ -9,7 +9,7 @@ ACTIONS.register(Action("burn", CardBurnt, "a card is burnt", ("burn card",)))
 GAME = Game(
     name="china-dragon",
     title="China Dragon",
-    rules=f"{__name__}.rules:Rules",
+    rules=f"{__name__}.rules:ChinaDragonRules",
     actions=frozenset({"ante", "fee", "deal", "bet", "fold", "burn", "fury", "payout"}),
     player_counts=range(2, 8),
     paid_before_seating=("fee",),

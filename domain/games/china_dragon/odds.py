@@ -1,19 +1,19 @@
 """What a China Dragon table is worth: its fees, since the house has no hand."""
 
 from domain.games.china_dragon import GAME
-from domain.games.china_dragon.rules import Rules
-from domain.games.worth import Figure, GameOdds, Worth
+from domain.games.china_dragon.rules import ChinaDragonRules
+from domain.games.worth import GameOdds, OddsFigure, Worth
 from domain.settings import Settings
 
 
 def worth(settings: Settings) -> Worth:
-    fee = Rules.stored(settings).fee
+    fee = ChinaDragonRules.stored(settings).fee
     rows = [
         [
-            Figure("players", "count", players),
-            Figure("fee", "money", fee),
-            Figure("fees_per_hand", "money", players * fee),
-            Figure("fees_per_100_hands", "money", 100 * players * fee),
+            OddsFigure("players", "count", players),
+            OddsFigure("fee", "money", fee),
+            OddsFigure("fees_per_hand", "money", players * fee),
+            OddsFigure("fees_per_100_hands", "money", 100 * players * fee),
         ]
         for players in GAME.player_counts
     ]

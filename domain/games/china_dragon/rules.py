@@ -27,7 +27,7 @@ _BET_STEPS = (2, 4, 6)
 _FIXED_STEPS = {"ante": 0, "fee": 0, "payout": 7}
 
 
-class Rules(GameRules):
+class ChinaDragonRules(GameRules):
     ante: PositiveAmount
     fee: Amount = Field(default_factory=lambda rules: 50 if rules.get("ante", 0) < 10_00 else 1_00)
     chip: PositiveAmount = 50
@@ -42,7 +42,7 @@ def points(cards: Sequence[str], fury: str) -> int:
     return sum([_POINTS[card[0]] for card in cards if card[0] != dead])
 
 
-def _rule(rows: Sequence[Row], seats: Mapping[str, Seat], rules: Rules) -> Ruling:
+def _rule(rows: Sequence[Row], seats: Mapping[str, Seat], rules: ChinaDragonRules) -> Ruling:
     held, furies, findings = _follow(rows, seats)
     contenders = still_in(rows, seats)
     showdown = contenders if len(contenders) > 1 else []

@@ -6,7 +6,7 @@ from domain.games.dynamite.three_card_low import Low
 from domain.games.seats import Seat
 
 
-class Rules(rules.Rules):
+class FirstDynamiteRules(rules.DynamiteRules):
     """A tied pair pushed, the jackpot needed no bet, and a payout with no cards was trusted."""
 
     def pushes(self, tied: Low) -> bool:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from domain.games.dynamite.dealer_odds import Dealer
 from domain.games.dynamite.draw_odds import DEALS, FULL_DECK, OUTCOMES, Draw, Start, starts
-from domain.games.dynamite.rules import PAYTABLE, Rules
-from domain.games.worth import Figure, GameOdds, Worth, percentage
+from domain.games.dynamite.rules import PAYTABLE, DynamiteRules
+from domain.games.worth import GameOdds, OddsFigure, Worth, percentage
 from domain.money import dollars
 from domain.settings import Settings
 
@@ -33,13 +33,13 @@ class Expectation(NamedTuple):
         return 1 - sum(self.wins.values()) - self.tie - self.fold
 
 
-def _return(draw: Draw, rules: Rules) -> int:
+def _return(draw: Draw, rules: DynamiteRules) -> int:
     """The antes that come back, of the three staked, over all OUTCOMES."""
     won = sum([ways * (4 + 2 * rules.paytable[tier]) for tier, ways in draw.wins.items()])
     return won + (3 * draw.ties if rules.ties == "push" else 0)
 
 
-def best_play(rules: Rules) -> Iterator[tuple[Start, Draw | None]]:
+def best_play(rules: DynamiteRules) -> Iterator[tuple[Start, Draw | None]]:
     """Each dealt hand with its best draw at the least ante, or None where folding is better."""
 
     def gain(draw: Draw) -> int:
@@ -51,7 +51,7 @@ def best_play(rules: Rules) -> Iterator[tuple[Start, Draw | None]]:
         yield start, best if gain(best) > -rules.ante * OUTCOMES else None
 
 
-def expectation(rules: Rules) -> Expectation:
+def expectation(rules: DynamiteRules) -> Expectation:
     ways: Counter[str] = Counter()
     for start, draw in best_play(rules):
         if draw is None:
@@ -80,36 +80,36 @@ def expectation(rules: Rules) -> Expectation:
 
 
 def worth(settings: Settings) -> Worth:
-    rules = Rules.stored(settings)
+    rules = DynamiteRules.stored(settings)
     hand = expectation(rules)
     return Worth([_figures(hand, rules)], _notes(hand, rules))
 
 
-def _figures(hand: Expectation, rules: Rules) -> list[Figure]:
-    def share(name: str, value: Fraction) -> Figure:
-        return Figure(f"{name}_percent", "percent", percentage(value))
+def _figures(hand: Expectation, rules: DynamiteRules) -> list[OddsFigure]:
+    def share(name: str, value: Fraction) -> OddsFigure:
+        return OddsFigure(f"{name}_percent", "percent", percentage(value))
 
     house_win = hand.house_edge * rules.ante
     to_jackpot = rules.jackpot_bet + hand.cards_bought * rules.card_price
     to_house = hand.dealer_alone if rules.dealer_jackpot == "house" else Fraction(0)
     to_player = hand.wins["dynamite"]  # an A-2-3 that wins is the only one
     return [
-        Figure("ante", "money", rules.ante),
+        OddsFigure("ante", "money", rules.ante),
         share("house_edge", hand.house_edge),
         share("player_total_cost", (house_win + to_jackpot) / rules.ante),
-        Figure("house_win_per_100_hands", "money", round(100 * house_win)),
-        Figure("into_jackpot_per_100_hands", "money", round(100 * to_jackpot)),
+        OddsFigure("house_win_per_100_hands", "money", round(100 * house_win)),
+        OddsFigure("into_jackpot_per_100_hands", "money", round(100 * to_jackpot)),
         *(share(f"wins_with_{tier}", chance) for tier, chance in hand.wins.items()),
         share("ties", hand.tie),
         share("loses", hand.loss),
         share("folds", hand.fold),
         share("jackpot_to_player", to_player),
         share("jackpot_to_house", to_house),
-        Figure("hands_per_jackpot", "count", round(1 / (to_player + to_house))),
+        OddsFigure("hands_per_jackpot", "count", round(1 / (to_player + to_house))),
     ]
 
 
-def _notes(hand: Expectation, rules: Rules) -> list[str]:
+def _notes(hand: Expectation, rules: DynamiteRules) -> list[str]:
     odds = ", ".join(f"{tier.replace('_', ' ')} {rules.paytable[tier]}:1" for tier in PAYTABLE)
     method = (
         "Exact, for one player who folds and draws as well as can be. The edge is a share of the"
@@ -122,7 +122,7 @@ def _notes(hand: Expectation, rules: Rules) -> list[str]:
 
 
 def house_loss(settings: Settings) -> Decimal | None:
-    rules = Rules.stored(settings)
+    rules = DynamiteRules.stored(settings)
     is_usual_or_less = all(rules.paytable[tier] <= odds for tier, odds in PAYTABLE.items())
     if is_usual_or_less and rules.dealer_keeps in SAFE_DEALER_KEEPS:
         return None

@@ -54,7 +54,7 @@ class Paytable(BaseModel, frozen=True, extra="forbid", defer_build=True):
 PAYTABLE = {tier: field.default for tier, field in Paytable.model_fields.items()}
 
 
-class Rules(GameRules):
+class DynamiteRules(GameRules):
     jackpot_terms = ("dealer_jackpot",)
 
     ante: PositiveAmount
@@ -113,7 +113,7 @@ class Rules(GameRules):
         return [Finding("wrong-payout", seat.player, nearest, paid, detail)]
 
 
-def showdown(low: Low, dealer: Low, ante: int, bet: int, rules: Rules) -> tuple[str, int]:
+def showdown(low: Low, dealer: Low, ante: int, bet: int, rules: DynamiteRules) -> tuple[str, int]:
     """The outcome, and all that is pushed to the player, their own stakes included."""
     if low.order < dealer.order:
         odds = rules.paytable[low.tier]
@@ -126,7 +126,7 @@ def showdown(low: Low, dealer: Low, ante: int, bet: int, rules: Rules) -> tuple[
     return ("ties: push", ante + bet) if rules.pushes(low) else ("ties: loses", 0)
 
 
-def _rule(rows: Sequence[Row], seats: Mapping[str, Seat], rules: Rules) -> Ruling:
+def _rule(rows: Sequence[Row], seats: Mapping[str, Seat], rules: DynamiteRules) -> Ruling:
     dealer = Seat(DEALER, [row for row in rows if row.player == DEALER])
     faults = _deck_faults(rows)
     held = {seat.player: _holding(seat, faults) for seat in (*seats.values(), dealer)}
@@ -212,7 +212,7 @@ def _out_of_order(rows: Sequence[Row], seats: Mapping[str, Seat]) -> list[Findin
     return order.findings
 
 
-def _wrong_stakes(seat: Seat, rules: Rules) -> list[Finding]:
+def _wrong_stakes(seat: Seat, rules: DynamiteRules) -> list[Finding]:
     ante = seat.total("ante")
     allowed = max(rules.ante, min(ante, rules.max_ante or ante))
     findings = seat.check("wrong-ante", "ante", allowed)
@@ -251,7 +251,7 @@ def _wrong_dealer_draw(dealer: Seat, dealer_keeps: int) -> list[Finding]:
 
 
 def _claim(
-    rows: Sequence[Row], lows: Mapping[str, Low | None], rules: Rules
+    rows: Sequence[Row], lows: Mapping[str, Low | None], rules: DynamiteRules
 ) -> tuple[Claim | None, str]:
     """Who is due the jackpot, and why. Some of the hands that play for it may be unknown."""
     paid: dict[str, int] = {}

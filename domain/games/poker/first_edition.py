@@ -7,7 +7,7 @@ from domain.games.poker.pots import Pot, Pots
 from domain.games.seats import Seat
 
 
-class Rules(rules.Rules):
+class FirstPokerRules(rules.PokerRules):
     """There was one pot with every chip in it, and anybody could be paid from it or the jackpot."""
 
     table_share: bool = True

@@ -33,7 +33,7 @@ class Money(NamedTuple):
         return self.pot - self.rake - self.jackpot_drop
 
 
-class Rules(GameRules):
+class PokerRules(GameRules):
     jackpot_terms = ("table_share",)
 
     rake_percent: Annotated[Percentage, LOOSER_IF_HIGHER]

@@ -37,7 +37,7 @@ def may_be_margin(text: str) -> bool:
     return not text[:1].isdigit() or bool(TOTAL_WORD.search(text))
 
 
-class _Totals(NamedTuple):
+class _TotalsRows(NamedTuple):
     wrong_totals: dict[int, list[Problem]]  # by the line of the totals row
     rows_in_doubt: dict[int, list[Problem]]  # by the line of each row above a wrong total
 
@@ -157,9 +157,9 @@ class Margins:
         return headings, signatures
 
     @cached_property
-    def _totals(self) -> _Totals:
+    def _totals(self) -> _TotalsRows:
         """A total may be of the rows since the top, or since any totals row before it."""
-        found, sums = _Totals({}, {}), _Sums()
+        found, sums = _TotalsRows({}, {}), _Sums()
         earlier: deque[_Sums] = deque(maxlen=_MOST_SUBTOTALS_SPANNED)
         block: list[int] = []
         is_checkable = True

@@ -41,7 +41,7 @@ _CLASS_COLUMNS = (Column("table"), Column("journal"), Column("recorded_at", "tim
 
 
 @dataclass(frozen=True, slots=True)
-class Journal(Report):
+class JournalReport(Report):
     """The journal's lines, and what the writer of each format needs to know beside them."""
 
     casino: str = ""
@@ -68,7 +68,7 @@ def journal(
     no_opening: Annotated[bool, Option("Leave out the balances before the period.")] = False,
     classes: Annotated[bool, Option("For an accounting package: the table is a column.")] = False,
     no_numbers: Annotated[bool, Option("Call no account by a bare number.")] = False,
-) -> Journal:
+) -> JournalReport:
     """A row for each line of each transaction, with the account's balance after that line.
 
     A journal stands alone, and so starts with the opening balances. An accounting package
@@ -110,7 +110,7 @@ def journal(
         accounts |= {each.name for each in general_ledger(start.totals, names, as_opening=True)}
     elif has_history:
         accounts -= _accounts_used(books, before(period), names)
-    return Journal(
+    return JournalReport(
         title,
         columns,
         tabulate(title, columns, (row[: len(columns)] for row in rows)).rows,

@@ -14,7 +14,7 @@ from domain.calendar import BEGINNING, FOREVER, Period
 from domain.house.casino import Casino
 from domain.money import dollars
 from domain.rules.status.kinds import counted_kinds
-from domain.rules.verdict import Verdict, verdict_on
+from domain.rules.verdict import BooksVerdict, verdict_on
 from domain.steps import step, words
 from projections.books import Books
 from projections.facts.authors import Authors
@@ -112,7 +112,7 @@ class AuditPage:
         ]
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> BooksVerdict:
         shown = verdict_on(kind for kind, _ in self.status_kinds)
         return shown._replace(has_confidential=self.has_confidential)
 

@@ -9,7 +9,7 @@ from domain.rules.counts import Check
 from domain.rules.status.day_checks import check_id
 from domain.rules.status.kinds import counted_kinds
 from domain.rules.status.rows import StatusRow
-from domain.rules.verdict import Verdict, counts_in_words, verdict_on
+from domain.rules.verdict import BooksVerdict, counts_in_words, verdict_on
 from domain.steps import step, words
 from projections.books import Books
 from projections.facts.authors import Authors
@@ -118,7 +118,7 @@ def _of_other_shifts(survey: Survey, day: str, shift: str | None) -> set[str]:
     }
 
 
-def _headline(day: str, verdict: Verdict, counts: str, rest: list[StatusRow]) -> Iterator[str]:
+def _headline(day: str, verdict: BooksVerdict, counts: str, rest: list[StatusRow]) -> Iterator[str]:
     yield verdict.headline
     if rest:
         kinds = counted_kinds((row.kind, row.id) for row in rest)

@@ -11,7 +11,7 @@ from projections.report import Column, Report, Value, money
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class StoryStep:
     position: int
     time: str
     player: str | None
@@ -72,7 +72,7 @@ class Chapter:
     file: str | None
     file_sha256: str | None
     line: int | None
-    steps: tuple[Step, ...]
+    steps: tuple[StoryStep, ...]
     why: str | None  # of the ruling
     verdicts: tuple[SeatVerdict, ...]
     remarks: tuple[str, ...]  # on the jackpot, a misdeal or a closed day

@@ -22,8 +22,8 @@ from projections.reports.entries.hand_story import (
     FindingChange,
     HandStory,
     SeatVerdict,
-    Step,
     StoryPosting,
+    StoryStep,
     with_authors,
 )
 
@@ -114,11 +114,11 @@ def _placed(booking: Booking) -> Iterator[tuple[int, ev.Event]]:
     return enumerate(booking.events, booking.position + 1)
 
 
-def _steps(booking: Booking) -> Iterator[Step]:
+def _steps(booking: Booking) -> Iterator[StoryStep]:
     for position, event in _placed(booking):
         if isinstance(event, ev.Played):
             cents = getattr(event, "amount", None)
-            yield Step(
+            yield StoryStep(
                 position,
                 event.at,
                 player_of(event),

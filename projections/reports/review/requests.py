@@ -7,7 +7,7 @@ from domain.steps import Blank, step, words
 from projections.books import Books
 from projections.facts.authors import Authors
 from projections.models.authors import decision_positions
-from projections.models.requests import Request, requests_in, waiting_requests
+from projections.models.requests import ApprovalRequest, requests_in, waiting_requests
 from projections.report import Column, Report, tabulate
 
 _COLUMNS = (
@@ -28,7 +28,7 @@ _COLUMNS = (
 )
 
 
-def _told(request: Request) -> str:
+def _told(request: ApprovalRequest) -> str:
     """A summary is worded as if it had been booked."""
     summary = request.summary.replace("\n", " ")
     return summary if request.status == "approved" else f"If approved: {summary}"

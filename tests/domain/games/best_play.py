@@ -10,10 +10,10 @@ from random import Random
 
 from domain.entries.entries import Row
 from domain.games.dynamite.odds import best_play
-from domain.games.dynamite.rules import Rules
+from domain.games.dynamite.rules import DynamiteRules
 from domain.rules.hands import rule_hand
 
-USUAL = Rules.stored({"ante": 5_00})
+USUAL = DynamiteRules.stored({"ante": 5_00})
 RANKS = "A23456789TJQK"
 DECK = [rank for rank in range(13) for _ in range(4)]
 AT = "2026-01-01T20:00:00-08:00"

@@ -3,12 +3,12 @@
 from domain.accounting.accounts import net_by_account
 from domain.events import transfers_of
 from domain.rules.counts import Check
-from domain.rules.late_counts import ClosedDay, late_over_short, late_variances_of
+from domain.rules.late_counts import ReachedDay, late_over_short, late_variances_of
 from tests.domain.rules.tables import DAY, shift
 
 
 def found(signed, restated, late=(), changed=(), threshold=0):
-    closed = ClosedDay(DAY, signed, restated, {("A", None): set(late)}, set(changed), threshold)
+    closed = ReachedDay(DAY, signed, restated, {("A", None): set(late)}, set(changed), threshold)
     return [
         (one.check.name, one.check.variance, one.is_late_count, one.needs_adjustment)
         for one in late_variances_of(closed)

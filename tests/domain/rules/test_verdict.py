@@ -3,7 +3,7 @@
 import pytest
 
 from domain.rules.counts import Check
-from domain.rules.verdict import Verdict, counts_in_words, is_due, verdict_on
+from domain.rules.verdict import BooksVerdict, counts_in_words, is_due, verdict_on
 
 AGREES, MISSING = Check("CD1", "tray", 500, 500), Check("CD1", "drop", 500, None)
 UNCHECKED = Check("BJ1", "drop", 500, 500, is_compared=False)
@@ -25,7 +25,7 @@ def test_todays_counts_are_not_due_and_are_not_passed_over_in_silence():
     assert not is_due("not-counted", today, today)
     assert is_due("not-counted", "2026-03-01", today)
     assert is_due("finding", today, today)
-    verdict = Verdict("", not_yet_due="4 places not counted")
+    verdict = BooksVerdict("", not_yet_due="4 places not counted")
     assert not verdict.needs_person
     assert verdict.headline == "Still to come, on a day that has not ended: 4 places not counted."
 
