@@ -47,8 +47,8 @@ PACKAGES = {
     "quickbooks": Package(
         "QuickBooks",
         {
-            "JournalReport No.": itemgetter("journal"),
-            "JournalReport Date": lambda line: f"{_day(line):%m/%d/%Y}",
+            "Journal No.": itemgetter("journal"),
+            "Journal Date": lambda line: f"{_day(line):%m/%d/%Y}",
             "Account Name": itemgetter("account"),
             "Description": itemgetter("description"),
             "Debits": lambda line: line["amount"] if line["amount"] > 0 else None,

@@ -109,7 +109,7 @@ def _told(scene: Scene, spot: Spot, fit: Fit, others: Sequence[Fit]) -> _Cause:
     if fit.partner:
         sentences.append(f"That fits together with a second mistake: {fit.partner.story}")
     if clues:
-        sentences.append(f"Strength: {'; '.join(clues)}")
+        sentences.append(f"Evidence: {'; '.join(clues)}")
     if fit.doubt:
         sentences.append(f"{'Weak:' if fit.evidence == Strength.WEAK else 'But'} {fit.doubt}")
     if rivals:

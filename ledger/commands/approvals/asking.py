@@ -114,7 +114,7 @@ def _same_before(journal: Journal, wanted: ev.RequestMade) -> tuple[Asked | None
 
 def _waiting(entry: str, tried: _Tried, state: str, events: int) -> Outcome:
     name, outcome = request_id(entry), tried.outcome
-    summary = f"ApprovalRequest {name} {state} for approval. Nothing has been booked."
+    summary = f"Request {name} {state} for approval. Nothing has been booked."
     effects = [*outcome.summary.split("\n"), *outcome.effects]
     if tried.follows:
         together = approval_step([*tried.follows, name])
