@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from inspect import getdoc
 from pathlib import Path
 from typing import Any, TypeVar
@@ -169,19 +169,22 @@ def is_attended() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
 
 
-@contextmanager
-def open_ledger(work: str = "Replaying") -> Iterator[Ledger]:
-    """`work` labels the progress bar, should there be time for one."""
+def ledger_opener() -> Callable[..., Ledger]:
+    """Opens the Ledger that the options and the environment name."""
     settings = ledger_settings()
     target = settings.pop("db", os.environ.get("PITLEDGER_DB") or "pitledger.db")
     if not target:  # as when a script's variable is not set
         raise refusal("--db is empty", "Give a file or a postgresql:// URL, or leave --db out.")
     settings.setdefault("schema", os.environ.get("PITLEDGER_SCHEMA") or None)
+    return partial(Ledger, target, **settings)
+
+
+@contextmanager
+def open_ledger(work: str = "Replaying") -> Iterator[Ledger]:
+    """`work` labels the progress bar, should there be time for one."""
     with (
         progress_bar(work) as progress,
-        Ledger(
-            target, notify=notice, progress=progress, passphrase=_passphrase(), **settings
-        ) as ledger,
+        ledger_opener()(notify=notice, progress=progress, passphrase=_passphrase()) as ledger,
     ):
         protect_inputs(ledger, click.get_current_context().meta.get(_OUTPUTS, []))
         yield ledger

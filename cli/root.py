@@ -14,6 +14,7 @@ Sections = Mapping[str, Mapping[str, str]]
 
 _COMMANDS: Sections = {
     "Every day": {
+        "serve": "serve",
         "import": "booking",
         "import-statement": "booking",
         "status": "status",

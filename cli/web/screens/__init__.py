@@ -1,0 +1,1 @@
+"""One module a screen. Each asks the Ledger, and hands the answer to a template."""
