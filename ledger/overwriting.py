@@ -1,9 +1,11 @@
 """An output file never takes the place of an input.
 
-An input is a house file, or any file whose headings `import` recognises. Some reports have such
-headings too, so a file that pitledger wrote, and that nobody has changed since, may be replaced.
+An input is a house file, a bank statement, or any file whose headings `import` recognises. Some
+reports have such headings too, so a file that pitledger wrote, and that nobody has changed since,
+may be replaced.
 """
 
+from contextlib import suppress
 from pathlib import Path
 
 from domain.house.casino import Casino
@@ -24,16 +26,24 @@ def refuse_to_overwrite_input(
         raise _would_destroy(path, "house file")
     if is_our_output(path) or is_evidence(path):
         return
-    from ledger.reading.input_file import InputFile  # slow to load, and seldom needed
+    if what := _kind_of_input(path, session, by_rejects=by_rejects):
+        raise _would_destroy(path, what)
+
+
+def _kind_of_input(path: Path, session: Session | None, *, by_rejects: bool) -> str | None:
+    from ledger.reading.bank.statement import is_statement  # slow to load, and seldom needed
+    from ledger.reading.input_file import InputFile
     from ledger.reading.options import ReadOptions
 
-    try:
-        with InputFile(path, _house_of(session), ReadOptions()) as file:
-            header = file.header
-    except LedgerError:  # it is no sheet; or the ledger has a fault, which the command will report
-        return
-    if header and not (by_rejects and "problem" in header.names):
-        raise _would_destroy(path, header.layout.title)
+    with suppress(LedgerError):  # it is no sheet; or the command will report the ledger's fault
+        house = _house_of(session)
+        if is_statement(path, house):
+            return "bank statement"
+        with InputFile(path, house, ReadOptions()) as file:
+            return (
+                None if by_rejects and "problem" in file.header.names else file.header.layout.title
+            )
+    return None
 
 
 def _house_of(session: Session | None) -> House:

@@ -85,7 +85,12 @@ def follow(text):
 def test_console_examples(folder, page):
     if page.name == "month-end.md":
         follow(text_of(DOCS / "clerk.md").partition("## When a count is out")[0])
-    elif page.name not in ("README.md", "clerk.md", "cage.md"):  # those start from nothing
+    elif page.name not in (
+        "README.md",
+        "clerk.md",
+        "cage.md",
+        "bank.md",
+    ):  # those start from nothing
         book_the_example()
     follow(text_of(page))
 

@@ -3,7 +3,9 @@
 from collections.abc import Set
 from typing import NamedTuple
 
+from domain import events as ev
 from domain.accounting.holdings import BANK
+from domain.booking import History
 from domain.calendar import Period
 from domain.rules.bank.matching import Matching, match
 from domain.rules.bank.records import BankLine, BankSlip, Statement, bank_slips
@@ -23,6 +25,18 @@ class BankFacts(NamedTuple):
 
 def standing_statements(db: Database) -> list[Statement]:
     return [row.statement for row in all_statements(db) if row.status == "live"]
+
+
+def lines_brought_by(db: Database, history: History, statement: str) -> list[str]:
+    """The ids of the standing lines that were booked from this statement's own file."""
+
+    def file_of(entry: str) -> set[str | None]:
+        headings = (booking.heading for booking in history(entry))
+        return {one.file_sha256 for one in headings if isinstance(one, ev.EntryBooked)}
+
+    [row] = (row for row in all_statements(db) if row.entry == statement)
+    lines, files = lines_in(db, Period(row.first_day, row.last_day)), file_of(statement)
+    return sorted(one.entry for one in lines if one.status == "live" and file_of(one.entry) & files)
 
 
 def bank_facts(db: Database, first: str) -> BankFacts:

@@ -49,13 +49,13 @@ def balance_breaks(breaks: Iterable[Break]) -> Iterator[StatusRow]:
             f"the statement from {later.first} opens with {dollars(abs(cents)):,}"
             f" {'more' if cents > 0 else 'less'} than the lines since {earlier.first} lead to",
             "import any statement that is missing between them. If this one is of another"
-            f" account, reverse {later.entry} and its lines",
+            f" account, reverse {later.entry}",
         )
 
 
 def _told(line: BankLine) -> str:
-    named = " ".join(filter(None, (line.description, line.ref and f"(ref {line.ref})")))
-    return f"the bank's line {named}" if named else "a line of the bank's"
+    named = ", ".join(filter(None, (line.description, line.ref and f"ref {line.ref}")))
+    return f"{line.entry} ({named})" if named else line.entry
 
 
 def _tie(line: BankLine, slips: list[BankSlip]) -> StatusRow:

@@ -14,7 +14,7 @@ from domain.entries.entries import Hand, Source, rows_in
 from domain.house.house import House
 from domain.problems import Problem, ProblemList, Refused, refusal
 from domain.signoff import UNSIGNED
-from domain.steps import parameter, words
+from domain.steps import parameter, step, words
 from ledger.commands.house.staffing import refuse_if_staffed, staff_now
 from ledger.commands.importing.intake import BY_CONTENT, Intake, Origin
 from ledger.commands.importing.preparing import Prepared, prepare_and_rule
@@ -32,7 +32,8 @@ from ledger.reading import (
     Rejects,
     read_records,
 )
-from ledger.reading.sources.content import STDIN
+from ledger.reading.bank.statement import is_statement
+from ledger.reading.sources.content import STDIN, source_name
 from ledger.results import FilePreview, ImportResult, Preview, RefusedDryRun
 from ledger.session import Session, today_of
 from ledger.signoff import Signoff
@@ -203,9 +204,16 @@ def _read(
                 files.append(cleanup.enter_context(InputFile(path, house, options)))
             except Refused as error:
                 source = error.source if isinstance(error, RefusedFile) else None
-                yield _Read(0, 0, [], (), error.problems, error.unlisted, refused_whole=source)
+                problems = _as_a_statement(Path(path), house) or error.problems
+                yield _Read(0, 0, [], (), problems, error.unlisted, refused_whole=source)
         files.sort(key=lambda file: file.first_time.timestamp() if file.first_time else inf)
         yield from _read_in_order(files, house, booked_to, surveys, options != ReadOptions())
+
+
+def _as_a_statement(path: Path, house: House) -> list[Problem]:
+    remedy = words("Book it with: ", step("import-statement", str(path)))
+    problem = Problem("this is a bank statement", remedy, source_name(path))
+    return [problem] if is_statement(path, house) else []
 
 
 def _read_in_order(

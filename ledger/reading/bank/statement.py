@@ -65,9 +65,13 @@ def read_statement(
         return statement.read(today), reading.notices
 
 
-def has_statement_header(path: Path, house: House) -> bool:
-    with suppress(Refused, OSError), ExitStack() as cleanup:
-        return _open(path, house, ReadOptions(), cleanup)[0].header.layout is STATEMENT
+def is_statement(path: Path, house: House) -> bool:
+    """Whether a file's header is plainly a statement's. Any sheet may have a date and an amount."""
+    with suppress(Refused, OSError, ValueError), ExitStack() as cleanup:
+        if path.is_file():  # a pipe cannot be read twice
+            header = _open(path, house, ReadOptions(), cleanup)[0].header
+            is_telling = header.places.keys() & {"description", "balance", "debit"}
+            return header.layout is STATEMENT and bool(is_telling)
     return False
 
 

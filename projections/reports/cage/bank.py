@@ -23,12 +23,11 @@ _COLUMNS = (
     money("amount", totalled=False),
     Column("ref"),
     Column("state"),
-    Column("action", minor=1),
     Column("cleared", "day"),
-    Column("description", minor=2),
-    Column("matched_by", minor=3),
-    Column("entry", minor=4),
-    Column("bank_entry", minor=4),
+    Column("description", below=True),  # the bank's words, or else the slip's action
+    Column("matched_by", minor=1),
+    Column("entry", minor=1),
+    Column("bank_entry", minor=1),
 )
 _BRIDGE_COLUMNS = (Column("line"), money("amount", totalled=False))
 _BridgeOption = Annotated[bool, Option("Show only the bridge from the books to the bank, as rows.")]
@@ -78,9 +77,8 @@ def _row(item: Standing, facts: BankFacts) -> Sequence[Value]:
         item.cents,
         (slip.ref if slip else None) or (line.ref if line else None),
         item.state,
-        slip.action if slip else None,
         item.cleared,
-        line.description if line else None,
+        (line.description if line else None) or (slip.action if slip else None),
         item.by or _why_unmatched(line, facts),
         slip.entry if slip else None,
         line.entry if line else None,

@@ -174,7 +174,7 @@ def test_a_game_with_no_simulator_is_named(ledger, tmp_path, monkeypatch):
         ("--days 11", "Give 1 to 10, the number of hands"),
         ("--mistakes 5", "a rate from 0 to 1"),
         ("--mistakes nan", "a rate from 0 to 1"),
-        ("--variances 0.1", "Add --counts FILE"),
+        ("--variances 0.1", "Name one with --counts"),
         ("--collusion 0.1 --style money", "Use --style full"),
         ("--start 2026-03-02", "Start on 2026-03-03 or later"),
         ("--start 2199-12-31 --days 2", "would pass the year 2199"),
