@@ -113,6 +113,18 @@ def changed(text: str, change: Callable[[str], str]) -> str:
     return Words(parts, lambda part: change(text.voice(part)))
 
 
+def with_keys(text: str) -> str:
+    """Advice for a house with staff keys, where a step takes a key in place of a second name."""
+    parts = parts_of(text)
+    return words(*(signed(part) if isinstance(part, NextStep) else part for part in parts))
+
+
+def signed(todo: NextStep) -> NextStep:
+    if "approved_by" not in todo.options:
+        return todo
+    return todo.given(approved_by=None, sign_with=Blank("KEY"))
+
+
 def parts_of(text: Part) -> tuple[Part, ...]:
     return text.parts if isinstance(text, Words) else (text,)
 

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 from domain.booking import Booking
 from domain.calendar import FOREVER, Period, parse_day, utc_text
 from domain.house.house import House
-from domain.problems import Damaged, Problem, refusal
-from domain.steps import parameter, words
+from domain.house.staff import STAFF, staff_before
+from domain.problems import Damaged, LedgerError, Problem, refusal
+from domain.steps import parameter, with_keys, words
 from ledger.formats.command_line import with_commands
 from ledger.log.connection import Connection, Head
 from ledger.log.log import Log, bookings_in
@@ -108,7 +109,19 @@ class Session(NamedTuple):
                 if head.position > _EVENTS_REPLAYED_UNNOTICED:
                     self.notify(f"upgrading the ledger, which replays its {head.position:,} events")
                 head = rebuild(self.db, head, self.progress)
-            yield head
+            try:
+                yield head
+            except LedgerError as error:
+                self._fit_advice_to_staff(error, head)
+                raise
+
+    def _fit_advice_to_staff(self, error: LedgerError, head: Head) -> None:
+        """A rule suggests a second person's name. A house with staff needs a key instead."""
+        problems = [replace(each, remedy=with_keys(each.remedy)) for each in error.problems]
+        if problems != list(error.problems):
+            history = Log(self.db, head).history(STAFF, until=head.position)
+            if staff_before(history, head.position + 1):
+                error.problems = problems
 
     def upgrade(self) -> None:
         """For a job that reads much before it writes."""

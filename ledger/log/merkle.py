@@ -82,17 +82,6 @@ def inclusion_proof(index: int, size: int, nodes: Nodes) -> list[bytes]:
     return [_span_root(span, nodes) for span in _siblings(index, size)]
 
 
-def consistency_proof(old: int, new: int, nodes: Nodes) -> list[bytes]:
-    """The hashes that show the tree of `old` leaves to be the start of the tree of `new`."""
-    if not 0 < old <= new:
-        raise ValueError(f"there is no proof from {old} leaves to {new}")
-    if old == new:
-        return []
-    shared, siblings = _consistency_path(old, new)
-    is_old_root = shared[0] == 0  # the checker has that one already
-    return [_span_root(span, nodes) for span in (siblings if is_old_root else [shared, *siblings])]
-
-
 def proves_inclusion(
     leaf: bytes, index: int, size: int, proof: Sequence[bytes], root: bytes
 ) -> bool:
@@ -106,27 +95,6 @@ def proves_inclusion(
     for (start, _), sibling in zip(siblings, proof, strict=True):
         node = node_hash(sibling, node) if start < index else node_hash(node, sibling)
     return node == root
-
-
-def proves_consistency(
-    old: int, old_root: bytes, new: int, new_root: bytes, proof: Sequence[bytes]
-) -> bool:
-    """Whether the new tree only appends to the old. Nothing is proved from an empty tree."""
-    if not 0 < old <= new:
-        return False
-    if old == new:
-        return not proof and old_root == new_root
-    shared, siblings = _consistency_path(old, new)
-    hashes = [old_root, *proof] if shared[0] == 0 else proof
-    if len(hashes) != len(siblings) + 1 or not _are_hashes(hashes):
-        return False
-    old_node = new_node = hashes[0]
-    for (start, _), sibling in zip(siblings, hashes[1:], strict=True):
-        if start < old:
-            old_node, new_node = node_hash(sibling, old_node), node_hash(sibling, new_node)
-        else:
-            new_node = node_hash(new_node, sibling)
-    return old_node == old_root and new_node == new_root
 
 
 def _are_hashes(hashes: Sequence[bytes]) -> bool:
@@ -143,12 +111,6 @@ def _siblings(index: int, size: int, height: int = 0) -> list[_Span]:
         index >>= 1
         height += 1
     return spans
-
-
-def _consistency_path(old: int, new: int) -> tuple[_Span, list[_Span]]:
-    """The old tree's last peak, which both trees share, and its siblings in the new tree."""
-    leaves = old & -old
-    return (old - leaves, old), _siblings(old // leaves - 1, new, leaves.bit_length() - 1)
 
 
 def _span_root(span: _Span, nodes: Nodes) -> bytes:

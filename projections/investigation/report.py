@@ -8,7 +8,7 @@ from typing import NamedTuple
 from domain.house.staff import STAFF, staff_before
 from domain.money import dollars
 from domain.rules.counts import Check
-from domain.steps import Blank, NextStep, step, words
+from domain.steps import Blank, NextStep, signed, step, words
 from projections.books import Books
 from projections.facts.checks import day_checks
 from projections.investigation.counts import count_leads
@@ -115,6 +115,8 @@ def _told(scene: Scene, spot: Spot, fit: Fit, others: Sequence[Fit]) -> _Cause:
     if rivals:
         sentences.append(f"{rivals} other{' fits' if rivals == 1 else 's fit'} at least as well")
     remedy, first_step = _mending(scene, fit)
+    if staff_before(scene.books.history(STAFF), scene.books.position + 1):
+        first_step = signed(first_step)
     sentences.append(remedy)
     detail = "".join(f"{sentence}. " for sentence in sentences if sentence).rstrip()
     return _Cause(lead.cause, fit.evidence.name.lower(), lead.entry, detail, words(first_step))
@@ -129,9 +131,7 @@ def _mending(scene: Scene, fit: Fit) -> tuple[str, NextStep]:
         )
     if fit.evidence == Strength.WEAK:  # a reversal on weak evidence could cover up a theft
         return "Change nothing unless the paper says so", step("show", lead.entry)
-    has_staff = staff_before(scene.books.history(STAFF), scene.books.position + 1)
-    signer = {"sign_with": Blank("KEY")} if has_staff else {"approved_by": Blank("NAME")}
-    signoff = {"reason": lead.cause.replace("-", " "), **signer}
+    signoff = {"reason": lead.cause.replace("-", " "), "approved_by": Blank("NAME")}
     counted_on = next((spot.day for spot in scene.counted if spot.entry == lead.entry), None)
     if counted_on and counted_on < scene.first_open_day:
         remedy = f"A closed count cannot change: to mend it, reopen the day, {lead.remedy}"

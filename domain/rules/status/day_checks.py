@@ -2,7 +2,8 @@
 
 To add a check, write such a function here and give it a line in kinds.py. Its rows then show in
 `status`, and hold the day open until they are mended or accepted. The tests in
-tests/domain/rules/status/test_day_checks.py show how to try one with no database.
+tests/domain/rules/status/test_day_checks.py show how to try one with no database. One of them adds
+a whole new check, on a table's fills: start from that.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,7 @@ from domain.money import dollars
 from domain.rules.counts import Check
 from domain.rules.status.balances import below_zero
 from domain.rules.status.rows import StatusRow, row_id
+from domain.rules.takings import TableDay
 from domain.steps import step
 
 
@@ -21,6 +23,7 @@ class OpenDay(NamedTuple):
     day: str
     checks: Sequence[Check]  # every count of the day, each beside what the books expect
     controls: Controls  # the house's thresholds on that day
+    tables: Sequence[TableDay] = ()  # each table's fills, drop and win, by shift where so counted
 
 
 def variances(facts: OpenDay) -> Iterator[StatusRow]:

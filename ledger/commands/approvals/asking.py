@@ -11,7 +11,7 @@ from domain.calendar import BEGINNING
 from domain.house.staff import request_entry, request_id
 from domain.problems import Refused
 from domain.rules.approvals import Asked, approval_step, holder_of, signers_for
-from domain.steps import words
+from domain.steps import with_keys, words
 from ledger.commands.approvals.effects import effects_of
 from ledger.commands.approvals.signatures import figures_of
 from ledger.commands.approvals.steps import (
@@ -119,6 +119,5 @@ def _waiting(entry: str, tried: _Tried, state: str, events: int) -> Outcome:
     if tried.follows:
         together = approval_step([*tried.follows, name])
         effects.append(words(f"It follows {', '.join(tried.follows)}. To approve all: ", together))
-    return Outcome(
-        summary, entry, events, 0, outcome.warnings, request=name, effects=tuple(effects)
-    )
+    warnings = tuple(map(with_keys, outcome.warnings))
+    return Outcome(summary, entry, events, 0, warnings, request=name, effects=tuple(effects))

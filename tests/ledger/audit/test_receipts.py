@@ -94,6 +94,23 @@ def test_a_hand_with_several_patrons_needs_to_be_told_whom_to_show(shared_hand, 
 
 
 @sqlite_only
+def test_one_patrons_receipt_is_refused_without_the_private_key(shared_hand, cli):
+    ran = cli("receipt", *SHARED, "--checkpoint", "signed", "--player", "Ann")
+    assert (ran.code, "Add --key NAME.key" in ran.err, Path("r.json").exists()) == (2, True, False)
+
+
+@sqlite_only
+def test_a_patrons_own_slip_holds_no_hash_of_its_neighbours(ledger, keys):
+    slip = {"time": "2026-03-01 20:00", "table": "CD1", "action": "buy-in", "amount": 100}
+    ledger.book([slip | {"player": name, "ref": name} for name in ("Roe", "Ann")])
+    ledger.receipt_for("buy-in/ann", "r.json", key=keys[0], player="Ann")
+    events = json.loads(Path("r.json").read_text())["events"]
+    assert [set(event) for event in events] == [{"leaf"}, {"leaf"}]
+    proved = Ledger.check_receipt("r.json", keys[1])
+    assert (proved.proved, proved.left_out) == ("stood", 0)
+
+
+@sqlite_only
 def test_one_patrons_receipt_holds_nothing_of_the_others(shared_hand, target, keys, cli):
     shared_hand.reverse_hand("CD1", 9, "2026-03-01", reason="Roe saw a card", approved_by="Lee")
     assert cli("receipt", *SHARED, "--key", keys[0], "--player", "ann").code == 0
@@ -116,16 +133,6 @@ def test_one_patrons_receipt_holds_nothing_of_the_others(shared_hand, target, ke
     trimmed("r.json", 3, without=["signature"])
     with pytest.raises(Damaged, match="not in the signed log"):
         Ledger.check_receipt("r.json", keys[1])
-
-
-@sqlite_only
-def test_one_patrons_events_can_be_proved_without_the_private_key(shared_hand, keys, cli):
-    assert cli("receipt", *SHARED, "--checkpoint", "signed", "--player", "Ann").code == 0
-    events, _ = outsider.read_receipt(Path("r.json").read_text(), keys[1].read_text())
-    topics = ["EntryBooked/1", "AntePlaced/1", "CardsDealt/1", "HandEnded/1", "FindingRaised/1"]
-    assert ([event[3] for event in events], "roe" in str(events).lower()) == (topics, False)
-    told = run_cli("check-receipt", "r.json", "--key", keys[1]).out
-    assert ("only that the hand was booked" in told, "This is an extract" in told) == (True, True)
 
 
 def test_no_receipt_is_given_for_an_altered_hand(example, target, keys, cli):

@@ -8,10 +8,8 @@ from hypothesis import strategies as st
 from ledger.log.merkle import (
     STORED_HEIGHT,
     Frontier,
-    consistency_proof,
     inclusion_proof,
     leaf_hash,
-    proves_consistency,
     proves_inclusion,
     root_at,
 )
@@ -44,15 +42,6 @@ def naive_inclusion(index, start, end):
     if index < middle:
         return [*naive_inclusion(index, start, middle), naive_root(middle, end)]
     return [*naive_inclusion(index, middle, end), naive_root(start, middle)]
-
-
-def naive_consistency(old, start, end):
-    if old == end:
-        return [naive_root(start, end)] if start else []
-    middle = split(start, end)
-    if old <= middle:
-        return [*naive_consistency(old, start, middle), naive_root(middle, end)]
-    return [*naive_consistency(old, middle, end), naive_root(start, middle)]
 
 
 def nodes(height, index):
@@ -112,18 +101,6 @@ def test_only_the_true_inclusion_proof_passes(pair):
     assert not any(proves_inclusion(leaf, index, size, bad, root) for bad in spoiled(proof))
 
 
-@seeded
-@given(ordered_pairs)
-def test_only_the_true_consistency_proof_passes(pair):
-    old, new = pair
-    before, after, proof = naive_root(0, old), naive_root(0, new), consistency_proof(*pair, nodes)
-    assert proof == naive_consistency(old, 0, new)
-    assert proves_consistency(old, before, new, after, proof)
-    assert not proves_consistency(old, STRANGER, new, after, proof)
-    assert not proves_consistency(old, before, new, STRANGER, proof)
-    assert not any(proves_consistency(old, before, new, after, bad) for bad in spoiled(proof))
-
-
 def test_bytes_cannot_be_moved_from_a_leaf_to_its_sibling():
     assert not proves_inclusion(LEAVES[0][:-1], 0, 2, [LEAVES[0][-1:] + LEAVES[1]], nodes(1, 0))
 
@@ -131,6 +108,3 @@ def test_bytes_cannot_be_moved_from_a_leaf_to_its_sibling():
 def test_there_are_no_proofs_outside_the_tree():
     with pytest.raises(ValueError, match="no leaf 5"):
         inclusion_proof(5, 5, nodes)
-    with pytest.raises(ValueError, match="no proof"):
-        consistency_proof(6, 5, nodes)
-    assert not proves_consistency(0, naive_root(0, 0), 1, LEAVES[0], [])

@@ -1,15 +1,43 @@
 """Checks on one open day. Copy any of these to test a new check: no database is needed."""
 
+from collections import Counter
+
 import pytest
 
 from domain.house.casino import Controls
 from domain.rules.counts import Check
 from domain.rules.status.day_checks import OpenDay
-from domain.rules.status.kinds import rows_of_day
+from domain.rules.status.kinds import STATUS_KINDS, RowKind, rows_of_day
+from domain.rules.status.rows import StatusRow, row_id
+from tests.domain.rules.tables import DAY, line
 
 
 def rows_for(*checks, **thresholds):
     return list(rows_of_day(OpenDay("2026-03-01", checks, Controls(**thresholds))))
+
+
+def heavy_fills(facts):
+    """An example of a new check: a table took over 50,000.00 in fills."""
+    fills = Counter()
+    for part in facts.tables:  # a table that is counted by shift has one part for each
+        fills[part.table.name] += part.booked["fills"]
+    for table, cents in fills.items():
+        if cents > 50_000_00:
+            name = row_id("H", facts.day, table, cents)
+            yield StatusRow(name, facts.day, table, cents, "it took over 50,000.00 in fills")
+
+
+HEAVY_FILLS = RowKind("heavy-fills", "heavily filled table", "heavily filled tables", heavy_fills)
+
+
+@pytest.mark.parametrize(("swing", "found"), [(20_000_00, []), (20_000_01, [50_000_01])])
+def test_a_new_check_is_a_function_and_a_line_in_the_list_of_kinds(monkeypatch, swing, found):
+    monkeypatch.setitem(STATUS_KINDS, HEAVY_FILLS.name, HEAVY_FILLS)
+    shifts = [
+        line(name="day", booked={"fills": 30_000_00}),
+        line(name="swing", booked={"fills": swing}),
+    ]
+    assert [row.cents for row in rows_of_day(OpenDay(DAY, [], Controls(), shifts))] == found
 
 
 def test_a_short_count_is_a_variance_with_the_id_that_it_has_always_had():

@@ -51,6 +51,14 @@ def is_refused(cli, cause, *command):
     assert cli("requests", "--as-of", 10**9).err == before
 
 
+@pytest.mark.parametrize(
+    "command", [("retire", "CD1"), ("reverse", "--entry", "close/2026-03-01")], ids=lambda c: c[0]
+)
+def test_advice_asks_for_a_key_and_not_for_a_second_name(desk, command):
+    ran = desk(*command, "--reason", "why", *by("ana"))
+    assert (ran.code, "--sign-with KEY" in ran.err, "--approved-by" in ran.err) == (2, True, False)
+
+
 def test_each_correction_waits_and_then_books_what_it_would_with_no_staff(staffed, target):
     def plain(*arguments):
         return run_cli("--db", "plain.db", *arguments)
