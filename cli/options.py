@@ -159,7 +159,7 @@ def ledger_settings() -> dict[str, Any]:
 
 
 def _passphrase() -> str | Callable[[Path], str] | None:
-    """A sealed key's, or what asks for it once, if there is anyone to ask."""
+    """A locked key's passphrase, or a function that asks for it once at the terminal."""
     if (given := os.environ.get(PASSPHRASE)) or not is_attended():
         return given or None
     return cache(lambda key: click.prompt(f"Passphrase for {key.name}", hide_input=True, err=True))

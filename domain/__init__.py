@@ -1,1 +1,1 @@
-"""Money, cards, house rules, events and the games. No I/O, no clock, no SQL."""
+"""The casino's events, games and accounting rules. Nothing here does I/O or reads a clock."""

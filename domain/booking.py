@@ -1,4 +1,9 @@
-"""A booking: one heading and the events under it, the unit in which the log grows."""
+"""Entries and bookings: the units in which the log grows.
+
+An *entry* is one thing that happened, such as a hand, a slip or a count. A *booking* is one write
+to an entry: a heading, which says who and when, and the events under that heading. A fill that is
+imported and later reversed is one entry with two bookings.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
@@ -52,14 +57,14 @@ class Decision(NamedTuple):
 
 
 class Booking(NamedTuple):
-    position: int  # of the heading, in the log
+    position: int  # the heading's position in the log
     entry: str  # the id of the entry, which names its stream
-    version: int  # of the heading, in that stream
+    version: int  # the heading's number among the entry's events
     heading: Heading
-    events: Sequence[Event]  # those after the heading
+    events: Sequence[Event]  # the events after the heading
     transfers: Sequence[Transfer]
     net: dict[str, int]  # the change in each account that it touches
-    types: set[type[Event]]  # of those events
+    types: set[type[Event]]  # the classes of those events
 
     @classmethod
     def of(
@@ -75,12 +80,12 @@ class Booking(NamedTuple):
 
     @property
     def is_late(self) -> bool:
-        """Whether this is a prior-period item: its gaming day had closed."""
+        """Whether this is a prior-period item: one booked after its gaming day had closed."""
         return self.heading.posting_day != self.heading.day
 
     @property
     def act(self) -> str:
-        """What it did to its entry: booked, rebooked, reversed, or an amendment's purpose."""
+        """What the booking did: booked, rebooked, reversed, or the purpose of an amendment."""
         if isinstance(self.heading, EntryAmended):
             return self.heading.purpose
         if isinstance(self.heading, EntryReversed):
@@ -92,7 +97,11 @@ History = Callable[[str], Sequence[Booking]]  # an entry's bookings
 
 
 def as_posted(history: Sequence[Booking]) -> Sequence[Booking]:
-    """An entry's bookings, each on the day to which any reopening has moved it."""
+    """An entry's bookings, each dated as it is posted now.
+
+    Reopening a day moves late bookings to other posting days, with an unposting and a reposting.
+    Those two are left out here, and the original booking takes the new day.
+    """
     bookings: dict[int, Booking] = {}  # by the position at which each was first booked
     first_at: dict[int, int] = {}
     for booking in history:
@@ -127,7 +136,7 @@ def unposted(history: Sequence[Booking]) -> set[int]:
 
 
 def since_last_reversal(history: Sequence[Booking]) -> Sequence[Booking]:
-    """The bookings of the version of an entry that stands."""
+    """The bookings that still count. Empty if the entry was reversed and not booked again."""
     history = as_posted(history)
     ends = [n for n, past in enumerate(history, start=1) if isinstance(past.heading, EntryReversed)]
     return history[max(ends, default=0) :]

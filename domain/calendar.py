@@ -33,7 +33,7 @@ def parse_day(day: str | date) -> str:
 
 
 def utc_text(moment: datetime) -> str:
-    """A moment as text of one width, so that it sorts as time does."""
+    """A moment in UTC as fixed-width text, so that sorting the text sorts by time."""
     return moment.astimezone(UTC).isoformat(timespec="microseconds")[:-6] + "Z"
 
 

@@ -8,11 +8,11 @@ from domain.booking import Booking
 from domain.events import EVENT_TYPES, Counted, EntryReversed
 from domain.ids import entry_id, id_key
 
-NOT_OPENED = "opened"  # the one cell, holding 0, of a table that stayed shut
+NOT_OPENED = "opened"  # a table that stayed shut has only this cell, and it holds 0
 
 
 def count_versions(history: Sequence[Booking]) -> list[dict[str, int]]:
-    """The cells of each reversed version of a count, and last of the one that stands."""
+    """The cells of each version of a count, oldest first. The last version is the current one."""
     versions: list[dict[str, int]] = [{}]
     for booking in history:
         if isinstance(booking.heading, EntryReversed):
@@ -29,7 +29,7 @@ def cells_of(booking: Booking) -> dict[str, int]:
 
 
 def counted_event(cells: Mapping[str, int]) -> Counted:
-    """The event of the sheet that has these cells."""
+    """The event that records a count: the oldest type that has a field for every cell."""
     kinds = (kind for kind in EVENT_TYPES.values() if issubclass(kind, Counted))  # oldest first
     return next(kind for kind in kinds if cells.keys() <= set(kind.__struct_fields__))(**cells)
 

@@ -48,7 +48,7 @@ def wrong_amount(kind: str, player: str | None, what: str, expected: int, actual
 
 
 def finding_ids(entry: str, findings: Iterable[Finding]) -> Iterator[tuple[str, Finding]]:
-    """Each with an id that depends on its hand and subject, not on when it was booked."""
+    """Pair each finding with its id. Booking the same hand again gives the same ids."""
     repeats: Counter[str] = Counter()
     for finding in findings:
         subject = f"{entry}\0{finding.kind}\0{id_key(finding.player or '')}"

@@ -17,7 +17,7 @@ def dollars(cents: int) -> Decimal:
 
 
 def dollars_or_text(value: int | str) -> Decimal | str:
-    """What a finding expected or met, which is cents unless it is text."""
+    """A finding's `expected` or `actual` value: cents become dollars, and text stays text."""
     return dollars(value) if isinstance(value, int) else value
 
 

@@ -1,4 +1,4 @@
-"""Text that sorts entries in the order in which they happened, whatever order they arrived in."""
+"""Play order: text keys that sort entries by when they happened, not by when they arrived."""
 
 from datetime import datetime
 from functools import lru_cache
@@ -8,9 +8,9 @@ from domain.calendar import utc_text
 AFTER_ALL_PLAY = "~"
 
 
-@lru_cache(maxsize=16)  # booking a hand and folding it both ask
+@lru_cache(maxsize=16)  # each hand is asked for twice: to book it, and to fold it
 def play_order(entry: str, day: str, at: str) -> str:
-    """Where an entry began. In a tie, hand 9 comes before hand 10."""
+    """The sort key of an entry's start. At the same instant, hand 9 comes before hand 10."""
     return f"{day} {_in_utc(at)} {len(entry):04d}{entry}"
 
 
@@ -23,12 +23,12 @@ def moment_order(began: str, at: str) -> str:
 
 
 def count_order(day: str, shift_ends: str | None = None) -> str:
-    """Where a count stands: after everything else in its day, or in its shift."""
+    """The sort key of a count, which comes after everything else in its day or shift."""
     return f"{day} {shift_ends}" if shift_ends else f"{day}~"
 
 
 def instant_of(order: str) -> str:
-    """Just before everything that happened at the same instant as this place in play order."""
+    """A key that sorts just before everything that happened at the same instant as `order`."""
     return " ".join(order.split(" ", 2)[:2])
 
 

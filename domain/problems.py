@@ -25,7 +25,7 @@ class Problem:
 
     @property
     def told(self) -> str:
-        """Where and what."""
+        """Where the problem is, and its cause, on one line."""
         return words(self.where, ": ", self.cause) if self.where else self.cause
 
     def __str__(self) -> str:
@@ -40,7 +40,7 @@ class LedgerError(Exception):
     def __init__(self, *problems: Problem, unlisted: int = 0) -> None:
         super().__init__(*problems)
         self.problems: Sequence[Problem] = problems
-        self.unlisted = unlisted  # how many more there were
+        self.unlisted = unlisted  # how many further problems were found, and not kept
 
     def __str__(self) -> str:
         return "\n".join(f"{problem}. {problem.remedy}" for problem in self.problems)

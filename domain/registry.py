@@ -29,7 +29,7 @@ class Registry(dict[str, _Item]):
             forget()
 
     def derived(self, work_out: Callable[[], _Result]) -> Callable[[], _Result]:
-        """Remember what follows from the registry, until something more is registered."""
+        """Cache a function of the registry's contents. Registering anything clears the cache."""
         remembered = cache(work_out)
         self._forget.append(remembered.cache_clear)
         return remembered

@@ -1,6 +1,7 @@
 """The kinds of value that a house file holds. pydantic checks them, through these annotations.
 
-They do not import it, because reports read stored settings and it would double their start-up.
+This module imports pydantic only when a file is checked. Reports read stored settings through these
+types, and loading pydantic would double their start-up time.
 """
 
 from collections.abc import Callable, Collection, Mapping
@@ -11,7 +12,7 @@ from domain.money import parse_cents
 from domain.problems import Refused, suggestion
 
 Settings = Mapping[str, Any]  # as stored: plain JSON values, amounts in cents
-STORED = "stored"  # the context in which values are taken as they are, having been checked before
+STORED = "stored"  # tells the validators that these values were checked when they were stored
 
 
 class Fault(NamedTuple):
@@ -21,7 +22,7 @@ class Fault(NamedTuple):
 
 
 class Wrong(ValueError):
-    """Raised with what follows the key's name in the message, and the remedy."""
+    """A bad setting. Its arguments are the complaint, such as "is 0", and the remedy."""
 
 
 class Read:
@@ -42,7 +43,7 @@ class Looser:
     """An annotation: which changes to a setting loosen a control, and so need a second person."""
 
     def __init__(self, is_looser: Callable[[Any, Any], bool]) -> None:
-        self.is_looser = is_looser  # of the old value and a different new one; None is unset
+        self.is_looser = is_looser  # called with (old, new); None means "not set"
 
 
 # A limit that is unset is no limit at all.

@@ -16,7 +16,7 @@ class Signoff(NamedTuple):
     approved_by: str | None = None
 
     def is_on(self, heading: ev.Heading) -> bool:
-        """The same reason and approver mark a command as a retry of an earlier one."""
+        """Whether a heading has this reason and approver. If so, the command is a retry."""
         return (heading.reason, heading.approved_by) == self
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from domain.ids import MOST_ID_CHARACTERS, tidy
 
 USUAL_ID = re.compile(rf"[-A-Za-z0-9]{{0,{MOST_ID_CHARACTERS}}}")
-# How an export guards leading zeros, and how a number format dresses an id
+# An export may write 007 as ="007" or '007, and a number format may write 1234 as 1,234.00.
 _KEPT_AS_TEXT = re.compile(r"""=(?:T\()?"([^"]*)"\)?|(?:=(?=[0-9]+$)|')([-A-Za-z]*[0-9][-\w]*)'?""")
 _FORMATTED = re.compile(r"([0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.0+)?")
 _ESCAPE = re.compile(r"(&#?\w{2,8};)|_x000[9AD]_")  # from a web page, or from inside a workbook
@@ -27,7 +27,7 @@ PLACEHOLDER = re.compile(
 
 
 def plain_id(name: str) -> str:
-    """Without what a reader cannot see, or cannot tell from its like on the keyboard."""
+    """An id without invisible characters, curly quotes or a spreadsheet's number format."""
     if USUAL_ID.fullmatch(name):
         return name
     if not name.isascii():
@@ -42,7 +42,7 @@ def plain_id(name: str) -> str:
 
 
 def plain_ref(name: str) -> str:
-    """What people put where there is no ref is no ref."""
+    """A tidied ref. A placeholder such as "n/a" or "-" becomes the empty string."""
     return "" if PLACEHOLDER.fullmatch(name := plain_id(name)) else name
 
 

@@ -109,7 +109,7 @@ def _about_files(
     if output and files > 1:
         yield f"{limit}: import all {files}, {output} to {_numbered(output, files)}"
     if output and (stale := _numbered(output, files + 1)).exists():
-        yield f"{stale} was there before, and is no part of this journal"
+        yield f"{stale} is left from an earlier export. It is not part of this journal"
 
 
 def _numbered(output: Path, number: int) -> Path:

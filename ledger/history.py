@@ -1,4 +1,4 @@
-"""Reports that need the log or two moments, beside the books."""
+"""Reports that need more than one view of the books: `changes`, `trace` and the audit page."""
 
 import os
 from collections.abc import Callable
@@ -45,7 +45,7 @@ def changes(
 
 
 def _position_of(snapshot: Snapshot, moment: Moment | FilePath | None) -> int:
-    """A moment may be a checkpoint's file. The log must then extend that checkpoint."""
+    """The position of a moment, or of a checkpoint file that the log is shown to extend."""
     if isinstance(moment, str) and not moment.strip().replace(",", "").isdigit():
         names_a_file = moment.endswith(".checkpoint") or os.access(moment, os.F_OK)
         moment = Path(moment) if names_a_file else moment
@@ -58,7 +58,7 @@ def _position_of(snapshot: Snapshot, moment: Moment | FilePath | None) -> int:
 
 
 def report_from_log(session: Session, draw: Callable[..., Report], scope: Scope) -> Report:
-    """For a report that reads the bookings which the books point it to."""
+    """Draw a report that also reads bookings from the log, through its `read` argument."""
     with session.snapshot() as snapshot:
         return snapshot.report(partial(draw, read=snapshot.bookings), scope)
 

@@ -1,4 +1,4 @@
-"""Classes that are loaded only when asked for. Making them all costs a sixth of a report's time."""
+"""Public names that are imported on first use. Importing them all would slow every report."""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -6,7 +6,10 @@ from typing import Any
 
 
 def classes_from(*modules: str, **module_of: str) -> Callable[[str], Any]:
-    """A module's `__getattr__`. A class is sought in `modules`, any other name in `module_of`."""
+    """Make a module's `__getattr__`.
+
+    `module_of` gives the module of each name in it. Any other class is looked for in `modules`.
+    """
 
     def find(name: str) -> Any:
         if name in module_of:

@@ -55,7 +55,7 @@ def _house_of(session: Session | None) -> House:
 
 
 def refuse_to_put_rejects_over_input(path: Path, session: Session) -> None:
-    """The rejects of a second kind of sheet go in a file beside the first."""
+    """Check the rejects file, and the files beside it that other kinds of sheet would use."""
     from ledger.reading.sheets.kinds import READERS
 
     beside = (Path(path.parent, f"{path.stem}-{kind.name}{path.suffix}") for kind in READERS)

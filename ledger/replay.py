@@ -26,7 +26,10 @@ def _replay(log: Log, into: Database, position: int, progress: Progress) -> None
 
 
 def _folded(pages: Iterator[list[StoredRow]], after: int) -> Iterator[Write]:
-    """A fold never queries, so a range can be folded without those before it."""
+    """The writes to the read models for one range of the log.
+
+    Folds never query, so ranges can be folded in any order.
+    """
     held = HeldWrites()
     projector = Projector(held, READ_MODELS)
     for booking in whole_bookings_in(pages, after):
@@ -36,7 +39,7 @@ def _folded(pages: Iterator[list[StoredRow]], after: int) -> Iterator[Write]:
 
 
 def rebuild(db: Connection, head: Head, progress: Progress) -> Head:
-    """Inside a write. A ledger of an earlier format or layout is upgraded on the way."""
+    """Refill the read models, upgrading an older ledger first. A write must be open."""
     if missing_read_models(db) or not is_current(db, head.format_version):
         _require_owner(db)
         migrate(db, head.format_version)

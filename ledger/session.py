@@ -38,7 +38,8 @@ if TYPE_CHECKING:
 FilePath = str | PathLike[str]
 Day = str | date
 Moment = int | str | datetime  # a log position, or a recording time
-# Is shown each correction as it is booked: the writer, its request's id, its summary and bookings.
+# Called as each correction is booked, with the writer, the request's id, a summary and the
+# bookings.
 Watch = Callable[[Any, str | None, str, Sequence[Booking]], None]
 _POSITION = re.compile(r"[0-9]{1,18}|[0-9]{1,3}(,[0-9]{3}){1,5}")  # as typed, or as printed
 _EVENTS_REPLAYED_UNNOTICED = 50_000
@@ -66,7 +67,7 @@ def period_of(scope: Days) -> Period:
 
 
 def today_of(books: Books, as_of: Moment | None = None) -> str:
-    """The gaming day that is under way; for a past moment, as its last booking was recorded."""
+    """Today's gaming day. For a past moment, the day on which its last booking was recorded."""
     is_now = as_of is None or str(as_of).strip().lower() == "now"
     recorded_at = None if is_now else time_of(books.db, books.position)
     moment = datetime.fromisoformat(recorded_at) if recorded_at else datetime.now(UTC)
@@ -81,7 +82,7 @@ class Session(NamedTuple):
     replays: bool = False  # whether reports come from the events alone
     sign_with: "Path | PrivateKey | None" = None  # a key's file, or the key itself
     passphrase: Callable[[Path], str | None] = lambda _: None
-    inside: Head | None = None  # where the log stands, if a write is open that this one must join
+    inside: Head | None = None  # set if a write is already open, which further calls then join
     watch: Watch | None = None
 
     def private_key(self, path: Path) -> "PrivateKey":
@@ -124,7 +125,7 @@ class Session(NamedTuple):
                 error.problems = problems
 
     def upgrade(self) -> None:
-        """For a job that reads much before it writes."""
+        """Upgrade an older ledger now, so that a long job need not replay the log for each read."""
         with self.db.reading() as head:
             is_current = self._is_current(head)
         if not is_current:
@@ -133,7 +134,7 @@ class Session(NamedTuple):
 
     @contextmanager
     def snapshot(self) -> Iterator["Snapshot"]:
-        """Nothing is changed: an earlier release's ledger is replayed into scratch space."""
+        """Open a reading transaction. An older ledger is replayed into scratch space, unchanged."""
         reading = nullcontext(self.inside) if self.inside else self.db.reading()
         with reading as head, ExitStack() as cleanup:
             log = Log(self.db, head)
@@ -169,7 +170,7 @@ class Session(NamedTuple):
         match projected(self.db):
             case [(stored, position)] if position == head.position:
                 return bool(stored == layout())
-        cause = "the stored balances are not those of the log's last event"
+        cause = "the stored balances do not end where the log ends"
         raise Damaged(Problem(cause, "Run verify, and then rebuild.", self.db.name))
 
 
@@ -202,7 +203,7 @@ class Snapshot(NamedTuple):
 
     @contextmanager
     def books_at(self, position: int) -> Iterator[Books]:
-        """`position` is one that `position_of` gave."""
+        """The books as they were at a position, which must come from `position_of`."""
         if position == self.today.position:
             yield self.today._replace(at=self.books_at)
             return
@@ -243,7 +244,7 @@ class Snapshot(NamedTuple):
         return replace(report, notes=[*report.notes, f"As known at position {books.position}."])
 
     def bookings(self, chosen: Iterable[Record]) -> Iterator[Booking]:
-        """Those at these (position, size), which come in order."""
+        """The bookings at these (position, size) pairs, which must be in order."""
         return bookings_in(rows_in_span(self.log, span) for span in spans_of(chosen))
 
 
@@ -254,7 +255,7 @@ def _scratch_books(cleanup: ExitStack) -> Database:
 
 
 def _limits_of(as_of: Moment, head: Head, house: House) -> tuple[int, str]:
-    """The last position, and the last recording time, that a moment takes in."""
+    """Read an `as_of` value, as the last position and last recording time to include."""
     text, calendar = str(as_of).strip(), house.casino.calendar
     if text.lower() == "now":
         return head.position, head.recorded_at

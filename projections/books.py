@@ -27,19 +27,20 @@ class Merges:
 class Books(NamedTuple):
     db: Database
     house: House
-    position: int  # of the last event that they hold
-    history: History  # from the log itself, as far as that position
+    position: int  # the position of the last event in these books
+    history: History  # reads an entry's bookings from the log, up to that position
     merges: Merges | None = None
-    at: "Callable[[int], AbstractContextManager[Books]] | None" = None  # an earlier position
-    last_day: str = FOREVER  # nothing is later, so a search of the past need not pass over the rest
+    # Opens the books as they were at an earlier position.
+    at: "Callable[[int], AbstractContextManager[Books]] | None" = None
+    last_day: str = FOREVER  # the latest posting day; a search can stop here
 
     @property
     def as_logged(self) -> Database:
-        """`db` reads merged ids as one person, and this does not."""
+        """The books with each player id as it was logged. In `db`, merged ids are one person."""
         return self.merges.as_logged if self.merges else self.db
 
     def person(self, player: str) -> str:
-        """For an id that was typed, or read from the log."""
+        """The name that a player id goes by after any merges."""
         return self.merges.people.get(id_key(player), player) if self.merges else player
 
     def ids_of(self, person: str) -> list[str]:

@@ -21,7 +21,7 @@ class Column:
     name: str
     kind: Kind = "text"
     totalled: bool = False  # whether its sum means something
-    minor: int = 0  # a narrow terminal may leave it out, the highest first; never at 0
+    minor: int = 0  # a narrow screen drops the highest numbers first; 0 always stays
     label: str = ""  # its heading at a terminal, where its name would mislead
     ratio: tuple[str, ...] | None = None  # its total is one column's sum as a percent of others'
     below: bool = False  # prose that goes under its row where the line has no room for it
@@ -54,13 +54,16 @@ class Report:
 
     @property
     def shown_totals(self) -> dict[str, Decimal | int]:
-        """Without those of columns in which nothing is known, for such a sum is not 0."""
+        """The totals, leaving out any column with no known value: its sum is unknown, and not 0."""
         known = {name for row in self.rows for name, value in row.items() if value is not None}
         return {name: total for name, total in self.totals.items() if name in known}
 
     @property
     def groups(self) -> "dict[Value, Report]":
-        """The rows of each subtotal; none where they would only repeat the rows or the total."""
+        """The rows of each subtotal.
+
+        Empty if there would be one group, or a group for every row.
+        """
         grouped: dict[Value, list[Mapping[str, Value]]] = {}
         for row in self.rows:
             grouped.setdefault(row.get(self.subtotal_by or ""), []).append(row)

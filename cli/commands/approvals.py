@@ -82,10 +82,11 @@ def decline(ids: tuple[str, ...], reason: str | None, form: str) -> None:
 @hidden_by_option
 @summary_option
 def recover_staff(house_file: Path, reason: str, form: str) -> None:
-    """Replace the staff when too few keys are left to do so.
+    """Replace the staff, when too few keys are left to approve.
 
-    One of the house file's staff asks, and another approves. Nothing else in the file is applied.
-    From then on verify reports it, and exits 1 until it is given --accept-recovery.
+    One person in the house file's new [staff] asks, and another approves. Nothing else in the file
+    is applied. From then on, verify reports the recovery, and exits 1 unless you give it
+    --accept-recovery.
     """
     with open_ledger() as ledger:
         outcome = ledger.recover_staff(house_file, reason=reason)

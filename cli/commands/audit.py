@@ -55,12 +55,12 @@ def verify(
 ) -> None:
     """Check the log, and every stored figure against it.
 
-    Changes nothing. Exits 3 and says where the first damage is, or 1 if --rerule finds a
-    difference. Only a checkpoint can expose a log that was rewritten together with its hashes.
+    Nothing is changed. If there is damage, verify says where the first is, and exits 3. Only a
+    checkpoint can expose a log that was rewritten together with its hashes.
 
-    --rerule uses the rules and jackpot known when each hand was booked, and compares money and
-    findings, not wording. It also holds each close's signed figures to the books as they then
-    stood. It changes nothing: to correct a hand, reverse it and import it again.
+    --rerule rules on every hand again, with the rules and the jackpot as they were known when the
+    hand was booked. It also compares each close's signed figures with the books at that time. If
+    any money or finding differs, verify exits 1. To correct a hand, reverse it and import it again.
     """
     with _failure_as_json(form), open_ledger("Verifying") as ledger:
         result = ledger.verify(
@@ -111,11 +111,11 @@ def _new_passphrase() -> str:
 @required_output_option()
 @summary_option
 def checkpoint(key: Path, output: Path, form: str) -> None:
-    """Sign the log as it stands, to hold it to that later.
+    """Sign the log, so that any later tampering can be seen.
 
-    Keep the file where the database's administrator cannot reach it. Nothing is signed, with exit
-    3, if an approval is forged, or if the log does not extend what this key signed in that file or
-    in a NAME.checkpoint beside it. The only file that it replaces is this key's earlier checkpoint
+    Keep the file where the database's administrator cannot reach it. The command signs nothing,
+    and exits 3, if an approval is forged, or if the log contradicts an earlier checkpoint of this
+    key in the same folder. The only file that it replaces is this key's earlier checkpoint
     of this log.
 
     \b

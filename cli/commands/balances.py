@@ -33,7 +33,7 @@ def balances(
 ) -> None:
     """Show player, table or jackpot balances.
 
-    Flows cover the period, and balances stand at its end.
+    Amounts such as bets and fills are totals for the period. Balances are as the period ends.
     """
     with open_ledger() as ledger:
         report = ledger.balances(of, **scope)

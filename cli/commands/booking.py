@@ -214,7 +214,7 @@ def import_statement(file: Path, form: str, **options: Any) -> None:
 @by_option
 @summary_option
 def rebuild(form: str) -> None:
-    """Throw the balances away and replay the log."""
+    """Work every stored balance out again from the log."""
     with open_ledger("Rebuilding") as ledger:
         events = ledger.rebuild()
     if form == "json":

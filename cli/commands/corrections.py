@@ -37,11 +37,13 @@ def reverse(
     form: str,
     **signoff: str,
 ) -> None:
-    """Undo a hand, or any entry, by booking its mirror.
+    """Undo a hand, or any other entry.
 
-    A corrected entry may then be imported; the old one stays a duplicate, unless import is given
-    --rebook. To reverse a corrected entry give a new reason, since the same one is taken for a
-    retry. Reversing a count clears all of its cells.
+    The entry stays in the log, and its opposite is booked. You can then import the corrected entry.
+    The old one is still skipped as a duplicate, unless you give import --rebook.
+
+    To reverse the corrected entry too, give a new reason: the same reason is taken for a repeat of
+    this command. Reversing a count clears all of its cells.
     """
     with open_ledger() as ledger:
         if entry and not (table or day):
@@ -113,9 +115,10 @@ def resolve(
 @signoff_options()
 @summary_option
 def write_off(ref: str, form: str, **details: Any) -> None:
-    """Book what is outstanding on a marker as bad debt.
+    """Book what is still owed on a marker as bad debt.
 
-    All of it goes at once. If it is paid after all, reverse the entry write-off/REF.
+    The whole of the unpaid amount is written off. If the player pays after all, reverse the entry
+    write-off/REF.
     """
     with open_ledger() as ledger:
         outcome = ledger.write_off(ref, **details)
@@ -141,7 +144,7 @@ def retire(table: str, form: str, **signoff: str) -> None:
 @signoff_options()
 @summary_option
 def accept_clock(form: str, **signoff: str) -> None:
-    """Say that the clock is right, though far from the log's time."""
+    """Confirm this computer's clock, after a write has doubted it."""
     with open_ledger() as ledger:
         outcome = ledger.accept_clock(**signoff)
     show_outcome(outcome, form)

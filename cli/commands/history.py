@@ -51,9 +51,9 @@ def hand(
 @as_of_option
 @report_options
 def show(entry: str, as_of: str | None, form: Format | None, output: Path | None) -> None:
-    """Tell any entry's story: a slip's, a count's, a close's.
+    """Tell the story of any entry, such as a slip or a count.
 
-    ENTRY is its id, as entries, trace and events give it.
+    ENTRY is the entry's id. The commands entries, trace and events list the ids.
     """
     with open_ledger() as ledger:
         story = ledger.show(entry, as_of=as_of)

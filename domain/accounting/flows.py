@@ -1,6 +1,7 @@
-"""How money moves: the player's column, the table's figure and the journal line that each feeds.
+"""The flows: each reason for which money moves, such as a fill, a bet or a tip.
 
-Reports ask for a figure, never for a flow, so a new flow shows wherever it says that it counts.
+A flow declares the player's column, the table's figure and the journal line that it adds to.
+Reports ask for figures, so a new flow appears in the right reports without changing them.
 """
 
 from collections.abc import Mapping
@@ -22,7 +23,7 @@ PLAYER_SIGNS = {
 
 
 class Figure(NamedTuple):
-    """A total of what some flows added to one of a table's places."""
+    """A figure in a table's reports, such as its fills: what some flows added to one place."""
 
     name: str
     place: str
@@ -55,12 +56,14 @@ class Flow(NamedTuple):
     name: str  # as postings store it
     player_column: str | None = None
     figures: tuple[Figure, ...] = ()
-    journal: str = "Play"  # its transaction, whose flows must balance among themselves
-    # The general-ledger account behind a change in what is owed that is neither play nor cash.
+    # The journal transaction that it is in; the flows of one transaction must balance.
+    journal: str = "Play"
+    # If the flow changes what the house owes without any play or cash, this general-ledger account
+    # takes the other side.
     explained_by: str | None = None
     is_movement: bool = True  # False for a bookkeeping step in which no chips move on the floor
     cage_field: str | None = None  # in the cage report, if it can move a holding
-    is_from_closing: bool = False  # a late entry gains it only because its day had closed
+    is_from_closing: bool = False  # a late entry has this flow only because its day had closed
 
 
 _ADJUSTED = (
@@ -71,8 +74,8 @@ _ADJUSTED = (
     OVER_SHORT,
 )
 _OUT = (OVER_SHORT, JACKPOT_OVER_SHORT, RESERVE_OVER_SHORT)
-# A jackpot pays what was counted, so its pool bears its over/short, and this takes that back out
-# of the house's. Making a shortage good is a seed, and so an expense once.
+# A jackpot pays out what was counted, so its shortages fall on the pool. This account offsets them
+# in the house's over/short. If the house makes a shortage good, that seed is the only expense.
 _POOL_VARIANCE = "Expenses:JackpotOverShort"
 
 # In the order of a day's journal. Each slip in domain/events/cage_slips.py adds its own flow.

@@ -87,7 +87,7 @@ def debits(account: str, flow: str, cents: int) -> Iterator[tuple[str, str, int]
     """
     place, owner = split_account(account)
     if place in (PATRONS, "pot"):
-        return  # one is outside the casino, and the other is empty between hands
+        return  # patrons' cash is outside the casino, and a pot is empty between hands
     explanation = FLOWS[flow].explained_by
     if place in _OWED:
         yield _OWED[place], owner, -cents
@@ -114,7 +114,7 @@ def _where_it_sits(place: str, owner: str, flow: str) -> tuple[str, str]:
 
 
 def carried_forward(ours: str, table: str) -> tuple[str, str]:
-    """Where a balance opens a later period. Earlier revenue and expenses have become equity."""
+    """The account in which a balance opens a later period. Revenue and expenses go to equity."""
     is_earnings = ours.startswith(("Revenue:", "Expenses:"))
     return (RETAINED_EARNINGS, "") if is_earnings else (ours, table)
 
@@ -123,8 +123,8 @@ class Account(NamedTuple):
     """A general-ledger account, as a trial balance or a journal shows it."""
 
     name: str
-    code: str | None = None  # the house's own name, where that cannot serve in a journal
-    table: str = ""  # where it is a class, and not a sub-account
+    code: str | None = None  # the house's own code for it, if that is no valid journal name
+    table: str = ""  # for packages that show the table as a class, and not as a sub-account
 
 
 def may_be_mapped(name: str) -> bool:
@@ -142,7 +142,7 @@ def account_name_fault(name: str) -> str | None:
 
 
 def is_journal_name(name: str) -> bool:
-    """Whether hledger and Beancount take it, as they do Income:4010-Collection."""
+    """Whether hledger and Beancount accept this name, such as Income:4010-Collection."""
     return bool(_ACCOUNT_NAME.fullmatch(name))
 
 

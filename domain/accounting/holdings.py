@@ -94,7 +94,7 @@ def as_kept(account: str, flow: str, cents: int, *, is_open: bool) -> Iterator[t
 
 
 def replaced_by_opening(uncounted: Mapping[str, int]) -> Transfers:
-    """The main cage's opening count replaces whatever the books had carried for it."""
+    """Transfers that clear the main cage's uncounted balances, once it has an opening count."""
     carried = ((account, uncounted.get(account, 0)) for account in UNCOUNTED.values())
     return [
         Transfer("cage-opening", account, OPENING, cents) for account, cents in carried if cents

@@ -16,7 +16,8 @@ class SheetColumn:
     name: str
     holds: CellKind  # which says how its cells are read
     other_names: str = ""  # other headings that mean the same, separated by commas
-    is_guarded: bool = False  # a near miss of its name is refused, as money or cards would be lost
+    # Refuse a misspelling of this heading, since ignoring the column would lose money or cards.
+    is_guarded: bool = False
     is_written: bool = True  # whether templates and rejects files have it
     is_signed: bool = False  # whether its amounts may be negative
 

@@ -61,9 +61,9 @@ class Slip(Struct, frozen=True):
     table: str  # empty at the cage
     day: str
     row: Row
-    repeat: int = 1  # with no ref: which repeat of this content it is in its file
-    ref_scope: str = ""  # "day", "table" or "table-day", where refs start again in each
-    has_offset: bool = False  # whether its time was written as an instant
+    repeat: int = 1  # numbers identical slips in one file, if they have no ref
+    ref_scope: str = ""  # "day", "table" or "table-day", if each has its own series of refs
+    has_offset: bool = False  # whether its time came with an offset from UTC
     details: Mapping[str, str] = field(default_factory=dict)  # its other cells, by column
 
     @property
@@ -93,7 +93,10 @@ class Count(Struct, frozen=True):
 
 
 class CageCount(Count, frozen=True):
-    """A cage's. Its `table` is the cage's name, and its cells are the holdings."""
+    """A cage's count.
+
+    `table` holds the cage's name, and `cells` holds its cash, chips and so on.
+    """
 
 
 Entry = Hand | Slip | Count

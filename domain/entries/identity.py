@@ -1,4 +1,8 @@
-"""When two entries are the same one, and when they say the same thing."""
+"""An entry's id and its fingerprint, by which an import recognises what it has seen before.
+
+The same id with the same fingerprint is a duplicate. The same id with another fingerprint is a
+conflict.
+"""
 
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
@@ -35,7 +39,7 @@ def fingerprint(entry: Entry) -> str:
     ]
     if isinstance(entry, Slip):
         lines += content_details(entry.details)
-    # Folded whole, which is far quicker than folding each id.
+    # Case-folding the whole text once is far quicker than folding each id in it.
     return digest(id_key.__wrapped__("\0".join((entry.table, *lines))))
 
 
@@ -69,7 +73,7 @@ def _id(entry: Entry, content: str) -> str:
 
 
 def scope_of(slip: Slip, table: str, day: str) -> list[str]:
-    """What tells apart two uses of this slip's ref. A cage stands where a table would."""
+    """The table and day that a slip's id needs, where refs repeat. A cage counts as a table."""
     parts = {"table": id_key(table or slip.details.get("cage", "")), "day": day}
     return [parts[part] for part in slip.ref_scope.split("-") if part]
 

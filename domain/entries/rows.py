@@ -1,4 +1,4 @@
-"""Rows as events, and back: the log keeps all that a row said."""
+"""Turns a play log's rows into events, and events back into rows. Nothing in a row is lost."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -12,7 +12,7 @@ from domain.ids import DEALER, id_key
 
 
 def dealer_of(rows: Iterable[Row]) -> str:
-    """An entry's dealer is the first one named. A row that names none is theirs too."""
+    """An entry's dealer: the first one named. Rows that name no dealer belong to that dealer."""
     return next((row.dealer for row in rows if row.dealer), "")
 
 

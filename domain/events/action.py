@@ -14,7 +14,7 @@ CELLS = ("player", "amount", "cards")
 
 @cache
 def tenders_of(event: type[Played]) -> tuple[str, ...]:
-    """Those that its `tender` field can hold, or else the only one that the event can mean."""
+    """The tenders that an event can record: its `tender` field's choices, or its only one."""
     named = (get_args(field.type) for field in fields(event) if field.name == "tender")
     return next(named, (event.only_tender,))
 
@@ -30,15 +30,18 @@ class Action:
     at_table: bool = True  # whether its row may name a table
     table_is_optional: bool = False  # if its row names none, it happened at a cage
     ends_hand: bool = False
-    dealer_event: type[Played] | None = None  # if the house hand's differs
-    board_event: type[Played] | None = None  # if it may name no player, being for them all
+    # Used in place of `event` when the player is the dealer.
+    dealer_event: type[Played] | None = None
+    # Used when the row names no player, as for shared cards.
+    board_event: type[Played] | None = None
     # A released event cannot gain a field, so these record the slips that `event` cannot.
     other_events: tuple[type[Played], ...] = ()
     needs_ref: bool = False
-    is_for_rated: bool = False  # an unrated player cannot make it
-    goes: Literal["in", "out"] | None = None  # which way its tender goes: from or to its player
+    is_for_rated: bool = False  # the row must name a known player, and not `anon`
+    # Whether the house takes the tender in, or pays it out.
+    goes: Literal["in", "out"] | None = None
     is_opening: bool = False  # it tells of a debt from before the ledger began
-    takes_in: str | None = None  # a second tender, which it exchanges for its own
+    takes_in: str | None = None  # the tender that is taken in exchange, as a check is for cash
 
     def __post_init__(self) -> None:
         for event in self.events:
@@ -56,11 +59,11 @@ class Action:
 
     @cached_property
     def tenders(self) -> tuple[str, ...]:
-        """The first is the default."""
+        """Every tender that the action takes. The first is the default."""
         return tuple(dict.fromkeys(one for event in self.events for one in tenders_of(event)))
 
     def events_for(self, table: str, tender: str) -> list[type[Played]]:
-        """Those that can record a slip at this table, or at a cage if it is empty."""
+        """The event types that can record a slip in this tender. An empty `table` means a cage."""
         return [
             event
             for event in (self.event, *self.other_events)
@@ -68,7 +71,7 @@ class Action:
         ]
 
     def event_for(self, table: str, tender: str, columns: Collection[str] = ()) -> type[Played]:
-        """The first that also has a field for each of these further columns."""
+        """The first of `events_for` that has a field for every one of `columns`."""
         events = self.events_for(table, tender)
         return next(event for event in events if set(columns) <= set(event.__struct_fields__))
 

@@ -13,7 +13,7 @@ class Member(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class StaffAppointed(MovesNothing, topic="StaffAppointed/1"):
-    """The staff, whole. Any key that it leaves out is revoked."""
+    """The complete list of staff. Any key that is not in the list is revoked."""
 
     needs_approval = True
 
@@ -21,9 +21,9 @@ class StaffAppointed(MovesNothing, topic="StaffAppointed/1"):
 
 
 class RequestStep(MovesNothing):
-    """It comes between a heading and a StepSigned, in a request's own stream."""
+    """One step of a request. Its booking holds a heading, this event, and a StepSigned."""
 
-    needs_approval = True  # so that it can appear nowhere else
+    needs_approval = True  # so that an import can never hold one
 
 
 class RequestMade(RequestStep, topic="RequestMade/1"):
@@ -37,13 +37,13 @@ class RequestMade(RequestStep, topic="RequestMade/1"):
 
 
 class RequestApproved(RequestStep, topic="RequestApproved/1"):
-    """A second person approved it. It was booked from position `first` up to this booking."""
+    """A second person approved. The correction runs from position `first` to this booking."""
 
     first: int
 
 
 class RequestDeclined(RequestStep, topic="RequestDeclined/1"):
-    """It will never be booked."""
+    """The request was turned down, and will never be booked."""
 
     reason: str | None = None
 

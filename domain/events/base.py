@@ -31,13 +31,14 @@ class Event(
     Struct, metaclass=_EventType, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 ):
     topic: ClassVar[str]  # such as AntePlaced/1
-    needs_approval: ClassVar[bool] = False  # true if no import can bring it
+    # True for events that only a correction, close or setup may book.
+    needs_approval: ClassVar[bool] = False
 
     def __init_subclass__(cls, topic: str | None = None) -> None:
         """Tells a type checker of the keyword, which the metaclass has taken."""
 
     def postings(self, at: Places) -> Transfers:
-        """What it moves, when it is booked under a heading for the table with these places."""
+        """The transfers that this event makes. `at` holds the accounts of the heading's table."""
         raise NotImplementedError
 
 

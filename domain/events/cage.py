@@ -29,7 +29,7 @@ from domain.money import Cents
 
 
 class CageOpened(Event, topic="CageOpened/1"):
-    """The cage was counted as the heading's day began, and is kept by holding from then on."""
+    """The cage's opening count, as the heading's day began. Its cash and chips start here."""
 
     needs_approval = True
 
@@ -42,7 +42,7 @@ class CageOpened(Event, topic="CageOpened/1"):
 
 
 class OpeningAbsorbed(LegAbsorbed, topic="OpeningAbsorbed/1"):
-    """The cage's opening count already held this much of a late entry."""
+    """A late entry's money was already in the cage's opening count, so it is not added again."""
 
     def postings(self, at: Places) -> Transfers:
         return [Transfer("absorbed", self.account, OPENING, self.amount)]

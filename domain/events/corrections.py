@@ -8,7 +8,7 @@ from domain.money import Cents
 
 
 class Mirror(Event):
-    """Undoes one posting."""
+    """Undoes one earlier transfer, by posting the same transfer with the opposite sign."""
 
     flow: str
     source: str

@@ -110,7 +110,10 @@ class FundClaimed(Event, topic="FundClaimed/1"):
 
 
 class FundTakingsPosted(Event, topic="FundTakingsPosted/1"):
-    """Changes in what a fund's count shows of contributions at its tables with no hand log."""
+    """The contributions that a fund's count shows from its tables with no hand log.
+
+    Each amount is the change since the last such event.
+    """
 
     fund: str
     amount: Cents

@@ -33,6 +33,6 @@ class EntryReversed(Heading, topic="EntryReversed/1"):
 
 
 class EntryAmended(Heading, topic="EntryAmended/1"):
-    """Something elsewhere changed what an entry is owed, or the state of its findings."""
+    """A later change to an entry, such as a restated jackpot or a resolved finding."""
 
     purpose: str  # such as restatement, hand-gap or resolution

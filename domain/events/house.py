@@ -8,7 +8,7 @@ from domain.money import Cents
 
 
 class CasinoConfigured(MovesNothing, topic="CasinoConfigured/1"):
-    """The casino's settings, whole, with defaults resolved."""
+    """All of the casino's settings, with the defaults filled in."""
 
     needs_approval = True
 
@@ -86,7 +86,7 @@ class ShiftsChanged(MovesNothing, topic="ShiftsChanged/1"):
 
 
 class RulesChanged(MovesNothing, topic="RulesChanged/1"):
-    """A table's rules, whole, for hands that begin at the heading's time or later."""
+    """All of a table's rules, for hands that begin at the heading's time or later."""
 
     needs_approval = True
 
@@ -100,7 +100,7 @@ class TableRetired(MovesNothing, topic="TableRetired/1"):
 
 
 class ClockAccepted(MovesNothing, topic="ClockAccepted/1"):
-    """The heading's recording time is right, though far from the last one. It may be earlier."""
+    """Two people confirmed the clock, though it is far ahead of or behind the last booking."""
 
     needs_approval = True
     previous: str  # the recording time of the booking before

@@ -1,4 +1,7 @@
-"""Later versions of released events, for what those have no field to say: a cage, or a tender."""
+"""Newer versions of the cage's events, which add a field for the cage or the tender.
+
+A released event can never gain a field, so each of these is a subclass with its own topic.
+"""
 
 from typing import Literal
 

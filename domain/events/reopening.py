@@ -10,7 +10,7 @@ class DayReopened(MovesNothing, topic="DayReopened/1"):
 
 
 class BookingUnposted(MovesNothing, topic="BookingUnposted/1"):
-    """The booking at this position leaves the heading's posting day. Its mirror follows."""
+    """A reopening took the booking at `position` off its posting day. Its mirror follows."""
 
     needs_approval = True
 
@@ -18,7 +18,7 @@ class BookingUnposted(MovesNothing, topic="BookingUnposted/1"):
 
 
 class BookingReposted(MovesNothing, topic="BookingReposted/1"):
-    """The booking at this position comes to the heading's posting day, from another."""
+    """A reopening moved the booking at `position` to the heading's posting day."""
 
     needs_approval = True
 

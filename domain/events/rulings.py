@@ -41,7 +41,7 @@ class JackpotClaimed(MovesNothing, topic="JackpotClaimed/1"):
 
 
 class JackpotShared(JackpotClaimed, topic="JackpotShared/1"):
-    """The hand's logged awards were each a part of the jackpot, and due as far as it reached."""
+    """A claim in which each logged award is a share. Shares are due up to the jackpot's balance."""
 
 
 class JackpotSharedWrongly(JackpotShared, topic="JackpotShared/2"):
@@ -51,7 +51,7 @@ class JackpotSharedWrongly(JackpotShared, topic="JackpotShared/2"):
 
 
 class JackpotCovered(Event, topic="JackpotCovered/1"):
-    """The tray bore what a party was paid beyond the jackpot's balance."""
+    """More was paid than the jackpot held, and the tray made up the difference."""
 
     player: str
     amount: Cents
@@ -67,7 +67,10 @@ class JackpotCarriedOver(MovesNothing, topic="JackpotCarriedOver/1"):
 
 
 class JackpotRestated(Event, topic="JackpotRestated/1"):
-    """The jackpot at this hand turned out different. Both amounts are changes."""
+    """An earlier entry changed what the jackpot held at this hand, and so changed the award.
+
+    `amount` and `covered` are differences from what had been booked.
+    """
 
     player: str
     amount: Cents
@@ -99,7 +102,7 @@ class FindingResolved(MovesNothing, topic="FindingResolved/1"):
 
 
 class FindingWithdrawn(MovesNothing, topic="FindingWithdrawn/1"):
-    """A finding's cause has gone."""
+    """A finding no longer applies, because its hand was reversed or a late hand explains it."""
 
     id: str
 

@@ -1,4 +1,4 @@
-"""What a game tells the ledger. Every command reads this; only ruling on a hand loads the rules."""
+"""The description of a game. Its rules are named here, and loaded only to rule on a hand."""
 
 from functools import cache
 from pkgutil import resolve_name

@@ -1,4 +1,4 @@
-"""What a table's rules are worth, for the games that say."""
+"""Looks up the odds of a table's rules, for the games that can work them out."""
 
 from pkgutil import resolve_name
 

@@ -15,7 +15,11 @@ from domain.settings import STORED, Settings
 
 
 def added_later(default: object) -> Any:
-    """A setting that is stored only where a house changes it, so that no table's rules change."""
+    """The default of a setting that is newer than the game.
+
+    The setting is stored only if a house changes it. Otherwise adding it would look like a change
+    to every existing table's rules.
+    """
     return Field(default, exclude_if=lambda value: value == default)
 
 
@@ -35,7 +39,7 @@ class GameRules(BaseModel):
 
     @abstractmethod
     def rule(self, rows: Sequence[Row], seats: Mapping[str, Seat]) -> Ruling:
-        """Rule on a hand's rows, its end left off. Raises Refused if it cannot be booked."""
+        """Rule on a hand, given all rows but its `end`. Raises Refused if it cannot be booked."""
 
 
 @lru_cache(maxsize=1024)

@@ -1,4 +1,4 @@
-"""What a game's rules say of one hand. Booking it needs only this, and so no pydantic."""
+"""The ruling on one hand. It is apart from the rules, so that using it loads no pydantic."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

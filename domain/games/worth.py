@@ -1,4 +1,4 @@
-"""What a game's odds give the ledger."""
+"""The shapes in which a game gives its odds."""
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal

@@ -20,7 +20,7 @@ _LOCK_ATTEMPT_SECONDS = 0.25  # short, so that Ctrl-C is felt while waiting
 
 
 class RowRefused(Unavailable):
-    """The database would not take a row. Only a replay can show that the log is to blame."""
+    """The database rejected a row. A replay will show whether the log is damaged."""
 
 
 class Head(NamedTuple):
@@ -78,7 +78,7 @@ class Connection(Scriptable):
                 self._disconnect()
 
     def rest(self) -> None:
-        """Called between transactions by one who expects to be idle for a while."""
+        """Call this between transactions, before a long wait, to let go of the database's files."""
 
     @contextmanager
     def reading(self) -> Iterator[Head]:
@@ -94,7 +94,7 @@ class Connection(Scriptable):
                     self._snapshot = None
 
     def writing(self, *, creating: bool = False, keep: bool = True) -> AbstractContextManager[Head]:
-        """The only writer, until it commits durably or rolls back."""
+        """Take the writers' lock, and hold it until the transaction commits or rolls back."""
         return self._transaction(lambda: self._queue(creating=creating), commit=keep)
 
     def no_ledger(self) -> Refused:
@@ -179,7 +179,7 @@ class Connection(Scriptable):
         return Unavailable(Problem("the transaction ended early", _TRY_AGAIN, self.name))
 
     def _unexplained(self, cause: str, *, is_about_a_row: bool) -> Unavailable:
-        """What the database says is no proof of damage."""
+        """An error from the database with no known cause. It does not prove the ledger damaged."""
         kind = RowRefused if is_about_a_row else Unavailable
         return kind(Problem(f"the database answered: {cause}", _TRY_AGAIN, self.name))
 
@@ -191,7 +191,7 @@ class Connection(Scriptable):
 
 
 def _interruption_behind(error: BaseException | None) -> KeyboardInterrupt | None:
-    """A driver that is stopped in mid-statement may fail in its own clearing up."""
+    """The Ctrl-C, if any, that caused a driver's error in the middle of a statement."""
     while error is not None and not isinstance(error, KeyboardInterrupt):
         error = error.__context__
     return error

@@ -1,4 +1,4 @@
-"""Writes to read models, noted in one process to be made in another."""
+"""Writes to the read models, which a worker process collects for the main process to make."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext

@@ -117,7 +117,7 @@ def whole_bookings_in(pages: Iterable[list[StoredRow]], after: int) -> Iterator[
     read_to = whole_to = after
 
     def bounded() -> Iterator[list[StoredRow]]:
-        """A forged size must not make us hold the whole log while we wait for a booking's end."""
+        """Refuse an impossibly long booking, so that a forged size cannot use up all memory."""
         nonlocal read_to
         for page in pages:
             if read_to - whole_to >= _MOST_BOOKING_EVENTS:

@@ -93,7 +93,7 @@ class SQLiteConnection(Connection):
         return {name for (name,) in self.rows("SELECT name FROM sqlite_master WHERE type='view'")}
 
     def rest(self) -> None:
-        """The last to close folds the write-ahead log in, so that the file is whole if moved."""
+        """Close the connection. The last one to close empties the write-ahead log into the file."""
         with self._one_thread:
             self._require_same_files()
             if self._driver is not None:
@@ -148,7 +148,8 @@ class SQLiteConnection(Connection):
         driver = _open_driver(f"{file_uri(self._file.real)}?mode={mode}")
         try:
             if self._is_alone and mode == "rw":
-                driver.execute("PRAGMA busy_timeout = 0")  # two who wait would block each other
+                # Two connections that both waited would block each other.
+                driver.execute("PRAGMA busy_timeout = 0")
                 driver.execute("PRAGMA locking_mode = EXCLUSIVE")
             driver.execute("PRAGMA synchronous = FULL")
             driver.execute("PRAGMA fullfsync = ON")  # on macOS, a plain fsync stops at the drive

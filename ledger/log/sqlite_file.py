@@ -29,7 +29,7 @@ class LedgerFile:
         return Path(f"{self.real}{suffix}")
 
     def exists(self) -> bool:
-        """Refuses whatever is there and is not a readable file."""
+        """Whether the file exists. Raises Refused if the path is anything but a readable file."""
         try:
             mode = self.path.stat().st_mode
         except (FileNotFoundError, NotADirectoryError):
@@ -91,7 +91,10 @@ class LedgerFile:
                 path.unlink()
 
     def watch(self) -> None:
-        """SQLite goes on writing to an open file, whatever has become of its name."""
+        """Note which file is open.
+
+        SQLite would go on writing to it even after a move or a delete.
+        """
         self._watched, self._wal = {self.path: self.path.stat()}, None
 
     def watch_wal(self) -> None:
@@ -112,7 +115,7 @@ class LedgerFile:
         return self._wal.stat().st_size if self._wal else 0
 
     def wal_is_ours(self) -> bool:
-        """Not if it has been written to since another file took the ledger's name."""
+        """Whether the write-ahead log still belongs to the file that we opened."""
         if not self.path.exists() or self._is_as_watched(self.path):
             return True
         return self.beside("-wal").stat().st_mtime_ns <= self.path.stat().st_ctime_ns

@@ -32,7 +32,10 @@ def connect(target: str | PathLike[str], schema: str | None = None) -> Connectio
 
 
 def _is_settings(text: str) -> bool:
-    """`port=5433` is, and so is a mistyped `prot=5433 sslmode=disable`. `year=2026.db` is not."""
+    """Whether a target is a PostgreSQL connection string, and not a file's name.
+
+    `port=5433` is one, and so is the mistyped `prot=5433 sslmode=disable`. `year=2026.db` is not.
+    """
     if not re.match(r"\s*\w+\s*=", text) or lexists(text):
         return False
     from ledger.log.postgres import is_keyword

@@ -13,7 +13,7 @@ _LEAVES = (
 
 
 def stored_nodes(db: Database) -> Nodes:
-    """Good for one transaction. It remembers what it reads, since proofs share most nodes."""
+    """A reader of the tree's nodes, for one transaction. It caches, since proofs share nodes."""
 
     @cache
     def leaves(block: int) -> dict[int, bytes]:

@@ -1,4 +1,4 @@
-"""Writing on trial, inside a transaction that goes on afterwards.
+"""Savepoints: trying a write, and undoing it without ending the transaction.
 
 Only a refusal is caught here. Any other error ends the whole transaction.
 """

@@ -60,7 +60,7 @@ def all_logins(db: Database) -> list[LoginRow]:
 
 
 def signed_stretches(db: Database) -> list[SignedStretch]:
-    """In the log's order."""
+    """Each run of positions that an approval covers, in the log's order."""
     rows = db.over(SIGNED, REQUESTS).rows(
         "SELECT signed_stretches.first_position, signed_stretches.position, requests.position"
         " FROM signed_stretches JOIN requests ON requests.entry = signed_stretches.request"

@@ -84,12 +84,12 @@ def has_statements(db: Database) -> bool:
 
 
 def all_statements(db: Database) -> list[StatementRow]:
-    """In the order in which they were booked, the reversed ones too."""
+    """Every statement, including reversed ones, in the order of booking."""
     return BANK_STATEMENTS.select(db, "1 = 1 ORDER BY position")
 
 
 def lines_in(db: Database, period: Period) -> list[LineRow]:
-    """The reversed ones too."""
+    """The period's bank lines, including reversed ones."""
     return BANK_LINES.select(db, "day BETWEEN ? AND ?", period.first, period.last)
 
 
@@ -100,5 +100,5 @@ def days_of_lines_after(db: Database, position: int) -> set[str]:
 
 
 def last_close_position(db: Database) -> int:
-    """0 if no day is closed."""
+    """The position of the latest close, or 0 if no day is closed."""
     return db.over(CLOSES).value("SELECT position FROM closes ORDER BY day DESC LIMIT 1") or 0

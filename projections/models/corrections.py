@@ -11,7 +11,7 @@ def finding_with_id(db: Database, finding_id: str) -> StoredFinding | None:
 
 
 def fingerprints_of(db: Database, entry: str) -> list[str]:
-    """Of every version of an entry, whether or not it was reversed."""
+    """The fingerprint of every version of an entry, including reversed versions."""
     versions = BOOKINGS.select(db, "entry = ?", entry)
     return [version.fingerprint for version in versions if version.fingerprint]
 

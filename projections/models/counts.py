@@ -22,7 +22,7 @@ from projections.store.database import Database, marks
 
 
 def counts_of_day(db: Database, day: str, late_ones_by: str | None = None) -> list[CountRow]:
-    """The cells that came while the day was open, and the late ones posted by a given day."""
+    """A day's counted cells: those that came on time, and late ones posted by a given day."""
     rows = COUNTS.select(db, "day = ?", day)
     if late_ones_by:
         rows += LATE_COUNTS.select(db, "day = ? AND posting_day <= ?", day, late_ones_by)
@@ -32,7 +32,7 @@ def counts_of_day(db: Database, day: str, late_ones_by: str | None = None) -> li
 def last_counts_before(
     db: Database, table: str, cell: str, day: str, late_ones_by: str | None = None
 ) -> Iterator[CountRow]:
-    """A cell's counts on the last earlier day that has any: on time, and perhaps late too."""
+    """The latest counts of a cell before a day, both on time and late."""
     searched = [(COUNTS, day), *([(LATE_COUNTS, late_ones_by)] if late_ones_by else [])]
     for stored, posted_by in searched:
         of_cell, values = (

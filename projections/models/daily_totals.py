@@ -44,7 +44,7 @@ def totals_over(db: Database, period: Period) -> list[Total]:
 
 
 def before(period: Period) -> Period:
-    """All that precedes a period. The first openings precede every period."""
+    """The days before a period. They always include the opening balances."""
     if period.first == BEGINNING:
         return up_to(BEGINNING[:8] + "31")  # a whole month, which the totals hold as one span
     return up_to(shift_day(period.first, -1))

@@ -8,7 +8,7 @@ from projections.store.database import Database, marks
 
 def _standing() -> str:
     """A condition on `entries`, which takes a first day, a last day and `floor_kinds()`."""
-    # Joining nothing to the kind keeps the planner on the index by day.
+    # Appending '' to `kind` stops the planner from choosing that index over the one by day.
     kinds = f"kind || '' IN ({marks(floor_kinds())})"
     return f"day BETWEEN ? AND ? AND {kinds} AND status <> 'reversed'"
 

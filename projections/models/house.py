@@ -233,7 +233,7 @@ def _house(
 
 
 def _setting_changes(versions: Sequence[Record]) -> Iterator[SettingChange]:
-    """Releases 1 and 2 stored no dates, so their changes start where an undated one does."""
+    """Each change of settings. Releases 1 and 2 stored no dates, so theirs are undated."""
     old: dict[Path, Any] = {}
     histories: defaultdict[Path, list[SettingChange]] = defaultdict(list)
     for settings, dates, open_from in versions:
@@ -251,7 +251,7 @@ def _setting_changes(versions: Sequence[Record]) -> Iterator[SettingChange]:
 
 
 def latest_settings(db: Database) -> Settings:
-    """As they were stored, with any keys that have since been removed."""
+    """The latest settings as stored, including keys that the product no longer has."""
     [row] = CASINO.select(db, "1 = 1 ORDER BY position DESC LIMIT 1")
     settings: Settings = json.loads(row.settings)
     return settings

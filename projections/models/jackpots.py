@@ -30,7 +30,7 @@ class StepRow(NamedTuple):
     fund: str
     day: str
     play_order: str
-    is_late: int  # 1 for what late items and late counts have changed in a closed day's count
+    is_late: int  # 1 if the step corrects a closed day's count, because of a late entry or count
     entry: str
     meter: int
     reserve: int

@@ -34,7 +34,7 @@ def position_at(db: Database, position: int, recorded_at: str) -> int:
 
 
 def restated_by(db: Database, position: int, log_end: int) -> int | None:
-    """If a position is inside a write that has jackpots yet to restate, where that write ends."""
+    """Where a write ends, if this position is inside it and before its jackpot restatements."""
     next_clock = "SELECT MIN(position) - 1 FROM bookings WHERE entry = ? AND position > ?"
     until = db.over(BOOKINGS).value(next_clock, CLOCK, position) or log_end
     end = position_at(db, until, time_of(db, position) or "")

@@ -18,7 +18,7 @@ def highest_marker_number(db: Database) -> int:
 
 
 def last_day_played(db: Database) -> str | None:
-    """Reversed entries count, as their hand ids and refs are taken. Paperwork moves no chips."""
+    """The last day with play. Reversed entries count, since their ids and refs are used up."""
     statement = f"SELECT MAX(day) FROM entries WHERE kind NOT IN ('acceptance', {marks(PAPERWORK)})"
     day: str | None = db.over(ENTRIES).value(statement, *PAPERWORK)
     return day

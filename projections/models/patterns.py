@@ -15,7 +15,7 @@ from projections.store.read_model import Changes, ReadModel, RevisedTable
 class AcceptedPattern(NamedTuple):
     entry: str  # of the acceptance
     id: str  # of its row in `status`
-    day: str  # which it held open
+    day: str  # the day that the row kept from closing
     last_day: str  # on which it was last sighted
     table_name: str | None
     pattern: str

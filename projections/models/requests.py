@@ -1,4 +1,4 @@
-"""Requests, and what became of them. What is approved is read from the log, never from here."""
+"""Requests, and what became of them. This is only an index: approving reads the log itself."""
 
 from typing import NamedTuple
 

@@ -24,7 +24,8 @@ def bookings_that_may_move(
     statement = "SELECT position, size FROM bookings WHERE posting_day BETWEEN ? AND ?"
     if accounts is None:
         return sorted(db.over(BOOKINGS).rows(statement, *days))
-    # Postings are net. Only a hand that was booked on its own day is sure to leave one.
+    # A booking whose transfers cancel out has no posting. Only a hand booked on time is sure to
+    # have one.
     unusual = f"{statement} AND (kind <> 'hand' OR act <> 'booked' OR day <> posting_day)"
     posted = (
         "SELECT position, size FROM bookings WHERE position IN (SELECT position FROM postings"

@@ -1,4 +1,4 @@
-"""The queries with which verify holds the stored read models to a replay of the log."""
+"""The queries with which `verify` compares the stored read models with a replay of the log."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -54,7 +54,10 @@ def projected_layout(db: Database) -> int | None:
 
 
 def background_of(db: Database, tables: Iterable[StoredTable[Any]], after: int) -> Iterator[Record]:
-    """(position, size) of the older bookings that a replay of the newer ones must see first."""
+    """The older bookings that `verify` must replay before it can check those after `after`.
+
+    Each is given as (position, size).
+    """
     # Each earlier version of a row that a new booking revised, such as a close that it reopened.
     revised = (
         f"position IN (SELECT since FROM {table.stored_as} WHERE ({', '.join(table.key)}) IN"

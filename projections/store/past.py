@@ -44,14 +44,14 @@ _DAYS_COPIED_FOR_A_STATEMENT = 8  # about as much work as one query of past tota
 
 
 class _Days(NamedTuple):
-    """The posting days that had begun, and those that have had a booking since."""
+    """The posting days that had begun at the moment, and those with a booking after it."""
 
     begun: set[str]
     unfinished: set[str]
 
 
 class Past:
-    """The moment at which a booking ended at `position`. A `View` asks it for each table."""
+    """The read models just after the booking that ends at `position`. A `View` reads from it."""
 
     def __init__(
         self,
@@ -115,7 +115,10 @@ class Past:
         return Rows(" UNION ALL ".join([*selects, self._from_json(table)]), [under_way])
 
     def _unfinished_in(self, table: TotalsTable[Any]) -> set[str]:
-        """Many a later booking, such as a count or a close, leaves a day's totals as they were."""
+        """The days whose totals in this table have changed since the moment.
+
+        A later booking need not change them: a count, for example, moves no money.
+        """
         begun, unfinished = self._days
         added = f"SELECT 1 FROM {table.name} WHERE grain = 'part' AND span BETWEEN ? AND ? LIMIT 1"
         return {
@@ -127,7 +130,10 @@ class Past:
     def _under_way(
         self, table: TotalsTable[Any], begun: set[str], unfinished: set[str]
     ) -> list[Record]:
-        """A day under way is the sum of its parts so far, and a month the sum of its days."""
+        """The totals of each day and month that was still in progress at the moment.
+
+        A day is added up from its parts so far, and a month from its days.
+        """
         rows: list[Record] = []  # of a day that was under way, or of a month's finished days
         for month in _months(begun) & _months(unfinished):
             whole_days = _listed(day for day in begun - unfinished if day.startswith(month))
@@ -171,7 +177,7 @@ class Past:
 
     @cached_property
     def _last_part(self) -> Mapping[str, Sequence[Record]]:
-        """What the part that was not yet whole had added to the days that were under way."""
+        """The totals of the bookings between the start of the moment's part and the moment."""
         bookings = self.db.rows(
             "SELECT position, size, posting_day FROM bookings WHERE position BETWEEN ? AND ?"
             " ORDER BY position",

@@ -96,7 +96,10 @@ class View:
 
     @cached_property
     def _schema(self) -> str:
-        """A definition hides the stored table of its name, so it reads that by its full name."""
+        """The ledger's schema.
+
+        A WITH clause hides the table of its name, unless that is qualified.
+        """
         is_sqlite = self._dialect == "sqlite"
         return "main" if is_sqlite else self._db.value("SELECT quote_ident(current_schema())")
 

@@ -17,7 +17,7 @@ class Pot(NamedTuple):
 
 
 class Pots(NamedTuple):
-    """One reading of the money that a hand's players put in."""
+    """One way to divide the players' money into pots. Dead antes and blinds allow several."""
 
     pots: list[Pot]  # the main pot, then each side pot
     uncalled: Mapping[str, int]  # the part of a bet that nobody matched, which goes back
@@ -33,7 +33,7 @@ class Pots(NamedTuple):
 
 
 def readings(seats: Mapping[str, Seat], stayers: Sequence[str]) -> Iterator[Pots]:
-    """The plainest reading first.
+    """Each way in which the money could make up the pots, the plainest first.
 
     Dead money goes to the main pot and is no part of its player's bet. A log does not say which
     antes and blinds were dead, so a hand is right if any reading explains it.
@@ -57,7 +57,7 @@ def readings(seats: Mapping[str, Seat], stayers: Sequence[str]) -> Iterator[Pots
 
 
 def _dead_parts(posted: Sequence[int], sizes: Sequence[int]) -> list[int]:
-    """None of a player's blinds, one row, or what they posted beyond somebody's blind."""
+    """How much of the blinds may be dead: nothing, one row, or the excess over another blind."""
     beyond = (sum(posted) - size for size in sizes if size < sum(posted))
     return sorted({0, *posted, *beyond})
 
