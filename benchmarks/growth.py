@@ -8,7 +8,7 @@ from benchmarks.measure import Bench, Cost, Jobs, asking, compare, medians, pitl
 from ledger import Ledger
 from projections.store.read_model import PART_EVENTS, part_of
 
-_DAYS_FOR_TEN_MILLION_EVENTS = 109
+DAYS_FOR_TEN_MILLION_EVENTS = 109
 _EVENTS_IN_SHORT_CHANGES = 500
 
 
@@ -38,7 +38,7 @@ def _whole_log_jobs(floor: Floor, folder: Path) -> Jobs:
 def ten_million(bench: Bench) -> None:
     sizes = {}
     small = booked(bench._replace(keep=bench.folder), bench.scaled(DAYS))  # afresh, for it grows
-    for db in (small, booked(bench, bench.scaled(_DAYS_FOR_TEN_MILLION_EVENTS))):
+    for db in (small, booked(bench, bench.scaled(DAYS_FOR_TEN_MILLION_EVENTS))):
         with Ledger(db) as ledger:
             sizes[f"Seconds at {ledger.position:,} events"] = _everyday_jobs(ledger, db)
     _past_moments(db, bench.rounds)
@@ -47,7 +47,7 @@ def ten_million(bench: Bench) -> None:
 
 def _past_moments(db: Path, rounds: int) -> None:
     with Ledger(db) as ledger:
-        end, day = ledger.position, _day_at(ledger, 1 / 4)
+        end, day = ledger.position, day_at(ledger, 1 / 4)
     reports = {
         "`balances players`": "balances players",
         "`balances tables`": "balances tables",
@@ -65,13 +65,13 @@ def _past_moments(db: Path, rounds: int) -> None:
     compare(f"Past moments, on {end:,} events", rounds, columns)
 
 
-def _day_at(ledger: Ledger, fraction: float) -> str:
+def day_at(ledger: Ledger, fraction: float) -> str:
     days = ledger.days().rows
     return str(days[int(len(days) * fraction)]["day"])
 
 
 def _everyday_jobs(ledger: Ledger, db: Path) -> Jobs:
-    day = _day_at(ledger, 1 / 2)
+    day = day_at(ledger, 1 / 2)
     player = max(ledger.balances("players", day=day), key=lambda row: str(row["hands"]).zfill(9))
 
     def one_more_day() -> Cost:

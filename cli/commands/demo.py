@@ -229,6 +229,10 @@ def _suggest(folder: Path, finding: Finding) -> None:
         ("--help", "every command"),
     ):
         say(f"  pitledger {arguments:<31} # {purpose}")
+    say()
+    say("To do all of this in a browser, open the address that this command prints:")
+    say()
+    say("  pitledger serve")
 
 
 def _only(report: Report, names: str) -> Report:

@@ -111,8 +111,9 @@ def _address_of(todo: NextStep) -> str | None:
         return to(_SCREEN_OF_COMMAND[command], since=since)
     if command == "show":
         return to("subjects.entry", id=arguments[0])
-    if command == "import":
-        return to("files.choose") if here().may_write else None
+    if command in ("import", "import-statement"):
+        statement = "yes" if command == "import-statement" else None
+        return to("files.choose", statement=statement) if here().may_write else None
     if known := corrections().get(command):
         return correction(command, **_values(known.fields, arguments, todo.options))
     if view := views().get(command):

@@ -46,6 +46,7 @@ _COMMANDS = {
     "decline": ("Approvals", ""),
     "events": ("History", ""),
     "import": ("Add a file", ""),
+    "import-statement": ("Add a bank statement", ""),
     "investigate": ("Likely causes", ""),
     "mark-filed": ("Mark as filed", "Record the number under which the form was filed."),
     "master": ("Master game report", ""),

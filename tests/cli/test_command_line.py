@@ -109,6 +109,7 @@ def test_everyday_reports_load_no_heavy_library(example, target, command):
     assert b"DY1" in ran.stdout or b"P1" in ran.stdout
     assert "click" in loaded
     assert not loaded & {"cryptography", "eventsourcing", "jinja2", "psycopg", "pydantic", "rich"}
+    assert not loaded & {"cheroot", "flask", "werkzeug"}
     assert not loaded & {
         "ledger.audit.results",
         "projections.reports.entries.hand_story",

@@ -54,9 +54,9 @@ def test_it_shows_what_was_planted_and_its_suggestions_work(tmp_path, monkeypatc
     lines = [line for line in ran.out.splitlines() if "export PATH" not in line]
     assert len(lines) < 100
     assert max(map(len, lines)) <= 80
-    typed = [
-        shlex.split(each, comments=True) for each in lines[lines.index("  cd pitledger-demo-2") :]
-    ]
+    assert lines[-1] == "  pitledger serve"  # which runs until it is stopped
+    advice = lines[lines.index("  cd pitledger-demo-2") : -1]
+    typed = [shlex.split(each, comments=True) for each in advice if each.startswith("  ")]
     assert typed[1] == ["unset", "PITLEDGER_DB"]
     monkeypatch.delenv("PITLEDGER_DB")
     monkeypatch.chdir(typed[0][1])

@@ -4,7 +4,8 @@ import inspect
 import re
 
 FILES = (
-    "tests/ledger/formats/page/test_browser.py",  # these three drive a browser
+    "tests/ledger/formats/page/test_browser.py",  # these four drive a browser
+    "tests/cli/web/test_browser.py",
     "tests/ledger/formats/page/test_firefox.py",
     "tests/ledger/formats/page/test_telling.py",
     "tests/faults",  # kills forked processes

@@ -1,6 +1,7 @@
 """Files: drop one, see how it is read or every error by line, and then book it."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,10 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 
 from cli.output import what_was_booked
-from cli.web.catalogue import fields_of, values_of
+from cli.web.catalogue import Field, fields_of, values_of
 from cli.web.desk import new_secret
 from cli.web.here import here, status_of, this_page, to
-from ledger import ImportResult, Ledger, LedgerError
+from ledger import ImportResult, Ledger, LedgerError, StatementResult
 from ledger.frontend import counted, create_folder, file_error, refusal, step, words
 
 screen = Blueprint("files", __name__)
@@ -28,11 +29,6 @@ _CHOICES = {
     "hidden_rows": ("skip", "book"),
     "struck_out_rows": ("skip", "book"),
 }
-_OPTIONS = [
-    field._replace(choices=_CHOICES.get(field.name, ()))
-    for field in fields_of(Ledger.import_files)
-    if field.name not in ("dry_run", "reason", "approved_by")
-]
 
 
 @screen.route("/files", methods=["GET", "POST"])
@@ -49,7 +45,7 @@ def choose() -> ResponseReturnValue:
     create_folder(folder)
     for number, file in enumerate(files):
         save(file, folder / f"{number:04}")
-    return redirect(to(".preview", upload=upload), 303)
+    return redirect(to(".preview", upload=upload, statement=request.form.get("statement")), 303)
 
 
 def save(file: FileStorage, folder: Path) -> Path:
@@ -73,27 +69,39 @@ def preview(upload: str) -> ResponseReturnValue:
             "that file is no longer waiting", "Choose it again. Nothing is booked twice."
         )
         return render_template("files.html", error=gone), 404
-    paths, options = sorted(folder.glob("*/*")), values_of(_OPTIONS, request.args)
+    paths, is_statement = sorted(folder.glob("*/*")), "statement" in request.args
+    fields = _options_of(Ledger.import_statement if is_statement else Ledger.import_files)
+    options = values_of(fields, request.args)
+
+    def book(ledger: Ledger, **more: Any) -> ImportResult | StatementResult:
+        given = options | {name: value for name, value in more.items() if value}
+        if not is_statement:
+            return ledger.import_files(paths, **given)
+        if paths[1:]:
+            raise refusal("bank statements are booked one at a time", "Choose only one.")
+        given.pop("approved_by", None)
+        return ledger.import_statement(paths[0], **given)
+
     if request.method == "POST":
-        signoff: dict[str, Any] = {n: page.typed.get(n) or None for n in ("reason", "approved_by")}
+        signoff = {name: page.typed.get(name) for name in ("reason", "approved_by")}
         try:
             with page.writer() as ledger:
-                booked = ledger.import_files(paths, **options, **signoff)
+                booked = book(ledger, **signoff)
         except LedgerError as refused:
             error = refused
         else:
             page.visit.forget_upload(upload)
             return page.done(import_lines(booked), to(".choose"), booked.notices)
     try:
-        result = page.ledger.import_files(paths, **options, dry_run=True)
+        result = book(page.ledger, dry_run=True)
     except LedgerError as refused:
         error = refused
     return render_template(
         "preview.html",
         names=[path.name for path in paths],
-        options=_OPTIONS,
+        options=fields,
         given=options,
-        preview=result.preview if result else getattr(error, "preview", None),
+        preview=getattr(result or error, "preview", None),
         result=result,
         lines=import_lines(result) if result else [],
         error=error,
@@ -101,8 +109,29 @@ def preview(upload: str) -> ResponseReturnValue:
     ), status_of(error if request.method == "POST" else None)
 
 
-def import_lines(result: ImportResult) -> list[str]:
+def _options_of(method: Callable[..., Any]) -> list[Field]:
+    return [
+        field._replace(choices=_CHOICES.get(field.name, ()))
+        for field in fields_of(method)
+        if field.name not in ("dry_run", "reason", "approved_by")
+    ]
+
+
+def _statement_lines(result: StatementResult) -> list[str]:
+    moved = f"{result.money_in:,} in, and {result.money_out:,} out"
+    booked = f"{'This will book' if result.dry_run else 'Booked'} {counted(result.lines, 'line')}."
+    see = words("See: ", step("report bank", month=result.last_day[:7]))
+    return [
+        f"The statement runs from {result.first_day} to {result.last_day}: {moved}.",
+        booked if result.events else "Nothing is new.",
+        *([] if result.dry_run else [see]),
+    ]
+
+
+def import_lines(result: ImportResult | StatementResult) -> list[str]:
     """What an import did or, for a dry run, would do."""
+    if isinstance(result, StatementResult):
+        return _statement_lines(result)
     if result.request:
         return [f"Request {result.request} is waiting for approval. Nothing has been booked."]
 
