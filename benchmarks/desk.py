@@ -17,7 +17,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 from benchmarks.floor import booked
 from benchmarks.growth import DAYS_FOR_TEN_MILLION_EVENTS, day_at
-from benchmarks.measure import PITLEDGER, Bench, Cost, compare, pitledger, print_table
+from benchmarks.measure import PITLEDGER, Bench, Cost, Jobs, compare, pitledger, print_table
 from ledger import Ledger
 
 _PEOPLE = 10
@@ -61,8 +61,8 @@ def desk(bench: Bench) -> None:
         person = _Person(address)
         for path, _ in pages.values():  # a desk that has been open a while has loaded its parts
             person.read(path)
-        commands = {name: partial(_all_of, db, lines) for name, (_, lines) in pages.items()}
-        served = {name: partial(person.time, path) for name, (path, _) in pages.items()}
+        commands: Jobs = {name: partial(_all_of, db, lines) for name, (_, lines) in pages.items()}
+        served: Jobs = {name: partial(person.time, path) for name, (path, _) in pages.items()}
         columns = {"Seconds, commands": commands, "Seconds, page": served}
         compare(f"The desk, on {events:,} events", bench.rounds, columns)
         _ten_at_once(address, pages, last_day or day, bench.rounds)
