@@ -17,7 +17,10 @@ _TRIGGERS = {
 }
 _COLUMNS = {
     "sqlite": "SELECT name FROM pragma_table_info(?)",
-    "postgresql": "SELECT attname FROM pg_attribute WHERE attrelid = to_regclass(?)",
+    "postgresql": (
+        "SELECT attname FROM pg_attribute WHERE attrelid = to_regclass(?)"
+        " AND attnum > 0 AND NOT attisdropped"  # not the system's own, such as xmin
+    ),
 }
 
 

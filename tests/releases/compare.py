@@ -14,7 +14,9 @@ def changed_answers(release, connection):
 
 
 def _uncorrected(release, line, answer):
-    """Release 1 let a closed day's `open_findings` change. That figure is now `open_now`."""
+    """Today's answer to one question, without the changes to it that CHANGELOG.md lists."""
+    if line.startswith("reconcile --day 2026-03-03"):  # any row of status now gives exit code 1
+        return answer | {"code": 0} if answer["code"] == 1 else answer
     if line.startswith("changes"):  # it now also lists later entries and changes of settings
         rows = [row for row in answer["out"] if row["report"] not in ("later", "settings")]
         return answer | {"out": rows}
@@ -22,6 +24,7 @@ def _uncorrected(release, line, answer):
         return answer | {"out": [row for row in answer["out"] if row["day"] <= line.split()[3]]}
     if not (release.version == 1 and line.startswith("days") and isinstance(answer["out"], list)):
         return answer
+    # Release 1 let a closed day's `open_findings` change. That figure is now `open_now`.
     rows = [
         row | {"open_findings": row["open_now"]} if row["status"] == "closed" else row
         for row in answer["out"]
