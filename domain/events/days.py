@@ -139,6 +139,8 @@ class StatusAnswered(MovesNothing, topic="StatusAnswered/1"):
     """
 
     needs_approval = True
+    # The first and last day of each run of earlier closed days in which rows still stood.
+    carried: tuple[tuple[str, str], ...] = ()
 
 
 class ClosedAutomatically(MovesNothing, topic="ClosedAutomatically/1"):

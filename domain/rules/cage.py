@@ -164,9 +164,11 @@ def shortfalls(held: int, legs: Iterable[Leg]) -> Iterator[tuple[Leg, int]]:
             held = 0
 
 
-def overdrafts(player: str, legs: Iterable[Leg]) -> Iterator[Breach]:
-    """Each time that a player took out more front money than the house held for them."""
-    held = 0
+def overdrafts(player: str, legs: Iterable[Leg], held: int = 0) -> Iterator[Breach]:
+    """Each time that a player took out more front money than the house held for them.
+
+    `held` is what the house held before the first of the legs.
+    """
     for leg in standing_legs(legs):
         held += leg.cents
         if held < 0 and leg.cents < 0:

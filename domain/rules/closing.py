@@ -61,6 +61,7 @@ class DayToSign(NamedTuple):
     # (account, flow, cents) for all that was posted on the day. Only a ledger with staff keys
     # gives it, so that the approver's signature covers the revenue as well as the counts.
     posted: Sequence[tuple[str, str, int]] | None = None
+    carried: Sequence[Period] = ()  # the closed days that still have rows of `status`
 
 
 def days_to_close(wanted: CloseWanted, ledger: OpenDays) -> list[str]:
@@ -122,7 +123,9 @@ def close_events(wanted: CloseWanted, day: DayToSign) -> list[ev.Event]:
     if day.posted is not None:
         events.append(_totalled(day.posted))
     if not wanted.is_from_release_2:
-        events.append(ev.StatusAnswered())
+        events.append(
+            ev.StatusAnswered(carried=tuple((run.first, run.last) for run in day.carried))
+        )
     if wanted.is_automatic:
         events.append(ev.ClosedAutomatically(instructed_by=wanted.instructed_by))
     closed = ev.DayClosed(

@@ -7,9 +7,11 @@ books are read, so the files may come in any order.
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
+from itertools import takewhile
 from typing import NamedTuple
 
 from domain import events as ev
+from domain.calendar import BEGINNING
 from domain.ids import id_key, label_key
 from domain.money import dollars
 from domain.problems import refusal
@@ -37,6 +39,7 @@ class DebtMove(NamedTuple):
     played_at: str
     cents: int  # added to what the player owes
     pays: str | None = None  # the ref that a payment names, or ""; None if this is not its slip
+    debt_key: str | None = None  # the label_key of a debt's own ref, or of a payment's `pays`
 
 
 class Debt(NamedTuple):
@@ -152,6 +155,45 @@ def _in_time(move: DebtMove) -> tuple[datetime, bool, str]:
     return datetime.fromisoformat(move.played_at), move.kind not in DEBT_KINDS, move.entry
 
 
+class OlderMoves(NamedTuple):
+    """What a player's moves before some day come to, when those moves were not loaded."""
+
+    cents: int = 0
+    latest: str | None = None  # the time of the last of them
+    is_tangled: bool = False  # one is a write-off, or a payment that names a newer debt
+
+
+def since_settled(newer: Debtor, older: OlderMoves, day: str) -> Debtor | None:
+    """A player's moves since the last time before `day` that they owed nothing.
+
+    What came earlier has no bearing on those moves, so a regular's years of markers need not be
+    read. Gives None if that cannot be shown, and then the player's whole history is needed.
+    """
+    moves, owes = newer.moves, older.cents
+    start = None if owes else 0
+    for number, move in enumerate(takewhile(lambda move: move.day < day, moves), 1):
+        owes += move.cents
+        start = start if owes else number
+    if older.latest is None:
+        return newer  # this is their whole history
+    is_in_order = datetime.fromisoformat(older.latest) < _in_time(moves[0])[0]
+    if start is None or older.is_tangled or not is_in_order:
+        return None
+    settled, kept = moves[:start], moves[start:]
+    debts = [move for move in kept if move.kind in DEBT_KINDS]
+    refs = {label_key(debt.ref or "") for debt in debts}
+    write_offs = {write_off_entry(debt.entry) for debt in debts}
+
+    def names_kept_debt(move: DebtMove) -> bool:
+        return move.entry in write_offs or bool(move.pays and label_key(move.pays) in refs)
+
+    # A debt that was written off still counts as unpaid, for tax and for further credit.
+    if any(move.kind == WRITE_OFF or names_kept_debt(move) for move in settled):
+        return None
+    naming = (move for move in kept if move.pays or move.kind == WRITE_OFF)
+    return Debtor(kept) if all(map(names_kept_debt, naming)) else None
+
+
 def age_of(days: int) -> str:
     return next(age for age, most in AGES.items() if most is None or days <= most)
 
@@ -177,19 +219,22 @@ class Breach(NamedTuple):
         return self.entry, self.excess, *kind
 
 
-def credit_breaches(debtor: Debtor, limit_on: Callable[[str], int | None]) -> Iterator[Breach]:
-    """`limit_on` gives the player's credit limit on a posting day, if they have one."""
+def credit_breaches(
+    debtor: Debtor, limit_on: Callable[[str], int | None], since: str = BEGINNING
+) -> Iterator[Breach]:
+    """Those posted `since` a day. `limit_on` gives the player's limit on a posting day, if any."""
     owes, has_returned_check = 0, False
+    refs = {label_key(move.ref or "") for move in debtor.moves if move.kind in DEBT_KINDS}
     for number, move in enumerate(debtor.moves):
         owes += move.cents
         has_returned_check |= move.kind == RETURNED_CHECK
+        if move.posting_day < since:
+            continue
         about = move.entry, move.player, move.ref, move.day, move.posting_day, move.position
         if move.kind not in DEBT_KINDS and owes < 0:
             detail = f"{move.player} has paid {dollars(-owes):,} more than was owed"
             yield Breach(OVERPAID, *about, -owes, detail)
-        if move.pays and not any(
-            _names(move, issue) for issue in debtor.moves if issue.kind in DEBT_KINDS
-        ):
+        if move.pays and label_key(move.pays) not in refs:
             detail = f"a payment by {move.player} names {move.pays}, which is not their marker"
             advice = "import that marker, or correct the payment; until then it pays the oldest"
             yield Breach(UNKNOWN_MARKER, *about, -move.cents, detail, advice)

@@ -1,40 +1,86 @@
 """Loads what players owe the house and what it holds for them, for the rules on credit."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache, partial
 
 from domain.accounting.accounts import split_account
 from domain.accounting.holdings import FRONT_MONEY
-from domain.calendar import FOREVER, Period
+from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.ids import id_key
-from domain.rules.cage import Leg, overdrafts
-from domain.rules.credit import OVERPAID, Breach, Debtor, credit_breaches, debtors_of
+from domain.rules.cage import overdrafts
+from domain.rules.credit import (
+    OVERPAID,
+    Breach,
+    DebtMove,
+    Debtor,
+    OlderMoves,
+    credit_breaches,
+    debtors_of,
+    since_settled,
+)
 from projections.books import Books
 from projections.models import markers
-from projections.models.cages import accounts_of, legs_of
-from projections.models.totals import up_to
+from projections.models.cages import legs_of, totals_of_place
+from projections.models.recent import activity_after
+from projections.models.totals import account_change, up_to
 from projections.store.database import Database
+
+_DAYS_LOOKED_BACK = 90  # for a time at which a player owed nothing
 
 
 def debtors(db: Database, day: str = FOREVER, *, settled: bool = False) -> list[Debtor]:
-    """Those who owe, or have overpaid, as a posting day ends. `settled` adds all the others."""
-    return debtors_of(markers.moves_of_debtors(db, day, settled=settled))
+    """Those who owe, or have overpaid, as a posting day ends.
+
+    `settled` adds all the others, and gives each player's whole history.
+    """
+    if settled or day == FOREVER:
+        return [one for one in debtors_of(markers.all_moves(db, day)) if settled or one.owes]
+    return _debtors(db, None, day, day)
+
+
+def debtors_making(db: Database, moves: Sequence[DebtMove], known_by: str) -> list[Debtor]:
+    """The players of these moves, each with as much of their history as bears on the moves."""
+    if not moves:
+        return []
+    return _debtors(db, {move.folded for move in moves}, min(move.day for move in moves), known_by)
+
+
+def _debtors(db: Database, keys: Set[str] | None, first: str, known_by: str) -> list[Debtor]:
+    """With every move from the `first` gaming day on. With no id_keys, all who are not settled."""
+    start = shift_day(first, -_DAYS_LOOKED_BACK) if first > BEGINNING else BEGINNING
+    older = markers.moves_before(db, Period(start, known_by))
+    moves = [m for m in markers.moves_posted_in(db, Period(start, known_by)) if m.day >= start]
+    if keys is None:
+        owed = Counter({key: of_player.cents for key, of_player in older.items()})
+        for move in moves:
+            owed[move.folded] += move.cents
+        keys = {key for key, cents in owed.items() if cents}
+    found: dict[str, Debtor] = {}
+    for newer in debtors_of(move for move in moves if move.folded in keys):
+        key = newer.moves[0].folded
+        if (debtor := since_settled(newer, older.get(key, OlderMoves()), first)) is not None:
+            found[key] = debtor
+    for debtor in debtors_of(markers.moves_of_players(db, sorted(keys - found.keys()), known_by)):
+        found[debtor.moves[0].folded] = debtor
+    return [found[key] for key in sorted(found) if found[key].moves]
 
 
 def breaches(books: Books, period: Period, known_by: str | None = None) -> list[Breach]:
     """Those that were posted in a period, judged by all that was known at its end or by a day."""
     day = known_by or period.last
-    players = debtors_of(markers.moves_of_those_posted_in(books.db, period, day))
-    found = [*_of_credit(books, players), *_of_front_money(books, day)]
+    players = debtors_making(books.db, markers.moves_posted_in(books.db, period), day)
+    found = [*_of_credit(books, players, period.first), *_of_front_money(books, period, day)]
     return [breach for breach in found if period.holds(breach.posting_day)]
 
 
 def breaches_after(books: Books, position: int) -> list[Breach]:
     """Those in the bookings after a position, or that a reversal there has uncovered."""
-    touched = debtors_of(markers.moves_of_those_booked_after(books.db, position, FOREVER))
+    touched = debtors_making(books.db, markers.moves_booked_after(books.db, position), FOREVER)
     overpaid = {(OVERPAID, debtor.moves[-1].entry) for debtor in touched if debtor.owes < 0}
-    found = [*_of_credit(books, touched), *_of_front_money(books, FOREVER)]
+    days = [activity.posting_day for activity in activity_after(books.db, position)]
+    posted = Period(min(days, default=FOREVER))
+    found = [*_of_credit(books, touched, BEGINNING), *_of_front_money(books, posted, FOREVER)]
     return [one for one in found if one.position > position or (one.kind, one.entry) in overpaid]
 
 
@@ -44,21 +90,28 @@ def credit_limits(books: Books, day: str) -> Mapping[str, int]:
     return {id_key(books.person(player)): cents for player, cents in highest_first}
 
 
-def _of_credit(books: Books, players: Iterable[Debtor]) -> Iterator[Breach]:
+def _of_credit(books: Books, players: Iterable[Debtor], since: str) -> Iterator[Breach]:
     limits_on = cache(partial(credit_limits, books))
 
     def limit_of(player: str, day: str) -> int | None:
         return limits_on(day).get(id_key(player))
 
     for debtor in players:
-        yield from credit_breaches(debtor, partial(limit_of, debtor.player))
+        yield from credit_breaches(debtor, partial(limit_of, debtor.player), since)
 
 
-def _of_front_money(books: Books, day: str) -> Iterator[Breach]:
-    by_person: dict[str, list[Leg]] = defaultdict(list)
-    for account in accounts_of(books.db, FRONT_MONEY):
+def _of_front_money(books: Books, period: Period, known_by: str) -> Iterator[Breach]:
+    """Of those whose front money moved in a period."""
+    moved = {account for account, *_ in totals_of_place(books.db, FRONT_MONEY, period)}
+    for person in sorted({books.person(split_account(account)[1]) for account in moved}):
+        accounts = [f"{FRONT_MONEY}:{name}" for name in books.ids_of(person)]
+        days = [leg.day for one in accounts for leg in legs_of(books.db, one, period)]
+        first = min([period.first, *days])  # a late slip takes its place among older ones
+        legs = [leg for one in accounts for leg in legs_of(books.db, one, Period(first, known_by))]
+        older = sum(leg.cents for leg in legs if leg.day < first)
+        if first > BEGINNING:
+            before = up_to(shift_day(first, -1))
+            older += sum(account_change(books.db, one, before) for one in accounts)
         # The account falls as the house comes to owe more, so its sign is turned round.
-        legs = (leg._replace(cents=-leg.cents) for leg in legs_of(books.db, account, up_to(day)))
-        by_person[books.person(split_account(account)[1])].extend(legs)
-    for person, of_person in by_person.items():
-        yield from overdrafts(person, of_person)
+        newer = (leg._replace(cents=-leg.cents) for leg in legs if leg.day >= first)
+        yield from overdrafts(person, newer, held=-older)

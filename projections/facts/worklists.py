@@ -1,6 +1,6 @@
 """Loads the three worklists for the rules in domain/rules/worklists.py."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from domain.calendar import Period
@@ -14,7 +14,9 @@ from projections.books import Books
 from projections.facts.awards import player_awards
 from projections.models.cages import cash_totals
 from projections.models.house import controls_by_position
-from projections.models.patrons import filings_in
+from projections.models.jackpots import entries_with_awards
+from projections.models.patrons import filings_about, filings_in
+from projections.models.recent import later_days_posting_to
 
 ListedAwards = Iterator[tuple[PlayerAward, Form]]
 
@@ -28,15 +30,15 @@ def controls_on(books: Books, day: str) -> Controls:
     return books.house.casino_on(day).controls
 
 
-def large_payouts(books: Books, period: Period) -> ListedAwards:
+def large_payouts(books: Books, period: Period, posted_in: Sequence[Period] = ()) -> ListedAwards:
     def is_due(award: PlayerAward) -> bool:
         return award.most >= controls_on(books, award.posting_day).jackpot_record
 
     least = min(each.controls.jackpot_record for each in books.house.casinos_in(period))
-    return _listed(books, period, PAYOUTS, least, is_due)
+    return _listed(books, period, posted_in, PAYOUTS, least, is_due)
 
 
-def w2g_wins(books: Books, period: Period) -> ListedAwards:
+def w2g_wins(books: Books, period: Period, posted_in: Sequence[Period] = ()) -> ListedAwards:
     versions = controls_by_position(books.db)
 
     def is_due(award: PlayerAward) -> bool:
@@ -47,36 +49,56 @@ def w2g_wins(books: Books, period: Period) -> ListedAwards:
         return any(rules.needs_w2g(*win, one) for one in (controls_on(books, award.day), *since))
 
     minimums = (cents for each in versions.values() for cents in each.w2g_minimums.values())
-    return _listed(books, period, W2G, min(minimums, default=0), is_due)
+    return _listed(books, period, posted_in, W2G, min(minimums, default=0), is_due)
 
 
 def _listed(
-    books: Books, period: Period, worklist: str, least: int, is_due: Callable[[PlayerAward], bool]
+    books: Books,
+    period: Period,
+    posted_in: Sequence[Period],
+    worklist: str,
+    least: int,
+    is_due: Callable[[PlayerAward], bool],
 ) -> ListedAwards:
-    """A win that was filed stays listed however it has shrunk, since its form must be amended."""
-    filings = filings_in(books.db, worklist, Period(last=period.last))
+    """A win that was filed stays listed however it has shrunk, since its form must be amended.
+
+    With `posted_in`, only wins that were posted in those parts of the period are looked at.
+    """
+    parts = posted_in or [period]
+    entries = {entry for part in parts for entry in entries_with_awards(books.db, part, least)}
+    filings = filings_about(books.db, worklist, entries)
     filed = {(filing.about, filing.player) for filing in filings.values()}
-    for award in player_awards(books, period, least, filed):
+    for award in player_awards(books, entries, period, least, filed):
         name = rules.form_id(worklist, award.day, award.player, award.entry)
         if name in filings or (award.most and is_due(award)):
             about = award.player, award.entry, award.now, filings.get(name)
             yield award, Form(name, worklist, award.day, award.table, *about)
 
 
-def unfiled_forms(books: Books, period: Period) -> list[Form | LookAlikes]:
+def unfiled_forms(
+    books: Books, period: Period, parts: Sequence[Period] = ()
+) -> list[Form | LookAlikes]:
     """Currency reports, W-2Gs and payout records; and ids that would need a report as one person.
 
-    Cash that needs only the log is left out, unless it was filed and has changed.
+    Cash that needs only the log is left out, unless it was filed and has changed. With `parts`,
+    only the forms of those parts of the period are looked for.
     """
-    cash = cash_worklist(books, period)
-    forms = [
-        form
-        for total, form in cash.listed
-        if form.filing or total.needs(controls_on(books, form.day)) == rules.CURRENCY_REPORT
-    ]
-    forms += (form for wins in (w2g_wins, large_payouts) for _, form in wins(books, period))
+    forms: list[Form] = []
+    look_alikes: list[LookAlikes] = []
+    for cash in (cash_worklist(books, part) for part in parts or [period]):
+        look_alikes += cash.look_alikes
+        forms += (
+            form
+            for total, form in cash.listed
+            if form.filing or total.needs(controls_on(books, form.day)) == rules.CURRENCY_REPORT
+        )
+    # A late hand is posted after its own day.
+    later = (day for part in parts[:-1] for day in later_days_posting_to(books.db, part))
+    posted_in = [*parts, *(Period(day, day) for day in later)]
+    for wins in (w2g_wins, large_payouts):
+        forms += (form for _, form in wins(books, period, posted_in))
     unfiled: list[Form | LookAlikes] = [form for form in forms if not form.is_filed]
-    return sorted([*unfiled, *cash.look_alikes], key=lambda each: (each.day, each.item))
+    return sorted([*unfiled, *look_alikes], key=lambda each: (each.day, each.item))
 
 
 def form_named(books: Books, name: str) -> Form:

@@ -1,5 +1,6 @@
 """The rows of `status` that a person has accepted."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from domain import events as ev
@@ -68,3 +69,7 @@ def acceptance_named(db: Database, row_id: str) -> Acceptance | None:
 def accepted_with_closes(db: Database, first_day: str) -> list[Acceptance]:
     """What the closes of this day and of later days accepted for themselves."""
     return sorted(ACCEPTANCES.select(db, "with_close >= ?", first_day))
+
+
+def accepted_among(db: Database, row_ids: Sequence[str]) -> set[str]:
+    return {row.id for row in ACCEPTANCES.select_among(db, "id", row_ids)}

@@ -152,6 +152,10 @@ def closes_in(db: Database, period: Period) -> dict[str, Close]:
     return {close.day: close for close in closes}
 
 
+def last_close(db: Database) -> Close | None:
+    return next(iter(CLOSES.select(db, "1 = 1 ORDER BY day DESC LIMIT 1")), None)
+
+
 def first_open_day(db: Database) -> str:
     """Every day before this one is closed, whether it was signed off or merely had no play."""
     last_closed = db.over(CLOSES).value("SELECT MAX(day) FROM closes")
@@ -181,6 +185,8 @@ def days_with_open_findings(db: Database, period: Period) -> set[str]:
 
 
 def open_findings_in(db: Database, period: Period) -> list[StoredFinding]:
+    if period.first == BEGINNING:  # the index of open findings, and not every day's, finds these
+        return findings_where(db, "status = 'open' AND day || '' <= ?", period.last)
     return findings_where(db, f"{IN_PERIOD} AND status = 'open'", *(period.first, period.last) * 2)
 
 

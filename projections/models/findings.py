@@ -54,7 +54,13 @@ class StoredFinding(NamedTuple):
 
 
 FINDINGS = RevisedTable(
-    "findings", StoredFinding, ["id"], ["entry"], ["day", "table_name", "kind"], ["posting_day"]
+    "findings",
+    StoredFinding,
+    ["id"],
+    ["entry"],
+    ["day", "table_name", "kind"],
+    ["posting_day"],
+    ["status", "until"],
 ).naming_players(player=str)
 
 

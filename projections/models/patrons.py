@@ -1,11 +1,12 @@
 """Which ids are one person, and which worklist items have been filed."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from domain import events as ev
 from domain.booking import Booking
 from domain.calendar import Period
-from domain.rules.worklists import Filing, filings_by_form, id_prefix
+from domain.rules.worklists import LETTERS, Filing, filings_by_form, id_prefix
 from projections.store.database import Database
 from projections.store.read_model import Changes, ReadModel, RevisedTable
 
@@ -19,7 +20,7 @@ class Merge(NamedTuple):
 
 
 MERGES = RevisedTable("merges", Merge, ["entry"])
-FILINGS = RevisedTable("filings", Filing, ["item"]).naming_players(player=str)
+FILINGS = RevisedTable("filings", Filing, ["item"], ["about"]).naming_players(player=str)
 
 
 def _merged(event: ev.PlayersMerged, booking: Booking, changes: Changes) -> None:
@@ -65,3 +66,10 @@ def filings_in(db: Database, worklist: str, period: Period) -> dict[str, Filing]
     ends = id_prefix(worklist, period.first), id_prefix(worklist, period.last) + "Z"
     filings = FILINGS.select(db, "item BETWEEN ? AND ? ORDER BY cents, item", *ends)
     return filings_by_form(worklist, filings)
+
+
+def filings_about(db: Database, worklist: str, entries: Iterable[str]) -> dict[str, Filing]:
+    """Those for the wins in some entries, by the item of the form that each answers."""
+    found = FILINGS.select_among(db, "about", sorted(entries))
+    own = (filing for filing in found if filing.item.startswith(LETTERS[worklist]))
+    return filings_by_form(worklist, sorted(own, key=lambda filing: (filing.cents, filing.item)))

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from domain.accounting.accounts import player_account
+from domain.calendar import Period
+from domain.rules.status.closed_days import NewBooking
 from projections.models.acceptances import ACCEPTANCES
 from projections.models.days import CLOSES
 from projections.models.register import BOOKINGS, ENTRIES, POSTINGS
@@ -22,6 +24,21 @@ class Activity(NamedTuple):
 def activity_after(db: Database, position: int) -> list[Activity]:
     statement = "SELECT DISTINCT kind, act, posting_day FROM bookings WHERE position > ?"
     return list(map(Activity._make, db.over(BOOKINGS).rows(statement, position)))
+
+
+def new_bookings(db: Database, position: int) -> list[NewBooking]:
+    statement = "SELECT kind, act, MIN(day) FROM bookings WHERE position > ? GROUP BY kind, act"
+    return list(map(NewBooking._make, db.over(BOOKINGS).rows(statement, position)))
+
+
+def later_days_posting_to(db: Database, period: Period) -> list[str]:
+    """The days after a period on which anything was posted for one of the period's entries."""
+    rows = db.over(BOOKINGS, ENTRIES).rows(
+        "SELECT DISTINCT posting_day FROM bookings WHERE posting_day || '' > ?"
+        " AND entry IN (SELECT entry FROM entries WHERE day BETWEEN ? AND ?)",
+        *(period.last, period.first, period.last),
+    )
+    return [day for (day,) in rows]
 
 
 def labels_booked_after(db: Database, position: int, kind: str) -> dict[str, str]:

@@ -10,6 +10,7 @@ from pkgutil import resolve_name
 from domain.rules.status.day_checks import OpenDay
 from domain.rules.status.kinds import rows_of_day, unanswered
 from domain.rules.status.rows import StatusRow
+from projections.models.acceptances import accepted_among
 from projections.status.survey import Survey
 
 # The kinds that need more than one day's counts, each with the function that gives its rows.
@@ -46,7 +47,4 @@ def _unanswered_rows(survey: Survey, kinds: Iterable[str]) -> list[StatusRow]:
     for kind in kinds:
         load = resolve_name(f"{__package__}.{_LOADERS[kind]}")
         rows += (row._replace(kind=kind) for row in load(survey))
-    if not rows:
-        return []
-    accepted = survey.accepted_ids(min(row.day for row in rows), max(row.day for row in rows))
-    return unanswered(rows, accepted)
+    return unanswered(rows, accepted_among(survey.db, [row.id for row in rows]))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from domain.accounting.accounts import FUND_PLACES
 from domain.calendar import BEGINNING, FOREVER, Period
-from domain.rules.credit import AFTER_RETURNED_CHECK
 from domain.rules.status.balances import PlaceBalance, impossible_balance
 from domain.rules.status.rows import StatusRow, row_id
 from projections.facts.credit import breaches
@@ -15,13 +14,14 @@ from projections.status.survey import Survey
 
 def impossible_balances(survey: Survey) -> Iterator[StatusRow]:
     yield from _left_standing(survey)
-    for breach in breaches(survey.books, survey.period, known_by=FOREVER):
-        if breach.kind == AFTER_RETURNED_CHECK:  # it is listed as the pattern credit-after-loss
-            continue
-        day = breach.posting_day
-        yield StatusRow(
-            row_id("B", day, *breach.seen), day, None, breach.excess, breach.detail, breach.advice
-        )
+    yield from credit_rows(survey, known_by=FOREVER)
+
+
+def credit_rows(survey: Survey, known_by: str) -> Iterator[StatusRow]:
+    for part in survey.searched:
+        for breach in breaches(survey.books, part, known_by):
+            day, about = breach.posting_day, (breach.excess, breach.detail, breach.advice)
+            yield StatusRow(row_id("B", day, *breach.seen), day, None, *about)
 
 
 def _left_standing(survey: Survey) -> Iterator[StatusRow]:

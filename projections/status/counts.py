@@ -9,5 +9,8 @@ from projections.status.survey import Survey
 
 
 def late_variances(survey: Survey) -> Iterator[StatusRow]:
-    for closed in closed_days_reached(survey.books, survey.period):
-        yield from (variance.row for variance in late_variances_of(closed))
+    for part in survey.searched:
+        for closed in closed_days_reached(survey.books, part):
+            # A part also reaches earlier days, but does not load all that is known of them.
+            if part == survey.period or part.holds(closed.day):
+                yield from (variance.row for variance in late_variances_of(closed))

@@ -12,7 +12,7 @@ from projections.status.survey import Survey
 
 
 def unfiled(survey: Survey) -> Iterator[StatusRow]:
-    for form in unfiled_forms(survey.books, survey.period):
+    for form in unfiled_forms(survey.books, survey.period, survey.searched):
         if isinstance(form, Form):
             detail = "; ".join((f"the {form.description} is not marked filed", *form.notes))
             due = due_day(form.day, controls_on(survey.books, form.day))

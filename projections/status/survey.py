@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import cache, cached_property, partial
 
-from domain.calendar import Period
+from domain.calendar import BEGINNING, Period
 from domain.house.casino import Controls
 from domain.house.staff import STAFF, staff_before
 from domain.rules.counts import Check
 from projections.books import Books
 from projections.facts.checks import day_checks
+from projections.facts.closed_days import days_to_search
 from projections.facts.stray_days import runs_of_days
 from projections.models.acceptances import acceptances_in
 from projections.models.days import active_days, first_open_day
@@ -36,6 +37,17 @@ class Survey:
     def accepted_ids(self, first: str, last: str) -> set[str]:
         """The ids of the accepted rows that are about these days."""
         return {accepted.id for accepted in acceptances_in(self.db, Period(first, last))}
+
+    @cached_property
+    def searched(self) -> list[Period]:
+        """The parts of the period that can have an unfiled form, a late variance or a breach.
+
+        A period that has a first day, or that ends among the closed days, is searched whole.
+        """
+        last = self.period.last
+        if self.period.first != BEGINNING or last < self.first_open_day:
+            return [self.period]
+        return [Period(run.first, min(run.last, last)) for run in days_to_search(self.books)]
 
     @cached_property
     def open_days(self) -> list[str]:

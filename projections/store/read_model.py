@@ -11,6 +11,7 @@ from projections.store.database import Database, Record, Writable, marks
 
 _Row = TypeVar("_Row", bound=Record)
 PART_EVENTS = 8192  # the most of the log that is read to give the totals at a past moment
+_MOST_VALUES_A_QUERY = 1000
 _SQL_TYPES = {
     int: "BIGINT NOT NULL",
     str: "TEXT NOT NULL",
@@ -56,6 +57,16 @@ class StoredTable(Generic[_Row]):
         """`condition` may name no other table."""
         rows = db.over(self).rows(f"SELECT * FROM {self.name} WHERE {condition}", *parameters)
         return list(map(self.row._make, rows))
+
+    def select_among(self, db: Database, column: str, values: Sequence[object]) -> list[_Row]:
+        """The rows that have any of these values, however many values there are."""
+        size = _MOST_VALUES_A_QUERY
+        batches = (values[start : start + size] for start in range(0, len(values), size))
+        return [
+            row
+            for some in batches
+            for row in self.select(db, f"{column} IN ({marks(some)})", *some)
+        ]
 
     def definition(self) -> Iterator[str]:
         """The statements that create it, as SQLite spells them."""

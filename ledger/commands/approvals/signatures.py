@@ -44,7 +44,9 @@ def figures_of(log: Log, bookings: Iterable[Booking]) -> str:
         for _, _, _, topic, state, _ in log.rows(
             booking.position, booking.last_position, heading.size
         ):
-            digest.update(b"%s\0%s\0" % (topic.encode(), state))
+            # Answering an old row changes what a close carries, and must not spoil its request.
+            signed = b"{}" if topic == ev.StatusAnswered.topic else state
+            digest.update(b"%s\0%s\0" % (topic.encode(), signed))
     return digest.hexdigest()
 
 

@@ -32,6 +32,7 @@ from projections.books import Books
 from projections.models.days import closes_in, days_to_sign_before, first_open_day, posted_in
 from projections.models.register import Subject
 from projections.status import rows_of_open_days, status_rows
+from projections.status.carried import carried_by_close
 from projections.status.survey import Survey
 
 
@@ -111,6 +112,7 @@ def _sign(writer: Writer, wanted: CloseWanted, survey: Survey, signoff: Signoff)
     # An earlier day's close can change this day's counts and findings, so they are read again.
     accepted, checks = rows_to_accept(wanted, rows_of_open_days(survey)), survey.checks(day)
     require_counts_as_logged(writer, day, checks)
+    carried = carried_by_close(survey.books, day, survey.today)
     if BEGINNING < journal.first_open_day < day:
         skipped = Period(journal.first_open_day, shift_day(day, -1))
         writer.warnings.append(f"closing {day} also closes {skipped}, for which nothing was booked")
@@ -125,8 +127,8 @@ def _sign(writer: Writer, wanted: CloseWanted, survey: Survey, signoff: Signoff)
         posted = posted_in(writer.db, survey.period)
     shifts = writer.house.shift_times_on(day)
     ends = {shift: utc_text(writer.house.shift(day, shift).ends) for shift in shifts}
-    facts = DayToSign(checks, ends, survey.controls(day).variance_threshold, accepted, posted)
-    events = close_events(wanted, facts)
+    threshold = survey.controls(day).variance_threshold
+    events = close_events(wanted, DayToSign(checks, ends, threshold, accepted, posted, carried))
     journal.append(ev.EntryBooked, Subject(entry_id("close", day), "close", day), events, signoff)
     for check in checks:
         if check.name in FUND_PLACES and check.variance:

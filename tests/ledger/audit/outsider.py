@@ -237,7 +237,8 @@ def figures(covered):
     for booking in (booking for booking in covered if not is_routine(booking)):
         fields = (booking.heading.get(name, "") for name in SIGNED_FIELDS)
         pieces += (str(piece).encode() for piece in (booking.entry, booking.topic, *fields))
-        pieces += (piece for topic, state, _ in booking.events for piece in (topic.encode(), state))
+        for topic, state, _ in booking.events:
+            pieces += topic.encode(), b"{}" if topic == "StatusAnswered/1" else state
     return sha256(b"".join(piece + b"\0" for piece in pieces)).hexdigest()
 
 
