@@ -19,6 +19,7 @@ lint: .venv/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python .ci/design_rules.py
 
 wheel-check: .venv/.lint  ## the built wheel runs the demo outside the checkout
 	rm -rf dist

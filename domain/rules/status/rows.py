@@ -40,7 +40,7 @@ class StatusRow(NamedTuple):
 
 
 def row_id(letter: str, day: str, *figures: object) -> str:
-    """An id such as 20260301-VK7QX2MA. Any capital will do for `letter` but W, the worklists'.
+    """An id such as 20260301-VK7QX2MA. `letter` is any capital but W (forms) or P (patrons).
 
     Give every figure that a person would be accepting. If one changes, so does the id, and the
     row has to be accepted afresh.
