@@ -9,6 +9,8 @@ import click
 from benchmarks.funds import shared_funds
 from benchmarks.growth import ten_million, tenfold
 from benchmarks.measure import Bench
+from benchmarks.pattern_cost import cost_to_status
+from benchmarks.patterns import caught_and_missed
 from benchmarks.yardstick import beside_ledger, beside_other_peers
 from benchmarks.years import open_year, three_years
 
@@ -19,6 +21,8 @@ _PARTS = {
     "ten-million": ten_million,
     "three-years": three_years,
     "funds": shared_funds,
+    "patterns": caught_and_missed,
+    "pattern-cost": cost_to_status,
     "peers": beside_other_peers,
 }
 

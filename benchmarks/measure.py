@@ -36,6 +36,7 @@ class Bench(NamedTuple):
 class Cost(NamedTuple):
     seconds: float
     megabytes: float = 0  # the peak resident size of the largest process
+    cpu_seconds: float = 0
 
 
 Jobs = dict[str, Callable[[], Cost]]
@@ -55,7 +56,7 @@ def run(*command: object, accept: tuple[int, ...] = (0,)) -> Cost:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in accept:
         raise SystemExit(f"{command} exited with {process.returncode}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    return Cost(seconds, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
 
 
 def pitledger(target: object, *arguments: object) -> Cost:
@@ -69,6 +70,7 @@ def medians(rounds: int, jobs: Jobs) -> dict[str, Cost]:
         name: Cost(
             median(result[name].seconds for result in results),
             max(result[name].megabytes for result in results),
+            median(result[name].cpu_seconds for result in results),
         )
         for name in jobs
     }

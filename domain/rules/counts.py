@@ -51,6 +51,11 @@ class Check(NamedTuple):
         return (self.variance or 0) if self.is_of_place else 0
 
     @property
+    def own_over_short(self) -> int:
+        """What the shift's own staff answer for. An opener was out before any of them dealt."""
+        return 0 if self.name == "opener" else self.over_short
+
+    @property
     def status(self) -> str:
         if self.variance is None:
             return "not-counted"

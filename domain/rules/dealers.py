@@ -83,6 +83,5 @@ def shift_variances(checks: Iterable[Check]) -> dict[tuple[str, str | None], int
     """The net variance of each table and shift that was out, which its dealers all answer for."""
     variances: Counter[tuple[str, str | None]] = Counter()
     for check in checks:
-        if check.name != "opener":  # an opener was out before anyone dealt
-            variances[check.table, check.shift] += check.over_short
+        variances[check.table, check.shift] += check.own_over_short
     return {shift: cents for shift, cents in variances.items() if cents}

@@ -1,11 +1,13 @@
 """The queries that look for patterns. Each reads only the days that it is given, by an index."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain
 
 from domain.accounting.accounts import player_account
+from domain.accounting.holdings import BANK
 from domain.calendar import Period
 from domain.entries.actions import slip_kinds
-from domain.ids import DEALER
+from domain.ids import ANONYMOUS, DEALER
 from domain.rules.credit import RETURNED_CHECK, WRITE_OFF, DebtMove
 from projections.models.days import CLOSES, SIGNED_CHECKS, SignedCheck
 from projections.models.findings import FINDINGS
@@ -23,17 +25,34 @@ _POSTED = "(SELECT posting_day FROM bookings WHERE bookings.position = {0}.posit
 
 
 def busy_players(db: Database, days: Sequence[str], kinds: Sequence[str], least: int) -> set[str]:
-    """Those whose slips of these kinds add up to this much on one of these gaming days."""
+    """Those whose slips in money, and not in chips, add up to this much on one of these days."""
     statement = f"""
         SELECT player FROM entries WHERE day IN ({marks(days)}) AND kind IN ({marks(kinds)})
-        AND status = 'live' AND player IS NOT NULL GROUP BY player, day HAVING SUM(cents) >= ?
+        AND status = 'live' AND tender <> 'chips' AND player NOT IN (?, ?)
+        GROUP BY player, day HAVING SUM(cents) >= ?
     """
-    return {player for (player,) in db.over(ENTRIES).rows(statement, *days, *kinds, least)}
+    rows = db.over(ENTRIES).rows(statement, *days, *kinds, ANONYMOUS, DEALER, least)
+    return {player for (player,) in rows}
 
 
-def slips_of(as_logged: Database, ids: Sequence[str], period: Period) -> list[Record]:
+def paid_by_bank(db: Database, period: Period) -> set[str]:
+    """Those who were paid by check or wire in a posting period."""
+    statement = """
+        SELECT player FROM entries WHERE player IS NOT NULL AND entry IN (
+            SELECT entry FROM postings CROSS JOIN bookings
+            WHERE account = ? AND postings.posting_day BETWEEN ? AND ? AND postings.cents < 0
+            AND bookings.position = postings.position
+        )
+    """
+    rows = db.over(ENTRIES, POSTINGS, BOOKINGS).rows(statement, BANK, period.first, period.last)
+    return {player for (player,) in rows}
+
+
+def slips_of(
+    as_logged: Database, ids: Sequence[str], kinds: Sequence[str], period: Period
+) -> list[Record]:
     """(entry, day, posting day, cents, kind, tender, time, table) of one person's slips."""
-    accounts, kinds = [player_account(name) for name in ids], slip_kinds()
+    accounts = [player_account(name) for name in ids]
     statement = f"""
         SELECT entries.entry, entries.day, postings.posting_day, entries.cents, entries.kind,
             tender, entries.played_at, entries.table_name
@@ -63,10 +82,10 @@ def seats_in(as_logged: Database, period: Period) -> int:
     return int(as_logged.over(PLAYER_TOTALS).value(statement, period.first, period.last) or 0)
 
 
-def won_at_counted_tables(db: Database, period: Period) -> int:
-    """What the tables with no hand log won on their winning days."""
+def best_counted_win(db: Database, period: Period) -> int:
+    """The most that any table with no hand log won on one of these days."""
     statement = """
-        SELECT SUM(cents) FROM account_totals WHERE grain = 'day' AND span BETWEEN ? AND ?
+        SELECT MAX(cents) FROM account_totals WHERE grain = 'day' AND span BETWEEN ? AND ?
         AND flow = 'counted-win' AND SUBSTR(account, 1, 5) = 'tray:' AND cents > 0
     """
     return int(db.over(ACCOUNT_TOTALS).value(statement, period.first, period.last) or 0)
@@ -82,12 +101,23 @@ def merged_since_last_close(as_logged: Database) -> list[str]:
 
 
 def debt_moves_posted_in(db: Database, period: Period) -> list[Record]:
-    """(entry, kind, the player's id_key, day, posting day, cents)."""
-    statement = """
-        SELECT entry, kind, folded, day, posting_day, cents FROM debt_moves
-        WHERE posting_day BETWEEN ? AND ?
-    """
+    """(kind, the player's id_key, gaming day, cents)."""
+    statement = "SELECT kind, folded, day, cents FROM debt_moves WHERE posting_day BETWEEN ? AND ?"
     return db.over(DEBT_MOVES).rows(statement, period.first, period.last)
+
+
+def owed_before(db: Database, key: str, day: str) -> bool:
+    statement = "SELECT 1 FROM debt_moves WHERE folded = ? AND posting_day < ? LIMIT 1"
+    return db.over(DEBT_MOVES).value(statement, key, day) is not None
+
+
+def lent_less_paid_since(db: Database, key: str, period: Period) -> int:
+    """One player's markers of a period, less all that has come off their debt since it began."""
+    statement = """
+        SELECT SUM(cents) FROM debt_moves WHERE folded = ? AND posting_day >= ?
+        AND (cents < 0 OR kind = 'marker' AND posting_day <= ?)
+    """
+    return int(db.over(DEBT_MOVES).value(statement, key, period.first, period.last) or 0)
 
 
 def debt_moves_of(db: Database, keys: Sequence[str]) -> list[DebtMove]:
@@ -144,13 +174,24 @@ def overpaid_hands(db: Database, period: Period) -> list[Record]:
     return db.over(FINDINGS, ENTRIES).rows(statement, period.first, period.last)
 
 
-def signed_papers(db: Database, days: Sequence[str]) -> list[Record]:
+def counters_and_verifiers(db: Database, days: Sequence[str]) -> list[Record]:
+    statement = f"SELECT DISTINCT counted_by, verified_by FROM signers WHERE day IN ({marks(days)})"
+    return db.over(SIGNERS).rows(statement, *days)
+
+
+def who_counted(db: Database, entry: str) -> list[str]:
+    """The last name that a count's sheets give, if they give any."""
+    named = "entry = ? AND counted_by IS NOT NULL ORDER BY position DESC LIMIT 1"
+    return [str(row.counted_by) for row in SIGNERS.select(db, named, entry)]
+
+
+def signed_papers(db: Database, period: Period) -> list[Record]:
     """(entry, day, posting day, signed by, counted by, verified by), in the order of booking."""
     statement = f"""
         SELECT entry, day, {_POSTED.format("signers")}, signed_by, counted_by, verified_by
-        FROM signers WHERE day IN ({marks(days)}) ORDER BY position
+        FROM signers WHERE day BETWEEN ? AND ? ORDER BY position + 0
     """
-    return db.over(SIGNERS, BOOKINGS).rows(statement, *days)
+    return db.over(SIGNERS, BOOKINGS).rows(statement, period.first, period.last)
 
 
 def signed_counts(db: Database, period: Period, *, only_out: bool) -> list[SignedCheck]:
@@ -170,16 +211,33 @@ def dealers_at(db: Database, table: str, day: str) -> list[Record]:
     return db.over(ENTRIES).rows(statement, table, *kinds, day)
 
 
-def moved_by_day(
-    db: Database, days: Sequence[str], accounts: Sequence[str], flows: Sequence[str]
-) -> Iterator[Record]:
-    """(gaming day, account, flow, cents, the last posting day), late entries included."""
+def posted_by_day(
+    db: Database, days: Sequence[str], accounts: Sequence[str], groups: Sequence[Sequence[str]]
+) -> list[Record]:
+    """(day, account, the day again, what each group of flows added), late entries left out."""
     statement = f"""
-        SELECT day, account, flow, SUM(cents), MAX(posting_day) FROM moves
-        WHERE day IN ({marks(days)}) AND account IN ({marks(accounts)})
-        AND flow IN ({marks(flows)}) GROUP BY day, account, flow
+        SELECT span, account, span, {_sums_of(groups)} FROM account_totals
+        WHERE grain = 'day' AND span IN ({marks(days)})
+        AND account IN ({marks(accounts)}) AND late = 0 GROUP BY span, account
     """
-    return db.over(MOVES).stream(statement, *days, *accounts, *flows)
+    return db.over(ACCOUNT_TOTALS).rows(statement, *chain(*groups), *days, *accounts)
+
+
+def moved_on(
+    db: Database, day: str, accounts: Sequence[str], groups: Sequence[Sequence[str]]
+) -> list[Record]:
+    """The same for one gaming day with its late entries, and the last posting day."""
+    statement = f"""
+        SELECT day, account, MAX(posting_day), {_sums_of(groups)} FROM moves
+        WHERE day = ? AND account IN ({marks(accounts)}) GROUP BY day, account
+    """
+    return db.over(MOVES).rows(statement, *chain(*groups), day, *accounts)
+
+
+def _sums_of(groups: Sequence[Sequence[str]]) -> str:
+    return ", ".join(
+        f"SUM(CASE WHEN flow IN ({marks(flows)}) THEN cents ELSE 0 END)" for flows in groups
+    )
 
 
 def counts_and_fills(db: Database, table: str, day: str) -> list[Record]:

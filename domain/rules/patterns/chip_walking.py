@@ -4,16 +4,18 @@ from collections.abc import Iterator
 
 from domain.calendar import Period, shift_day
 from domain.rules.patterns.patrons import Patron, Room
-from domain.rules.patterns.sightings import Sighting, amount, grouped, total_of
+from domain.rules.patterns.sightings import DAYS_OF_GRACE, Sighting, amount, grouped, total_of
 
-DAYS_OF_GRACE = 2  # after the purchase, since a guest may keep chips through a short stay
 DAYS_WATCHED = 14  # chips that come back within this time take an unanswered row away
+_WIN_THAT_EXPLAINS_PERCENT = 80
 
 
 def chip_walking(patron: Patron, room: Room, days: Period) -> Iterator[Sighting]:
     purchases = (slip for slip in patron.slips if slip.kind == "buy-in")
     for bought_on, slips in grouped(purchases, lambda slip: slip.clue.day).items():
         clues, last_of_grace = [slip.clue for slip in slips], shift_day(bought_on, DAYS_OF_GRACE)
+        if total_of(clues) < room.large_on(bought_on):
+            continue
         day = max(last_of_grace, *(clue.posting_day for clue in clues))
         if not days.holds(day) or last_of_grace >= room.today or not room.logs_play_on(bought_on):
             continue
@@ -22,10 +24,11 @@ def chip_walking(patron: Patron, room: Room, days: Period) -> Iterator[Sighting]
         kept = bought - back
         if kept < room.large_on(bought_on) or kept < back:
             continue
-        # Chips from a cage may have been lost where no hand is logged, if such tables won enough.
-        is_from_cage = any(slip.table is None for slip in slips)
-        if is_from_cage and room.won_unlogged(Period(bought_on, last_of_grace)) * 2 >= kept:
-            continue
+        # Chips from a cage may have been lost where no hand is logged. That table then won them.
+        if any(slip.table is None for slip in slips):
+            won = room.best_unlogged_win(Period(bought_on, last_of_grace))
+            if won * 100 >= kept * _WIN_THAT_EXPLAINS_PERCENT:
+                continue
         if (wagered := patron.little_play(watched, kept)) is not None:
             detail = (
                 f"{patron.player} bought {amount(bought)} of chips on {bought_on}, wagered"

@@ -8,12 +8,14 @@ from domain.rules.patterns.patrons import Patron, PatronSlip, Room
 from domain.rules.patterns.sightings import Sighting, amount, day_by_day, total_of
 
 _DAYS_OF_A_STAY = 7
-_BROUGHT_BY = ("buy-in", "front-money")  # and not, say, cash that paid off a marker
+_MOST_CHANGE_PERCENT = 10
+BROUGHT_BY = ("buy-in", "front-money")  # and not, say, cash that paid off a marker
 _TAKEN_BY = ("cash-out", "front-money-out")
 
 
 def minimal_play(patron: Patron, room: Room, days: Period) -> Iterator[Sighting]:
-    for day, known in day_by_day(patron.slips, days, lambda one: _is_in(one) or _is_out(one)):
+    in_and_out = [slip for slip in patron.slips if _is_in(slip) or _is_out(slip)]
+    for day, known in day_by_day(in_and_out, days, lambda slip: True):
         # A late slip is judged with the slips around its own day.
         last = max(slip.clue.day for slip in known if slip.clue.posting_day == day)
         stay = Period(shift_day(last, 1 - _DAYS_OF_A_STAY), day)
@@ -29,6 +31,10 @@ def minimal_play(patron: Patron, room: Room, days: Period) -> Iterator[Sighting]
         if not is_new or turned < room.large_on(day):
             continue
         played_on = Period(paid_in[0].day, paid_out[-1].day)
+        if room.best_unlogged_win(played_on) and _may_have_played_unseen(
+            patron, brought, played_on
+        ):
+            continue
         if (wagered := patron.little_play(played_on, turned)) is not None:
             detail = (
                 f"{patron.player} brought {amount(total_of(paid_in))} in cash, wagered"
@@ -38,8 +44,23 @@ def minimal_play(patron: Patron, room: Room, days: Period) -> Iterator[Sighting]
             yield Sighting(patron.player, day, turned, detail, [*paid_in, *paid_out])
 
 
+def brings_large_cash(patron: Patron, large: int) -> bool:
+    """Within one stay. Nobody else can show this pattern."""
+    brought = [slip.clue for slip in patron.slips if _is_in(slip)]
+    stays = (Period(clue.day, shift_day(clue.day, _DAYS_OF_A_STAY - 1)) for clue in brought)
+    return any(total_of(one for one in brought if stay.holds(one.day)) >= large for stay in stays)
+
+
+def _may_have_played_unseen(patron: Patron, brought: list[PatronSlip], days: Period) -> bool:
+    """Chips from a cage can go to a table with no hand log, but seldom come back unchanged."""
+    came = total_of(slip.clue for slip in brought)
+    went = total_of(slip.clue for slip in patron.slips_in(days) if slip.kind in _TAKEN_BY)
+    is_unchanged = abs(went - came) * 100 <= came * _MOST_CHANGE_PERCENT
+    return any(slip.table is None for slip in brought) and not is_unchanged
+
+
 def _is_in(slip: PatronSlip) -> bool:
-    return slip.kind in _BROUGHT_BY and slip.tender == IN_CASH
+    return slip.kind in BROUGHT_BY and slip.tender == IN_CASH
 
 
 def _is_out(slip: PatronSlip) -> bool:

@@ -5,7 +5,7 @@ or a mistyped drop puts nothing out. At a logged table either one is already a v
 """
 
 from collections.abc import Callable, Sequence
-from math import exp, log, sqrt
+from math import exp, hypot, log, sqrt
 from typing import NamedTuple
 
 from domain.rules.patterns.sightings import Clue, Sighting, amount
@@ -13,13 +13,17 @@ from domain.rules.patterns.sightings import Clue, Sighting, amount
 _LEAST_CENTS = 500_00  # a smaller departure is not worth a person's time
 _DAYS_OF_A_HISTORY = 7  # with fewer, a table's usual swing is not known
 _SWINGS = 4.5  # how many of its usual swings make a day's figure odd
-_SWINGS_FOR_A_MONTH = 3.5
+_SWINGS_AFTER_FILLS = 3.5  # for a loss that its fills could explain
+_SWINGS_FOR_A_LOW_MONTH, _SWINGS_FOR_A_HIGH_MONTH = 2.5, 3.5  # theft can only lower a hold
 _FEWEST_DAYS_IN_A_MONTH = 14
 _LEAST_SWING_OF_HOLD = 0.1
+_SWING_OF_A_STAKE = 0.6
+_MOST_STAKED_ON_A_USUAL_DAY = 0.15  # of its drop, by rated players beyond their usual
 _LEAST_SWING_OF_SIZE = 0.33  # in natural logarithms, so a box must hold over 4 times the usual
 _TIMES_THE_USUAL_FILLS = 3
 # A drop with a zero too many makes a hold of 20% into 92%, and one of -50% into 85%.
 _HOLD_WITH_A_ZERO_TOO_MANY = 0.85
+_HOLD_WITH_ONE_SHIFT_MISTYPED = 0.7
 _LARGE_DROP = 10_000_00
 
 
@@ -32,6 +36,7 @@ class CountedDay(NamedTuple):
     win: int | None  # None where the house does not bank the game
     fills: int = 0
     fees: int = 0
+    rated_drop: int = 0  # the part of the drop that has slips, which name its players
 
 
 class CountedTable(NamedTuple):
@@ -46,7 +51,7 @@ _Odd = tuple[int, str]  # how far a figure is from the usual, in cents, and what
 def odd_day(table: CountedTable, day: CountedDay, history: Sequence[CountedDay]) -> Sighting | None:
     """`history` is the table's counted days in the window before this one."""
     odd = (
-        _odd_box("drop was", day.drop, [past.drop for past in history])
+        _odd_drop(day, history)
         or _odd_box("fees were", day.fees, [past.fees for past in history])
         or _odd_win(day, history, table.base_hold)
         or _odd_fills(day, history)
@@ -61,12 +66,21 @@ def odd_day(table: CountedTable, day: CountedDay, history: Sequence[CountedDay])
     return Sighting(table.name, day.posting_day, cents, detail, clues, day.day, table.name)
 
 
+def _odd_drop(day: CountedDay, history: Sequence[CountedDay]) -> _Odd | None:
+    """A high roller's slips vouch for their part of a large drop."""
+    earlier = [past.drop for past in history]
+    is_odd = _odd_box("drop was", day.drop - day.rated_drop, earlier)
+    return is_odd and _odd_box("drop was", day.drop, earlier)
+
+
 def _odd_box(what: str, cents: int, earlier: Sequence[int]) -> _Odd | None:
     """A box that holds too little is not odd: the table may have closed early."""
-    sizes = [log(past) for past in earlier if past > 0]
-    if not sizes or cents <= 0:
+    if cents <= max(min(earlier, default=cents), 0) or max(earlier, default=0) <= 0:
         return None
+    sizes = [log(past) for past in earlier if past > 0]
     middle = _median(sizes)
+    if log(cents) - middle < _SWINGS * _LEAST_SWING_OF_SIZE:
+        return None
     swing = max(_swing([size - middle for size in sizes]), _LEAST_SWING_OF_SIZE)
     if log(cents) - middle < _SWINGS * swing:
         return None
@@ -87,10 +101,15 @@ def _odd_win(day: CountedDay, history: Sequence[CountedDay], base: float | None)
         if day.drop < _LARGE_DROP or not _HOLD_WITH_A_ZERO_TOO_MANY <= hold < 1:
             return None
         return day.drop * 9 // 10, f"{seen}. A zero too many does that, and play hardly ever does"
-    gap, swing = day.win - round(usual * day.drop), _swing_of_win(history, usual, day.drop)
+    gap = day.win - round(usual * day.drop)
+    if abs(gap) < _SWINGS_AFTER_FILLS * _LEAST_SWING_OF_HOLD * day.drop:
+        return None  # as on nearly every day
+    swing = _luck_of(history, usual)(day)
+    is_from_fills, is_from_a_zero = 0 < -gap <= day.fills * 2, hold >= _HOLD_WITH_ONE_SHIFT_MISTYPED
     # A young table may simply swing widely, so its day must also look like one of the two faults.
-    has_cause = hold >= _HOLD_WITH_A_ZERO_TOO_MANY if gap > 0 else day.fills * 2 >= -gap
-    if abs(gap) < _SWINGS * swing or (is_young and not has_cause):
+    if is_young and not (is_from_fills or is_from_a_zero):
+        return None
+    if abs(gap) < (_SWINGS_AFTER_FILLS if is_from_fills and not is_young else _SWINGS) * swing:
         return None
     fills = f", after fills of {amount(day.fills)}" if gap < 0 < day.fills else ""
     rare = _how_rare(abs(gap) / swing, len(history))
@@ -117,20 +136,24 @@ def hold_adrift(
     if len(month) < _FEWEST_DAYS_IN_A_MONTH or month[0].win is None:
         return None
     drop, win = sum(day.drop for day in month), sum(day.win or 0 for day in month)
-    swing = _swing([(day.win or 0) / sqrt(day.drop) - win / drop * sqrt(day.drop) for day in month])
-    swing = max(swing * sqrt(drop), _LEAST_SWING_OF_HOLD * drop / sqrt(len(month)))
-    if (base := table.base_hold) is None:
+    base, doubt = table.base_hold, 1.0
+    if base is None:
         if earlier is None or earlier.drop <= 0:
             return None
-        base = (earlier.win or 0) / earlier.drop
-        swing *= sqrt(1 + drop / earlier.drop)  # such a base had its own share of luck
+        # Such a base had its own share of luck.
+        base, doubt = (earlier.win or 0) / earlier.drop, sqrt(1 + drop / earlier.drop)
+    # A day on which luck counted for more, such as a high roller's, is given less weight.
+    luck = _luck_of(month, win / drop)
+    weighed = sum(day.drop * ((day.win or 0) - base * day.drop) / luck(day) ** 2 for day in month)
+    swings = abs(weighed) / hypot(*(day.drop / luck(day) for day in month)) / doubt
     gap = win - round(base * drop)
-    if abs(gap) < max(_SWINGS_FOR_A_MONTH * swing, _LEAST_CENTS):
+    enough = _SWINGS_FOR_A_LOW_MONTH if gap < 0 else _SWINGS_FOR_A_HIGH_MONTH
+    if swings < enough or abs(gap) < _LEAST_CENTS or gap * weighed < 0:
         return None
     detail = (
         f"in {last_day[:7]}, {table.name} held {win / drop:.1%} of a drop of {amount(drop)},"
-        f" against a base of {base:.1%}. That is {abs(gap) / swing:.1f} times as far as luck"
-        f" usually moves such a month, {_at_most(abs(gap) / swing, 'month')}"
+        f" against a base of {base:.1%}. That is {swings:.1f} times as far as luck usually moves"
+        f" such a month, {_at_most(swings, 'month')}"
     )
     clues = [clue for day in month for clue in table.papers(day.day)]
     return Sighting(table.name, last_day, gap, detail, clues, "month", table.name)
@@ -140,10 +163,24 @@ def _usual_hold(history: Sequence[CountedDay]) -> float | None:
     return _median([(past.win or 0) / past.drop for past in history]) if history else None
 
 
-def _swing_of_win(history: Sequence[CountedDay], hold: float, drop: int) -> float:
-    """Luck grows with the square root of the play."""
-    gaps = [((past.win or 0) - hold * past.drop) / sqrt(past.drop) for past in history]
-    return max(_swing(gaps) * sqrt(drop), _LEAST_SWING_OF_HOLD * drop)
+def _luck_of(history: Sequence[CountedDay], hold: float) -> Callable[[CountedDay], float]:
+    """How far luck usually moves the table's win on a given day, in cents.
+
+    Luck grows with the square root of the play, but one high roller may lose or double a stake.
+    """
+    usual_rated = _median([past.rated_drop for past in history]) if history else 0
+
+    def big_stake(day: CountedDay) -> float:
+        return max(day.rated_drop - usual_rated, 0)
+
+    ordinary = (one for one in history if big_stake(one) <= one.drop * _MOST_STAKED_ON_A_USUAL_DAY)
+    swing = _swing([((one.win or 0) - hold * one.drop) / sqrt(one.drop) for one in ordinary])
+
+    def luck(day: CountedDay) -> float:
+        of_the_crowd = max(swing * sqrt(day.drop), _LEAST_SWING_OF_HOLD * day.drop)
+        return hypot(of_the_crowd, _SWING_OF_A_STAKE * big_stake(day))
+
+    return luck
 
 
 def _swing(gaps: Sequence[float]) -> float:

@@ -8,7 +8,7 @@ from domain.accounting.holdings import IN_CHIPS
 from domain.calendar import Calendar, Period
 from domain.entries.actions import ACTIONS
 from domain.house.casino import Controls
-from domain.rules.patterns.sightings import Clue
+from domain.rules.patterns.sightings import Clue, large_sum
 
 _MOST_WAGERED_PERCENT = 10  # of the money in question, for play to count as little
 
@@ -55,8 +55,7 @@ class Room(NamedTuple):
     controls_on: Callable[[str], Controls]
     today: str
     logs_play_on: Callable[[str], bool]  # whether any table has a hand log that day
-    won_unlogged: Callable[[Period], int]  # by the tables with no hand log, on their winning days
+    best_unlogged_win: Callable[[Period], int]  # of one table with no hand log, on one such day
 
     def large_on(self, day: str) -> int:
-        """The least money that these rules call large: half of what needs a currency report."""
-        return max(self.controls_on(day).currency_report // 2, 1)
+        return large_sum(self.controls_on(day))

@@ -69,6 +69,8 @@ def _just_under(own: Sequence[Clue], others: Sequence[Win], threshold: int) -> _
         return threshold * _JUST_UNDER_PERCENT <= clue.cents * 100 and clue.cents < threshold
 
     hits = list(filter(is_just_under, own))
+    if len(hits) < FEWEST_WINS:
+        return None
     # A house may pay everyone a fixed prize that is just under the threshold.
     usual = sum(is_just_under(win.clue) for win in others) / (len(others) + 1)
     chance = chance_of_at_least(len(hits), [(len(own), max(usual, _CHANCE_OF_JUST_UNDER))])
@@ -81,7 +83,8 @@ def _too_many(own: Sequence[Clue], others: Sequence[Win], seats: Callable[[], fl
     named = Counter(win.player for win in others if not is_anonymous(win.player))
     in_all = len(own) + len(others)
     share = (max(named.values(), default=0) + 1) / (in_all + 2)
-    if chance_of_at_least(len(own), [(in_all, share)]) > _MOST_CHANCE_OF_SO_MANY:
+    is_ahead = len(own) > share * in_all
+    if not is_ahead or chance_of_at_least(len(own), [(in_all, share)]) > _MOST_CHANCE_OF_SO_MANY:
         return None  # and the seats, which take longer to count, can only raise the chance
     chance = chance_of_at_least(len(own), [(in_all, max(share, seats()))])
     how = f"out of the {in_all} that the room paid"

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Set
 
 from domain.calendar import Period
 from domain.rules.credit import DebtMove, Debtor, Share
-from domain.rules.patterns.sightings import Clue, Sighting, amount, days_between, grouped
+from domain.rules.patterns.sightings import OLD_DAYS, Clue, Sighting, amount, days_between, grouped
 
-AT_ONCE_DAYS = 1  # between the payment and the new marker, whichever came first
-_OLD_DAYS = 30
+_AT_ONCE_DAYS = 1  # between the payment and the new marker, whichever came first
 # A regular often brings money for the last trip's marker and then draws another, so a payment in
 # money counts only for an older marker than a payment in chips does.
 _OLD_DAYS_IF_PAID_IN_MONEY = 60
@@ -21,7 +20,7 @@ def rolled_markers(debtor: Debtor, paid_in_chips: Set[str], days: Period) -> Ite
     payments = (share for share in shares if share.payment.kind == "marker-payment")
     for payment, parts in grouped(payments, lambda share: share.payment).items():
         is_chips = payment.entry in paid_in_chips
-        old_days = _OLD_DAYS if is_chips else _OLD_DAYS_IF_PAID_IN_MONEY
+        old_days = OLD_DAYS if is_chips else _OLD_DAYS_IF_PAID_IN_MONEY
         old = [part for part in parts if days_between(part.issue.day, payment.day) > old_days]
         paid = sum(part.cents for part in old)
         # One small payment on a long run of old markers makes the debt look no younger.
@@ -30,7 +29,7 @@ def rolled_markers(debtor: Debtor, paid_in_chips: Set[str], days: Period) -> Ite
         new = [
             marker
             for day, of_day in markers_by_day.items()
-            if abs(days_between(day, payment.day)) <= AT_ONCE_DAYS
+            if abs(days_between(day, payment.day)) <= _AT_ONCE_DAYS
             for marker in of_day
         ]
         lent = sum(marker.cents for marker in new)
@@ -52,7 +51,7 @@ def _still_old(debtor: Debtor, shares: list[Share], payment: DebtMove) -> int:
     """What the player owed on old debts when the payment's day ended."""
 
     def is_old(issue: DebtMove) -> bool:
-        return days_between(issue.day, payment.day) > _OLD_DAYS
+        return days_between(issue.day, payment.day) > OLD_DAYS
 
     lent = sum(move.cents for move in debtor.moves if move.cents > 0 and is_old(move))
     return lent - sum(

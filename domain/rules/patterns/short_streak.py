@@ -45,23 +45,34 @@ def short_streaks(turns: Sequence[Turn], days: Period) -> Iterator[Sighting]:
                 known = [turn for turn in known if person not in turn.people]
 
 
-def one_sided_chance(turns: Sequence[Turn]) -> float:
+def anyone_leans_short(turns: Sequence[Turn], days: Period) -> bool:
+    """The first half of the test, which needs only the turns that were out."""
+    for person in {person for turn in turns for person in turn.people}:
+        for is_cage in (False, True):
+            own = [turn for turn in turns if person in turn.people and turn.is_cage == is_cage]
+            looks = day_by_day(own, days, lambda turn: turn.clue.cents < 0)
+            if len(own) >= FEWEST_SHORTAGES and any(_is_one_sided(known) for _, known in looks):
+                return True
+    return False
+
+
+def _one_sided_chance(turns: Sequence[Turn]) -> float:
     """The chance of so many shortages among the turns that were out, as with a fair coin."""
     out = [turn.clue.cents < 0 for turn in turns if turn.clue.cents]
     return chance_of_at_least(sum(out), [(len(out), 0.5)]) if sum(out) >= FEWEST_SHORTAGES else 1
 
 
-def is_one_sided(turns: Sequence[Turn]) -> bool:
-    return one_sided_chance(turns) <= _MOST_CHANCE
+def _is_one_sided(turns: Sequence[Turn]) -> bool:
+    return _one_sided_chance(turns) <= _MOST_CHANCE
 
 
 def _least_likely(turns: Sequence[Turn], day: str) -> tuple[str, Sighting] | None:
     people = sorted({person for turn in turns if turn.clue.cents < 0 for person in turn.people})
     own = {person: [turn for turn in turns if person in turn.people] for person in people}
     streaks = [
-        (one_sided_chance(theirs), person)
+        (_one_sided_chance(theirs), person)
         for person, theirs in own.items()
-        if is_one_sided(theirs) and _is_worse_than_others(person, theirs, turns)
+        if _is_one_sided(theirs) and _is_worse_than_others(person, theirs, turns)
     ]
     if not streaks:
         return None

@@ -7,9 +7,12 @@ from math import floor, log10
 from typing import NamedTuple, Protocol, TypeVar
 
 from domain.calendar import Period, shift_day
+from domain.house.casino import Controls
 from domain.money import dollars
 
 WINDOW_DAYS = 30  # how far back a rule looks, so that its cost does not grow with the ledger
+DAYS_OF_GRACE = 2  # before chips count as walked, since a guest may keep them through a stay
+OLD_DAYS = 30  # a debt that is older has left the first column of the aged markers
 _LONGEST_ODDS = 1_000_000
 
 
@@ -67,6 +70,11 @@ def day_by_day(
             ]
             if any(one.clue.posting_day == day and is_telling(one) for one in known):
                 yield day, known
+
+
+def large_sum(controls: Controls) -> int:
+    """The least of a patron's money that counts as large: half of what needs a currency report."""
+    return max(controls.currency_report // 2, 1)
 
 
 def total_of(clues: Iterable[Clue]) -> int:

@@ -16,9 +16,10 @@ from domain.rules.patterns.sightings import (
     total_of,
 )
 
-_JUST_UNDER_PERCENT = 80  # of the threshold, or more
-_CHANCE_OF_JUST_UNDER = 0.2  # for an honest day of large cash
-_MOST_CHANCE = 0.01
+# From what percent of the threshold a day is just under it, and the chance that an honest day of
+# large cash lands there.
+_BANDS = {80: 0.2, 90: 0.1}
+_MOST_CHANCE = 0.005
 _HOURS_FROM_THE_CUT = 2
 
 
@@ -37,15 +38,20 @@ def _totals(cash: Sequence[PatronSlip]) -> dict[str, int]:
 def _just_under(
     player: str, direction: str, cash: Sequence[PatronSlip], room: Room, days: Period
 ) -> Iterator[Sighting]:
-    def is_just_under(day: str, cents: int) -> bool:
-        threshold = room.controls_on(day).currency_report
-        return threshold * _JUST_UNDER_PERCENT <= cents * 100 and cents <= threshold
+    totals = _totals(cash)
 
-    near = {day for day, cents in _totals(cash).items() if is_just_under(day, cents)}
+    def just_under(percent: int) -> set[str]:
+        thresholds = ((day, room.controls_on(day).currency_report) for day in totals)
+        return {day for day, most in thresholds if most * percent // 100 <= totals[day] <= most}
+
+    bands = [(just_under(percent), chance) for percent, chance in _BANDS.items()]
+    near, _ = bands[0]
     for day, known in day_by_day(cash, days, lambda slip: slip.clue.day in near):
         large = {each for each, cents in _totals(known).items() if cents >= room.large_on(each)}
         hits = len(near & large)
-        chance = chance_of_at_least(hits, [(len(large), _CHANCE_OF_JUST_UNDER)])
+        chance = min(
+            chance_of_at_least(len(within & large), [(len(large), each)]) for within, each in bands
+        )
         if chance <= _MOST_CHANCE:
             clues = [slip.clue for slip in known if slip.clue.day in near]
             detail = (

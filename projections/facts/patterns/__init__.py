@@ -1,7 +1,7 @@
 """Loads the facts for each pattern, and hands them to the rules in domain/rules/patterns.
 
-A search covers one calendar month, and the window before it. Each loader first takes a quick look
-at the days that were asked about, and reads the window only if those days hold something.
+A search covers one calendar month, and the window before it. A rule is imported and its window is
+read only if a glance at the days that were asked about finds something.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -11,22 +11,24 @@ from domain.calendar import BEGINNING, Period, shift_day
 from domain.rules.counts import Check
 from domain.rules.patterns.cases import Case, cases_of
 from domain.rules.patterns.kinds import PATTERNS
-from domain.rules.patterns.sightings import Sighting
+from domain.rules.patterns.sightings import DAYS_OF_GRACE, Sighting
 from projections.books import Books
-from projections.facts.patterns.search import DAYS_OF_GRACE, Search
+from projections.facts.patterns import glances
+from projections.facts.patterns.search import Search
 from projections.models.patterns import accepted_patterns_in
 
-_LOADERS = {
-    "structuring": "patrons:structured_cash",
-    "minimal-play": "patrons:unplayed_cash",
-    "chip-walking": "patrons:walked_chips",
-    "rolled-marker": "credit:markers_rolled",
-    "credit-after-loss": "credit:credit_given_after_loss",
-    "short-streak": "staff:streaks",
-    "repeat-winner": "winners:frequent_winners",
-    "odd-count": "tables:odd_counts",
-    "same-signer": "staff:signers",
-    "favoured-player": "winners:favoured",
+# For each pattern: its glance, and the function that gives its sightings.
+_LOADERS: dict[str, tuple[Callable[[Search], object], str]] = {
+    "structuring": (glances.large_in_cash, "patrons:structured_cash"),
+    "minimal-play": (glances.paid_by_bank, "patrons:unplayed_cash"),
+    "chip-walking": (glances.large_buyers, "patrons:walked_chips"),
+    "rolled-marker": (glances.may_have_rolled, "credit:markers_rolled"),
+    "credit-after-loss": (glances.borrowed_after_loss, "credit:credit_given_after_loss"),
+    "short-streak": (glances.places_short, "shifts:streaks"),
+    "repeat-winner": (glances.has_wins, "winners:frequent_winners"),
+    "odd-count": (glances.has_counted_tables, "tables:odd_counts"),
+    "same-signer": (glances.has_doubtful_signers, "signers:same_signers_in"),
+    "favoured-player": (glances.has_overpayments, "overpayments:favoured"),
 }
 
 
@@ -46,9 +48,7 @@ def unanswered_cases(
     for month in _months(asked, busy_days):
         days = _overlap(month, searched)
         search = Search(books, _overlap(days, asked), days, searched.first, today, checks)
-        found: dict[str, list[Sighting]] = {
-            name: list(resolve_name(f"{__package__}.{_LOADERS[name]}")(search)) for name in PATTERNS
-        }
+        found = {name: _sightings(name, search) for name in PATTERNS}
         if any(found.values()):
             accepted = {
                 (old.pattern, entry, cents)
@@ -58,6 +58,11 @@ def unanswered_cases(
             for name, sightings in found.items():
                 cases = cases_of(name, sightings, accepted)
                 yield from (case for case in cases if any(map(asked.holds, case.days)))
+
+
+def _sightings(pattern: str, search: Search) -> list[Sighting]:
+    glance, loader = _LOADERS[pattern]
+    return list(resolve_name(f"{__package__}.{loader}")(search)) if search.once(glance) else []
 
 
 def _months(asked: Period, busy_days: Iterable[str]) -> list[Period]:

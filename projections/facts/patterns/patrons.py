@@ -1,38 +1,57 @@
 """Loads the slips and the play of the few patrons who moved large sums."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
 
-from domain.accounting.holdings import IN_CHIPS
+from domain.accounting.holdings import IN_CASH, IN_CHIPS, TENDERS
 from domain.calendar import Period, shift_day
-from domain.entries.actions import ACTIONS
-from domain.ids import DEALER, is_anonymous
-from domain.rules.patterns.chip_walking import DAYS_OF_GRACE, DAYS_WATCHED, chip_walking
-from domain.rules.patterns.minimal_play import minimal_play
+from domain.entries.actions import ACTIONS, slip_kinds
+from domain.rules.patterns.chip_walking import DAYS_WATCHED, chip_walking
+from domain.rules.patterns.minimal_play import BROUGHT_BY, brings_large_cash, minimal_play
 from domain.rules.patterns.patrons import Patron, PatronSlip, Room
-from domain.rules.patterns.sightings import Clue, Sighting, window_to
+from domain.rules.patterns.sightings import Clue, Sighting, large_sum, window_to
 from domain.rules.patterns.structuring import structuring
-from projections.facts.patterns.search import Search, each_day
+from projections.facts.patterns import glances
+from projections.facts.patterns.search import Search
 from projections.models import evidence
 
 _Rule = Callable[[Patron, Room, Period], Iterator[Sighting]]
 
 
-def _sightings(rule: _Rule, search: Search) -> Iterator[Sighting]:
+def structured_cash(search: Search) -> Iterator[Sighting]:
+    kinds = [name for name, action in ACTIONS.items() if action.goes and IN_CASH in action.tenders]
+    return _sightings(search, structuring, search.once(glances.large_in_cash), kinds, [IN_CASH])
+
+
+def unplayed_cash(search: Search) -> Iterator[Sighting]:
+    """Only those who also brought a large sum in cash have their every slip read."""
+    brought = (
+        _patron(search, player, BROUGHT_BY, [IN_CASH])
+        for player in search.once(glances.paid_by_bank)
+    )
+    least = min(large_sum(each.controls) for each in search.books.house.casinos_in(search.window))
+    players = {one.player for one in brought if brings_large_cash(one, least)}
+    return _sightings(search, minimal_play, players, slip_kinds(), [*TENDERS])
+
+
+def walked_chips(search: Search) -> Iterator[Sighting]:
+    players = search.once(glances.large_buyers)
+    return _sightings(search, chip_walking, players, slip_kinds(), [*TENDERS])
+
+
+def _sightings(
+    search: Search, rule: _Rule, players: set[str], kinds: Sequence[str], tenders: Sequence[str]
+) -> Iterator[Sighting]:
     room = _room(search)
-    for patron, is_newly_merged in search.once(_patrons):
+    for player in sorted(players):
+        patron = _patron(search, player, kinds, tenders)
         yield from rule(patron, room, search.days)
-        if is_newly_merged:
+        if player in search.once(glances.newly_merged):
             # The closed days cannot gain a row, so what the merge reveals goes to the next day.
             closed = window_to(shift_day(search.first_open_day, -1))
             revealed = rule(patron, room, closed)
             yield from (sighting._replace(day=search.first_open_day) for sighting in revealed)
-
-
-structured_cash = partial(_sightings, structuring)
-unplayed_cash = partial(_sightings, minimal_play)
-walked_chips = partial(_sightings, chip_walking)
 
 
 def _room(search: Search) -> Room:
@@ -41,28 +60,11 @@ def _room(search: Search) -> Room:
     def logs_play_on(day: str) -> bool:
         return any(table.is_logged_on(day) for table in house.tables.values())
 
-    won = partial(evidence.won_at_counted_tables, search.db)
+    won = partial(evidence.best_counted_win, search.db)
     return Room(house.casino.calendar, search.controls_on, search.today, logs_play_on, won)
 
 
-def _patrons(search: Search) -> list[tuple[Patron, bool]]:
-    books, asked = search.books, search.asked
-    before = Period(shift_day(asked.first, -DAYS_OF_GRACE), shift_day(asked.first, -1))
-    days = sorted({*each_day(before), *search.fresh_days})
-    kinds = [action.name for action in ACTIONS.values() if action.goes]
-    least = min(map(_room(search).large_on, (asked.first, asked.last)))
-    players = evidence.busy_players(search.db, days, kinds, least)
-    merged = set()
-    if books.merges and search.days.holds(search.first_open_day):
-        merged = set(map(books.person, evidence.merged_since_last_close(books.as_logged)))
-    return [
-        (_patron(search, player), player in merged)
-        for player in sorted(players | merged)
-        if player != DEALER and not is_anonymous(player)
-    ]
-
-
-def _patron(search: Search, player: str) -> Patron:
+def _patron(search: Search, player: str, kinds: Sequence[str], tenders: Sequence[str]) -> Patron:
     books, ids = search.books, search.books.ids_of(player)
     period = Period(search.window.first, shift_day(search.window.last, DAYS_WATCHED))
     slips = [
@@ -72,8 +74,9 @@ def _patron(search: Search, player: str) -> Patron:
             is_at_counted_table=bool(table) and not books.house.table(table).is_logged_on(day),
         )
         for entry, day, posted, cents, kind, tender, at, table in evidence.slips_of(
-            books.as_logged, ids, period
+            books.as_logged, ids, kinds, period
         )
+        if (tender or IN_CHIPS) in tenders
     ]
     slips.sort(key=lambda slip: (slip.at, slip.clue.entry))
     return Patron(player, slips, lambda days: evidence.play_of(books.as_logged, ids, days)[1])

@@ -7,10 +7,10 @@ from typing import Any, TypeVar, cast
 from domain.calendar import Period, shift_day
 from domain.house.casino import Controls
 from domain.rules.counts import Check
-from domain.rules.patterns.chip_walking import DAYS_OF_GRACE as DAYS_OF_GRACE
 from domain.rules.patterns.sightings import days_between, window_to
 from projections.books import Books
 from projections.models.counts import late_days
+from projections.models.days import days_with_entries
 
 _Facts = TypeVar("_Facts")
 
@@ -45,9 +45,17 @@ class Search:
         return self.books.house.casino_on(day).controls
 
     @cached_property
+    def busy_days(self) -> list[str]:
+        return list(days_with_entries(self.db, self.asked))
+
+    @cached_property
+    def late_days(self) -> set[str]:
+        """The closed days whose late entries were posted on the days asked about."""
+        return {day for _, day in late_days(self.db, self.asked)}
+
+    @cached_property
     def fresh_days(self) -> list[str]:
-        """The days asked about, and the closed days whose late entries were posted on them."""
-        return sorted({*each_day(self.asked), *(day for _, day in late_days(self.db, self.asked))})
+        return sorted({*self.busy_days, *self.late_days})
 
 
 def each_day(period: Period) -> list[str]:

@@ -1,11 +1,10 @@
 """Loads each counted table's days, for the rule on odd counts."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
-from domain.accounting.accounts import places, split_account
-from domain.accounting.flows import DROP, FEES, FILLS, MARKERS, WIN, figure_fed, flows_of
+from domain.accounting.accounts import places
+from domain.accounting.flows import DROP, FILLS, MARKERS, WIN, flows_of
 from domain.calendar import Period, shift_day
 from domain.house.house import Table
 from domain.rules.hold import base_hold, base_periods
@@ -16,18 +15,19 @@ from projections.models import evidence
 from projections.models.days import days_with_entries
 from projections.models.totals import Flows
 
-_FIGURES = (DROP, MARKERS, WIN, FILLS, FEES)
+# All but the fees pass through the tray, so that one row of totals holds a table's day.
+_RATED, _UNRATED, _COUNTED_WIN = ("buy-in", "marker"), ("counted-drop",), ("counted-win",)
 
 
 def odd_counts(search: Search) -> Iterator[Sighting]:
-    tables = [table for table in search.books.house.tables.values() if table.is_ever_unlogged]
-    if not tables:
-        return
-    first = {day: window_to(shift_day(day, -1)).first for day in search.fresh_days}
-    wanted = {day for last in first for day in each_day(Period(first[last], last))}
     month = Period(search.asked.last[:8] + "01", search.asked.last)
     has_ended = _has_ended(search, month)
-    by_table = _counted_days(search, tables, sorted(wanted))
+    if not (search.fresh_days or has_ended):
+        return
+    tables = [table for table in search.books.house.tables.values() if table.is_ever_unlogged]
+    first = {day: window_to(shift_day(day, -1)).first for day in search.fresh_days}
+    spans = [*(Period(first[day], day) for day in first), *[month] * has_ended]
+    by_table = _counted_days(search, tables, _days_of(spans))
     flows_in = cache(partial(Flows, search.db))
     for table in tables:
         days = by_table[table.name]
@@ -54,31 +54,38 @@ def _has_ended(search: Search, month: Period) -> bool:
     return is_whole and any(days_with_entries(search.db, Period(month.last)))
 
 
+def _days_of(spans: Sequence[Period]) -> list[str]:
+    days: list[str] = []
+    for span in sorted(spans, key=lambda span: span.first):
+        days += each_day(
+            Period(max(span.first, shift_day(days[-1], 1)) if days else span.first, span.last)
+        )
+    return days
+
+
 def _counted_days(
     search: Search, tables: Sequence[Table], days: Sequence[str]
 ) -> dict[str, list[CountedDay]]:
-    at = [places(table.name) for table in tables]
-    accounts = [account for one in at for account in (one.tray, one.drop_box, one.fee_box)]
-    flows = [flow for figure in _FIGURES for flow in flows_of(figure)]
-    figures: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    posted: dict[tuple[str, str], str] = defaultdict(str)
-    counted = set()
-    for day, account, flow, cents, posting_day in evidence.moved_by_day(
-        search.db, days, accounts, flows
-    ):
-        place, name = split_account(account)
-        if figure := figure_fed(flow, place):
-            figures[name, day][figure.name] += figure.sign * cents
-            posted[name, day] = max(posted[name, day], posting_day)
-        if flow.startswith("counted-"):  # until its count has come, a day has only its slips
-            counted.add((name, day))
-    by_table = defaultdict(list)
-    for name, day in sorted(counted):
-        own, is_banked = figures[name, day], search.books.house.table(name).is_banked
-        if (drop := own["drop"] + own["markers"]) > 0 or not is_banked:
-            win = own["win"] if is_banked else None
-            when = day, posted[name, day]
-            by_table[name].append(CountedDay(*when, drop, win, own["fills"], own["fees"]))
+    """A closed day is read as it was signed, unless a late entry has just changed it."""
+    accounts = [places(table.name).tray for table in tables]
+    accounts += (places(table.name).fee_box for table in tables if table.has_fee_box)
+    groups = _RATED, _UNRATED, _COUNTED_WIN, flows_of(WIN), flows_of(FILLS), ("counted-fees",)
+    rows = evidence.posted_by_day(search.db, days, accounts, groups)
+    for day in search.late_days:
+        rows += evidence.moved_on(search.db, day, accounts, groups)
+    sums = {(account, day): figures for day, account, *figures in rows}
+    by_table: dict[str, list[CountedDay]] = {table.name: [] for table in tables}
+    for table in tables:
+        at = places(table.name)
+        for day in days:
+            posted, *of_tray, _ = sums.get((at.tray, day), (day, 0, 0, 0, 0, 0, 0))
+            fees_posted, *_, fees = sums.get((at.fee_box, day), (day, 0))
+            rated, unrated, counted_win, win, fills = of_tray
+            drop = -rated - unrated  # the chips that were sold left the tray
+            # Until its count has come, a day has only its slips.
+            if (unrated or counted_win or fees) and (drop > 0 or not table.is_banked):
+                figures = drop, win if table.is_banked else None, fills, fees, -rated
+                by_table[table.name].append(CountedDay(day, max(posted, fees_posted), *figures))
     return by_table
 
 

@@ -22,7 +22,7 @@ def test_seven_cash_outs_of_9900(room):
     assert room.patterns(FIELDS) == ["structuring P1 2026-03-01 2026-03-07 69300.00"]
     [detail] = room.patterns("detail")
     assert "on 7 of their 7 days" in detail
-    assert "about 1 time in 78,000" in detail  # 5 to the power of 7 is 78,125
+    assert "less than 1 time in a million" in detail
     assert room.patterns("entries")[0].count("cash-out/") == 7
 
 

@@ -1,64 +1,44 @@
-"""Loads who worked each counted shift, and who signed each paper."""
+"""Loads who worked each counted shift, and how far its count was out."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from functools import cache, partial
 
-from domain import events as ev
 from domain.calendar import Period
 from domain.counts import count_id
-from domain.house.staff import STAFF
 from domain.ids import id_key
 from domain.rules.counts import Check
-from domain.rules.dealers import shift_variances
-from domain.rules.patterns.same_signer import Paper, absences_of, same_signers
-from domain.rules.patterns.short_streak import FEWEST_SHORTAGES, Turn, short_streaks
-from domain.rules.patterns.sightings import Clue, Sighting, grouped
+from domain.rules.patterns.short_streak import (
+    FEWEST_SHORTAGES,
+    Turn,
+    anyone_leans_short,
+    short_streaks,
+)
+from domain.rules.patterns.sightings import Clue, Sighting
 from projections.books import Books
-from projections.facts.patterns.search import Search, each_day
+from projections.facts.patterns.glances import places_short
+from projections.facts.patterns.search import Search
 from projections.models import evidence
 from projections.models.days import days_with_entries, first_open_day
 
 _Shifts = Mapping[tuple[str, str, str | None], int]  # how far over, by day, place and shift
 
 
-def signers(search: Search) -> Iterator[Sighting]:
-    calendar = search.books.house.casino.calendar
-    absences = absences_of(
-        (calendar.gaming_day(datetime.fromisoformat(one.heading.recorded_at)), event.staff.keys())
-        for one in search.books.history(STAFF)
-        for event in one.events
-        if isinstance(event, ev.StaffAppointed)
-    )
-    if any(same_signers(_papers(search.books, search.fresh_days), absences, search.asked)):
-        yield from same_signers(
-            _papers(search.books, each_day(search.window)), absences, search.days
-        )
-
-
-def _papers(books: Books, days: Sequence[str]) -> Iterator[Paper]:
-    for entry, day, posted, *names in evidence.signed_papers(books.db, days):
-        yield Paper(Clue(entry, day, posted, 0), *names)
-
-
 def streaks(search: Search) -> Iterator[Sighting]:
     """Finding who dealt means reading hands, so each step is taken only if it is needed."""
-    asked = (search.checks(day) for day in days_with_entries(search.db, search.asked))
-    if not any(check.over_short < 0 for checks in asked for check in checks):
-        return
-    out = _shifts(search, only_out=True)
+    is_cage = search.books.house.is_cage
+    kinds = set(map(is_cage, search.once(places_short)))
+
+    def shifts(*, only_out: bool) -> _Shifts:
+        found = _shifts(search, only_out=only_out)
+        return {shift: cents for shift, cents in found.items() if is_cage(shift[1]) in kinds}
+
+    out, roster = shifts(only_out=True), Roster(search.books)
     if sum(cents < 0 for cents in out.values()) < FEWEST_SHORTAGES:
         return
-    roster = Roster(search.books, search.window)
-    # With only the shifts that were out, nobody is compared with others, and so none is cleared.
-    by_person = grouped(
-        ((person, turn) for turn in roster.turns(out) for person in turn.people), lambda of: of[0]
-    )
-    for own in by_person.values():
-        if any(short_streaks([turn for _, turn in own], search.asked)):
-            yield from short_streaks(roster.turns(_shifts(search, only_out=False)), search.days)
-            return
+    if anyone_leans_short(roster.turns(out), search.asked):
+        yield from short_streaks(roster.turns(shifts(only_out=False)), search.days)
 
 
 def _shifts(search: Search, *, only_out: bool) -> _Shifts:
@@ -77,18 +57,17 @@ def counted_shifts(checks: Iterable[tuple[str, Check]], *, only_out: bool = Fals
     shifts: Counter[tuple[str, str, str | None]] = Counter()
     for day, check in checks:
         if check.counted is not None:
-            shifts[day, check.table, check.shift] += sum(shift_variances([check]).values())
+            shifts[day, check.table, check.shift] += check.own_over_short
     return {shift: cents for shift, cents in shifts.items() if cents or not only_out}
 
 
 class Roster:
-    """Who answers for each counted shift of a period. A name keeps its first spelling."""
+    """Who answers for each counted shift. A name keeps its first spelling."""
 
-    def __init__(self, books: Books, period: Period) -> None:
+    def __init__(self, books: Books) -> None:
         self._house = books.house
         self._dealers_at = cache(partial(evidence.dealers_at, books.db))
-        papers = _papers(books, list(days_with_entries(books.db, period)))
-        self._counted_by = {one.clue.entry: one.counted_by for one in papers if one.counted_by}
+        self._counted_by = partial(evidence.who_counted, books.db)
         self._spellings: dict[str, str] = {}
 
     def turns(self, shifts: _Shifts) -> list[Turn]:
@@ -115,6 +94,5 @@ class Roster:
             for dealer, at in self._dealers_at(place, day)
             if shift is None or hours.holds(datetime.fromisoformat(at))
         ]
-        counted_by = self._counted_by.get(count_id(place, day, shift))
-        for name in dict.fromkeys(dealers or filter(None, [counted_by])):
+        for name in dict.fromkeys(dealers or self._counted_by(count_id(place, day, shift))):
             yield self._spellings.setdefault(id_key(name), name)
