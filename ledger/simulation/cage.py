@@ -17,6 +17,7 @@ from ledger.simulation.play_log import PlayLog
 
 BUNDLE = 1_000_00
 TOKES = "tokes"  # the chips in the dealers' box, which a cage will buy
+_MOST_OWED_BEFORE_A_MARKER = 2_500_00
 _VARIANCES = (-100_00, -20_00, -5_00, 5_00, 20_00)
 # What a cage gains or loses for each dollar of a slip that the floor writes.
 _FLOOR_SLIPS: Mapping[str, Mapping[str, int]] = {
@@ -76,6 +77,9 @@ class SimulatedCages:
             self._change(moment, cage, cents, _FLOOR_SLIPS.get(action, {}))
         return cage
 
+    def may_lend_to(self, player: str) -> bool:
+        return self.main in self.open and self.owed[player] < _MOST_OWED_BEFORE_A_MARKER
+
     def take_boxes(self, checks: Sequence[Check]) -> None:
         """A table's drop and fees reach the main cage as the day ends."""
         moment = self._calendar.end_of(self._day).timestamp() - 1
@@ -114,7 +118,7 @@ class SimulatedCages:
             stocked = [other for other in self.open if self._spare(other, holding) >= lacking]
             vaults = [other for other in stocked if other not in self.windows]
             giver = max(vaults or self.open, key=lambda other: self._spare(other, holding))
-            if (sent := min(lacking, self._spare(giver, holding))) > 0:
+            if (sent := min(lacking, self._spare(giver, holding) // BUNDLE * BUNDLE)) > 0:
                 self.slip(end - 1, giver, "transfer", sent, {holding: -1}, to=cage, tender=holding)
                 self._change(end - 1, cage, sent, {holding: 1})
                 lacking -= sent

@@ -57,7 +57,7 @@ class Cashiers:
             gains = {"markers": -1, _HELD_AS[tender]: 1}
             self._at_window(comes, "marker-payment", cents, gains, player=player, tender=tender)
             return
-        if rng.random() < 0.5:
+        if rng.random() < 0.5 and self._cages.may_lend_to(player):
             owed[player] += cents
             self._at_window(comes, "marker", cents, {"markers": 1, "chips": -1}, player=player)
         else:

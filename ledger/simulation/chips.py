@@ -18,7 +18,7 @@ from ledger.simulation.games import ROUNDS
 from ledger.simulation.plan import Opening
 from ledger.simulation.round import Step
 
-_PAR_ANTES = 400  # the least that a tray is kept near
+_PAR_ANTES = 400  # a tray is stocked for at least this many antes
 _USUAL_ANTE = 5_00
 _SLIP_UNIT = 100_00
 _VARIANCES = (-100_00, -25_00, -25_00, -20_00, -5_00, -5_00, 5_00, 25_00)
@@ -74,7 +74,7 @@ class Chips:
         self._opener = self.tray = opening.tray
         self.jackpot = opening.jackpot
         self._drop = self._fees = 0
-        self.fund: SharedFund | None = None  # once the table plays for one, it holds the jackpot
+        self.fund: SharedFund | None = None  # holds the jackpot, once the table has joined it
 
     def join(self, fund: SharedFund) -> None:
         if self.fund is None:
@@ -119,7 +119,7 @@ class Chips:
             if place == "opener":
                 counted["tray"] = expected["tray"] = self.tray + cents
         counted = {place: max(cents, 0) for place, cents in counted.items()}
-        if self._opener < 0:  # books that had run below nothing; no count can agree with them
+        if self._opener < 0:  # the books had a negative tray, which no count can agree with
             counted["tray"] = expected["tray"] = self.tray + counted["opener"] - self._opener
         self._opener = self.tray = counted["tray"]
         self._jackpot_unposted = counted.get("jackpot", 0) - self.jackpot
@@ -130,7 +130,9 @@ class Chips:
         ]
 
     def _can_be_out(self, places: list[str], day: str, *, is_last: bool) -> list[str]:
-        if not self._table.is_logged_on(day):  # the other counts are taken as the play
+        if not self._table.is_logged_on(
+            day
+        ):  # its win comes from its counts, so those cannot be wrong
             return ["opener"] if self._table.is_banked else ["opener", "tray"]
-        # A jackpot that is out changes its later awards once the day is closed.
+        # A jackpot's variance would change later awards, so only the last count may have one.
         return [place for place in places if place != "jackpot" or is_last]

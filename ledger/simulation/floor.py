@@ -81,12 +81,12 @@ class _Floor:
         cages = self._cages
         self._sheets.begin_day(day)
         cages.begin_day(day)
-        if has_main_cage := cages.main in cages.open:
+        if cages.main in cages.open:
             self._cashiers.work(day)
         for logged in self._logged.values():
             logged.begin_day()
         for unlogged in self._unlogged:
-            unlogged.begin_day(gives_credit=has_main_cage)
+            unlogged.begin_day()
         self._join_funds(day)
         whole = house.whole_day(day)
         for shift in house.shifts_on(day) or [whole]:
@@ -110,7 +110,7 @@ class _Floor:
                     chips.join(fund)
 
     def _count_funds(self, shift: Shift, variance_rate: float) -> None:
-        """Only the last count may be out, since a shortage would change the awards after it."""
+        """Only the last count may have a variance, since a shortage would change later awards."""
         for fund in self._funds:
             is_checked = not self._plan.house.is_fed_by_counts(fund.fund, shift.day)
             if checks := fund.count(shift, self._count_rng, variance_rate * is_checked):
@@ -120,7 +120,7 @@ class _Floor:
         for slot in slots:
             self._sheets.log.reached(slot.opens)
             if slot.table not in hands:
-                self._unlogged[slot.table].play(slot)
+                self._unlogged[slot.table].play(slot, self._cages.may_lend_to)
                 continue
             self._logged[slot.table].play(slot)
             self.dealt += 1

@@ -30,8 +30,8 @@ class SharedFund:
     def __init__(self, fund: Fund, held: Balance, unposted: Balance) -> None:
         self.fund = fund
         self.paying_until = 0.0
-        self._held = held  # by the books, which is what a winner is due
-        self._unposted = unposted  # how far its last count was out, on a day that is still open
+        self._held = held  # a winner is due what the books say
+        self._unposted = unposted  # the variance of the last count, while that day is open
         self._coming: list[tuple[Moment, Balance]] = []
         self._rules = fund.rules[0]
         self._shift_ends = 0.0

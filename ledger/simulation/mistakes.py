@@ -10,7 +10,7 @@ _EXTRA_WRONG_PAYOUTS = 2  # the commonest mistake on a real floor
 
 
 class Mistakes:
-    """Kinds are drawn like cards, so all of them turn up. One that finds no chance waits for it."""
+    """Kinds are drawn like cards, so all turn up. A kind waits for a hand that allows it."""
 
     def __init__(self, rng: Random, game: type[Round], rate: float) -> None:
         self._rng = rng

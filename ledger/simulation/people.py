@@ -21,7 +21,7 @@ class Visit:
     """One player's time at one table."""
 
     player: str
-    boldness: int  # the minimums that they like to ante
+    boldness: int  # how many times the minimum they like to ante
     hands_left: int
     chips: int = 0
     tip: int = 0  # what they will leave for their last win

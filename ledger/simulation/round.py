@@ -33,7 +33,7 @@ class Planted(NamedTuple):
     actual: int | str
 
 
-# Changes a round, and says how; None if this round gives no chance for it.
+# Makes a mistake in a round, and describes it. Gives None if the round has no room for one.
 Mistake = Callable[[Any], Planted | None]
 
 
@@ -63,7 +63,7 @@ class Round(ABC):
 
     @staticmethod
     def ante_for(rules: Settings, boldness: int) -> int:
-        """What a player antes who would like to stake this many minimums."""
+        """The ante of a player who would like to stake this many times the minimum."""
         return int(rules["ante"])
 
     @abstractmethod
@@ -164,7 +164,7 @@ class Round(ABC):
 
 
 def restake(kind: str, step: Step, cents: int) -> Planted:
-    """Change a step's amount from the right one."""
+    """Make a step's amount wrong."""
     planted = Planted(kind, step.player, step.cents or 0, cents)
     step.cents = cents
     return planted

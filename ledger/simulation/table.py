@@ -21,7 +21,7 @@ from ledger.simulation.sheets import Sheets
 _VOID_CHANCE = 0.004
 _TIP_CHANCE = 0.08
 _TIP = 1_00
-_RESIZE_CHANCE = 0.03  # that the table comes to seat another number of players
+_RESIZE_CHANCE = 0.03  # that the number of players changes before a hand
 _BUY_IN_ANTES = (20, 40, 40, 60, 100)
 _BANKNOTE = 20_00
 _PLAY_BEGINS, _PLAY_ENDS = 0.15, 0.85  # as shares of a slot
@@ -54,7 +54,7 @@ class SimulatedTable:
         self._hand = 0
 
     def play(self, slot: Slot) -> None:
-        """The hand is dealt first, so that the slips before it can cover all that it will need."""
+        """The hand is dealt first, so that the buy-ins and fills before it can be large enough."""
         begins, ends = (slot.opens + slot.seconds * part for part in (_PLAY_BEGINS, _PLAY_ENDS))
         if fund := self.chips.fund:
             fund.reached(slot.opens)

@@ -1,5 +1,6 @@
 """A table with no hand log. Its chips move as at any other, and only its slips are written."""
 
+from collections.abc import Callable
 from random import Random
 
 from domain.house.house import Table
@@ -31,18 +32,19 @@ class UnloggedTable:
         self._rng = rng
         self._people = people
         self._log = log
-        self._is_opening = self._gives_credit = False
+        self._is_opening = False
 
-    def begin_day(self, *, gives_credit: bool) -> None:
-        self._is_opening, self._gives_credit = True, gives_credit
+    def begin_day(self) -> None:
+        self._is_opening = True
 
-    def play(self, slot: Slot) -> None:
+    def play(self, slot: Slot, may_lend_to: Callable[[str], bool]) -> None:
         """A spell of play: a few people buy chips, win or lose, and go to the cage."""
         rng, log, table, chips = self._rng, self._log, self._table, self._chips
-        visits = [self._visit() for _ in range(rng.randint(*_VISITS))]
+        borrowers = list(filter(may_lend_to, CREDIT_PLAYERS))
+        visits = [self._visit(borrowers) for _ in range(rng.randint(*_VISITS))]
         bought = [cents for _, _, cents in visits]
-        fees = rng.randint(3, 8) * _CHIP * table.has_fee_box  # a visit's
-        wagered = rng.randint(1, 4) * _CHIP * table.has_jackpot  # likewise
+        fees = rng.randint(3, 8) * _CHIP * table.has_fee_box  # for each visit
+        wagered = rng.randint(1, 4) * _CHIP * table.has_jackpot  # on the jackpot, for each visit
         kept = self._outcome([cents - fees - wagered for cents in bought])
         won = sum(bought) - (fees + wagered) * len(visits) - sum(kept)
 
@@ -77,11 +79,11 @@ class UnloggedTable:
             fund.pay(now, prize, is_whole=True)
         return prize
 
-    def _visit(self) -> tuple[str, str, int]:
+    def _visit(self, borrowers: list[str]) -> tuple[str, str, int]:
         """Who comes, how they get their chips, and how many."""
         rng = self._rng
-        if self._gives_credit and rng.random() < _MARKER_CHANCE:
-            return rng.choice(CREDIT_PLAYERS), "marker", rng.choice(_MARKERS)
+        if borrowers and rng.random() < _MARKER_CHANCE:
+            return rng.choice(borrowers), "marker", rng.choice(_MARKERS)
         player = self._people.passer_by() if rng.random() < _RATED_CHANCE else _UNRATED
         return player, "buy-in", rng.choice(_BUY_INS)
 

@@ -9,7 +9,7 @@ from ledger.simulation.round import Mistake, Planted, Round, Step, impossible, r
 
 # Before each bet: its size in antes, and the total with which a player always stays in.
 _BETS = ((1, 6), (1, 5), (2, 8))
-_FOLD_CHANCE_A_POINT = 0.2  # for each point short of that
+_FOLD_CHANCE_A_POINT = 0.2  # for each point below that total
 
 
 class ChinaDragon(Round):
@@ -75,7 +75,7 @@ class ChinaDragon(Round):
         return restake("wrong-bet", step, 2 * ante if step.cents == ante else ante)
 
     def _card_short(self) -> Planted | None:
-        """Only a folded player's, so that the cards still settle the hand."""
+        """Only a folded player's card is wrong, so that the cards still settle the hand."""
         if not (self.shows_cards and self.folded):
             return None
         deals = self.steps_of("deal", self.rng.choice(self.folded))

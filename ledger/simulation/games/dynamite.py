@@ -131,7 +131,7 @@ class Dynamite(Round):
     def _wrong_payout(self) -> Planted | None:
         if self.shows_cards:
             return self.mispay()
-        # With no cards, only a folded player's due is known.
+        # With no cards logged, the ledger knows only what a folded player is due.
         return self.overpay(self.rng.choice(self.folded)) if self.folded else None
 
     def _wrong_jackpot_payout(self) -> Planted | None:

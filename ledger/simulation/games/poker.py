@@ -116,7 +116,7 @@ class Poker(Round):
         return None if others else self.overpay(payout.player)
 
     def _take_too_much(self, action: str, allowed: int) -> Planted | None:
-        """The winner bears it, so that the pot still adds up."""
+        """The mistake comes out of the winner's payout, so that the pot still adds up."""
         payout, *others = self.steps_of("payout")
         more = allowed + _SLIP - self.total(action)
         if others or self._called() < self.total("rake", "jackpot-drop") + more:

@@ -1,6 +1,5 @@
 """The bank reconciliation."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
@@ -8,10 +7,10 @@ from domain.accounting.holdings import BANK
 from domain.calendar import FOREVER, Period, shift_day
 from domain.money import dollars
 from domain.rules.bank import bridge as rules
-from domain.rules.bank.bridge import NOT_IN_BOOKS, Bridge, Standing
+from domain.rules.bank.bridge import MATCHED, Bridge, Standing
 from domain.rules.bank.matching import DAYS_BY_REF
 from domain.rules.bank.records import BankLine, days_covered
-from domain.rules.status.bank_items import unmatched_id
+from domain.rules.status.bank_items import bank_items, unmatched_id
 from domain.steps import Blank, step, words
 from projections.books import Books
 from projections.facts.bank import BankFacts, bank_facts, standing_statements
@@ -31,9 +30,16 @@ _COLUMNS = (
 )
 _BRIDGE_COLUMNS = (Column("line"), money("amount", totalled=False))
 _BridgeOption = Annotated[bool, Option("Show only the bridge from the books to the bank, as rows.")]
+_UnmatchedOption = Annotated[bool, Option("Leave out the matched items.")]
 
 
-def bank_report(books: Books, period: Period, *, bridge: _BridgeOption = False) -> Report:
+def bank_report(
+    books: Books,
+    period: Period,
+    *,
+    unmatched: _UnmatchedOption = False,
+    bridge: _BridgeOption = False,
+) -> Report:
     """Match the books to the bank statement, and bridge the two balances.
 
     Each state is as the period ended. Money that left the bank is negative. Older slips and lines
@@ -50,13 +56,14 @@ def bank_report(books: Books, period: Period, *, bridge: _BridgeOption = False) 
         in_books = account_change(db, BANK, up_to(last))
         figures = rules.bridge(in_books, items, facts.lines, statements, last)
         lines = list(_bridge_lines(figures, covered, last))
-        notes = list(_verdict(figures, items, covered, last))
+        notes = list(_verdict(figures, facts, covered, last))
     else:
         command = step("import-statement", Blank("FILE"))
         notes = [words("No statement covers these days, so nothing is checked. Run: ", command)]
     if bridge:
         return tabulate(f"Bridge to the bank, {period}", _BRIDGE_COLUMNS, lines, notes)
     listed = [item for item in items if _is_listed(item, period, facts)]
+    listed = [item for item in listed if not (unmatched and item.state == MATCHED)]
     listed.sort(key=lambda item: (item.day, item.slip or (), item.line or ()))
     told = [f"{name}: {dollars(cents):,}" for name, cents in lines if cents is not None]
     rows = (_row(item, facts) for item in listed)
@@ -105,15 +112,14 @@ def _bridge_lines(bridge: Bridge, covered: Period, last: str) -> Iterator[tuple[
     yield "Unexplained", bridge.unexplained
 
 
-def _verdict(
-    bridge: Bridge, items: Sequence[Standing], covered: Period, last: str
-) -> Iterator[str]:
+def _verdict(bridge: Bridge, facts: BankFacts, covered: Period, last: str) -> Iterator[str]:
     if bridge.at_bank is None:
         yield "No statement gave a balance, so a missing line or statement would not show."
     elif bridge.unexplained:
         yield "The bridge does not tie. A statement is missing, or a true line was reversed."
     if covered.last < last < FOREVER:
         yield f"The statements end on {covered.last}, so later slips are not checked yet."
-    waiting = Counter(item.state for item in items if not item.cleared)
-    if waiting[NOT_IN_BOOKS] or waiting[rules.IN_TRANSIT] or waiting[rules.OUTSTANDING]:
-        yield words("What is unmatched for seven days needs a person. See: ", step("status"))
+    rows = (row for row in bank_items(facts.matching, covered) if row.day <= last)
+    if waiting := sum(row.id not in facts.accepted_ids for row in rows):
+        told = "1 item needs" if waiting == 1 else f"{waiting:,} items need"
+        yield words(f"{told} a person. See: ", step("status"))

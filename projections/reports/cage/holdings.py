@@ -89,6 +89,8 @@ def cage_report(
         notes += _bridge_to_the_ledger(books, period, rows)
     if sheet:
         return tabulate(f"Cage sheet, {period}", _SHEET_COLUMNS, _sheet(rows), notes)
+    if rows and not per:
+        notes.append(words("For a line for each kind of slip, add ", parameter("sheet"), "."))
     columns = _columns({None: [], "day": [_DAY], "shift": [_DAY, Column("shift")]}[per])
     values = ([row[column.name] for column in columns] for row in rows)
     return tabulate(f"Cage, {period}", columns, values, notes)

@@ -109,12 +109,14 @@ def chips_report(books: Books, period: Period) -> Report:
     opening, moved = went_out(before(period)).total(), went_out(after_openings(period))
     lines = [*dict.fromkeys(_LINES.values()), "other"]
     row = (opening, *(moved[line] for line in lines), opening + moved.total())
-    note = "Chips that went out to patrons are positive, and chips that came back are negative."
+    notes = ["Chips that went out to patrons are positive, and chips that came back are negative."]
+    if any(table.is_ever_unlogged for table in books.house.tables.values()):
+        notes.append("At a table with no hand log, play includes the chips bought with no slip.")
     columns = [
         money(name, totalled=False, minor=1 if name in lines else 0)
         for name in ("opening", *lines, "outstanding")
     ]
-    return tabulate(f"Chips outstanding, {period}", columns, [row], [note])
+    return tabulate(f"Chips outstanding, {period}", columns, [row], notes)
 
 
 _LINES = {  # by the journal's transaction

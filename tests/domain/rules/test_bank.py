@@ -3,8 +3,10 @@ from random import Random
 import pytest
 
 from domain import events as ev
+from domain.booking import Booking
 from domain.calendar import Period, shift_day
 from domain.entries.entries import Source
+from domain.house.staff import needs_approval
 from domain.problems import Refused
 from domain.rules.bank.booking import BookedBefore, StatementFile, decide_statement
 from domain.rules.bank.bridge import breaks, bridge, standings
@@ -164,3 +166,24 @@ def test_a_reversed_line_comes_back_only_when_asked():
 def test_a_line_from_the_future_is_refused():
     with pytest.raises(Refused, match="2026-03-21 has not come yet"):
         booked_from([(21, 5, None)])
+
+
+@pytest.mark.parametrize(
+    ("kind", "own"),
+    [
+        ("bank-line", ev.BankLineRead(date=day(1), amount=5)),
+        ("shortfall", ev.ShortfallCovered(account="tips", amount=5)),
+        ("payment-applied", ev.PaymentApplied(amount=5)),
+        ("late-count", ev.LegAbsorbed(account="cash:cage", amount=5, counted_on=day(1))),
+    ],
+)
+def test_what_a_file_brings_needs_no_signature_unless_it_carries_other_money(kind, own):
+    when = {"kind": kind, "size": 2, "day": day(1), "posting_day": day(1), "recorded_at": ""}
+    heading = (
+        ev.EntryBooked(**when, by="Ana")
+        if kind == "bank-line"
+        else ev.EntryAmended(**when, by="Ana", purpose=kind)
+    )
+    other = ev.CashWithdrawn(at="2026-03-01T12:00:00+00:00", amount=5)
+    assert not needs_approval(Booking.of(1, kind, 1, heading, [own]))
+    assert needs_approval(Booking.of(1, kind, 1, heading, [own, other]))

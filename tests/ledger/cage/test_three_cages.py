@@ -100,6 +100,8 @@ def test_the_month_reconciles_and_ties_to_the_bank(room, set_up, target, tmp_pat
     assert [checks[cage] for cage in CAGES] == [3 * 4, 3 * 3, 3 * 3]
     status = Counter(row["kind"] for row in ledger.status(last=last))
     assert (status["variance"], status["not-counted"], status["bank-item"]) == (2, 0, 0)
+    leads = ledger.investigate(day="2026-03-21", table=VAULT)
+    assert {row["table"] for row in leads} == {VAULT}
     assert sign_off(ledger, last).over_short == -1200
     require_the_bank_to_tie(ledger, room, "2026-03", last)
 
