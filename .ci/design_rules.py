@@ -1,5 +1,7 @@
 """Holds the source to the four rules in docs/architecture.md that no import check can see.
 
+It also sees that no two classes share a name.
+
 Run it with no arguments for the whole source, or name the files and folders to check.
 """
 
@@ -90,10 +92,14 @@ RULES: tuple[Callable[[str, ast.AST], Complaints], ...] = (
 
 
 def complaints(targets: list[str]) -> Iterator[str]:
+    classes: dict[str, Path] = {}
     for target in map(Path, targets or SOURCE):
         for path in sorted(target.rglob("*.py")) if target.is_dir() else [target]:
             tree = ast.parse(path.read_text(encoding="utf-8"))
             found = {each for rule in RULES for each in rule(path.as_posix(), tree)}
+            for node in ast.walk(tree):
+                if isinstance(node, ast.ClassDef) and classes.setdefault(node.name, path) != path:
+                    found.add((node.lineno, f"{classes[node.name]} has a class {node.name} too"))
             yield from (f"{path}:{line}: {complaint}" for line, complaint in sorted(found))
 
 

@@ -72,7 +72,7 @@ class Report:
         return {name: replace(self, rows=rows) for name, rows in grouped.items()}
 
     def _ratio(self, *names: str) -> Decimal | None:
-        """Over the rows in which all are known, so that an uncounted day dilutes nothing."""
+        """The first column as a percent of the others, over the rows where all are known."""
         parts = wholes = 0
         for row in self.rows:
             values = (row[name] for name in names)

@@ -27,7 +27,7 @@ class Field(NamedTuple):
     hint: str = ""
 
 
-class View(NamedTuple):
+class DeskReport(NamedTuple):
     """Anything that answers with a report."""
 
     name: str
@@ -56,7 +56,7 @@ class Correction(NamedTuple):
         return title_of(self.name)
 
 
-def views() -> dict[str, View]:
+def views() -> dict[str, DeskReport]:
     registered = {name: _registered_view(kind.name) for name, kind in REPORTS.items()}
     return registered | {name: v for name, v in _ledger_views().items() if name not in registered}
 
@@ -131,13 +131,13 @@ def _methods_giving(*results: object) -> dict[str, Callable[..., Any]]:
 
 
 @cache
-def _ledger_views() -> dict[str, View]:
+def _ledger_views() -> dict[str, DeskReport]:
     found = {}
     for name, method in _methods_giving(Report, Reconciliation).items():
         if name not in _HAVE_THEIR_OWN_SCREENS:
             takes = signature(method).parameters
             fields = [field for field in fields_of(method) if field.name != "day"]
-            view = View(name, about(name, method), "A closer look", fields, "nothing", method)
+            view = DeskReport(name, about(name, method), "A closer look", fields, "nothing", method)
             if "scope" in takes or "day" in takes:
                 view = view._replace(covers="period" if "scope" in takes else "day")
             found[name] = view._replace(draw=partial(_report_of, method))
@@ -152,7 +152,7 @@ def _report_of(method: Callable[..., Any], ledger: Ledger, /, **values: Any) -> 
 
 
 @cache
-def _registered_view(name: str) -> View:
+def _registered_view(name: str) -> DeskReport:
     kind: ReportType = REPORTS[name]
     fields = [_option_field(*option) for option in kind.options.items()]
 
@@ -160,7 +160,7 @@ def _registered_view(name: str) -> View:
         return ledger.report(name, **values)
 
     section = kind.section or next(iter(REPORTS.values())).section or ""
-    return View(name, about(name, kind.draw), section, fields, "period", draw)
+    return DeskReport(name, about(name, kind.draw), section, fields, "period", draw)
 
 
 def _option_field(name: str, option: Option) -> Field:

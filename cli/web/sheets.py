@@ -35,7 +35,7 @@ class Line(NamedTuple):
     buttons: Sequence[Button] = ()
 
 
-class Sheet(NamedTuple):
+class ReportSheet(NamedTuple):
     report: Report
     columns: Sequence[Column]
     hidden: int  # how many columns were left out
@@ -52,7 +52,7 @@ def sheet_of(
     rows: int = ROWS_A_PAGE,
     sort: str = "",
     is_wide: bool = False,
-) -> Sheet:
+) -> ReportSheet:
     """The totals are the whole report's, whichever page is shown."""
     report = _sorted(report, sort)
     prose = [c for c in report.columns if c.below or (c.name in _PROSE and c.kind == "text")]
@@ -75,7 +75,7 @@ def sheet_of(
         lines.append(
             _total("total", "Total" if pages == 1 else "All pages", report, columns, period)
         )
-    return Sheet(report, columns, len(across) - len(columns), lines, page, pages)
+    return ReportSheet(report, columns, len(across) - len(columns), lines, page, pages)
 
 
 def buttons_of(row: Row) -> list[Button]:

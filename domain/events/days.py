@@ -26,7 +26,7 @@ class TableLeftShut(Counted, topic="TableLeftShut/1"):
 
 
 class SheetSigned(MovesNothing, topic="SheetSigned/1"):
-    """Who signed a slip or a count on paper. It is no part of the entry's content."""
+    """Who signed a slip or a count on paper. The names are not in the entry's fingerprint."""
 
     signed_by: str | None = None
     counted_by: str | None = None
@@ -34,7 +34,10 @@ class SheetSigned(MovesNothing, topic="SheetSigned/1"):
 
 
 class TakingsPosted(Event, topic="TakingsPosted/1"):
-    """Changes in what the counts show of play at a table with no hand log."""
+    """The play that a count shows at a table with no hand log.
+
+    Each amount is the change since the last such event for the same shift or day.
+    """
 
     drop: Cents = 0  # beyond the logged buy-ins
     win: Cents = 0
@@ -104,7 +107,12 @@ class BoxEmptied(Event, topic="BoxEmptied/1"):
 
 
 class LegAbsorbed(Event, topic="LegAbsorbed/1"):
-    """A closed count already held this much of a late entry, so it goes to over/short."""
+    """Part of a late entry goes to over/short, because a closed count has already settled it.
+
+    A fill of 100.00 turns up after its day closed 100.00 over. The tray was set to its count at the
+    close, so it must not rise again. This event moves the 100.00 on to over/short, where it cancels
+    the overage. A *leg* is one account's side of a transfer.
+    """
 
     account: str
     amount: Cents
@@ -115,7 +123,7 @@ class LegAbsorbed(Event, topic="LegAbsorbed/1"):
 
 
 class LegAbsorbedInShift(LegAbsorbed, topic="LegAbsorbedInShift/1"):
-    """The closed count that held it was of the shift that ends then."""
+    """A LegAbsorbed for a shift's count. `ends` says which shift."""
 
     ends: str  # in UTC
 

@@ -36,7 +36,7 @@ _OF_PLAY = ("jackpot-award", "jackpot-to-house", "jackpot-cover", "reseed")
 _WITHOUT_A_HAND = {"jackpot-award": "won by {other}", "reseed": "from the reserve, after a payout"}
 
 
-class Line(NamedTuple):
+class RollForwardLine(NamedTuple):
     """One movement of one fund."""
 
     fund: str
@@ -54,8 +54,8 @@ class Line(NamedTuple):
 
 
 def rolled_forward(
-    house: House, opening: Balance, lines: Iterable[Line]
-) -> Iterator[tuple[Line, Balance]]:
+    house: House, opening: Balance, lines: Iterable[RollForwardLine]
+) -> Iterator[tuple[RollForwardLine, Balance]]:
     """One fund's lines in order, each with the balance that it left."""
     held = opening
     for _, of_day in groupby(sorted(lines, key=_place), lambda line: line.day):
@@ -65,7 +65,7 @@ def rolled_forward(
                 yield line, held
 
 
-def _paid_for_first(held: Balance, day: list[Line]) -> list[Line]:
+def _paid_for_first(held: Balance, day: list[RollForwardLine]) -> list[RollForwardLine]:
     """A count shows only that contributions came at some time in its shift.
 
     They are listed where the count was taken, unless an award in that shift needed them first.
@@ -78,15 +78,15 @@ def _paid_for_first(held: Balance, day: list[Line]) -> list[Line]:
     return sorted((line._replace(order=line.earliest or line.order) for line in day), key=_place)
 
 
-def _place(line: Line) -> tuple[object, ...]:
+def _place(line: RollForwardLine) -> tuple[object, ...]:
     return line.day, line.order, line.movement, line.table, line.change, line.reason
 
 
-def _is_contribution(line: Line) -> bool:
+def _is_contribution(line: RollForwardLine) -> bool:
     return line.movement == CONTRIBUTIONS
 
 
-def _summed(house: House, run: Sequence[Line]) -> Iterator[Line]:
+def _summed(house: House, run: Sequence[RollForwardLine]) -> Iterator[RollForwardLine]:
     """A run of contributions becomes one line for each table, and one for the reserve."""
     first = run[0]
     given: Counter[str] = Counter()
@@ -98,7 +98,9 @@ def _summed(house: House, run: Sequence[Line]) -> Iterator[Line]:
             yield first._replace(table=name, change=Balance(cents), reason=reason, entry=None)
     if reserved := sum(line.change.reserve for line in run):
         change, reason = Balance(-reserved, reserved), "the reserve's share of the contributions"
-        yield Line(first.fund, first.day, first.order, TO_RESERVE, first.fund, change, reason)
+        yield RollForwardLine(
+            first.fund, first.day, first.order, TO_RESERVE, first.fund, change, reason
+        )
 
 
 def _how_given(house: House, name: str, day: str) -> str:
@@ -122,18 +124,20 @@ class PlayPosting(NamedTuple):
     cents: int
 
 
-def contribution(house: House, posting: PlayPosting) -> Line:
+def contribution(house: House, posting: PlayPosting) -> RollForwardLine:
     """This is net of the hand's awards. `entry_lines` adds those back, which leaves the bets."""
     place, fund = split_account(posting.account)
     order = play_order(posting.entry, posting.day, posting.played_at)
-    line = Line(fund, posting.day, order, CONTRIBUTIONS, posting.table, _at(place, posting.cents))
+    line = RollForwardLine(
+        fund, posting.day, order, CONTRIBUTIONS, posting.table, _at(place, posting.cents)
+    )
     if posting.kind != "takings":
         return line._replace(entry=posting.entry)
     shifts = (shift for shift in house.shifts_on(posting.day) if shift.name == posting.label)
     return line._replace(earliest=next(shifts, house.whole_day(posting.day)).start_order)
 
 
-def hands_astride_wins(lines: Sequence[Line]) -> set[str]:
+def hands_astride_wins(lines: Sequence[RollForwardLine]) -> set[str]:
     """The hands that may have been in play, at any table, as a shared fund was won."""
     given: Counter[tuple[str, str, str]] = Counter()
     for line in filter(_is_contribution, lines):
@@ -150,7 +154,7 @@ def hands_astride_wins(lines: Sequence[Line]) -> set[str]:
     return astride
 
 
-def timed_contributions(history: Sequence[Booking]) -> Iterator[Line]:
+def timed_contributions(history: Sequence[Booking]) -> Iterator[RollForwardLine]:
     """Move each of a hand's contributions from the hand's start to the moment when it was made."""
     on_time = [booking for booking in history if not booking.is_late]
     for booking in since_last_reversal(on_time):
@@ -158,7 +162,7 @@ def timed_contributions(history: Sequence[Booking]) -> Iterator[Line]:
         for fed in (event for event in booking.events if isinstance(event, ev.FundFed)):
             for at, amount, reserved in fed.contributions:
                 change = Balance(amount - reserved, reserved)
-                line = Line(
+                line = RollForwardLine(
                     fed.fund, heading.day, began, CONTRIBUTIONS, heading.table or "", change
                 )
                 yield line._replace(change=Balance().less(change))
@@ -178,9 +182,9 @@ class DayTotal(NamedTuple):
     close_position: int = 0
 
 
-def totalled_lines(house: House, totals: Iterable[DayTotal]) -> Iterator[Line]:
+def totalled_lines(house: House, totals: Iterable[DayTotal]) -> Iterator[RollForwardLine]:
     """The lines that are no single entry's: openings, late bets, and what counts found."""
-    sums: dict[Line, Balance] = {}
+    sums: dict[RollForwardLine, Balance] = {}
     for total in totals:
         for line in _totalled(house, total):
             key = line._replace(change=Balance())
@@ -188,9 +192,9 @@ def totalled_lines(house: House, totals: Iterable[DayTotal]) -> Iterator[Line]:
     return (line._replace(change=change) for line, change in sums.items() if any(change))
 
 
-def _totalled(house: House, total: DayTotal) -> Iterator[Line]:
+def _totalled(house: House, total: DayTotal) -> Iterator[RollForwardLine]:
     place, name = split_account(total.account)
-    line = Line(
+    line = RollForwardLine(
         name, total.day, count_order(total.day), "over-short", name, _at(place, total.cents)
     )
     if total.flow == "opening":
@@ -219,7 +223,7 @@ def _totalled(house: House, total: DayTotal) -> Iterator[Line]:
 
 def entry_lines(
     house: House, history: Sequence[Booking], period: Period, person: Callable[[str], str]
-) -> Iterator[Line]:
+) -> Iterator[RollForwardLine]:
     """What one entry's awards or adjustment did. Changes posted on one day are shown net."""
     sums: dict[tuple[str, str, str, str], Balance] = {}
     telling: dict[tuple[str, str, str, str], Booking] = {}
@@ -253,12 +257,14 @@ def _legs(house: House, booking: Booking) -> Iterator[tuple[str, str, str, Balan
 
 def _itemised(
     history: Sequence[Booking], booking: Booking, fund: str, flow: str, other: str, change: Balance
-) -> Iterator[Line]:
+) -> Iterator[RollForwardLine]:
     heading, order = booking.heading, began_order(booking)
     table = heading.table if heading.table and flow in (*_OF_PLAY, "brought") else fund
     if flow in _OF_PLAY and not booking.is_late:
         added_back = Balance().less(change)
-        yield Line(fund, heading.day, order, CONTRIBUTIONS, table, added_back, entry=booking.entry)
+        yield RollForwardLine(
+            fund, heading.day, order, CONTRIBUTIONS, table, added_back, entry=booking.entry
+        )
     if flow == "brought":
         order = heading.day  # before anything else that day
     so_far = (
@@ -273,7 +279,9 @@ def _itemised(
     player = other.removeprefix(PLAYER) if other.startswith(PLAYER) else None
     reason = _reason(booking, flow, player or other, is_gain=sum(change) > 0)
     about = player, heading.approved_by, booking.entry, booking.position
-    line = Line(fund, heading.posting_day, order, _ITEMISED[flow][0], table, change, reason, *about)
+    line = RollForwardLine(
+        fund, heading.posting_day, order, _ITEMISED[flow][0], table, change, reason, *about
+    )
     is_money_in = heading.kind == "adjustment" and change.meter > 0
     yield line._replace(earliest=instant_of(order)) if is_money_in else line
 

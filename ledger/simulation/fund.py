@@ -12,7 +12,7 @@ from domain.rules.jackpots import Balance
 _SHORTAGES = (5_00, 25_00)
 
 
-class Moment(NamedTuple):
+class PlayTime(NamedTuple):
     """Sorts as the ledger does: by the second, and in a tie by when and where the hand began."""
 
     second: float
@@ -32,7 +32,7 @@ class SharedFund:
         self.paying_until = 0.0
         self._held = held  # a winner is due what the books say
         self._unposted = unposted  # the variance of the last count, while that day is open
-        self._coming: list[tuple[Moment, Balance]] = []
+        self._coming: list[tuple[PlayTime, Balance]] = []
         self._rules = fund.rules[0]
         self._shift_ends = 0.0
         self._is_in_use = False
@@ -49,23 +49,23 @@ class SharedFund:
     def reserved(self, cents: int) -> int:
         return cents * self._rules.percent // 100_00
 
-    def give(self, contributions: Iterable[tuple[Moment, int]]) -> None:
+    def give(self, contributions: Iterable[tuple[PlayTime, int]]) -> None:
         self._is_in_use = True
         for moment, cents in contributions:
             self._coming.append((moment, Balance(cents - (kept := self.reserved(cents)), kept)))
 
     def give_unlogged(self, cents: int) -> None:
         """What a table with no hand log collects goes on the meter as its shift ends."""
-        self.give([(Moment(self._shift_ends - 0.5), cents)])
+        self.give([(PlayTime(self._shift_ends - 0.5), cents)])
 
     def reached(self, second: float) -> None:
         """No hand will end before this second."""
-        self._take_in(Moment(int(second)))
+        self._take_in(PlayTime(int(second)))
 
-    def meter_at(self, moment: Moment) -> int:
+    def meter_at(self, moment: PlayTime) -> int:
         return self._held.meter + sum(part.meter for at, part in self._coming if at <= moment)
 
-    def pay(self, moment: Moment, cents: int, *, is_whole: bool) -> None:
+    def pay(self, moment: PlayTime, cents: int, *, is_whole: bool) -> None:
         self._take_in(moment)
         left = max(self._held.meter - cents, 0)
         reseed = min(self._rules.reseed, self._held.reserve) if is_whole or not left else 0
@@ -73,7 +73,7 @@ class SharedFund:
         self.paying_until = moment.second + 1
 
     def count(self, shift: Shift, rng: Random, variance_rate: float) -> list[Check]:
-        self._take_in(Moment(float("inf")))
+        self._take_in(PlayTime(float("inf")))
         if not self._is_in_use:
             return []
         meter, reserve = self._held.plus(self._unposted)
@@ -83,7 +83,7 @@ class SharedFund:
             Check(self.fund.name, "reserve", reserve, reserve, shift.name),
         ]
 
-    def _take_in(self, until: Moment) -> None:
+    def _take_in(self, until: PlayTime) -> None:
         for part in (part for at, part in self._coming if at <= until):
             self._held = self._held.plus(part)
         self._coming = [(at, part) for at, part in self._coming if at > until]

@@ -17,7 +17,7 @@ def supervisor_at(moment: float) -> str:
 
 
 @dataclass(slots=True)
-class Visit:
+class PlayerVisit:
     """One player's time at one table."""
 
     player: str
@@ -40,14 +40,14 @@ class People:
     def dealer_at(self, table: int, moment: float) -> str:
         return self._dealers[(table + int(moment // _DEALER_STAYS_SECONDS)) % len(self._dealers)]
 
-    def arrival(self, seated: list[Visit]) -> Visit:
+    def arrival(self, seated: list[PlayerVisit]) -> PlayerVisit:
         rng = self._rng
         if rng.random() >= _UNRATED_SHARE:
             # Those who left last are at the back, and may still be on their way to the cage.
             return self._visit_of(self._away[rng.randrange(len(self._away) // 2)])
         taken = {visit.player for visit in seated}
         names = (f"anon:{number + 1}" for number in range(len(seated) + 1))
-        return Visit(
+        return PlayerVisit(
             next(name for name in names if name not in taken), 1, rng.randint(*_HANDS_A_VISIT)
         )
 
@@ -55,13 +55,13 @@ class People:
         """A regular who is not seated at a logged table."""
         return self._rng.choice(self._away)
 
-    def accomplice_if_free(self) -> Visit | None:
+    def accomplice_if_free(self) -> PlayerVisit | None:
         return self._visit_of(self.accomplice) if self.accomplice in self._away else None
 
-    def leave(self, visit: Visit) -> None:
+    def leave(self, visit: PlayerVisit) -> None:
         if visit.player in self._boldness:
             self._away.append(visit.player)
 
-    def _visit_of(self, regular: str) -> Visit:
+    def _visit_of(self, regular: str) -> PlayerVisit:
         self._away.remove(regular)
-        return Visit(regular, self._boldness[regular], self._rng.randint(*_HANDS_A_VISIT))
+        return PlayerVisit(regular, self._boldness[regular], self._rng.randint(*_HANDS_A_VISIT))

@@ -36,7 +36,7 @@ _PLANTED_COLUMNS = (
 )
 
 
-class _Sheet:
+class _SimulatedSheet:
     """A CSV file that may not have been asked for. Whole numbers in its rows are cents."""
 
     def __init__(self, stream: BinaryIO | None, columns: Sequence[str]) -> None:
@@ -76,11 +76,13 @@ class Sheets:
         shift = ["shift"] * plan.has_shifts
         signers = ["counted_by", "verified_by"] * plan.has_signers
         reserve = ["reserve"] * bool(plan.funds)
-        self._counts = _Sheet(counts, ("day", "table", *shift, *COUNT_CELLS, *reserve, *signers))
+        self._counts = _SimulatedSheet(
+            counts, ("day", "table", *shift, *COUNT_CELLS, *reserve, *signers)
+        )
         where = ["day", *["cage"] * _names_cages(plan), *shift]
-        self._cage_counts = _Sheet(cage, (*where, *HOLDINGS, *signers[1:], "counted_by"))
-        self._planted = _Sheet(planted, (*_PLANTED_COLUMNS, *shift))
-        self._statement = _Sheet(statement, STATEMENT_COLUMNS)
+        self._cage_counts = _SimulatedSheet(cage, (*where, *HOLDINGS, *signers[1:], "counted_by"))
+        self._planted = _SimulatedSheet(planted, (*_PLANTED_COLUMNS, *shift))
+        self._statement = _SimulatedSheet(statement, STATEMENT_COLUMNS)
         self._day = ""
 
     def begin_day(self, day: str) -> None:

@@ -8,10 +8,10 @@ from domain.house.house import Table
 from domain.ids import hand_entry_id
 from domain.settings import Settings
 from ledger.simulation.chips import Chips, HandMoves, is_contribution, round_up
-from ledger.simulation.fund import Moment, SharedFund
+from ledger.simulation.fund import PlayTime, SharedFund
 from ledger.simulation.games import ROUNDS
 from ledger.simulation.mistakes import Mistakes
-from ledger.simulation.people import People, Visit
+from ledger.simulation.people import People, PlayerVisit
 from ledger.simulation.plan import Request
 from ledger.simulation.play_log import row_seconds
 from ledger.simulation.round import Planted, Round, Step
@@ -46,7 +46,7 @@ class SimulatedTable:
         self._people = people
         self._sheets = sheets
         self._mistakes = Mistakes(rng, self._game, request.mistakes)
-        self._seated: list[Visit] = []
+        self._seated: list[PlayerVisit] = []
         self._seats = rng.choice(self._game.USUAL_PLAYERS)
         self._hand = 0
 
@@ -87,9 +87,9 @@ class SimulatedTable:
         if slot.ends_sitting:
             self._see_off(list(self._seated), ends)
 
-    def _moment(self, second: int, begins: float) -> Moment:
+    def _moment(self, second: int, begins: float) -> PlayTime:
         entry = hand_entry_id(self._table.name, "", str(self._hand))
-        return Moment(second, int(begins), (len(entry), entry))
+        return PlayTime(second, int(begins), (len(entry), entry))
 
     def _share(
         self,
@@ -97,7 +97,7 @@ class SimulatedTable:
         hand: Round,
         rows: Sequence[Step],
         span: tuple[float, float],
-        won_at: Moment,
+        won_at: PlayTime,
     ) -> float:
         """Give to a shared fund, and take any award from it. Returns when the hand is over."""
         (begins, ends), paid = span, hand.total("jackpot-payout")
@@ -154,7 +154,7 @@ class SimulatedTable:
             if len(seated) > self._seats:
                 seated[-1].hands_left = 1
 
-    def _see_off(self, leaving: list[Visit], moment: float) -> None:
+    def _see_off(self, leaving: list[PlayerVisit], moment: float) -> None:
         for visit in leaving:
             self._seated.remove(visit)
             self._people.leave(visit)

@@ -6,7 +6,7 @@ from random import Random
 from domain.house.house import Table
 from ledger.simulation.cashiers import CREDIT_PLAYERS
 from ledger.simulation.chips import Chips
-from ledger.simulation.fund import Moment
+from ledger.simulation.fund import PlayTime
 from ledger.simulation.people import People
 from ledger.simulation.play_log import PlayLog
 from ledger.simulation.schedule import Slot
@@ -67,7 +67,7 @@ class UnloggedTable:
 
     def _award(self, slot: Slot, player: str) -> int:
         """Now and then somebody wins the whole jackpot."""
-        fund, now = self._chips.fund, Moment(int(slot.opens), int(slot.opens))
+        fund, now = self._chips.fund, PlayTime(int(slot.opens), int(slot.opens))
         if fund and now.second <= fund.paying_until:
             return 0
         prize = fund.meter_at(now) if fund else self._chips.jackpot

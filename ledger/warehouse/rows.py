@@ -11,7 +11,7 @@ from domain.rules.status.rows import days_of_id
 from ledger.formats.command_line import typed_report
 from ledger.log.log import StoredRow, whole_bookings_in
 from ledger.warehouse import schema
-from ledger.warehouse.schema import Day, Row
+from ledger.warehouse.schema import Day, WarehouseRow
 from projections.books import Books
 from projections.facts.earnings import PeriodEarnings
 from projections.models.daily_totals import before, last_day_of
@@ -24,7 +24,7 @@ from projections.reports.days.status import status_report
 from projections.status import status_rows
 from projections.status.survey import Survey
 
-Batch = tuple[str, str, list[Row]]  # a data set, a month or "", and rows for them
+Batch = tuple[str, str, list[WarehouseRow]]  # a data set, a month or "", and rows for them
 _BATCH_EVENTS = 10_000
 
 
@@ -37,7 +37,7 @@ def log_rows(name: str, pages: Iterable[list[StoredRow]], after: int) -> Iterato
             stored.extend(page)
             yield page
 
-    batches: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    batches: dict[tuple[str, str], list[WarehouseRow]] = defaultdict(list)
     for booking in whole_bookings_in(kept(), after):
         day = Day(booking.heading.posting_day)
         events = batches["events", day[:7]]
@@ -55,7 +55,7 @@ def log_rows(name: str, pages: Iterable[list[StoredRow]], after: int) -> Iterato
     yield from ((*where, rows) for where, rows in batches.items())
 
 
-def _postings(name: str, booking: Booking) -> Iterator[Row]:
+def _postings(name: str, booking: Booking) -> Iterator[WarehouseRow]:
     """A transfer has a row for each of its two accounts."""
     heading = booking.heading
     days = Day(heading.day), Day(heading.posting_day)
@@ -79,7 +79,7 @@ def day_rows(name: str, books: Books, day: Day) -> Iterator[Batch]:
     yield "jackpots", day[:7], list(_jackpots(name, books, day, Flows(books.db, period)))
 
 
-def _revenue(name: str, books: Books, day: Day) -> Iterator[Row]:
+def _revenue(name: str, books: Books, day: Day) -> Iterator[WarehouseRow]:
     by_table: dict[str, list[Earnings]] = defaultdict(list)
     for part in PeriodEarnings(books, Period(day, day)).parts:
         by_table[part.table.name].append(part.earnings)
@@ -87,7 +87,7 @@ def _revenue(name: str, books: Books, day: Day) -> Iterator[Row]:
         yield schema.RevenueRecord(name, day, table, *added(parts))
 
 
-def _jackpots(name: str, books: Books, day: Day, flows: Flows) -> Iterator[Row]:
+def _jackpots(name: str, books: Books, day: Day, flows: Flows) -> Iterator[WarehouseRow]:
     for fund in books.house.all_funds():
         amounts = [*fund_balance(flows, fund), *fund_balance(flows, fund, "opening")]
         amounts += (flows.figure(fund.name, figure) for figure in FUND_FIGURES)
@@ -98,14 +98,14 @@ def _jackpots(name: str, books: Books, day: Day, flows: Flows) -> Iterator[Row]:
 def present_rows(name: str, books: Books, today: str) -> Iterator[Batch]:
     """The tables, the funds, who is merged with whom, and what needs a person today."""
     house, last_day = books.house, Day(last_day_of(books.db, Period()) or BEGINNING)
-    tables: list[Row] = [
+    tables: list[WarehouseRow] = [
         schema.TableRecord(name, ordinal, table.name, table.game, Day(table.opened_on), last_day)
         for ordinal, table in enumerate(house.tables.values())
     ]
     joined_on = {
         table: Day(day) for fund in house.funds.values() for table, day in fund.tables.items()
     }
-    funds: list[Row] = [
+    funds: list[WarehouseRow] = [
         schema.FundRecord(
             name, ordinal, fund.name, fund.is_shared, Day(fund.opened_on), joined_on.get(fund.name)
         )
@@ -118,7 +118,7 @@ def present_rows(name: str, books: Books, today: str) -> Iterator[Batch]:
     yield "status", "", list(_status(name, books, today))
 
 
-def _status(name: str, books: Books, today: str) -> Iterator[Row]:
+def _status(name: str, books: Books, today: str) -> Iterator[WarehouseRow]:
     """A row is repeated for each day whose `status` lists it.
 
     That is its own day, unless it is about a late entry. Then it may be listed on the day on which

@@ -15,11 +15,11 @@ Day = NewType("Day", str)
 _TYPE_NAMES = {str: "STRING", int: "BIGINT", bool: "BOOLEAN", Day: "DATE"}  # on both engines
 
 
-class Row(Struct, gc=False):
+class WarehouseRow(Struct, gc=False):
     property: str
 
 
-class EventRecord(Row):
+class EventRecord(WarehouseRow):
     position: int
     entry: str
     version: int
@@ -29,7 +29,7 @@ class EventRecord(Row):
     posting_day: Day
 
 
-class PostingRecord(Row):
+class PostingRecord(WarehouseRow):
     booking: int
     entry: str
     kind: str
@@ -42,7 +42,7 @@ class PostingRecord(Row):
     cents: int
 
 
-class RevenueRecord(Row):
+class RevenueRecord(WarehouseRow):
     """After `table_name`, its fields are those of `Earnings`."""
 
     day: Day
@@ -56,7 +56,7 @@ class RevenueRecord(Row):
     uncounted: int
 
 
-class GeneralLedgerRecord(Row):
+class GeneralLedgerRecord(WarehouseRow):
     day: Day
     account: str
     sub_account: str
@@ -72,11 +72,11 @@ JackpotRecord: Any = defstruct(
         *((name, int) for name in ("meter_carried_in", "reserve_carried_in")),
         *((figure.name, int) for figure in FUND_FIGURES),
     ],
-    bases=(Row,),
+    bases=(WarehouseRow,),
 )
 
 
-class TableRecord(Row):
+class TableRecord(WarehouseRow):
     ordinal: int
     table_name: str
     game: str
@@ -84,7 +84,7 @@ class TableRecord(Row):
     last_posting_day: Day
 
 
-class FundRecord(Row):
+class FundRecord(WarehouseRow):
     ordinal: int
     fund: str
     is_shared: bool
@@ -92,7 +92,7 @@ class FundRecord(Row):
     joined_on: Day | None
 
 
-class StatusRecord(Row):
+class StatusRecord(WarehouseRow):
     ordinal: int
     id: str
     kind: str
@@ -105,12 +105,12 @@ class StatusRecord(Row):
     shown_to: Day
 
 
-class MergeRecord(Row):
+class MergeRecord(WarehouseRow):
     alias: str
     person: str
 
 
-_RowTypes = Mapping[str, type[Row]]
+_RowTypes = Mapping[str, type[WarehouseRow]]
 # The log's rows are only added to. A month of figures is replaced when any of its days changes.
 OF_THE_LOG: _RowTypes = {"events": EventRecord, "postings": PostingRecord}
 OF_EACH_DAY: _RowTypes = {

@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from ledger.files.writing import file_error, make_folder, sync_folder, whole_file
 from ledger.warehouse.engines import DuckDB
 from ledger.warehouse.manifest import Manifest, ParquetFile, digest_of, read_manifest, require_whole
-from ledger.warehouse.schema import DATA_SETS, Row
+from ledger.warehouse.schema import DATA_SETS, WarehouseRow
 
 # A file with fewer rows than this takes in the next run's, so a month has one small file at most.
 FULL_FILE_ROWS = 1_000_000
@@ -44,7 +44,7 @@ class PropertyRecorder(TrackingRecorder):
         manifest.save(self._folder)
         self.recorded = manifest
 
-    def add(self, data_set: str, month: str, rows: Sequence[Row]) -> None:
+    def add(self, data_set: str, month: str, rows: Sequence[WarehouseRow]) -> None:
         if rows:
             with self._spool(data_set, month).open("ab") as stream:
                 stream.write(_as_lines(rows))

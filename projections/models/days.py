@@ -1,4 +1,4 @@
-"""Which gaming days are open, which are closed, and what their counts absorbed."""
+"""Which gaming days are open, which are closed, and which late entries have reached them."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -63,7 +63,7 @@ class Absorbed(NamedTuple):
 
 _CELL = ("table_name", "cell", "day", "shift")
 COUNTS = RevisedTable("counts", CountRow, _CELL, ["day"])
-# Those that came after their day had closed, and so are no part of what was signed.
+# Counts that came after their day had closed. They are not part of what was signed.
 LATE_COUNTS = RevisedTable("late_counts", CountRow, _CELL, ["day"], ["posting_day"])
 CLOSES = RevisedTable("closes", Close, ["day"], ["is_answered", "day"])
 SIGNED_CHECKS = RevisedTable(

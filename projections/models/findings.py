@@ -43,7 +43,7 @@ class StoredFinding(NamedTuple):
 
     @property
     def cost(self) -> int | None:
-        """What the house lost by it, or if negative gained. None where it is not about that."""
+        """What the mistake cost the house; negative for a gain. None if it has no cost."""
         borne = FINDING_KINDS[self.kind].cost if self.kind in FINDING_KINDS else None
         if not borne or self.expected_cents is None or self.actual_cents is None:
             return None

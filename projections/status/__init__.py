@@ -7,7 +7,6 @@ when it is asked, so that other reports start no slower.
 from collections.abc import Iterable
 from pkgutil import resolve_name
 
-from domain.rules.status.day_checks import OpenDay
 from domain.rules.status.kinds import rows_of_day, unanswered
 from domain.rules.status.rows import StatusRow
 from projections.models.acceptances import accepted_among
@@ -42,8 +41,7 @@ def rows_of_open_days(survey: Survey) -> list[StatusRow]:
 
 
 def _unanswered_rows(survey: Survey, kinds: Iterable[str]) -> list[StatusRow]:
-    days = (OpenDay(day, survey.checks(day), survey.controls(day)) for day in survey.open_days)
-    rows = [row for day in days for row in rows_of_day(day)]
+    rows = [row for day in survey.open_days for row in rows_of_day(survey.open_day(day))]
     for kind in kinds:
         load = resolve_name(f"{__package__}.{_LOADERS[kind]}")
         rows += (row._replace(kind=kind) for row in load(survey))

@@ -7,10 +7,13 @@ from domain.calendar import BEGINNING, Period
 from domain.house.casino import Controls
 from domain.house.staff import STAFF, staff_before
 from domain.rules.counts import Check
+from domain.rules.status.day_checks import OpenDay
 from projections.books import Books
-from projections.facts.checks import day_checks
+from projections.facts.checks import checks_of, day_checks
 from projections.facts.closed_days import days_to_search
+from projections.facts.day_book import DayBook
 from projections.facts.stray_days import runs_of_days
+from projections.facts.table_days import table_days
 from projections.models.acceptances import acceptances_in
 from projections.models.days import active_days, first_open_day
 
@@ -25,7 +28,17 @@ class Survey:
         self.today = today
         self.first_open_day = first_open_day(books.db)
         self.open_part = Period(max(period.first, self.first_open_day), period.last)
-        self.checks: Callable[[str], list[Check]] = cache(partial(day_checks, books))
+        self._day_book = cache(partial(DayBook, books))
+        self.checks: Callable[[str], list[Check]] = cache(self._checks)
+
+    def _checks(self, day: str) -> list[Check]:
+        is_open = day >= self.first_open_day
+        return checks_of(self._day_book(day)) if is_open else day_checks(self.books, day)
+
+    def open_day(self, day: str) -> OpenDay:
+        """The facts that every check on a day is given."""
+        tables = table_days(self._day_book(day), self.books.house.tables.values())
+        return OpenDay(day, self.checks(day), self.controls(day), list(tables))
 
     def covers(self, *days: str) -> bool:
         """A late entry belongs to its own day, and also to the day that it was posted on."""

@@ -1,4 +1,7 @@
-"""What a read model is: its tables, its version, and the folds that fill them from events."""
+"""What a read model is: its tables, its version, and the folds that fill them from events.
+
+A *fold* is a function that takes one event, and says which rows to add or change.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -21,10 +24,12 @@ _SQL_TYPES = {
 
 
 class StoredTable(Generic[_Row]):
-    """A table whose rows are only added. `row` is a NamedTuple of its columns.
+    """A table whose rows are only ever added. `row` is a NamedTuple of its columns.
 
-    One is `position`, that of the booking which added the row, so that a past moment is a query.
-    `touched` picks the rows that the bookings after position `{after}` can have changed.
+    It needs a `position` column, which holds the position of the booking that added the row. A past
+    moment is then read by leaving out the later rows.
+
+    `touched` is a condition for the rows that bookings after position `{after}` can have changed.
     """
 
     # The columns in which merged ids are read as one person, each with how it stores an id. Such a
@@ -83,10 +88,11 @@ class StoredTable(Generic[_Row]):
 
 
 class RevisedTable(StoredTable[_Row]):
-    """A table whose rows change. Every version is kept, so that a past moment is a query.
+    """A table whose rows change. Every version is kept, so that a past moment can be read.
 
-    A version holds `since` the booking at one position `until` that at another, which is 0 while
-    it stands. Queries read the view of standing versions, which has the table's own name.
+    `since` is the position of the booking that wrote a version. `until` is the position of the
+    booking that replaced it, or 0 for the current version. Queries read a view of the current
+    versions, which has the table's own name.
     """
 
     bookkeeping = ("since", "until")
@@ -193,7 +199,7 @@ class Changes:
                     db.insert(table, records)
 
     def _keep_old_versions(self, table: RevisedTable[Any], where: Mapping[str, object]) -> str:
-        """Returns the condition for the standing rows."""
+        """Copy the rows that are about to change. Returns a condition that selects them."""
         rows = "".join(f"{column} = ? AND " for column in where) + "until = 0"
         statement = (
             f"INSERT INTO {table.stored_as} SELECT {', '.join(table.columns)}, since, ?"

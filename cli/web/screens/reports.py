@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from cli.web.catalogue import View, missing, values_of, views
+from cli.web.catalogue import DeskReport, missing, values_of, views
 from cli.web.here import here, status_of
 from cli.web.periods import Span, latest_day
 from cli.web.sheets import sheet_of
@@ -20,7 +20,7 @@ _SUFFIXES = {"excel-csv": "csv", "table": "txt"}
 
 @screen.get("/reports")
 def index() -> ResponseReturnValue:
-    sections: dict[str, list[View]] = {}
+    sections: dict[str, list[DeskReport]] = {}
     for view in views().values():
         sections.setdefault(view.section, []).append(view)
     return render_template("reports.html", sections=sections, span=Span.asked())

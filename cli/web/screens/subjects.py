@@ -12,18 +12,18 @@ from cli.web.catalogue import views
 from cli.web.here import here
 from cli.web.links import Button, Row
 from cli.web.periods import Span
-from cli.web.sheets import Sheet, sheet_of
+from cli.web.sheets import ReportSheet, sheet_of
 from ledger.frontend import ACTIONS, approval_words, entry_kinds, person_words
 
 screen = Blueprint("subjects", __name__)
 _ROWS_OF_A_PART = 32  # a month's days
 
 
-class Part(NamedTuple):
+class SubjectPart(NamedTuple):
     """One report on a subject's page."""
 
     title: str
-    sheet: Sheet
+    sheet: ReportSheet
     address: str  # of the whole report
     is_charted: bool
 
@@ -45,7 +45,7 @@ def entry() -> ResponseReturnValue:
 def player() -> ResponseReturnValue:
     name = _name()
 
-    def parts(span: Span) -> Iterator[Part]:
+    def parts(span: Span) -> Iterator[SubjectPart]:
         statement = _part("Statement", "statement", span, player=name)
         yield _part("In all", "balances", span, _naming("player", name), of="players")
         yield statement
@@ -59,7 +59,7 @@ def player() -> ResponseReturnValue:
 def dealer() -> ResponseReturnValue:
     name = _name()
 
-    def parts(span: Span) -> Iterator[Part]:
+    def parts(span: Span) -> Iterator[SubjectPart]:
         own = _naming("dealer", name)
         yield _part("Hands and mistakes", "dealers", span, own)
         yield _part("Players overpaid", "dealers", span, own, pairs=True)
@@ -73,7 +73,7 @@ def dealer() -> ResponseReturnValue:
 def fund() -> ResponseReturnValue:
     name = _name()
 
-    def parts(span: Span) -> Iterator[Part]:
+    def parts(span: Span) -> Iterator[SubjectPart]:
         yield _part("In all", "balances", span, of="jackpots", table=name)
         yield _part("Roll-forward", "jackpots", span, table=name)
 
@@ -90,7 +90,7 @@ def place() -> ResponseReturnValue:
     def is_own_account(row: Row) -> bool:
         return str(row["account"]).endswith(f":{name}")
 
-    def parts(span: Span) -> Iterator[Part]:
+    def parts(span: Span) -> Iterator[SubjectPart]:
         if is_cage:
             yield _part("Holdings", "cage", span, cage=name)
         else:
@@ -137,17 +137,17 @@ def _part(
     *,
     is_charted: bool = False,
     **values: Any,
-) -> Part:
+) -> SubjectPart:
     drawn = views()[view].draw(here().ledger, **values, **span.scope, as_of=here().as_of)
     if only:  # the notes and the totals would be about the rows that are left out
         columns = [replace(column, totalled=False) for column in drawn.columns]
         drawn = replace(drawn, columns=columns, rows=list(filter(only, drawn)), notes=())
     sheet = sheet_of(drawn, span.address, rows=_ROWS_OF_A_PART)
-    return Part(title, sheet, links.report(view, **values, **span.address), is_charted)
+    return SubjectPart(title, sheet, links.report(view, **values, **span.address), is_charted)
 
 
 def _page(
-    kind: str, name: str, parts: Callable[[Span], Iterable[Part]], **option: str
+    kind: str, name: str, parts: Callable[[Span], Iterable[SubjectPart]], **option: str
 ) -> ResponseReturnValue:
     span = Span.asked()
     with here().ledger.snapshot():

@@ -26,7 +26,7 @@ from ledger.commands.house.staffing import recover_staff
 from ledger.commands.importing.rebooking import rebook
 
 
-class Correction(NamedTuple):
+class NamedCorrection(NamedTuple):
     name: str  # stored in requests, so it never changes
     book: Callable[..., tuple[str, str | None]]
     needs_reason: bool = True
@@ -34,19 +34,19 @@ class Correction(NamedTuple):
 
 
 CORRECTIONS = Registry(
-    Correction("reverse", reverse),
-    Correction("adjust", adjust),
-    Correction("resolve", resolve_named),
-    Correction("resolve-matching", resolve_matching),
-    Correction("write-off", write_off),
-    Correction("reopen-day", reopen_day),
-    Correction("accept", accept),
-    Correction("retire", retire),
-    Correction("accept-clock", accept_clock),
-    Correction("close-day", close_day, needs_reason=False),
-    Correction("merge-players", merge_players),
-    Correction("mark-filed", mark_filed, needs_reason=False, needs_approver=False),
-    Correction("setup", change_house, needs_reason=False, needs_approver=False),
-    Correction("rebook", rebook, needs_reason=False, needs_approver=False),
-    Correction(RECOVERY, recover_staff),
+    NamedCorrection("reverse", reverse),
+    NamedCorrection("adjust", adjust),
+    NamedCorrection("resolve", resolve_named),
+    NamedCorrection("resolve-matching", resolve_matching),
+    NamedCorrection("write-off", write_off),
+    NamedCorrection("reopen-day", reopen_day),
+    NamedCorrection("accept", accept),
+    NamedCorrection("retire", retire),
+    NamedCorrection("accept-clock", accept_clock),
+    NamedCorrection("close-day", close_day, needs_reason=False),
+    NamedCorrection("merge-players", merge_players),
+    NamedCorrection("mark-filed", mark_filed, needs_reason=False, needs_approver=False),
+    NamedCorrection("setup", change_house, needs_reason=False, needs_approver=False),
+    NamedCorrection("rebook", rebook, needs_reason=False, needs_approver=False),
+    NamedCorrection(RECOVERY, recover_staff),
 )

@@ -13,7 +13,7 @@ _GET_IT_WHOLE = (
 )
 
 
-class Running(NamedTuple):
+class RunningBalance(NamedTuple):
     line: int  # in the file
     day: str
     cents: int
@@ -28,7 +28,7 @@ class Stated(NamedTuple):
 
 
 def opening_balance(
-    rows: Sequence[Running], opening: Stated | None, closing: Stated | None
+    rows: Sequence[RunningBalance], opening: Stated | None, closing: Stated | None
 ) -> int | None:
     """The balance before the first line. Refuses a file whose balances and lines disagree."""
     total = sum(row.cents for row in rows)
@@ -43,9 +43,11 @@ def opening_balance(
     return possible[0] if possible else None
 
 
-def _possible_openings(rows: Sequence[Running], possible: list[int] | None) -> list[int] | None:
+def _possible_openings(
+    rows: Sequence[RunningBalance], possible: list[int] | None
+) -> list[int] | None:
     """Banks order a day's lines as they please, but one balance is always the day's last."""
-    by_day: dict[str, list[Running]] = defaultdict(list)
+    by_day: dict[str, list[RunningBalance]] = defaultdict(list)
     for row in rows:
         by_day[row.day].append(row)
     so_far = 0
@@ -62,7 +64,7 @@ def _possible_openings(rows: Sequence[Running], possible: list[int] | None) -> l
     return possible
 
 
-def _best_first(openings: list[int], of_day: Sequence[Running], so_far: int) -> list[int]:
+def _best_first(openings: list[int], of_day: Sequence[RunningBalance], so_far: int) -> list[int]:
     """The true opening also leads to the balance after the day's first line."""
     before_day = so_far - sum(row.cents for row in of_day)
     starts = {row.balance - row.cents - before_day for row in of_day if row.balance is not None}

@@ -14,7 +14,7 @@ from domain.private_numbers import private_number_in
 from domain.problems import ProblemList, Refused, refusal
 from domain.rules.bank.booking import StatementFile
 from domain.spelling import name_key
-from ledger.reading.bank.balances import Running, Stated, opening_balance
+from ledger.reading.bank.balances import RunningBalance, Stated, opening_balance
 from ledger.reading.bank.header import STATEMENT, StatementSearch
 from ledger.reading.cells import Broken, LeftOut, RawRow, Unended, excerpt, read_note
 from ledger.reading.input_file import naming_file, row_source
@@ -124,7 +124,7 @@ class _Statement:
                 if line := self._line(row, cells):
                     balance = self._amount(cells.get("balance", ""))
                     lines.append((number, line))
-                    running.append(Running(number, line.date, line.amount, balance))
+                    running.append(RunningBalance(number, line.date, line.amount, balance))
             except Refused as error:
                 problems.extend(self._reading.problems(error, number, _masked(text)))
         problems.refuse_if_any()

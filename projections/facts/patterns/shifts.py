@@ -34,7 +34,7 @@ def streaks(search: Search) -> Iterator[Sighting]:
         found = _shifts(search, only_out=only_out)
         return {shift: cents for shift, cents in found.items() if is_cage(shift[1]) in kinds}
 
-    out, roster = shifts(only_out=True), Roster(search.books)
+    out, roster = shifts(only_out=True), ShiftRoster(search.books)
     if sum(cents < 0 for cents in out.values()) < FEWEST_SHORTAGES:
         return
     if anyone_leans_short(roster.turns(out), search.asked):
@@ -61,7 +61,7 @@ def counted_shifts(checks: Iterable[tuple[str, Check]], *, only_out: bool = Fals
     return {shift: cents for shift, cents in shifts.items() if cents or not only_out}
 
 
-class Roster:
+class ShiftRoster:
     """Who answers for each counted shift. A name keeps its first spelling."""
 
     def __init__(self, books: Books) -> None:

@@ -200,7 +200,7 @@ def _day_totals(books: Books, period: Period) -> Iterator[rules.DayTotal]:
                 yield rules.DayTotal(day, account, flow, bool(late), cents, *signed)
 
 
-def _itemised(books: Books, period: Period) -> Iterator[rules.Line]:
+def _itemised(books: Books, period: Period) -> Iterator[rules.RollForwardLine]:
     for entry in (*entries_with_awards(books.db, period), *entries_moving_funds(books.db, period)):
         history = as_posted(books.history(entry))
         yield from rules.entry_lines(books.house, history, period, books.person)

@@ -5,7 +5,7 @@ from domain.ids import id_key
 from domain.rules.patterns.sightings import grouped
 from projections.books import Books
 from projections.facts.checks import day_checks
-from projections.facts.patterns.shifts import Roster, counted_shifts
+from projections.facts.patterns.shifts import ShiftRoster, counted_shifts
 from projections.facts.signed import as_signed
 from projections.models.days import days_with_entries
 from projections.report import Column, Report, money, tabulate
@@ -34,7 +34,7 @@ def cashiers_report(books: Books, period: Period) -> Report:
             for check in day_checks(signed, day)
             if signed.house.is_cage(check.table)
         )
-        turns = Roster(signed).turns(counted_shifts(checks))
+        turns = ShiftRoster(signed).turns(counted_shifts(checks))
     by_cashier = grouped(turns, lambda turn: min(turn.people, default=""))
     rows = []
     for name in sorted(by_cashier, key=lambda name: (not name, id_key(name))):

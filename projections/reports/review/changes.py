@@ -103,7 +103,7 @@ class FiguresAtMoment(NamedTuple):
 
 
 @dataclass(slots=True)
-class _Change:
+class _ChangedFigure:
     report: str
     subject: str
     figure: str
@@ -195,7 +195,7 @@ def changes_report(
     return Report(title, _COLUMNS, [_row(change) for change in (*changes, *others)], notes)
 
 
-def _posted_later(bookings: Sequence[Booking]) -> Iterator[_Change]:
+def _posted_later(bookings: Sequence[Booking]) -> Iterator[_ChangedFigure]:
     """By table and gaming day: how many entries came, and what they did to each figure."""
     groups = defaultdict(list)
     for booking in bookings:
@@ -204,15 +204,15 @@ def _posted_later(bookings: Sequence[Booking]) -> Iterator[_Change]:
         moved_back = unposted(group)  # by a reopening, which puts them in the period's own figures
         standing = [b for b in group if b.position not in moved_back and b.act != UNPOSTING]
         if entries := [each for each in standing if each.act not in ("takings", "hand-gap")]:
-            yield _credited(_Change("later", subject, "entries", 0, len(entries)), entries)
+            yield _credited(_ChangedFigure("later", subject, "entries", 0, len(entries)), entries)
         for figure, cents in figures_moved(group).items():
             causes = [each for each in group if figures_moved([each])[figure]]
             if cents:
-                change = _Change("later", subject, figure, dollars(0), dollars(cents))
+                change = _ChangedFigure("later", subject, figure, dollars(0), dollars(cents))
                 yield _credited(change, causes)
 
 
-def _setting_changes(bookings: Sequence[Booking], history: History) -> Iterator[_Change]:
+def _setting_changes(bookings: Sequence[Booking], history: History) -> Iterator[_ChangedFigure]:
     """Whatever the period, since a setting decides what is flagged and what is taxed."""
     for booking in bookings:
         if booking.version == 1 and booking.heading.day == BEGINNING:  # the ledger's first setup
@@ -223,15 +223,15 @@ def _setting_changes(bookings: Sequence[Booking], history: History) -> Iterator[
         so_far = [past for past in history(booking.entry) if past.position <= booking.position]
         told: list[tuple[str, str | None, str]] = [each[:3] for each in setting_differences(so_far)]
         for what in told or [(each.kind, None, each.detail) for each in departures(so_far)]:
-            yield _credited(_Change("settings", subject, *what), [booking])
+            yield _credited(_ChangedFigure("settings", subject, *what), [booking])
 
 
-def _credited(change: _Change, bookings: Sequence[Booking]) -> _Change:
+def _credited(change: _ChangedFigure, bookings: Sequence[Booking]) -> _ChangedFigure:
     named = {booking.position: booking.entry for booking in bookings[:MOST_NAMED]}
     return replace(change, bookings=len(bookings), named=named)
 
 
-def _changes(before: FiguresAtMoment, after: FiguresAtMoment) -> Iterator[_Change]:
+def _changes(before: FiguresAtMoment, after: FiguresAtMoment) -> Iterator[_ChangedFigure]:
     for report, sources in _sources().items():
         for subject in sorted({*before.reports[report], *after.reports[report]}, key=id_key):
             for figure in sources:
@@ -239,7 +239,7 @@ def _changes(before: FiguresAtMoment, after: FiguresAtMoment) -> Iterator[_Chang
                     _figure(figures, report, subject, figure) for figures in (before, after)
                 )
                 if old != new:
-                    yield _Change(report, subject, figure, old, new)
+                    yield _ChangedFigure(report, subject, figure, old, new)
 
 
 def _figure(figures: FiguresAtMoment, report: str, subject: str, figure: str) -> Value:
@@ -253,7 +253,7 @@ def _figure(figures: FiguresAtMoment, report: str, subject: str, figure: str) ->
 
 
 def _attribute(
-    changes: Sequence[_Change],
+    changes: Sequence[_ChangedFigure],
     between: Iterable[Booking],
     period: Period,
     moments: Sequence[FiguresAtMoment],
@@ -341,7 +341,7 @@ def _describe(booking: Booking) -> str:
     return f"{booking.position}: {booking.entry} {act} by {heading.by}{late}{reason}"
 
 
-def _row(change: _Change) -> dict[str, Value]:
+def _row(change: _ChangedFigure) -> dict[str, Value]:
     before, after = change.before, change.after
     difference: Value = None
     if isinstance(before, int | Decimal) and isinstance(after, int | Decimal):

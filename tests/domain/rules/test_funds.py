@@ -9,7 +9,7 @@ from domain.problems import Refused
 from domain.rules.counts import PlaceShift
 from domain.rules.funds import FundFacts, FundPlace, cells_to_keep, fund_checks, fund_takings
 from domain.rules.jackpots import Balance
-from domain.rules.roll_forward import Line, PlayPosting, contribution, rolled_forward
+from domain.rules.roll_forward import PlayPosting, RollForwardLine, contribution, rolled_forward
 
 DAY = "2026-03-02"
 HOUSE = House(
@@ -70,6 +70,6 @@ def test_a_fund_is_counted_in_its_own_row_from_the_day_that_a_table_joins():
 def test_counted_contributions_come_before_an_award_that_needed_them(opening, rows):
     ends = "2026-03-03T05:59:59+00:00"
     counted = PlayPosting("jackpot:BJ1", "takings/bj1", "takings", DAY, "BJ1", None, ends, 700)
-    award = Line("BJ1", DAY, f"{DAY} {DAY}T20:00", "award", "BJ1", Balance(-500))
+    award = RollForwardLine("BJ1", DAY, f"{DAY} {DAY}T20:00", "award", "BJ1", Balance(-500))
     lines = rolled_forward(HOUSE, Balance(opening), [award, contribution(HOUSE, counted)])
     assert [(line.movement, left.meter) for line, left in lines] == rows

@@ -3,6 +3,7 @@
 import pytest
 
 from domain.calendar import shift_day
+from domain.rules.status.kinds import STATUS_KINDS, RowKind
 from ledger import Damaged
 from tests.ledger.status import month as plant
 from tests.ledger.status.month import DAYS, TODAY, Month, at, house, ids_of, listed
@@ -20,6 +21,18 @@ def month():
 @pytest.fixture
 def room(set_up):
     return set_up(house())
+
+
+def test_a_check_on_a_day_is_given_each_tables_figures(example, monkeypatch):
+    fills = {}
+
+    def note_fills(facts):
+        fills.update({part.table.name: part.booked["fills"] for part in facts.tables})
+        return []
+
+    monkeypatch.setitem(STATUS_KINDS, "new", RowKind("new", "one", "many", note_fills))
+    example.status(day="2026-03-01")
+    assert fills == {"CD1": 0, "DY1": 1000_00}
 
 
 def test_an_acceptance_lapses_when_its_figure_changes(month, room):
