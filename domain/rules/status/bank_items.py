@@ -16,6 +16,7 @@ from domain.rules.bank.records import BankLine, BankSlip
 from domain.rules.status.rows import StatusRow, row_id
 
 _MOST_SLIPS_NAMED = 4
+_CORRECT_THE_SLIP = "if the slip is wrong, reverse it and import the right one"
 
 
 def tie_id(line: BankLine) -> str:
@@ -36,7 +37,11 @@ def bank_items(matching: Matching, covered: Period) -> Iterator[StatusRow]:
     for slip in slips:
         if slip.day <= due_by:
             yield _missing_at_bank(slip, by_ref.get(label_key(slip.ref or "")), covered.last)
-    yield from (_not_in_books(line) for line in lines if line.day <= due_by)
+    slips_by_ref = {label_key(slip.ref): slip for slip in slips if slip.ref}
+    for line in lines:
+        if line.day <= due_by:
+            named = (slips_by_ref[ref] for ref in sorted(refs_of(line) & slips_by_ref.keys()))
+            yield _not_in_books(line, next(named, None))
 
 
 def balance_breaks(breaks: Iterable[Break]) -> Iterator[StatusRow]:
@@ -73,16 +78,17 @@ def _missing_at_bank(slip: BankSlip, same_ref: BankLine | None, last: str) -> St
     advice = "ask the bank, and check that no statement is missing"
     if same_ref and (same_ref.cents > 0) == (slip.cents > 0):
         detail += f". On {same_ref.day} the bank has this ref for {dollars(same_ref.cents):,}"
-        advice = "if the slip is wrong, reverse it and import the right one"
+        advice = _CORRECT_THE_SLIP
     elif slip.cents < 0:
         advice = "if this is a check that has not been cashed yet, accept this row"
     return StatusRow(unmatched_id(slip), slip.day, None, slip.cents, detail, advice)
 
 
-def _not_in_books(line: BankLine) -> StatusRow:
-    fee = " (a bank fee is a paid-out with the tender check)" if line.cents < 0 else ""
-    return StatusRow(
-        *(unmatched_id(line), line.day, None, line.cents),
-        f"no slip matches {_told(line)}",
-        f"import its slip{fee}, or accept this row if the money is not the cage's",
-    )
+def _not_in_books(line: BankLine, same_ref: BankSlip | None) -> StatusRow:
+    detail = f"no slip matches {_told(line)}"
+    usual = ", such as a returned-check, or a paid-out by check for a fee" * (line.cents < 0)
+    advice = f"import its slip{usual}. If the money is not the cage's, accept this row"
+    if same_ref and (same_ref.cents > 0) == (line.cents > 0):
+        detail += f". The books have {same_ref.entry} for {dollars(same_ref.cents):,}"
+        advice = _CORRECT_THE_SLIP
+    return StatusRow(unmatched_id(line), line.day, None, line.cents, detail, advice)

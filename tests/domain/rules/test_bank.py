@@ -79,6 +79,7 @@ def test_an_item_needs_a_person_after_seven_days_of_statement():
     listed = [list(bank_items(matching, Period(day(1), day(last)))) for last in (9, 10, 11)]
     assert [[row.cents for row in rows] for rows in listed] == [[], [500_00], [500_00, 400_00]]
     assert "the bank has this ref for 400.00" in listed[1][0].detail
+    assert "The books have S for 500.00" in listed[2][1].detail
 
 
 @pytest.mark.parametrize("seed", range(10))
