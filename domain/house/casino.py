@@ -243,7 +243,7 @@ def dated_sections() -> dict[str, Starts]:
 
 
 def looser_way(path: Path) -> Looser | None:
-    """What a setting, or the section that holds it, declares."""
+    """Which changes to a setting loosen a control, as the setting or its section declares."""
     section: Any = Casino
     for key in path:
         declared = (

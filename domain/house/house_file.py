@@ -29,7 +29,7 @@ def _read_game(value: Any) -> str:
 
 
 class _TableKeys(BaseModel):
-    """Those that any table has. The rest are its game's rules."""
+    """The keys that every table has. Any other key belongs to the table's game."""
 
     game: Annotated[str, Read(_read_game)]
     log: Annotated[str, choice("hands", "none")] = "hands"
@@ -155,7 +155,7 @@ def _table(name: str, section: Any, path: _Path, faults: list[Fault]) -> Table |
 def _funds(
     sections: Mapping[str, _FundKeys], tables: Mapping[str, Any], faults: list[Fault]
 ) -> dict[str, Fund]:
-    """Each with its tables. Setup decides on which day a table joins."""
+    """Each fund with its tables. `setup` decides on which day a table joins."""
     members: dict[str, dict[str, str]] = {id_key(name): {} for name in sections}
     for table, keys in tables.items():
         if "fund" not in keys:
@@ -182,7 +182,7 @@ def _funds(
 
 
 def _in_order(casino: Casino, faults: list[Fault]) -> Casino:
-    """Its shifts from the start of the gaming day, where the first must begin."""
+    """The shifts in order from the start of the gaming day, where the first must begin."""
     starts = casino.day_starts
     shifts = sorted(casino.shifts.items(), key=lambda shift: (shift[1] < starts, shift[1]))
     if shifts and shifts[0][1] != starts:

@@ -27,7 +27,7 @@ Staff = Mapping[str, ev.Member]  # by name
 
 
 def staff_before(history: Sequence[Booking], position: int) -> Staff:
-    """Those in force for a booking at a position, given the history of the staff's entry."""
+    """The staff in force just before a position, given the history of the entry `staff`."""
     staff: Staff = {}
     for booking in history:
         for event in booking.events:
@@ -48,7 +48,7 @@ def imported_kinds() -> tuple[str, ...]:
 
 
 def needs_approval(booking: Booking) -> bool:
-    """True of whatever a plain import cannot book, so a new kind is guarded from the start."""
+    """Whether a booking needs two people. Anything that a plain import cannot book does."""
     heading = booking.heading
     if any(event.needs_approval for event in booking.events):
         return True
@@ -68,7 +68,7 @@ def request_entry(number: int) -> str:
 
 
 def request_id(entry: str) -> str:
-    """As people see and type it: R7."""
+    """A request's id as people see and type it, such as R7."""
     return "R" + entry.partition("/")[2]
 
 

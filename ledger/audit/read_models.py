@@ -57,7 +57,7 @@ def compare_read_models(log: Log, scratch: Connection, after: int) -> list[Probl
 
 
 def reshaped_read_models(log: Log) -> list[str]:
-    """Those that an earlier format stored with columns that are gone. No replay can match them."""
+    """The read models that an older format stored with other columns. They cannot be compared."""
     tables = stored_tables() if log.head.format_version < FORMAT_VERSION else ()
     return [table.name for table in tables if column_names(log.db, table.name) - {*table.columns}]
 

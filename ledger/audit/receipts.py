@@ -43,7 +43,7 @@ from projections.reports.entries.story import WithheldEvent, bookings_until, sto
 
 
 class ReceiptOrder(NamedTuple):
-    """What a receipt is to be made under, and whom it may show."""
+    """The user's choices for a receipt: its key or checkpoint, and whom it may show."""
 
     output: Path
     checkpoint: Path | None

@@ -91,7 +91,7 @@ class Header:
         return self.lacked_of(self.stated)
 
     def lacked_of(self, stated: Mapping[str, str]) -> dict[str, str]:
-        """Of what the lines around the rows say, only what no column says."""
+        """The cells that a title or footer gives, and that the sheet has no column for."""
         has = {*self.places, *(("day", "gaming_date") if self.places.keys() & _DATES else ())}
         may_have = self.layout.by_name.keys() - has
         return {column: value for column, value in stated.items() if column in may_have}

@@ -144,7 +144,7 @@ def _encoded(table: Iterable[Sequence[str]]) -> bytes:
 
 
 def _digest(row: list[str]) -> bytes:
-    """Of all but the problem, whose line numbers may differ from one run to the next."""
+    """A digest of a rejected entry. It leaves out the problem, whose line numbers can change."""
     return blake2b(ascii([*map(unescaped, row[:-1])]).encode(), digest_size=16).digest()
 
 

@@ -57,7 +57,7 @@ class DayBook:
         return self._counts.get((table, shift.name), {})
 
     def flows(self, account: str, shift: Shift) -> Mapping[str, int]:
-        """What each flow really added to a place: nothing from closing."""
+        """What each flow added to a place in a shift, leaving out the close's own postings."""
         moves = self._by_shift[shift.name] if shift.name else self._whole_day
         return moves.get(account, {})
 

@@ -77,7 +77,7 @@ class PeriodEarnings:
 
     @cached_property
     def parts(self) -> list[TableEarnings]:
-        """In order of day. They add up to the period's gross revenue, and to its book revenue."""
+        """The period's earnings in order of day. They add up to its gross and book revenue."""
         late: dict[tuple[str, str], list[Earnings]] = defaultdict(list)
         for posting_day, _, name, gross, drop in self.prior:
             late[posting_day, name].append(Earnings(gross, drop))

@@ -20,7 +20,7 @@ _CLAIMS_READ_AT_ONCE = 500
 
 
 class PendingAwards:
-    """What closing the days so far will do to awards, by account."""
+    """How closing the open days will change jackpot awards, by account."""
 
     def __init__(self, changes: Sequence[Pending] = ()) -> None:
         self.changes = changes
@@ -35,7 +35,7 @@ class PendingAwards:
 
 
 def pending_awards(book: DayBook, fund: str, since: str) -> list[Pending]:
-    """For a fund's awards from a place in play order to the end of the book's day."""
+    """The changes that closing will make to a fund's awards, from `since` to the day's end."""
     key = fund, day_of(since)  # each table of a shared fund asks the same question
     if key not in book.pending_awards:
         book.pending_awards[key] = list(_pending(book, *key))

@@ -42,7 +42,10 @@ def w2g_wins(books: Books, period: Period, posted_in: Sequence[Period] = ()) -> 
     versions = controls_by_position(books.db)
 
     def is_due(award: PlayerAward) -> bool:
-        """Also under any setting since its hand was booked, so that no change takes a win off."""
+        """Whether a win needs a form under any setting since it was booked.
+
+        So raising a threshold never takes a win off the list.
+        """
         win = award.most, award.wager, int(award.paid_at[:4])
         first = max(position for position in versions if position < award.position)
         since = (versions[position] for position in versions if position >= first)
@@ -102,7 +105,7 @@ def unfiled_forms(
 
 
 def form_named(books: Books, name: str) -> Form:
-    """By the id that `status` shows, or by the `item` that release 2 took."""
+    """Find a form by the id that `status` shows, or by the `item` that release 2 took."""
     name = name.strip().upper()
     if day := rules.day_of_form(name):
         forms = [form for _, form in cash_worklist(books, Period.of(day)).listed]

@@ -109,7 +109,7 @@ def _figures(cents: int) -> int:
 
 
 def _chance(cents: int, fitting: set[int]) -> float:
-    """Of the amounts with this sign, length and roundness, the share that some lead would fit."""
+    """How likely a lead is to fit by chance, among amounts of this sign, length and roundness."""
     figures = _figures(cents)
     step = abs(cents) // figures
     alike = [

@@ -89,7 +89,7 @@ def difference(truth: Effects, booked: Effects) -> Effects:
 
 
 def _moved_by_a_cent(slip: Movement) -> list[tuple[str, int]]:
-    """What a slip like this one, but for one cent, would add to each account."""
+    """What this slip would add to each account if its amount were one cent."""
     cages = {column: cage for column, cage in (("cage", slip.cage), ("to", slip.to)) if cage}
     # No count depends on who the player was, or on which expense or tournament was named.
     cells = dict.fromkeys(("at", "player", "account", "tournament"), "any")
@@ -239,7 +239,7 @@ class Scene:
         return id_key(name) in self.house.tables
 
     def takes_as_play(self, spot: Spot) -> bool:
-        """With no hand log, whatever such a count finds is taken to be the table's play."""
+        """Whether a count's difference is booked as play, as it is at a table with no hand log."""
         if fund := self.house.funds.get(id_key(spot.table)):
             return self.house.is_fed_by_counts(fund, spot.day)
         if not self.is_table(spot.table) or spot.check == "opener" or spot.is_sheet_figure:

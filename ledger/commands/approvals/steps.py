@@ -56,7 +56,7 @@ def waiting_before(log: Log, request: ev.RequestMade) -> list[Asked]:
 
 
 def book(writer: Writer, request: ev.RequestMade, asker: Asker, approver: str) -> Booked:
-    """In the asker's name, and as of the moment at which they asked."""
+    """Book a request in the asker's name, as of the moment at which they asked."""
     if request.action not in CORRECTIONS:
         raise refusal(f"this program does not know how to {request.action}", "Upgrade pitledger.")
     journal = writer.journal

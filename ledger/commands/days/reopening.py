@@ -59,7 +59,7 @@ def _warn_of_side_effects(writer: Writer, day: str, closed: list[str]) -> None:
 
 
 def _undo_closes(journal: Journal, closed: list[str], signoff: Signoff) -> None:
-    """What a close accepted for itself is taken back with it, and so needs a person again."""
+    """Reverse the closes. Any rows that a close accepted will need a person again."""
     for accepted in accepted_with_closes(journal.db, closed[0]):
         subject = Subject(accepted.entry, ACCEPTANCE, accepted.day, accepted.table_name)
         journal.append(ev.EntryReversed, subject, [], signoff)

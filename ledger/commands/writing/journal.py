@@ -133,7 +133,7 @@ class Journal:
         self._projector.finish()
 
     def look_up(self, entries: Sequence[str]) -> dict[str, Registered]:
-        """Those of these entries that have been booked, in this transaction too."""
+        """Find which of these entries are already booked, counting this transaction's own."""
         self._projector.flush_table(ENTRIES)
         return look_up(self.db, entries)
 

@@ -24,7 +24,10 @@ class _KeptPlace(NamedTuple):
 
 
 class LateCounts:
-    """It looks again after every late entry, since a late slip may explain a late count."""
+    """Posts the differences that late counts show to over/short.
+
+    It checks again after every late entry, since a late slip may explain a late count.
+    """
 
     def __init__(self, journal: Journal, takings: CountedTables) -> None:
         self._journal, self._takings = journal, takings

@@ -89,7 +89,7 @@ class Writer:
 
 @contextmanager
 def open_writer(session: Session, *, keep: bool = True) -> Iterator[Writer]:
-    """What follows from its entries joins the same transaction, as the block ends."""
+    """Begin a write. As the block ends, whatever follows from its entries is booked too."""
     with session.writing(keep=keep) as head:
         writer = Writer(Journal(session.db, head, session.by))
         yield writer

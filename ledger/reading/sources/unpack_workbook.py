@@ -40,7 +40,7 @@ _ODS_UNSEEN = re.compile(rb'visibility=|rows-spanned=|value-type="error"|through
 
 
 class _Unseen(NamedTuple):
-    """What calamine does not tell. It gives an error as an empty cell, which would hide it."""
+    """Facts about cells that calamine leaves out. For example, it reads an error cell as empty."""
 
     size: tuple[int, int]  # how many rows and columns to look at
     valueless: dict[int, list[int]]  # columns, by row number

@@ -138,7 +138,7 @@ class Dating:
         return next((each for each in candidates if each >= start), moment + timedelta(days=2))
 
     def _check_dates_are_calendar(self, named: Named) -> None:
-        """Only the rows between midnight and the day's start read two ways."""
+        """Check the rows between midnight and the day's start, the only ones that read two ways."""
         moment = self._dated(named)
         if moment and self._look_ahead is None:
             self._see(named.get("table", ""), moment)
