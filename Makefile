@@ -3,7 +3,7 @@ BIN := .venv/bin
 WINDOWS := build/windows
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test docs lint wheel-check bench faults windows
+.PHONY: demo test docs lint wheel-check bench faults spark windows
 
 demo: .venv/.product  ## build a casino and run the main job on it
 	$(BIN)/pitledger demo
@@ -35,6 +35,9 @@ bench: .venv/.test  ## speed and memory beside the peers; see docs/performance.m
 faults: .venv/.test  ## the long fault run; see docs/testing.md
 	$(BIN)/python -m tests.faults $(ARGS)
 
+spark: .venv/.test .venv/.spark  ## the group's SQL on a local Spark cluster; see docs/testing.md
+	$(BIN)/python -m pytest tests/spark/on_cluster.py
+
 # Under Wine 8, Python does not start if its output is a file: hence the pipe.
 windows: SHELL := bash
 windows: $(WINDOWS)/.ready  ## the tests that apply to Windows, under Wine; see docs/testing.md
@@ -58,6 +61,6 @@ $(WINDOWS)/.ready: pyproject.toml constraints.txt tests/windows/bcryptprimitives
 	$(INSTALL) -e .
 	touch $@
 
-.venv/.test .venv/.lint: .venv/.%: .venv/.product
+.venv/.test .venv/.lint .venv/.spark: .venv/.%: .venv/.product
 	$(INSTALL) -e '.[$*]'
 	touch $@

@@ -37,6 +37,7 @@ _COMMANDS: Sections = {
         "export": "export",
         "odds": "simulation",
     },
+    "A group of casinos": dict.fromkeys(("warehouse", "group"), "group"),
     "Auditing": {
         **dict.fromkeys(("trace", "sample"), "tracing"),
         **dict.fromkeys(("changes", "events"), "history"),

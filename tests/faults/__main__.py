@@ -14,6 +14,7 @@ PLAN = (
     ("kills", "Killed", 700, 700),
     ("upgrades", "Killed in an upgrade", 100, 100),
     ("other_writers", "Killed in approve, a cage count or reopen-day", 45, 45),
+    ("exports", "Killed in warehouse", 100, 30),
     ("signals", "Ctrl-C or SIGTERM", 100, 100),
     ("size_limits", "File-size limit", 40, 8),
     ("full_disks", "Full disk", 60, 30),

@@ -14,6 +14,7 @@ from tests.faults.old_ledger import RELEASE, OldLedger, load_dump
 from tests.faults.rehearsal import SCENES, Rehearsal
 from tests.faults.small_disk import small_disk
 from tests.faults.victim import AFTER, BEFORE, DURING, Blow, Victim, run_victim
+from tests.faults.warehouse import Warehouse
 from tests.faults.wire import cut_at_commit
 from tests.releases.frozen import SCHEMA, Stored
 
@@ -43,6 +44,10 @@ class Drills:
     def other_writers(self, times):
         """Kills in an approval, a count of the cage and the reopening of a day."""
         return self._kill(self._repeatedly(self._rehearsals(), times))
+
+    def exports(self, times):
+        """Kills in an export to a warehouse, whose commit is the making of its files."""
+        return self._kill(self._repeatedly(self._warehouses(times), times))
 
     def _kill(self, steps):
         tally = Counter()
@@ -222,6 +227,16 @@ class Drills:
         for scene in cycle(SCENES):
             rehearsal = Rehearsal(scene, self._new_target(), self._new_folder())
             yield rehearsal, rehearsal.step
+
+    def _warehouses(self, times):
+        """Each export follows a command that has changed the ledger."""
+        warehouse = None
+        for casino, step in self._steps(times, COMMANDS[:3]):
+            if warehouse is None or warehouse.options != casino.options:
+                warehouse = Warehouse(casino)
+            self._retry(casino, step)
+            yield warehouse, warehouse.step
+            warehouse.check_tidy()
 
     def _repeatedly(self, steps, times):
         """Each command is struck until it is stored, or some times over, and is then retried."""

@@ -19,6 +19,7 @@ from cli.main import main
 from ledger.log.connection import Connection
 from ledger.log.postgres import PostgresConnection
 from ledger.log.sqlite import SQLiteConnection
+from ledger.warehouse.tracking import PropertyRecorder
 
 if sys.platform != "win32":  # where no test has a victim
     import resource
@@ -153,6 +154,7 @@ def _live(arguments, blow, file_size_limit, line, stdin, folder):
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     fuse = _Fuse(line, blow)
     _mark_transactions(fuse)
+    _mark_exports(fuse)
     sys.argv[1:] = arguments
     try:
         main()
@@ -180,3 +182,19 @@ def _mark_transactions(fuse):
     Connection._queue = marked_queue
     for kind in (SQLiteConnection, PostgresConnection):
         kind._end = marked(kind._end)
+
+
+def _mark_exports(fuse):
+    """An export commits when it makes its last Parquet files and replaces its manifest."""
+    begin, commit = PropertyRecorder.__init__, PropertyRecorder.insert_tracking
+
+    def marked_begin(*arguments):
+        begin(*arguments)
+        fuse.reach(BEFORE)
+
+    def marked_commit(*arguments):
+        fuse.reach(DURING)
+        commit(*arguments)
+        fuse.reach(AFTER)
+
+    PropertyRecorder.__init__, PropertyRecorder.insert_tracking = marked_begin, marked_commit
