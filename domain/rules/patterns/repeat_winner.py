@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from domain.calendar import Period
@@ -47,11 +48,8 @@ def repeat_winners(
                 if is_anonymous(player) or len(own) < FEWEST_WINS:
                     continue
                 others = [win for win in known if win.player != player]
-                found = _just_under(own, others, threshold) or _too_many(
-                    own,
-                    others,
-                    lambda: share_of_seats(player, window_to(day)),  # noqa: B023
-                )
+                seats = partial(share_of_seats, player, window_to(day))
+                found = _just_under(own, others, threshold) or _too_many(own, others, seats)
                 if found and any(clue.posting_day == day for clue in found[0]):
                     clues, how, chance = found
                     detail = (

@@ -21,10 +21,11 @@ from domain.rules.patterns.sightings import (
 _BANDS = {80: 0.2, 90: 0.1}
 _MOST_CHANCE = 0.005
 _HOURS_FROM_THE_CUT = 2
+_MOVED = {"in": "brought in", "out": "took out"}
 
 
 def structuring(patron: Patron, room: Room, days: Period) -> Iterator[Sighting]:
-    for direction in ("in", "out"):  # the currency report adds the two up separately
+    for direction in _MOVED:  # the currency report adds the two up separately
         cash = [slip for slip in patron.slips if slip.goes(direction, IN_CASH)]
         yield from _just_under(patron.player, direction, cash, room, days)
         yield from _split(patron.player, direction, cash, room, days)
@@ -55,7 +56,7 @@ def _just_under(
         if chance <= _MOST_CHANCE:
             clues = [slip.clue for slip in known if slip.clue.day in near]
             detail = (
-                f"{player}'s cash {direction} stopped just under the currency report's"
+                f"the cash that {player} {_MOVED[direction]} was just under the currency report's"
                 f" {amount(room.controls_on(day).currency_report)} on {hits} of their"
                 f" {len(large)} days of large cash, {amount(total_of(clues))} in all."
                 f" Chance would do that {one_time_in(chance)}"
@@ -75,7 +76,7 @@ def _split(
         clues = [slip.clue for slip in cash if abs(slip.at - cut) <= reach]
         if total_of(clues) > threshold and days.holds(day := max(c.posting_day for c in clues)):
             detail = (
-                f"{player} had {amount(total_of(clues))} of cash {direction} within"
+                f"{player} {_MOVED[direction]} {amount(total_of(clues))} in cash within"
                 f" {_HOURS_FROM_THE_CUT} hours of the end of {first}, split so that neither gaming"
                 " day needs a currency report. Only 1 in 6 of a day's hours is so near its end"
             )

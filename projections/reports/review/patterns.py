@@ -1,8 +1,10 @@
 """The report on patterns: those that wait for a person, and those that were accepted."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache, partial
+from operator import itemgetter
 
 from domain.calendar import FOREVER, Period, shift_day
 from domain.rules.patterns.cases import Case
@@ -47,13 +49,15 @@ def patterns_report(books: Books, period: Period) -> Report:
     rows = [_cells(case, "open") for case in open_cases(Survey(books, period, today))]
     rows += _accepted(books, period)
     unseen = [_cells(case, "unseen") for case in _closed_unseen(books, period, today)]
-    notes = ["A pattern is a reason to look, and not proof." if rows or unseen else "None is seen."]
+    notes = [
+        "A pattern is a reason to look, and not proof." if rows or unseen else "No pattern is seen."
+    ]
     if unseen:
         notes.append(
             "An unseen pattern is on a day that an earlier release closed, so it is not in status."
         )
-    ordered = sorted([*rows, *unseen], key=lambda row: (row[7], row[0], row[1], row[6]))
-    return tabulate(f"Patterns, {period}", _COLUMNS, ordered, notes)
+    report = tabulate(f"Patterns, {period}", _COLUMNS, [*rows, *unseen], notes)
+    return replace(report, rows=sorted(report, key=itemgetter("day", "pattern", "subject", "id")))
 
 
 def _cells(case: Case, state: str) -> Sequence[Value]:
