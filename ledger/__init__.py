@@ -12,9 +12,9 @@ from projections.reports.days.reconciliation import Reconciliation
 
 if TYPE_CHECKING:
     from ledger.audit.results import LogState, Receipt, Recovery, Verification
-    from ledger.export import Export
     from ledger.formats.page import page_bytes
     from ledger.nightly.results import Night, NightDay, NightFile
+    from ledger.reports.export import Export
     from ledger.results import (
         FilePreview,
         ImportResult,
@@ -34,7 +34,7 @@ else:
         "ledger.nightly.results",
         "ledger.simulation.result",
         "projections.reports.entries.hand_story",
-        Export="ledger.export",
+        Export="ledger.reports.export",
         Exported="ledger.warehouse.exporting",
         Group="ledger.warehouse.group",
         page_bytes="ledger.formats.page",

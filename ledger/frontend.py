@@ -41,7 +41,6 @@ from projections.reports import REPORTS, ReportType
 
 if TYPE_CHECKING:  # loaded only when they are drawn
     from domain.rules.keying import slip_form
-    from ledger.export import JOURNAL_FORMATS
     from ledger.files.keys import PrivateKey
     from ledger.formats.csv import csv_lines, rows_csv
     from ledger.formats.json import json_array, json_lines, json_text, rows_json
@@ -49,6 +48,7 @@ if TYPE_CHECKING:  # loaded only when they are drawn
     from ledger.formats.table import table_text
     from ledger.formats.xlsx import MOST_ROWS, pack_bytes, workbook_bytes
     from ledger.reading.limits import MOST_PIPED_BYTES
+    from ledger.reports.export import JOURNAL_FORMATS
     from ledger.results import Consequences, RefusedDryRun
     from projections.reports.audit_page.page import AuditPage
     from projections.reports.entries.hand_story import Chapter, SeatVerdict, StoryStep
@@ -67,7 +67,7 @@ else:
         MOST_ROWS="ledger.formats.xlsx",
         pack_bytes="ledger.formats.xlsx",
         workbook_bytes="ledger.formats.xlsx",
-        JOURNAL_FORMATS="ledger.export",
+        JOURNAL_FORMATS="ledger.reports.export",
         table_text="ledger.formats.table",
         page_bytes="ledger.formats.page",
         page_asset="ledger.formats.page",

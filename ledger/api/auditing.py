@@ -73,7 +73,7 @@ class Auditing:
 
     def trace(self, account: str, **scope: Unpack[Scope]) -> Report:
         """The bookings that add up to a general-ledger account's change, with their sources."""
-        from ledger.history import report_from_log
+        from ledger.reports.history import report_from_log
         from projections.reports.accounts.trace import trace
 
         return report_from_log(self._session, partial(trace, account=account), scope)
@@ -89,7 +89,7 @@ class Auditing:
         **scope: Unpack[Scope],
     ) -> Report:
         """A repeatable sample of the period's entries: uniform, or by monetary unit."""
-        from ledger.history import report_from_log
+        from ledger.reports.history import report_from_log
         from projections.reports.review.sample import sample
 
         text = storable(str(seed), parameter("seed"))
@@ -98,7 +98,7 @@ class Auditing:
 
     def changes(self, since: Moment, until: Moment | None = None, **days: Unpack[Days]) -> Report:
         """The period's figures that differ between two moments, with the bookings responsible."""
-        from ledger.history import changes
+        from ledger.reports.history import changes
 
         return changes(self._session, since, until, period_of(days))
 

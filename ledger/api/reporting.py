@@ -24,7 +24,7 @@ from projections.reports.review.findings import findings_report, list_findings
 from projections.status.survey import Survey
 
 if TYPE_CHECKING:
-    from ledger.export import Export
+    from ledger.reports.export import Export
     from ledger.warehouse.exporting import Exported
     from projections.reports.audit_page.page import AuditPage
 
@@ -155,14 +155,14 @@ class Reporting:
 
     def odds(self, table: str) -> Report:
         """What a table's latest rules are worth to the house."""
-        from ledger.odds import odds_report
+        from ledger.reports.odds import odds_report
 
         with self._session.books() as books:
             return odds_report(books.house.table(table))
 
     def audit_page(self, **scope: Unpack[Scope]) -> "AuditPage":
         """Every figure of the audit report, from one snapshot."""
-        from ledger.history import audit_page
+        from ledger.reports.history import audit_page
 
         return audit_page(self._session, period_of(scope), scope.get("as_of"))
 
@@ -171,7 +171,7 @@ class Reporting:
 
         The format defaults to the one that the file's name ends in. No input is overwritten.
         """
-        from ledger.export import save_report
+        from ledger.reports.export import save_report
 
         save_report(self._session, report, Path(output), form)
 
@@ -186,7 +186,7 @@ class Reporting:
         **scope: Unpack[Scope],
     ) -> "Export":
         """The general-ledger journal, as hledger, beancount, csv, quickbooks, xero or aicpa."""
-        from ledger.export import export
+        from ledger.reports.export import export
 
         options = {"summary": summary, "opening": opening, "no_opening": no_opening}
         return export(self._session, optional_path(output), form, scope, **options)

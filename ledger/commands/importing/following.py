@@ -7,12 +7,12 @@ from pathlib import Path
 from domain.entries.entries import Entry, first_line
 from domain.house.house import House, Table
 from domain.problems import LedgerError, Problem, Unavailable, refusal
+from domain.signoff import Signoff
 from ledger.commands.importing.intake import Intake
 from ledger.commands.writing.writer import open_writer
 from ledger.reading import Notices, Read, ReadOptions, Rejected, Rejects, follow
 from ledger.results import ImportResult
 from ledger.session import Session
-from ledger.signoff import Signoff
 
 _MOST_ENTRIES_A_COMMIT = 500
 _TALLIES = (

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from domain.entries.entries import Hand, Source, rows_in
 from domain.house.house import House
 from domain.problems import Problem, ProblemList, Refused, refusal
-from domain.signoff import UNSIGNED
+from domain.signoff import UNSIGNED, Signoff
 from domain.steps import parameter, step, words
 from ledger.commands.house.staffing import refuse_if_staffed, staff_now
 from ledger.commands.importing.intake import BY_CONTENT, Intake, Origin
@@ -36,7 +36,6 @@ from ledger.reading.bank.statement import is_statement
 from ledger.reading.sources.content import STDIN, source_name
 from ledger.results import FilePreview, ImportResult, Preview, RefusedDryRun
 from ledger.session import Session, today_of
-from ledger.signoff import Signoff
 from ledger.workers import ahead
 from projections.books import Books
 from projections.models.register import last_day_at

@@ -20,6 +20,7 @@ from domain.rules.intake.files import decide_line, decide_refused_file, decide_r
 from domain.rules.intake.play import decide_play
 from domain.rules.intake.privacy import refuse_private_numbers
 from domain.rules.late_counts import described
+from domain.signoff import UNSIGNED, Signoff
 from domain.steps import parameter, words
 from ledger.commands.house.staffing import staff_now
 from ledger.commands.importing.earlier import EarlierEntries
@@ -29,7 +30,6 @@ from ledger.commands.importing.stray_days import StrayDays
 from ledger.commands.writing.writer import Writer
 from ledger.reading import Read, Rejected
 from ledger.results import ImportResult
-from ledger.signoff import UNSIGNED, Signoff
 from projections.facts.late_counts import late_variances
 from projections.models.register import Registered, Subject
 

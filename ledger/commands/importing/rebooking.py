@@ -7,9 +7,9 @@ from msgspec import convert, to_builtins
 
 from domain.entries.entries import CageCount, Entry
 from domain.problems import ProblemList
+from domain.signoff import Signoff
 from ledger.commands.importing.intake import Intake
 from ledger.commands.writing.writer import Writer
-from ledger.signoff import Signoff
 
 _ENTRY_TYPES = {kind.__name__: kind for kind in (*get_args(Entry), CageCount)}
 
