@@ -51,7 +51,9 @@ def create_app(desk: Desk) -> Flask:
         "lstrip_blocks": True,
     }
     share_page_parts(app.jinja_env)
-    app.jinja_env.filters.update(said=links.said, label=wording.label, stated=wording.stated)
+    app.jinja_env.filters.update(
+        said=links.said, label=wording.label, title_of=wording.title_of, stated=wording.stated
+    )
     app.jinja_env.globals.update(
         to=to,
         this_page=this_page,

@@ -32,13 +32,16 @@ class Here:
     def may_write(self) -> bool:
         return not (self.desk.is_read_only or self.as_of)
 
-    def writer(self, by: str | None = None) -> Ledger:
+    def writer(self) -> Ledger:
         """A Ledger that books in this person's name, and signs with their key if they have one."""
-        if not self.visit.key and by is None:
-            if not (by := self.typed.get("by", "").strip()):
-                raise refusal("your name is missing", "Type it, since it is kept with the entry.")
-            self.visit.name = by
-        return self.desk.open_ledger(by=by or self.visit.name, sign_with=self.visit.key)
+        if key := self.visit.key:
+            return self.desk.open_ledger(by=self.visit.name, sign_with=key)
+        if self.now.staff:
+            raise refusal("you have just been signed out", "Sign in, and send the form again.")
+        if not (name := self.typed.get("by", "").strip()):
+            raise refusal("your name is missing", "Type it, since it is kept with the entry.")
+        ledger, self.visit.name = self.desk.open_ledger(by=name), name
+        return ledger
 
     def take_messages(self) -> list[Message]:
         messages, self.visit.messages = self.visit.messages, []

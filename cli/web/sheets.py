@@ -1,6 +1,6 @@
 """A report laid out for a page: its columns, one page of its lines, and where each cell leads."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from math import ceil
@@ -13,7 +13,8 @@ from ledger.frontend import Value, step, steps_in
 
 ROWS_A_PAGE = 100
 _MOST_COLUMNS = 10  # beyond this, the minor ones wait until they are asked for
-_PROSE = ("detail", "reason", "summary", "entries", "positions")
+_LONGEST_CELL = 44  # characters; longer text goes under its row
+_FOR_PROGRAMS = ("sha256", "hash", "positions")  # how such a column's name ends
 _FIGURES = ("money", "count", "percent")
 
 
@@ -44,6 +45,14 @@ class ReportSheet(NamedTuple):
     pages: int
 
 
+class PageSubject(NamedTuple):
+    """Whose page a report is on. Its figures must not lead back to that same page."""
+
+    name: str
+    addresses: Collection[str]
+    details: str  # where they lead instead
+
+
 def sheet_of(
     report: Report,
     period: Mapping[str, str],
@@ -52,12 +61,15 @@ def sheet_of(
     rows: int = ROWS_A_PAGE,
     sort: str = "",
     is_wide: bool = False,
+    subject: PageSubject | None = None,
 ) -> ReportSheet:
     """The totals are the whole report's, whichever page is shown."""
     report = _sorted(report, sort)
-    prose = [c for c in report.columns if c.below or (c.name in _PROSE and c.kind == "text")]
-    across = [column for column in report.columns if column not in prose and column.name != "next"]
-    columns = across if is_wide else _chief(report, across)
+    offered = [column for column in report.columns if column.name != "next"]
+    wanted = [c for c in offered if is_wide or not c.name.endswith(_FOR_PROGRAMS)]
+    prose = [column for column in wanted if _is_prose(report, column)]
+    across = [column for column in wanted if column not in prose]
+    columns = across if is_wide else _chief(report, across, subject and subject.name)
     every = list(_in_groups(report))
     pages = max(ceil(len(every) / rows), 1)
     page = min(max(page, 1), pages)
@@ -66,6 +78,8 @@ def sheet_of(
         if isinstance(item, tuple):
             return _total("subtotal", *item, columns, period)
         behind = links.of_figures(item, period)
+        if subject and behind in subject.addresses:
+            behind = subject.details
         cells = [_cell(column, item, period, behind) for column in columns]
         below = [Cell(column, item[column.name]) for column in prose if item[column.name]]
         return Line("row", cells, prose=below, buttons=buttons_of(item))
@@ -75,7 +89,9 @@ def sheet_of(
         lines.append(
             _total("total", "Total" if pages == 1 else "All pages", report, columns, period)
         )
-    return ReportSheet(report, columns, len(across) - len(columns), lines, page, pages)
+    return ReportSheet(
+        report, columns, len(offered) - len(prose) - len(columns), lines, page, pages
+    )
 
 
 def buttons_of(row: Row) -> list[Button]:
@@ -118,18 +134,26 @@ def _in_groups(report: Report) -> Iterator[Row | tuple[str, Report]]:
         yield str(name or ""), group
 
 
-def _chief(report: Report, columns: Sequence[Column]) -> list[Column]:
+def _is_prose(report: Report, column: Column) -> bool:
+    if column.below or column.name in ("detail", "entries"):
+        return True
+    texts = (row[column.name] for row in report if column.kind == "text")
+    return any(
+        isinstance(text, str) and len(text) > _LONGEST_CELL and " " in text for text in texts
+    )
+
+
+def _chief(report: Report, columns: Sequence[Column], subject: str | None) -> list[Column]:
     """Without the columns that are empty throughout, and then the most minor, until they fit."""
 
     def is_worth_showing(column: Column) -> bool:
         if column.kind in _FIGURES and not column.minor:
             return True
-        return any(row[column.name] for row in report)
+        return any(row[column.name] and row[column.name] != subject for row in report)
 
     shown = [column for column in columns if is_worth_showing(column)] or list(columns)
     for column in sorted(shown, key=lambda column: column.minor)[::-1]:
-        is_digest = column.name.endswith(("sha256", "hash"))
-        if (column.minor and len(shown) > _MOST_COLUMNS) or is_digest:
+        if column.minor and len(shown) > _MOST_COLUMNS:
             shown.remove(column)
     return shown
 

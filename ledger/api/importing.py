@@ -135,11 +135,18 @@ class Importing:
             self._session, Path(path), options, signoff, dry_run=dry_run, rebook=rebook
         )
 
-    def book(self, rows: Iterable[Mapping[str, object]], *, source: str = "api") -> "ImportResult":
+    def book(
+        self,
+        rows: Iterable[Mapping[str, object]],
+        *,
+        source: str = "api",
+        decimal_mark: str | None = None,
+    ) -> "ImportResult":
         """Book whole hands and slips, or counts, from dicts keyed like a file's columns."""
         from ledger.commands.importing.importing import book_rows
+        from ledger.reading import ReadOptions
 
-        return book_rows(self._session, rows, storable(source, "source"))
+        return book_rows(self._session, rows, storable(source, "source"), ReadOptions(decimal_mark))
 
     def follow(
         self,

@@ -16,8 +16,6 @@ from ledger.frontend import parameter, refusal, words
 screen = Blueprint("actions", __name__)
 _SIGNOFF = ("reason", "approved_by")
 _CHOSEN_ON_ANOTHER_PAGE = ("ids", "accept", "item")
-# A preview is made before anybody has typed a reason or a name. No figure depends on them.
-_STAND_INS = {"reason": "not yet given", "approved_by": "a second person"}
 
 
 @screen.get("/do")
@@ -63,9 +61,11 @@ def _is_offered(field: Field) -> bool:
 
 
 def _preview(correction: Correction, values: Mapping[str, Any]) -> Proposal:
-    visit = here().visit
-    given = {**values, **_STAND_INS, **({"approved_by": None} if visit.key else {})}
-    with here().writer(visit.name or "whoever confirms") as ledger:
+    """It is made before anybody has typed a reason or a name. No figure depends on those."""
+    page, given = here(), {**values, "reason": "not yet given"}
+    if not page.now.staff:
+        given["approved_by"] = "a second person"
+    with page.writer() if page.now.staff else page.desk.open_ledger(by="a first person") as ledger:
         return ledger.preview(lambda trial: correction.call(trial, **given))
 
 

@@ -10,7 +10,7 @@ from werkzeug import Response
 from cli.web.here import here, lines_of, status_of, to
 from cli.web.links import Row
 from cli.web.wording import title_of
-from ledger import LedgerError, Proposal, Refused
+from ledger import LedgerError, Outcome, Proposal, Refused
 from ledger.frontend import Consequences, refusal
 
 screen = Blueprint("approvals", __name__)
@@ -21,7 +21,7 @@ class Waiting(NamedTuple):
     row: Row
     title: str
     books: Consequences | None
-    warnings: Sequence[str]
+    outcome: Outcome | None  # of its trial
     refusal: Refused | None  # why it cannot be booked as things stand
 
 
@@ -72,13 +72,13 @@ def _tried(rows: Sequence[Row]) -> list[Waiting]:
             proposal, refusals = _as_many_as_can_be(rows)
     parts = {part.request: part for part in proposal.parts} if proposal else {}
     outcomes = (proposal.outcome.each or [proposal.outcome]) if proposal else []
-    warnings = dict(zip(parts, (outcome.warnings for outcome in outcomes), strict=False))
+    tried = dict(zip(parts, outcomes, strict=False))
     return [
         Waiting(
             row,
             title_of(str(row["action"])).partition(",")[0],
             parts.get(name),
-            warnings.get(name, ()),
+            tried.get(name),
             refusals.get(name),
         )
         for name, row in zip(ids, rows, strict=True)

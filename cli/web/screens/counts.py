@@ -84,10 +84,11 @@ def slips() -> ResponseReturnValue:
     action = request.args.get("action", "")
     columns = slip_form(action) if action in kinds else {}
     if request.method == "POST" and columns:
-        row = {name: page.typed.get(name, "") for name in columns}
+        row = {"action": action} | {name: page.typed.get(name, "") for name in columns}
         try:
             with page.writer() as ledger:
-                result = ledger.book([{"action": action, **row}], source=_SOURCE)
+                # The desk writes every amount as 1,250.00, and so reads them that way too.
+                result = ledger.book([row], source=_SOURCE, decimal_mark=".")
             return page.done(import_lines(result), to(".slips", action=action), result.notices)
         except LedgerError as refused:
             error = refused

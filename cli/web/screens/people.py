@@ -16,7 +16,7 @@ _ONE_AT_A_TIME = threading.Lock()  # opening a sealed key takes 64 MB, on purpos
 @screen.route("/sign-in", methods=["GET", "POST"])
 def sign_in() -> ResponseReturnValue:
     page = here()
-    if request.method == "GET":
+    if request.method != "POST":
         return redirect(way_back(), 303)  # which asks for the key, if one is needed
     try:
         file = request.files.get("key")

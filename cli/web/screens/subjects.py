@@ -12,11 +12,12 @@ from cli.web.catalogue import views
 from cli.web.here import here
 from cli.web.links import Button, Row
 from cli.web.periods import Span
-from cli.web.sheets import ReportSheet, sheet_of
+from cli.web.sheets import PageSubject, ReportSheet, sheet_of
 from ledger.frontend import ACTIONS, approval_words, entry_kinds, person_words
 
 screen = Blueprint("subjects", __name__)
-_ROWS_OF_A_PART = 32  # a month's days
+_ROWS_OF_A_PART = 50
+_KINDS_OF_SUBJECT = ("player", "dealer", "fund", "table")
 
 
 class SubjectPart(NamedTuple):
@@ -142,8 +143,21 @@ def _part(
     if only:  # the notes and the totals would be about the rows that are left out
         columns = [replace(column, totalled=False) for column in drawn.columns]
         drawn = replace(drawn, columns=columns, rows=list(filter(only, drawn)), notes=())
-    sheet = sheet_of(drawn, span.address, rows=_ROWS_OF_A_PART)
+    name = _name()
+    own = [links.of_name(kind, {kind: name}, span.address) for kind in _KINDS_OF_SUBJECT]
+    subject = PageSubject(name, list(filter(None, own)), _details_of(name, span))
+    sheet = sheet_of(drawn, span.address, rows=_ROWS_OF_A_PART, subject=subject)
     return SubjectPart(title, sheet, links.report(view, **values, **span.address), is_charted)
+
+
+def _details_of(name: str, span: Span) -> str:
+    """The report that lists what makes up this subject's figures."""
+    view, option = {
+        "subjects.player": ("statement", "player"),
+        "subjects.dealer": ("findings", "dealer"),
+        "subjects.fund": ("statement", "jackpot"),
+    }.get(request.endpoint or "", ("entries", "table"))
+    return links.report(view, **{option: name}, **span.address)
 
 
 def _page(

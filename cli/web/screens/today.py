@@ -26,7 +26,7 @@ _MOST_TASKS = 60
 _HEADLINES = {
     "gross_revenue": "Gross revenue",
     "counted_drop": "Counted drop",
-    "over_short": "Over/short at tables",
+    "over_short": "Tables' over/short",
 }
 
 

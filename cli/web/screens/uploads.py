@@ -33,7 +33,7 @@ _CHOICES = {
 
 @screen.route("/files", methods=["GET", "POST"])
 def choose() -> ResponseReturnValue:
-    if request.method == "GET":
+    if request.method != "POST":
         return render_template("files.html")
     visit, upload = here().visit, new_secret()
     if not (files := [file for file in request.files.getlist("files") if file.filename]):

@@ -116,12 +116,14 @@ def import_unattended(
     )
 
 
-def book_rows(session: Session, rows: Iterable[Mapping[str, object]], source: str) -> ImportResult:
+def book_rows(
+    session: Session, rows: Iterable[Mapping[str, object]], source: str, options: ReadOptions
+) -> ImportResult:
     notices = Notices()
     with open_writer(session) as writer:
         intake = Intake(writer)
         house = writer.house.as_on(writer.today)
-        entries = read_records(rows, house, Source(source, None), ReadOptions(), notices)
+        entries = read_records(rows, house, Source(source, None), options, notices)
         Importer(intake).take_entries(entries)
     result = intake.result()
     result.notices += notices
