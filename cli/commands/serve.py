@@ -41,7 +41,7 @@ def serve(
     tls_cert: Path | None,
     tls_key: Path | None,
 ) -> None:
-    """Open the desk: the day's work and every report, in a browser.
+    """Open the desk, to do the day's work in a browser.
 
     The first line that it prints is the address to open. That address holds a token, which is new
     at each start, so give it only to those who may use the desk. It runs until Ctrl-C.
