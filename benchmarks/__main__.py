@@ -8,6 +8,7 @@ import click
 
 from benchmarks.funds import shared_funds
 from benchmarks.growth import ten_million, tenfold
+from benchmarks.history import ten_years
 from benchmarks.measure import Bench
 from benchmarks.pattern_cost import cost_to_status
 from benchmarks.patterns import caught_and_missed
@@ -20,6 +21,7 @@ _PARTS = {
     "open-year": open_year,
     "ten-million": ten_million,
     "three-years": three_years,
+    "ten-years": ten_years,
     "funds": shared_funds,
     "patterns": caught_and_missed,
     "pattern-cost": cost_to_status,

@@ -84,7 +84,7 @@ class Room:
             month = list(group)
             self.book(month)
             self._import_statement(month)
-            self.answer(month[-1])
+            answer(self.ledger, month[-1])
             self.ledger.close_day(month[-1], through=True, approved_by="Lee")
             if month[-1] != days[-1]:
                 self._correct(month)
@@ -197,13 +197,6 @@ class Room:
         if lines:
             self.ledger.import_statement(_write(self.folder / f"{month[0]:%Y-%m}.csv", lines))
 
-    def answer(self, last: date) -> None:
-        rows = [(str(row["kind"]), str(row["id"])) for row in self.ledger.status(last=last)]
-        for form in (name for kind, name in rows if kind == "worklist"):
-            self.ledger.mark_filed(form, ref=f"BSA {form}")
-        if others := [name for kind, name in rows if kind != "worklist"]:
-            self.ledger.accept(others, **SIGNED)
-
     def _correct(self, month: Sequence[date]) -> None:
         """A late slip after every month, a merge after each quarter, and new limits each year."""
         last = month[-1]
@@ -213,6 +206,15 @@ class Room:
         if last.month == 12:
             self._credit_limit += 100
             self._set_up(str(last + timedelta(1)))
+
+
+def answer(ledger: Ledger, last: date, first: date | None = None) -> None:
+    """File every form of these days, and accept every other row of their status."""
+    rows = [(str(row["kind"]), str(row["id"])) for row in ledger.status(first=first, last=last)]
+    for form in (name for kind, name in rows if kind == "worklist"):
+        ledger.mark_filed(form, ref=f"BSA {form}")
+    if others := [name for kind, name in rows if kind != "worklist"]:
+        ledger.accept(others, **SIGNED)
 
 
 def newcomer(day: date) -> str:

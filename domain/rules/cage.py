@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from domain.accounting.accounts import split_account
+from domain.accounting.flows import FLOWS
 from domain.accounting.holdings import CASH, CHIPS, OPENED_BY_COUNT, holdings_of, into_holdings
 from domain.house.cages import Cage
 from domain.house.shifts import Shift
@@ -103,6 +105,22 @@ def roll_forward(cage: Cage, held: Held, day: CageDay) -> Iterator[Holding]:
             holding = Holding(cage.name, part.shift, name, held[name], own, counted, is_due)
             held[name] = holding.closing
             yield holding
+
+
+def closed_run(shift: Shift, totals: Iterable[tuple[str, str, int, int]], counted: Held) -> CageDay:
+    """Many closed days as if they were one, given their (account, flow, is_late, cents).
+
+    Each close sent the boxes to the cage as they were counted, so that is the drop and the fees.
+    """
+    moved, late, boxes = [], [], Counter[str]()
+    for account, flow, is_late, cents in totals:
+        if is_late:
+            late.append(Moved(account, flow, cents))
+        elif FLOWS[flow].is_movement and not FLOWS[flow].is_from_closing:
+            moved.append(Moved(account, flow, cents))
+        elif flow == "box-emptied":
+            boxes[split_account(account)[0]] -= cents
+    return CageDay([CageShift(shift, moved, counted)], boxes["drop-box"], boxes["fee-box"], late)
 
 
 def _by_holding(moved: Iterable[Moved]) -> dict[str, Counter[str]]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from domain.calendar import Period, shift_day
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
 from domain.rules.status.kinds import counted_kinds, summary_of
 from domain.rules.verdict import BooksVerdict, is_due
@@ -181,7 +182,7 @@ class NightRun:
                 continue
             done = None
             if may_close and state.may_close:
-                done = self._close(day, incomplete_from)
+                done = self._close(day, today, incomplete_from)
             may_close = done is not None  # days close in order
             request = done.request if done else None
             counts = (state.variances, state.not_counted, state.open_findings)
@@ -190,7 +191,7 @@ class NightRun:
                 NightDay(day, is_closed, needs_person, *counts, state.summary, request)
             )
 
-    def _close(self, day: str, incomplete_from: str) -> Outcome | None:
+    def _close(self, day: str, today: str, incomplete_from: str) -> Outcome | None:
         """None if it stays open with nothing asked for."""
         if day >= incomplete_from:  # a close cannot be undone
             self._night.notices.append(
@@ -203,7 +204,7 @@ class NightRun:
                 self._night.notices.append(f"{day} stays open: no table's log or count has come")
                 return None
         if not self._night.days:
-            self._verify_again_from(day)
+            self._verify_again(Period(day, shift_day(today, -1)))
         try:
             if self._session.sign_with:  # this only asks: an approver will look, and sign
                 done = self._ledger.close_day(day, through=True)
@@ -220,10 +221,10 @@ class NightRun:
         self._night.notices += done.warnings
         return done
 
-    def _verify_again_from(self, day: str) -> None:
+    def _verify_again(self, days: Period) -> None:
         """A close is for good, so what earlier runs verified of the open days is checked again."""
         with self._books() as books:
-            before = last_position_before(books.db, day)
+            before = last_position_before(books.db, days)
             since = (before, stored_root(books.as_logged, before).hex()) if before else None
         self._ledger.verify(since=since)
 

@@ -1,6 +1,6 @@
 """Loads each cage's days, and has the rules in domain/rules/cage.py roll them forward."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from domain.accounting.accounts import places
 from domain.accounting.holdings import OPENED_BY_COUNT, SORTED_WHEN_READ, holdings_of
@@ -13,17 +13,26 @@ from domain.rules.cage import (
     Held,
     Holding,
     Moved,
+    closed_run,
     opening_holdings,
     roll_forward,
 )
 from projections.books import Books
 from projections.facts.day_book import DayBook
-from projections.models.cages import last_signed_checks, late_counts_since, latest_counts
+from projections.models.cages import (
+    last_signed_checks,
+    late_counts_since,
+    latest_counts,
+    shifts_not_counted,
+    was_counted,
+)
 from projections.models.counts import last_counts_before
+from projections.models.daily_totals import totals_over
 from projections.models.days import active_days
 from projections.models.totals import account_change, up_to
 
 _FIRST_OPENINGS = up_to(BEGINNING[:8] + "31")  # a whole month, which the totals hold as one span
+_MOST_DAYS_ROLLED = 3  # one by one, where the days are closed and only their sum is wanted
 
 
 def holdings_on(book: DayBook) -> Iterator[Holding]:
@@ -47,6 +56,48 @@ def holdings_in(
         for holding in roll_forward(cage, held, _cage_day(DayBook(books, day, posted_by), cage)):
             held[holding.name] = holding.closing
             yield holding
+
+
+def holdings_in_brief(
+    books: Books, cage: Cage, period: Period, held: Held
+) -> tuple[list[Holding], list[Shift]]:
+    """Like `holdings_in`, but a long run of closed days is one step, from the monthly totals.
+
+    Also gives the shifts in which the cage did business, and was not wholly counted.
+    """
+    run = _long_closed_run(books, cage, period)
+    if run is None:
+        holdings = list(holdings_in(books, cage, period, held))
+        return holdings, _not_counted(holdings)
+    head = list(holdings_in(books, cage, Period(period.first, shift_day(run.first, -1)), held))
+    after = Period(shift_day(run.last, 1), period.last)
+    opening = {**held, **{holding.name: holding.closing for holding in head}}
+    closing = held_before(books, cage, after.first)
+    counted = {
+        name: closing[name] for name in closing if was_counted(books.db, cage.name, name, run)
+    }
+    whole = closed_run(books.house.whole_day(run.first), totals_over(books.db, run), counted)
+    tail = list(holdings_in(books, cage, after, closing))
+    missed = shifts_not_counted(books.db, cage.name, run)
+    in_run = (books.house.shift(day, shift or None) for day, shift in missed)
+    return (
+        [*head, *roll_forward(cage, opening, whole), *tail],
+        [*_not_counted(head), *in_run, *_not_counted(tail)],
+    )
+
+
+def _long_closed_run(books: Books, cage: Cage, period: Period) -> Period | None:
+    """It leaves out the cage's opening day, and its last signed day, whose count is reported."""
+    end = min(period.last, shift_day(FOREVER, -1))
+    signed = last_signed_checks(books.db, cage.name, period.first, shift_day(end, 1))
+    first = max(period.first, shift_day(cage.first_day, 1))
+    if not signed or signed[0].day < shift_day(first, _MOST_DAYS_ROLLED):
+        return None
+    return Period(first, shift_day(signed[0].day, -1))
+
+
+def _not_counted(holdings: Iterable[Holding]) -> list[Shift]:
+    return [*dict.fromkeys(one.shift for one in holdings if one.is_due and one.counted is None)]
 
 
 def held_before(books: Books, cage: Cage, day: str, posted_by: str | None = None) -> Held:

@@ -1,7 +1,7 @@
 """Loads the last close and the newer bookings, to find the days that `status` must search."""
 
 from domain import events as ev
-from domain.calendar import Period
+from domain.calendar import BEGINNING, Period
 from domain.ids import entry_id
 from domain.rules.status.closed_days import days_in_doubt
 from projections.books import Books
@@ -9,11 +9,15 @@ from projections.models.days import last_close
 from projections.models.recent import new_bookings
 
 
-def days_to_search(books: Books) -> list[Period]:
-    """A close by an earlier release vouches for nothing, so then every day is searched."""
-    close = last_close(books.db)
-    if close is None or not close.is_answered:
-        return [Period()]
+def days_to_search(books: Books, period: Period) -> list[Period]:
+    """The parts of a period that can have an unanswered form, late variance or breach of credit.
+
+    A period that has a first day, or that ends among the closed days, is searched whole. So is a
+    ledger that an earlier release closed last, since such a close vouches for nothing.
+    """
+    close = last_close(books.db) if period.first == BEGINNING else None
+    if close is None or not close.is_answered or period.last <= close.day:
+        return [period]
     # The runs are read from the log itself, since they decide what `status` may leave out.
     carried = [
         Period(*run)
@@ -22,4 +26,5 @@ def days_to_search(books: Books) -> list[Period]:
         if booking.position == close.position and isinstance(event, ev.StatusAnswered)
         for run in event.carried
     ]
-    return days_in_doubt(close.day, carried, new_bookings(books.db, close.position))
+    runs = days_in_doubt(close.day, carried, new_bookings(books.db, close.position))
+    return [Period(run.first, min(run.last, period.last)) for run in runs]

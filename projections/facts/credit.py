@@ -20,12 +20,15 @@ from domain.rules.credit import (
     since_settled,
 )
 from projections.books import Books
+from projections.facts.closed_days import days_to_search
 from projections.models import markers
+from projections.models.acceptances import days_accepted
 from projections.models.cages import legs_of, totals_of_place
 from projections.models.recent import activity_after
 from projections.models.totals import account_change, up_to
 from projections.store.database import Database
 
+BREACH_LETTER = "B"  # in the id of its row of `status`
 _DAYS_LOOKED_BACK = 90  # for a time at which a player owed nothing
 
 
@@ -72,6 +75,15 @@ def breaches(books: Books, period: Period, known_by: str | None = None) -> list[
     players = debtors_making(books.db, markers.moves_posted_in(books.db, period), day)
     found = [*_of_credit(books, players, period.first), *_of_front_money(books, period, day)]
     return [breach for breach in found if period.holds(breach.posting_day)]
+
+
+def breaches_ever(books: Books, period: Period) -> list[Breach]:
+    """The same as `breaches`, but quick for all of history: each was accepted, or is in doubt."""
+    parts = days_to_search(books, period)
+    accepted = (day for day in days_accepted(books.db, BREACH_LETTER) if period.holds(day))
+    others = [Period(day, day) for day in accepted if not any(one.holds(day) for one in parts)]
+    in_order = sorted([*parts, *others], key=lambda part: part.first)
+    return [breach for part in in_order for breach in breaches(books, part, period.last)]
 
 
 def breaches_after(books: Books, position: int) -> list[Breach]:

@@ -73,3 +73,9 @@ def accepted_with_closes(db: Database, first_day: str) -> list[Acceptance]:
 
 def accepted_among(db: Database, row_ids: Sequence[str]) -> set[str]:
     return {row.id for row in ACCEPTANCES.select_among(db, "id", row_ids)}
+
+
+def days_accepted(db: Database, letter: str) -> list[str]:
+    """The days that have an accepted row of the kind whose ids have this letter."""
+    statement = "SELECT DISTINCT day FROM acceptances WHERE SUBSTR(id, 10, 1) = ?"
+    return [day for (day,) in db.over(ACCEPTANCES).rows(statement, letter)]

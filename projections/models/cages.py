@@ -36,6 +36,18 @@ def latest_counts(
         yield count.day, count.shift or None, {row.cell: row.cents for row in cells}
 
 
+def shifts_not_counted(db: Database, cage: str, period: Period) -> list[tuple[str, str]]:
+    """(day, shift) for each closed shift that was signed without some count of the cage."""
+    condition = "counted IS NULL AND day BETWEEN ? AND ? AND table_name = ? ORDER BY day, line"
+    rows = SIGNED_CHECKS.select(db, condition, period.first, period.last, cage)
+    return list(dict.fromkeys((row.day, row.shift) for row in rows))
+
+
+def was_counted(db: Database, cage: str, holding: str, period: Period) -> bool:
+    condition = "table_name = ? AND cell = ? AND day BETWEEN ? AND ? LIMIT 1"
+    return bool(COUNTS.select(db, condition, cage, holding, period.first, period.last))
+
+
 def late_counts_since(db: Database, cage: str, day: str) -> list[CountRow]:
     return LATE_COUNTS.select(db, "table_name = ? AND day >= ? ORDER BY day", cage, day)
 

@@ -16,7 +16,7 @@ from projections.models.findings import FINDINGS, IN_PERIOD, StoredFinding, find
 from projections.models.register import BOOKINGS, ENTRIES, PAPERWORK
 from projections.models.totals import ACCOUNT_TOTALS
 from projections.store.database import Database, marks
-from projections.store.read_model import Changes, ReadModel, RevisedTable, StoredTable
+from projections.store.read_model import OF_NEW_DAYS, Changes, ReadModel, RevisedTable, StoredTable
 
 
 class Close(NamedTuple):
@@ -62,12 +62,16 @@ class Absorbed(NamedTuple):
 
 
 _CELL = ("table_name", "cell", "day", "shift")
-COUNTS = RevisedTable("counts", CountRow, _CELL, ["day"])
+COUNTS = RevisedTable("counts", CountRow, _CELL, ["day"], near=OF_NEW_DAYS)
 # Counts that came after their day had closed. They are not part of what was signed.
 LATE_COUNTS = RevisedTable("late_counts", CountRow, _CELL, ["day"], ["posting_day"])
-CLOSES = RevisedTable("closes", Close, ["day"], ["is_answered", "day"])
+CLOSES = RevisedTable("closes", Close, ["day"], ["is_answered", "day"], near=OF_NEW_DAYS)
 SIGNED_CHECKS = RevisedTable(
-    "closed_checks", SignedCheck, ["day", "table_name", "check_name", "shift"]
+    "closed_checks",
+    SignedCheck,
+    ["day", "table_name", "check_name", "shift"],
+    ["counted", "day"],
+    near=OF_NEW_DAYS,
 )
 ABSORBED = StoredTable("absorbed", Absorbed, ["day", "position", "account"], ["posting_day"])
 
@@ -250,10 +254,10 @@ def counted_shifts(db: Database, day: str) -> list[tuple[str, str]]:
     return db.over(COUNTS).rows("SELECT DISTINCT table_name, shift FROM counts WHERE day = ?", day)
 
 
-def last_position_before(db: Database, day: str) -> int:
-    """Where the log stood before anything was posted on this day or a later one."""
-    statement = "SELECT MIN(position + 0) FROM bookings WHERE posting_day >= ?"
-    return int(db.over(BOOKINGS).value(statement, day) or 1) - 1
+def last_position_before(db: Database, period: Period) -> int:
+    """Where the log stood before anything was posted on these days."""
+    statement = "SELECT MIN(position + 0) FROM bookings WHERE posting_day BETWEEN ? AND ?"
+    return int(db.over(BOOKINGS).value(statement, period.first, period.last) or 1) - 1
 
 
 def open_days(db: Database) -> list[str]:

@@ -15,7 +15,7 @@ class FileLine(NamedTuple):
     position: int
 
 
-FILE_LINES = StoredTable("file_lines", FileLine, ["file", "line", "position"])
+FILE_LINES = StoredTable("file_lines", FileLine, ["file", "line", "position"], ["position"])
 
 
 def _key(sha256: str) -> int:

@@ -68,7 +68,13 @@ class PayingRow(NamedTuple):
 
 _AWARD_FLOWS = {"jackpot-award", "jackpot-cover", "jackpot-to-house", "reseed"}
 PAYINGS = StoredTable("jackpot_payings", PayingRow, ["posting_day", "position"], ["position"])
-STEPS = RevisedTable("jackpot_steps", StepRow, ["fund", "day", "play_order", "is_late"])
+_RECENT_STEPS = """
+    fund IN (SELECT fund FROM funds UNION SELECT table_name FROM house_tables)
+    AND day >= (SELECT MIN(day) FROM bookings WHERE position > {after})
+"""
+STEPS = RevisedTable(
+    "jackpot_steps", StepRow, ["fund", "day", "play_order", "is_late"], near=_RECENT_STEPS
+)
 CLAIMS = RevisedTable("jackpot_claims", ClaimRow, ["entry"], ["fund", "play_order"])
 AWARDS = RevisedTable("jackpot_awards", AwardRow, ["entry", "party"]).naming_players(party=str)
 
@@ -200,11 +206,15 @@ def change_between(db: Database, fund: str, after: str, until: str) -> Balance:
 
 def flow_by_day(db: Database, accounts: Sequence[str], flow: str) -> list[tuple[str, int]]:
     """What one flow added to some accounts together on each posting day, in order."""
+    totals = db.over(ACCOUNT_TOTALS)
     statement = f"""
-        SELECT span, SUM(cents) FROM account_totals
-        WHERE account IN ({marks(accounts)}) AND grain = 'day' AND flow = ? GROUP BY 1 ORDER BY 1
+        SELECT span, SUM(cents) FROM account_totals WHERE account IN ({marks(accounts)})
+        AND flow = ? AND grain = ? AND span BETWEEN ? AND ? GROUP BY 1 ORDER BY 1
     """
-    return db.over(ACCOUNT_TOTALS).rows(statement, *accounts, flow)
+    # The flow is a rare one, so only the days of the months that have it are read.
+    months = totals.rows(statement, *accounts, flow, "month", "0", "9999-12")
+    ends = ((f"{month}-01", f"{month}-31") for month, _ in months)
+    return [row for days in ends for row in totals.rows(statement, *accounts, flow, "day", *days)]
 
 
 def last_step(db: Database, fund: str) -> str:

@@ -77,9 +77,8 @@ def moves_before(db: Database, days: Period) -> dict[str, OlderMoves]:
 
 
 def moves_of_those_with_returned_checks(db: Database, day: str) -> list[DebtMove]:
-    players = "folded IN (SELECT folded FROM debt_moves WHERE kind = ?)"
-    condition = f"posting_day <= ? AND {players} ORDER BY position"
-    return DEBT_MOVES.select(db, condition, day, RETURNED_CHECK)
+    keys = {move.folded for move in DEBT_MOVES.select(db, "kind = ?", RETURNED_CHECK)}
+    return moves_of_players(db, sorted(keys), day)
 
 
 def player_on_slip(as_logged: Database, entry: str) -> str:

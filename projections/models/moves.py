@@ -15,7 +15,7 @@ from domain.booking import Booking
 from domain.calendar import FOREVER
 from domain.house.shifts import Shift
 from projections.store.database import Database
-from projections.store.read_model import Changes, ReadModel, StoredTable
+from projections.store.read_model import OF_NEW_DAYS, Changes, ReadModel, StoredTable
 
 _NEVER_COUNTED = (PLAYER, "pot:")  # patrons is kept: only it shows the cage's cash-outs
 
@@ -30,7 +30,7 @@ class MoveRow(NamedTuple):
     cents: int
 
 
-MOVES = StoredTable("moves", MoveRow, ["day", "account", "position", "flow"])
+MOVES = StoredTable("moves", MoveRow, ["day", "account", "position", "flow"], near=OF_NEW_DAYS)
 
 
 @FLOWS.derived

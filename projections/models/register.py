@@ -13,7 +13,13 @@ from domain.entries.actions import ACTIONS, opening_kinds, slip_kinds
 from domain.entries.rows import tender_of
 from domain.ids import serial_number
 from projections.store.database import Database, Record, marks
-from projections.store.read_model import Changes, ReadModel, RevisedTable, StoredTable
+from projections.store.read_model import (
+    OF_NEW_ENTRIES,
+    Changes,
+    ReadModel,
+    RevisedTable,
+    StoredTable,
+)
 
 _IRREVERSIBLE_KINDS = ("casino", "clock", "table", "close", "staff", "request", "login")
 
@@ -97,7 +103,12 @@ _NEW_POSTINGS = f"""
 """
 BOOKINGS = StoredTable("bookings", BookingRow, ["position"], ["entry"], ["posting_day", "position"])
 ENTRIES = RevisedTable(
-    "entries", EntryRow, ["entry"], ["table_name", "kind", "day", "number"], ["day", "kind"]
+    "entries",
+    EntryRow,
+    ["entry"],
+    ["table_name", "kind", "day", "number"],
+    ["day", "kind"],
+    near=OF_NEW_ENTRIES,
 ).naming_players(player=str)
 # Accounts are not merged. For one person, ask for the account of each of `books.ids_of`.
 POSTINGS = StoredTable(

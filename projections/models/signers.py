@@ -8,7 +8,7 @@ from domain import events as ev
 from domain.booking import Booking
 from domain.calendar import Period
 from projections.store.database import Database
-from projections.store.read_model import Changes, ReadModel, RevisedTable
+from projections.store.read_model import OF_NEW_ENTRIES, Changes, ReadModel, RevisedTable
 
 
 class SignerRow(NamedTuple):
@@ -23,7 +23,7 @@ class SignerRow(NamedTuple):
 
 
 SIGNED_AS = ("signed_by", "counted_by", "verified_by")
-SIGNERS = RevisedTable("signers", SignerRow, ["entry", "position"], ["day"])
+SIGNERS = RevisedTable("signers", SignerRow, ["entry", "position"], ["day"], near=OF_NEW_ENTRIES)
 
 
 def _signed(event: ev.SheetSigned, booking: Booking, changes: Changes) -> None:

@@ -50,8 +50,12 @@ PLAYER_TOTALS = TotalsTable(
     "player_totals", PlayerTotal, ["player"], ["player", "grain", "span"]
 ).naming_players(player=str)
 HAND_TOTALS = TotalsTable("hand_totals", HandTotal, ["table_name"])
+# Without the cents in its index, SQLite reads every account's rows to find one account's.
 ACCOUNT_TOTALS = TotalsTable(
-    "account_totals", AccountTotal, ["account", "flow", "late"], ["account", "grain", "span"]
+    "account_totals",
+    AccountTotal,
+    ["account", "flow", "late"],
+    ["account", "grain", "span", "cents"],
 )
 # Only a replay from the start can tell which booking first named a player.
 # `folded` is not merged, so that either of two merged ids finds the person.

@@ -6,7 +6,7 @@ from domain.accounting.accounts import FUND_PLACES
 from domain.calendar import BEGINNING, FOREVER, Period
 from domain.rules.status.balances import PlaceBalance, impossible_balance
 from domain.rules.status.rows import StatusRow, row_id
-from projections.facts.credit import breaches
+from projections.facts.credit import BREACH_LETTER, breaches
 from projections.models.days import last_day_moved
 from projections.models.totals import account_change
 from projections.status.survey import Survey
@@ -21,7 +21,7 @@ def credit_rows(survey: Survey, known_by: str) -> Iterator[StatusRow]:
     for part in survey.searched:
         for breach in breaches(survey.books, part, known_by):
             day, about = breach.posting_day, (breach.excess, breach.detail, breach.advice)
-            yield StatusRow(row_id("B", day, *breach.seen), day, None, *about)
+            yield StatusRow(row_id(BREACH_LETTER, day, *breach.seen), day, None, *about)
 
 
 def _left_standing(survey: Survey) -> Iterator[StatusRow]:

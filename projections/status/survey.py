@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache, cached_property, partial
 
-from domain.calendar import BEGINNING, Period
+from domain.calendar import Period
 from domain.house.casino import Controls
 from domain.house.staff import STAFF, staff_before
 from domain.rules.counts import Check
@@ -53,14 +53,8 @@ class Survey:
 
     @cached_property
     def searched(self) -> list[Period]:
-        """The parts of the period that can have an unfiled form, a late variance or a breach.
-
-        A period that has a first day, or that ends among the closed days, is searched whole.
-        """
-        last = self.period.last
-        if self.period.first != BEGINNING or last < self.first_open_day:
-            return [self.period]
-        return [Period(run.first, min(run.last, last)) for run in days_to_search(self.books)]
+        """The parts of the period in which a closed day can have a row."""
+        return days_to_search(self.books, self.period)
 
     @cached_property
     def open_days(self) -> list[str]:

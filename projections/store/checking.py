@@ -61,7 +61,8 @@ def background_of(db: Database, tables: Iterable[StoredTable[Any]], after: int) 
     # Each earlier version of a row that a new booking revised, such as a close that it reopened.
     revised = (
         f"position IN (SELECT since FROM {table.stored_as} WHERE ({', '.join(table.key)}) IN"
-        f" (SELECT {', '.join(table.key)} FROM {table.stored_as} WHERE until > {after}))"
+        f" (SELECT {', '.join(table.key)} FROM {table.stored_as}"
+        f" WHERE {table.near.format(after=after)} AND until > {after}))"
         for table in tables
         if isinstance(table, RevisedTable)
     )

@@ -14,6 +14,9 @@ from projections.store.database import Database, Record, Writable, marks
 
 _Row = TypeVar("_Row", bound=Record)
 PART_EVENTS = 8192  # the most of the log that is read to give the totals at a past moment
+# For `near`, where a booking changes only the rows of its own entry, or of its own gaming day.
+OF_NEW_ENTRIES = "entry IN (SELECT entry FROM bookings WHERE position > {after})"
+OF_NEW_DAYS = "day IN (SELECT day FROM bookings WHERE position > {after})"
 _MOST_VALUES_A_QUERY = 1000
 _SQL_TYPES = {
     int: "BIGINT NOT NULL",
@@ -30,6 +33,7 @@ class StoredTable(Generic[_Row]):
     moment is then read by leaving out the later rows.
 
     `touched` is a condition for the rows that bookings after position `{after}` can have changed.
+    In a large table, `near` is a wider condition that an index can serve, so old rows are not read.
     """
 
     # The columns in which merged ids are read as one person, each with how it stores an id. Such a
@@ -44,12 +48,14 @@ class StoredTable(Generic[_Row]):
         key: Sequence[str],
         *indexes: Sequence[str],
         touched: str = "position > {after}",
+        near: str = "1 = 1",
     ) -> None:
         self.name = self.stored_as = name
         self.row: Any = row
         self.columns: tuple[str, ...] = tuple(row.__annotations__)
         self.key = self.primary_key = tuple(key)
-        self.touched = touched
+        self.touched = f"{near} AND ({touched})"
+        self.near = near
         self._indexes = indexes
         if type(self) is StoredTable and "position" not in self.columns:
             raise TypeError(f"{name} needs a position column, or else to be a RevisedTable")
@@ -98,9 +104,15 @@ class RevisedTable(StoredTable[_Row]):
     bookkeeping = ("since", "until")
 
     def __init__(
-        self, name: str, row: type[_Row], key: Sequence[str], *indexes: Sequence[str]
+        self,
+        name: str,
+        row: type[_Row],
+        key: Sequence[str],
+        *indexes: Sequence[str],
+        near: str = "1 = 1",
     ) -> None:
-        super().__init__(name, row, key, *indexes, touched="since > {after} OR until > {after}")
+        touched = "since > {after} OR until > {after}"
+        super().__init__(name, row, key, *indexes, touched=touched, near=near)
         self.stored_as = f"{name}_versions"
         self.primary_key = (*key, "until")
 

@@ -9,13 +9,14 @@ from domain.accounting.flows import FLOWS
 from domain.accounting.holdings import HOLDINGS, holdings_of
 from domain.calendar import Period
 from domain.house.cages import Cage
+from domain.house.shifts import Shift
 from domain.problems import one_of, refusal
 from domain.rules.cage import ABSORBED, DROP, FEES, LATE, Held, Holding
 from domain.rules.credit import OVERPAID
 from domain.steps import parameter, words
 from projections.books import Books
-from projections.facts.cage import held_before, holdings_in
-from projections.facts.credit import breaches
+from projections.facts.cage import held_before, holdings_in, holdings_in_brief
+from projections.facts.credit import breaches_ever
 from projections.models.cages import late_counts_since
 from projections.models.days import closes_in
 from projections.models.signers import SignerRow, signers_by
@@ -80,9 +81,13 @@ def cage_report(
             continue
         span = Period(max(period.first, one.first_day), period.last)
         opening = held_before(books, one, span.first)
-        holdings = list(holdings_in(books, one, span, opening))
-        notes += _notes(books, one, span, holdings)
-        rows += _by_part(books, one, span, holdings, per) if per else _rows(one, opening, holdings)
+        holdings, not_counted = holdings_in_brief(books, one, span, opening)
+        notes += _notes(books, one, span, not_counted)
+        notes += _overpayments(books, one, period)
+        if per:
+            rows += _by_part(books, one, span, list(holdings_in(books, one, span, opening)), per)
+        else:
+            rows += _rows(one, opening, holdings)
     if per:
         rows.sort(key=lambda row: str(row["day"]))
     else:
@@ -192,11 +197,8 @@ def _sheet(rows: Sequence[_Row]) -> Iterator[Sequence[Value]]:
                 yield cage, _LINES.get(name, name.replace("_", " ")), *cells, total
 
 
-def _notes(books: Books, cage: Cage, period: Period, holdings: Sequence[Holding]) -> Iterator[str]:
+def _notes(books: Books, cage: Cage, period: Period, uncounted: Sequence[Shift]) -> Iterator[str]:
     at = "" if cage.is_main else f" at {cage.name}"
-    uncounted = [
-        *dict.fromkeys(one.shift for one in holdings if one.is_due and one.counted is None)
-    ]
     if uncounted:
         more = f" and {len(uncounted) - 1} more" if uncounted[1:] else ""
         yield f"Not wholly counted{at}: {uncounted[0]}{more}."
@@ -207,6 +209,9 @@ def _notes(books: Books, cage: Cage, period: Period, holdings: Sequence[Holding]
                 f"A count{at} for {day} came after that day had closed."
                 f" Any difference is a prior-period item on {posted}."
             )
-    for breach in breaches(books, period) if cage.is_main else ():
-        if breach.kind == OVERPAID:
+
+
+def _overpayments(books: Books, cage: Cage, period: Period) -> Iterator[str]:
+    for breach in breaches_ever(books, period) if cage.is_main else ():
+        if breach.kind == OVERPAID and breach.posting_day >= cage.first_day:
             yield f"On {breach.day}, {breach.detail}, so a true count of markers looks over."

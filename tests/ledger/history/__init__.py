@@ -1,0 +1,1 @@
+"""Commands cost no more as closed history grows, and still give the same answers."""
