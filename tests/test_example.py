@@ -15,7 +15,9 @@ def test_reports_match_the_worked_answers(example, cli, name):
     assert [{column: row[column] for column in expected[0]} for row in rows] == expected
 
 
-def test_reconcile_needs_a_person_on_the_first_day_only(example, cli):
+def test_reconcile_finds_a_short_count_on_the_first_day_and_a_silent_table_on_the_second(
+    example, cli
+):
     first = cli("reconcile", "--day", "2026-03-01", "--format", "json")
     assert first.code == 1
     assert [row for row in first.json if row["status"] != "ok"] == [
@@ -29,6 +31,9 @@ def test_reconcile_needs_a_person_on_the_first_day_only(example, cli):
             "shift": None,
         }
     ]
+    second = cli("reconcile", "--day", "2026-03-02")
+    assert (second.code, "Needs a person: 1 silent table." in second.out) == (1, True)
+    example.book([{"day": "2026-03-02", "table": "CD1", "opened": "no"}])
     assert cli("reconcile", "--day", "2026-03-02").code == 0
 
 

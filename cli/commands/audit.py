@@ -146,7 +146,7 @@ def receipt(
     output: Path,
     **proof: Any,
 ) -> None:
-    """Write proof of one hand or entry, for someone who cannot see the ledger.
+    """Write proof of one hand or entry, for an outsider.
 
     With --key, the receipt proves that the entry stood at the checkpoint, or had been reversed.
     With only --checkpoint, it proves that the entry was booked, and cannot rule out a reversal.

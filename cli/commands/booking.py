@@ -62,7 +62,7 @@ def _reading_options(function: Callable[..., None]) -> Callable[..., None]:
     "--by-denomination", is_flag=True, help="Give the count sheets a column for each chip and bill."
 )
 def template(folder: Path, form: Literal["csv", "xlsx"], by_denomination: bool) -> None:
-    """Write an empty play log, count sheets, a bank statement and a house file."""
+    """Write an empty example of each file that pitledger reads."""
     for path in Ledger.template(folder, form, cage=True, by_denomination=by_denomination):
         say(f"Wrote {path}")
 
@@ -185,7 +185,7 @@ def _tell_import(result: ImportResult) -> None:
 @click.option("--reason", metavar="TEXT", help="Why, for the record.")
 @summary_option
 def import_statement(file: Path, form: str, **options: Any) -> None:
-    """Book a bank statement, as the bank exports it to CSV or a workbook.
+    """Book a bank statement from a CSV file or a workbook.
 
     It changes no balance: report bank holds the books against it. Lines that are already booked are
     skipped, so statements may overlap.

@@ -13,7 +13,7 @@ from ledger.frontend import JOURNAL_FORMATS, REPORTS
 _OPTIONS = REPORTS["journal"].options
 
 
-@command("export", "--month 2026-03 --summary --format quickbooks --output march.csv")
+@command("export", "--month 2026-03 --format quickbooks --output march.csv")
 @scope_options
 @click.option("--summary", is_flag=True, help=_OPTIONS["summary"].help)
 @click.option("--opening", is_flag=True, help=_OPTIONS["opening"].help)

@@ -50,8 +50,14 @@ MOST_SHIFTS = 24
 SECTION = "a section of the house file's own, and not a key under [casino]"
 
 
+@cache
+def _zone_names() -> set[str]:
+    """Kept, because listing the zones opens each of some 600 files."""
+    return available_timezones() - {"localtime"}
+
+
 def _read_timezone(value: Any) -> str:
-    name, known = read_text(value), available_timezones() - {"localtime"}
+    name, known = read_text(value), _zone_names()
     if name in known:
         return name
     cause = f"cannot be '{name}'{suggestion(name, known)}"

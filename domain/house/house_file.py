@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
+from functools import cache
 from typing import Annotated, Any, TypeVar, get_args, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
@@ -86,6 +87,7 @@ def _without_strict(document: Mapping[str, Any], faults: list[Fault]) -> Mapping
     return {**document, "controls": {key: controls[key] for key in controls if key != "strict"}}
 
 
+@cache
 def _file_model() -> type[BaseModel]:
     """The casino's settings as the file lays them out: some under [casino], the rest beside it."""
     keys: dict[str, Any] = {}
@@ -98,6 +100,13 @@ def _file_model() -> type[BaseModel]:
     sections["funds"] = (dict[str, _FundKeys], {})
     sections["tables"] = (dict[str, Any], {})
     return create_model("file", __config__=closed, casino=casino, **sections)
+
+
+@cache
+def _table_model(rules_model: type[BaseModel] | None) -> type[BaseModel]:
+    """The keys that every table has, together with those of its game's rules."""
+    bases = (rules_model, _TableKeys) if rules_model else (_TableKeys,)
+    return create_model("table", __base__=bases, __cls_kwargs__={"extra": "forbid"})
 
 
 def _table(name: str, section: Any, path: _Path, faults: list[Fault]) -> Table | None:
@@ -114,13 +123,7 @@ def _table(name: str, section: Any, path: _Path, faults: list[Fault]) -> Table |
     rules_model = (
         game.rules_model if game and (is_logged or given.keys() - _TableKeys.model_fields) else None
     )
-    bases = (rules_model, _TableKeys) if rules_model else (_TableKeys,)
-    read: Any = _checked(
-        create_model("table", __base__=bases, __cls_kwargs__={"extra": "forbid"}),
-        section,
-        path,
-        faults,
-    )
+    read: Any = _checked(_table_model(rules_model), section, path, faults)
     if read is None:
         return None
     usual = {"banked": True, "fee_box": False, "jackpot": "fund" in given}

@@ -48,7 +48,8 @@ def test_a_name_that_the_ledger_lacks_is_refused(played):
 
 def test_the_tax_before_anything_was_set_up_is_unknown(played):
     lines = played.report("tax", month="2026-03", as_of=0)
-    assert [row["amount"] for row in lines] == [0, 0, 0, 0, None]
+    amounts = {row["line"]: row["amount"] for row in lines}
+    assert (amounts.pop("tax"), amounts["taxable"], set(amounts.values())) == (None, 0, {0})
 
 
 def test_a_credit_limit_needs_a_rated_player(played):

@@ -40,7 +40,7 @@ def bank_report(
     unmatched: _UnmatchedOption = False,
     bridge: _BridgeOption = False,
 ) -> Report:
-    """Match the books to the bank statement, and bridge the two balances.
+    """Match the books to the bank statement, line by line.
 
     Each state is as the period ended. Money that left the bank is negative. Older slips and lines
     are listed for as long as they are unmatched.

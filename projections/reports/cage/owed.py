@@ -45,7 +45,7 @@ def front_money_report(books: Books, period: Period) -> Report:
 
 
 def tournaments_report(books: Books, period: Period) -> Report:
-    """Show each tournament's entries, fees and prizes, and what is left in its pool.
+    """Show each tournament's entries, fees, prizes and pool.
 
     Fees are the house's revenue, and are never in the pool. The column added has what the house
     put toward prizes that the pool could not pay, which is a promotion.
@@ -91,7 +91,7 @@ def tips_report(books: Books, period: Period) -> Report:
 
 
 def chips_report(books: Books, period: Period) -> Report:
-    """Roll forward the chips that are out with patrons, which the house must redeem.
+    """Roll forward the chips that are out with patrons.
 
     Outstanding is the trial balance's Liabilities:Players and Liabilities:OtherChips together.
     Chips in jackpots and in the toke box are owed too, and have reports of their own.

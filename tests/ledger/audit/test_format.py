@@ -28,7 +28,7 @@ SOURCE = '"dealer":"D7","fingerprint":"1:ab","file":"a.csv","file_sha256":"cd","
 MIRROR = '"flow":"ante","source":"player:P1","target":"pot:T","amount":500'
 TABLE = '"game":"dynamite","has_fee_box":false,"has_jackpot":true'
 
-# The type, the stored members, and each posting as "flow source target cents".
+# The topic (less "/1"), the stored members, and each posting as "flow source target cents".
 GOLDEN = [
     ("PileCounted", '"cell":"closer","denomination":2500,"pieces":20'),
     ("EntryBooked", f'{HEADING},{SOURCE},"rebooked":true'),
@@ -57,6 +57,8 @@ GOLDEN = [
     ("PlayerFolded", f'{ROW},"player":"P1"'),
     ("CardsDealt", f'{ROW},"player":"P1","cards":"Ah 2 X"'),
     ("BoardDealt", f'{ROW},"cards":"Ah 2c Td"'),
+    ("CardBurnt", f'{ROW},"cards":"4"'),
+    ("CardBurnt", ROW),
     ("FuryTurned", f'{ROW},"cards":"2"'),
     ("CardsDiscarded", f'{ROW},"player":"P1","cards":"K"'),
     ("CardsBought", f'{MONEY},"cards":"3"', "draw player:P1 jackpot:T 500"),
@@ -78,6 +80,7 @@ GOLDEN = [
     ("PotCleared", '"amount":-9', "pot-cleared pot:T tray:T -9"),
     ("JackpotClaimed", '"winner":"P1","derived":false'),
     ("JackpotShared", '"derived":false'),
+    ("JackpotShared/2", '"winner":"P2","derived":false,"undue":["P1"]'),
     ("JackpotCovered", '"player":"P1","amount":9', "jackpot-cover tray:T jackpot:T 9"),
     ("JackpotCovered", '"player":"dealer","amount":9', "jackpot-to-house jackpot:T tray:T -9"),
     ("JackpotCarriedOver", '"balance":9'),
@@ -95,6 +98,13 @@ GOLDEN = [
     ("FindingResolved", '"id":"F"'),
     ("FindingWithdrawn", '"id":"F"'),
     ("TableCounted", '"opener":1,"closer":2,"drop":3,"fees":4,"jackpot":0'),
+    (
+        "TableCounted/2",
+        (
+            '"opener":1,"closer":2,"drop":3,"fees":4,"jackpot":0,'
+            '"fills":4,"credits":5,"win":-6,"coupons":7,"reserve":8'
+        ),
+    ),
     ("ChipsMoved", '"source":"tips","target":"cage","amount":9', "adjustment tips cage 9"),
     ("ChipsMoved", '"source":"cage","target":"jackpot:U","amount":9', "seed cage jackpot:U 9"),
     ("CountChecked", '"table":"U","check":"tray","expected":1,"counted":2'),
@@ -106,6 +116,10 @@ GOLDEN = [
         "absorbed tray:U over-short:U 9",
     ),
     ("DayTotalled", '"revenue":-9,"digest":"ab"'),
+    ("StatusAnswered", ""),
+    ("StatusAnswered", '"carried":[["2026-03-01","2026-03-02"]]'),
+    ("ClosedAutomatically", ""),
+    ("ClosedAutomatically", '"instructed_by":"Lee"'),
     ("DayClosed", '"variance_threshold":0,"open_findings":1,"accepted_variances":true'),
     ("CasinoConfigured", '"settings":{"name":"N","date_order":null}'),
     (
@@ -393,36 +407,41 @@ GOLDEN = [
 ]
 
 
+def topic(name):
+    return name if "/" in name else f"{name}/1"
+
+
 @pytest.mark.parametrize("golden", GOLDEN, ids=lambda golden: golden[0])
 def test_stored_bytes_and_postings(golden):
     name, members, *postings = golden
     stored = f"{{{members}}}".encode()
-    event = DECODERS[f"{name}/1"](stored)
-    assert (type(event).__name__, encode(event)) == (name, stored)
+    event = DECODERS[topic(name)](stored)
+    assert (type(event), encode(event)) == (ev.EVENT_TYPES[topic(name)], stored)
     assert [" ".join(map(str, astuple(move))) for move in transfers_of([event], "T")] == postings
 
 
 def test_every_type_is_pinned():
-    assert {f"{golden[0]}/1" for golden in GOLDEN} == set(ev.EVENT_TYPES)
+    assert {topic(golden[0]) for golden in GOLDEN} == set(ev.EVENT_TYPES)
 
 
 def test_the_catalogue_gives_every_type_its_fields_in_order():
     shared = dict(re.findall(r"written `(\w+)` below:\s`(.+)`", PAGE))
     listed = {
-        name: [field for word in words.split() for field in shared.get(word, word).split()]
+        topic(name): [field for word in words.split() for field in shared.get(word, word).split()]
         for name, words in re.findall(
-            r"^\| `((?:[A-Z][a-z]+){2,})` \| `?([^`|]*)", PAGE, re.MULTILINE
+            r"^\| `((?:[A-Z][a-z]+){2,}(?:/\d+)?)` \| `?([^`|]*)", PAGE, re.MULTILINE
         )
     }
     assert listed == {
-        kind.__name__: [field.name + ("" if field.required else "?") for field in fields(kind)]
-        for kind in ev.EVENT_TYPES.values()
+        name: [field.name + ("" if field.required else "?") for field in fields(kind)]
+        for name, kind in ev.EVENT_TYPES.items()
     }
 
 
 def test_the_catalogue_marks_the_types_that_take_an_approval():
-    marked = re.findall(r"(?m)^\| `(\w+)` \|.*† \|$", PAGE)
-    assert set(marked) == {kind.__name__ for kind in ev.EVENT_TYPES.values() if kind.needs_approval}
+    marked = re.findall(r"(?m)^\| `([\w/]+)` \|.*† \|$", PAGE)
+    due = {name for name, kind in ev.EVENT_TYPES.items() if kind.needs_approval}
+    assert set(map(topic, marked)) == due
 
 
 def test_the_page_shows_a_real_leaf_and_its_hash():

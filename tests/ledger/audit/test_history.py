@@ -122,7 +122,8 @@ def test_event_filters_agree_with_the_play_log(example, cli):
     assert listed(hand="01", player="P1") == antes(hand="1", player="P1")
     assert listed(first="2026-03-02", player="P2") == ["19:00:02", "19:03:02"]
     assert listed(as_of=50) == listed(as_of=50, table="CD1") == antes(table="CD1", hand="1")
-    assert cli("events", "--player", "nobody", "--format", "json").json == []
+    unknown = cli("events", "--player", "nobody", "--format", "json")
+    assert (unknown.code, unknown.out, "has no player nobody" in unknown.err) == (2, "", True)
     assert "did you mean AntePlaced?" in cli("events", "--type", "AntePlace").err
 
 

@@ -30,7 +30,10 @@ def _a_table_with_an_odd_name(set_up):
 
 
 def test_emptying_a_tray_before_retiring_it(cli):
-    assert suggested(cli("retire", "Pit 1 $(x)", *SIGNING)) == ["adjust", TRAY, "cage", "20.00"]
+    assert suggested(cli("retire", "Pit 1 $(x)", *SIGNING)) == [
+        *("adjust", TRAY, "cage", "20.00"),
+        *("--ref", "REF", "--reason", "REASON", "--approved-by", "NAME"),
+    ]
 
 
 def test_reversing_a_ref_with_an_apostrophe(cli):

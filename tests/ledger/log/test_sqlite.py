@@ -139,7 +139,7 @@ def test_a_reader_without_locks_notices_a_write_under_it(path, monkeypatch):
 
 
 def test_a_newer_format_is_refused(booked):
-    run_sql(str(booked), "UPDATE log_head SET format_version = 3")
+    run_sql(str(booked), "UPDATE log_head SET format_version = format_version + 1")
     for command in ("findings", "rebuild"):
         ran = run_cli("--db", booked, command)
         assert (ran.code, "Upgrade pitledger" in ran.err) == (2, True)
