@@ -12,7 +12,7 @@ from domain.entries.actions import ACTIONS, slip_kinds
 from domain.findings import FINDING_KINDS
 from domain.ids import DEALER, MOST_ID_CHARACTERS
 from domain.problems import not_text, refusal, suggestion
-from domain.rules.authorship import approval_words, person_words
+from domain.rules.review.authorship import approval_words, person_words
 from domain.rules.status.kinds import STATUS_KINDS, counted_kinds, summary_of, tally_of
 from domain.steps import (
     Blank,
@@ -40,7 +40,7 @@ from projections.report import Kind, Option, Value, money
 from projections.reports import REPORTS, ReportType
 
 if TYPE_CHECKING:  # loaded only when they are drawn
-    from domain.rules.keying import slip_form
+    from domain.rules.intake.keying import slip_form
     from ledger.files.keys import PrivateKey
     from ledger.formats.csv import csv_lines, rows_csv
     from ledger.formats.json import json_array, json_lines, json_text, rows_json
@@ -72,7 +72,7 @@ else:
         page_bytes="ledger.formats.page",
         page_asset="ledger.formats.page",
         share_page_parts="ledger.formats.page",
-        slip_form="domain.rules.keying",
+        slip_form="domain.rules.intake.keying",
         PrivateKey="ledger.files.keys",
         MOST_PIPED_BYTES="ledger.reading.limits",
         CountForm="projections.reports.lookup.count_form",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.rules.authorship import login_note
+from domain.rules.review.authorship import login_note
 
 JOURNAL = "ledger.commands.writing.journal"
 

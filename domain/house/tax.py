@@ -1,4 +1,4 @@
-"""The [tax] section of the house file. domain/rules/tax.py works the tax out."""
+"""The [tax] section of the house file. domain/rules/revenue/tax.py works the tax out."""
 
 from collections.abc import Sequence
 from contextlib import suppress

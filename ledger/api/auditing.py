@@ -40,7 +40,7 @@ class Auditing:
         It ends where the log did at the call. Other calls may be made on the way.
         """
         from ledger.audit.listing import list_events
-        from projections.facts.selection import Selection
+        from projections.facts.review.selection import Selection
         from projections.reports.entries.story import entry_named
 
         names = [types] if isinstance(types, str) else list(types)

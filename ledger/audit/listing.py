@@ -9,14 +9,14 @@ from domain import events as ev
 from domain.entries.actions import actions_by_event
 from domain.ids import ANONYMOUS, id_key, is_anonymous
 from domain.problems import refusal, suggestion
-from domain.rules.disclosure import players_in
+from domain.rules.review.disclosure import players_in
 from domain.steps import parameter, words
 from ledger.log.connection import Connection
 from ledger.log.log import PAGE_EVENTS, Log, StoredRow, bookings_in
 from ledger.log.spans import Span, rows_in_span, spans_of
 from projections.books import Books
-from projections.facts.authors import Authors
-from projections.facts.selection import Selection, chosen_bookings, first_heading, ids_named
+from projections.facts.review.authors import Authors
+from projections.facts.review.selection import Selection, chosen_bookings, first_heading, ids_named
 from projections.report import Value
 from projections.reports.entries.event_rows import Wanted, event_rows
 

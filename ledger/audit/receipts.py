@@ -16,7 +16,7 @@ from domain import events as ev
 from domain.booking import Booking
 from domain.ids import id_key
 from domain.problems import Damaged, refusal
-from domain.rules.disclosure import patrons_in, shown_to
+from domain.rules.review.disclosure import patrons_in, shown_to
 from domain.steps import Blank, parameter, words
 from ledger.audit.archives import row_of
 from ledger.audit.checkpoints import in_file, note_of_log, sign_log

@@ -14,11 +14,11 @@ from domain.house.staff import LOGIN
 from domain.money import dollars
 from domain.problems import Refused, refusal
 from domain.rules.counts import Check
-from domain.rules.fund_steps import known_before
-from domain.rules.hands import rule_at_table, settle_hand
+from domain.rules.intake.hands import rule_at_table, settle_hand
+from domain.rules.jackpots.fund_steps import known_before
 from projections.books import Books
-from projections.facts.checks import checks_of
-from projections.facts.day_book import DayBook
+from projections.facts.counts.checks import checks_of
+from projections.facts.counts.day_book import DayBook
 from projections.models.findings import count_open_findings
 from projections.report import Column, Report, Value
 from projections.store.database import Database

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from domain.calendar import Period, shift_day
 from ledger.nightly.memory import Memory
 from projections.books import Books
-from projections.facts.touched_days import booked_days, touched_after
+from projections.facts.days.touched_days import booked_days, touched_after
 from projections.models.days import active_days, first_open_day
 from projections.models.recent import days_of_players, first_closed_day
 from projections.reports import REPORTS

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from domain.calendar import Period, shift_day
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
 from domain.rules.status.kinds import counted_kinds, summary_of
-from domain.rules.verdict import BooksVerdict, is_due
+from domain.rules.status.verdict import BooksVerdict, is_due
 from domain.steps import parameter, words
 from ledger.audit.notes import read_note
 from ledger.commands.days.closing import close_automatically
@@ -29,7 +29,7 @@ from ledger.nightly.reports_folder import ReportsFolder
 from ledger.nightly.results import Night, NightDay
 from ledger.results import Outcome
 from ledger.session import Session
-from projections.facts.checks import day_checks
+from projections.facts.counts.checks import day_checks
 from projections.models.days import first_open_day, last_position_before, open_days
 from projections.report import Value
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from domain.calendar import Period
 from domain.problems import refusal
-from domain.rules.exceptions import HOUSE_KINDS
+from domain.rules.review.exceptions import HOUSE_KINDS
 from domain.steps import parameter, words
 from ledger.log.log import bookings_in
 from ledger.log.tree import stored_root

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from domain.house.funds import Fund
 from domain.house.shifts import Shift
 from domain.rules.counts import Check
-from domain.rules.jackpots import Balance
+from domain.rules.jackpots.paying import Balance
 
 _SHORTAGES = (5_00, 25_00)
 

@@ -12,15 +12,15 @@ from domain.house.funds import Fund
 from domain.house.house import House, Table
 from domain.problems import refusal
 from domain.rules.bank.records import BankSlip, days_covered
-from domain.rules.jackpots import Balance
+from domain.rules.jackpots.paying import Balance
 from domain.steps import parameter, words
 from ledger.simulation.games import ROUNDS
 from ledger.simulation.round import STYLES
 from ledger.simulation.schedule import HANDS_A_DAY
 from projections.books import Books
 from projections.facts.bank import bank_facts, standing_statements
-from projections.facts.cage import held_before
-from projections.facts.day_book import DayBook
+from projections.facts.counts.cages import held_before
+from projections.facts.counts.day_book import DayBook
 from projections.models.days import first_open_day
 from projections.models.jackpots import balance_at
 from projections.models.numbering import highest_marker_number, highest_number, last_day_played

@@ -26,7 +26,7 @@ from ledger.warehouse.rows import Batch, day_rows, log_rows, present_rows
 from ledger.warehouse.schema import OF_EACH_DAY, OF_THE_PRESENT, Day
 from ledger.warehouse.tracking import PropertyRecorder, recording
 from projections.books import Books
-from projections.facts.touched_days import booked_days, touched_after
+from projections.facts.days.touched_days import booked_days, touched_after
 from projections.models import layout
 from projections.models.days import active_days, first_open_day
 

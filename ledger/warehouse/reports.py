@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from domain.accounting.general_ledger import Account, chart_account, chart_order
 from domain.calendar import BEGINNING, Period, shift_day
 from domain.money import percent
-from domain.rules.gross_revenue import Earnings
+from domain.rules.revenue.gross_revenue import Earnings
 from domain.rules.status.kinds import counted_kinds
 from domain.rules.status.rows import days_of_id
 from domain.rules.status.silence import silent_days
-from domain.rules.verdict import verdict_on
+from domain.rules.status.verdict import verdict_on
 from domain.steps import Blank, step, words
 from ledger.formats.command_line import as_typed
 from ledger.warehouse.engines import Answer

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from domain.accounting.general_ledger import debits
 from domain.booking import Booking
 from domain.calendar import BEGINNING, Period
-from domain.rules.gross_revenue import Earnings, added
+from domain.rules.revenue.gross_revenue import Earnings, added
 from domain.rules.status.rows import days_of_id
 from ledger.formats.command_line import typed_report
 from ledger.log.log import StoredRow, whole_bookings_in
 from ledger.warehouse import schema
 from ledger.warehouse.schema import Day, WarehouseRow
 from projections.books import Books
-from projections.facts.earnings import PeriodEarnings
+from projections.facts.revenue.earnings import PeriodEarnings
 from projections.models.daily_totals import before, last_day_of
 from projections.models.patrons import people_by_alias
 from projections.models.recent import late_postings_from

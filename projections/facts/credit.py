@@ -20,7 +20,7 @@ from domain.rules.credit import (
     since_settled,
 )
 from projections.books import Books
-from projections.facts.closed_days import days_to_search
+from projections.facts.days.closed_days import days_to_search
 from projections.models import markers
 from projections.models.acceptances import days_accepted
 from projections.models.cages import legs_of, totals_of_place

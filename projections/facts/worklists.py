@@ -7,11 +7,11 @@ from domain.calendar import Period
 from domain.house.casino import Controls
 from domain.problems import refusal
 from domain.rules import worklists as rules
-from domain.rules.awards import PlayerAward
+from domain.rules.jackpots.awards import PlayerAward
 from domain.rules.worklists import CASH, PAYOUTS, W2G, CashWorklist, Form, LookAlikes
 from domain.steps import step, words
 from projections.books import Books
-from projections.facts.awards import player_awards
+from projections.facts.jackpots.awards import player_awards
 from projections.models.cages import cash_totals
 from projections.models.house import controls_by_position
 from projections.models.jackpots import entries_with_awards

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from domain import events as ev
 from domain.booking import since_last_reversal
-from domain.rules.denominations import denomination_name, in_stacks
+from domain.rules.intake.denominations import denomination_name, in_stacks
 from projections.investigation.scene import Scene, Spot
 
 

@@ -10,7 +10,7 @@ from domain.money import dollars
 from domain.rules.counts import Check
 from domain.steps import Blank, NextStep, signed, step, words
 from projections.books import Books
-from projections.facts.checks import day_checks
+from projections.facts.counts.checks import day_checks
 from projections.investigation.counts import count_leads
 from projections.investigation.funds import fund_leads
 from projections.investigation.hands import hand_leads

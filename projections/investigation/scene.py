@@ -18,8 +18,8 @@ from domain.ids import id_key
 from domain.money import dollars
 from domain.rules.counts import SHEET_FIGURES, Check
 from projections.books import Books
-from projections.facts.checks import checks_of
-from projections.facts.day_book import DayBook, restated
+from projections.facts.counts.checks import checks_of
+from projections.facts.counts.day_book import DayBook, restated
 from projections.models.clues import counted_days_around, has_late_count_since, slips_in
 from projections.models.days import first_open_day
 

@@ -12,10 +12,10 @@ from domain.calendar import Period
 from domain.games.ruling import Claim
 from domain.house.house import House
 from domain.play_order import AFTER_ALL_PLAY, count_order, day_of
-from domain.rules import fund_steps
-from domain.rules.fund_steps import FundStep
-from domain.rules.jackpots import WRONG_PAYOUT, Award, Balance, BookedClaim, Settlement
-from domain.rules.roll_forward import PlayPosting
+from domain.rules.jackpots import fund_steps
+from domain.rules.jackpots.fund_steps import FundStep
+from domain.rules.jackpots.paying import WRONG_PAYOUT, Award, Balance, BookedClaim, Settlement
+from domain.rules.jackpots.roll_forward import PlayPosting
 from projections.models.days import COUNTS, CountRow
 from projections.models.findings import StoredFinding, findings_where
 from projections.models.register import BOOKINGS, ENTRIES, POSTINGS

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from domain.rules.authorship import person_words
+from domain.rules.review.authorship import person_words
 from domain.rules.status.control_changes import LoosenedControl, control_changes
 from domain.rules.status.rows import StatusRow
-from projections.facts.authors import Authors
+from projections.facts.review.authors import Authors
 from projections.models.house import loosenings_in
 from projections.status.survey import Survey
 

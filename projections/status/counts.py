@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from domain.rules.late_counts import late_variances_of
 from domain.rules.status.rows import StatusRow
-from projections.facts.late_counts import closed_days_reached
+from projections.facts.counts.late_counts import closed_days_reached
 from projections.status.survey import Survey
 
 

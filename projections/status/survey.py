@@ -9,11 +9,11 @@ from domain.house.staff import STAFF, staff_before
 from domain.rules.counts import Check
 from domain.rules.status.day_checks import OpenDay
 from projections.books import Books
-from projections.facts.checks import checks_of, day_checks
-from projections.facts.closed_days import days_to_search
-from projections.facts.day_book import DayBook
-from projections.facts.stray_days import runs_of_days
-from projections.facts.table_days import table_days
+from projections.facts.counts.checks import checks_of, day_checks
+from projections.facts.counts.day_book import DayBook
+from projections.facts.counts.table_days import table_days
+from projections.facts.days.closed_days import days_to_search
+from projections.facts.days.stray_days import runs_of_days
 from projections.models.acceptances import acceptances_in
 from projections.models.days import active_days, first_open_day
 

@@ -18,7 +18,7 @@ from domain.money import dollars
 from domain.problems import refusal
 from domain.rules.corrections.accounts import Names, account_named, kind_of, table_of
 from domain.rules.corrections.reversing import reversal_step
-from domain.rules.funds import as_seed, refuse_if_in_a_fund
+from domain.rules.jackpots.funds import as_seed, refuse_if_in_a_fund
 from domain.signoff import storable
 from domain.steps import parameter, step, words
 

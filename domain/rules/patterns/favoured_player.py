@@ -1,6 +1,6 @@
 """`favoured-player`: a dealer's overpayments go to one player more often than chance allows.
 
-The test itself is in domain/rules/favouring.py, which `report dealers` uses too.
+The test itself is in domain/rules/review/favouring.py, which `report dealers` uses too.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from domain.calendar import Period
 from domain.ids import is_anonymous
-from domain.rules.favouring import Overpayment, Pair, SeatCount, weigh_pairs
 from domain.rules.patterns.sightings import (
     Clue,
     Sighting,
@@ -19,6 +18,7 @@ from domain.rules.patterns.sightings import (
     one_time_in,
     window_to,
 )
+from domain.rules.review.favouring import Overpayment, Pair, SeatCount, weigh_pairs
 
 FEWEST_OVERPAYMENTS = 3  # the test is made again and again, so two would cry wolf
 

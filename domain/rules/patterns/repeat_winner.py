@@ -8,7 +8,6 @@ from typing import NamedTuple
 from domain.calendar import Period
 from domain.house.casino import Controls
 from domain.ids import is_anonymous
-from domain.rules.chance import chance_of_at_least
 from domain.rules.patterns.sightings import (
     Clue,
     Sighting,
@@ -19,6 +18,7 @@ from domain.rules.patterns.sightings import (
     total_of,
     window_to,
 )
+from domain.rules.review.chance import chance_of_at_least
 
 FEWEST_WINS = 3
 _JUST_UNDER_PERCENT = 90  # of the threshold, or more

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from domain.calendar import Period
-from domain.rules.chance import chance_of_at_least
 from domain.rules.patterns.sightings import (
     Clue,
     Sighting,
@@ -17,6 +16,7 @@ from domain.rules.patterns.sightings import (
     one_time_in,
     total_of,
 )
+from domain.rules.review.chance import chance_of_at_least
 
 FEWEST_SHORTAGES = 8  # fewer can never be unlikely enough
 _MOST_CHANCE = 0.005

@@ -5,7 +5,6 @@ from datetime import timedelta
 
 from domain.accounting.holdings import IN_CASH
 from domain.calendar import Period, shift_day
-from domain.rules.chance import chance_of_at_least
 from domain.rules.patterns.patrons import Patron, PatronSlip, Room
 from domain.rules.patterns.sightings import (
     Sighting,
@@ -15,6 +14,7 @@ from domain.rules.patterns.sightings import (
     one_time_in,
     total_of,
 )
+from domain.rules.review.chance import chance_of_at_least
 
 # From what percent of the threshold a day is just under it, and the chance that an honest day of
 # large cash lands there.

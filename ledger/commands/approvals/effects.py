@@ -9,8 +9,8 @@ from domain.booking import Booking
 from domain.ids import id_key
 from domain.money import dollars
 from domain.rules.counts import Check, marked_unchecked
-from domain.rules.exceptions import departures
-from domain.rules.verdict import counts_in_words
+from domain.rules.review.exceptions import departures
+from domain.rules.status.verdict import counts_in_words
 from ledger.commands.writing.journal import Journal
 from projections.models.corrections import finding_with_id
 

@@ -8,7 +8,6 @@ from domain.calendar import BEGINNING, Period, shift_day, utc_text
 from domain.ids import entry_id
 from domain.money import dollars
 from domain.rules.accepting import acceptance_told
-from domain.rules.authorship import approval_words
 from domain.rules.closing import (
     CloseWanted,
     DayToSign,
@@ -20,6 +19,7 @@ from domain.rules.closing import (
     require_same_approver,
     rows_to_accept,
 )
+from domain.rules.review.authorship import approval_words
 from domain.signoff import Signoff, sign_off
 from ledger.commands.days.accepting import accept as accept_rows
 from ledger.commands.days.accepting import book_acceptance

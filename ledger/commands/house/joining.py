@@ -2,7 +2,7 @@
 
 from domain import events as ev
 from domain.booking import as_posted, since_last_reversal
-from domain.rules.funds import brought_on_other_days, joining_entry, moved_to_fund
+from domain.rules.jackpots.funds import brought_on_other_days, joining_entry, moved_to_fund
 from domain.signoff import Signoff
 from ledger.commands.writing.writer import Writer
 from projections.models.funds import play_from

@@ -13,10 +13,10 @@ from domain.entries.entries import SIGNERS, Count, Entry, Hand, Slip, Source, fi
 from domain.entries.rows import dealer_of, events_of, slip_event
 from domain.ids import id_key
 from domain.problems import Problem, Refused
-from domain.rules.hands import RuledHand, rule_at_table
 from domain.rules.intake.answers import Duplicate, ToBook
 from domain.rules.intake.counts import count_events, decide_count
 from domain.rules.intake.files import decide_line, decide_refused_file, decide_refused_line
+from domain.rules.intake.hands import RuledHand, rule_at_table
 from domain.rules.intake.play import decide_play
 from domain.rules.intake.privacy import refuse_private_numbers
 from domain.rules.late_counts import described
@@ -30,7 +30,7 @@ from ledger.commands.importing.stray_days import StrayDays
 from ledger.commands.writing.writer import Writer
 from ledger.reading import Read, Rejected
 from ledger.results import ImportResult
-from projections.facts.late_counts import late_variances
+from projections.facts.counts.late_counts import late_variances
 from projections.models.register import Registered, Subject
 
 _FROM_ANOTHER_FILE = (

@@ -6,8 +6,8 @@ from dataclasses import replace
 from domain.entries.entries import Source
 from domain.house.house import House
 from domain.problems import Problem, Refused, one_of, refusal
-from domain.rules.denominations import LOOSE_COIN, denomination_name
-from domain.rules.keying import denominations_of, keyed_cell
+from domain.rules.intake.denominations import LOOSE_COIN, denomination_name
+from domain.rules.intake.keying import denominations_of, keyed_cell
 from ledger.commands.importing.importing import Importer
 from ledger.commands.importing.intake import Intake
 from ledger.commands.writing.writer import open_writer

@@ -7,7 +7,7 @@ from domain.entries.entries import Entry, Hand
 from domain.entries.identity import identify
 from domain.house.house import House
 from domain.problems import Refused
-from domain.rules.hands import RuledHand, rule_at_table
+from domain.rules.intake.hands import RuledHand, rule_at_table
 
 
 class Prepared(NamedTuple):

@@ -7,7 +7,7 @@ from domain.entries.entries import Entry, first_line
 from domain.rules.status.stray_dates import FAR_DAYS
 from domain.steps import step, words
 from ledger.commands.writing.writer import Writer
-from projections.facts.stray_days import runs_of_days
+from projections.facts.days.stray_days import runs_of_days
 from projections.models.register import Subject, had_entries_between
 
 _LONG_AGO_YEARS = 5

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from domain import events as ev
 from domain.ids import serial_number
-from domain.rules.gaps import HAND_GAP, NumberedHand, gaps_before
-from domain.rules.hands import raise_findings
+from domain.rules.intake.gaps import HAND_GAP, NumberedHand, gaps_before
+from domain.rules.intake.hands import raise_findings
 from ledger.commands.writing.journal import Journal
 from projections.models.findings import findings_at
 from projections.models.register import Subject, numbered_hands_around, subject_of

@@ -1,7 +1,7 @@
 """Keeping every jackpot award right, whatever order the hands arrive in.
 
 Whoever books something that moves a fund tells `Jackpots.booked`. The claims after that place in
-play order are then in doubt, and are settled again by the rules in domain/rules/jackpots.py.
+play order are then in doubt, and are settled again by the rules in domain/rules/jackpots/paying.py.
 Only a hand whose award changes is amended.
 """
 
@@ -12,12 +12,12 @@ from typing import NamedTuple
 from domain import events as ev
 from domain.booking import Booking
 from domain.play_order import AFTER_ALL_PLAY, instant_of, play_order
-from domain.rules import fund_steps, funds
-from domain.rules.hands import RuledHand, raise_findings, settle_hand
-from domain.rules.jackpots import Balance, BookedClaim, restate, settle_slip
+from domain.rules.intake.hands import RuledHand, raise_findings, settle_hand
+from domain.rules.jackpots import fund_steps, funds
+from domain.rules.jackpots.paying import Balance, BookedClaim, restate, settle_slip
 from ledger.commands.writing.journal import Journal
 from ledger.commands.writing.meters import Meter
-from projections.facts.funds import seed_in
+from projections.facts.jackpots.funds import seed_in
 from projections.models.findings import StoredFinding
 from projections.models.jackpots import booked_claims, claims_between, payout_findings
 from projections.models.register import Subject, look_up

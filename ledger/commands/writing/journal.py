@@ -12,7 +12,7 @@ from domain.booking import Booking, Draft
 from domain.calendar import utc_text
 from domain.house.cages import Cage
 from domain.house.house import House
-from domain.rules.authorship import login_note
+from domain.rules.review.authorship import login_note
 from domain.signoff import UNSIGNED, Signoff
 from ledger.commands.writing.clock import Clock
 from ledger.log.connection import Connection, Head

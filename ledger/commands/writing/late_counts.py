@@ -10,7 +10,7 @@ from domain.rules.late_counts import late_over_short
 from ledger.commands.writing.journal import Journal
 from ledger.commands.writing.takings import CountedTables
 from projections.books import Books
-from projections.facts.day_book import DayBook, restated
+from projections.facts.counts.day_book import DayBook, restated
 from projections.models.days import first_open_day
 
 

@@ -7,8 +7,8 @@ after the others', the rest of that day's steps are read once, and added up in m
 from bisect import bisect_left, bisect_right
 
 from domain.play_order import AFTER_ALL_PLAY, count_order, day_of
-from domain.rules.fund_steps import FundStep
-from domain.rules.jackpots import Balance
+from domain.rules.jackpots.fund_steps import FundStep
+from domain.rules.jackpots.paying import Balance
 from ledger.commands.writing.journal import Journal
 from projections.models.jackpots import balance_now, change_between, last_step, steps_between
 

@@ -16,15 +16,15 @@ from domain.house.house import House, Table
 from domain.house.shifts import Shift
 from domain.ids import entry_id, id_key
 from domain.rules.counts import Check, checks_of_places
-from domain.rules.funds import fund_checks, fund_takings
-from domain.rules.jackpots import Balance
+from domain.rules.jackpots.funds import fund_checks, fund_takings
+from domain.rules.jackpots.paying import Balance
 from domain.rules.takings import UnratedPlay, takings_to_post
 from ledger.commands.writing.jackpots import Jackpots
 from ledger.commands.writing.journal import Journal
 from projections.books import Books
-from projections.facts.checks import table_facts
-from projections.facts.day_book import DayBook, restated
-from projections.facts.fund_checks import fund_facts
+from projections.facts.counts.checks import table_facts
+from projections.facts.counts.day_book import DayBook, restated
+from projections.facts.counts.fund_checks import fund_facts
 from projections.models.counts import next_counted_day
 from projections.models.register import Subject
 

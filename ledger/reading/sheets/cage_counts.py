@@ -15,7 +15,7 @@ from domain.entries.columns import (
 from domain.entries.entries import CageCount
 from domain.ids import id_key
 from domain.problems import refusal
-from domain.rules.slips import counted_cage, counted_holdings
+from domain.rules.intake.slips import counted_cage, counted_holdings
 from ledger.reading.cells import excerpt
 from ledger.reading.layout import Layout
 from ledger.reading.sheets.count_rows import CountSheetReader, signers_in

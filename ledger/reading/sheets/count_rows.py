@@ -13,8 +13,8 @@ from domain.counts import NOT_OPENED
 from domain.entries.columns import COUNT_SIGNERS
 from domain.entries.entries import CageCount, Count, Pile
 from domain.problems import Problem, Refused, refusal
-from domain.rules.count_days import gaming_day_of_count
-from domain.rules.denominations import denomination_name, itemise
+from domain.rules.intake.count_days import gaming_day_of_count
+from domain.rules.intake.denominations import denomination_name, itemise
 from ledger.reading.cells import RawRows
 from ledger.reading.sheets.sheet import Read, Rejected, Sheet, SheetReader, Values
 from ledger.reading.values.times import split_time_of_day

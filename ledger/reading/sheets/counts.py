@@ -20,7 +20,7 @@ from domain.entries.columns import (
 from domain.entries.entries import Count
 from domain.ids import id_key
 from domain.problems import refusal
-from domain.rules.funds import cells_to_keep
+from domain.rules.jackpots.funds import cells_to_keep
 from ledger.reading.cells import excerpt
 from ledger.reading.layout import Layout
 from ledger.reading.sheets.count_rows import CountSheetReader, signers_in

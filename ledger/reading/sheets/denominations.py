@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import zip_longest
 
 from domain.problems import Refused, refusal
-from domain.rules.denominations import LOOSE_COIN
+from domain.rules.intake.denominations import LOOSE_COIN
 from domain.spelling import name_key
 from ledger.reading.cells import excerpt
 from ledger.reading.layout import Part

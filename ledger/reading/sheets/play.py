@@ -18,7 +18,7 @@ from domain.entries.entries import Hand, Row, Slip
 from domain.entries.identity import content_details
 from domain.ids import DEALER, id_key, label_key, serial_number
 from domain.problems import Refused, refusal
-from domain.rules.slips import WrittenSlip, slip_details
+from domain.rules.intake.slips import WrittenSlip, slip_details
 from domain.spelling import plain_ref
 from ledger.reading.cells import Memo, RawRows, Unended, read_note
 from ledger.reading.layout import Layout

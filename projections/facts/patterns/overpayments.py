@@ -5,12 +5,12 @@ from functools import partial
 
 from domain.findings import FINDING_KINDS
 from domain.ids import DEALER
-from domain.rules.dealers import dealer_key
-from domain.rules.favouring import Overpayment
 from domain.rules.patterns.favoured_player import OverpaidHand, favoured_players
 from domain.rules.patterns.sightings import Clue, Sighting
-from projections.facts.dealing import seats
+from domain.rules.review.dealers import dealer_key
+from domain.rules.review.favouring import Overpayment
 from projections.facts.patterns.search import Search
+from projections.facts.review.dealing import seats
 from projections.models.evidence import overpaid_hands
 
 

@@ -7,9 +7,9 @@ from domain.accounting.accounts import places
 from domain.accounting.flows import DROP, FILLS, MARKERS, WIN, flows_of
 from domain.calendar import Period, shift_day
 from domain.house.house import Table
-from domain.rules.hold import base_hold, base_periods
 from domain.rules.patterns.odd_count import CountedDay, CountedTable, hold_adrift, odd_day
 from domain.rules.patterns.sightings import Clue, Sighting, window_to
+from domain.rules.revenue.hold import base_hold, base_periods
 from projections.facts.patterns.search import Search, each_day
 from projections.models import evidence
 from projections.models.days import days_with_entries

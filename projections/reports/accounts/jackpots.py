@@ -10,11 +10,11 @@ from domain.booking import as_posted
 from domain.calendar import BEGINNING, Period
 from domain.house.funds import Fund
 from domain.money import dollars
-from domain.rules import roll_forward as rules
-from domain.rules.jackpots import Balance
+from domain.rules.jackpots import roll_forward as rules
+from domain.rules.jackpots.paying import Balance
 from projections.books import Books
-from projections.facts.authors import Authors
-from projections.facts.funds import seed_on
+from projections.facts.jackpots.funds import seed_on
+from projections.facts.review.authors import Authors
 from projections.models.daily_totals import before, totals_by_day
 from projections.models.days import closes_in
 from projections.models.jackpots import entries_moving_funds, entries_with_awards, play_postings

@@ -20,7 +20,7 @@ from domain.events import FundClaimed
 from domain.problems import refusal
 from domain.steps import joined, parameter, step, words
 from projections.books import Books
-from projections.facts.named import known_player
+from projections.facts.review.named import known_player
 from projections.models.daily_totals import after_openings, before
 from projections.models.jackpots import entries_with_awards
 from projections.models.statements import Posting, postings_to

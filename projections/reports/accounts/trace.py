@@ -18,9 +18,9 @@ from domain.problems import Damaged, Problem, refusal, suggestion
 from domain.rules.takings import win_in_words
 from domain.steps import step, words
 from projections.books import Books, Reader
-from projections.facts.authors import Authors
-from projections.facts.day_book import DayBook
-from projections.facts.table_days import table_days
+from projections.facts.counts.day_book import DayBook
+from projections.facts.counts.table_days import table_days
+from projections.facts.review.authors import Authors
 from projections.models.counts import slips_at_tray
 from projections.models.daily_totals import after_openings
 from projections.models.tracing import bookings_that_may_move, flows_posted, late_entry_before

@@ -11,8 +11,8 @@ from domain.counts import count_versions
 from domain.ids import entry_id, id_key
 from domain.money import dollars
 from domain.rules.counts import SHEET_FIGURES
-from domain.rules.exceptions import ANSWERS, BROUGHT_BY_FILES, figures_moved
 from domain.rules.patterns.kinds import names_patron_pattern
+from domain.rules.review.exceptions import ANSWERS, BROUGHT_BY_FILES, figures_moved
 from domain.steps import step
 from projections.books import Books
 from projections.models.review import entries_posted_on, later_posting_days

@@ -15,7 +15,7 @@ from domain.rules.counts import Check
 from domain.rules.takings import figures_of
 from domain.steps import Blank, step, words
 from projections.books import Books
-from projections.facts.late_counts import closed_days_reached
+from projections.facts.counts.late_counts import closed_days_reached
 from projections.models.counts import counts_of_day
 from projections.models.daily_totals import totals_over
 from projections.report import Column, Report, Value, money, tabulate

@@ -11,7 +11,7 @@ from domain.calendar import Period
 from domain.findings import FINDING_KINDS
 from domain.money import dollars, dollars_or_text
 from projections.books import Books
-from projections.facts.signed import as_signed
+from projections.facts.revenue.signed import as_signed
 from projections.models.findings import StoredFinding
 from projections.report import Column, Report, tabulate
 from projections.reports.entries.hand_story import HandStory

@@ -13,11 +13,11 @@ from domain.house.funds import Fund
 from domain.house.house import Table
 from domain.ids import DEALER
 from domain.money import dollars
-from domain.rules.fund_steps import is_claim_order
+from domain.rules.jackpots.fund_steps import is_claim_order
 from domain.steps import step as next_step
 from domain.steps import words
 from projections.books import Books
-from projections.facts.signed import as_signed
+from projections.facts.revenue.signed import as_signed
 from projections.models.jackpots import HandAward, balance_at, count_steps, hand_awards, meter_steps
 from projections.report import Column, Report, money, tabulate
 

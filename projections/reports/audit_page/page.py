@@ -14,11 +14,11 @@ from domain.calendar import BEGINNING, FOREVER, Period
 from domain.house.casino import Casino
 from domain.money import dollars
 from domain.rules.status.kinds import counted_kinds
-from domain.rules.verdict import BooksVerdict, verdict_on
+from domain.rules.status.verdict import BooksVerdict, verdict_on
 from domain.steps import step, words
 from projections.books import Books
-from projections.facts.authors import Authors
-from projections.facts.earnings import PeriodEarnings
+from projections.facts.revenue.earnings import PeriodEarnings
+from projections.facts.review.authors import Authors
 from projections.models.days import active_days, closes_in
 from projections.models.house import tables_in
 from projections.models.moments import time_of

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from domain.calendar import BEGINNING, Period, shift_day
 from domain.house.house import Table
 from domain.money import dollars
-from domain.rules.gross_revenue import Earnings, added
-from projections.facts.earnings import PeriodEarnings, TableEarnings
+from domain.rules.revenue.gross_revenue import Earnings, added
+from projections.facts.revenue.earnings import PeriodEarnings, TableEarnings
 from projections.models.totals import hands_by_table
 from projections.report import Report
 from projections.reports.audit_page.lists import with_idle_days

@@ -15,7 +15,7 @@ from domain.rules.cage import ABSORBED, DROP, FEES, LATE, Held, Holding
 from domain.rules.credit import OVERPAID
 from domain.steps import parameter, words
 from projections.books import Books
-from projections.facts.cage import held_before, holdings_in, holdings_in_brief
+from projections.facts.counts.cages import held_before, holdings_in, holdings_in_brief
 from projections.facts.credit import breaches_ever
 from projections.models.cages import late_counts_since
 from projections.models.days import closes_in

@@ -2,7 +2,7 @@
 
 from domain.calendar import Period
 from domain.money import dollars
-from domain.rules.awards import PlayerAward
+from domain.rules.jackpots.awards import PlayerAward
 from domain.rules.worklists import tax_to_withhold
 from projections.books import Books
 from projections.facts.worklists import controls_on, large_payouts, w2g_wins

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from domain.calendar import Period
 from domain.steps import step, words
 from projections.books import Books
-from projections.facts.authors import Authors
-from projections.facts.checks import day_checks
+from projections.facts.counts.checks import day_checks
+from projections.facts.review.authors import Authors
 from projections.models.days import active_days, closed_days, closes_in, first_open_day
 from projections.models.findings import count_open_findings
 from projections.report import Column, Report, Value, tabulate

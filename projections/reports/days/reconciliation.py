@@ -9,12 +9,12 @@ from domain.rules.counts import Check
 from domain.rules.status.day_checks import check_id
 from domain.rules.status.kinds import counted_kinds
 from domain.rules.status.rows import StatusRow
-from domain.rules.verdict import BooksVerdict, counts_in_words, verdict_on
+from domain.rules.status.verdict import BooksVerdict, counts_in_words, verdict_on
 from domain.steps import step, words
 from projections.books import Books
-from projections.facts.authors import Authors
-from projections.facts.day_book import DayBook
-from projections.facts.pending_awards import pending_awards
+from projections.facts.counts.day_book import DayBook
+from projections.facts.counts.pending_awards import pending_awards
+from projections.facts.review.authors import Authors
 from projections.models.acceptances import acceptances_in
 from projections.models.days import Close, closes_in, open_findings_in
 from projections.report import Column, Report, Value, money, tabulate

@@ -2,7 +2,7 @@
 
 from domain.rules.status.kinds import counted_kinds
 from domain.rules.status.rows import next_step
-from domain.rules.verdict import verdict_on
+from domain.rules.status.verdict import verdict_on
 from domain.steps import joined, words
 from projections.models.days import days_with_entries
 from projections.report import Column, Report, money, tabulate

@@ -4,9 +4,9 @@ from domain.calendar import Period
 from domain.ids import id_key
 from domain.rules.patterns.sightings import grouped
 from projections.books import Books
-from projections.facts.checks import day_checks
+from projections.facts.counts.checks import day_checks
 from projections.facts.patterns.shifts import ShiftRoster, counted_shifts
-from projections.facts.signed import as_signed
+from projections.facts.revenue.signed import as_signed
 from projections.models.days import days_with_entries
 from projections.report import Column, Report, money, tabulate
 

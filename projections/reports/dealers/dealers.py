@@ -11,11 +11,11 @@ from typing import Annotated
 
 from domain.calendar import Period
 from domain.money import dollars, percent
-from domain.rules.dealers import NOT_LOGGED, DealerRecord, dealer_records
-from domain.rules.favouring import FALSE_ALARM_RATE, Overpayment, Pair, PairTest, weigh_pairs
+from domain.rules.review.dealers import NOT_LOGGED, DealerRecord, dealer_records
+from domain.rules.review.favouring import FALSE_ALARM_RATE, Overpayment, Pair, PairTest, weigh_pairs
 from projections.books import Books
-from projections.facts.dealing import hands_dealt, mistakes, seats, shifts_out
-from projections.facts.signed import as_signed
+from projections.facts.revenue.signed import as_signed
+from projections.facts.review.dealing import hands_dealt, mistakes, seats, shifts_out
 from projections.report import Column, Option, Report, Value, money, tabulate
 
 _SMALLEST_P_VALUE = 1e-99

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field, replace
 from decimal import Decimal
 from typing import Literal
 
-from domain.rules.authorship import Approval
-from projections.facts.authors import Authors
+from domain.rules.review.authorship import Approval
+from projections.facts.review.authors import Authors
 from projections.report import Column, Report, Value, money
 
 

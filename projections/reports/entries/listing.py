@@ -2,9 +2,9 @@
 
 from domain.calendar import Period
 from domain.problems import one_of
-from domain.rules.authorship import Authorship
+from domain.rules.review.authorship import Authorship
 from projections.books import Books
-from projections.facts.authors import Authors
+from projections.facts.review.authors import Authors
 from projections.models.authors import names_on_entries
 from projections.models.register import entry_kinds
 from projections.models.review import entries_in

@@ -11,11 +11,11 @@ from domain.entries.rows import player_of
 from domain.ids import id_key, label_key
 from domain.money import dollars, dollars_or_text
 from domain.problems import refusal
-from domain.rules.denominations import denomination_name
-from domain.rules.jackpots import given_by
+from domain.rules.intake.denominations import denomination_name
+from domain.rules.jackpots.paying import given_by
 from domain.steps import Blank, step, words
 from projections.books import Books
-from projections.facts.authors import Authors
+from projections.facts.review.authors import Authors
 from projections.reports.entries.event_rows import in_words
 from projections.reports.entries.hand_story import (
     Chapter,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from domain.calendar import FOREVER
 from domain.counts import NOT_OPENED
-from domain.rules.keying import CountPlace, count_form
+from domain.rules.intake.keying import CountPlace, count_form
 from projections.books import Books
 from projections.models.counts import counts_of_day
 

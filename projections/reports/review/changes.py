@@ -15,7 +15,12 @@ from domain.calendar import BEGINNING, Period
 from domain.entries.entries import COUNT_CELLS
 from domain.ids import id_key
 from domain.money import dollars
-from domain.rules.exceptions import HOUSE_KINDS, departures, figures_moved, setting_differences
+from domain.rules.review.exceptions import (
+    HOUSE_KINDS,
+    departures,
+    figures_moved,
+    setting_differences,
+)
 from domain.steps import step, words
 from projections.books import Books
 from projections.models import review

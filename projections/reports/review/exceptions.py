@@ -1,4 +1,4 @@
-"""The exception report. domain/rules/exceptions.py says what an exception is."""
+"""The exception report. domain/rules/review/exceptions.py says what an exception is."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,14 +10,14 @@ from domain.booking import Booking, History, as_posted, first_position, unposted
 from domain.calendar import BEGINNING, Period
 from domain.house.staff import STAFF
 from domain.ids import entry_id, id_key
-from domain.rules.exceptions import UNUSUAL_KINDS, Departure, bears_on, departures, reposting
 from domain.rules.late_counts import described
+from domain.rules.review.exceptions import UNUSUAL_KINDS, Departure, bears_on, departures, reposting
 from domain.steps import parameter, words
 from projections.books import Books
-from projections.facts.authors import Authors
+from projections.facts.counts.late_counts import late_variances
 from projections.facts.credit import breaches
-from projections.facts.late_counts import late_variances
-from projections.facts.slip_gaps import slip_gaps
+from projections.facts.days.slip_gaps import slip_gaps
+from projections.facts.review.authors import Authors
 from projections.models.daily_totals import after_openings
 from projections.models.floor_entries import day_played_in
 from projections.models.review import approves_a_recovery, later_posting_days, possible_exceptions

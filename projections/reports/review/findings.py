@@ -11,7 +11,7 @@ from domain.ids import id_key, label_key
 from domain.money import dollars_or_text
 from domain.problems import one_of
 from projections.books import Books
-from projections.facts.named import check_dealer, player_named
+from projections.facts.review.named import check_dealer, player_named
 from projections.models.counts import end_of_close
 from projections.models.findings import (
     IN_PERIOD,

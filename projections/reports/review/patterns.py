@@ -9,9 +9,9 @@ from operator import itemgetter
 from domain.calendar import FOREVER, Period, shift_day
 from domain.rules.patterns.cases import Case
 from projections.books import Books
-from projections.facts.checks import day_checks
+from projections.facts.counts.checks import day_checks
 from projections.facts.patterns import unanswered_cases
-from projections.facts.signed import as_signed
+from projections.facts.revenue.signed import as_signed
 from projections.models.days import active_days, last_unanswered_close
 from projections.models.moments import time_of
 from projections.models.patterns import accepted_patterns_in

@@ -5,7 +5,7 @@ from datetime import datetime
 from domain.calendar import Period
 from domain.steps import Blank, step, words
 from projections.books import Books
-from projections.facts.authors import Authors
+from projections.facts.review.authors import Authors
 from projections.models.authors import decision_positions
 from projections.models.requests import ApprovalRequest, requests_in, waiting_requests
 from projections.report import Column, Report, tabulate

@@ -10,7 +10,7 @@ from domain.calendar import Period
 from domain.events import EntryBooked
 from domain.money import dollars
 from domain.problems import one_of, refusal
-from domain.rules.exceptions import amount_of
+from domain.rules.review.exceptions import amount_of
 from domain.steps import parameter, words
 from projections.books import Books, Reader
 from projections.models.register import entry_kinds

@@ -7,9 +7,9 @@ from datetime import date
 
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.problems import Refused, refusal, suggestion
-from domain.rules.gross_revenue import Earnings, added
+from domain.rules.revenue.gross_revenue import Earnings, added
 from domain.steps import parameter, words
-from projections.facts.earnings import PeriodEarnings, TableEarnings
+from projections.facts.revenue.earnings import PeriodEarnings, TableEarnings
 
 PER = ("table", "game", "shift", "day", "month")
 # Asked for alone, a day or a shift is shown table by table.

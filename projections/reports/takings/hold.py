@@ -10,10 +10,10 @@ from domain.accounting.flows import MARKERS
 from domain.calendar import Period
 from domain.house.house import Table
 from domain.money import percent
-from domain.rules.gross_revenue import Earnings, added
-from domain.rules.hold import HoldAlert, Took, base_hold, base_periods, hold_alert
+from domain.rules.revenue.gross_revenue import Earnings, added
+from domain.rules.revenue.hold import HoldAlert, Took, base_hold, base_periods, hold_alert
 from projections.books import Books
-from projections.facts.earnings import PeriodEarnings
+from projections.facts.revenue.earnings import PeriodEarnings
 from projections.models.daily_totals import last_day_of
 from projections.models.totals import Flows
 from projections.report import Column, Report, tabulate

@@ -9,15 +9,15 @@ from domain.accounting.accounts import split_account
 from domain.calendar import Period
 from domain.money import dollars
 from domain.problems import one_of
-from domain.rules.gross_revenue import added, counted_only, earnings_of
+from domain.rules.revenue.gross_revenue import added, counted_only, earnings_of
 from domain.rules.takings import TableDay, figures_of, known_sum
 from projections.books import Books
-from projections.facts import day_book
-from projections.facts.authors import Authors
-from projections.facts.checks import checks_of, day_checks
-from projections.facts.day_book import DayBook
-from projections.facts.earnings import PeriodEarnings
-from projections.facts.table_days import table_days
+from projections.facts.counts import day_book
+from projections.facts.counts.checks import checks_of, day_checks
+from projections.facts.counts.day_book import DayBook
+from projections.facts.counts.table_days import table_days
+from projections.facts.revenue.earnings import PeriodEarnings
+from projections.facts.review.authors import Authors
 from projections.models.counts import end_of_close
 from projections.models.days import closes_in, first_open_day
 from projections.models.signers import SignerRow, signers_by

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from domain.money import dollars
-from domain.rules.gross_revenue import GrossRevenue
+from domain.rules.revenue.gross_revenue import GrossRevenue
 from domain.rules.takings import TableDay
 
 

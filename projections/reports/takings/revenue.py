@@ -7,9 +7,9 @@ from typing import Annotated
 from domain.calendar import Period
 from domain.house.house import Table
 from domain.money import dollars, percent
-from domain.rules.gross_revenue import Earnings, added, split_change
+from domain.rules.revenue.gross_revenue import Earnings, added, split_change
 from projections.books import Books
-from projections.facts.earnings import PeriodEarnings
+from projections.facts.revenue.earnings import PeriodEarnings
 from projections.report import Column, Option, Report, TableOption, Value, money, tabulate
 from projections.reports.takings import grouping
 from projections.reports.takings.hold import ToDate, as_percent

@@ -6,12 +6,12 @@ from domain.calendar import Period
 from domain.house.tax import bracket_parts, percent_text
 from domain.money import dollars
 from domain.problems import refusal
-from domain.rules.gross_revenue import GrossRevenue
-from domain.rules.tax import brackets_for, months_taxed_with, tax_for_month
+from domain.rules.revenue.gross_revenue import GrossRevenue
+from domain.rules.revenue.tax import brackets_for, months_taxed_with, tax_for_month
 from domain.steps import parameter, words
 from projections.books import Books
-from projections.facts.earnings import gross_revenue_of
-from projections.facts.tax import taxable_of
+from projections.facts.revenue.earnings import gross_revenue_of
+from projections.facts.revenue.tax import taxable_of
 from projections.models.totals import Flows
 from projections.report import Column, Report, money, tabulate
 from projections.reports.takings.notes import gross_revenue_notes, named

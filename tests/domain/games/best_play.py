@@ -11,7 +11,7 @@ from random import Random
 from domain.entries.entries import Row
 from domain.games.dynamite.odds import best_play
 from domain.games.dynamite.rules import DynamiteRules
-from domain.rules.hands import rule_hand
+from domain.rules.intake.hands import rule_hand
 
 USUAL = DynamiteRules.stored({"ante": 5_00})
 RANKS = "A23456789TJQK"

@@ -8,8 +8,8 @@ from domain.entries.rows import events_of
 from domain.events import FindingRaised, transfers_of
 from domain.games import GAMES
 from domain.money import dollars, parse_cents
-from domain.rules.hands import rule_hand, settle_hand
-from domain.rules.jackpots import Balance
+from domain.rules.intake.hands import rule_hand, settle_hand
+from domain.rules.jackpots.paying import Balance
 from tests.support import hand
 
 

@@ -13,7 +13,7 @@ from domain.house.dating import SettingChange
 from domain.house.house_file import read_house
 from domain.rules.house_changes import decide_setup
 from domain.rules.house_changes.setup import Setup
-from domain.rules.tax import brackets_for
+from domain.rules.revenue.tax import brackets_for
 
 TAX = "[tax]\nbrackets = [[0, 3.5], [50000, 4.5]]"
 POKER = '[tables.P1]\ngame = "poker"\nrake_percent = 5\n'

@@ -3,8 +3,8 @@ import pytest
 from domain.house.casino import Casino
 from domain.house.house import House, Table
 from domain.problems import Refused
-from domain.rules.denominations import LOOSE_COIN
-from domain.rules.keying import count_form, keyed_cell, slip_form
+from domain.rules.intake.denominations import LOOSE_COIN
+from domain.rules.intake.keying import count_form, keyed_cell, slip_form
 
 
 def test_the_form_has_what_each_place_holds_in_the_houses_own_chips():

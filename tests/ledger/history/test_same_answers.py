@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.room import SIGNED, answer, newcomer
 from domain.calendar import Period
-from projections.facts.closed_days import days_to_search
+from projections.facts.days.closed_days import days_to_search
 from projections.models import stored_tables
 from tests.ledger.history.conftest import LONG_AGO, YESTERDAY
 

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from domain.rules.tax import tax_on
+from domain.rules.revenue.tax import tax_on
 from ledger import Refused
 from tests.ledger.commands.writing.test_takings import DAY, NEXT, WORKED, WORKED_SLIPS
 from tests.model.counted import HOUSE, CountedFloor, text

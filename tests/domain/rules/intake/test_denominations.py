@@ -2,7 +2,7 @@ import pytest
 
 from domain.entries.entries import Pile
 from domain.problems import Refused
-from domain.rules.denominations import LOOSE_COIN, in_stacks, itemise
+from domain.rules.intake.denominations import LOOSE_COIN, in_stacks, itemise
 
 PIECES, DOLLARS = {25_00: 20_00, 100_00: 3_00}, {25_00: 500_00, 100_00: 300_00}
 PILES = [Pile("closer", 25_00, 20), Pile("closer", 100_00, 3)]

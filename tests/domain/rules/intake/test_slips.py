@@ -5,7 +5,7 @@ import pytest
 from domain.entries.actions import ACTIONS
 from domain.house.cages import Cage
 from domain.problems import Refused
-from domain.rules.slips import WrittenSlip, counted_cage, counted_holdings, slip_details
+from domain.rules.intake.slips import WrittenSlip, counted_cage, counted_holdings, slip_details
 
 DAY = "2026-03-01"
 CAGES = {

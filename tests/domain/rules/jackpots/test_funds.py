@@ -7,9 +7,20 @@ from domain.house.funds import Fund
 from domain.house.house import House, Table
 from domain.problems import Refused
 from domain.rules.counts import PlaceShift
-from domain.rules.funds import FundFacts, FundPlace, cells_to_keep, fund_checks, fund_takings
-from domain.rules.jackpots import Balance
-from domain.rules.roll_forward import PlayPosting, RollForwardLine, contribution, rolled_forward
+from domain.rules.jackpots.funds import (
+    FundFacts,
+    FundPlace,
+    cells_to_keep,
+    fund_checks,
+    fund_takings,
+)
+from domain.rules.jackpots.paying import Balance
+from domain.rules.jackpots.roll_forward import (
+    PlayPosting,
+    RollForwardLine,
+    contribution,
+    rolled_forward,
+)
 
 DAY = "2026-03-02"
 HOUSE = House(

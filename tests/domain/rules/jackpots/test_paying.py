@@ -7,9 +7,9 @@ from domain.accounting.accounts import net_by_account
 from domain.games.ruling import Claim
 from domain.house.funds import FundTerms
 from domain.play_order import moment_order, play_order
-from domain.rules.fund_steps import claim_order
-from domain.rules.gaps import NumberedHand, gaps_before
-from domain.rules.jackpots import (
+from domain.rules.intake.gaps import NumberedHand, gaps_before
+from domain.rules.jackpots.fund_steps import claim_order
+from domain.rules.jackpots.paying import (
     Award,
     Balance,
     BookedClaim,

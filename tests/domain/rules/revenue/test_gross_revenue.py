@@ -7,8 +7,14 @@ import pytest
 
 from domain.calendar import Period
 from domain.house.casino import Controls
-from domain.rules.gross_revenue import Earnings, added, counted_only, earnings_of, split_change
-from domain.rules.hold import Took, base_hold, base_periods, hold_alert
+from domain.rules.revenue.gross_revenue import (
+    Earnings,
+    added,
+    counted_only,
+    earnings_of,
+    split_change,
+)
+from domain.rules.revenue.hold import Took, base_hold, base_periods, hold_alert
 from tests.domain.rules.tables import line
 
 COUNTED = line(name="day", opener=1000, closer=1000, drop=5000, booked={"win": 5000, "drop": 5000})

@@ -5,7 +5,7 @@ from domain.house.dating import SettingChange
 from domain.house.house import House
 from domain.house.tax import Tax
 from domain.rules.credit import Debt, DebtMove
-from domain.rules.tax import months_taxed_with, tax_for_month, taxable_in
+from domain.rules.revenue.tax import months_taxed_with, tax_for_month, taxable_in
 
 
 def house(*changes, **tax):

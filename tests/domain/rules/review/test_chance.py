@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.rules.chance import chance_of_at_least
+from domain.rules.review.chance import chance_of_at_least
 
 
 def exactly(hits, tries, chance):

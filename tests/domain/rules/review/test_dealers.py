@@ -1,7 +1,7 @@
 """What counts as a dealer's mistake, and what it cost."""
 
 from domain.rules.counts import Check
-from domain.rules.dealers import HandsDealt, Mistake, dealer_records, shift_variances
+from domain.rules.review.dealers import HandsDealt, Mistake, dealer_records, shift_variances
 
 
 def test_costs_are_kept_apart_and_a_gap_is_nobodys_mistake():

@@ -3,7 +3,7 @@
 import pytest
 
 from domain import events as ev
-from domain.rules.disclosure import patrons_in, shown_to
+from domain.rules.review.disclosure import patrons_in, shown_to
 
 AT = "2026-03-01T20:00:00-08:00"
 

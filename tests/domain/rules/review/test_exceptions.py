@@ -8,7 +8,7 @@ from domain import events as ev
 from domain.booking import Booking
 from domain.calendar import Period
 from domain.house.casino import Casino
-from domain.rules.exceptions import bears_on, departures, reposting
+from domain.rules.review.exceptions import bears_on, departures, reposting
 
 DAY = "2026-03-31"
 FILL = ev.TrayFilled(at=f"{DAY}T12:00:00+00:00", amount=800_00)

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from domain.rules.favouring import Overpayment, SeatCount, weigh_pairs
+from domain.rules.review.favouring import Overpayment, SeatCount, weigh_pairs
 
 FOUR = ["P1", "P2", "P3", "P4"]
 

@@ -3,7 +3,7 @@
 import pytest
 
 from domain.rules.counts import Check
-from domain.rules.verdict import BooksVerdict, counts_in_words, is_due, verdict_on
+from domain.rules.status.verdict import BooksVerdict, counts_in_words, is_due, verdict_on
 
 AGREES, MISSING = Check("CD1", "tray", 500, 500), Check("CD1", "drop", 500, None)
 UNCHECKED = Check("BJ1", "drop", 500, 500, is_compared=False)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from domain.ids import id_key, is_anonymous
-from domain.rules.chance import chance_of_at_least
+from domain.rules.review.chance import chance_of_at_least
 
 FALSE_ALARM_RATE = 0.01  # the most chance that one report on an honest floor flags anyone
 

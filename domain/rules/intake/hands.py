@@ -17,7 +17,7 @@ from domain.house.funds import FundTerms
 from domain.house.house import Table
 from domain.ids import DEALER
 from domain.problems import Problem, Refused
-from domain.rules.jackpots import Balance, feeding, given_by, settle_jackpot
+from domain.rules.jackpots.paying import Balance, feeding, given_by, settle_jackpot
 from domain.settings import Settings
 
 _MOST_HOURS_A_HAND = 12

@@ -10,7 +10,7 @@ from domain import events as ev
 from domain.accounting.accounts import FUND_PLACES, net_by_account, split_account
 from domain.booking import REPOSTING, UNPOSTING, Booking
 from domain.play_order import count_order, moment_order, play_order
-from domain.rules.jackpots import Balance, given_by
+from domain.rules.jackpots.paying import Balance, given_by
 
 _FUND_ACCOUNTS = tuple(f"{place}:" for place in FUND_PLACES)
 _CLAIM = "~claim"  # an id never holds a tilde

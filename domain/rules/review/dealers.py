@@ -1,7 +1,7 @@
 """What counts as a dealer's mistake, and what each one cost.
 
-A hand counts on its gaming day, for its first dealer. domain/rules/favouring.py then tests whether
-a dealer's overpayments favour one player.
+A hand counts on its gaming day, for its first dealer. domain/rules/review/favouring.py then tests
+whether a dealer's overpayments favour one player.
 """
 
 from collections import Counter
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from domain.findings import FINDING_KINDS
 from domain.ids import DEALER, id_key
 from domain.rules.counts import Check
-from domain.rules.favouring import Overpayment
+from domain.rules.review.favouring import Overpayment
 
 NOT_LOGGED = ""  # stands for the dealer of hands whose log names none
 

@@ -12,7 +12,7 @@ from domain.entries.columns import SLIP_COLUMNS
 from domain.house.house import House
 from domain.money import dollars
 from domain.problems import refusal
-from domain.rules.denominations import LOOSE_COIN, denomination_name
+from domain.rules.intake.denominations import LOOSE_COIN, denomination_name
 
 _USUAL_CHIPS = (50, 100, 500, 2_500, 10_000, 50_000, 100_000, 500_000)  # if [chips] names none
 _BILLS = (100, 200, 500, 1_000, 2_000, 5_000, 10_000)

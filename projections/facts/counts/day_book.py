@@ -8,7 +8,7 @@ from typing import NamedTuple
 from domain.accounting.flows import FLOWS, Figure, flows_of
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.house.shifts import Shift
-from domain.rules.jackpots import Pending
+from domain.rules.jackpots.paying import Pending
 from projections.books import Books
 from projections.models.counts import counts_of_day, last_counts_before
 from projections.models.moves import moved_after, moved_between, movement_flows, moves_by_shift

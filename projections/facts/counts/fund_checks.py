@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from domain.accounting.accounts import meter_of, reserve_of
 from domain.house.funds import Fund
 from domain.rules.counts import Check, PlaceShift
-from domain.rules.funds import FundFacts, FundPlace, fund_checks
-from domain.rules.jackpots import Pending
-from projections.facts.day_book import DayBook
-from projections.facts.pending_awards import PendingAwards, pending_awards
-from projections.facts.table_days import table_days
+from domain.rules.jackpots.funds import FundFacts, FundPlace, fund_checks
+from domain.rules.jackpots.paying import Pending
+from projections.facts.counts.day_book import DayBook
+from projections.facts.counts.pending_awards import PendingAwards, pending_awards
+from projections.facts.counts.table_days import table_days
 from projections.models.days import first_open_day
 
 

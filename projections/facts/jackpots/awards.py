@@ -1,10 +1,10 @@
-"""Reads the entries that had jackpot awards, for the rule in domain/rules/awards.py."""
+"""Reads the entries that had jackpot awards, for the rule in domain/rules/jackpots/awards.py."""
 
 from collections.abc import Collection, Iterable
 
 from domain.booking import as_posted
 from domain.calendar import Period
-from domain.rules.awards import PlayerAward, awards_in
+from domain.rules.jackpots.awards import PlayerAward, awards_in
 from projections.books import Books
 
 

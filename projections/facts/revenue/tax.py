@@ -3,7 +3,7 @@
 from domain.accounting.holdings import TOURNAMENT_FEES
 from domain.calendar import Period, shift_day
 from domain.rules.credit import Debt
-from domain.rules.tax import Taxable, taxable_in
+from domain.rules.revenue.tax import Taxable, taxable_in
 from projections.books import Books
 from projections.facts.credit import debtors_making
 from projections.models.cages import totals_of_place

@@ -5,7 +5,7 @@ from functools import cached_property
 from operator import attrgetter
 
 from domain.booking import Booking
-from domain.rules.authorship import Approval, Authorship, differing_login
+from domain.rules.review.authorship import Approval, Authorship, differing_login
 from projections.models.authors import LoginRow, SignedStretch, all_logins, signed_stretches
 from projections.models.days import Close
 from projections.store.database import Database

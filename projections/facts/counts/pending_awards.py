@@ -1,12 +1,12 @@
-"""Loads the counts and claims from which `pending_changes` in domain/rules/jackpots.py works."""
+"""Loads the counts and claims for `pending_changes`, in domain/rules/jackpots/paying.py."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from domain.house.shifts import Shift
 from domain.play_order import count_order, day_of
-from domain.rules.jackpots import Balance, BookedClaim, OpenCount, Pending, pending_changes
-from projections.facts.day_book import DayBook
+from domain.rules.jackpots.paying import Balance, BookedClaim, OpenCount, Pending, pending_changes
+from projections.facts.counts.day_book import DayBook
 from projections.models.days import first_open_day
 from projections.models.jackpots import (
     balance_at,

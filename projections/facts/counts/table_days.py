@@ -8,7 +8,7 @@ from domain.counts import NOT_OPENED
 from domain.house.house import Table
 from domain.house.shifts import Shift
 from domain.rules.takings import TABLE_PLACES, TableDay, figures_of
-from projections.facts.day_book import DayBook
+from projections.facts.counts.day_book import DayBook
 from projections.models.counts import times_of_play
 
 

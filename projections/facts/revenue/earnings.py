@@ -9,7 +9,7 @@ from domain.accounting.accounts import split_account
 from domain.calendar import Period, shift_day
 from domain.house.house import Table
 from domain.house.shifts import Shift
-from domain.rules.gross_revenue import (
+from domain.rules.revenue.gross_revenue import (
     Earnings,
     GrossRevenue,
     LateChange,
@@ -19,8 +19,8 @@ from domain.rules.gross_revenue import (
 )
 from domain.rules.takings import TableDay, figures_of
 from projections.books import Books
-from projections.facts.day_book import DayBook, restated
-from projections.facts.table_days import table_days
+from projections.facts.counts.day_book import DayBook, restated
+from projections.facts.counts.table_days import table_days
 from projections.models.counts import changed_after, has_late_count, late_days
 from projections.models.days import active_days, first_open_day
 

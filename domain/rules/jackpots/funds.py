@@ -14,7 +14,7 @@ from domain.ids import entry_id, id_key
 from domain.money import dollars
 from domain.problems import refusal
 from domain.rules.counts import Check, PlaceShift, running_checks
-from domain.rules.jackpots import Award, Balance, Settlement, feeding, fund_claimed
+from domain.rules.jackpots.paying import Award, Balance, Settlement, feeding, fund_claimed
 from domain.steps import step, words
 
 _PLAYERS_SIDE = ("player", *FUND_PLACES)  # money in any other place is the house's

@@ -7,13 +7,13 @@ from domain.accounting.accounts import places
 from domain.house.house import Table
 from domain.ids import id_key
 from domain.rules.counts import Check, TableFacts, TableShift, marked_unchecked, table_checks
-from domain.rules.funds import unchecked
+from domain.rules.jackpots.funds import unchecked
 from projections.books import Books
-from projections.facts.cage import holdings_on
-from projections.facts.day_book import DayBook, OpeningBalance
-from projections.facts.fund_checks import checks_of_funds
-from projections.facts.pending_awards import PendingAwards, pending_awards
-from projections.facts.table_days import table_days
+from projections.facts.counts.cages import holdings_on
+from projections.facts.counts.day_book import DayBook, OpeningBalance
+from projections.facts.counts.fund_checks import checks_of_funds
+from projections.facts.counts.pending_awards import PendingAwards, pending_awards
+from projections.facts.counts.table_days import table_days
 from projections.models.counts import signed_checks
 from projections.models.days import first_open_day
 

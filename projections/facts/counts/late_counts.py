@@ -9,8 +9,8 @@ from domain.counts import cells_of
 from domain.rules.counts import Check
 from domain.rules.late_counts import ReachedDay, depends_on
 from projections.books import Books
-from projections.facts.checks import checks_of, day_checks
-from projections.facts.day_book import DayBook, restated
+from projections.facts.counts.checks import checks_of, day_checks
+from projections.facts.counts.day_book import DayBook, restated
 from projections.models.counts import counts_changed_by_late_entries, late_counts_in
 from projections.models.days import first_open_day
 

@@ -6,10 +6,10 @@ from datetime import datetime
 
 from domain.accounting.accounts import PLAYER
 from domain.calendar import Period
-from domain.rules.dealers import HandsDealt, Mistake, dealer_key, shift_variances
-from domain.rules.favouring import SeatCount
+from domain.rules.review.dealers import HandsDealt, Mistake, dealer_key, shift_variances
+from domain.rules.review.favouring import SeatCount
 from projections.books import Books
-from projections.facts.checks import day_checks
+from projections.facts.counts.checks import day_checks
 from projections.models import dealing
 from projections.models.days import days_with_entries
 

@@ -17,8 +17,8 @@ from domain.booking import Booking, since_last_reversal
 from domain.calendar import Period
 from domain.house.house import House
 from domain.play_order import count_order, instant_of, moment_order, play_order
-from domain.rules.fund_steps import began_order, claim_order
-from domain.rules.jackpots import Balance
+from domain.rules.jackpots.fund_steps import began_order, claim_order
+from domain.rules.jackpots.paying import Balance
 
 CONTRIBUTIONS, TO_RESERVE = "contributions", "to-reserve"
 _BEFORE_PLAY = " "  # sorts after an opening, and before any place in play order

@@ -18,7 +18,7 @@ from domain.rules.cage import (
     roll_forward,
 )
 from projections.books import Books
-from projections.facts.day_book import DayBook
+from projections.facts.counts.day_book import DayBook
 from projections.models.cages import (
     last_signed_checks,
     late_counts_since,

@@ -1,0 +1,1 @@
+"""Gross revenue, its hold and its tax."""

@@ -1,0 +1,1 @@
+"""What an auditor looks for: exceptions, dealers' mistakes, and who did or may see what."""

@@ -1,0 +1,1 @@
+"""Loads each day's counts, beside what the books expect of them."""

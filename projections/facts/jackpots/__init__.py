@@ -1,0 +1,1 @@
+"""Loads the jackpot funds and their awards."""

@@ -1,0 +1,1 @@
+"""Loads what the tables earned, and what is taxed."""

@@ -1,0 +1,1 @@
+"""Loads what the auditor's listings need: their filters, authors and dealers."""
