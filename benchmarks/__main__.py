@@ -7,6 +7,7 @@ from time import perf_counter
 import click
 
 from benchmarks.funds import shared_funds
+from benchmarks.group import a_group
 from benchmarks.growth import ten_million, tenfold
 from benchmarks.history import ten_years
 from benchmarks.measure import Bench
@@ -25,6 +26,7 @@ _PARTS = {
     "funds": shared_funds,
     "patterns": caught_and_missed,
     "pattern-cost": cost_to_status,
+    "group": a_group,
     "peers": beside_other_peers,
 }
 
