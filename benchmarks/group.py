@@ -87,6 +87,7 @@ def _copy(source: Path, real: Manifest, warehouse: Path, name: str, copies: int)
             made = duckdb.sql(
                 f"SELECT * REPLACE ({changes}) FROM read_parquet($paths)", params=values
             )
+            assert made is not None
             made.write_parquet(str(draft := folder / "draft"), compression="zstd")
             year, index = divmod(2026 * 12 + month, 12)
             path = f"{data_set}/{year}-{index + 1:02}/{digest_of(draft)}.parquet"
