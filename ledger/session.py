@@ -25,7 +25,7 @@ from ledger.progress import Progress
 from projections.books import Books, open_books
 from projections.models import READ_MODELS, layout
 from projections.models.house import load_house
-from projections.models.moments import position_at, restated_by, time_of
+from projections.models.queries.moments import position_at, restated_by, time_of
 from projections.report import Report
 from projections.store.database import Database, Record
 from projections.store.past import Past

@@ -21,7 +21,7 @@ from ledger.log.searches import StreamEnds, drop_indexes
 from ledger.log.tree import positions
 from ledger.progress import Progress
 from projections.models import READ_MODELS
-from projections.models.moments import CLOCK
+from projections.models.queries.moments import CLOCK
 from projections.models.register import floor_kinds
 from projections.store.projector import Projector
 

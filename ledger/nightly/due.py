@@ -12,7 +12,7 @@ from ledger.nightly.memory import Memory
 from projections.books import Books
 from projections.facts.days.touched_days import booked_days, touched_after
 from projections.models.days import active_days, first_open_day
-from projections.models.recent import days_of_players, first_closed_day
+from projections.models.queries.recent import days_of_players, first_closed_day
 from projections.reports import REPORTS
 
 

@@ -12,7 +12,7 @@ from domain.steps import parameter, words
 from ledger.log.log import bookings_in
 from ledger.log.tree import stored_root
 from ledger.session import FilePath, Moment, Scope, Session, Snapshot, today_of
-from projections.models.review import late_or_of_kinds_between
+from projections.models.queries.review import late_or_of_kinds_between
 from projections.report import Report
 from projections.reports.audit_page.page import AuditPage, draw_page
 from projections.reports.review.changes import TouchedRows, changes_report, figures_at

@@ -23,7 +23,11 @@ from projections.facts.counts.cages import held_before
 from projections.facts.counts.day_book import DayBook
 from projections.models.days import first_open_day
 from projections.models.jackpots import balance_at
-from projections.models.numbering import highest_marker_number, highest_number, last_day_played
+from projections.models.queries.numbering import (
+    highest_marker_number,
+    highest_number,
+    last_day_played,
+)
 
 FIRST_DAY_OF_AN_EMPTY_LEDGER = "2026-01-01"
 NUMBERED_SLIPS = ("fill", "credit")

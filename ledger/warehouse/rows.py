@@ -14,9 +14,9 @@ from ledger.warehouse import schema
 from ledger.warehouse.schema import Day, WarehouseRow
 from projections.books import Books
 from projections.facts.revenue.earnings import PeriodEarnings
-from projections.models.daily_totals import before, last_day_of
 from projections.models.patrons import people_by_alias
-from projections.models.recent import late_postings_from
+from projections.models.queries.daily_totals import before, last_day_of
+from projections.models.queries.recent import late_postings_from
 from projections.models.totals import Flows
 from projections.reports.accounts.jackpots import FUND_FIGURES, fund_balance
 from projections.reports.accounts.ledger_totals import ledger_totals

@@ -12,7 +12,7 @@ from domain.rules.bank.records import BankLine, BankSlip, Statement, bank_slips
 from domain.rules.status.bank_items import tie_id
 from projections.models.acceptances import acceptances_in
 from projections.models.bank import all_statements, lines_in
-from projections.models.cages import legs_of
+from projections.models.queries.cages import legs_of
 from projections.store.database import Database
 
 

@@ -8,9 +8,9 @@ from domain.rules.corrections.adjusting import EarlierVersions
 from domain.rules.corrections.resolving import KnownFinding
 from domain.rules.corrections.reversing import ReversalFacts, entry_spellings
 from domain.rules.credit import DEBT_KINDS, write_off_entry
-from projections.models import corrections as queries
 from projections.models.acceptances import ACCEPTANCE
 from projections.models.findings import StoredFinding, findings_of
+from projections.models.queries import corrections as queries
 from projections.models.register import look_up, subject_of
 from projections.store.database import Database
 

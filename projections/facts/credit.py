@@ -23,8 +23,8 @@ from projections.books import Books
 from projections.facts.days.closed_days import days_to_search
 from projections.models import markers
 from projections.models.acceptances import days_accepted
-from projections.models.cages import legs_of, totals_of_place
-from projections.models.recent import activity_after
+from projections.models.queries.cages import legs_of, totals_of_place
+from projections.models.queries.recent import activity_after
 from projections.models.totals import account_change, up_to
 from projections.store.database import Database
 

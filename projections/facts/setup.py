@@ -7,9 +7,9 @@ from domain.calendar import FOREVER
 from domain.house.house import House
 from domain.rules.house_changes.setup import Setup, TablePlay
 from projections.models import house as queries
-from projections.models.cages import first_day_used
 from projections.models.days import first_open_day
 from projections.models.funds import own_jackpot_entries
+from projections.models.queries.cages import first_day_used
 from projections.models.register import has_entries, last_day_at, latest_hand_at
 from projections.store.database import Database
 

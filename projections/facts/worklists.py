@@ -12,11 +12,11 @@ from domain.rules.worklists import CASH, PAYOUTS, W2G, CashWorklist, Form, LookA
 from domain.steps import step, words
 from projections.books import Books
 from projections.facts.jackpots.awards import player_awards
-from projections.models.cages import cash_totals
 from projections.models.house import controls_by_position
 from projections.models.jackpots import entries_with_awards
 from projections.models.patrons import filings_about, filings_in
-from projections.models.recent import later_days_posting_to
+from projections.models.queries.cages import cash_totals
+from projections.models.queries.recent import later_days_posting_to
 
 ListedAwards = Iterator[tuple[PlayerAward, Form]]
 

@@ -10,7 +10,7 @@ from domain.money import dollars
 from domain.steps import Blank, step
 from projections.investigation.lead import Lead, Odds
 from projections.investigation.scene import Scene, Spot, amount, second_of
-from projections.models.clues import first_skipped_numbers, standing_hands
+from projections.models.queries.clues import first_skipped_numbers, standing_hands
 
 
 def fund_leads(scene: Scene) -> Iterator[Lead]:

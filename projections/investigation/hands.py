@@ -11,7 +11,7 @@ from domain.calendar import Period
 from domain.house.shifts import Shift
 from projections.investigation.lead import Lead, Odds
 from projections.investigation.scene import Scene, Spot, amount, difference, second_of
-from projections.models.clues import first_skipped_numbers, moves_of_day, standing_hands
+from projections.models.queries.clues import first_skipped_numbers, moves_of_day, standing_hands
 
 _MOST_HANDS_ASTRAY = 5
 _ASTRAY_SECONDS = 20 * 60

@@ -20,8 +20,8 @@ from domain.rules.counts import SHEET_FIGURES, Check
 from projections.books import Books
 from projections.facts.counts.checks import checks_of
 from projections.facts.counts.day_book import DayBook, restated
-from projections.models.clues import counted_days_around, has_late_count_since, slips_in
 from projections.models.days import first_open_day
+from projections.models.queries.clues import counted_days_around, has_late_count_since, slips_in
 
 _SLIP_DAYS = 7  # how far on each side of the day to look for a slip's neighbours in its pad
 # How a slip that is missing from the books shows against the figures that a count sheet states.

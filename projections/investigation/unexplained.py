@@ -7,7 +7,7 @@ from domain.calendar import Period
 from domain.ids import id_key
 from projections.investigation.piles import as_stacks
 from projections.investigation.scene import Scene, Spot, amount, second_of
-from projections.models.clues import standing_findings, standing_hands
+from projections.models.queries.clues import standing_findings, standing_hands
 from projections.models.signers import signers_by
 
 _MOST_LISTED = 8

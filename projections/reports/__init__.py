@@ -16,8 +16,8 @@ from domain.registry import Registry
 from domain.steps import Parameter
 from projections.books import Books
 from projections.models.bank import has_statements
-from projections.models.cages import has_checks, has_slips
 from projections.models.markers import has_markers
+from projections.models.queries.cages import has_checks, has_slips
 from projections.report import Option, Report, TableOption
 
 _BOOKS, _REVIEW = "The books", "For review"

@@ -15,7 +15,7 @@ from domain.rules.status.bank_items import balance_breaks, bank_items
 from domain.rules.status.rows import StatusRow
 from projections.facts.bank import bank_facts, standing_statements
 from projections.models.bank import all_statements, days_of_lines_after, last_close_position
-from projections.models.cages import legs_of
+from projections.models.queries.cages import legs_of
 from projections.status.survey import Survey
 
 

@@ -9,8 +9,8 @@ from domain.rules.status.stray_dates import DatedEntry, stray_date
 from domain.steps import step
 from projections.facts.days.slip_gaps import slip_gaps
 from projections.models.days import days_with_entries, last_unanswered_close, open_findings_in
-from projections.models.floor_entries import posting_day_at, standing_entries_on
 from projections.models.late_entries import late_entries_posted_from
+from projections.models.queries.floor_entries import posting_day_at, standing_entries_on
 from projections.status.survey import Survey
 
 

@@ -9,7 +9,7 @@ from domain.rules.status.rows import StatusRow, run_id
 from domain.rules.status.silence import WHOLE_DAY, HeardDay, days_due, silent_days, silent_tables
 from projections.models.acceptances import acceptances_in
 from projections.models.days import counted_shifts
-from projections.models.floor_entries import was_added_before_files_came
+from projections.models.queries.floor_entries import was_added_before_files_came
 from projections.status.survey import Survey
 
 

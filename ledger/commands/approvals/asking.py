@@ -29,7 +29,7 @@ from ledger.log.log import Log
 from ledger.log.trial import rolled_back, undone_if_refused
 from ledger.results import Outcome
 from ledger.session import Session
-from projections.models.corrections import undeclined_requests
+from projections.models.queries.corrections import undeclined_requests
 from projections.models.requests import requests_made
 
 

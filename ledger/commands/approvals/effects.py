@@ -12,7 +12,7 @@ from domain.rules.counts import Check, marked_unchecked
 from domain.rules.review.exceptions import departures
 from domain.rules.status.verdict import counts_in_words
 from ledger.commands.writing.journal import Journal
-from projections.models.corrections import finding_with_id
+from projections.models.queries.corrections import finding_with_id
 
 
 def effects_of(journal: Journal, bookings: Sequence[Booking]) -> Iterator[str]:

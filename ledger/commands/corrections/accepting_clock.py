@@ -3,7 +3,7 @@
 from domain.rules.corrections.clock import decide_clock
 from domain.signoff import Signoff
 from ledger.commands.writing.writer import Writer
-from projections.models.corrections import first_day_booked_after, first_hand_day
+from projections.models.queries.corrections import first_day_booked_after, first_hand_day
 
 
 def accept_clock(writer: Writer, signoff: Signoff) -> tuple[str, str | None]:

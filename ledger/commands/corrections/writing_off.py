@@ -10,8 +10,8 @@ from domain.signoff import Signoff
 from domain.steps import step, words
 from ledger.commands.writing.writer import Writer
 from projections.facts.credit import debtors
-from projections.models.cages import were_markers_counted_since
 from projections.models.markers import player_on_slip
+from projections.models.queries.cages import were_markers_counted_since
 from projections.models.register import Subject, look_up, was_ever_booked
 
 

@@ -13,8 +13,8 @@ from ledger.commands.writing.journal import Journal
 from ledger.commands.writing.writer import Writer
 from projections.models.acceptances import ACCEPTANCE, accepted_with_closes
 from projections.models.days import closes_in, last_close_before
+from projections.models.queries.reopening import entries_posted_late, shifts_changed_since
 from projections.models.register import Subject
-from projections.models.reopening import entries_posted_late, shifts_changed_since
 
 
 def reopen_day(writer: Writer, signoff: Signoff, *, day: str) -> tuple[str, str]:

@@ -12,7 +12,7 @@ from domain.ids import DEALER, id_key, is_anonymous
 from domain.spelling import plain_id, plain_ref
 from domain.steps import step, words
 from ledger.commands.importing.preparing import Prepared, prepare
-from projections.models.cages import accounts_of
+from projections.models.queries.cages import accounts_of
 from projections.models.totals import oddly_spelt_players, spellings
 from projections.store.database import Database
 

@@ -20,9 +20,9 @@ from domain.rules.late_counts import late_over_short
 from ledger.commands.writing.journal import Journal
 from projections.books import Books
 from projections.facts.counts.cages import counted_late
-from projections.models.cages import legs_of
 from projections.models.days import first_open_day
 from projections.models.markers import moves_of_those_with_returned_checks
+from projections.models.queries.cages import legs_of
 from projections.models.register import Subject
 from projections.models.totals import account_change
 

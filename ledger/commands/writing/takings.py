@@ -25,7 +25,7 @@ from projections.books import Books
 from projections.facts.counts.checks import table_facts
 from projections.facts.counts.day_book import DayBook, restated
 from projections.facts.counts.fund_checks import fund_facts
-from projections.models.counts import next_counted_day
+from projections.models.queries.counts import next_counted_day
 from projections.models.register import Subject
 
 

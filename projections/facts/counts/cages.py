@@ -19,16 +19,16 @@ from domain.rules.cage import (
 )
 from projections.books import Books
 from projections.facts.counts.day_book import DayBook
-from projections.models.cages import (
+from projections.models.days import active_days
+from projections.models.queries.cages import (
     last_signed_checks,
     late_counts_since,
     latest_counts,
     shifts_not_counted,
     was_counted,
 )
-from projections.models.counts import last_counts_before
-from projections.models.daily_totals import totals_over
-from projections.models.days import active_days
+from projections.models.queries.counts import last_counts_before
+from projections.models.queries.daily_totals import totals_over
 from projections.models.totals import account_change, up_to
 
 _FIRST_OPENINGS = up_to(BEGINNING[:8] + "31")  # a whole month, which the totals hold as one span

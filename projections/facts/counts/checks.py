@@ -14,8 +14,8 @@ from projections.facts.counts.day_book import DayBook, OpeningBalance
 from projections.facts.counts.fund_checks import checks_of_funds
 from projections.facts.counts.pending_awards import PendingAwards, pending_awards
 from projections.facts.counts.table_days import table_days
-from projections.models.counts import signed_checks
 from projections.models.days import first_open_day
+from projections.models.queries.counts import signed_checks
 
 
 def day_checks(books: Books, day: str) -> list[Check]:

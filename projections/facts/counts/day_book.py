@@ -10,8 +10,8 @@ from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.house.shifts import Shift
 from domain.rules.jackpots.paying import Pending
 from projections.books import Books
-from projections.models.counts import counts_of_day, last_counts_before
 from projections.models.moves import moved_after, moved_between, movement_flows, moves_by_shift
+from projections.models.queries.counts import counts_of_day, last_counts_before
 from projections.models.totals import account_change, totals_of_day
 
 _ByAccount = Mapping[str, Mapping[str, int]]  # then by flow

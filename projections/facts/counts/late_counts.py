@@ -11,8 +11,8 @@ from domain.rules.late_counts import ReachedDay, depends_on
 from projections.books import Books
 from projections.facts.counts.checks import checks_of, day_checks
 from projections.facts.counts.day_book import DayBook, restated
-from projections.models.counts import counts_changed_by_late_entries, late_counts_in
 from projections.models.days import first_open_day
+from projections.models.queries.counts import counts_changed_by_late_entries, late_counts_in
 
 
 def closed_days_reached(books: Books, period: Period) -> Iterator[ReachedDay]:

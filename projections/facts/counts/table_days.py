@@ -9,7 +9,7 @@ from domain.house.house import Table
 from domain.house.shifts import Shift
 from domain.rules.takings import TABLE_PLACES, TableDay, figures_of
 from projections.facts.counts.day_book import DayBook
-from projections.models.counts import times_of_play
+from projections.models.queries.counts import times_of_play
 
 
 def table_days(

@@ -6,7 +6,7 @@ from domain.ids import entry_id
 from domain.rules.status.closed_days import days_in_doubt
 from projections.books import Books
 from projections.models.days import last_close
-from projections.models.recent import new_bookings
+from projections.models.queries.recent import new_bookings
 
 
 def days_to_search(books: Books, period: Period) -> list[Period]:

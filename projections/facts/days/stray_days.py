@@ -5,7 +5,7 @@ from functools import partial
 
 from domain.calendar import BEGINNING, FOREVER, Period, shift_day
 from domain.rules.status.stray_dates import FAR_DAYS, real_and_stray
-from projections.models.floor_entries import count_standing_entries, day_played_in
+from projections.models.queries.floor_entries import count_standing_entries, day_played_in
 from projections.store.database import Database
 
 

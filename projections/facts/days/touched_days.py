@@ -7,9 +7,9 @@ from domain import events as ev
 from domain.calendar import BEGINNING, FOREVER, Period
 from domain.rules.worklists import day_of_form
 from projections.books import Books
-from projections.models import recent
 from projections.models.bank import all_statements, days_of_lines_after
 from projections.models.days import first_open_day
+from projections.models.queries import recent
 
 # Kinds of booking that belong to no day's play.
 _SETTINGS = ("casino", "clock", "table", "staff")

@@ -10,7 +10,7 @@ from domain.rules.patterns.rolled_marker import rolled_markers
 from domain.rules.patterns.sightings import Sighting
 from projections.facts.patterns.glances import borrowed_after_loss, may_have_rolled
 from projections.facts.patterns.search import Search, each_day
-from projections.models import evidence
+from projections.models.queries import evidence
 
 
 def markers_rolled(search: Search) -> Iterator[Sighting]:

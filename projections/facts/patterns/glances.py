@@ -9,7 +9,7 @@ from domain.house.staff import STAFF
 from domain.ids import id_key, is_anonymous
 from domain.rules.patterns.sightings import DAYS_OF_GRACE, OLD_DAYS, large_sum
 from projections.facts.patterns.search import Search, each_day
-from projections.models import evidence
+from projections.models.queries import evidence
 
 
 def large_in_cash(search: Search) -> set[str]:

@@ -11,7 +11,7 @@ from domain.rules.review.dealers import dealer_key
 from domain.rules.review.favouring import Overpayment
 from projections.facts.patterns.search import Search
 from projections.facts.review.dealing import seats
-from projections.models.evidence import overpaid_hands
+from projections.models.queries.evidence import overpaid_hands
 
 
 def favoured(search: Search) -> Iterator[Sighting]:

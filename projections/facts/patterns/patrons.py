@@ -14,7 +14,7 @@ from domain.rules.patterns.sightings import Clue, Sighting, large_sum, window_to
 from domain.rules.patterns.structuring import structuring
 from projections.facts.patterns import glances
 from projections.facts.patterns.search import Search
-from projections.models import evidence
+from projections.models.queries import evidence
 
 _Rule = Callable[[Patron, Room, Period], Iterator[Sighting]]
 

@@ -9,8 +9,8 @@ from domain.house.casino import Controls
 from domain.rules.counts import Check
 from domain.rules.patterns.sightings import days_between, window_to
 from projections.books import Books
-from projections.models.counts import late_days
 from projections.models.days import days_with_entries
+from projections.models.queries.counts import late_days
 
 _Facts = TypeVar("_Facts")
 

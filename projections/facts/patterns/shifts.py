@@ -19,8 +19,8 @@ from domain.rules.patterns.sightings import Clue, Sighting
 from projections.books import Books
 from projections.facts.patterns.glances import places_short
 from projections.facts.patterns.search import Search
-from projections.models import evidence
 from projections.models.days import days_with_entries, first_open_day
+from projections.models.queries import evidence
 
 _Shifts = Mapping[tuple[str, str, str | None], int]  # how far over, by day, place and shift
 

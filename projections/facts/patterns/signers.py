@@ -8,7 +8,7 @@ from domain.house.staff import STAFF
 from domain.rules.patterns.same_signer import Paper, absences_of, same_signers
 from domain.rules.patterns.sightings import Clue, Sighting
 from projections.facts.patterns.search import Search
-from projections.models.evidence import signed_papers
+from projections.models.queries.evidence import signed_papers
 
 
 def same_signers_in(search: Search) -> Iterator[Sighting]:

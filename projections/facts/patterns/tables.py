@@ -11,8 +11,8 @@ from domain.rules.patterns.odd_count import CountedDay, CountedTable, hold_adrif
 from domain.rules.patterns.sightings import Clue, Sighting, window_to
 from domain.rules.revenue.hold import base_hold, base_periods
 from projections.facts.patterns.search import Search, each_day
-from projections.models import evidence
 from projections.models.days import days_with_entries
+from projections.models.queries import evidence
 from projections.models.totals import Flows
 
 # All but the fees pass through the tray, so that one row of totals holds a table's day.

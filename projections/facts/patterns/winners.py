@@ -6,7 +6,7 @@ from domain.calendar import Period
 from domain.rules.patterns.repeat_winner import Win, repeat_winners
 from domain.rules.patterns.sightings import Clue, Sighting
 from projections.facts.patterns.search import Search, each_day
-from projections.models import evidence
+from projections.models.queries import evidence
 
 
 def frequent_winners(search: Search) -> Iterator[Sighting]:

@@ -21,8 +21,8 @@ from domain.rules.takings import TableDay, figures_of
 from projections.books import Books
 from projections.facts.counts.day_book import DayBook, restated
 from projections.facts.counts.table_days import table_days
-from projections.models.counts import changed_after, has_late_count, late_days
 from projections.models.days import active_days, first_open_day
+from projections.models.queries.counts import changed_after, has_late_count, late_days
 
 _BY_THE_BOOKS = ("win", "fees", "drop", "markers")  # in the order of the fields of Earnings
 

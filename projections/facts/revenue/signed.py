@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 from domain.calendar import Period
 from projections.books import Books
-from projections.models.counts import end_of_close
+from projections.models.queries.counts import end_of_close
 
 
 def as_signed(books: Books, period: Period) -> AbstractContextManager[Books]:

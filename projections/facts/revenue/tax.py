@@ -6,8 +6,8 @@ from domain.rules.credit import Debt
 from domain.rules.revenue.tax import Taxable, taxable_in
 from projections.books import Books
 from projections.facts.credit import debtors_making
-from projections.models.cages import totals_of_place
 from projections.models.markers import moves_posted_in
+from projections.models.queries.cages import totals_of_place
 from projections.models.totals import up_to
 
 

@@ -10,8 +10,8 @@ from domain.rules.review.dealers import HandsDealt, Mistake, dealer_key, shift_v
 from domain.rules.review.favouring import SeatCount
 from projections.books import Books
 from projections.facts.counts.checks import day_checks
-from projections.models import dealing
 from projections.models.days import days_with_entries
+from projections.models.queries import dealing
 
 
 def hands_dealt(books: Books, period: Period) -> list[HandsDealt]:

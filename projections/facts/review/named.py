@@ -9,7 +9,7 @@ from domain.ids import ANONYMOUS, DEALER, id_key, is_anonymous
 from domain.problems import Refused, refusal, suggestion
 from domain.steps import NextStep, parameter, step, words
 from projections.books import Books
-from projections.models.dealing import dealer_names, has_dealt, player_names
+from projections.models.queries.dealing import dealer_names, has_dealt, player_names
 from projections.models.totals import spellings
 
 

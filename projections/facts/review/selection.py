@@ -8,7 +8,7 @@ from domain.calendar import Period
 from domain.ids import DEALER, id_key, label_key
 from projections.books import Books
 from projections.facts.review.named import player_named
-from projections.models.review import booking_holding, bookings_matching
+from projections.models.queries.review import booking_holding, bookings_matching
 from projections.store.database import Record
 
 

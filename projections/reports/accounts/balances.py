@@ -8,7 +8,7 @@ from domain.calendar import BEGINNING, Period
 from domain.ids import id_key
 from projections.books import Books
 from projections.models.house import tables_in
-from projections.models.statements import player_changes, player_flows
+from projections.models.queries.statements import player_changes, player_flows
 from projections.models.totals import Flows, hands_by_table, up_to
 from projections.report import Column, Report, Value, money, tabulate
 from projections.reports.accounts.jackpots import jackpot_balances

@@ -15,9 +15,9 @@ from domain.rules.jackpots.paying import Balance
 from projections.books import Books
 from projections.facts.jackpots.funds import seed_on
 from projections.facts.review.authors import Authors
-from projections.models.daily_totals import before, totals_by_day
 from projections.models.days import closes_in
 from projections.models.jackpots import entries_moving_funds, entries_with_awards, play_postings
+from projections.models.queries.daily_totals import before, totals_by_day
 from projections.models.totals import Flows, up_to
 from projections.report import Column, Report, Value, money, tabulate
 

@@ -11,7 +11,8 @@ from domain.calendar import BEGINNING, FOREVER, Period
 from domain.problems import refusal
 from domain.steps import parameter, words
 from projections.books import Books
-from projections.models.daily_totals import (
+from projections.models.days import closes_in, first_open_day
+from projections.models.queries.daily_totals import (
     Total,
     after_openings,
     before,
@@ -19,7 +20,6 @@ from projections.models.daily_totals import (
     totals_by_day,
     totals_over,
 )
-from projections.models.days import closes_in, first_open_day
 from projections.models.register import first_recorded_at, last_recorded_at
 from projections.models.totals import up_to
 from projections.report import Column, Option, Report, Value, money, tabulate

@@ -11,7 +11,7 @@ from domain.accounting.accounts import Transfers, net_by_account
 from domain.accounting.holdings import as_kept, replaced_by_opening
 from domain.calendar import BEGINNING, Period, shift_day
 from projections.books import Books
-from projections.models.daily_totals import Total, totals_by_day, totals_over
+from projections.models.queries.daily_totals import Total, totals_by_day, totals_over
 from projections.models.totals import up_to
 
 

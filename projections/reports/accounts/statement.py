@@ -21,9 +21,9 @@ from domain.problems import refusal
 from domain.steps import joined, parameter, step, words
 from projections.books import Books
 from projections.facts.review.named import known_player
-from projections.models.daily_totals import after_openings, before
 from projections.models.jackpots import entries_with_awards
-from projections.models.statements import Posting, postings_to
+from projections.models.queries.daily_totals import after_openings, before
+from projections.models.queries.statements import Posting, postings_to
 from projections.models.totals import account_change
 from projections.report import Column, Option, Report, Value, money, tabulate
 from projections.reports.accounts.balances import player_change

@@ -21,9 +21,13 @@ from projections.books import Books, Reader
 from projections.facts.counts.day_book import DayBook
 from projections.facts.counts.table_days import table_days
 from projections.facts.review.authors import Authors
-from projections.models.counts import slips_at_tray
-from projections.models.daily_totals import after_openings
-from projections.models.tracing import bookings_that_may_move, flows_posted, late_entry_before
+from projections.models.queries.counts import slips_at_tray
+from projections.models.queries.daily_totals import after_openings
+from projections.models.queries.tracing import (
+    bookings_that_may_move,
+    flows_posted,
+    late_entry_before,
+)
 from projections.report import Column, Report, Value, money, tabulate
 from projections.reports.accounts.ledger_totals import (
     ledger_totals,

@@ -14,7 +14,7 @@ from domain.accounting.general_ledger import (
 from domain.calendar import Period
 from domain.house.casino import Casino
 from projections.books import Books
-from projections.models.daily_totals import Total, before
+from projections.models.queries.daily_totals import Total, before
 from projections.models.totals import up_to
 from projections.report import Column, Report, money, tabulate
 from projections.reports.accounts.ledger_totals import ledger_totals

@@ -15,7 +15,7 @@ from domain.rules.patterns.kinds import names_patron_pattern
 from domain.rules.review.exceptions import ANSWERS, BROUGHT_BY_FILES, figures_moved
 from domain.steps import step
 from projections.books import Books
-from projections.models.review import entries_posted_on, later_posting_days
+from projections.models.queries.review import entries_posted_on, later_posting_days
 from projections.report import Column, Report, Value, money, tabulate
 from projections.reports.audit_page.lists import MOST_ROWS_LISTED, shortened
 from projections.reports.review.exceptions import ExceptionRow, exceptions_in, one_row_a_late_file

@@ -16,8 +16,8 @@ from domain.rules.takings import figures_of
 from domain.steps import Blank, step, words
 from projections.books import Books
 from projections.facts.counts.late_counts import closed_days_reached
-from projections.models.counts import counts_of_day
-from projections.models.daily_totals import totals_over
+from projections.models.queries.counts import counts_of_day
+from projections.models.queries.daily_totals import totals_over
 from projections.report import Column, Report, Value, money, tabulate
 from projections.reports.audit_page.lists import MOST_ROWS_LISTED, with_idle_days
 from projections.status.counts import late_variances

@@ -21,7 +21,7 @@ from projections.facts.revenue.earnings import PeriodEarnings
 from projections.facts.review.authors import Authors
 from projections.models.days import active_days, closes_in
 from projections.models.house import tables_in
-from projections.models.moments import time_of
+from projections.models.queries.moments import time_of
 from projections.models.totals import Flows, up_to
 from projections.report import Column, Report, Value, tabulate
 from projections.reports.accounts.jackpots import jackpot_balances, tables_parts

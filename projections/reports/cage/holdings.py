@@ -17,8 +17,8 @@ from domain.steps import parameter, words
 from projections.books import Books
 from projections.facts.counts.cages import held_before, holdings_in, holdings_in_brief
 from projections.facts.credit import breaches_ever
-from projections.models.cages import late_counts_since
 from projections.models.days import closes_in
+from projections.models.queries.cages import late_counts_since
 from projections.models.signers import SignerRow, signers_by
 from projections.models.totals import up_to
 from projections.report import Column, Option, Report, Value, money, tabulate

@@ -6,7 +6,7 @@ from domain.money import dollars
 from domain.rules.worklists import check_direction
 from projections.books import Books
 from projections.facts.worklists import controls_on
-from projections.models.cages import large_slips
+from projections.models.queries.cages import large_slips
 from projections.report import Column, Report, money, tabulate
 
 _COLUMNS = (

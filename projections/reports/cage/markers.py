@@ -11,7 +11,7 @@ from domain.rules.credit import AGES, OVER_LIMIT, OVERPAID, Debtor, age_of
 from projections.books import Books
 from projections.facts.credit import credit_limits, debtors
 from projections.facts.review.named import known_player
-from projections.models.daily_totals import last_day_of
+from projections.models.queries.daily_totals import last_day_of
 from projections.report import Column, Option, Report, Value, money, tabulate
 
 _COLUMNS = (

@@ -12,8 +12,8 @@ from domain.ids import id_key
 from domain.money import dollars
 from domain.rules.cage import OVERDRAWN, SHORTFALL
 from projections.books import Books
-from projections.models.cages import tips_by_dealer, totals_of_place
-from projections.models.daily_totals import after_openings, before
+from projections.models.queries.cages import tips_by_dealer, totals_of_place
+from projections.models.queries.daily_totals import after_openings, before
 from projections.models.totals import account_change, up_to
 from projections.report import Column, Report, money, tabulate
 from projections.reports.accounts.ledger_totals import ledger_totals

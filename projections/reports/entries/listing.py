@@ -6,8 +6,8 @@ from domain.rules.review.authorship import Authorship
 from projections.books import Books
 from projections.facts.review.authors import Authors
 from projections.models.authors import names_on_entries
+from projections.models.queries.review import entries_in
 from projections.models.register import entry_kinds
-from projections.models.review import entries_in
 from projections.models.signers import SIGNED_AS, signers_by
 from projections.report import Column, Report, money, tabulate
 

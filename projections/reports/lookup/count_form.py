@@ -6,7 +6,7 @@ from domain.calendar import FOREVER
 from domain.counts import NOT_OPENED
 from domain.rules.intake.keying import CountPlace, count_form
 from projections.books import Books
-from projections.models.counts import counts_of_day
+from projections.models.queries.counts import counts_of_day
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,9 +10,9 @@ from domain.events import Member
 from domain.house.staff import STAFF, staff_before
 from projections.books import Books
 from projections.models.days import days_with_entries, first_open_day
-from projections.models.moments import time_of
+from projections.models.queries.moments import time_of
+from projections.models.queries.searching import last_day_with_entries
 from projections.models.requests import waiting_requests
-from projections.models.searching import last_day_with_entries
 
 MOST_OPEN_DAYS = 14
 

@@ -10,9 +10,9 @@ from domain.problems import Refused
 from domain.rules.approvals import entry_of_request
 from domain.rules.status.rows import days_of_id
 from projections.books import Books
-from projections.models.corrections import finding_with_id
-from projections.models.dealing import dealer_names
-from projections.models.searching import entries_like, players_starting
+from projections.models.queries.corrections import finding_with_id
+from projections.models.queries.dealing import dealer_names
+from projections.models.queries.searching import entries_like, players_starting
 from projections.report import Column, Report, Value, money
 
 _MOST_OF_A_KIND = 25

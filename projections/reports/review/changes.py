@@ -23,10 +23,10 @@ from domain.rules.review.exceptions import (
 )
 from domain.steps import step, words
 from projections.books import Books
-from projections.models import review
-from projections.models.counts import counts_of_day
 from projections.models.findings import findings_of
 from projections.models.patrons import MERGE
+from projections.models.queries import review
+from projections.models.queries.counts import counts_of_day
 from projections.models.totals import up_to
 from projections.report import Column, Report, Value
 from projections.reports.accounts import balances

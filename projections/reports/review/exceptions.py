@@ -18,9 +18,13 @@ from projections.facts.counts.late_counts import late_variances
 from projections.facts.credit import breaches
 from projections.facts.days.slip_gaps import slip_gaps
 from projections.facts.review.authors import Authors
-from projections.models.daily_totals import after_openings
-from projections.models.floor_entries import day_played_in
-from projections.models.review import approves_a_recovery, later_posting_days, possible_exceptions
+from projections.models.queries.daily_totals import after_openings
+from projections.models.queries.floor_entries import day_played_in
+from projections.models.queries.review import (
+    approves_a_recovery,
+    later_posting_days,
+    possible_exceptions,
+)
 from projections.report import Column, Option, Report, money, tabulate
 
 _COLUMNS = (

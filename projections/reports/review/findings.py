@@ -12,7 +12,6 @@ from domain.money import dollars_or_text
 from domain.problems import one_of
 from projections.books import Books
 from projections.facts.review.named import check_dealer, player_named
-from projections.models.counts import end_of_close
 from projections.models.findings import (
     IN_PERIOD,
     STATUSES,
@@ -20,7 +19,8 @@ from projections.models.findings import (
     findings_where,
     stored_finding,
 )
-from projections.models.review import hands_with_findings
+from projections.models.queries.counts import end_of_close
+from projections.models.queries.review import hands_with_findings
 from projections.report import Column, Report, Value, money, tabulate
 
 _USUAL_STATUSES = ("open", "resolved")

@@ -13,8 +13,8 @@ from projections.facts.counts.checks import day_checks
 from projections.facts.patterns import unanswered_cases
 from projections.facts.revenue.signed import as_signed
 from projections.models.days import active_days, last_unanswered_close
-from projections.models.moments import time_of
 from projections.models.patterns import accepted_patterns_in
+from projections.models.queries.moments import time_of
 from projections.report import Column, Report, Value, money, tabulate
 from projections.status.patterns import open_cases
 from projections.status.survey import Survey

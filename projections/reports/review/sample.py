@@ -13,8 +13,8 @@ from domain.problems import one_of, refusal
 from domain.rules.review.exceptions import amount_of
 from domain.steps import parameter, words
 from projections.books import Books, Reader
+from projections.models.queries.review import StandingEntry, standing_entries
 from projections.models.register import entry_kinds
-from projections.models.review import StandingEntry, standing_entries
 from projections.report import Column, Report, Value, money, tabulate
 
 _COLUMNS = (

@@ -14,7 +14,7 @@ from domain.rules.revenue.gross_revenue import Earnings, added
 from domain.rules.revenue.hold import HoldAlert, Took, base_hold, base_periods, hold_alert
 from projections.books import Books
 from projections.facts.revenue.earnings import PeriodEarnings
-from projections.models.daily_totals import last_day_of
+from projections.models.queries.daily_totals import last_day_of
 from projections.models.totals import Flows
 from projections.report import Column, Report, tabulate
 

@@ -18,8 +18,8 @@ from projections.facts.counts.day_book import DayBook
 from projections.facts.counts.table_days import table_days
 from projections.facts.revenue.earnings import PeriodEarnings
 from projections.facts.review.authors import Authors
-from projections.models.counts import end_of_close
 from projections.models.days import closes_in, first_open_day
+from projections.models.queries.counts import end_of_close
 from projections.models.signers import SignerRow, signers_by
 from projections.report import Column, Option, Report, TableOption, Value, money, tabulate
 from projections.reports.takings.notes import gross_revenue_notes
