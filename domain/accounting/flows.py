@@ -118,6 +118,7 @@ FLOWS = Registry(
     Flow("counted-jackpot", "wagered", (CONTRIBUTED,)),
     Flow("counted-reserve", figures=(TO_RESERVE,)),
     Flow("absorbed", figures=_OUT, explained_by=_POOL_VARIANCE, is_from_closing=True),
+    Flow("opening-absorbed", explained_by="Equity:Opening", is_from_closing=True),
     Flow("tip", "tips", journal="Tips"),
     Flow("cash-out", "cash_outs", journal="Cash-outs", cage_field="cash_outs"),
     Flow("bank-cash-out", "cash_outs", journal="Cash-outs", cage_field="cash_outs"),

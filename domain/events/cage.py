@@ -48,6 +48,13 @@ class OpeningAbsorbed(LegAbsorbed, topic="OpeningAbsorbed/1"):
         return [Transfer("absorbed", self.account, OPENING, self.amount)]
 
 
+class OpeningChipsAbsorbed(OpeningAbsorbed, topic="OpeningChipsAbsorbed/1"):
+    """The same for chips. Its own flow shows that none was lost or found, so no debt changes."""
+
+    def postings(self, at: Places) -> Transfers:
+        return [Transfer("opening-absorbed", self.account, OPENING, self.amount)]
+
+
 class CageCounted(Counted, topic="CageCounted/1"):
     """The cage's holdings were physically counted. One that is absent was not."""
 

@@ -222,7 +222,8 @@ class Casino:
     tenders: Annotated[dict[str, _Tender], SECTION, Starts.ALL_DAYS] = field(default_factory=dict)
     # By a column's heading, and then by what its cell holds.
     marks: Annotated[_Marks, SECTION, Starts.ALL_DAYS, _SKIPS_ROWS] = field(default_factory=dict)
-    chips: Annotated[_Chips, SECTION] = field(default_factory=dict)  # the value of each colour
+    # The value of each colour.
+    chips: Annotated[_Chips, SECTION, Starts.ALL_DAYS] = field(default_factory=dict)
     tax: Annotated[Tax, SECTION, Starts.OPEN_MONTH] = field(default_factory=Tax)
     # The general ledger's name for each of our accounts.
     accounts: Annotated[_Accounts, SECTION, Starts.ALL_DAYS] = field(default_factory=dict)

@@ -138,7 +138,9 @@ def _add_late_entries(
     for account, flows in _by_holding(late).items():
         if not (is_first_day and account in OPENED_BY_COUNT):
             for flow, cents in flows.items():
-                moves[account][ABSORBED if flow == ABSORBED else LATE] += cents
+                moves[account][ABSORBED if flow in (ABSORBED, "opening-absorbed") else LATE] += (
+                    cents
+                )
 
 
 class Leg(NamedTuple):

@@ -29,6 +29,14 @@ RULES: tuple[Rule, ...] = (
     table_changes,
     fund_changes,
 )
+_DATED_EVENTS = (
+    ev.SettingDated,
+    ev.ShiftsChanged,
+    ev.RulesChanged,
+    ev.LoggingChanged,
+    ev.FundJoined,
+    ev.ReserveRulesSet,
+)
 
 
 def decide_setup(setup: Setup) -> tuple[list[Change], list[Fault]]:
@@ -49,7 +57,26 @@ def decide_setup(setup: Setup) -> tuple[list[Change], list[Fault]]:
         )
     # The staff come last, because every correction after them needs their signatures.
     staff = list(staff_change(setup.staff_in_force, setup.staff, setup.open_today))
+    if not faults:
+        _refuse_unused_date(setup, [*changes, *staff])
     return [*changes, *_loosened_controls(setup, [*changes, *staff]), *staff], faults
+
+
+def _refuse_unused_date(setup: Setup, changes: Sequence[Change]) -> None:
+    """Otherwise a person would believe that a change waits for the date, when it does not."""
+    drafts = [change.draft for change in changes if change.draft]
+    if not (drafts and setup.known and setup.applies_from) or setup.release_2_request:
+        return
+    for draft in drafts:
+        is_dated = isinstance(draft.events[0], _DATED_EVENTS)
+        if is_dated or draft.subject.day == setup.day:  # as when a cage opens on that very day
+            return
+    raise refusal(
+        words("nothing that has changed can start from the date in ", parameter("applies_from")),
+        words(
+            "Leave it out. New tables, funds and staff start at once, and a cage on its opens_on."
+        ),
+    )
 
 
 def _loosened_controls(setup: Setup, changes: Sequence[Change]) -> list[Change]:

@@ -139,7 +139,8 @@ def _joining(
         on, entry = max(in_the_way)
         remedy = words(GIVE_A_LATER_DAY, " Or first run: ", step("reverse", entry=entry))
         return Fault(path, f"{cannot}: its own jackpot was counted or adjusted on {on}", remedy)
-    joined = ev.FundJoined(fund=fund, opening=table.opening_jackpot if day == BEGINNING else 0)
+    opening = setup.house.tables[id_key(table.name)].opening_jackpot  # this setup may correct it
+    joined = ev.FundJoined(fund=fund, opening=opening if day == BEGINNING else 0)
     since = "" if day == BEGINNING else f" from {day}, and brings what its own jackpot holds"
     told = words(f"Table {table.name} plays for the fund {fund}{since}.")
     if day > setup.first_open_day and not setup.applies_from:

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from typing import Any, NamedTuple
+from dataclasses import asdict, fields
+from typing import Any, NamedTuple, get_args
 
 from domain import events as ev
 from domain.booking import Draft, Subject
 from domain.calendar import BEGINNING, Period, shift_day
 from domain.games import is_whole_number
-from domain.house.casino import Casino, dated_sections, looser_way
+from domain.house.casino import SECTION, Casino, dated_sections, looser_way
 from domain.house.dating import (
     Path,
     SettingChange,
@@ -53,6 +53,7 @@ def settings_changes(setup: Setup) -> Iterator[Change | Fault]:
             yield Change(changed, _draft(setup.open_today, settings))
         return
 
+    yield from _planned_without_a_date(setup, known.casino)
     dated = list(_dated_settings(setup, known))
     yield from dict.fromkeys(filter(None, (_too_early(setup, known, each) for each in dated)))
     if dated or known.casino != casino:
@@ -82,6 +83,17 @@ def _fixed_settings(setup: Setup, known: Casino) -> Iterator[Fault]:
         if (was := getattr(known, key)) != getattr(setup.house.casino, key):
             cause = f"casino.{key} cannot change once anything is booked"
             yield Fault(("casino", key), cause, f'Put it back to "{was}".')
+
+
+def _planned_without_a_date(setup: Setup, known: Casino) -> Iterator[Fault]:
+    """A key under [casino] has one value, which is in force at once. Only shifts have dates."""
+    if setup.applies_from is None or setup.day <= setup.open_today:
+        return
+    for key in fields(Casino):
+        is_plain = key.name != "shifts" and SECTION not in get_args(key.type)
+        if is_plain and getattr(known, key.name) != getattr(setup.house.casino, key.name):
+            cause = f"casino.{key.name} changes at once, so it cannot wait until {setup.day}"
+            yield Fault(("casino", key.name), cause, "Put it back for now, and change it that day.")
 
 
 def _dated_settings(setup: Setup, known: House) -> Iterator[_Dated]:

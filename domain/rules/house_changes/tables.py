@@ -7,7 +7,7 @@ from msgspec import structs
 
 from domain import events as ev
 from domain.booking import Draft, Subject
-from domain.calendar import FOREVER, shift_day
+from domain.calendar import BEGINNING, FOREVER, shift_day
 from domain.games import GAMES
 from domain.house.house import Table
 from domain.ids import entry_id, id_key
@@ -61,29 +61,27 @@ def _corrected_opening(setup: Setup, known: Table, table: Table) -> Iterator[Cha
     """An opening can be corrected until its day is closed. Both figures stay on record."""
     keys = ("opening_tray", "opening_jackpot")
     wrong = [key for key in keys if getattr(known, key) != getattr(table, key)]
-    funds = setup.known.funds.values() if setup.known else ()
-    for key in wrong:
-        obstacle = "its first day is closed" if known.opened_on < setup.first_open_day else None
-        if key == "opening_jackpot" and any(known.name in one.tables_on(FOREVER) for one in funds):
-            obstacle = "the table has brought it to a fund"
-        if obstacle:
+    if known.opened_on < setup.first_open_day:
+        for key in wrong:
             yield Fault(
                 ("tables", table.name, key),
-                f"the {key} of table {known.name} can no longer change: {obstacle}",
+                f"the {key} of table {known.name} can no longer change: its first day is closed",
                 f"Put it back to {dollars(getattr(known, key))}."
                 " Chips that moved need an adjustment.",
             )
-    if wrong:
+    elif wrong:
         tray, jackpot = (getattr(table, key) - getattr(known, key) for key in keys)
         told = (
             difference_in_words((key,), getattr(known, key), getattr(table, key)) for key in wrong
         )
-        draft = Draft(
-            _about(known, known.opened_on), [ev.OpeningCorrected(tray=tray, jackpot=jackpot)]
-        )
+        events: list[ev.Event] = [ev.OpeningCorrected(tray=tray, jackpot=jackpot)]
+        fund = setup.known.fund_joined_by(known.name) if setup.known else None
+        # A table that joined later brings whatever its jackpot holds by then, with no event here.
+        if jackpot and fund and fund.tables[known.name] == BEGINNING:
+            events.append(ev.FundJoined(fund=fund.name, opening=jackpot))
         yield Change(
             f"Corrected table {known.name}: {' and '.join(told)}.",
-            draft,
+            Draft(_about(known, known.opened_on), events),
             corrected_table=known.name,
         )
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from domain import events as ev
 from domain.accounting.accounts import Transfers, net_by_account, split_account
-from domain.accounting.holdings import BOXES, HOLDINGS, OPENED_BY_COUNT, holding_changes
+from domain.accounting.holdings import BOXES, CHIPS, HOLDINGS, OPENED_BY_COUNT, holding_changes
 from domain.booking import Booking, Draft
 from domain.calendar import utc_text
 from domain.house.cages import Cage
@@ -186,7 +186,8 @@ class Journal:
                 if leg := self._absorbed(account, cents, day, moment):
                     yield leg
             elif cage.first_day < self.first_open_day:  # until then, the opening replaces it
-                yield ev.OpeningAbsorbed(account=account, amount=cents, counted_on=cage.first_day)
+                event = ev.OpeningChipsAbsorbed if account == CHIPS else ev.OpeningAbsorbed
+                yield event(account=account, amount=cents, counted_on=cage.first_day)
 
     def _absorbed(self, account: str, cents: int, day: str, moment: datetime) -> ev.Event | None:
         counted = absorbing_count(self.db, self.house, account, day, moment)

@@ -151,6 +151,11 @@ GOLDEN = [
     ),
     ("CageCounted", '"cash":1,"chips":2,"checks":3,"markers":4'),
     (
+        "OpeningChipsAbsorbed",
+        '"account":"chips:cage","amount":9,"counted_on":"2026-03-01"',
+        "opening-absorbed chips:cage opening 9",
+    ),
+    (
         "OpeningAbsorbed",
         '"account":"cash:cage","amount":9,"counted_on":"2026-03-01"',
         "absorbed cash:cage opening 9",
