@@ -33,10 +33,7 @@ _DAYS_LOOKED_BACK = 90  # for a time at which a player owed nothing
 
 
 def debtors(db: Database, day: str = FOREVER, *, settled: bool = False) -> list[Debtor]:
-    """Those who owe, or have overpaid, as a posting day ends.
-
-    `settled` adds all the others, and gives each player's whole history.
-    """
+    """The players who owe, or have overpaid, at the end of a posting day."""
     if settled or day == FOREVER:
         return [one for one in debtors_of(markers.all_moves(db, day)) if settled or one.owes]
     return _debtors(db, None, day, day)
@@ -70,7 +67,10 @@ def _debtors(db: Database, keys: Set[str] | None, first: str, known_by: str) -> 
 
 
 def breaches(books: Books, period: Period, known_by: str | None = None) -> list[Breach]:
-    """Those that were posted in a period, judged by all that was known at its end or by a day."""
+    """The breaches of credit rules that were posted in a period.
+
+    They are judged by what was known at the period's end, or by a given day.
+    """
     day = known_by or period.last
     players = debtors_making(books.db, markers.moves_posted_in(books.db, period), day)
     found = [*_of_credit(books, players, period.first), *_of_front_money(books, period, day)]
@@ -87,7 +87,7 @@ def breaches_ever(books: Books, period: Period) -> list[Breach]:
 
 
 def breaches_after(books: Books, position: int) -> list[Breach]:
-    """Those in the bookings after a position, or that a reversal there has uncovered."""
+    """The breaches in the bookings after a position, or that a reversal there has uncovered."""
     touched = debtors_making(books.db, markers.moves_booked_after(books.db, position), FOREVER)
     overpaid = {(OVERPAID, debtor.moves[-1].entry) for debtor in touched if debtor.owes < 0}
     days = [activity.posting_day for activity in activity_after(books.db, position)]
@@ -97,7 +97,7 @@ def breaches_after(books: Books, position: int) -> list[Breach]:
 
 
 def credit_limits(books: Books, day: str) -> Mapping[str, int]:
-    """By id_key. Two ids that were merged get the lower of their limits."""
+    """Each player's limit, by id_key. Two ids that were merged get the lower of their limits."""
     highest_first = sorted(books.house.casino_on(day).credit.items(), key=lambda limit: -limit[1])
     return {id_key(books.person(player)): cents for player, cents in highest_first}
 
@@ -113,7 +113,7 @@ def _of_credit(books: Books, players: Iterable[Debtor], since: str) -> Iterator[
 
 
 def _of_front_money(books: Books, period: Period, known_by: str) -> Iterator[Breach]:
-    """Of those whose front money moved in a period."""
+    """The breaches by players whose front money moved in a period."""
     moved = {account for account, *_ in totals_of_place(books.db, FRONT_MONEY, period)}
     for person in sorted({books.person(split_account(account)[1]) for account in moved}):
         accounts = [f"{FRONT_MONEY}:{name}" for name in books.ids_of(person)]

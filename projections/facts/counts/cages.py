@@ -36,7 +36,7 @@ _MOST_DAYS_ROLLED = 3  # one by one, where the days are closed and only their su
 
 
 def holdings_on(book: DayBook) -> Iterator[Holding]:
-    """Of every cage that has opened."""
+    """The day's holdings of every cage that has opened."""
     for cage in book.books.house.cages.values():
         if book.day >= cage.first_day:
             yield from holdings_at(book, cage)
