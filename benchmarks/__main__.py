@@ -6,6 +6,7 @@ from time import perf_counter
 
 import click
 
+from benchmarks.desk import desk
 from benchmarks.funds import shared_funds
 from benchmarks.group import a_group
 from benchmarks.growth import ten_million, tenfold
@@ -21,6 +22,7 @@ _PARTS = {
     "tenfold": tenfold,
     "open-year": open_year,
     "ten-million": ten_million,
+    "desk": desk,
     "three-years": three_years,
     "ten-years": ten_years,
     "funds": shared_funds,

@@ -84,6 +84,10 @@ def _everyday_pages(ledger: Ledger, day: str) -> Pages:
         ),
         "Players' balances": ("/reports/balances?days=all", ["balances players"]),
         "A day's entries": (f"/reports/entries?day={day}", [f"entries {on_day}"]),
+        "A table's day": (
+            f"/place?name=DY1&day={day}",
+            [f"{command} --table DY1 {on_day}" for command in ("report master", "entries")],
+        ),
         "A hand": (f"/entry?id=hand/dy1/{day}/7", [f"hand DY1 7 {on_day}"]),
         "A player's day": (
             f"/player?name={name}&day={day}",

@@ -40,7 +40,10 @@ class Button(NamedTuple):
 def button(todo: NextStep) -> Button | None:
     """None if the step cannot be taken at this desk."""
     address = _address_of(todo)
-    return Button(title_of(todo.command), address) if address else None
+    label = title_of(todo.command)
+    if todo.command.startswith("report ") and not label.endswith("report"):
+        label += " report"
+    return Button(label, address) if address else None
 
 
 def correction(command: str, /, **values: Any) -> str | None:

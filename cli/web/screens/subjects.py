@@ -99,7 +99,8 @@ def place() -> ResponseReturnValue:
         yield _part("Its accounts", "trial-balance", span, is_own_account)
         if span.day:
             yield _part("Counts", "reconcile", span, table=name)
-        yield _part("Findings", "findings", span, table=name)
+        if not is_cage:
+            yield _part("Findings", "findings", span, table=name)
         if span.day:
             yield _part("Entries", "entries", span, table=name)
 

@@ -1,5 +1,6 @@
 """Today, corrections, the close, counts, slips and files, where there are no staff."""
 
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 
 import pytest
@@ -172,3 +173,55 @@ def test_a_bank_statement_is_booked(clerk):
     page = drop(clerk, "bank.csv", statement, statement="yes")
     assert "800.00 in" in page.text
     assert "Booked 1 line." in page.press("Book it", by="Ana").text
+
+
+FULLER_HOUSE = """
+[casino]
+timezone = "UTC"
+shifts = { early = "06:00", late = "18:00" }
+[funds.Big]
+opening = 1000
+opening_reserve = 200
+[tables.DY2]
+game = "dynamite"
+ante = 5
+fund = "Big"
+[cage]
+opening_cash = 900
+opening_chips = 800
+[cages.window2]
+opening_cash = 200
+opening_chips = 300
+"""
+
+
+def test_funds_and_cages_are_counted_with_the_tables_and_have_pages(books, tmp_path):
+    (tmp_path / "house.toml").write_text(FULLER_HOUSE)
+    books.setup(tmp_path / "house.toml")
+    clerk = Person(open_desk(tmp_path / "books.db", tmp_path))
+    assert clerk.get("/").status == 200
+    form = clerk.get(COUNTS)
+    assert "DY2|jackpot|total" not in form.values(SAVE)
+    typed = {"Big|jackpot|$100": "10", "window2|cash|$20": "9", "cage|checks|total": "0"}
+    form.press(SAVE, typed, by="Ana")
+    checks = books.reconcile("2026-03-03", shift="early").report
+    assert {(row["table"], row["variance"]) for row in checks if row["counted"] is not None} == {
+        ("Big", 0),
+        ("window2", -20),
+        ("cage", 0),
+    }
+    assert "late shift" in clerk.get(COUNTS).text
+    for place, heading in (("Big", "Roll-forward"), ("window2", "Holdings"), ("cage", "Holdings")):
+        page = clerk.get("/").follow(place)
+        assert heading in page.text
+        more = page.tree.xpath("//ul[@class='names']//a/@href")
+        assert {clerk.get(address).status for address in more} == {200}
+
+
+def test_two_people_closing_at_the_same_moment_close_once(desk, books):
+    forms = [Person(desk).get("/").follow("Accept all and close") for _ in range(2)]
+    with ThreadPoolExecutor() as both:
+        pages = list(both.map(lambda form: form.press("Close the day", **NAMES), forms))
+    assert sorted("Closed 2026-03-01" in page.text for page in pages) == [False, True]
+    assert [page.status for page in pages] == [200, 200]
+    assert books.report("master", day=DAY).totals["over_short"] == Decimal("-0.50")
