@@ -11,6 +11,6 @@ GAMES: Registry[Game] = Registry(*(import_module(f"{__name__}.{name}").GAME for 
 
 def is_whole_number(setting: str) -> bool:
     """Whether a setting of the casino or of a table is stored as typed, and not in hundredths."""
-    return setting == "w2g_multiple" or any(
+    return setting in ("w2g_multiple", "filing_days") or any(
         setting in game.whole_settings for game in GAMES.values()
     )
