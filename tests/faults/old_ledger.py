@@ -58,4 +58,6 @@ class OldLedger:
         verified = run_cli(*auditor, "verify", *signed)
         assert verified.code == 0, verified
         for line in _QUESTIONS:
-            assert not list(differences(RELEASE.record["questions"][line], ask(auditor, line)))
+            assert not list(
+                differences(RELEASE, RELEASE.record["questions"][line], ask(auditor, line))
+            )

@@ -9,12 +9,16 @@ def changed_answers(release, connection):
     return [
         f"{line}: {difference}"
         for line, answer in release.record["questions"].items()
-        for difference in differences(answer, _uncorrected(release, line, ask(connection, line)))
+        for difference in differences(
+            release, answer, _uncorrected(release, line, ask(connection, line))
+        )
     ]
 
 
 def _uncorrected(release, line, answer):
     """Today's answer to one question, without the changes to it that CHANGELOG.md lists."""
+    if release.version >= 3:
+        return answer
     if line.startswith("reconcile --day 2026-03-03"):  # any row of status now gives exit code 1
         return answer | {"code": 0} if answer["code"] == 1 else answer
     if line.startswith("changes"):  # it now also lists later entries and changes of settings
@@ -39,7 +43,7 @@ def changed_views(release, stored):
     for name, view in release.record["views"].items():
         columns = view["columns"]
         today = stored.select(", ".join(columns), name)
-        yield from differences(as_text(view["rows"]), as_text(today), name)
+        yield from differences(release, as_text(view["rows"]), as_text(today), name)
 
 
 def _parsed(cell):
@@ -84,7 +88,9 @@ def _released_tax_lines(rows):
     return [row for row in rows if not (isinstance(row, dict) and row.get("line") in added)]
 
 
-def _with_intended_changes(released, today):
+def _without_changes_in_3(released, today, where):
+    if where.endswith(".status") and (released, today) == ("ok", "unchecked"):
+        today = "ok"  # a count that nothing can be compared with is no longer called ok
     if isinstance(today, dict) and today.get("proved") == "booked":
         # An unsigned receipt no longer says that its entry was live at the checkpoint.
         claimed = {"status": "live", "position": today["position"]}
@@ -108,13 +114,14 @@ def _with_intended_changes(released, today):
     return released, today
 
 
-def differences(released, today, where=""):
+def differences(release, released, today, where=""):
     """Each released value that today's answer lacks or has changed."""
-    released, today = _with_intended_changes(released, today)
+    if release.version < 3:
+        released, today = _without_changes_in_3(released, today, where)
     if isinstance(released, dict) and isinstance(today, dict):
         for field, value in released.items():
             if field in today:
-                yield from differences(value, today[field], f"{where}.{field}")
+                yield from differences(release, value, today[field], f"{where}.{field}")
             else:
                 yield f"{where}.{field} is gone"
     elif isinstance(released, list) and isinstance(today, list):
@@ -122,9 +129,7 @@ def differences(released, today, where=""):
             yield f"{where} had {len(released)} items and has {len(today)}"
         else:
             for index, (before, now) in enumerate(zip(released, today, strict=True)):
-                yield from differences(before, now, f"{where}[{index}]")
-    elif where.endswith(".status") and (released, today) == ("ok", "unchecked"):
-        return  # a count that nothing can be compared with is no longer called ok
+                yield from differences(release, before, now, f"{where}[{index}]")
     elif released != today or type(released) is not type(today):
         yield f"{where} was {released!r:.200} and is {today!r:.200}"
 

@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from tests.releases.frozen import RELEASES, ROLES, SCHEMA, Stored
+from tests.releases.frozen import RELEASES, ROLES, SCHEMA, Stored, clock_running_from
 
 
 @pytest.fixture(params=RELEASES, ids=str)
@@ -10,7 +10,8 @@ def release(request, tmp_path, monkeypatch):
     """Each frozen release in turn, with its files in the current folder."""
     request.param.lay_out(tmp_path)
     monkeypatch.chdir(tmp_path)
-    return request.param
+    with clock_running_from(request.param.soon_after):
+        yield request.param
 
 
 @pytest.fixture(scope="session")

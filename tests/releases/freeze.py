@@ -4,26 +4,38 @@ Run it once, in a checkout of the release that first writes format N. The files 
 in the field, so they are never made again. The tests find the new folder by themselves.
 """
 
+import gzip
 import json
 import lzma
 import re
 import shlex
 import shutil
+import socket
 import subprocess
 import sys
-from contextlib import chdir
+from contextlib import chdir, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from ledger import Ledger
+from ledger.login import machine_login
 from tests.cluster import Cluster
-from tests.releases import story, surface
-from tests.releases.frozen import SCHEMA, answering_status, ask, fill_inbox
+from tests.logins import JOURNAL, login_note
+from tests.releases import inputs, story, surface
+from tests.releases.frozen import (
+    SCHEMA,
+    STAFF_KEYS,
+    answering_status,
+    ask,
+    clock_running_from,
+    fill_inbox,
+)
 from tests.support import ROOT, run_cli, run_sql
 
 LEDGER = "frozen.db"
+LOGINS = ("office", "manager")  # the second is Lee's
 CONNECTION = ["--db", LEDGER]
 SIMULATE = (
     "simulate --hands 12 --days 2 --seed 4 --mistakes 0.4 --variances 0.3"
@@ -35,15 +47,12 @@ LOOKED_UP = {"VARIANCE": ("status --day 2026-04-01", "id"), "ITEM": ("report cas
 
 def freeze(folder):
     (folder / "files").mkdir(parents=True)
-    with TemporaryDirectory() as work, chdir(work):
-        story.write_inputs(Path())
+    with TemporaryDirectory() as work, chdir(work), logged_in(LOGINS[0]):
+        inputs.write_inputs(Path())
         told, moments = tell_story()
-        must("checkpoint --key audit.key --output checkpoint")
-        must("receipt DY1 4 --day 2026-03-01 --everyone --key audit.key --output receipt.json")
-        must("archive archive.gz")
-        for path in Path().iterdir():  # the story makes the staff's keys anew
-            if not path.name.startswith((LEDGER, "audit.key", "ana.", "lee.")):
-                shutil.copy(path, folder / "files")
+        for line in story.lines(story.PROOFS):
+            must(line)
+        keep_files(folder / "files")
         run_sql(LEDGER, "VACUUM INTO 'copy.db'")
         run_sql("copy.db", "PRAGMA journal_mode = WAL")  # as the release left it
         views = run_sql(LEDGER, "SELECT name FROM sqlite_master WHERE type = 'view'")
@@ -63,10 +72,50 @@ def freeze(folder):
         }
     for name, content in packed.items():
         (folder / f"{name}.xz").write_bytes(lzma.compress(content))
+    (folder.parent / ".gitattributes").write_text("* -text\n")  # git must change no line end
+    assert not (found := traces_of_this_machine(folder, work)), found
+
+
+def keep_files(folder):
+    """The staff's keys are kept apart, because telling the story again makes new ones."""
+    for path in filter(Path.is_file, Path().iterdir()):
+        if path.stem in ("ana", "lee"):
+            (folder / STAFF_KEYS).mkdir(exist_ok=True)
+            shutil.copy(path, folder / STAFF_KEYS)
+        if path.suffix != ".key" and not path.name.startswith((LEDGER, "ana.", "lee.")):
+            shutil.copy(path, folder)
+
+
+def traces_of_this_machine(folder, work):
+    """Each frozen file that has this machine's paths, host name or login, with what it has."""
+    paths = (work, ROOT, Path.home(), sys.prefix)
+    signs = [rf"{re.escape(str(path))}\b" for path in paths]
+    signs.append(rf"\b{re.escape(socket.gethostname())}\b")
+    signs.append(rf"(by|login)\W+{re.escape(machine_login())}\b")  # alone, it may be any word
+    unpackers = {".xz": lzma.decompress, ".gz": gzip.decompress}
+    return {
+        path.name: found[0]
+        for path in filter(Path.is_file, folder.rglob("*"))
+        if (
+            found := re.search(
+                "|".join(signs).encode(), unpackers.get(path.suffix, bytes)(path.read_bytes())
+            )
+        )
+    }
+
+
+@contextmanager
+def logged_in(login):
+    with (
+        patch.multiple(JOURNAL, machine_login=lambda: login, login_note=login_note),
+        patch("getpass.getuser", lambda: login),
+    ):
+        yield
 
 
 def tell_story():
     must("keygen audit")
+    Path("empty").mkdir()
     told, moments = [], {}
     for line in story.lines(story.STORY):
         if "simulated.csv" in line:
@@ -76,10 +125,9 @@ def tell_story():
         for word, (question, field) in LOOKED_UP.items():
             if f" {word} " in line:
                 line = line.replace(word, must(f"{question} --format json")["out"][0][field])
-        line = answering_status(CONNECTION, line)
-        told.append(
-            step(line if "--sign-with" in line or "keygen" in line else f"{line} --by Anaïs")
-        )
+        has_a_name = "--sign-with" in line or "keygen" in line
+        with logged_in(LOGINS["lee.key" in line]):
+            told.append(step(line if has_a_name else f"{line} --by Anaïs"))
         with Ledger(LEDGER) as ledger:
             position = ledger.position
         if line == "import play.csv counts.csv":
@@ -88,19 +136,20 @@ def tell_story():
         if line == "import late.jsonl":
             [(time,)] = run_sql(LEDGER, "SELECT MAX(recorded_at) FROM audit_events")
             moments |= {"late": position, "late_time": time}
+        if line.startswith("close-day 2026-03-12"):
+            moments |= {"room_closed": position}
     return told, moments
 
 
 def put_the_clock_back():
-    with patch(
-        "ledger.commands.writing.clock.read_clock", lambda: datetime.now(UTC) - timedelta(hours=1)
-    ):
+    with clock_running_from(datetime.now(UTC) - timedelta(hours=1)):
         must(f"accept-clock {story.SIGNED} --by Anaïs")
 
 
 def step(line):
     line += "" if line.startswith("keygen") else " --format json"
-    return {"line": line} | must(line)
+    # The ids that a close accepts are not recorded, since some depend on positions in the log.
+    return {"line": line} | must(answering_status(CONNECTION, line))
 
 
 def must(line):

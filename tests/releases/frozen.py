@@ -1,18 +1,23 @@
 """The files that each release left in tests/fixtures/version_N/casino, and how to ask of them."""
 
 import csv
+import gzip
 import io
 import json
 import lzma
+import re
 import shlex
 import shutil
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 from tests.support import LEFT_TO_THE_CLOSE, ROOT, run_cli, run_sql
 
 SCHEMA = "frozen"
+STAFF_KEYS = "staff"  # from format 3 on, this folder of the files has the made-up staff's keys
 ROLES = ("owner", "clerk", "auditor")
 
 
@@ -35,6 +40,13 @@ class Frozen:
     @cached_property
     def surface(self):
         return json.loads(self.unpacked("surface.json"))
+
+    @cached_property
+    def soon_after(self):
+        """A moment just after the ledger's last write."""
+        log = gzip.decompress((self.folder / "files" / "archive.gz").read_bytes()).decode()
+        last_written = re.findall(r'"recorded_at":"([^"]+)"', log)[-1]
+        return datetime.fromisoformat(last_written) + timedelta(minutes=1)
 
     def lay_out(self, folder):
         """Put the input files, checkpoints and receipt where the recorded commands look."""
@@ -73,6 +85,12 @@ def _holds_data(path):
 
 
 RELEASES = [Frozen(folder) for folder in sorted(ROOT.glob("tests/fixtures/version_*/casino"))]
+
+
+def clock_running_from(moment):
+    """A writer refuses a clock that is far from the last write, and a frozen ledger only ages."""
+    error = datetime.now(UTC) - moment
+    return patch("ledger.commands.writing.clock.read_clock", lambda: datetime.now(UTC) - error)
 
 
 def ask(connection, line):

@@ -1,127 +1,12 @@
-"""The casino that each release freezes: its input files, what is done with them, what is asked."""
+"""The casino that each release freezes: what is done with its files, and what is asked of it."""
 
-import gzip
-import json
-
-from domain.accounting.general_ledger import general_ledger_accounts
-from tests.support import EXAMPLE, hand, slip
-
-HOUSE = """\
-[casino]
-name = "Café \\"Ñandú\\" 赌场"
-timezone = "America/Los_Angeles"
-day_starts = "06:00"
-date_order = "mdy"
-
-[controls]
-variance_threshold = 0.25
-currency_report = 900
-cash_log = 150
-jackpot_record = 20
-w2g_minimum = 50
-w2g_minimum_before_2026 = 40
-w2g_multiple = 30
-hold_alert_points = 4
-base_hold = { CD1 = 1, DY1 = 12 }
-
-[columns]
-"Card Holder" = "player"
-
-[actions]
-"CHIP PURCHASE" = "buy-in"
-
-[accounts]
-ACCOUNTS
-
-[tables.CD1]
-game = "china-dragon"
-ante = 5
-opening_tray = 2000
-fee = 0.50
-chip = 0.50
-
-[tables.DY1]
-game = "dynamite"
-ante = 5
-max_ante = 100
-opening_tray = 5000
-opening_jackpot = 250
-jackpot_bet = 1
-card_price = 1
-dealer_keeps = 5
-ties = "push"
-dealer_jackpot = "house"
-paytable = { dynamite = 5, four_high = 3, five_high = 2, six_high = 1, other = 0 }
-
-[tables."Salón 2/b"]
-game = "china-dragon"
-ante = 10
-"""
-WHOLE_FLOOR = """
-[tables.BJ1]
-game = "blackjack"
-log = "none"
-banked = true
-fee_box = true
-jackpot = true
-opening_tray = 10000
-
-[tables.PK1]
-game = "poker"
-rake_percent = 5
-rake_cap = 3
-jackpot_drop = 0.50
-opening_jackpot = 100
-
-[cage]
-opening_cash = 20000
-opening_chips = 50000
-opens_on = 2026-03-06
-
-[credit]
-P1 = 400
-
-[tax]
-brackets = [[0, 3.5], [500, 4.5]]
-
-[marks]
-Status = { void = "skip" }
-"""
-STAFF = '[staff.Ana]\nkey = "ana.pub"\n[staff.Lee]\nkey = "lee.pub"\napproves = true\n'
-POKER = """
-    blind P1 1; blind P2 2; bet P1 9; bet P2 8; payout P1 18.50; jackpot-payout P2 20; end
-"""
-FLOOR_SLIPS = """\
-time,table,hand,action,player,amount,ref,tender,signed_by
-2026-03-06 09:00,BJ1,,fill,,2000,F900,,Kim
-2026-03-06 09:05,BJ1,,void-slip,,,F901,,Kim
-2026-03-06 10:00,BJ1,,marker,P1,300,M1,,
-2026-03-06 10:10,,,marker,P1,200,M2,,
-2026-03-06 11:00,,,buy-in,P2,600,,check,
-2026-03-06 11:10,,,buy-in,P5,950,,cash,
-2026-03-06 12:00,,,cash-out,P2,100,,wire,
-2026-03-06 13:00,,,marker-payment,P1,350,,chips,
-2026-03-06 14:00,,,bank-deposit,,600,,check,
-2026-03-06 15:00,,,bank-withdrawal,,1000,,,
-2026-03-06 16:00,,,tips-paid,,4,,,
-2026-03-06 19:00,BJ1,,jackpot-payout,P2,25,J1,,
-"""
-FLOOR_COUNTS = """\
-day,table,shift,opener,closer,drop,fees,jackpot,counted_by,verified_by,opened
-2026-03-06,BJ1,early,10000,11000,1500,20,40,Kim,Max,
-2026-03-06,BJ1,late,10990,10500,900,15,30,Kim,Max,
-2026-03-06,CD1,,,,,,,,,no
-"""
-OVERPAID_JACKPOT = """
-    jackpot-bet anon:1 1; ante anon:1 5; deal anon:1 [A 2 3]; deal dealer [2 4 5]
-    bet anon:1 10; payout anon:1 70; jackpot-payout anon:1 10; end
-"""
-FOLDED = "ante Zoë 5; fee Zoë 0.50; ante 李雷 5; fee 李雷 0.50; fold 李雷; end"
-AWKWARD = 'tab\there, "quoted", back\\slash,\nnew line, \x1b[31m \u2028 😀 </script> =1+1'
 SIGNED = "--reason 'vu à l’écran' --approved-by Léa"
+ASKED = "--reason seen --sign-with ana.key"
 
-# Every command line runs in a folder that holds the input files.
+# Every command line runs in a folder that holds the input files. The last four requests are left
+# waiting, for a later release to approve.
 STORY = f"""
+    setup mistyped.toml
     setup house.toml
     import play.csv counts.csv --dry-run
     import play.csv counts.csv
@@ -159,6 +44,17 @@ STORY = f"""
     import last-count.csv
     accept VARIANCE {SIGNED}
     mark-filed ITEM --ref CTR-1 {SIGNED}
+    close-day 2026-03-08 --accept-variances {SIGNED}
+    import quiet-day.csv
+    nightly --inbox empty --reports nights --close --approved-by Léa
+    setup room.toml --from 2026-03-10 {SIGNED}
+    import cage-slips.csv sheet.csv three-cages.csv cards.jsonl fund.jsonl
+    import fund-earlier.jsonl fund-counts.csv
+    adjust cage jackpot:Big 300 --ref S2 --day 2026-03-11 {SIGNED}
+    write-off RC1 --day 2026-03-12 {SIGNED}
+    import-statement statement.csv
+    close-day 2026-03-12 --accept-variances {SIGNED}
+    import room-late.jsonl cage-late.csv
     keygen ana
     keygen lee
     setup staffed.toml {SIGNED}
@@ -166,8 +62,22 @@ STORY = f"""
     approve R1 --sign-with lee.key
     reverse --entry fill/F900 --reason twice --sign-with ana.key
     decline R2 --sign-with lee.key
-    close-day 2026-03-08 --through --accept-variances --reason seen --sign-with ana.key
-    approve R3 --sign-with lee.key
+    close-day 2026-03-13 --accept-variances {ASKED}
+    adjust reserve:Big jackpot:Big 10 --ref S3 --day 2026-03-15 {ASKED}
+    approve R3 R4 --sign-with lee.key
+    close-day 2026-03-14 --accept-variances {ASKED}
+    adjust cage tray:CD1 5 --ref U0 --day 2026-04-01 {ASKED}
+    reverse CD1 1 --day 2026-04-01 {ASKED}
+    setup stricter.toml --from 2026-04-05 {ASKED}
+"""
+# What the auditor takes away once the story is told.
+PROOFS = """
+    checkpoint --key audit.key --output checkpoint
+    receipt DY1 4 --day 2026-03-01 --everyone --key audit.key --output receipt.json
+    receipt PK2 1 --day 2026-03-10 --player P2 --key audit.key --output player-receipt.json
+    receipt --entry fill/F902 --key audit.key --output reversed-receipt.json
+    receipt --entry fill/F900 --checkpoint checkpoint --output unsigned-receipt.json
+    archive archive.gz
 """
 # These are asked only for the fields of their answers, on a ledger that is then thrown away.
 EPILOGUE = """
@@ -206,6 +116,14 @@ REPORTS = """
     report revenue --per shift
     report cage
     report markers
+    report front-money
+    report tournaments
+    report tips
+    report chips
+    report bank
+    report instruments
+    report cashiers
+    report patterns
 """
 QUESTIONS = """
     findings
@@ -246,6 +164,26 @@ QUESTIONS = """
     verify --checkpoint checkpoint --key audit.pub
     verify --checkpoint early.checkpoint --key audit.pub
     check-receipt receipt.json --key audit.pub
+    check-receipt player-receipt.json --key audit.pub
+    check-receipt reversed-receipt.json --key audit.pub
+    check-receipt unsigned-receipt.json --key audit.pub
+    reconcile --day 2026-03-09
+    reconcile --day 2026-03-10
+    reconcile --day 2026-03-11
+    reconcile --day 2026-03-13
+    status --to 2026-03-18
+    investigate --day 2026-03-10
+    hand PK2 1 --day 2026-03-10
+    hand DY2 1 --day 2026-03-10
+    show count/bj1/2026-03-10
+    changes --since {room_closed}
+    report cage --day 2026-03-10 --cage window2 --sheet
+    report cage --day 2026-03-10 --per shift
+    report markers --month 2026-03 --settled
+    report bank --month 2026-03 --bridge
+    report statement --jackpot Big
+    report statement --reserve Big
+    report tax --month 2026-04
 """
 SCOPES = ["", "--day 2026-03-02", "--as-of {late}"]
 EXPORTS = ["export --format csv", "export --format csv --to 2026-03-02 --as-of {late}"]
@@ -259,80 +197,3 @@ def questions(**moments):
     scoped = [f"{report} {scope}".strip() for report in lines(REPORTS) for scope in SCOPES]
     asked = [f"{question} --format json" for question in scoped + lines(QUESTIONS)]
     return [question.format(**moments) for question in asked + EXPORTS]
-
-
-def write_inputs(folder):
-    accounts = "\n".join(f'"{ours}" = "{ours}:Casino"' for ours in general_ledger_accounts())
-    house = HOUSE.replace("ACCOUNTS", accounts)
-    tip = slip("2026-03-02 19:35", "tip", "1", "DY1", "Zoë")
-    later = house.replace("max_ante = 100", "max_ante = 200").replace("0.25", "1")
-    floor = later.replace("[casino]", '[casino]\nshifts = { early = "06:00", late = "18:00" }')
-    floor += WHOLE_FLOOR
-    *played, end = hand("PK1", 1, "2026-03-06 20:00", POKER)
-    unseated = [("deal", "", "Ah Kd 2c"), ("rake", "1", ""), ("jackpot-drop", "0.50", "")]
-    played += [
-        end | {"action": action, "amount": amount, "cards": cards}
-        for action, amount, cards in unseated
-    ]
-    texts = {
-        "last-count.csv": "day,table,drop\n2026-04-01,DY1,5\n",
-        "floor.toml": floor,
-        "unlogged.toml": floor.replace("[tables.CD1]", '[tables.CD1]\nlog = "none"'),
-        "staffed.toml": floor + STAFF,
-        "floor-slips.csv": FLOOR_SLIPS,
-        "floor-counts.csv": FLOOR_COUNTS,
-        "cage-counts.csv": "day,cash,chips,checks,markers\n2026-03-06,24340,46700,0,150\n",
-        "poker.jsonl": json_lines(*played, end),
-        "floor-late.jsonl": json_lines(
-            slip("2026-03-06 19:30", "fill", "100", "BJ1", ref="F902"),
-            *hand("CD1", 1, "2026-03-06 20:00", FOLDED),
-        ),
-        "before-the-cage.jsonl": json_lines(
-            slip("2026-03-05 20:00", "fill", "50", "CD1", ref="F899")
-        ),
-        "house.toml": house,
-        "later.toml": later,
-        "play.csv": (EXAMPLE / "play.csv").read_text(),
-        "counts.csv": (EXAMPLE / "counts.csv").read_text(),
-        "late-count.csv": "day,table,opener,closer,drop,fees\n2026-03-02,CD1,1500,495,1000,1\n",
-        "second.jsonl": json_lines(
-            *hand("DY1", 3, "2026-03-02 19:10", OVERPAID_JACKPOT),
-            slip("2026-03-02 19:30", "tip", "2", "DY1", "P2", "T/1~%") | {"note": AWKWARD},
-            tip,
-            tip,  # with no ref, only their number tells the two apart
-            slip("2026-03-02 19:40", "credit", "100", "DY1", ref="K1"),
-            *hand("CD1", "№ 1", "2026-03-02 20:00", FOLDED),
-        ),
-        "late.jsonl": json_lines(
-            slip("2026-03-01 23:00", "buy-in", "40", "CD1", "O'Neil", "B9"),
-            *hand("CD1", 9, "2026-03-01 23:10", FOLDED),
-        ),
-        "last.jsonl": json_lines(
-            slip("2026-04-01 20:00", "fill", "250", "CD1"),
-            slip("2026-04-01 20:05", "cash-out", "950.50", player="Zoë"),
-            *hand("CD1", 1, "2026-04-01 20:10", FOLDED.replace("0.50", "1")),
-        ),
-    }
-    for name, text in texts.items():
-        (folder / name).write_bytes(text.encode())
-    (folder / "collusion.jsonl.gz").write_bytes(gzip.compress(json_lines(*collusion()).encode()))
-    foreign = (
-        "Time;Table;Hand;Action;Card Holder;Amount\r\n"
-        "03/02/2026 7:50 PM;cd1;;CHIP PURCHASE;Zoë;1.000,00\r\n"
-    )
-    (folder / "foreign.csv").write_bytes(foreign.encode("cp1252"))
-
-
-def collusion():
-    """One dealer overpays one player again and again, and nobody else errs."""
-    for number in range(1, 61):
-        dealer, player = f"D{number % 2}", f"P{number % 3}"
-        paid = 20 if (dealer, player) == ("D0", "P0") else 10
-        script = f"ante {player} 5; fee {player} 0.50; ante P7 5; fee P7 0.50; fold P7"
-        began = f"2026-04-03 20:{number - 1:02}"
-        for row in hand("CD1", number, began, f"{script}; payout {player} {paid}; end"):
-            yield row | {"dealer": dealer}
-
-
-def json_lines(*rows):
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)

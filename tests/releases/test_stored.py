@@ -4,6 +4,8 @@ import json
 import shlex
 from pathlib import Path
 
+import pytest
+
 from domain.events import EVENT_TYPES
 from ledger.log.codec import DECODERS, encode
 from ledger.log.schema import FORMAT_VERSION
@@ -13,6 +15,7 @@ from tests.releases.frozen import RELEASES, ask
 from tests.support import run_cli
 
 SIGNED = "--checkpoint checkpoint --key audit.pub"
+WITH_STAFF_KEYS = [release for release in RELEASES if release.version >= 3]
 
 
 def leaves():
@@ -34,10 +37,11 @@ def test_the_archive_restores_to_the_same_answers(release):
 
 def test_old_files_are_still_duplicates(release, stored):
     commands = [shlex.split(step["line"]) for step in release.record["story"]]
-    files = {word for words in commands if words[0] == "import" for word in words if "." in word}
+    imports = [words for words in commands if words[0] in ("import", "import-statement")]
+    files = {(words[0], word) for words in imports for word in words if "." in word}
     assert len(files) > 5
-    for file in sorted(files):
-        answer = ask(stored.connection("owner"), f"import {file} --format json")["out"]
+    for command, file in sorted(files):
+        answer = ask(stored.connection("owner"), f"{command} {file} --format json")["out"]
         assert (answer["events"], answer["duplicates"] > 0) == (0, True), file
 
 
@@ -56,6 +60,22 @@ def test_the_log_grows_from_its_checkpoints_and_gives_the_same_receipt(release, 
     assert ask(auditor, receipt)["code"] == 0
     new = json.loads(Path("receipt.json").read_bytes())
     assert (new["checkpoint"], new["events"]) == (old["checkpoint"], old["events"])
+
+
+@pytest.mark.parametrize("release", WITH_STAFF_KEYS, indirect=True, ids=str)
+@pytest.mark.parametrize("decision", ["approve", "decline"])
+def test_its_waiting_requests_can_be_decided_and_its_staff_can_ask_again(stored, decision):
+    def answer(line):
+        return ask(stored.connection("owner"), f"{line} --format json")
+
+    def decide(request):
+        return answer(f"{decision} {request} --sign-with staff/lee.key")["code"]
+
+    assert [decide(row["id"]) for row in answer("requests")["out"]] == [0, 0, 0, 0]
+    asked = answer("reverse --entry adjustment/s2 --reason twice --sign-with staff/ana.key")
+    assert decide(asked["out"]["request"]) == 0
+    assert answer("requests")["out"] == []
+    assert answer(f"verify {SIGNED}")["code"] == 0
 
 
 def test_every_stored_event_is_written_back_as_the_same_bytes(release):

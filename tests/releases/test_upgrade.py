@@ -19,8 +19,11 @@ ADJUST = "adjust cage tray:CD1 5 --ref U1 --day 2026-04-01 --reason float --appr
 RESOLVE = "resolve --day 2026-04-01 --reason seen --approved-by Lee"
 SETUP = "setup house.toml --from 2026-04-05"
 IMPORT = "import new.csv"
+APPROVE = "approve R6 R7 --sign-with staff/lee.key"  # an adjustment and a reversal
+DECLINE = "decline R8 --sign-with staff/lee.key"
+CLOSE = "approve R5 --sign-with staff/lee.key"
 # The ledger of format 2 has staff, whose keys were not kept, so it can take no correction.
-WRITES = {1: [IMPORT, ADJUST, RESOLVE, SETUP], 2: [IMPORT]}
+WRITES = {1: [IMPORT, ADJUST, RESOLVE, SETUP], 2: [IMPORT], 3: [CLOSE, IMPORT, APPROVE, DECLINE]}
 VERIFY = "verify --checkpoint checkpoint --key audit.pub"
 DIES_IN_MID_UPGRADE = """
 import os, sys
@@ -56,7 +59,7 @@ def test_any_write_upgrades_it_with_no_step_by_hand(release, stored):
     assert stored_format(stored) == FORMAT_VERSION
     assert run(stored, "auditor", f"{VERIFY} --format json").json["position"] > size
     then = ask(stored.connection("auditor"), f"report trial-balance --as-of {size} --format json")
-    assert list(differences(released["report trial-balance --format json"], then)) == []
+    assert list(differences(release, released["report trial-balance --format json"], then)) == []
 
 
 def test_each_kind_of_write_does(release):
