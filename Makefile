@@ -3,13 +3,16 @@ BIN := .venv/bin
 WINDOWS := build/windows
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test docs lint wheel-check bench faults spark windows
+.PHONY: demo test test-rules docs lint wheel-check bench faults spark windows
 
 demo: .venv/.product  ## build a casino and run the main job on it
 	$(BIN)/pitledger demo
 
 test: .venv/.test
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto --dist worksteal --every-query
+
+test-rules: .venv/.test  ## only the rules, which need no database
+	$(BIN)/python -m pytest -q tests/domain -m "not slow"
 
 docs: .venv/.product  ## write docs/commands.md from the commands' help
 	$(BIN)/python docs/command_reference.py

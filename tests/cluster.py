@@ -67,11 +67,11 @@ def _unprivileged_account():
         return pwd.getpwnam("nobody")
 
 
-def _home(durable):
-    """Memory, if it is roomy: making and deleting databases on a busy disk is very slow."""
+def roomy_memory():
+    """A folder in memory, or None. Making and deleting databases on a busy disk is very slow."""
     memory = Path("/dev/shm")
     is_roomy = os.access(memory, os.W_OK) and shutil.disk_usage(memory).free > ROOMY_BYTES
-    return memory if is_roomy and not durable else "/tmp"
+    return memory if is_roomy else None
 
 
 def _free_port():
@@ -91,7 +91,8 @@ class Cluster:
         self.port = _free_port()
         self._account = _unprivileged_account()
         # Not under TMPDIR: a socket path must be short, and reachable by the server's account.
-        self.folder = Path(tempfile.mkdtemp(prefix="pitledger-pg-", dir=_home(durable)))
+        home = (not durable and roomy_memory()) or "/tmp"
+        self.folder = Path(tempfile.mkdtemp(prefix="pitledger-pg-", dir=home))
         self.socket_folder = self.folder
         self.data_folder = self.folder / "data"
         self.log_file = self.folder / "server.log"

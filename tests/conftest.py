@@ -1,4 +1,4 @@
-"""Fixtures for every test: an empty database of each kind, the example casino, and the CLI."""
+"""Fixtures for every test: an empty database, the example casino, and the CLI."""
 
 import gc
 import os
@@ -7,18 +7,25 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from ledger import Ledger
-from tests.cluster import Cluster, find_programs
+from tests.cluster import Cluster, find_programs, roomy_memory
 from tests.named_tables import check_every_query
 from tests.projections.reports.casino import HOUSE
-from tests.support import EXAMPLE, run_cli
+from tests.support import EXAMPLE, examples, run_cli
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
+    "seeded",
+    max_examples=examples(100),
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=HealthCheck,
 )
 settings.load_profile("seeded")
 check_every_query()
 gc.set_threshold(50_000)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts compiles all
+if memory := roomy_memory():  # on a disk, each commit waits for a flush
+    os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(memory))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -52,16 +59,16 @@ def cluster(postgres_programs):
         yield running
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture
 def new_target(request, tmp_path_factory):
-    """Makes places for ledgers, on each kind of database in turn."""
-    if request.param == "sqlite":
+    """Makes places for ledgers: in SQLite, unless the test is marked ON_BOTH or ON_POSTGRESQL."""
+    if getattr(request, "param", "sqlite") == "sqlite":
         yield lambda: str(tmp_path_factory.mktemp("ledger") / "pitledger.db")
         return
     cluster, made = request.getfixturevalue("cluster"), []
     yield lambda: made.append(cluster.new_database()) or made[-1]
     for url in made:  # quick while its files are still only in memory
-        cluster.execute(f"DROP DATABASE IF EXISTS {url.rpartition('/')[2]} WITH (FORCE)")
+        cluster.drop_database(url)
 
 
 @pytest.fixture
@@ -112,7 +119,7 @@ def room(set_up):
 
 @pytest.fixture
 def sqlite_ledger(tmp_path):
-    """For tests whose subject is not the SQL."""
+    """As `ledger`, but always in the test's own folder, as pitledger.db."""
     with Ledger(tmp_path / "pitledger.db", by="Ana") as ledger:
         ledger.setup(EXAMPLE / "house.toml")
         yield ledger

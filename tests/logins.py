@@ -15,6 +15,14 @@ def _everyone_uses_their_own_login():
         yield
 
 
+@pytest.fixture(scope="module")
+def noting_logins():
+    """For a module marked WITH_LOGINS, whose writes note the real login, as a user's writes do."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(f"{JOURNAL}.login_note", login_note)
+        yield
+
+
 @pytest.fixture
 def log_in(monkeypatch):
     """Call it with the machine's login for the writes that follow."""

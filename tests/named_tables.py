@@ -4,11 +4,14 @@ A table that is left out would be read as it is today, even in a report of a pas
 """
 
 import re
+import sys
 from functools import cache
 
 from ledger.log.connection import Connection
 from projections.models import stored_tables
 from projections.store.view import View
+
+RUN_ON_POSTGRESQL = set()  # the file and line of each such query, for every_query.py
 
 
 @cache
@@ -29,6 +32,16 @@ class _Checked:
         return run
 
 
+def _checking(over, dialect):
+    def checked_over(db, *tables):
+        if getattr(db, dialect) == "postgresql":
+            caller = sys._getframe(1)
+            RUN_ON_POSTGRESQL.add((caller.f_code.co_filename, caller.f_lineno))
+        return _Checked(over(db, *tables), tables)
+
+    return checked_over
+
+
 def check_every_query():
-    for database in (Connection, View):
-        database.over = lambda db, *tables, over=database.over: _Checked(over(db, *tables), tables)
+    Connection.over = _checking(Connection.over, "dialect")
+    View.over = _checking(View.over, "_dialect")

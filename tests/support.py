@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import sqlite3
 import sys
@@ -21,9 +22,10 @@ EXAMPLE = ROOT / "example"
 PITLEDGER = [sys.executable, "-c", "from cli.main import main; main()"]  # as its own process
 SIGNED = {"reason": "checked on tape", "approved_by": "Lee"}
 LEFT_TO_THE_CLOSE = ("variance", "not-counted", "finding", "request")  # kinds of status row
-ON_SQLITE = pytest.mark.parametrize(
-    "new_target", ["sqlite"], indirect=True
-)  # SQL is not the subject
+# A test's ledger is in SQLite, unless the test has one of these marks.
+ON_BOTH = pytest.mark.parametrize("new_target", ["sqlite", "postgresql"], indirect=True)
+ON_POSTGRESQL = pytest.mark.parametrize("new_target", ["postgresql"], indirect=True)
+WITH_LOGINS = pytest.mark.usefixtures("noting_logins")  # see logins.py
 
 
 class Ran(NamedTuple):
@@ -34,6 +36,11 @@ class Ran(NamedTuple):
     @property
     def json(self):
         return json.loads(self.out)
+
+
+def examples(usual):
+    """How many examples a random test tries. LONGER=20 in the environment tries 20 times more."""
+    return usual * int(os.environ.get("LONGER", "1"))
 
 
 def run_cli(*arguments):

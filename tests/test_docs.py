@@ -37,12 +37,13 @@ def each_of(pages):
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch, log_in):
     """A working folder with the example's files."""
     shutil.copytree(EXAMPLE, tmp_path, dirs_exist_ok=True)
     shutil.copytree(EXAMPLE, tmp_path / "example")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LOGNAME", "ana")
+    log_in("ana")
 
 
 def book_the_example():

@@ -4,10 +4,13 @@ import json
 
 import pytest
 
-from tests.support import EXAMPLE
+from tests.support import EXAMPLE, ON_BOTH, WITH_LOGINS
+
+pytestmark = WITH_LOGINS
 
 
 @pytest.mark.parametrize("name", ["players", "tables", "jackpots", "findings"])
+@ON_BOTH
 def test_reports_match_the_worked_answers(example, cli, name):
     expected = json.loads((EXAMPLE / "expected" / f"{name}.json").read_text())
     command = [name] if name == "findings" else ["balances", name]

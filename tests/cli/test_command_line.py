@@ -6,9 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import EXAMPLE, PITLEDGER, hand, run_cli
-
-on_sqlite = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
+from tests.support import EXAMPLE, ON_BOTH, PITLEDGER, hand, run_cli
 
 
 def test_the_ledger_is_db_then_the_variable_then_the_default(tmp_path, monkeypatch):
@@ -28,6 +26,7 @@ def test_the_ledger_is_db_then_the_variable_then_the_default(tmp_path, monkeypat
 
 
 @pytest.mark.parametrize("command", ["balances players", "import x.csv", "rebuild", "verify"])
+@ON_BOTH
 def test_no_other_command_creates_a_ledger(cli, target, command):
     ran = cli(*command.split())
     assert (ran.code, "there is no ledger here" in ran.err) == (2, True)
@@ -52,7 +51,6 @@ def test_no_other_command_creates_a_ledger(cli, target, command):
         ("resolve --reason r --approved-by Lee", "not clear which findings"),
     ],
 )
-@on_sqlite
 def test_bad_usage_is_refused_in_the_usual_shape(example, cli, command, message):
     ran = cli(*command.split())
     assert (ran.code, ran.out) == (2, "")
@@ -60,13 +58,11 @@ def test_bad_usage_is_refused_in_the_usual_shape(example, cli, command, message)
     assert message in ran.err
 
 
-@on_sqlite
 def test_the_output_files_name_chooses_its_format(example, cli):
     assert cli("balances", "jackpots", "--output", "j.CSV") == (0, "", "")
     assert Path("j.CSV").read_text("utf-8-sig").splitlines()[1].startswith("DY1,250.00,16.00,")
 
 
-@on_sqlite
 def test_no_report_is_written_over_a_key(example, cli):
     cli("keygen", "audit")
     key = Path("audit.key").rename("renamed").read_bytes()
@@ -74,7 +70,6 @@ def test_no_report_is_written_over_a_key(example, cli):
     assert Path("renamed").read_bytes() == key
 
 
-@on_sqlite
 def test_a_checkpoint_survives_being_mailed(example, cli):
     cli("keygen", "audit")
     cli("checkpoint", "--key", "audit.key", "--output", "signed")
@@ -82,14 +77,12 @@ def test_a_checkpoint_survives_being_mailed(example, cli):
     assert cli("verify", "--checkpoint", "mailed", "--key", "audit.pub").code == 0
 
 
-@on_sqlite
 def test_the_writers_name_is_recorded(example, cli):
     cli("resolve", "--table", "DY1", "--reason", "seen", "--approved-by", "Lee", "--by", "Kim")
     assert "Resolved by Kim: seen" in cli("findings").out
 
 
 @pytest.mark.parametrize("command", ["findings", "balances players", "entries", "events"])
-@on_sqlite
 def test_an_escape_in_an_id_never_reaches_the_terminal(ledger, cli, command):
     # The reader drops ESC from an id. The one-character form of ESC [ is left for the screen.
     rows = hand("CD1", "7\x1b[2J\x9b2J", "2026-03-01 20:00", "ante P 5; end")
@@ -100,7 +93,6 @@ def test_an_escape_in_an_id_never_reaches_the_terminal(ledger, cli, command):
     assert not {"\x1b", "\x07", "\x9b"} & set(ran.out)
 
 
-@on_sqlite
 @pytest.mark.parametrize("command", ["balances players", "reconcile --day 2026-03-01", "findings"])
 def test_everyday_reports_load_no_heavy_library(example, target, command):
     program = [sys.executable, "-X", "importtime", *PITLEDGER[1:]]

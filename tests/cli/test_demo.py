@@ -7,7 +7,9 @@ from decimal import Decimal
 import pytest
 
 from tests.ledger.simulation.helpers import read_csv
-from tests.support import run_cli
+from tests.support import WITH_LOGINS, run_cli
+
+pytestmark = WITH_LOGINS
 
 TABLES = ("CD1", "DY1", "DY2", "BJ1", "PG1")
 FILES = {

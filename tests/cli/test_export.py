@@ -18,7 +18,6 @@ from tests.model.floor import deal_floor
 from tests.projections.reports.casino import HOUSE, columns, count, dynamite, lost, paid, walkover
 from tests.support import SIGNED, sign_off, slip
 
-pytestmark = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 DAY = "2026-03-01"
 ODD_TABLES = ("pit 1", "Pit-1", "Pit:1", "龍", "鳳", "é;  (x) = 5", '"\nAssets:Evil  1 USD', "b2")
 PLACES = ("cage", "tips", "player:P1", "tray:DY1", "jackpot:DY1", "fee-box:CD1", "drop-box:CD1")

@@ -10,6 +10,9 @@ from tests.faults.drills import Drills
 from tests.faults.rehearsal import SCENES
 from tests.faults.small_disk import can_mount
 from tests.faults.victim import PHASES, run_victim
+from tests.support import WITH_LOGINS
+
+pytestmark = WITH_LOGINS
 
 HANDS = 60
 

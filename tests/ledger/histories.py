@@ -1,6 +1,5 @@
 """Random histories: a model casino whose entries come late, are corrected, and are closed."""
 
-import os
 import random
 from contextlib import suppress
 from itertools import count
@@ -10,7 +9,7 @@ from tests.ledger.commands.floors import import_text, open_floor
 from tests.model.books import books
 from tests.model.cage import Room
 from tests.model.floor import deal_floor
-from tests.support import SIGNED, sign_off
+from tests.support import SIGNED, examples, sign_off
 
 
 class History:
@@ -116,6 +115,6 @@ class OfCounts(History):
 
 
 def histories(first_seed):
-    """(kind, seed) for a test to take. HISTORIES=20 in the environment tries more."""
-    seeds = range(first_seed, first_seed + int(os.environ.get("HISTORIES", "1")))
+    """(kind, seed) for a test to take."""
+    seeds = range(first_seed, first_seed + examples(1))
     return [(kind, seed) for kind in (OfHands, OfCounts) for seed in seeds]

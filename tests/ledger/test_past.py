@@ -18,7 +18,9 @@ from projections.reports.entries.listing import entries_report
 from projections.store import read_model
 from tests.ledger.audit.history import book_everything
 from tests.ledger.histories import histories
-from tests.support import SIGNED, run_sql
+from tests.support import ON_BOTH, SIGNED, WITH_LOGINS, run_sql
+
+pytestmark = WITH_LOGINS
 
 TODAY = "2027-01-01"
 
@@ -67,6 +69,7 @@ def assert_the_past_is_its_replay(ledger, days, moments, rng):
 
 
 @pytest.mark.parametrize(("kind", "seed"), histories(0))
+@ON_BOTH
 def test_any_moment_of_a_random_history(target, tmp_path, kind, seed):
     history = kind(target, tmp_path, seed)
     with history.run() as ledger:
@@ -74,7 +77,6 @@ def test_any_moment_of_a_random_history(target, tmp_path, kind, seed):
         ledger.verify()
 
 
-@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 @pytest.mark.parametrize(("kind", "seed"), histories(203))
 def test_what_is_new_since_any_write_verifies_by_itself(target, tmp_path, kind, seed):
     history = kind(target, tmp_path, seed)
@@ -97,6 +99,7 @@ def test_any_moment_of_a_ledger_with_every_event(sqlite_ledger, tmp_path):
             )
 
 
+@ON_BOTH
 def test_verify_covers_what_the_past_reads_and_a_replay_reads_none_of_it(example, target, cli):
     example.reverse_hand("DY1", 1, "2026-03-01", **SIGNED)
     asked = ("balances", "tables", "--as-of", 212, "--format", "json")

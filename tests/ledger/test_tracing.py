@@ -11,10 +11,9 @@ from ledger import Damaged, Ledger
 from tests.ledger.audit.history import book_everything
 from tests.ledger.histories import histories
 from tests.model.cage import HOUSE, Room
-from tests.support import EXAMPLE, SIGNED, as_json, run_sql, slip
+from tests.support import EXAMPLE, ON_BOTH, SIGNED, as_json, run_sql, slip
 
 DAY = "2026-03-01"
-sqlite_only = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 
 
 @pytest.fixture
@@ -35,7 +34,6 @@ def test_every_account_s_trace_adds_up_to_the_trial_balance(target, tmp_path, ki
                 assert sum(booking["amount"] for booking in traced) == row["change"], row
 
 
-@sqlite_only
 def test_a_trace_allows_for_a_cage_that_opens_later(set_up):
     room = Room(1, 3)
     ledger = set_up(HOUSE)
@@ -47,6 +45,7 @@ def test_a_trace_allows_for_a_cage_that_opens_later(set_up):
     assert "cage-opening" in {row["act"] for row in ledger.trace("Assets:Cage")}
 
 
+@ON_BOTH
 def test_a_trace_leads_to_the_line_in_the_file(example, cli):
     lines = list(csv.reader((EXAMPLE / "play.csv").read_text().splitlines()))
     logged = sum(Decimal(line[5]) for line in lines if line[3] == "buy-in")
@@ -63,7 +62,6 @@ def test_a_trace_leads_to_the_line_in_the_file(example, cli):
     assert "there is no account 'Revenue:Wim'" in cli("trace", "Revenue:Wim").err
 
 
-@sqlite_only
 def test_a_counted_win_leads_to_its_count(set_up):
     table = '[tables.BJ1]\ngame = "blackjack"\nlog = "none"\nopening_tray = 10000\n'
     room = set_up(f'[casino]\ntimezone = "UTC"\n{table}')
@@ -81,7 +79,6 @@ def test_a_counted_win_leads_to_its_count(set_up):
     ]
 
 
-@sqlite_only
 def test_a_trace_that_misses_the_stored_figure_is_damage(example, target):
     run_sql(target, "UPDATE account_totals SET cents = cents + 1 WHERE flow = 'fee'")
     with pytest.raises(Damaged, match="the bookings behind Revenue:Fees add up to"):
@@ -92,6 +89,7 @@ def digest(seed, entry):
     return int(sha256(f"{seed}:{entry}".encode()).hexdigest(), 16)
 
 
+@ON_BOTH
 def test_a_sample_is_the_documented_one(everything, cli):
     standing = [row["entry"] for row in everything.entries(day=DAY) if row["status"] != "reversed"]
     drawn = cli("sample", "--size", 5, "--seed", "x", "--day", DAY, "--format", "json").json
@@ -101,7 +99,6 @@ def test_a_sample_is_the_documented_one(everything, cli):
     assert cli("sample", "--size", 0, "--seed", 1).code == 2
 
 
-@sqlite_only
 def test_a_sample_by_amount_favours_large_entries(ledger):
     cents = {f"fill/{ref}": ref**3 * 100 for ref in range(1, 41)}
     ledger.book([slip(f"{DAY} 20:00", "fill", ref**3, "DY1", ref=ref) for ref in range(1, 41)])
@@ -111,7 +108,6 @@ def test_a_sample_by_amount_favours_large_entries(ledger):
     assert drawn.rows[0]["population_amount"] * 100 == sum(cents.values())
 
 
-@sqlite_only
 def test_a_hand_is_sampled_by_what_was_wagered(example):
     drawn = example.sample(99, 1, kind="hand", by_amount=True)
     live = {row["entry"] for row in example.entries(kind="hand") if row["status"] == "live"}
@@ -119,7 +115,6 @@ def test_a_hand_is_sampled_by_what_was_wagered(example):
     assert wagered == example.balances("players").totals["wagered"]
 
 
-@sqlite_only
 def test_every_entry_has_a_story_its_events_and_a_receipt(everything, cli):
     cli("keygen", "k")
     events = list(everything.events())
@@ -143,7 +138,6 @@ def test_every_entry_has_a_story_its_events_and_a_receipt(everything, cli):
     assert cli("receipt", "DY1", "--key", "k.key", "--output", "r.json").code == 2
 
 
-@sqlite_only
 def test_a_count_that_is_booked_again_is_live(example):
     entry = f"count/dy1/{DAY}"
     example.reverse(entry, **SIGNED)
@@ -153,6 +147,7 @@ def test_a_count_that_is_booked_again_is_live(example):
     assert (story.status, story.chapters[-1].act) == ("live", "rebooked")
 
 
+@ON_BOTH
 def test_events_after_any_position(example):
     for filters in ({}, {"table": "DY1"}):
         events = list(example.events(**filters))

@@ -12,7 +12,7 @@ from tests.ledger.audit.tampering import drop_triggers, edit_state, edited, leav
 from tests.ledger.commands.floors import assert_books_match, open_floor
 from tests.model.books import books
 from tests.model.floor import deal_floor
-from tests.support import PITLEDGER
+from tests.support import ON_BOTH, PITLEDGER
 
 METHODS = pytest.mark.parametrize("method", ["fork", "spawn"])
 WORK = """
@@ -124,6 +124,7 @@ def test_spawned_workers_give_the_models_books(tmp_path, is_piped):
         assert_books_match(ledger, books(floor))
 
 
+@ON_BOTH
 def test_a_large_import_gives_the_models_books(target, tmp_path):
     floor, log = deal_floor(7, 900, mistakes=0.05), tmp_path / "play.csv"
     log.write_text(floor.csv_text())

@@ -8,10 +8,11 @@ import pytest
 from domain.entries.actions import Action
 from domain.events import PlayerMoney
 from ledger import Ledger
-from tests.support import EXAMPLE, ROOT
+from tests.support import EXAMPLE, ON_BOTH, ROOT
 
 
 @pytest.mark.parametrize("age", ["new", "old"])
+@ON_BOTH
 def test_a_toy_game_slip_read_model_and_report(target, tmp_path, age):
     if age == "old":
         with Ledger(target) as ledger:

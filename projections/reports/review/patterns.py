@@ -38,7 +38,7 @@ _COLUMNS = (
 
 
 def patterns_report(books: Books, period: Period) -> Report:
-    """List what looks like a classic theft or evasion, with its entries.
+    """List what looks like a classic theft or evasion.
 
     A pattern is a reason to look, and never an accusation. Some are about patrons, so keep this
     report within the compliance and accounting staff.

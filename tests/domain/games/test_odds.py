@@ -1,7 +1,6 @@
 """The exact odds, held to plain enumeration and to hands ruled by the booking rules."""
 
 from collections import Counter, defaultdict
-from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, combinations_with_replacement
@@ -9,7 +8,6 @@ from math import comb, prod
 
 import pytest
 
-from domain.games import GAMES
 from domain.games.dynamite import odds as dynamite
 from domain.games.dynamite.dealer_odds import Dealer
 from domain.games.dynamite.draw_odds import OUTCOMES, starts
@@ -17,8 +15,9 @@ from domain.games.dynamite.odds import SAFE_DEALER_KEEPS, best_play, expectation
 from domain.games.dynamite.rules import PAYTABLE
 from domain.games.dynamite.three_card_low import dealer_throws, low_of
 from domain.games.odds import paytable_warning
-from ledger import Refused
 from tests.domain.games.best_play import RANKS, USUAL, play
+
+pytestmark = pytest.mark.slow
 
 
 def varied(rules, **settings):
@@ -26,11 +25,6 @@ def varied(rules, **settings):
 
 
 GENEROUS = varied(USUAL, paytable={**PAYTABLE, "other": 1})
-
-
-@pytest.fixture
-def target(tmp_path):
-    return str(tmp_path / "pitledger.db")
 
 
 def deck_without(seen):
@@ -142,27 +136,3 @@ def test_only_a_paytable_that_loses_money_gets_a_warning():
     assert "DY2's rules lose the house 64." in warning  # simulation gave about 65%
     slightly_kinder = varied(USUAL, paytable={**PAYTABLE, "dynamite": 6})
     assert paytable_warning("DY2", "dynamite", slightly_kinder.model_dump()) is None
-
-
-def test_dynamite_is_one_object_in_json_and_a_list_in_the_terminal(ledger, cli):
-    [row] = cli("odds", "dy1", "--format", "json").json
-    assert row["table"] == "DY1"
-    assert 10 < Decimal(row["house_edge_percent"]) < 12
-    results = [each for each in row if each.startswith(("wins_", "ties", "loses", "folds"))]
-    assert abs(sum(Decimal(row[each]) for each in results) - 100) < Decimal("0.05")
-    lines = [" ".join(line.split()) for line in cli("odds", "DY1").out.splitlines()]
-    assert f"house edge {row['house_edge_percent']}%" in lines
-
-
-def test_china_dragon_earns_its_fee_from_each_player(ledger):
-    fees = {row["players"]: str(row["fees_per_hand"]) for row in ledger.odds("CD1")}
-    assert fees == {2: "1.00", 3: "1.50", 4: "2.00", 5: "2.50", 6: "3.00", 7: "3.50"}
-
-
-def test_an_unknown_table_and_a_game_without_odds_are_refused(ledger, monkeypatch):
-    with pytest.raises(Refused, match="unknown table DY11; did you mean DY1"):
-        ledger.odds("DY11")
-    monkeypatch.setitem(GAMES, "dynamite", GAMES["dynamite"]._replace(odds=None))
-    with pytest.raises(Refused, match="DY1 plays dynamite, whose odds are not worked out"):
-        ledger.odds("DY1")
-    assert paytable_warning("DY1", "dynamite", GENEROUS.model_dump()) is None

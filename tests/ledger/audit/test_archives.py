@@ -7,9 +7,10 @@ from ledger import Damaged, Ledger
 from ledger.audit.archives import MOST_LINE_BYTES
 from tests.ledger.audit import outsider
 from tests.ledger.audit.tampering import archive_of, drop_triggers, edit_state, edited, leaves_in
-from tests.support import as_json, run_sql
+from tests.support import ON_BOTH, as_json, run_sql
 
 
+@ON_BOTH
 def test_a_ledger_moves_between_databases_unchanged(everything, everything_archived, tmp_path):
     """The fixture came from SQLite. This takes it back there."""
     state = everything.archive(tmp_path / "again.gz")
@@ -21,6 +22,7 @@ def test_a_ledger_moves_between_databases_unchanged(everything, everything_archi
         assert as_json(back.balances("players")) == as_json(everything.balances("players"))
 
 
+@ON_BOTH
 def test_only_the_very_same_restore_may_be_repeated(everything, everything_archived, target, cli):
     again = cli("restore", everything_archived, "--format", "json")
     assert (again.code, again.json["events"]) == (0, 0)
@@ -33,6 +35,7 @@ def test_only_the_very_same_restore_may_be_repeated(everything, everything_archi
     assert "not empty" in over_damage.err
 
 
+@ON_BOTH
 def test_a_damaged_archive_is_refused_and_leaves_no_ledger(everything_archived, target, cli):
     packed = everything_archived.read_bytes()
     text, leaves = gzip.decompress(packed), outsider.read_archive(packed)
@@ -71,7 +74,6 @@ def test_a_damaged_archive_is_refused_and_leaves_no_ledger(everything_archived, 
     assert cli("restore", everything_archived).code == 0
 
 
-@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 def test_a_log_of_several_pages_survives_the_trip(ledger, target, tmp_path):
     slips = ({"time": "2026-03-01 20:00", "table": "CD1", "action": "fill"},) * 2100
     ledger.book({**each, "amount": "1", "ref": f"F{n}"} for n, each in enumerate(slips))

@@ -14,11 +14,10 @@ from tests.ledger.audit import outsider
 from tests.ledger.audit.tampering import EVENTS, archive_of, drop_triggers, leaves_in
 from tests.model.books import books
 from tests.model.floor import deal_floor
-from tests.support import EXAMPLE, SIGNED, as_json, hand, run_sql, slip
+from tests.support import EXAMPLE, ON_BOTH, SIGNED, as_json, hand, run_sql, slip
 
 DAY = "2026-03-01"
 BALANCES = ("players", "tables", "jackpots")
-sqlite_only = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 
 
 def words(text):
@@ -41,6 +40,7 @@ def test_a_hand_is_told_with_its_source_ruling_postings_and_finding(example, cli
         assert part in words(told)
 
 
+@ON_BOTH
 def test_a_story_holds_what_happened_later_up_to_the_moment_asked(everything, cli):
     story = everything.hand("DY1", 3, DAY)
     assert [each.act for each in story.chapters] == ["booked", "resolution", "reversed", "rebooked"]
@@ -58,7 +58,6 @@ def test_a_story_holds_what_happened_later_up_to_the_moment_asked(everything, cl
     assert "there is no hand/dy1/2026-03-01/9" in cli("hand", "DY1", 9, "--day", DAY).err
 
 
-@sqlite_only
 def test_a_story_as_rows(example, cli):
     rows = cli("hand", "CD1", 1, "--day", DAY, "--format", "json").json
     assert Counter(row["part"] for row in rows) == {
@@ -76,7 +75,6 @@ def test_a_story_as_rows(example, cli):
     assert openpyxl.load_workbook("hand.xlsx").active.max_row == 1 + len(rows)
 
 
-@sqlite_only
 def test_users_text_stays_text(ledger, cli):
     rows = hand("CD1", 1, f"{DAY} 20:00", "ante =P1 5; ante P2 5; fold P2; end")
     ledger.book([row | {"note": "\x1b[2J;=1+1"} for row in rows])
@@ -88,6 +86,7 @@ def test_users_text_stays_text(ledger, cli):
         assert ";=" not in text
 
 
+@ON_BOTH
 def test_events_are_the_log_in_every_format(everything, target, cli):
     stored = [outsider.parts(leaf) for leaf in leaves_in(target)]
     due = [(position, entry, topic[:-2]) for position, entry, _, topic, _ in stored]
@@ -106,6 +105,7 @@ def test_events_are_the_log_in_every_format(everything, target, cli):
     assert max(map(len, table.splitlines())) <= 80
 
 
+@ON_BOTH
 def test_event_filters_agree_with_the_play_log(example, cli):
     logged = list(csv.DictReader((EXAMPLE / "play.csv").read_text().splitlines()))
 
@@ -127,6 +127,7 @@ def test_event_filters_agree_with_the_play_log(example, cli):
     assert "did you mean AntePlaced?" in cli("events", "--type", "AntePlace").err
 
 
+@ON_BOTH
 def test_events_of_late_entries_and_unrated_players(everything):
     for day in (DAY, "2026-03-02"):
         late = [row for row in everything.events(day=day) if row["entry"] == "buy-in/b9"]
@@ -147,6 +148,7 @@ def test_a_filter_reads_only_its_bookings_and_a_listing_is_one_snapshot(example,
     assert cli("events").code == cli("events", "--table", "CD1").code == 3
 
 
+@ON_BOTH
 def test_changes_names_each_figure_and_the_bookings_behind_it(example, cli):
     example.reverse_hand("DY1", 1, DAY, **SIGNED)  # at 213; hand 4's award is restated at 223
 
@@ -174,7 +176,6 @@ def test_changes_names_each_figure_and_the_bookings_behind_it(example, cli):
     assert cli("changes", "--since", 212, "--until", 6).code == 2
 
 
-@sqlite_only
 def test_every_change_is_put_down_to_a_booking(everything):
     for since, day in ((0, None), (100, "2026-03-02"), (212, DAY), (212, None)):
         report = everything.changes(since, day=day)
@@ -185,13 +186,13 @@ def test_every_change_is_put_down_to_a_booking(everything):
     assert resolved["entries"] == "hand/dy1/2026-03-01/3"
 
 
-@sqlite_only
 def test_a_player_new_to_the_period_keeps_the_balance_that_they_had(example):
     example.book([slip("2026-03-02 20:00", "buy-in", "10", "DY1", "P5")])
     [row] = (each for each in example.changes(212, day="2026-03-02") if each["figure"] == "balance")
     assert (row["before"], row["after"]) == (Decimal(294), Decimal(304))
 
 
+@ON_BOTH
 def test_a_moment_between_a_reversal_and_its_restatement_gets_a_notice(example, cli):
     example.reverse_hand("DY1", 1, DAY, **SIGNED)  # at 213; hand 4's award is restated at 223
     noticed = [n for n in range(210, 225) if cli("balances", "jackpots", "--as-of", n).err]
@@ -209,6 +210,7 @@ def all_reports(ledger, **scope):
     return [as_json(report) for report in reports]
 
 
+@ON_BOTH
 def test_as_of_equals_a_ledger_that_stopped_there(target, tmp_path):
     """Files arrive out of order, with reversals and a close between them."""
     rng, floor = random.Random(7), deal_floor(7, 30, style="mixed", mistakes=0.2)

@@ -8,11 +8,10 @@ import pytest
 from ledger import Damaged, Ledger, Refused
 from tests.ledger.audit import outsider
 from tests.ledger.audit.tampering import drop_triggers, edit_state, leaves_in
-from tests.support import SIGNED, hand, run_cli
+from tests.support import ON_BOTH, SIGNED, hand, run_cli
 
 HAND_4 = ("DY1", "4", "--day", "2026-03-01", "--everyone")
 SHARED = ("CD1", "9", "--day", "2026-03-01", "--output", "r.json")
-sqlite_only = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 
 
 @pytest.fixture(autouse=True)
@@ -41,6 +40,7 @@ def trimmed(path, events, *, without=()):
     Path(path).write_text(json.dumps(receipt | {"events": receipt["events"][:events]}))
 
 
+@ON_BOTH
 def test_a_signed_receipt_proves_that_a_hand_stood_with_no_database(everything, keys, cli):
     assert cli("receipt", *HAND_4, "--key", keys[0], "--output", "r.json").code == 0
     events, is_signed = outsider.read_receipt(Path("r.json").read_text(), keys[1].read_text())
@@ -53,7 +53,6 @@ def test_a_signed_receipt_proves_that_a_hand_stood_with_no_database(everything, 
     assert (told["verified"], told["proved"], told["events"]) == (True, "stood", len(events))
 
 
-@sqlite_only
 def test_a_receipt_with_its_reversal_trimmed_off_never_says_that_the_hand_stood(example, keys):
     example.reverse_hand("DY1", 4, "2026-03-01", **SIGNED)
     made = example.receipt("DY1", 4, "2026-03-01", "r.json", key=keys[0], everyone=True)
@@ -68,7 +67,6 @@ def test_a_receipt_with_its_reversal_trimmed_off_never_says_that_the_hand_stood(
     assert ("only that the hand was booked" in told, "stood" in told) == (True, False)
 
 
-@sqlite_only
 def test_a_receipt_under_an_older_checkpoint_says_what_it_leaves_out(example, keys, cli):
     signed = example.checkpoint(keys[0], "signed")
     example.reverse_hand("DY1", 4, "2026-03-01", **SIGNED)
@@ -81,7 +79,6 @@ def test_a_receipt_under_an_older_checkpoint_says_what_it_leaves_out(example, ke
     assert cli("receipt", *HAND_4, "--output", "r.json").code == 2
 
 
-@sqlite_only
 def test_a_hand_with_several_patrons_needs_to_be_told_whom_to_show(shared_hand, keys, cli):
     for options, told in [
         ((), "Add --player ID to leave the others out, or --everyone"),
@@ -93,13 +90,11 @@ def test_a_hand_with_several_patrons_needs_to_be_told_whom_to_show(shared_hand, 
     assert not Path("r.json").exists()
 
 
-@sqlite_only
 def test_one_patrons_receipt_is_refused_without_the_private_key(shared_hand, cli):
     ran = cli("receipt", *SHARED, "--checkpoint", "signed", "--player", "Ann")
     assert (ran.code, "Add --key NAME.key" in ran.err, Path("r.json").exists()) == (2, True, False)
 
 
-@sqlite_only
 def test_a_patrons_own_slip_holds_no_hash_of_its_neighbours(ledger, keys):
     slip = {"time": "2026-03-01 20:00", "table": "CD1", "action": "buy-in", "amount": 100}
     ledger.book([slip | {"player": name, "ref": name} for name in ("Roe", "Ann")])
@@ -110,7 +105,6 @@ def test_a_patrons_own_slip_holds_no_hash_of_its_neighbours(ledger, keys):
     assert (proved.proved, proved.left_out) == ("stood", 0)
 
 
-@sqlite_only
 def test_one_patrons_receipt_holds_nothing_of_the_others(shared_hand, target, keys, cli):
     shared_hand.reverse_hand("CD1", 9, "2026-03-01", reason="Roe saw a card", approved_by="Lee")
     assert cli("receipt", *SHARED, "--key", keys[0], "--player", "ann").code == 0
@@ -144,7 +138,6 @@ def test_no_receipt_is_given_for_an_altered_hand(example, target, keys, cli):
     assert "position 165" in ran.err
 
 
-@sqlite_only
 def test_a_damaged_receipt_is_refused(example, keys, tmp_path):
     path, size = tmp_path / "r.json", example.checkpoint(keys[0], "signed").position
     example.receipt("DY1", 3, "2026-03-01", path, checkpoint="signed", everyone=True)

@@ -21,12 +21,11 @@ from tests.ledger.audit.tampering import (
     rewrite,
 )
 from tests.model.floor import deal_floor
-from tests.support import EXAMPLE, SIGNED, run_sql
+from tests.support import EXAMPLE, ON_BOTH, SIGNED, run_sql
 
 HAND = "(entry hand/cd1/2026-03-01/1)"
 AT_15 = "WHERE notification_id = 15"
 AT_16 = "WHERE notification_id = 16"
-sqlite_only = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 STORED_AS = {table.name: table.stored_as for table in stored_tables()}
 
 
@@ -48,6 +47,7 @@ def copy_of(position, changes):
     )
 
 
+@ON_BOTH
 def test_a_sound_ledger_passes_with_the_root_of_a_naive_tree(everything, target, cli):
     ran = cli("verify", "--rerule", "--format", "json")
     leaves = leaves_in(target)
@@ -57,6 +57,7 @@ def test_a_sound_ledger_passes_with_the_root_of_a_naive_tree(everything, target,
     assert (ran.json["hands_reruled"], ran.json["differences"]) == (13, [])
 
 
+@ON_BOTH
 def test_each_tampered_row_exits_3_and_is_located(unguarded, target, cli):
     sound = leaves_in(target)
     move = f"UPDATE {EVENTS} SET notification_id = {{}} WHERE notification_id = {{}}".format
@@ -95,6 +96,7 @@ def test_each_tampered_row_exits_3_and_is_located(unguarded, target, cli):
         (196, True, "positions 193 to 208"),
     ],
 )
+@ON_BOTH
 def test_a_changed_byte_is_located(unguarded, target, cli, position, rehash, where):
     edit_state(target, position, b'"player":"P', b'"player":"Q', rehash=rehash)
     ran = cli("verify", "--format", "json")
@@ -102,7 +104,6 @@ def test_a_changed_byte_is_located(unguarded, target, cli, position, rehash, whe
     assert where in ran.json["problems"][0]["cause"]
 
 
-@sqlite_only
 def test_a_value_of_any_type_is_located(unguarded, target):
     sound = leaves_in(target)
     for column in ("originator_id", "originator_version", "topic", "state", "leaf_hash"):
@@ -112,7 +113,6 @@ def test_a_value_of_any_type_is_located(unguarded, target):
             rewrite(target, sound)
 
 
-@sqlite_only
 @pytest.mark.parametrize(
     ("position", "old", "new", "told"),
     [
@@ -132,13 +132,13 @@ def test_a_rehashed_log_must_still_make_sense(unguarded, target, position, old, 
     assert told in damage(unguarded)
 
 
-@sqlite_only
 def test_a_stream_cannot_skip_versions(unguarded, target):
     leaves = edited(leaves_in(target), 211, b"\t1\t", b"\t3\t")
     rewrite(target, edited(leaves, 212, b"\t2\t", b"\t4\t"))
     assert "version 3 of its stream, and 1 is due" in damage(unguarded)
 
 
+@ON_BOTH
 def test_every_edited_read_model_is_found_and_rebuild_mends_it(everything, target):
     tables = {"projected": "projected"} | STORED_AS
     filled = [name for name in tables if run_sql(target, f"SELECT * FROM {name}")]
@@ -167,6 +167,7 @@ def test_every_edited_read_model_is_found_and_rebuild_mends_it(everything, targe
     assert everything.verify().notices == ()
 
 
+@ON_BOTH
 def test_dropped_tables_are_damage(example, target, cli):
     drop_table(target, "findings_versions")
     assert "the read model findings_versions is gone" in damage(example)
@@ -199,7 +200,6 @@ def test_only_a_checkpoint_exposes_a_full_rewrite(ledger, target, keys, cli):
         assert where in ran.err
 
 
-@sqlite_only
 def test_a_checkpoint_needs_its_own_public_key(example, keys, cli):
     assert cli("checkpoint", "--key", keys[0], "--output", "signed").code == 0
     assert cli("keygen", "other").code == 0
@@ -223,7 +223,6 @@ def test_a_damaged_log_is_neither_signed_nor_archived(unguarded, target, keys, c
     assert not Path("out").exists()
 
 
-@sqlite_only
 def test_rerule_lists_money_and_findings_but_not_wording(unguarded, target, cli):
     leaves = edited(leaves_in(target), 37, b"The Fury is", b"The Fury slays")
     leaves = edited(leaves, 38, b'"P1"', b'"P2"')
@@ -253,6 +252,7 @@ def test_a_random_floor_booked_out_of_order_verifies_whole_and_bit_by_bit(target
     assert (whole.root, whole.hands_reruled, len(whole.differences)) == (last.root, 90, 0)
 
 
+@ON_BOTH
 def test_since_checks_what_each_kind_of_booking_adds(example, target, tmp_path):
     last = example.verify()
     for step in [*later_steps(example, tmp_path), lambda: None]:
@@ -288,6 +288,7 @@ def test_since_finds_new_damage_and_leaves_other_days_unread(unguarded, target):
     assert "had reached 999" in damage(unguarded, since=(999, before.root))
 
 
+@ON_BOTH
 def test_the_database_refuses_edits_and_verify_notes_when_it_would_not(example, target, cli):
     statements = [
         *(f"DELETE FROM {table}" for table in (EVENTS, "tree_nodes")),
@@ -311,6 +312,7 @@ def test_the_database_refuses_edits_and_verify_notes_when_it_would_not(example, 
     assert "no longer refuses edits" in ran.err
 
 
+@ON_BOTH
 def test_a_newer_format_is_refused(example, target):
     run_sql(target, "UPDATE log_head SET format_version = 4")
     for call in (example.verify, example.rebuild, example.events, example.findings):
@@ -318,6 +320,7 @@ def test_a_newer_format_is_refused(example, target):
             call()
 
 
+@ON_BOTH
 def test_verify_only_reads(example, target):
     example.close()
     if is_postgres(target):

@@ -5,7 +5,7 @@ import shutil
 from domain.events import EVENT_TYPES
 from ledger import Ledger
 from tests.ledger.audit import outsider
-from tests.support import ROOT, slip
+from tests.support import ON_BOTH, ROOT, slip
 
 FILES = ROOT / "tests" / "fixtures" / "version_1"
 SIGNED = {"checkpoint": FILES / "checkpoint", "key": FILES / "audit.pub"}
@@ -34,6 +34,7 @@ def test_the_ledger_opens(tmp_path):
         check_and_carry_on(ledger)
 
 
+@ON_BOTH
 def test_the_archive_restores(target):
     with Ledger(target) as ledger:
         ledger.restore(FILES / "archive.gz")

@@ -4,7 +4,7 @@ import pytest
 
 from ledger import Ledger
 from projections.status import bank
-from tests.support import EXAMPLE, SIGNED, refused, run_cli, sign_off
+from tests.support import EXAMPLE, ON_BOTH, SIGNED, refused, run_cli, sign_off
 
 BANK = EXAMPLE / "bank"
 FEE = "bank-line/2026-03-16/-35.00/1"
@@ -45,6 +45,7 @@ def written(folder, text):
     return folder / "next.csv"
 
 
+@ON_BOTH
 def test_a_late_statement_holds_the_first_open_day_and_changes_no_closed_one(target):
     with Ledger(target, by="Ana") as ledger:
         with_march_closed(ledger)

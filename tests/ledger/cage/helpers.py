@@ -2,11 +2,7 @@
 
 from decimal import Decimal
 
-import pytest
-
 from tests.support import as_json, sign_off
-
-ON_SQLITE = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 
 NO_CAGE = """
 [casino]

@@ -6,7 +6,6 @@ from tests.ledger.cage.helpers import (
     CAGE,
     HOUSE,
     NO_CAGE,
-    ON_SQLITE,
     cage,
     cage_count,
     close,
@@ -20,7 +19,6 @@ from tests.ledger.cage.helpers import (
 )
 from tests.support import SIGNED, as_json, refused
 
-pytestmark = ON_SQLITE
 SHIFTS = HOUSE.replace("[tables", 'shifts = { day = "06:00", night = "18:00" }\n[tables')
 
 

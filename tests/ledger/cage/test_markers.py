@@ -7,7 +7,6 @@ import pytest
 from tests.ledger.cage.helpers import (
     HOUSE,
     NO_CAGE,
-    ON_SQLITE,
     cage,
     cage_count,
     close,
@@ -17,8 +16,6 @@ from tests.ledger.cage.helpers import (
     trial,
 )
 from tests.support import SIGNED, refused
-
-pytestmark = ON_SQLITE
 
 
 def owed(ledger, **scope):

@@ -8,17 +8,9 @@ import pytest
 
 from ledger import Ledger
 from tests.cli.test_export import by_beancount, by_hledger, run
-from tests.ledger.cage.helpers import (
-    ON_SQLITE,
-    cage,
-    close,
-    in_trial_balance,
-    problems,
-    trial,
-    write_csv,
-)
+from tests.ledger.cage.helpers import cage, close, in_trial_balance, problems, trial, write_csv
 from tests.model.cage import HOLDINGS, HOUSE, PLAYERS, TABLES, Room
-from tests.support import SIGNED, as_json
+from tests.support import ON_BOTH, SIGNED, as_json
 
 
 def dollars(cents):
@@ -35,7 +27,6 @@ def book(ledger, room, folder):
     return ledger.import_files(files)
 
 
-@ON_SQLITE
 def test_a_month_in_which_each_theft_shows_once(set_up, cli, tmp_path):
     thefts = {
         (9, "swing"): ("cash", 700_00),
@@ -126,6 +117,7 @@ def test_the_books_tie_in_any_order_of_files_closes_and_opening(seed, tmp_path):
             assert {row["ref"] for row in ledger.report("markers", day=day)} == {*room.unpaid[day]}
 
 
+@ON_BOTH
 def test_chips_are_conserved_and_markers_are_paid_oldest_first(set_up, tmp_path):
     room = Room(7, 6, slips_a_shift=9)
     ledger = set_up(room.house())

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from ledger import Ledger
-from tests.ledger.cage.helpers import HOUSE, NO_CAGE, ON_SQLITE, cage, day, slip, trial, write_csv
+from tests.ledger.cage.helpers import HOUSE, NO_CAGE, cage, day, slip, trial, write_csv
 from tests.ledger.commands.importing import misread
 from tests.support import SIGNED, refused
 
@@ -17,7 +17,6 @@ def window(set_up):
     return set_up(HOUSE)
 
 
-@ON_SQLITE
 def test_bad_slips_are_refused(window):
     for row, cause in [
         (slip(1, "cash-out", 5, "Ana", tender="chek"), "unknown tender 'chek'"),
@@ -29,7 +28,6 @@ def test_bad_slips_are_refused(window):
             window.book([slip(1, "bank-withdrawal", 5), row])
 
 
-@ON_SQLITE
 def test_a_tender_is_content_and_cash_is_none(window):
     window.book([CASH_OUT | {"ref": "1"}, CASH_OUT | {"ref": "2", "tender": "check"}])
     again = [
@@ -48,7 +46,6 @@ def test_a_tender_is_content_and_cash_is_none(window):
     assert trial(window)["Assets:Bank"] == -24002
 
 
-@ON_SQLITE
 def test_a_rejected_slip_keeps_its_tender(window, tmp_path):
     window.book([CASH_OUT | {"ref": "1"}])
     rows = [
@@ -88,7 +85,6 @@ def test_only_cash_counts_toward_the_cash_worklist(sqlite_ledger, other_id):
     assert listed == ([(way, Decimal(total), needs) for way in ("in", "out")])
 
 
-@ON_SQLITE
 def test_with_no_cage_the_slips_book_and_nothing_is_asked(set_up):
     ledger = set_up(NO_CAGE)
     result = ledger.book(
@@ -100,7 +96,6 @@ def test_with_no_cage_the_slips_book_and_nothing_is_asked(set_up):
     assert not ledger.report("cage")
 
 
-@ON_SQLITE
 def test_a_check_that_release_1_booked_as_cash_is_put_right_by_a_reversal(target, tmp_path):
     header, check, *_ = misread.FILES["tender"][0].splitlines()
     path = tmp_path / "slips.csv"
@@ -114,7 +109,6 @@ def test_a_check_that_release_1_booked_as_cash_is_put_right_by_a_reversal(target
         assert (trial(ledger)["Assets:Bank"], len(ledger.report("cash"))) == (-12001, 0)
 
 
-@ON_SQLITE
 def test_the_house_can_name_a_vendors_tender(set_up):
     by_card = CASH_OUT | {"tender": "DEBIT CARD"}
     with refused(window := set_up(HOUSE), "map the word under [tenders]"):

@@ -22,7 +22,7 @@ from tests.model.windows import (
     ThreeCages,
 )
 from tests.releases.frozen import RELEASES
-from tests.support import run_cli, sign_off
+from tests.support import ON_BOTH, run_cli, sign_off
 
 CASINO = """
 [casino]
@@ -87,6 +87,7 @@ def test_the_month_has_every_slip_and_tender(room):
     }
 
 
+@ON_BOTH
 def test_the_month_reconciles_and_ties_to_the_bank(room, set_up, target, tmp_path):
     ledger, last = set_up(CASINO + room.sections()), room.days[-1]
     # The statements overlap, and one of them comes before any slip does.

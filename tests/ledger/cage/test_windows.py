@@ -10,7 +10,6 @@ from tests.ledger.cage.helpers import (
     CAGE,
     HOUSE,
     NO_CAGE,
-    ON_SQLITE,
     cage_count,
     close,
     day,
@@ -18,7 +17,7 @@ from tests.ledger.cage.helpers import (
     slip,
     trial,
 )
-from tests.support import SIGNED, as_json, refused
+from tests.support import ON_BOTH, SIGNED, as_json, refused
 
 OTHERS = (
     "[cages.vault]\nopening_cash = 9000\n[cages.w2]\nopening_cash = 20000\nopening_chips = 3000\n"
@@ -84,6 +83,7 @@ def figures(ledger, report, names, **scope):
     return [tuple(row[name] for name in names.split()) for row in ledger.report(report, **scope)]
 
 
+@ON_BOTH
 def test_a_day_at_three_cages(set_up, cli):
     ledger = set_up(ROOM)
     for rows in (SLIPS, [TABLE], COUNTS):
@@ -122,7 +122,6 @@ def test_a_day_at_three_cages(set_up, cli):
     assert not ledger.verify(rerule=True).differences
 
 
-@ON_SQLITE
 @pytest.mark.parametrize("seed", range(2))
 def test_the_order_of_slips_and_a_close_between_them_change_no_balance(set_up, seed):
     ledger, slips = set_up(ROOM), Random(seed).sample(SLIPS, len(SLIPS))
@@ -135,7 +134,6 @@ def test_the_order_of_slips_and_a_close_between_them_change_no_balance(set_up, s
     assert owed_and_spent(ledger) == OWED_AND_SPENT
 
 
-@ON_SQLITE
 def test_what_should_not_have_happened_is_booked_and_flagged(set_up):
     ledger = set_up(HOUSE)
     rows = [
@@ -150,7 +148,6 @@ def test_what_should_not_have_happened_is_booked_and_flagged(set_up):
     assert (trial(ledger)["Expenses:BadDebt"], trial(ledger)["Assets:Receivables"]) == (800, 50)
 
 
-@ON_SQLITE
 def test_a_ledger_in_use_adopts_cages_and_old_debts_from_an_open_day(set_up):
     ledger = set_up(NO_CAGE)
     ledger.book([slip(1, "cash-out", 100, "Ana")])
@@ -171,7 +168,6 @@ def test_a_ledger_in_use_adopts_cages_and_old_debts_from_an_open_day(set_up):
         set_up(f"{HOUSE}{opens}")
 
 
-@ON_SQLITE
 def test_a_forgotten_opening_is_corrected_until_its_day_is_closed(set_up):
     ledger = set_up(COUNTED_TABLE.replace("8000", "80"))
     ledger.book([{"day": day(1), "table": "BJ1", "closer": 900, "drop": 300, "jackpot": 8005}])
@@ -186,7 +182,6 @@ def test_a_forgotten_opening_is_corrected_until_its_day_is_closed(set_up):
         set_up(COUNTED_TABLE)
 
 
-@ON_SQLITE
 def test_an_adjustment_reaches_any_cage_and_a_first_time_visitor(set_up):
     ledger = set_up(ROOM)
     paid = ledger.adjust("chips:W2", "player:Newcomer", 25, ref="A1", day=day(1), **SIGNED)
@@ -196,7 +191,6 @@ def test_an_adjustment_reaches_any_cage_and_a_first_time_visitor(set_up):
         ledger.adjust("player:Nobody", "cage", 25, ref="A2", **SIGNED)
 
 
-@ON_SQLITE
 def test_a_kind_of_expense_can_have_its_own_account(set_up):
     ledger = set_up(f'{HOUSE}[accounts]\n"Expenses:PaidOut:Repairs" = "Expenses:6200-Upkeep"\n')
     ledger.book([slip(1, "paid-out", 5, account=name) for name in ("repairs", "Food")])
@@ -204,7 +198,6 @@ def test_a_kind_of_expense_can_have_its_own_account(set_up):
     assert ledger.trace("Expenses:6200-Upkeep").totals["amount"] == 5
 
 
-@ON_SQLITE
 def test_each_window_may_have_its_own_series_of_refs(set_up):
     first, second = (slip(1, "cash-out", 5, "Bo", ref="1", cage=name) for name in ("vault", "w2"))
     with refused(ledger := set_up(ROOM), 'set refs_unique_by = "table"'):
@@ -213,7 +206,6 @@ def test_each_window_may_have_its_own_series_of_refs(set_up):
     assert [ledger.book([first, second]).slips for _ in range(2)] == [2, 0]
 
 
-@ON_SQLITE
 def test_tax_on_the_year_to_date_and_on_credit_once_it_is_paid(set_up):
     tax = '[tax]\nbrackets = [[0, 1], [1000, 10]]\nbasis = "year"\nmarkers = "collected"\n'
     ledger = set_up(HOUSE + tax)
@@ -224,7 +216,6 @@ def test_tax_on_the_year_to_date_and_on_credit_once_it_is_paid(set_up):
     assert [(one["taxable"], one["tax"]) for one in lines] == [(600, 6), (1000, 4 + 60)]
 
 
-@ON_SQLITE
 def test_front_money_follows_a_merge_and_the_past(set_up):
     ledger = set_up(HOUSE)
     ledger.book([slip(1, "front-money", 90, "Fay"), slip(2, "front-money-out", 30, "F2")])

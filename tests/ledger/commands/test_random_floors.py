@@ -2,9 +2,9 @@
 
 import csv
 import io
-import os
 import random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,9 +18,9 @@ from tests.ledger.commands.floors import (
 )
 from tests.model.books import books
 from tests.model.floor import deal_floor
-from tests.support import SIGNED, as_json, run_sql, sign_off
+from tests.support import ON_POSTGRESQL, SIGNED, as_json, examples, run_sql, sign_off
 
-quick = settings(max_examples=int(os.environ.get("FLOORS", "8")))
+quick = settings(max_examples=examples(6))
 seeds = st.integers(0, 2**32)
 floors = st.builds(
     deal_floor,
@@ -140,3 +140,15 @@ def test_late_entries_clear_over_short_and_never_move_a_closed_day(
         assert set(run_sql(target, boxes)) <= {(0,)}
         assert len(ledger.verify(rerule=True).differences) == 0
         assert_rebuild_changes_nothing(ledger, target)
+
+
+@ON_POSTGRESQL
+@pytest.mark.parametrize("seed", range(1, 1 + examples(1)))
+def test_postgresql_keeps_these_properties_too(new_target, tmp_path, seed):
+    floor = deal_floor(seed, 40, style="mixed", mistakes=0.3)
+    for test, *drawn in (
+        (test_any_order_of_files_gives_the_same_books, floor, seed),
+        (test_reversed_hands_count_nowhere_until_rebooked, floor, seed),
+        (test_late_entries_clear_over_short_and_never_move_a_closed_day, seed, "mixed"),
+    ):
+        test.hypothesis.inner_test(new_target, tmp_path, *drawn)

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ledger.files.csv_cells import escaped, unescaped
+from tests.support import examples
 
 CONVERTED = ["00417", "123456789012", "1.10", "1E5", "3-4", "1/2", "MAR1", "TRUE", "20:15:07"]
 
@@ -26,7 +27,7 @@ def test_ordinary_text_needs_no_keeping(text):
     assert escaped(text, "to-read") == escaped(text, "to-import") == text
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@settings(max_examples=examples(300))
 @given(st.text("';=\" \t01-.Ex", max_size=6))
 def test_whatever_is_kept_for_import_comes_back(text):
     assert unescaped(escaped(text, "to-import")) == text

@@ -13,7 +13,7 @@ from eventsourcing.system import Follower, ProcessApplication
 from ledger import Damaged, Ledger, Refused
 from tests.ledger.audit.tampering import drop_triggers
 from tests.ledger.log.processes import PLAY
-from tests.support import ROOT, SIGNED, run_sql
+from tests.support import ON_BOTH, ROOT, SIGNED, run_sql
 
 
 class Listener(Follower):
@@ -55,6 +55,7 @@ def pull(follower, ledger, **span):
     return follower
 
 
+@ON_BOTH
 def test_a_follower_gets_each_event_with_its_heading_and_postings(example, target):
     example.reverse("buy-in/b1", **SIGNED)
     heard = pull(Listener(), example).heard
@@ -90,6 +91,7 @@ def test_a_process_application_resumes_from_its_own_position(example, tmp_path, 
         assert antes.repository.get(Total.create_id("P1")).cents == due > 0
 
 
+@ON_BOTH
 def test_nothing_is_held_open_while_a_policy_runs(example):
     class Reverser(Follower):
         topics = ("EntryBooked/1",)
@@ -106,6 +108,7 @@ def test_nothing_is_held_open_while_a_policy_runs(example):
     assert last.position == example.position
 
 
+@ON_BOTH
 def test_a_subscription_goes_on_to_what_is_booked_later(ledger):
     before = ledger.position
     with ApplicationSubscription(ledger.application(), gt=before - 1) as subscription:

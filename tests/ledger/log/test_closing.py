@@ -7,9 +7,10 @@ import pytest
 
 from ledger import Ledger, Unavailable
 from tests.ledger.log.processes import PLAY, assert_holds_the_example, hands_booked
-from tests.support import run_sql
+from tests.support import ON_BOTH, run_sql
 
 
+@ON_BOTH
 def test_closing_waits_for_another_threads_write(example, target):
     is_inside, is_closed = threading.Event(), threading.Event()
     closed_meanwhile = []
@@ -28,6 +29,7 @@ def test_closing_waits_for_another_threads_write(example, target):
     assert job.result() == example.verify().position
 
 
+@ON_BOTH
 def test_closing_from_a_callback_takes_effect_when_the_call_ends(ledger, target):
     closing = Ledger(target, progress=lambda *_: closing.close())
     closing.import_files(PLAY)
@@ -36,6 +38,7 @@ def test_closing_from_a_callback_takes_effect_when_the_call_ends(ledger, target)
     assert_holds_the_example(target)
 
 
+@ON_BOTH
 def test_no_statement_runs_outside_a_transaction(ledger, target):
     stray, before = "UPDATE log_head SET position = 0", ledger.position
     with pytest.raises(Unavailable, match="ended early"):

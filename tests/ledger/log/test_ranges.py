@@ -11,6 +11,7 @@ from tests.ledger.commands.floors import assert_books_match, open_floor
 from tests.ledger.test_workers import METHODS, run_alone
 from tests.model.books import books
 from tests.model.floor import deal_floor
+from tests.support import ON_BOTH
 
 FLOOR = deal_floor(7, 40, mistakes=0.1)
 SHORT_RANGES = """
@@ -29,6 +30,7 @@ def booked(target, tmp_path, monkeypatch):
 
 
 @METHODS
+@ON_BOTH
 def test_workers_read_their_own_ranges(booked, target, tmp_path, method):
     body = f"""
         from ledger.log.log import Log
@@ -81,6 +83,7 @@ def test_the_parent_does_the_work_of_a_worker_that_cannot_connect(booked, target
     assert run_alone(tmp_path, "fork", SHORT_RANGES + body) == [f"{booked.position} []"]
 
 
+@ON_BOTH
 def test_damage_at_a_ranges_edge_is_located(booked, target):
     leaves = leaves_in(target)
     first = next(n for n, leaf in enumerate(leaves, 1) if n >= 100 and b"\tEntry" in leaf)

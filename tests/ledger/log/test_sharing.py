@@ -15,7 +15,7 @@ from tests.ledger.log.processes import (
     hands_booked,
     started,
 )
-from tests.support import run_cli
+from tests.support import ON_BOTH, run_cli
 
 NEVER = 3600  # a pause that is due so late comes just before the commit
 
@@ -28,6 +28,7 @@ def about_to_commit(*arguments):
         assert writer.finish().code == 0
 
 
+@ON_BOTH
 def test_reports_go_on_during_an_import_and_a_rebuild(ledger, target):
     with Ledger(target, wait=0) as reader:
         with about_to_commit("--db", target, "import", PLAY):
@@ -38,6 +39,7 @@ def test_reports_go_on_during_an_import_and_a_rebuild(ledger, target):
             reader.verify()
 
 
+@ON_BOTH
 def test_a_writer_gives_up_with_exit_4(ledger, target):
     with about_to_commit("--db", target, "rebuild"):
         ran = run_cli("--db", target, "--wait", "0.3", "import", PLAY)
@@ -47,6 +49,7 @@ def test_a_writer_gives_up_with_exit_4(ledger, target):
     assert hands_booked(ledger) == 0
 
 
+@ON_BOTH
 def test_a_queueing_writer_can_be_stopped_or_left_to_take_its_turn(ledger, target):
     arguments = ("--db", target, "import", PLAY)
     with Victim("--db", target, "rebuild", blow=Blow("pause")) as first:
@@ -62,6 +65,7 @@ def test_a_queueing_writer_can_be_stopped_or_left_to_take_its_turn(ledger, targe
 
 
 @pytest.mark.parametrize(("first_dies", "said"), [(False, "Nothing has changed"), (True, "Set up")])
+@ON_BOTH
 def test_two_first_setups_at_once_make_one_ledger(target, first_dies, said):
     schema = ("--schema", "reno") if target.startswith("postgresql") else ()
     arguments = ("--db", target, *schema, "setup", HOUSE)
@@ -76,6 +80,7 @@ def test_two_first_setups_at_once_make_one_ledger(target, first_dies, said):
             assert finish(second).out.startswith(said)
 
 
+@ON_BOTH
 def test_a_call_inside_a_report_shares_its_snapshot_and_may_not_write(ledger, target):
     with ledger._session.db.reading():
         assert run_cli("--db", target, "import", PLAY).code == 0

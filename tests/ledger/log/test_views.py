@@ -3,13 +3,14 @@
 import json
 from decimal import Decimal
 
-from tests.support import EXAMPLE, SIGNED, run_sql, sign_off
+from tests.support import EXAMPLE, ON_BOTH, SIGNED, run_sql, sign_off
 
 
 def expected(name):
     return json.loads((EXAMPLE / f"expected/{name}.json").read_text())
 
 
+@ON_BOTH
 def test_balances_are_the_examples_to_the_cent(example, target):
     rows = run_sql(target, "SELECT account, amount FROM audit_balances")
     known = {f"player:{row['player']}": row["balance"] for row in expected("players")}
@@ -18,6 +19,7 @@ def test_balances_are_the_examples_to_the_cent(example, target):
     assert {account: str(amount) for account, amount in rows if account in known} == known
 
 
+@ON_BOTH
 def test_postings_add_up_to_the_balances_after_every_kind_of_correction(example, target):
     example.reverse_hand("DY1", 1, "2026-03-01", **SIGNED)
     example.adjust("tray:CD1", "player:P1", "0.05", ref="A1", day="2026-03-01", **SIGNED)
@@ -35,6 +37,7 @@ def test_postings_add_up_to_the_balances_after_every_kind_of_correction(example,
         assert Decimal(amount) * 100 == cents
 
 
+@ON_BOTH
 def test_events_show_their_json_and_their_booking(example, target):
     assert run_sql(target, "SELECT COUNT(day) FROM audit_events") == [(example.position,)]
     assert run_sql(
@@ -44,6 +47,7 @@ def test_events_show_their_json_and_their_booking(example, target):
     ) == [("P1", 200_00, "CD1", "2026-03-01", "Ana")]
 
 
+@ON_BOTH
 def test_rebuild_brings_back_views_that_went_with_a_dropped_table(example, target):
     before = run_sql(target, "SELECT * FROM audit_postings ORDER BY booking, account")
     run_sql(target, "DROP TABLE postings" + " CASCADE" * target.startswith("postgresql"))

@@ -10,7 +10,6 @@ from tests.ledger.nightly.nights import CLOSING, COUNTS, PLAY, filed, night, sna
 from tests.model.cage import Room
 from tests.support import SIGNED, sign_off
 
-pytestmark = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 HOUSE = """
 [casino]
 timezone = "UTC"

@@ -20,13 +20,13 @@ from tests.ledger.nightly.nights import (
     snapshot,
 )
 from tests.projections.reports.casino import columns
-from tests.support import EXAMPLE, PITLEDGER, SIGNED, run_cli, run_sql
+from tests.support import EXAMPLE, ON_BOTH, PITLEDGER, SIGNED, WITH_LOGINS, run_cli, run_sql
+
+pytestmark = WITH_LOGINS
 
 pytestmark = pytest.mark.usefixtures("no_pages")
-on_sqlite = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 
 
-@on_sqlite
 def test_the_example_from_the_command_line(ledger, cli, inbox):
     for name in ("play.csv", "counts.csv"):
         shutil.copy(EXAMPLE / name, inbox)
@@ -48,6 +48,7 @@ def test_the_example_from_the_command_line(ledger, cli, inbox):
     assert again["days"][0]["variances"] == 1
 
 
+@ON_BOTH
 def test_it_catches_up_closes_signs_and_is_harmless_to_repeat(ledger, three_days):
     private, public = Ledger.keygen("night")
     untouched = snapshot(three_days)
@@ -65,7 +66,6 @@ def test_it_catches_up_closes_signs_and_is_harmless_to_repeat(ledger, three_days
     assert (snapshot(Path("reports")), snapshot(three_days)) == (reports, untouched)
 
 
-@on_sqlite
 def test_a_bad_file_holds_back_only_the_closes_that_it_might_touch(ledger, three_days):
     (three_days / "bad.csv").write_text(PLAY + buy_in("2026-03-02", "1O0", "B9"))
     for ignored in (".hidden", "next.csv.part", "night.key"):
@@ -82,7 +82,6 @@ def test_a_bad_file_holds_back_only_the_closes_that_it_might_touch(ledger, three
     assert (is_clear(mended), [day.closed for day in mended.days]) == (True, [True, True])
 
 
-@on_sqlite
 def test_closing_stops_at_the_first_day_that_needs_a_person(ledger, three_days):
     (three_days / "extra.csv").write_text(PLAY + buy_in("2026-03-02", 7, "B7"))
     result = night(ledger, **CLOSING)
@@ -92,7 +91,6 @@ def test_closing_stops_at_the_first_day_that_needs_a_person(ledger, three_days):
     assert result.exit_code == 1
 
 
-@on_sqlite
 def test_today_is_left_until_it_has_finished(ledger, inbox):
     now = datetime.now(UTC).isoformat(timespec="seconds")
     (inbox / "now.csv").write_text(f"{PLAY}{now},CD1,,buy-in,P1,5,,B1\n")
@@ -101,7 +99,6 @@ def test_today_is_left_until_it_has_finished(ledger, inbox):
     assert (result.days, result.reported) == ([], [])
 
 
-@on_sqlite
 def test_a_growing_file_is_left_for_next_time(ledger, inbox, monkeypatch):
     growing, done = inbox / "growing.csv", inbox / "done.csv"
     growing.write_text(PLAY)
@@ -140,7 +137,6 @@ def test_reports_follow_reversals_and_late_entries(ledger, three_days):
     assert night(ledger).reported == ["2026-03-02"]
 
 
-@on_sqlite
 def test_without_a_readable_memory_all_is_done_again_and_nothing_twice(ledger, three_days):
     night(ledger)
     Path("reports/.nightly.json").write_text('{"position": "x"')
@@ -162,7 +158,6 @@ def test_damage_outranks_a_bad_file_and_nothing_is_signed(ledger, three_days, ta
     assert set(columns(ledger.days(), "status")) == {("open",)}
 
 
-@on_sqlite
 def test_bad_usage_is_refused_before_anything_is_stored(ledger, three_days, cli):
     position = ledger.position
     for options, message in (
@@ -178,7 +173,6 @@ def test_bad_usage_is_refused_before_anything_is_stored(ledger, three_days, cli)
     assert (ledger.position, Path("reports").exists()) == (position, False)
 
 
-@on_sqlite
 def test_a_second_run_waits_for_the_first(ledger, three_days, target):
     Path("reports").mkdir()
     waiting, results = threading.Event(), []
@@ -194,7 +188,6 @@ def test_a_second_run_waits_for_the_first(ledger, three_days, target):
     assert (is_clear(results[0]), len(results[0].files)) == (True, 4)
 
 
-@on_sqlite
 def test_a_killed_run_is_finished_by_the_next(ledger, three_days, target):
     command = [*PITLEDGER, "--db", target, "nightly", "--settle=0", "--close", "--approved-by=Lee"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:

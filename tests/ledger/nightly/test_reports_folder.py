@@ -9,10 +9,7 @@ from ledger import Ledger
 from tests.ledger.nightly.nights import CLOSING, filed, is_clear, night
 from tests.support import EXAMPLE, SIGNED, hand, sign_off, slip
 
-pytestmark = [
-    pytest.mark.usefixtures("no_pages"),
-    pytest.mark.parametrize("new_target", ["sqlite"], indirect=True),
-]
+pytestmark = [pytest.mark.usefixtures("no_pages")]
 DAYS = ["2026-03-01", "2026-03-02", "2026-03-03"]
 WRONG_FEE = "ante P1 5; fee P1 1; ante P2 5; fee P2 0.50; fold P2; end"
 

@@ -4,7 +4,7 @@ import pytest
 
 from ledger.frontend import page_bytes
 from tests.ledger.patterns.conftest import cash_outs
-from tests.support import SIGNED, answer_status, as_json, refused, sign_off
+from tests.support import ON_BOTH, SIGNED, answer_status, as_json, refused, sign_off
 
 
 @pytest.fixture
@@ -42,6 +42,7 @@ def test_it_takes_a_second_person(room):
         room.ledger.accept(room.rows()[0]["id"], reason="known to us")
 
 
+@ON_BOTH
 def test_it_comes_back_only_on_new_evidence(on_each_database):
     room = on_each_database.set_up()
     room.slips(*cash_outs(range(2, 8)))
@@ -96,6 +97,7 @@ def test_a_closed_day_s_patterns_never_change(room):
 
 
 @pytest.mark.parametrize(("closed", "day"), [(False, "2026-03-03"), (True, "2026-03-05")])
+@ON_BOTH
 def test_merged_players_count_as_one(on_each_database, closed, day):
     room = on_each_database.set_up()
     room.slips(*cash_outs([1, 2]), *cash_outs([3, 4], "P2"))
@@ -108,6 +110,7 @@ def test_merged_players_count_as_one(on_each_database, closed, day):
     assert room.patterns("state") == ["accepted"]
 
 
+@ON_BOTH
 def test_a_past_moment_shows_what_could_be_seen_then(on_each_database):
     room = on_each_database.set_up()
     room.slips(*cash_outs(range(1, 4)))

@@ -13,7 +13,7 @@ from tests.ledger.simulation.helpers import Run, read_csv
 from tests.model.books import books, comparable
 from tests.model.log import floor_from_files
 from tests.model.random_house import random_house_toml
-from tests.support import EXAMPLE, SIGNED, as_json, run_cli, sign_off
+from tests.support import EXAMPLE, ON_BOTH, SIGNED, as_json, run_cli, sign_off
 
 HOUSE = (EXAMPLE / "house.toml").read_text()
 POKER_KINDS = {"wrong-rake", "wrong-jackpot-drop"}  # the example has no poker table
@@ -78,6 +78,7 @@ def test_tables_play_by_their_own_rules(target, tmp_path, seed, style):
         assert_agrees_with_the_model(run, house)
 
 
+@ON_BOTH
 def test_a_run_goes_on_from_the_last_one_closed_or_not(new_target, tmp_path):
     with Ledger(new_target(), by="Ana") as ledger:
         ledger.setup(EXAMPLE / "house.toml")

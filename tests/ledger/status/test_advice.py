@@ -5,9 +5,8 @@ import pytest
 from tests.ledger.status import month as plant
 from tests.ledger.status.month import DAYS, Month, at, house, ids_of, listed
 from tests.projections.reports.casino import columns, count
-from tests.support import ON_SQLITE, SIGNED, figures, slip
+from tests.support import SIGNED, figures, slip
 
-pytestmark = ON_SQLITE
 DAY = DAYS[2]
 
 

@@ -10,7 +10,7 @@ from ledger import Ledger
 from tests.ledger.commands.approvals.staff import both_sign, by, hire, write_house
 from tests.ledger.status.month import DAYS, PLANTS, Month, house, listed, typed
 from tests.projections.reports.casino import count
-from tests.support import ON_SQLITE, SIGNED, sign_off, slip
+from tests.support import ON_BOTH, SIGNED, sign_off, slip
 
 CLEAR = "Nothing needs a person."
 
@@ -20,6 +20,7 @@ def page_of(cli):
     return Path("page.html").read_text(encoding="utf-8")
 
 
+@ON_BOTH
 def test_each_database_finds_every_kind_at_once(set_up):
     month = Month()
     planted = ("not-counted", "slip-gap", "variance", "finding", "silent-table")
@@ -36,7 +37,6 @@ def test_each_database_finds_every_kind_at_once(set_up):
     assert listed(ledger) == []
 
 
-@ON_SQLITE
 @pytest.mark.parametrize("kind", PLANTS)
 def test_all_three_name_it_until_it_is_answered(kind, set_up, cli):
     month = Month()
@@ -70,7 +70,6 @@ def test_all_three_name_it_until_it_is_answered(kind, set_up, cli):
     ledger.verify()
 
 
-@ON_SQLITE
 def test_requests_are_listed_and_a_close_does_not_wait_for_itself(set_up, cli):
     month = Month()
     PLANTS["variance"](month, DAYS[0])
@@ -105,7 +104,6 @@ def test_requests_are_listed_and_a_close_does_not_wait_for_itself(set_up, cli):
     assert cli("verify").code == 0
 
 
-@ON_SQLITE
 def test_a_recovery_of_keys_is_listed_until_it_is_accepted(cli):
     hire(cli)
     new = {"asker": "eve", "approver": "zed"}

@@ -4,10 +4,9 @@ import pytest
 
 from tests.ledger.status.month import DAYS, at, house, overpaid_hand
 from tests.projections.reports.casino import columns, count, dynamite, lost, paid, walkover
-from tests.support import ON_SQLITE, SIGNED, figures, sign_off
+from tests.support import SIGNED, figures, sign_off
 
 DAY, NEXT = "2026-03-01", "2026-03-02"
-pytestmark = ON_SQLITE
 
 
 def close(room, day=DAY):

@@ -12,9 +12,7 @@ from tests.ledger.commands.approvals.staff import by
 from tests.ledger.status import month as plant
 from tests.ledger.status.month import DAYS, TODAY, Month, at, house, listed
 from tests.projections.reports.casino import HOUSE, columns, count, dynamite, lost
-from tests.support import ON_SQLITE, PITLEDGER, SIGNED, as_json, refused
-
-pytestmark = ON_SQLITE
+from tests.support import PITLEDGER, SIGNED, as_json, refused
 
 
 def test_a_dealer_can_neither_resolve_nor_approve_their_own(set_up, target):

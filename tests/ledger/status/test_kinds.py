@@ -8,9 +8,7 @@ from ledger import Damaged
 from tests.ledger.status import month as plant
 from tests.ledger.status.month import DAYS, TODAY, Month, at, house, ids_of, listed
 from tests.projections.reports.casino import columns, count, walkover
-from tests.support import ON_SQLITE, SIGNED, refused, run_sql, slip
-
-pytestmark = ON_SQLITE  # test_all_clear.py runs each kind's queries on both databases
+from tests.support import SIGNED, refused, run_sql, slip
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import pytest
 from ledger import Refused, page_bytes
 from tests.ledger.status.month import DAYS, at, house, overpaid_hand
 from tests.projections.reports.casino import count, dynamite, lost, walkover
-from tests.support import ON_SQLITE, SIGNED, as_json, sign_off, slip
+from tests.support import SIGNED, as_json, sign_off, slip
 
 PLAYED = DAYS[-4:]
 MORE_HOUSE = """
@@ -77,7 +77,6 @@ def assert_no_false_comfort(ledger, day):
             assert not ALL_IS_WELL.search(text)
 
 
-@ON_SQLITE
 @pytest.mark.parametrize("seed", range(2))
 def test_signed_rows_never_move_and_nothing_says_all_is_well_falsely(set_up, seed):
     ledger, chance = set_up(house() + MORE_HOUSE), Random(seed)

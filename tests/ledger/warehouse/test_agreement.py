@@ -9,7 +9,7 @@ from tests.ledger.histories import histories
 from tests.ledger.warehouse.agreeing import assert_holds_the_log, assert_reports_agree, periods_of
 from tests.ledger.warehouse.casinos import PERIODS, two_casinos_in
 from tests.releases.frozen import RELEASES
-from tests.support import SIGNED, sign_off, slip
+from tests.support import ON_BOTH, SIGNED, sign_off, slip
 
 
 @pytest.mark.parametrize(("kind", "seed"), histories(40))
@@ -24,6 +24,7 @@ def test_after_late_entries_reopenings_and_merges(tmp_path, kind, seed):
         assert_holds_the_log(group, ledger)
 
 
+@ON_BOTH
 def test_a_change_to_an_earlier_month_is_carried_over(example, tmp_path):
     periods = [{}, {"month": "2026-03"}, {"first": "2026-04-01", "last": "2026-05-09"}]
 

@@ -7,7 +7,7 @@ import pytest
 from ledger import Ledger
 from tests.projections.investigation.measure import is_right, trial
 from tests.projections.investigation.planter import ERRORS, THEFTS
-from tests.support import run_cli
+from tests.support import ON_BOTH, run_cli
 
 DAY, NEXT = "2026-03-01", "2026-03-02"
 HOUSE = """
@@ -224,6 +224,7 @@ def test_a_count_that_came_after_the_close(floor):
     assert floor.causes(check="drop")[0]["entry"] == "buy-in/b1"
 
 
+@ON_BOTH
 def test_both_databases_and_the_past_give_the_same_answer(ledger, tmp_path):
     floor = Floor(ledger, tmp_path)
     floor.book(*without("20:02"), ("2600", "6200"), cage=True)

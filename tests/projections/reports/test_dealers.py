@@ -7,7 +7,7 @@ from tests.projections.reports.false_alarms import (
     flagged_on_model_floor,
     flagged_on_simulated_floor,
 )
-from tests.support import SIGNED, as_json, sign_off
+from tests.support import ON_BOTH, SIGNED, as_json, sign_off
 
 FOUR = ["P1", "P2", "P3", "P4"]
 
@@ -54,6 +54,7 @@ def test_costs_are_kept_apart_and_a_gap_is_nobodys_mistake(ledger, tmp_path):
     }
 
 
+@ON_BOTH
 def test_a_resolved_mistake_counts_and_a_reversed_one_does_not(example):
     example.resolve([row["id"] for row in example.findings()], reason="repaid", approved_by="Lee")
     before = example.position
@@ -64,6 +65,7 @@ def test_a_resolved_mistake_counts_and_a_reversed_one_does_not(example):
     assert by_dealer(example, "hands", day="2026-03-02") == {"D9": (2,)}
 
 
+@ON_BOTH
 def test_a_favoured_player_is_flagged_with_the_exact_odds(ledger, tmp_path):
     paid = ["P2"] * 9 + ["P3"] + [None] * 10
     book(ledger, tmp_path, shift(all_fold(FOUR, each) for each in paid))
@@ -77,6 +79,7 @@ def test_a_favoured_player_is_flagged_with_the_exact_odds(ledger, tmp_path):
     assert "9 of D1's 10 overpayments went to P2" in ledger.dealers().notes[0]
 
 
+@ON_BOTH
 def test_hands_that_came_after_their_day_closed_are_tested_on_that_day(ledger, tmp_path):
     book(ledger, tmp_path, shift([all_fold(FOUR)]))
     sign_off(ledger, "2026-03-01")

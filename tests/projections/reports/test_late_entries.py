@@ -6,7 +6,7 @@ import pytest
 
 from ledger import Damaged, Ledger
 from tests.projections.reports.casino import columns, lost
-from tests.support import SIGNED, sign_off, slip
+from tests.support import ON_BOTH, SIGNED, sign_off, slip
 
 DAY = "2026-03-31"
 HOUSE = '[casino]\ntimezone = "UTC"\n[tables.BJ1]\ngame = "blackjack"\nlog = "none"\n'
@@ -64,6 +64,7 @@ def test_changes_hold_the_log_to_the_checkpoint(visited, sqlite_ledger):
         sqlite_ledger.changes(visited[1] / "visit")
 
 
+@ON_BOTH
 def test_each_late_hand_has_a_row_unless_they_are_asked_for_by_file(room):
     day = "2026-03-01"
     room.book(lost(1, f"{day} 13:00"))

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from tests.projections.reports.casino import columns, count, dynamite, lost, walkover
-from tests.support import SIGNED, as_json, sign_off, slip
+from tests.support import ON_BOTH, SIGNED, as_json, sign_off, slip
 
 REPORTS = [
     *((name, {}) for name in ("master", "revenue", "jackpots", "trial-balance", "journal")),
@@ -80,6 +80,7 @@ def play_the_month(room):
     return clerk
 
 
+@ON_BOTH
 def test_the_month(room):
     """One test, because the month is played once; each check below names what it holds."""
     clerk = play_the_month(room)

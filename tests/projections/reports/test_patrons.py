@@ -13,7 +13,7 @@ from tests.ledger.nightly.nights import filed, night
 from tests.model.floor import deal_floor
 from tests.projections.reports.casino import HOUSE, columns, paid
 from tests.projections.reports.test_thresholds import NOON, book_payouts, cash
-from tests.support import SIGNED, as_json, refused, sign_off, slip
+from tests.support import ON_BOTH, SIGNED, as_json, refused, sign_off, slip
 
 DAY = "2026-03-01"
 LOW = "\n[controls]\ncash_log = 1\njackpot_record = 1\nw2g_minimum = 1\nw2g_multiple = 1\n"
@@ -38,6 +38,7 @@ def every_report(ledger, player, **scope):
     return {name: as_json(report) for name, report in reports.items()}
 
 
+@ON_BOTH
 def test_a_merge_shows_in_every_report_and_its_reversal_leaves_each_as_it_was(target, tmp_path):
     floor = deal_floor(1, 40, style="mixed", mistakes=0.4)
     with open_floor(target, floor, tmp_path) as ledger:
@@ -99,6 +100,7 @@ def test_thresholds_across_a_merge(room):
     ]
 
 
+@ON_BOTH
 def test_only_cash_counts_across_a_merge_and_markers_are_one_debt(set_up):
     room = set_up(f"{HOUSE}\n[credit]\nA = 5000\nB = 9000")
 
@@ -139,6 +141,7 @@ def test_a_temporary_id_becomes_a_name_and_either_books_to_that_person(room):
     )
 
 
+@ON_BOTH
 def test_events_and_changes_follow_a_merge(room):
     room.book([cash("A", "1", ref="B1"), cash("B", "2", ref="B2"), cash("C", "3", ref="B3")])
     before = room.position
@@ -168,6 +171,7 @@ def test_merges_that_make_no_sense(room):
             room.merge_players(player, into, is_new=True, **SIGNED)
 
 
+@ON_BOTH
 def test_ids_that_look_alike_and_together_pass_the_threshold(room):
     room.book([cash("00417", "9000"), cash("417", "1000"), cash("4170", "2000")])
     assert (columns(room.report("cash"), "with_look_alikes"), unfiled(room)) == ([(None,)], [])
@@ -230,7 +234,6 @@ def test_a_merge_opens_the_persons_item_again(room):
     assert columns(room.report("cash"), "filed") == [(True,), (True,)]
 
 
-@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 def test_what_was_filed_under_a_temporary_id_stays_filed_until_its_amount_changes(room):
     room.book([cash("tmp-1", "11000"), *paid(1, NOON, "2500", "tmp-1")])
     worklists = ("cash", "w2g", "jackpot-payouts")
@@ -246,6 +249,7 @@ def test_what_was_filed_under_a_temporary_id_stays_filed_until_its_amount_change
 
 
 @pytest.mark.parametrize("closes", [False, True])
+@ON_BOTH
 def test_a_win_has_two_items_and_each_opens_again_if_it_is_reversed(room, closes):
     room.book(paid(1, NOON, "2000", "anon:1"))
     assert ["needs a name" in detail for _, detail in unfiled(room)] == [True, True]

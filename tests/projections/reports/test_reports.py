@@ -8,13 +8,14 @@ import pytest
 from ledger import Refused
 from projections.reports import REPORTS
 from tests.projections.reports.casino import HOUSE, columns, count, dynamite, lost, paid
-from tests.support import SIGNED, as_json, hand, sign_off, slip
+from tests.support import ON_BOTH, SIGNED, as_json, hand, sign_off, slip
 
 NAMES = ("master", "revenue", "jackpots", "trial-balance", "exceptions")
 WORKLISTS = ("cash", "w2g", "jackpot-payouts")
 DAY = "2026-03-01"
 
 
+@ON_BOTH
 def test_every_report_in_every_format(example, cli, tmp_path):
     for report in (*([name] for name in (*NAMES, *WORKLISTS)), ["statement", "--player", "p5"]):
         rows = cli("report", *report, "--format", "json").json
@@ -42,6 +43,7 @@ def test_the_examples_in_the_help_run(example, cli):
         assert ran.code == int("nightly" in line), ran.err  # the example has a shortage
 
 
+@ON_BOTH
 def test_as_of_gives_what_each_report_said_then(room):
     room.book([*lost(1, f"{DAY} 20:00"), *dynamite(2, f"{DAY} 21:00")])
     position, then = room.position, [as_json(room.report(each)) for each in (*NAMES, *WORKLISTS)]
@@ -88,6 +90,7 @@ def test_the_roll_forward_explains_every_decrease(room):
     assert report.notes == ["House seed put into DY1 to date: 500.00."]
 
 
+@ON_BOTH
 def test_a_statement_runs_in_play_order_from_its_opening(room):
     room.book(lost(2, "2026-03-02 21:00"))
     room.book([slip("2026-02-27 12:00", "buy-in", "100", "DY1", "P2"), *lost(1, f"{DAY} 20:00")])
@@ -120,6 +123,7 @@ def test_refusals_say_what_to_give(example):
             example.report(name, **options)
 
 
+@ON_BOTH
 def test_exceptions_name_each_departure_from_the_routine(set_up):
     room = set_up()
     room.book(hand("CD1", 1, f"{DAY} 20:00", "ante P1 5; ante P2 5; void"))
@@ -145,6 +149,7 @@ def test_exceptions_name_each_departure_from_the_routine(set_up):
     assert [row[2][-18:] for row in found if row[0] == "resolution"] == ["in hand 1: allowed"]
 
 
+@ON_BOTH
 def test_slip_gaps(room):
     refs = {
         "fill": "F-0009 f-0010 F-0014 S1 S4 X7 X8 1001 1002 T5a T7a none",

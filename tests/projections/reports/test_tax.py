@@ -10,10 +10,9 @@ from domain.rules.revenue.tax import tax_on
 from ledger import Refused
 from tests.ledger.commands.writing.test_takings import DAY, NEXT, WORKED, WORKED_SLIPS
 from tests.model.counted import HOUSE, CountedFloor, text
-from tests.support import EXAMPLE, SIGNED, as_json, figures, refused, sign_off, slip
+from tests.support import EXAMPLE, ON_BOTH, SIGNED, as_json, figures, refused, sign_off, slip
 
 TAX = "\n[tax]\nbrackets = [[0, 3.5], [5000, 4.5]]\n"
-sqlite_only = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 
 
 def tax(ledger, month="2026-03"):
@@ -71,13 +70,11 @@ def test_the_brackets_are_marginal_and_round_half_up_once(gross, due):
         ("[[-1, 1]]", "not an amount"),
     ],
 )
-@sqlite_only
 def test_bad_brackets_are_refused(set_up, brackets, cause):
     with pytest.raises(Refused, match=cause):
         set_up(f"{HOUSE}[tax]\nbrackets = {brackets}\n")
 
 
-@sqlite_only
 def test_the_worked_example_and_its_late_fill(set_up):
     ledger = set_up(HOUSE + TAX)
     ledger.book(WORKED_SLIPS)
@@ -109,7 +106,6 @@ def test_the_worked_example_and_its_late_fill(set_up):
         ledger.report("tax", day=DAY)
 
 
-@sqlite_only
 def test_at_a_logged_table_a_late_fill_changes_gross_revenue_and_a_late_hand_does_not(
     ledger, tmp_path
 ):
@@ -133,7 +129,6 @@ def test_at_a_logged_table_a_late_fill_changes_gross_revenue_and_a_late_hand_doe
     assert_reports_tie(ledger, "2026-03", is_closed=True)
 
 
-@sqlite_only
 def test_chips_taken_from_a_logged_table_move_its_counted_hold(set_up):
     ledger = set_up((EXAMPLE / "house.toml").read_text() + "[controls.base_hold]\nDY1 = 0.5\n")
     ledger.book([slip(f"{DAY} 20:00", "buy-in", 2000, "DY1", "P1")])
@@ -149,6 +144,7 @@ def test_chips_taken_from_a_logged_table_move_its_counted_hold(set_up):
         assert figures(ledger.report("revenue", **period), "alert")["DY1"] == "False"
 
 
+@ON_BOTH
 def test_the_reports_tie_in_every_month_and_give_the_truth(set_up):
     ledger, model, rng = set_up(HOUSE + TAX), CountedFloor(0, days=4), Random(0)
     late, wrong = rng.sample(model.slips, 9), slip("2026-03-30 15:00", "fill", 700, "BJ1", ref="W9")
@@ -171,7 +167,6 @@ def test_the_reports_tie_in_every_month_and_give_the_truth(set_up):
     } == {key: (text(truth["win"] + truth["fees"]), "0.00") for key, truth in model.truth.items()}
 
 
-@sqlite_only
 def test_the_master_report_says_when_its_totals_lack_an_uncounted_middle_shift(set_up):
     ledger = set_up(HOUSE)
     ledger.book([slip(f"{DAY} 15:00", "marker", 100, "BJ1", "Ana", "M1")])
@@ -182,14 +177,12 @@ def test_the_master_report_says_when_its_totals_lack_an_uncounted_middle_shift(s
     assert tax(ledger)["gross-revenue"] == 6400
 
 
-@sqlite_only
 def test_new_brackets_are_an_exception_in_the_house_files_own_figures(set_up):
     set_up(HOUSE + TAX).book(WORKED_SLIPS)
     [row] = set_up(HOUSE + TAX.replace("4.5", "6.875"), **SIGNED).report("exceptions")
     assert "to 3.5% above 0.00, 6.875% above 5,000.00" in row["detail"]
 
 
-@sqlite_only
 def test_a_late_count_and_a_late_marker_complete_the_months_counted_figures(set_up):
     ledger, shown = set_up(HOUSE), ("counted_drop", "gross_revenue", "counted_hold")
     ledger.book([*WORKED_SLIPS, slip(f"{DAY} 12:00", "buy-in", 200, "BJ1", "Ana")])
@@ -209,7 +202,6 @@ def test_a_late_count_and_a_late_marker_complete_the_months_counted_figures(set_
     )
 
 
-@sqlite_only
 def test_every_hold_takes_markers_as_drop(set_up):
     ledger = set_up(HOUSE)
     ledger.book([*WORKED_SLIPS, slip(f"{DAY} 15:00", "marker", 700, "BJ1", "Ana", "M1")])
@@ -220,7 +212,6 @@ def test_every_hold_takes_markers_as_drop(set_up):
     assert master.rows[0]["hold"] == ledger.audit_page(day=DAY).revenue.total.hold == 40
 
 
-@sqlite_only
 def test_chips_put_in_a_drop_box_tie_too(set_up):
     ledger = set_up(HOUSE)
     ledger.book([WORKED])
@@ -231,7 +222,6 @@ def test_chips_put_in_a_drop_box_tie_too(set_up):
     assert tables["BJ1"] == "5.00 30.00"
 
 
-@sqlite_only
 def test_setup_says_which_months_new_brackets_reach(set_up, cli):
     set_up(HOUSE + TAX).close_day(DAY, approved_by="Lee")
     Path("house.toml").write_text(HOUSE + TAX.replace("4.5", "6"))

@@ -1,7 +1,7 @@
 """Each threshold just under, at and just over its figure."""
 
 from tests.projections.reports.casino import HOUSE, columns, count, dynamite, paid, walkover
-from tests.support import SIGNED, hand, sign_off, slip
+from tests.support import ON_BOTH, SIGNED, hand, sign_off, slip
 
 NOON = "2026-03-01 12:00"
 
@@ -28,6 +28,7 @@ def test_cash_adds_up_for_one_person_direction_and_gaming_day(room):
     ]
 
 
+@ON_BOTH
 def test_late_cash_joins_its_own_gaming_day(room):
     room.book([cash("P1", "6000")])
     sign_off(room, "2026-03-01")

@@ -11,7 +11,7 @@ from ledger import Damaged, Ledger
 from tests.ledger.audit import outsider
 from tests.ledger.audit.tampering import archive_of, drop_triggers, edited, leaves_in, rewrite
 from tests.ledger.commands.approvals.staff import REVERSE, ask, both_sign, by, write_house
-from tests.support import EXAMPLE, run_cli, run_sql
+from tests.support import EXAMPLE, ON_BOTH, run_cli, run_sql
 
 MOVE = ("ChipsMoved/1", {"source": "cage", "target": "player:P1", "amount": 50_000})
 ADJUST = ("adjust", "cage", "player:P1", "5", "--ref", "A1", "--day", "2026-03-02", "--reason", "r")
@@ -76,6 +76,7 @@ class Forger:
             outsider.check_approvals(self.leaves)
 
 
+@ON_BOTH
 def test_an_unsigned_correction_appended_with_sql(staffed, target):
     forger = Forger(target)
     forger.book("adjustment/x", MOVE, approved_by="Lee", reason="agreed")

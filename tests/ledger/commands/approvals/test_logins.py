@@ -6,7 +6,7 @@ from ledger import Ledger
 from tests.ledger.audit import outsider
 from tests.ledger.audit.tampering import leaves_in
 from tests.ledger.commands.approvals.staff import REVERSE, ask, by
-from tests.support import EXAMPLE, SIGNED, run_sql, sign_off, slip
+from tests.support import EXAMPLE, ON_BOTH, SIGNED, run_sql, sign_off, slip
 
 
 def only(rows, *fields, **wanted):
@@ -14,6 +14,7 @@ def only(rows, *fields, **wanted):
     return found
 
 
+@ON_BOTH
 def test_a_typed_approval_is_shown_with_the_login_that_typed_it(example, log_in, cli, target):
     log_in("kim")
     sign_off(example, "2026-03-01")
@@ -47,6 +48,7 @@ def test_a_login_is_noted_only_when_it_changes(tmp_path, log_in):
         assert sum(row["type"] == "LoginNoted" for row in ledger.events()) == 2
 
 
+@ON_BOTH
 def test_a_signed_correction_keeps_the_login_of_the_one_who_asked(staffed, log_in, target):
     log_in("front-desk")
     request = ask(staffed, *REVERSE)

@@ -20,7 +20,9 @@ from tests.ledger.commands.approvals.staff import (
     write_house,
 )
 from tests.ledger.nightly.nights import COUNTS, PLAY, buy_in
-from tests.support import EXAMPLE, run_cli, run_sql
+from tests.support import EXAMPLE, ON_BOTH, WITH_LOGINS, run_cli, run_sql
+
+pytestmark = WITH_LOGINS
 
 ADJUST = ("adjust", "cage", "jackpot:DY1", "50", "--ref", "A1", "--reason", "seed")
 BLACKJACK = '[tables.BJ1]\ngame = "blackjack"\nlog = "none"\nopening_tray = 1000\n'
@@ -215,6 +217,7 @@ def test_takings_follow_a_signed_change_of_log_and_plain_imports(desk):
     assert (desk("verify").code, outsider.check_approvals(leaves_in("pitledger.db"))) == (0, [])
 
 
+@ON_BOTH
 def test_a_replaced_or_revoked_key_signs_nothing_more(staffed, target):
     both_sign(staffed, *REVERSE)
     stale = ask(staffed, *CLOSE, asker="bo")
@@ -265,6 +268,7 @@ def test_rebooking_takes_two_and_the_approver_needs_no_file(desk):
     assert (desk("verify").code, outsider.check_approvals(leaves_in("pitledger.db"))) == (0, [])
 
 
+@ON_BOTH
 def test_nightly_asks_for_each_close_and_names_no_approver(cli, target):
     hire(cli)
     Path("inbox").mkdir()

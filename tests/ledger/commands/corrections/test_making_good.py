@@ -1,10 +1,11 @@
 """An adjustment that puts a mispaid hand right, and slips that were spoiled."""
 
-from tests.support import SIGNED, figures, hand, refused, slip
+from tests.support import ON_BOTH, SIGNED, figures, hand, refused, slip
 
 NEXT = {"day": "2026-03-02", **SIGNED}
 
 
+@ON_BOTH
 def test_it_counts_as_play_and_resolves_the_finding(example):
     [finding] = (row["id"] for row in example.findings())
     win = example.balances("tables", table="DY1").totals["win"]
@@ -40,6 +41,7 @@ def test_a_charge_is_made_good_by_what_was_missed_and_outlives_its_hand(ledger):
     assert warning.startswith("adjustment/a made this hand good, and still stands")
 
 
+@ON_BOTH
 def test_a_void_slip_needs_its_number_and_is_an_exception(ledger):
     with refused(ledger, "ref"):
         ledger.book([slip("2026-03-01 20:00", "void-slip", "", "CD1")])

@@ -4,7 +4,6 @@ import pytest
 
 from ledger import Damaged
 from tests.support import (
-    ON_SQLITE,
     SIGNED,
     as_json,
     figures,
@@ -17,7 +16,6 @@ from tests.support import (
 )
 
 FIRST, SECOND, THIRD = "2026-03-01", "2026-03-02", "2026-03-03"
-pytestmark = ON_SQLITE  # test_reopening.py closes days on both databases
 
 
 def count(day, table, **cells):

@@ -9,8 +9,8 @@ from ledger import Ledger
 from tests.model.counted import HOUSE, CountedFloor
 from tests.support import (
     EXAMPLE,
-    ON_SQLITE,
     SIGNED,
+    WITH_LOGINS,
     as_json,
     figures,
     hand,
@@ -18,6 +18,8 @@ from tests.support import (
     sign_off,
     slip,
 )
+
+pytestmark = WITH_LOGINS
 
 DAY, NEXT = "2026-03-01", "2026-03-02"
 REPORTS = ("master", "revenue", "jackpots", "trial-balance", "jackpot-payouts", "cash")
@@ -68,7 +70,6 @@ def assert_as_if_never_closed(new_target, house, steps, days, reopened):
         assert len(ledger.verify(rerule=True).differences) == 0
 
 
-@ON_SQLITE
 @pytest.mark.parametrize("seed", range(2))
 def test_at_counted_tables(new_target, tmp_path, seed):
     model, rng = CountedFloor(seed, days=4), Random(seed)
@@ -84,7 +85,11 @@ def test_at_counted_tables(new_target, tmp_path, seed):
     )
 
 
-@pytest.mark.parametrize("reopened", [DAY, NEXT])
+@pytest.mark.parametrize(
+    ("new_target", "reopened"),
+    [("sqlite", DAY), ("sqlite", NEXT), ("postgresql", DAY)],
+    indirect=["new_target"],
+)
 def test_at_logged_tables_with_a_jackpot_restated(new_target, reopened):
     rows, counts = (
         list(csv.DictReader((EXAMPLE / name).read_text().splitlines()))
@@ -101,7 +106,6 @@ def test_at_logged_tables_with_a_jackpot_restated(new_target, reopened):
     assert_as_if_never_closed(new_target, EXAMPLE / "house.toml", steps, days, reopened)
 
 
-@ON_SQLITE
 def test_a_mistyped_close_is_undone_and_stays_on_record(example, cli, tmp_path):
     for day in (DAY, NEXT, "2026-04-03"):
         sign_off(example, day)
@@ -118,7 +122,6 @@ def test_a_mistyped_close_is_undone_and_stays_on_record(example, cli, tmp_path):
     assert (row["day"], row["reason"], row["approved_by"]) == ("2026-04-03", "mistyped", "Lee")
 
 
-@ON_SQLITE
 def test_a_retry_does_not_undo_the_close_that_followed(example):
     sign_off(example, DAY)
     example.reopen_day(DAY, **AGAIN)
@@ -126,7 +129,6 @@ def test_a_retry_does_not_undo_the_close_that_followed(example):
     assert (example.reopen_day(DAY, **AGAIN).events, example.reconcile(DAY).closed) == (0, True)
 
 
-@ON_SQLITE
 def test_late_hands_and_slips_that_go_back_leave_no_gaps(new_target):
     hands = [hand("DY1", n, f"{DAY} 2{n}:00", "ante P1 5; fold P1; end") for n in (1, 2, 3)]
     fills = [slip(f"{DAY} 20:00", "fill", 100, "DY1", ref=number) for number in (1, 2, 4)]
@@ -135,7 +137,6 @@ def test_late_hands_and_slips_that_go_back_leave_no_gaps(new_target):
     assert_as_if_never_closed(new_target, EXAMPLE / "house.toml", steps, [DAY, NEXT], DAY)
 
 
-@ON_SQLITE
 def test_it_names_the_earlier_days_that_open_with_it(example):
     for day in (DAY, NEXT, "2026-03-31"):
         sign_off(example, day)
@@ -143,7 +144,6 @@ def test_it_names_the_earlier_days_that_open_with_it(example):
     assert "also opens 2026-03-03 to 2026-03-19" in warning
 
 
-@ON_SQLITE
 def test_a_reversal_that_goes_back_twice_is_still_told_as_one_on_its_day(example):
     for day in (DAY, NEXT):
         sign_off(example, day)
@@ -159,7 +159,6 @@ def test_a_reversal_that_goes_back_twice_is_still_told_as_one_on_its_day(example
     assert (line["item"], line["reason"]) == ("buy-in B2 at CD1, reversed", "mistyped")
 
 
-@ON_SQLITE
 def test_it_warns_of_shifts_that_a_mistyped_close_had_put_off(set_up):
     set_up(HOUSE).close_day("2026-04-01", approved_by="Lee")
     ledger = set_up(HOUSE.replace("22:00", "23:00"))
@@ -167,7 +166,6 @@ def test_it_warns_of_shifts_that_a_mistyped_close_had_put_off(set_up):
     assert "still apply from 2026-04-02" in warning
 
 
-@ON_SQLITE
 def test_a_shortage_that_is_signed_for_twice_adds_up_to_once(example):
     sign_off(example, DAY)
     example.reopen_day(DAY, **AGAIN)

@@ -4,11 +4,9 @@ import gzip
 import json
 from decimal import Decimal
 
-import pytest
-
 from domain.house.casino import Casino
 from domain.rules.house_changes.release_2 import as_release_2_stored
-from tests.support import ROOT, SIGNED, refused, slip
+from tests.support import ON_BOTH, ROOT, SIGNED, refused, slip
 
 HOUSE = """
 [casino]
@@ -30,6 +28,7 @@ def tax(ledger, month):
     return next(row["amount"] for row in ledger.report("tax", month=month) if row["line"] == "tax")
 
 
+@ON_BOTH
 def test_a_reopened_month_keeps_its_rates(set_up):
     ledger = set_up(HOUSE)
     ledger.book([count("2026-03-31"), count("2026-04-01")])
@@ -59,7 +58,6 @@ def test_a_loosened_control_holds_the_next_day_open_each_time(set_up):
     assert ledger.close_day("2026-03-02", approved_by="Lee").events
 
 
-@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 def test_a_private_number_is_refused_wherever_text_comes_in(set_up, cli, tmp_path):
     ledger, card = set_up(HOUSE), "4111 1111 1111 1111"
     with refused(ledger, "note cell holds what looks like a payment card"):

@@ -19,7 +19,7 @@ from tests.ledger.log.processes import (
 )
 from tests.model.books import books
 from tests.model.floor import deal_floor
-from tests.support import SIGNED, run_cli, run_sql
+from tests.support import ON_BOTH, SIGNED, run_cli, run_sql
 
 HEADER = "time,table,hand,action,player,amount\n"
 
@@ -56,6 +56,7 @@ def appending(path, text):
     return append
 
 
+@ON_BOTH
 def test_a_hand_is_committed_as_it_ends_and_the_lock_is_free_meanwhile(ledger, target, tmp_path):
     feed, seen = tmp_path / "feed.csv", []
     with Ledger(target, wait=0) as other:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import EXAMPLE, figures, hand, refused, run_sql, slip
+from tests.support import EXAMPLE, ON_BOTH, figures, hand, refused, run_sql, slip
 
 PLAY = (EXAMPLE / "play.csv").read_text()
 DAY = "2026-03-01"
@@ -75,6 +75,7 @@ def test_rejects_need_a_file_of_their_own(ledger, cli, options):
         ("DY1,,fill", "CD1,,fill", "table is CD1 here and was DY1"),
     ],
 )
+@ON_BOTH
 def test_a_conflict_names_the_field(example, cli, old, new, message):
     with refused(example, message):
         example.import_files(saved(PLAY.replace(old, new, 1)))
@@ -95,6 +96,7 @@ def test_notes_are_not_content(sqlite_ledger):
     assert sqlite_ledger.book([row | {"note": "second"} for row in rows]).duplicates == 1
 
 
+@ON_BOTH
 def test_like_slips_without_refs_are_counted_within_their_file(ledger):
     twin = slip(f"{DAY} 20:00", "buy-in", "100", "CD1", "P1")
     assert ledger.book([twin, twin]).slips == 2
@@ -102,6 +104,7 @@ def test_like_slips_without_refs_are_counted_within_their_file(ledger):
     assert ledger.book([twin, twin, twin]).slips == 1
 
 
+@ON_BOTH
 def test_a_player_keeps_their_first_spelling_and_anons_are_pooled(ledger):
     script = "ante José 5; fee JOSÉ 0.50; ante anon:1 5; fee ANON:1 0.50; fold jose\u0301; end"
     assert ledger.book(hand("CD1", 1, f"{DAY} 20:00", script)).findings == 0
@@ -112,6 +115,7 @@ def test_a_player_keeps_their_first_spelling_and_anons_are_pooled(ledger):
     }
 
 
+@ON_BOTH
 def test_ids_stay_text_in_sql_and_in_entry_ids(ledger):
     player = "x'); DROP TABLE entries; --%s?"
     refs = ["a/b", "a%2fb", "a\tb"]
@@ -142,12 +146,14 @@ def test_an_entry_from_the_future_gets_a_notice(sqlite_ledger):
     assert notice.startswith("2162-03-01 has entries and has not begun")
 
 
+@ON_BOTH
 def test_stale_read_models_are_refused_until_rebuilt(example, cli, target):
     run_sql(target, "UPDATE projected SET position = position - 1")
     assert cli("import", saved(PLAY)).code == cli("balances", "players").code == 3
     assert cli("rebuild").code == cli("import", "play.csv").code == 0
 
 
+@ON_BOTH
 def test_a_stray_library_setting_changes_nothing(monkeypatch, ledger):
     monkeypatch.setenv("CIPHER_KEY", "x")
     monkeypatch.setenv("PERSISTENCE_MODULE", "eventsourcing.popo")

@@ -10,7 +10,7 @@ from ledger import Ledger, Refused
 from tests.ledger.commands.importing import misread
 from tests.ledger.commands.importing.misread import HEADER, HOUSE
 from tests.ledger.reading.forms import workbook
-from tests.support import SIGNED, figures, refused
+from tests.support import ON_BOTH, SIGNED, figures, refused
 
 
 @pytest.fixture
@@ -40,6 +40,7 @@ def tally(result):
     return result.hands + result.slips + result.counts, result.duplicates
 
 
+@ON_BOTH
 def test_what_release_1_misread_is_still_a_duplicate(target, tmp_path):
     with Ledger(target, by="Ana") as released:
         released.restore(misread.ARCHIVE)
@@ -115,6 +116,7 @@ def test_the_same_night_a_day_later_is_no_duplicate(sqlite_ledger, saved):
         assert tally(sqlite_ledger.import_files(path, dates="gaming")) == (4, 0)
 
 
+@ON_BOTH
 def test_rows_that_lost_their_seconds(ledger, saved):
     hand = "{0},CD1,1,ante,Al,5,\n{1},CD1,1,void,,,\n{0},CD1,,fill,,9,F1"
     tip = "{},CD1,,tip,Al,5,"
@@ -205,6 +207,7 @@ def test_the_repeated_autumn_hour_is_two_hours(sqlite_ledger, saved):
 @pytest.mark.parametrize(
     ("scope", "other"), [("day", "2026-03-02 20:00,CD1"), ("table", "2026-03-01 20:00,DY1")]
 )
+@ON_BOTH
 def test_refs_that_start_again(set_up, saved, scope, other):
     first, second = (f"{place},,buy-in,Al,100,1" for place in ("2026-03-01 20:00,CD1", other))
     ledger = set_up(HOUSE)
@@ -222,6 +225,7 @@ def test_refs_that_start_again(set_up, saved, scope, other):
     assert tally(set_up(HOUSE).import_files(saved(first, second))) == (0, 2)
 
 
+@ON_BOTH
 def test_numbers_that_differ_in_leading_zeros_are_pointed_out(ledger, saved):
     ledger.import_files(saved("2026-03-01 20:00,CD1,,tip,00417,5,"))
     lines = (f"2026-03-01 21:00,CD1,,tip,{name},5," for name in ("417", "4170"))
@@ -229,6 +233,7 @@ def test_numbers_that_differ_in_leading_zeros_are_pointed_out(ledger, saved):
     assert steps_in(notice) == [step("merge-players", "417", "00417")]
 
 
+@ON_BOTH
 def test_a_stray_day_is_pointed_out(ledger, saved):
     def notices(*days):
         return ledger.import_files(saved(*(f"{day} 20:00,CD1,,tip,Al,5," for day in days))).notices

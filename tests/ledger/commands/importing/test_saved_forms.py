@@ -13,7 +13,7 @@ from tests.ledger.reading.forms import save_in_random_form
 from tests.model.books import books
 from tests.model.cage import Room
 from tests.model.floor import deal_floor
-from tests.support import as_json
+from tests.support import as_json, examples
 
 
 def folded_books(ledger, days):
@@ -23,7 +23,7 @@ def folded_books(ledger, days):
     return str([as_json(report) for report in reports]).casefold()
 
 
-@settings(max_examples=8)
+@settings(max_examples=examples(8))
 @given(seed=st.integers(0, 2**32))
 def test_random_forms_give_the_clean_books(tmp_path_factory, seed):
     floor, chance = deal_floor(seed, 40, style="mixed", mistakes=0.2), Random(seed)
@@ -44,7 +44,7 @@ def test_random_forms_give_the_clean_books(tmp_path_factory, seed):
         assert folded_books(saved, floor.days) == folded_books(clean, floor.days)
 
 
-@settings(max_examples=4)
+@settings(max_examples=examples(4))
 @given(seed=st.integers(0, 2**32))
 def test_so_do_the_sheets_of_shifts_and_the_cage(tmp_path_factory, seed):
     room, chance, folder = Room(seed, 2), Random(seed), tmp_path_factory.mktemp("forms")

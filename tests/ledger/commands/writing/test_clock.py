@@ -8,7 +8,7 @@ import pytest
 from ledger import Ledger, Unavailable
 from ledger.commands.writing import clock
 from tests.ledger.commands.approvals.staff import both_sign, hire
-from tests.support import EXAMPLE, SIGNED, as_json, hand, refused, run_cli, slip
+from tests.support import EXAMPLE, ON_BOTH, SIGNED, as_json, hand, refused, run_cli, slip
 
 
 @pytest.fixture
@@ -92,6 +92,7 @@ def test_a_far_clock_can_be_vouched_for_but_not_from_before_any_play(casino, set
     assert (bought(casino, "2039-12-01"), bought(casino, "2040-01-02")) == (0, 10)
 
 
+@ON_BOTH
 def test_a_ledger_stamped_in_the_future_has_a_way_on(casino, set_clock, target, tmp_path):
     buy_in(casino, "Z1", 1)
     set_clock("2032-03-05")

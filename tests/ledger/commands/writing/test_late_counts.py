@@ -7,7 +7,6 @@ import pytest
 from tests.model.counted import HOUSE, CountedFloor
 from tests.support import EXAMPLE, SIGNED, as_json, figures, hand, sign_off, slip
 
-pytestmark = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 DAY, NEXT = "2026-03-01", "2026-03-02"
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.ledger.formats.page.helpers import book
 from tests.model.counted import HOUSE, CountedFloor, text
-from tests.support import EXAMPLE, SIGNED, as_json, figures, hand, refused, sign_off, slip
+from tests.support import EXAMPLE, ON_BOTH, SIGNED, as_json, figures, hand, refused, sign_off, slip
 
 DAY, NEXT = "2026-03-01", "2026-03-02"
 WORKED = {"day": DAY, "table": "BJ1", "opener": 10000, "closer": 7900, "drop": 5300}
@@ -14,7 +14,6 @@ WORKED_SLIPS = [
     slip(f"{DAY} 10:00", "fill", 2000, "BJ1", ref="1"),
     slip(f"{DAY} 23:00", "credit", 500, "BJ1", ref="2"),
 ]
-sqlite_only = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 
 
 @pytest.fixture
@@ -50,7 +49,6 @@ def assert_truth(ledger, model):
 
 
 @pytest.mark.parametrize("counts_first", [True, False])
-@sqlite_only
 def test_the_worked_example_in_either_order(floor, counts_first):
     for rows in [[WORKED], WORKED_SLIPS][:: 1 if counts_first else -1]:
         floor.book(rows)
@@ -65,7 +63,6 @@ def test_the_worked_example_in_either_order(floor, counts_first):
 
 
 @pytest.mark.parametrize("seed", range(2))
-@sqlite_only
 def test_any_order_of_sheets_gives_the_truth(floor, seed):
     model, rng = CountedFloor(seed), Random(seed)
     sheets = [model.slips[0::2], model.slips[1::2]]
@@ -110,7 +107,6 @@ def test_what_comes_after_the_close_still_gives_the_truth(floor, seed):
         (("BAC", "2026-03-31", "swing", "jackpot", 100_00), "jackpot"),
     ],
 )
-@sqlite_only
 def test_one_theft_shows_once(floor, theft, check):
     model = CountedFloor(1, theft=theft)
     floor.book(model.slips)
@@ -120,7 +116,6 @@ def test_one_theft_shows_once(floor, theft, check):
     assert out(floor, *model.days) == {(*theft[:3], check): text(-short)}
 
 
-@sqlite_only
 def test_chips_taken_between_shifts_show_at_that_opener(floor):
     floor.book([{**WORKED, "shift": "Day"}, {**WORKED, "shift": "swing", "opener": 7800}])
     assert out(floor, DAY) == {("BJ1", DAY, "swing", "opener"): "-100.00"}
@@ -131,7 +126,6 @@ def test_chips_taken_between_shifts_show_at_that_opener(floor):
 
 
 @pytest.mark.parametrize("lost", ["02:00", "02:30"])
-@sqlite_only
 def test_a_shift_that_the_clocks_skip_takes_nothing_from_its_neighbours(set_up, lost):
     ledger = set_up(HOUSE.replace('"22:00"', f'"{lost}", dawn = "03:00"'))
     count = {"day": "2026-03-07", "table": "BJ1", "opener": 10000, "closer": 10000}
@@ -144,6 +138,7 @@ def test_a_shift_that_the_clocks_skip_takes_nothing_from_its_neighbours(set_up, 
     assert out(ledger, "2026-03-07") == {}
 
 
+@ON_BOTH
 def test_a_drop_below_the_logged_buy_ins_is_lost_once(floor):
     floor.book([*WORKED_SLIPS, slip(f"{DAY} 12:00", "buy-in", 5400, "BJ1", "Ana")])
     floor.book([WORKED])
@@ -154,7 +149,6 @@ def test_a_drop_below_the_logged_buy_ins_is_lost_once(floor):
     assert "Slips: fill/1 (2,000.00), credit/2 (500.00)." in traced["detail"]
 
 
-@sqlite_only
 def test_the_win_waits_for_the_drop_until_the_close(floor):
     floor.book([{**WORKED, "drop": ""}])
     assert (bj1(floor, "win"), out(floor, DAY)) == ("0.00", {("BJ1", DAY, None, "drop"): None})
@@ -164,7 +158,6 @@ def test_the_win_waits_for_the_drop_until_the_close(floor):
     assert bj1(floor, "win", "drop", "tray", "over_short") == "3200.00 5300.00 7900.00 0.00"
 
 
-@sqlite_only
 def test_a_reversed_count_takes_its_win_with_it(floor):
     floor.book([WORKED])
     floor.reverse(f"count/bj1/{DAY}", **SIGNED)
@@ -173,7 +166,6 @@ def test_a_reversed_count_takes_its_win_with_it(floor):
     assert bj1(floor, "win", "drop", "tray") == "3200.00 5300.00 7900.00"
 
 
-@sqlite_only
 def test_bad_sheets_store_nothing(floor):
     with refused(floor, "there is no shift 'swnig'; did you mean swing?"):
         floor.book([{**WORKED, "shift": "swnig"}])
@@ -186,13 +178,11 @@ def test_bad_sheets_store_nothing(floor):
 
 
 @pytest.mark.parametrize("table", ["BJ1", "CD2"])
-@sqlite_only
 def test_a_file_of_hands_at_a_counted_table_names_the_setting(floor, tmp_path, table):
     with refused(floor, f'table {table} has log = "none"'):
         book(floor, tmp_path, hand(table, 1, f"{DAY} 20:00", "ante P1 5; ante P2 5; end"))
 
 
-@sqlite_only
 def test_signers_are_no_part_of_an_entry(floor):
     floor.book([{**WORKED, "counted_by": "Kim", "verified_by": "Lee"}])
     floor.book([{**WORKED_SLIPS[0], "signed_by": "Max"}])
@@ -205,7 +195,6 @@ def test_signers_are_no_part_of_an_entry(floor):
     }
 
 
-@sqlite_only
 def test_a_reversed_count_leaves_nothing_in_any_shift(floor):
     floor.book(WORKED_SLIPS[:1])
     floor.book([{**WORKED, "shift": "day"}])
@@ -214,7 +203,6 @@ def test_a_reversed_count_leaves_nothing_in_any_shift(floor):
     assert [(row["shift"], row["win"], row["buy_ins"]) for row in rows] == [("day", "0.00", "0.00")]
 
 
-@sqlite_only
 def test_changes_and_samples_go_by_shift_and_table(floor):
     floor.book(
         [slip(f"{DAY} 09:00", "marker", 300, table, "Ana", table) for table in ("BJ1", "BAC")]
@@ -226,7 +214,6 @@ def test_changes_and_samples_go_by_shift_and_table(floor):
     assert figures(floor.sample(5, 1, table="bac"), "population") == {"marker/bac": "1"}
 
 
-@sqlite_only
 def test_a_logged_table_goes_without_its_log_for_a_day(set_up):
     house = (EXAMPLE / "house.toml").read_text()
     unlogged = house.replace('game = "dynamite"', 'game = "dynamite"\nlog = "none"')
@@ -244,7 +231,6 @@ def test_a_logged_table_goes_without_its_log_for_a_day(set_up):
     assert figures(ledger.balances("tables"), "win")["DY1"] == "5.00"
 
 
-@sqlite_only
 def test_a_logged_table_by_shift_with_a_miscounted_jackpot_won_in_the_next(set_up):
     house = (EXAMPLE / "house.toml").read_text()
     ledger = set_up(house)
@@ -261,7 +247,6 @@ def test_a_logged_table_by_shift_with_a_miscounted_jackpot_won_in_the_next(set_u
     assert len(ledger.verify(rerule=True).differences) == 0
 
 
-@sqlite_only
 def test_a_sheets_own_fills_hold_the_close_and_post_nothing(floor):
     floor.book([{**WORKED, "fills": 2000, "credits": 0, "win": 1200}])
     missing = {("BJ1", DAY, None, "fills"): "2000.00", ("BJ1", DAY, None, "win"): "-2000.00"}

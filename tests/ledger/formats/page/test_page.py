@@ -9,10 +9,9 @@ import pytest
 from ledger import Ledger
 from ledger.formats.page import page_bytes
 from tests.ledger.formats.page.helpers import COUNTED, all_fold, book, dealt, page_text
-from tests.support import EXAMPLE, SIGNED, run_sql, sign_off, slip
+from tests.support import EXAMPLE, ON_BOTH, SIGNED, run_sql, sign_off, slip
 
 FIRST, SECOND = "2026-03-01", "2026-03-02"
-sqlite_only = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 
 
 @pytest.fixture
@@ -47,6 +46,7 @@ def test_the_example_has_its_worked_answers(example):
     assert page.source.root == example.verify().root
 
 
+@ON_BOTH
 def test_as_of_shows_the_page_as_it_was(example):
     then = example.audit_page()
     example.reverse("hand/dy1/2026-03-01/3", **SIGNED)
@@ -58,7 +58,6 @@ def test_as_of_shows_the_page_as_it_was(example):
     assert f"leaves out {later} later events" in page_text(example, as_of=then.source.position)
 
 
-@sqlite_only
 def test_a_signed_off_variance_stays_on_record_and_needs_nobody(example):
     assert page_text(example, day="2026-03-01").startswith(
         "Needs a person: 1 variance, 1 open finding."
@@ -74,7 +73,6 @@ def test_a_signed_off_variance_stays_on_record_and_needs_nobody(example):
     assert "checked on tape" in text
 
 
-@sqlite_only
 def test_an_over_and_a_short_do_not_cancel(ledger, tmp_path):
     sheet = tmp_path / "counts.csv"
     sheet.write_text("day,table,opener,closer,drop,fees,jackpot\n2026-03-01,CD1,2000,1995,5,,\n")
@@ -83,13 +81,11 @@ def test_an_over_and_a_short_do_not_cancel(ledger, tmp_path):
     assert "2 counts differ from the books. 1 count is missing." in page_text(ledger)
 
 
-@sqlite_only
 def test_books_that_were_tampered_with_are_not_called_balanced(example, target):
     run_sql(target, "UPDATE account_totals SET cents = cents + 1 WHERE account = 'pot:DY1'")
     assert page_text(example).startswith("The stored figures are damaged")
 
 
-@sqlite_only
 def test_an_empty_period_says_so_and_can_still_be_signed(example):
     for scope in ({"day": "2025-01-01"}, {"first": "2027-01-01"}, {"as_of": 0}, {"as_of": 6}):
         text = page_text(example, **scope)
@@ -156,7 +152,6 @@ def test_many_markers_are_one_row_a_player_and_still_add_up(sqlite_ledger, tmp_p
     assert "Shortened to one row a player" in page_text(sqlite_ledger)
 
 
-@sqlite_only
 def test_the_command_writes_the_same_page_each_time(example, cli, tmp_path):
     ran = cli("report", "html", "--output", "first.html")
     cli("report", "html", "--output", "second.html")
@@ -165,7 +160,6 @@ def test_the_command_writes_the_same_page_each_time(example, cli, tmp_path):
     assert (tmp_path / "first.html").read_bytes() == (tmp_path / "second.html").read_bytes()
 
 
-@sqlite_only
 def test_a_bad_path_or_period_is_refused(example, cli, tmp_path):
     nowhere = cli("report", "html", "--output", "missing/audit.html")
     assert (nowhere.code, "Check the path" in nowhere.err) == (2, True)
@@ -241,7 +235,6 @@ def test_after_close_reverse_and_reopen_the_effect_is_given_once(entry, tmp_path
             assert str(lists.later_effect) == ""
 
 
-@sqlite_only
 def test_a_page_with_no_period_is_not_headed_with_dates(example):
     content = page_bytes(example.audit_page()).decode()
     assert '<p class="days">All days</p>' in content
@@ -257,6 +250,7 @@ def test_a_slip_with_a_mistyped_year_adds_one_day_to_the_charts(counted):
     assert [each.day for each in page.counts.grid] == days
 
 
+@ON_BOTH
 def test_a_jackpots_chart_starts_from_what_the_closed_days_left(example):
     sign_off(example, FIRST)
     [history] = example.audit_page(day=SECOND).jackpot_histories

@@ -28,6 +28,12 @@ HANDS = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def _no_odds(monkeypatch):
+    """Setting up would spend seconds on the odds of these unusual rules."""
+    monkeypatch.setitem(GAMES, "dynamite", GAMES["dynamite"]._replace(odds=None))
+
+
 def book_as_release_2_did(room, monkeypatch):
     with monkeypatch.context() as patch:
         for name in ("dynamite", "poker"):
@@ -36,7 +42,6 @@ def book_as_release_2_did(room, monkeypatch):
             room.book(hand(table, number, f"2026-03-01 20:0{number}", script))
 
 
-@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 def test_they_are_not_called_wrong(set_up, monkeypatch):
     room = set_up(HOUSE)
     book_as_release_2_did(room, monkeypatch)
@@ -44,7 +49,6 @@ def test_they_are_not_called_wrong(set_up, monkeypatch):
     assert room.verify(rerule=True).differences.rows == []
 
 
-@pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 def test_a_hand_booked_since_is_held_to_todays_rules(set_up, log_in, monkeypatch):
     log_in("kim")
     room = set_up(HOUSE)

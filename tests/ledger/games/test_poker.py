@@ -5,7 +5,7 @@ import pytest
 from ledger import Refused
 from tests.ledger.formats.page.helpers import page_text
 from tests.ledger.simulation.helpers import Run
-from tests.support import SIGNED, as_json, figures, hand, refused
+from tests.support import ON_BOTH, SIGNED, as_json, figures, hand, refused
 
 HOUSE = """
 [casino]
@@ -24,7 +24,6 @@ game = "china-dragon"
 ante = 5
 """
 DAY = "2026-03-01"
-ON_SQLITE = pytest.mark.parametrize("new_target", ["sqlite"], indirect=True)
 
 
 @pytest.fixture
@@ -44,6 +43,7 @@ def jackpot(room):
     return figures(room.balances("jackpots"), "contributed", "paid", "balance")
 
 
+@ON_BOTH
 def test_side_pots_a_split_and_an_uncalled_bet(room):
     script = """
         ante Ana 0.25; blind Ana 0.50; blind Bo 1; straddle Cy 2; blind Di 0.50
@@ -72,7 +72,6 @@ def test_side_pots_a_split_and_an_uncalled_bet(room):
     assert jackpot(room) == {"PK1": "0.00 0.00 100.00"}
 
 
-@ON_SQLITE
 @pytest.mark.parametrize(
     ("table", "each", "rake", "most"),
     [
@@ -93,7 +92,6 @@ def test_the_most_rake(room, table, each, rake, most):
     assert play(room, script, table) == ([("wrong-rake", most, raked)] if most else [])
 
 
-@ON_SQLITE
 @pytest.mark.parametrize(
     ("table", "ending", "findings", "tray"),
     [
@@ -129,7 +127,6 @@ def test_the_tray_bears_what_does_not_add_up(room, table, ending, findings, tray
     assert figures(room.balances("tables"), "win")[table] == "0.00"
 
 
-@ON_SQLITE
 def test_the_audit_page_tells_findings_that_are_of_no_seat(room):
     play(room, "blind Ana 10; blind Bo 10; rake - 2; jackpot-drop - 1; payout Bo 18; end")
     text = page_text(room, day=DAY)
@@ -137,6 +134,7 @@ def test_the_audit_page_tells_findings_that_are_of_no_seat(room):
         assert row in text
 
 
+@ON_BOTH
 def test_awards_are_parts_of_the_jackpot_and_follow_a_late_hand(room):
     blinds = "blind Ana 2; blind Bo 2; jackpot-drop - 0.50; payout Bo 3.50"
     assert play(room, f"{blinds}; jackpot-payout Ana 50; jackpot-payout Bo 25; end", number=2) == []
@@ -148,13 +146,11 @@ def test_awards_are_parts_of_the_jackpot_and_follow_a_late_hand(room):
     assert figures(room.balances("tables"), "win")["PK1"] == "0.00"
 
 
-@ON_SQLITE
 def test_two_to_ten_play(room):
     folds = "".join(f"fold P{seat};" for seat in range(10))
     assert play(room, f"blind Bo 2; {folds} payout Bo 2; end") == [("player-count", "10", "11")]
 
 
-@ON_SQLITE
 @pytest.mark.parametrize(
     ("table", "script", "cause"),
     [
@@ -170,14 +166,12 @@ def test_rows_that_cannot_be_booked(room, table, script, cause):
         play(room, script, table)
 
 
-@ON_SQLITE
 @pytest.mark.parametrize("percent", ["101", "4.555", "-1"])
 def test_a_rake_is_a_percentage(set_up, percent):
     with pytest.raises(Refused, match="rake_percent cannot be"):
         set_up(HOUSE.replace("4.5", percent))
 
 
-@ON_SQLITE
 @pytest.mark.parametrize(
     ("style", "variant"),
     [("full", "holdem"), ("full", "stud"), ("cards", "omaha"), ("money", "holdem")],
