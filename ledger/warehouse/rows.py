@@ -121,13 +121,16 @@ def present_rows(name: str, books: Books, today: str) -> Iterator[Batch]:
 def _status(name: str, books: Books, today: str) -> Iterator[WarehouseRow]:
     """A row is repeated for each day whose `status` lists it.
 
-    That is its own day, unless it is about a late entry. Then it may be listed on the day on which
-    the entry was posted, so the ledger is asked about both days.
+    That is usually its own day. A row about a closed day may also be listed on the day on which a
+    late entry was posted, or on the first open day, so the ledger is asked about those days too.
     """
-    rows = typed_report(status_report(Survey(books, Period(), today))).rows
+    survey = Survey(books, Period(), today)
+    rows = typed_report(status_report(survey)).rows
     days = {str(row["day"]) for row in rows}
     late = late_postings_from(books.db, min(days)) if days else []
     asked_about = {each for pair in late if pair[0] in days for each in pair}
+    if any(day < survey.first_open_day for day in days):
+        asked_about.add(survey.first_open_day)
     listed_on: dict[str, list[Period]] = defaultdict(list)
     for day in (Period(day, day) for day in sorted(asked_about)):
         for found in status_rows(Survey(books, day, today)):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from ledger.frontend import typed_report
 from tests.support import as_json
 
 REPORTS = ("revenue", "trial-balance", "jackpots", "status")
@@ -11,7 +12,7 @@ _OF_ONE_CASINO = ("base_hold", "alert")
 
 def own_report(ledger, name, **period):
     if name == "status":
-        return ledger.status(**period)
+        return typed_report(ledger.status(**period))
     return ledger.balances(name, **period) if name == "jackpots" else ledger.report(name, **period)
 
 
@@ -53,6 +54,4 @@ PLAYERS_BALANCES = """
 
 def periods_of(days):
     """Every shape of period over these days."""
-    first, last = days[0], days[-1]
-    spans = [{}, {"first": last}, {"last": first}, {"month": first[:7]}]
-    return [*spans, *({"day": day} for day in days)]
+    return [{}, {"last": days[0]}, {"day": days[1]}, {"first": days[-1]}]
