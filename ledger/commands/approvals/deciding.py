@@ -8,7 +8,7 @@ from functools import partial
 from domain import events as ev
 from domain.problems import Refused, refusal
 from domain.rules import approvals as rules
-from domain.steps import joined, step, words
+from domain.steps import joined, step, with_keys, words
 from ledger.commands.approvals.effects import effects_of
 from ledger.commands.approvals.signatures import figures_of
 from ledger.commands.approvals.steps import (
@@ -64,6 +64,7 @@ def _decide(
             outcome = writer.outcome(told.summary, told.entry)
             outcomes.append(replace(outcome, effects=told.effects, asked=told.asked))
             head = writer.journal.head
+    outcomes = [replace(each, warnings=tuple(map(with_keys, each.warnings))) for each in outcomes]
     return outcomes[0] if len(outcomes) == 1 else _together(outcomes)
 
 
