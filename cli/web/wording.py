@@ -75,7 +75,7 @@ def label(name: str) -> str:
 
 
 def title_of(command: str) -> str:
-    name = command.removeprefix("report ")
+    name = command.removeprefix("report ").replace("balances ", "balances of ")
     return _COMMANDS[name][0] if name in _COMMANDS else _spelt_out(name)
 
 
