@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from domain.accounting.accounts import FUND_PLACES
 from domain.calendar import BEGINNING, FOREVER, Period
+from domain.rules.credit import AFTER_RETURNED_CHECK
 from domain.rules.status.balances import PlaceBalance, impossible_balance
 from domain.rules.status.rows import StatusRow, row_id
 from projections.facts.credit import BREACH_LETTER, breaches
@@ -20,6 +21,8 @@ def impossible_balances(survey: Survey) -> Iterator[StatusRow]:
 def credit_rows(survey: Survey, known_by: str) -> Iterator[StatusRow]:
     for part in survey.searched:
         for breach in breaches(survey.books, part, known_by):
+            if breach.kind == AFTER_RETURNED_CHECK:  # listed as the pattern credit-after-loss
+                continue
             day, about = breach.posting_day, (breach.excess, breach.detail, breach.advice)
             yield StatusRow(row_id(BREACH_LETTER, day, *breach.seen), day, None, *about)
 
