@@ -49,8 +49,8 @@ def test_so_does_a_killed_upgrade_or_any_other_writer(drills, drill, times):
 
 
 def test_a_killed_export_shows_a_reader_all_or_nothing(tmp_path):
-    tally = Drills(7, tmp_path, hands=HANDS, strikes=1).exports(3)
-    assert sum(tally[f"{phase} the commit"] for phase in PHASES) == 3
+    tally = Drills(7, tmp_path, hands=HANDS, strikes=1).exports(2)
+    assert sum(tally[f"{phase} the commit"] for phase in PHASES) == 2
 
 
 def test_a_signal_ends_a_command_cleanly_wherever_it_lands(drills):

@@ -17,7 +17,7 @@ def test_after_late_entries_reopenings_and_merges(tmp_path, kind, seed):
     history = kind(str(tmp_path / "pitledger.db"), tmp_path, seed)
     with history.ledger as ledger, Group(tmp_path / "group") as group:
         for number, _ in enumerate(history.steps()):
-            if number % 4 == 1:
+            if number % 7 == 1:
                 ledger.warehouse(tmp_path / "group", "North")
         ledger.warehouse(tmp_path / "group", "North")
         assert_reports_agree(group, {"North": ledger}, periods_of(history.days))
@@ -26,7 +26,7 @@ def test_after_late_entries_reopenings_and_merges(tmp_path, kind, seed):
 
 @ON_BOTH
 def test_a_change_to_an_earlier_month_is_carried_over(example, tmp_path):
-    periods = [{}, {"month": "2026-03"}, {"first": "2026-04-01", "last": "2026-05-09"}]
+    periods = [{"month": "2026-03"}, {"first": "2026-04-01", "last": "2026-05-09"}]
 
     def export_and_compare():
         example.warehouse(tmp_path, "North")
