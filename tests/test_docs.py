@@ -134,7 +134,15 @@ def test_help_lists_the_commands_for_every_day_first():
     first = run_cli("--help").out.partition("Options:")[2].split("\n\n")[1].splitlines()
     assert first[0] == "Every day:"
     daily = [line.split()[0] for line in first[1:]]
-    assert daily == ["serve", "import", "status", "investigate", "accept", "close-day"]
+    assert daily == [
+        "serve",
+        "import",
+        "import-statement",
+        "status",
+        "investigate",
+        "accept",
+        "close-day",
+    ]
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -195,7 +195,7 @@ def _show_the_month(ledger: Ledger) -> None:
     tax = {row["line"]: row["amount"] for row in ledger.report("tax", month=_MONTH)}
     say()
     _prose(
-        f"The tax on {tax['gross-revenue']:,} of gross revenue is {tax['tax']:,}, which is"
+        f"The tax on {tax['taxable']:,} of taxable revenue is {tax['tax']:,}, which is"
         " provisional until the days are closed."
     )
 

@@ -48,7 +48,7 @@ def test_it_shows_what_was_planted_and_its_suggestions_work(tmp_path, monkeypatc
     assert f"variance {variance['day']} {variance['table']} {variance['variance']}" in text
     assert re.search(r"Probably buy-in \S+ \((\d0).00, DY1, \S+ was for (?:\1)0.00", text)
     assert [text.index(name) for name in TABLES] == sorted(map(text.index, TABLES))
-    month = re.search(r"The tax on (\S+) of gross revenue is (\S+),", text)
+    month = re.search(r"The tax on (\S+) of taxable revenue is (\S+),", text)
     gross, tax = (Decimal(figure.replace(",", "")) for figure in month.groups())
     assert abs(tax - gross * Decimal("0.035")) <= Decimal("0.005")
     assert f"raised {len(planted) - 1} findings" in text
