@@ -70,6 +70,7 @@ class StatementResult:
     closing: Decimal | None
     notices: tuple[str, ...] = ()
     dry_run: bool = False
+    request: str | None = None  # if reversed lines wait for an approver, and nothing was booked
 
 
 @dataclass(frozen=True, slots=True)

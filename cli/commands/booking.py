@@ -20,7 +20,7 @@ from cli.output import (
     what_was_booked,
 )
 from cli.wildcards import expanded
-from ledger import ImportResult, Ledger
+from ledger import ImportResult, Ledger, StatementResult
 from ledger.frontend import RefusedDryRun, refusal
 
 _READING_OPTIONS = (
@@ -97,7 +97,7 @@ def setup(house_file: Path, form: str, **details: Any) -> None:
 @click.option(
     "--follow", is_flag=True, help="Commit each hand of a pipe or growing file as it ends."
 )
-@click.option("--rebook", is_flag=True, help="Bring back entries that were reversed.")
+@click.option("--rebook", is_flag=True, help="Bring back reversed entries. Takes two people.")
 @click.option(
     "--dates",
     type=click.Choice(["gaming", "calendar"]),
@@ -140,8 +140,7 @@ def import_(
     if form == "json":  # a dry run's is the very JSON that the import would give
         say_json({name: value for name, value in asdict(result).items() if name != "preview"})
     elif result.request:
-        say(f"Request {result.request} is waiting for approval. Nothing has been booked.")
-        say(how_to_approve(result.request))
+        _tell_request(result.request)
     else:
         _tell_import(result)
     if result.rejected or result.request:
@@ -179,12 +178,12 @@ def _tell_import(result: ImportResult) -> None:
 @command("import-statement", "march.csv")
 @click.argument("file", type=PATH)
 @click.option("--dry-run", is_flag=True, help="Store nothing, and say how the file was read.")
-@click.option("--rebook", is_flag=True, help="Bring back lines that were reversed.")
+@click.option("--rebook", is_flag=True, help="Bring back reversed lines. Takes two people.")
 @_reading_options
-@by_option
-@click.option("--reason", metavar="TEXT", help="Why, for the record.")
+@signoff_options(required=False)
 @summary_option
-def import_statement(file: Path, form: str, **options: Any) -> None:
+@click.pass_context
+def import_statement(context: click.Context, /, file: Path, form: str, **options: Any) -> None:
     """Book a bank statement from a CSV file or a workbook.
 
     It changes no balance: report bank holds the books against it. Lines that are already booked are
@@ -196,7 +195,20 @@ def import_statement(file: Path, form: str, **options: Any) -> None:
         notice(text)
     if form == "json":
         say_json(asdict(result))
-        return
+    elif result.request:
+        _tell_request(result.request)
+    else:
+        _tell_statement(result)
+    if result.request:
+        context.exit(NEEDS_PERSON)
+
+
+def _tell_request(request: str) -> None:
+    say(f"Request {request} is waiting for approval. Nothing has been booked.")
+    say(how_to_approve(request))
+
+
+def _tell_statement(result: StatementResult) -> None:
     if result.dry_run:
         say("Dry run: nothing was stored. Without --dry-run, this would happen:")
     moved = f"{result.money_in:,} in, and {result.money_out:,} out"

@@ -12,6 +12,7 @@ from domain.events.days import *
 from domain.events.funds import *
 from domain.events.headings import *
 from domain.events.house import *
+from domain.events.inbox import *
 from domain.events.named_cages import *
 from domain.events.patrons import *
 from domain.events.play import *

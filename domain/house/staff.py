@@ -54,6 +54,8 @@ def needs_approval(booking: Booking) -> bool:
         return True
     if booking.entry == heading.kind == LOGIN:
         return booking.act != "booked" or booking.types != {ev.LoginNoted}
+    if booking.entry == heading.kind == ev.INBOX:
+        return booking.act != "booked" or not booking.types <= {ev.FileLeftOut, ev.FileTakenIn}
     if heading.kind in ev.BANK_KINDS and isinstance(heading, ev.EntryBooked):
         return not booking.types <= {ev.BankLineRead, ev.BankStatementRead}  # which move no money
     if isinstance(heading, ev.EntryAmended):

@@ -32,7 +32,7 @@ from domain.rules.takings import figures_of
 from domain.steps import parameter, step, words
 
 _ACCEPTED_BY_A_CLOSE = ("variance", "not-counted", "finding")
-_UNKNOWN_TO_RELEASE_2 = ("late-entry", "control-change", "pattern")
+_UNKNOWN_TO_RELEASE_2 = ("late-entry", "control-change", "pattern", "unbooked-file")
 
 
 class CloseWanted(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from datetime import datetime
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -116,6 +117,7 @@ class Importing:
         dry_run: bool = False,
         rebook: bool = False,
         reason: str | None = None,
+        approved_by: str | None = None,
         decimal_mark: str | None = None,
         date_order: str | None = None,
         encoding: str | None = None,
@@ -124,6 +126,7 @@ class Importing:
         struck_out_rows: str | None = None,
     ) -> "StatementResult":
         """Book the lines of a bank statement that are not yet booked, all or nothing."""
+        from ledger.commands.approvals.rebooking import bring_back_lines
         from ledger.commands.importing.statement import import_statement
         from ledger.reading import ReadOptions
 
@@ -132,7 +135,13 @@ class Importing:
         )
         signoff = sign_off(self._session.by, reason, None)
         return import_statement(
-            self._session, Path(path), options, signoff, dry_run=dry_run, rebook=rebook
+            self._session,
+            Path(path),
+            options,
+            signoff,
+            dry_run=dry_run,
+            rebook=rebook,
+            bring_back=partial(bring_back_lines, self._session, reason, approved_by),
         )
 
     def book(

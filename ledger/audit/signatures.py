@@ -114,7 +114,7 @@ class _Check:
         if (
             booking.version == 1
             or booking.act != "booked"
-            or booking.heading.kind in ("count", LOGIN)
+            or booking.heading.kind in ("count", LOGIN, ev.INBOX)
         ):
             return False
         standing = since_last_reversal(self._log.history(booking.entry, until=booking.position - 1))

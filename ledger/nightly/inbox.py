@@ -13,6 +13,7 @@ from typing import NamedTuple
 from domain.calendar import BEGINNING, FOREVER
 from domain.house.house import House
 from domain.problems import Problem, Refused
+from domain.rules.status.left_out import InputSeen
 from ledger.files.writing import file_error
 from ledger.nightly.results import Night, NightFile
 from ledger.reading import InputFile, ReadOptions
@@ -68,6 +69,7 @@ class Inbox:
         self.imported: dict[str, str] = {}  # each file that is wholly booked, with its version
         # The first gaming day that may have entries in a file that could not be booked.
         self.incomplete_from = FOREVER
+        self.left_out: list[tuple[InputSeen, str]] = []  # each such file, with that day
 
     def take(self, known: Mapping[str, str], settle_seconds: float, book: _Book) -> None:
         versions = self._versions()
@@ -87,14 +89,16 @@ class Inbox:
             if file is None or file.status == "imported":
                 self.imported |= {name: settled[name]} if name in settled else {}
             else:
-                self.incomplete_from = min(self.incomplete_from, self._first_day(file, glance))
+                self._leave_out(name, file, glance)
             self._night.files += filter(None, [file])
 
-    def _first_day(self, file: NightFile, glance: _Glance) -> str:
-        """The first gaming day that may have entries in what could not be booked."""
-        if file.status == "waiting" and glance.cut:
-            return glance.cut.day
-        return self._house.casino.calendar.gaming_day(glance.began) if glance.began else BEGINNING
+    def _leave_out(self, name: str, file: NightFile, glance: _Glance) -> None:
+        begins = self._house.casino.calendar.gaming_day(glance.began) if glance.began else None
+        day = glance.cut.day if file.status == "waiting" and glance.cut else begins or BEGINNING
+        self.incomplete_from = min(self.incomplete_from, day)
+        if file.status != "growing":  # which the next run will take
+            path = self._folder / name
+            self.left_out.append((InputSeen(source_name(path), _digest(path), begins), day))
 
     def _versions(self) -> dict[str, str]:
         """By each file's path inside the inbox."""
@@ -182,7 +186,10 @@ class Inbox:
         if _is_booked(self._folder / name, book):
             return None
         cause = "this file is in a sub-folder of the inbox, and has rows that are not booked"
-        remedy = "To book it, move it up into the inbox. If it is not wanted, move it out."
+        remedy = (
+            "To book it, move it up into the inbox. If it is not wanted, move it out, and accept"
+            " its row of status."
+        )
         return NightFile(shown, "refused", None, (Problem(cause, remedy, shown),))
 
 
@@ -207,7 +214,7 @@ def _digest(path: Path) -> str:
         with path.open("rb") as stream:
             return file_digest(stream, "sha256").hexdigest()
     except OSError:
-        return "unreadable"  # its import will say why
+        return ""  # its import will say why
 
 
 def _may_be_input(path: Path) -> bool:

@@ -17,6 +17,7 @@ from domain.steps import parameter, words
 from ledger.audit.notes import read_note
 from ledger.commands.days.closing import close_automatically
 from ledger.commands.importing.importing import import_unattended
+from ledger.commands.importing.left_out import note_left_out
 from ledger.files.keys import PrivateKey
 from ledger.files.lock import only_run
 from ledger.files.writing import file_error, make_folder
@@ -126,6 +127,9 @@ class NightRun:
             today = books.house.casino.calendar.gaming_day(datetime.now(UTC))
         if plan.inbox or _USUAL_INBOX.is_dir():
             inbox.take(memory.files, plan.settle_seconds, partial(import_unattended, self._session))
+            for file, day in inbox.left_out:
+                with suppress(Refused):  # the ledger takes no write, as the file's own error says
+                    note_left_out(self._session, file, day)
         else:
             night.notices.append(f"there is no folder {_USUAL_INBOX} here, so nothing was imported")
         verified = self._verify(memory.since)  # before anything is signed or reported

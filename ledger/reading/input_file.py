@@ -124,6 +124,7 @@ class InputFile:
             self._reading = Reading(self.source, house, options)
             self.notices, self.size_bytes = self._reading.notices, self._content.size_bytes
             self.is_one_of_several_sheets = False  # if so, a line number does not name one row
+            self.has_row_waiting = False  # known once its entries have been read
             try:
                 with naming_file(self.source.name):
                     self._read_head(cleanup)
@@ -161,6 +162,7 @@ class InputFile:
                 rows = sheet.dating.joined_where_plain(rows)
             reader = reader_for(sheet)
             if self._reading.options.last_row_waits and (cut := self.cut_row()):
+                self.has_row_waiting = True
                 # Any hand that is still open waits with that row.
                 yield from reader.read(row for row in rows if row[0] < cut.line)
             else:

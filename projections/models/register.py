@@ -21,7 +21,7 @@ from projections.store.read_model import (
     StoredTable,
 )
 
-_IRREVERSIBLE_KINDS = ("casino", "clock", "table", "close", "staff", "request", "login")
+_IRREVERSIBLE_KINDS = ("casino", "clock", "table", "close", "staff", "request", "login", ev.INBOX)
 
 PAPERWORK = ("merge", "filing", *ev.BANK_KINDS)  # entries that are no part of a day's business
 

@@ -16,6 +16,7 @@ from projections.status.survey import Survey
 _LOADERS = {
     "finding": "entries:open_findings",
     "silent-table": "silence:silences",
+    "unbooked-file": "left_out:unbooked_files",
     "late-entry": "entries:late_files",
     "late-variance": "counts:late_variances",
     "slip-gap": "entries:missing_slips",

@@ -79,7 +79,6 @@ def preview(upload: str) -> ResponseReturnValue:
             return ledger.import_files(paths, **given)
         if paths[1:]:
             raise refusal("bank statements are booked one at a time", "Choose only one.")
-        given.pop("approved_by", None)
         return ledger.import_statement(paths[0], **given)
 
     if request.method == "POST":

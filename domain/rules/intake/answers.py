@@ -8,7 +8,8 @@ from domain.entries.entries import Entry
 from domain.house.house import House
 from domain.ids import id_key
 from domain.problems import Problem, Refused, refusal
-from domain.steps import step, words
+from domain.signoff import Signoff
+from domain.steps import parameter, step, words
 
 
 class Duplicate(NamedTuple):
@@ -30,6 +31,15 @@ Answer = Duplicate | ToBook
 def met_again(*, stands: bool, rebook: bool, remark: str = "") -> Answer:
     """An entry that was booked before comes back only if it was reversed and is asked for."""
     return ToBook(undoes_reversal=True) if rebook and not stands else Duplicate(stands, remark)
+
+
+def require_second_person(signoff: Signoff) -> None:
+    """Two people made a reversal, so it takes two people to undo it."""
+    if not signoff.approved_by:
+        raise refusal(
+            words(parameter("rebook"), " undoes a reversal, which takes a second person"),
+            words("Give ", parameter("approved_by"), " the name of a second person."),
+        )
 
 
 def heading_of(booking: Booking) -> ev.EntryBooked:

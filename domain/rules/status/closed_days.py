@@ -15,7 +15,7 @@ from domain.calendar import BEGINNING, Period
 
 _MOST_RUNS_CARRIED = 20
 # These change no form, debt or count, or else can only take a row away.
-_HARMLESS_KINDS = ("login", "clock", "staff", "request", *ev.BANK_KINDS)
+_HARMLESS_KINDS = ("login", "clock", "staff", "request", ev.INBOX, *ev.BANK_KINDS)
 _ANSWERS = ("acceptance", "resolution")
 # These can change how any day is judged.
 _SWEEPING_KINDS = ("merge", "casino", "table")

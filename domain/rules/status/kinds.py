@@ -29,6 +29,7 @@ STATUS_KINDS = Registry(
     RowKind("finding", "open finding", "open findings"),
     RowKind("silent-table", "silent table", "silent tables"),
     RowKind(SILENT_DAY, "silent day", "silent days"),
+    RowKind("unbooked-file", "file not booked", "files not booked"),
     RowKind("late-entry", "late file", "late files"),
     RowKind("late-variance", "late variance", "late variances"),
     RowKind("slip-gap", "slip gap", "slip gaps"),

@@ -23,7 +23,7 @@ from ledger.commands.days.closing import close_day
 from ledger.commands.days.reopening import reopen_day
 from ledger.commands.house.setting_up import change_house
 from ledger.commands.house.staffing import recover_staff
-from ledger.commands.importing.rebooking import rebook
+from ledger.commands.importing.rebooking import rebook, rebook_lines
 
 
 class NamedCorrection(NamedTuple):
@@ -48,5 +48,6 @@ CORRECTIONS = Registry(
     NamedCorrection("mark-filed", mark_filed, needs_reason=False, needs_approver=False),
     NamedCorrection("setup", change_house, needs_reason=False, needs_approver=False),
     NamedCorrection("rebook", rebook, needs_reason=False, needs_approver=False),
+    NamedCorrection("rebook-lines", rebook_lines, needs_reason=False),
     NamedCorrection(RECOVERY, recover_staff),
 )

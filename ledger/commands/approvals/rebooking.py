@@ -1,17 +1,18 @@
-"""An import that brings reversed entries back, where that takes two people's keys."""
+"""An import that brings reversed entries back, which takes two people."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
+from domain.booking import Draft
 from domain.signoff import Signoff
 from domain.steps import parameter, words
 from ledger.commands.approvals.correcting import correct
 from ledger.commands.importing.importing import Importer
 from ledger.commands.importing.intake import Intake
-from ledger.commands.importing.rebooking import carried
+from ledger.commands.importing.rebooking import carried, carried_lines
 from ledger.commands.writing.writer import open_writer
 from ledger.reading import ReadOptions
-from ledger.results import ImportResult
+from ledger.results import ImportResult, Outcome
 from ledger.session import Session
 
 
@@ -34,3 +35,9 @@ def ask_to_rebook(
     return ImportResult(
         events=outcome.events, duplicates=found.duplicates, notices=notices, request=outcome.request
     )
+
+
+def bring_back_lines(
+    session: Session, reason: str | None, approved_by: str | None, drafts: Sequence[Draft]
+) -> Outcome:
+    return correct(session, "rebook-lines", reason, approved_by, {"lines": carried_lines(drafts)})

@@ -10,13 +10,16 @@ from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple
 
-from domain.entries.entries import Hand, Source, rows_in
+from domain.entries.entries import Entry, Hand, Source, rows_in
 from domain.house.house import House
 from domain.problems import Problem, ProblemList, Refused, refusal
+from domain.rules.intake.answers import require_second_person
+from domain.rules.status.left_out import InputSeen
 from domain.signoff import UNSIGNED, Signoff
 from domain.steps import parameter, step, words
 from ledger.commands.house.staffing import refuse_if_staffed, staff_now
 from ledger.commands.importing.intake import BY_CONTENT, Intake, Origin
+from ledger.commands.importing.left_out import note_taken_in
 from ledger.commands.importing.preparing import Prepared, prepare_and_rule
 from ledger.commands.importing.preview import FileTally, check_total, control_total
 from ledger.commands.writing.writer import open_writer
@@ -59,6 +62,7 @@ class _Read(NamedTuple):
     preview: FilePreview | None = None
     origin: Origin = BY_CONTENT
     refused_whole: Source | None = None  # the file that those problems keep from being read at all
+    read_whole: InputSeen | None = None  # the file, if every row of it has now been handed over
 
 
 def import_files(
@@ -89,12 +93,16 @@ def import_files(
             importer.take_files(files, writer.books, options, session.progress)
             if expected_cents is not None:
                 check_total(preview.files, expected_cents)
+            if intake.brought_back and not dry_run:
+                require_second_person(signoff)
         except Refused as error:
             if not (dry_run and preview.files):
                 raise
             refused = RefusedDryRun(*error.problems, unlisted=error.unlisted)
             refused.preview = preview
             raise refused from None
+        if not (set_aside and set_aside.count):
+            note_taken_in(writer, importer.read_whole)
     result = intake.result()
     return replace(
         result,
@@ -138,6 +146,7 @@ class Importer:
     ) -> None:
         self._surveys = surveys
         self.previews: list[FilePreview] = []
+        self.read_whole: list[InputSeen] = []
         self._intake = intake
         self._rejects = rejects
         self.problems = ProblemList()
@@ -162,6 +171,7 @@ class Importer:
                 self.problems.extend(read.problems, read.unlisted)
                 self.notices += read.notices
                 self.previews += filter(None, [read.preview])
+                self.read_whole += filter(None, [read.read_whole])
                 if read.bytes_in_all:
                     progress(read.bytes_done, read.bytes_in_all)
         self.problems.refuse_if_any()
@@ -234,17 +244,22 @@ def _read_in_order(
     done, total = 0, sum(file.size_bytes for file in files)
     for file in files:
         broke_off: Sequence[Problem] = ()
+        days: set[str] = set()
         origin = Origin(not file.is_one_of_several_sheets, has_options)
         survey = FileTally(file.source.name, file.header) if surveys else None
         try:
             for chunk in _chunks(survey.watching(file.entries()) if survey else file.entries()):
+                days.update(each.day for each in chunk if isinstance(each, Entry))
                 yield _Read(done + file.bytes_read, total, list(map(ready, chunk)), origin=origin)
         except Refused as error:
             broke_off = error.problems
         done += file.size_bytes
         notices: list[str] = [words(f"{file.source.name}: ", notice) for notice in file.notices]
+        seen = InputSeen(file.source.name, file.source.sha256 or "", min(days, default=None))
+        is_whole = not (broke_off or file.is_one_of_several_sheets or file.has_row_waiting)
+        preview = survey.preview() if survey else None
         yield _Read(
-            done, total, [], notices, broke_off, preview=survey.preview() if survey else None
+            done, total, [], notices, broke_off, 0, preview, read_whole=seen if is_whole else None
         )
 
 

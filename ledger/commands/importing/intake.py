@@ -163,15 +163,6 @@ class Intake:
                 f"{self._late_counts} of the counts came after their day had closed;"
                 " any difference in a tray or a jackpot goes to over/short on the first open day"
             )
-        if self.brought_back and not self._signoff.approved_by:
-            notices.append(
-                words(
-                    parameter("rebook"),
-                    " undid a reversal, and no ",
-                    parameter("approved_by"),
-                    " is on record for it",
-                )
-            )
         notices += self._writer.warnings
         return replace(
             self._result,

@@ -13,7 +13,7 @@ from projections.models.queries import recent
 
 # Kinds of booking that belong to no day's play.
 _SETTINGS = ("casino", "clock", "table", "staff")
-_PAPERWORK = ("request", "merge", "filing", "login", *ev.BANK_KINDS)
+_PAPERWORK = ("request", "merge", "filing", "login", ev.INBOX, *ev.BANK_KINDS)
 _ACTS_THAT_MOVE_NO_MONEY = ("resolution", "acceptance", "hand-gap")
 
 
@@ -33,7 +33,7 @@ def touched_after(books: Books, position: int) -> Touched:
     for kind, act, posting_day in recent.activity_after(db, position):
         if kind not in _PAPERWORK and act not in _ACTS_THAT_MOVE_NO_MONEY:
             moved_from = min(moved_from, posting_day)
-        if kind in (*_SETTINGS, *ev.BANK_KINDS):  # these can show in any open day
+        if kind in (*_SETTINGS, ev.INBOX, *ev.BANK_KINDS):  # these can show in any open day
             moved_from = min(moved_from, first_open_day(db))
     days = recent.days_of_entries_after(db, position, (*_SETTINGS, *_PAPERWORK))
     days |= recent.days_of_requests_after(db, position)

@@ -228,6 +228,8 @@ def is_routine(booking):
         return heading["purpose"] in ("restatement", "hand-gap", "takings")
     if heading["kind"] == "login":
         return [topic for topic, _, _ in booking.events] == ["LoginNoted/1"]
+    if heading["kind"] == "inbox":
+        return {topic for topic, _, _ in booking.events} <= {"FileLeftOut/1", "FileTakenIn/1"}
     is_imported = heading["kind"] in IMPORTED and not heading.get("rebooked")
     return booking.topic == "EntryBooked/1" and is_imported
 
@@ -320,6 +322,7 @@ def needing_approval(log):
             is_free &= booking.entry not in standing or booking.heading["kind"] in (
                 "count",
                 "login",
+                "inbox",
             )
             standing.add(booking.entry)
         elif booking.topic == "EntryReversed/1":

@@ -132,6 +132,8 @@ GOLDEN = [
     ("TableRetired", ""),
     ("SettingDated", '"path":["credit","P1"],"day":"2026-03-01"'),
     ("ControlLoosened", '"change":"credit.P1 from 5.00 to 6.00"'),
+    ("FileLeftOut", '"begins_by":"2026-03-01"'),
+    ("FileTakenIn", '"left_out_at":7'),
     ("LoginNoted", '"login":"kim","first":7'),
     ("DayReopened", ""),
     ("BookingUnposted", '"position":7'),

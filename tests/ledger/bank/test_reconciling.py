@@ -119,7 +119,9 @@ def test_a_line_or_a_whole_statement_is_reversed_and_can_be_brought_back(closed)
     outcome = closed.reverse("bank-statement/2026-03-01/2026-03-31/1", **SIGNED)
     assert "and its 3 lines" in outcome.summary
     assert "matched" not in states(closed).values()
-    assert closed.import_statement(BANK / "march.csv", rebook=True).lines == 4
+    with refused(closed, "approved_by is missing"):
+        closed.import_statement(BANK / "march.csv", rebook=True)
+    assert closed.import_statement(BANK / "march.csv", rebook=True, **SIGNED).lines == 4
     assert (states(closed), unexplained(closed)) == (whole, 0)
     assert not closed.verify().differences
 

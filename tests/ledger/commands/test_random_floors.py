@@ -96,7 +96,7 @@ def test_reversed_hands_count_nowhere_until_rebooked(new_target, tmp_path, floor
             ledger.reverse_hand(entry.table, entry.hand, entry.day, **SIGNED)
         assert import_text(ledger, tmp_path, floor.csv_text()).events == 0
         assert_books_match(ledger, books(floor, reversed_entries=undone))
-        assert import_text(ledger, tmp_path, floor.csv_text(), rebook=True).hands == 12
+        assert import_text(ledger, tmp_path, floor.csv_text(), rebook=True, **SIGNED).hands == 12
         assert_books_match(ledger, books(floor))
         assert_money_is_conserved(ledger, target)
         assert_rebuild_changes_nothing(ledger, target)

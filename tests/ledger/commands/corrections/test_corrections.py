@@ -60,7 +60,7 @@ def test_a_retried_resolution_does_not_sign_for_restated_figures(ledger):
 
 def test_a_rebooked_entry_is_reversed_again_for_the_same_reason(example):
     for _ in range(2):
-        example.import_files(EXAMPLE / "play.csv", rebook=True)
+        example.import_files(EXAMPLE / "play.csv", rebook=True, **SIGNED)
         assert example.reverse("fill/F1", **SIGNED).events
 
 
@@ -96,7 +96,7 @@ def test_a_mistyped_buy_in_is_reversed_and_corrected_and_stays_so(example):
     assert example.import_files(EXAMPLE / "play.csv").events == 0
     assert figures(example.balances("players"), "buy_ins")["P2"] == "10.00"
     with refused(example, "already booked with other content"):
-        example.import_files(EXAMPLE / "play.csv", rebook=True)
+        example.import_files(EXAMPLE / "play.csv", rebook=True, **SIGNED)
     assert example.reverse("buy-in/b2", reason="no buy-in at all", approved_by="Lee").events
     assert figures(example.balances("tables"), "drop", "tray")["CD1"] == "400.00 1600.00"
 
@@ -213,12 +213,17 @@ def test_a_corrected_count_stays_legible(example):
     assert "(opener 2,000.00, closer 1,500.00, drop 500.00, fees 4.00)" in reversal["detail"]
 
 
-def test_a_jackpot_left_below_nothing_and_an_unsigned_rebooking_are_pointed_out(example):
+def test_a_jackpot_left_below_nothing_is_pointed_out(example):
     example.adjust("jackpot:DY1", "cage", 3, ref="X", day="2026-03-02", **SIGNED)
     [warning] = example.reverse_hand("DY1", 2, "2026-03-02", **SIGNED).warnings
     assert "jackpot:DY1 now stands at -3.00" in warning
-    [notice] = example.import_files(EXAMPLE / "play.csv", rebook=True).notices
-    assert "no approved_by" in notice
+
+
+def test_one_person_cannot_undo_a_reversal(example):
+    example.reverse("buy-in/b2", **SIGNED)
+    assert example.import_files(EXAMPLE / "play.csv", rebook=True, dry_run=True).slips == 1
+    with refused(example, "takes a second person"):
+        example.import_files(EXAMPLE / "play.csv", rebook=True)
 
 
 def test_a_repeat_that_leaves_a_correction_standing_warns(example):
