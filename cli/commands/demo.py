@@ -231,7 +231,6 @@ def _suggest(folder: Path, finding: Finding) -> None:
         say(f"  pitledger {arguments:<31} # {purpose}")
     say()
     say("To do all of this in a browser, open the address that this command prints:")
-    say()
     say("  pitledger serve")
 
 
