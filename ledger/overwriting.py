@@ -1,8 +1,8 @@
 """An output file never takes the place of an input.
 
-An input is a house file, a bank statement, or any file whose headings `import` recognises. Some
-reports have such headings too, so a file that pitledger wrote, and that nobody has changed since,
-may be replaced.
+An input is a house file, a bank statement, or any file whose headings `import` recognises. A few
+reports have such headings too, and are known by their others. Simulated play looks just like real
+play, so it may be replaced only while it has the mark that pitledger puts on what it writes.
 """
 
 from contextlib import suppress
@@ -14,6 +14,14 @@ from domain.problems import LedgerError, Problem, Refused
 from ledger.files.writing import is_evidence, is_our_output, refuse_to_replace_the_irreplaceable
 from ledger.session import Session
 
+_REJECTS = "file of rejected rows"
+_ONLY_IN_REPORTS = (
+    {"prior_over_short"},  # master
+    {"entry", "movement"},  # jackpots
+    {"entry", "direction", "cage"},  # instruments
+    {"entry", "posting_day"},  # events
+)
+
 
 def refuse_to_overwrite_input(
     path: Path, session: Session | None, *, by_rejects: bool = False
@@ -24,13 +32,13 @@ def refuse_to_overwrite_input(
     refuse_to_replace_the_irreplaceable(path)
     if path.suffix.lower() == ".toml":
         raise _would_destroy(path, "house file")
-    if is_our_output(path) or is_evidence(path):
-        return
-    if what := _kind_of_input(path, session, by_rejects=by_rejects):
+    what = None if is_evidence(path) else _kind_of_input(path, session)
+    # Rejected rows may be nowhere else, though it was pitledger that wrote them.
+    if what and not (by_rejects if what == _REJECTS else is_our_output(path)):
         raise _would_destroy(path, what)
 
 
-def _kind_of_input(path: Path, session: Session | None, *, by_rejects: bool) -> str | None:
+def _kind_of_input(path: Path, session: Session | None) -> str | None:
     from ledger.reading.bank.statement import is_statement  # slow to load, and seldom needed
     from ledger.reading.input_file import InputFile
     from ledger.reading.options import ReadOptions
@@ -40,9 +48,11 @@ def _kind_of_input(path: Path, session: Session | None, *, by_rejects: bool) -> 
         if is_statement(path, house):
             return "bank statement"
         with InputFile(path, house, ReadOptions()) as file:
-            return (
-                None if by_rejects and "problem" in file.header.names else file.header.layout.title
-            )
+            if file.header.is_of_rejects:
+                return _REJECTS
+            names = {"_".join(name.lower().split()) for name in file.header.names}
+            is_report = any(names >= headings for headings in _ONLY_IN_REPORTS)
+            return None if is_report else file.header.layout.title
     return None
 
 

@@ -10,10 +10,10 @@ from domain.entries.rows import events_of, rows_of
 from domain.events import transfers_of
 from domain.games import GAMES
 from domain.house.house import House
-from domain.house.staff import LOGIN
 from domain.money import dollars
 from domain.problems import Refused, refusal
 from domain.rules.counts import Check
+from domain.rules.house_changes.release_2 import is_by_release_3
 from domain.rules.intake.hands import rule_at_table, settle_hand
 from domain.rules.jackpots.fund_steps import known_before
 from projections.books import Books
@@ -33,25 +33,28 @@ class Reruling:
         self.hands = 0
         self._rows: list[dict[str, Value]] = []
         self._unlisted = 0
+        self._by_earlier_rules = 0
         self._may_be_first_edition = True
 
     def take(self, booking: Booking, house: House) -> None:
         """`house` is as the ledger knew it when this was booked."""
         heading = booking.heading
-        if heading.kind == LOGIN:  # release 3 notes one at its first write, and no earlier one did
-            self._may_be_first_edition = False
+        self._may_be_first_edition &= not is_by_release_3(booking)
         if heading.kind != "hand" or not isinstance(heading, ev.EntryBooked):
             return
         self.hands += 1
         differences = list(_differences(booking, heading, house))
         if differences and self._may_be_first_edition:
             as_then = list(_differences(booking, heading, house, first_edition=True))
-            differences = min(differences, as_then, key=len)
+            if len(as_then) < len(differences):
+                differences = as_then
+                self._by_earlier_rules += 1
         self._list(booking, differences)
 
     def take_close(self, booking: Booking, db: Database, house: House) -> None:
         """Hold what was signed to the books as they then stood, which `db` has just reached."""
         day = booking.heading.day
+        self._may_be_first_edition &= not is_by_release_3(booking)
         checks = checks_of(DayBook(Books(db, house, booking.last_position, lambda _: ()), day))
         today = _figures(checks) | {"open findings": count_open_findings(db, day)}
         signed = _figures(
@@ -77,6 +80,14 @@ class Reruling:
                 self._rows.append(where | {"what": what, "booked": booked, "today": today})
             else:
                 self._unlisted += 1
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        told = (
+            f"{self._by_earlier_rules:,} of the hands were held to the rules of the release that"
+            " booked them. Today's rules would find otherwise"
+        )
+        return (told,) if self._by_earlier_rules else ()
 
     @property
     def report(self) -> Report:

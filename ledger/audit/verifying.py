@@ -122,7 +122,7 @@ def _verify(
         checkpoints=tuple(sorted({checkpoint.size for _, checkpoint in checkpoints})),
         hands_reruled=reruling.hands,
         differences=reruling.report,
-        notices=notices,
+        notices=notices + reruling.notices,
         signatures=signatures.checked,
         recoveries=tuple(signatures.recoveries),
     )

@@ -228,6 +228,13 @@ def last_close_before(db: Database, day: str) -> str | None:
     return last
 
 
+def first_answered_close_at(db: Database) -> int | None:
+    """The position of the first close that release 3 or a later one made."""
+    statement = "SELECT position FROM closes WHERE is_answered = 1 ORDER BY day LIMIT 1"
+    position: int | None = db.over(CLOSES).value(statement)
+    return position
+
+
 def last_unanswered_close(db: Database) -> str | None:
     last: str | None = db.over(CLOSES).value("SELECT MAX(day) FROM closes WHERE is_answered = 0")
     return last

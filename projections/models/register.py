@@ -260,6 +260,15 @@ def slips_among(
     return ENTRIES.select(db, f"{among} AND position <= ?", *days, *actions, *amounts, position)
 
 
+def standing_among(
+    db: Database, table: str, kind: str, days: Collection[str], position: int
+) -> list[EntryRow]:
+    """A place's entries of one kind on these days, as booked up to this position."""
+    among = f"day IN ({marks([*days])}) AND kind = ? AND COALESCE(table_name, '') = ?"
+    among += " AND status <> 'reversed' AND position <= ?"
+    return ENTRIES.select(db, among, *days, kind, table, position)
+
+
 def last_day_at(db: Database, table: str, kinds: Sequence[str]) -> str | None:
     """The latest gaming day on which a table has an entry of these kinds that still stands."""
     statement = (

@@ -1,6 +1,7 @@
 """Where --output goes, and what it will not replace."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -66,6 +67,17 @@ def test_whatever_we_wrote_may_be_written_again():
         assert "destroy" not in run_cli(*command.split(), "--output", name).err, command
 
 
+def test_a_report_may_be_written_again_on_a_disk_that_keeps_whole_seconds():
+    for command in [
+        *(f"report {name}" for name, kind in REPORTS.items() if kind.section),
+        "events",
+    ]:
+        for name in ("a.csv", "a.xlsx")[: 1 + ("master" in command)]:
+            if not run_cli(*command.split(), "--output", name).code:
+                os.utime(name, (1e9, 1e9))
+                assert run_cli("days", "--output", name).code == 0, command
+
+
 def test_a_simulations_own_sheets_may_be_dealt_again_and_no_real_one():
     def simulate(log, counts):
         sheets = ("--counts", counts, "--planted", "p.csv", "--variances", 1)
@@ -79,6 +91,7 @@ def test_rejects_replace_earlier_rejects_and_no_sheet_beside_them():
     Path("bad.csv").write_text("day,table,drop\n2026-03-03,CD1,abc\n")
     command = ("import", "bad.csv", "--keep-going", "--rejects", "march.csv")
     assert [run_cli(*command).code for _ in range(2)] == [1, 1]
+    assert "file of rejected rows" in run_cli("days", "--output", "march.csv").err
     shutil.copy("counts.csv", "march-counts.csv")
     assert "march-counts.csv: this is a count sheet" in run_cli(*command).err
 

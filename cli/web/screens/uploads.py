@@ -129,10 +129,10 @@ def _statement_lines(result: StatementResult) -> list[str]:
 
 def import_lines(result: ImportResult | StatementResult) -> list[str]:
     """What an import did or, for a dry run, would do."""
-    if isinstance(result, StatementResult):
-        return _statement_lines(result)
     if result.request:
         return [f"Request {result.request} is waiting for approval. Nothing has been booked."]
+    if isinstance(result, StatementResult):
+        return _statement_lines(result)
 
     def did(past: str, plain: str) -> str:
         return f"This will {plain}" if result.dry_run else past

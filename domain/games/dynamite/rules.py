@@ -151,6 +151,10 @@ def _rule(rows: Sequence[Row], seats: Mapping[str, Seat], rules: DynamiteRules) 
     playing = (seat for seat in seats.values() if not seat.folded and rules.plays_for_jackpot(seat))
     contenders = [*(seat.player for seat in playing), DEALER]
     claim, jackpot = _claim(rows, {party: lows.get(party) for party in contenders}, rules)
+    for player, seat in seats.items():
+        is_dynamite = player in lows and lows[player].tier == "dynamite"
+        if (is_dynamite or seat.total("jackpot-payout")) and not rules.plays_for_jackpot(seat):
+            jackpot = f"{player} made no jackpot bet, and is left out of the jackpot. {jackpot}"
     house = f"has {lows[DEALER].name}; lower wins" if DEALER in lows else "shows no known hand"
     return Ruling(f"The dealer {house}. {jackpot}", verdicts, findings, claim)
 

@@ -3,6 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
+from domain import events as ev
+from domain.booking import Booking
 from domain.house.casino import Casino
 
 _KEYS = (
@@ -23,3 +25,14 @@ def as_release_2_stored(casino: Casino, *, is_strict: bool) -> dict[str, Any]:
     for section, keys in _KEYS_OF_SECTIONS.items():
         today[section] = today[section] and {key: today[section][key] for key in keys.split()}
     return {key: today[key] for key in _KEYS.split()}
+
+
+def is_by_release_3(booking: Booking) -> bool:
+    """Whether no earlier release could have made this booking, and so none made any after it.
+
+    Every ledger that release 3 sets up starts with such a booking, and each of its closes is one.
+    """
+    return bool(booking.types & {ev.LoginNoted, ev.StatusAnswered}) or any(
+        isinstance(event, ev.CasinoConfigured) and not event.settings.keys() <= {*_KEYS.split()}
+        for event in booking.events
+    )

@@ -2,31 +2,36 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 from msgspec import structs
 
-from domain.booking import as_posted
+from domain.booking import Booking, as_posted
 from domain.calendar import shift_day
-from domain.entries.entries import Count, Entry, Hand, Slip, Source
+from domain.entries.entries import Count, Entry, Hand, Slip, Source, first_line
 from domain.entries.identity import identify, scope_of
 from domain.ids import label_key
+from domain.rules.house_changes.release_2 import is_by_release_3
 from domain.rules.intake.answers import heading_of
 from domain.rules.intake.counts import CountFacts, ids_the_other_way
 from domain.rules.intake.files import BookedLine
 from domain.rules.intake.likeness import is_near, is_same_content
+from domain.rules.intake.misread import days_taken_for
 from domain.rules.intake.play import Lookalike, PlayFacts, Version, ids_on_days_beside, versions_in
 from domain.spelling import plain_id
 from ledger.commands.importing.preparing import Prepared
 from ledger.commands.writing.writer import Writer
+from projections.models.days import first_answered_close_at
 from projections.models.file_lines import (
     last_booking_from,
     lines_booked_from,
     settings_changed_at,
     shifts_adopted_at,
 )
-from projections.models.register import EntryRow, Registered, slips_among
+from projections.models.register import EntryRow, Registered, slips_among, standing_among
 
 _NOTHING_BOOKED = PlayFacts()
+_MOST_TABLE_DAYS_KEPT = 1000
 
 
 class EarlierEntries:
@@ -38,6 +43,7 @@ class EarlierEntries:
         self._calendar = writer.house.casino.calendar
         self._lines_booked: dict[str, int] = {}  # by a file's SHA-256
         self._slips: dict[object, list[EntryRow]] = {}
+        self._booked_by_earlier_releases = lru_cache(_MOST_TABLE_DAYS_KEPT)(self._by_line)
         self.known: dict[str, Registered] = {}  # which of the chunk's ids have been booked
         self._known_in_chunk_before: dict[str, Registered] = {}
 
@@ -118,6 +124,30 @@ class EarlierEntries:
             shifts_adopted_at=shifts_adopted_at(self._db) if standing else 0,
             began_at=self._began_at,
         )
+
+    def misread_as(self, entry: Entry, entry_id: str) -> Sequence[Booking]:
+        """What an earlier release booked from this entry's line, on a day that it could mistake."""
+        if not self._earlier_releases_until:
+            return ()
+        kind = entry_id.partition("/")[0]
+        at_line = self._booked_by_earlier_releases(entry.table, kind, entry.day)
+        found = at_line.get((entry.source.name, first_line(entry)), ())
+        return [booking for booking in found if booking.entry not in self.known]
+
+    @cached_property
+    def _earlier_releases_until(self) -> int:
+        """No booking after this position is by release 1 or 2."""
+        if is_by_release_3(self._log.history("casino")[0]):
+            return 0
+        return first_answered_close_at(self._db) or self._began_at
+
+    def _by_line(self, table: str, kind: str, day: str) -> dict[object, list[Booking]]:
+        by_line: dict[object, list[Booking]] = defaultdict(list)
+        until = self._earlier_releases_until
+        for row in standing_among(self._db, table, kind, days_taken_for(day), until):
+            if booking := self._log.booking_at(row.position):
+                by_line[heading_of(booking).file, heading_of(booking).line].append(booking)
+        return by_line
 
     def _other_ids(self, entry: Entry) -> list[str]:
         if isinstance(entry, Hand):

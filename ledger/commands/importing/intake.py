@@ -17,6 +17,7 @@ from domain.rules.intake.answers import Duplicate, ToBook
 from domain.rules.intake.counts import count_events, decide_count
 from domain.rules.intake.files import decide_line, decide_refused_file, decide_refused_line
 from domain.rules.intake.hands import RuledHand, rule_at_table
+from domain.rules.intake.misread import refuse_if_misread
 from domain.rules.intake.play import decide_play
 from domain.rules.intake.privacy import refuse_private_numbers
 from domain.rules.late_counts import described
@@ -177,8 +178,9 @@ class Intake:
         facts = self._earlier.of_play(entry, entry_id)
         answer = decide_play(entry, content, facts, self._writer.house, rebook=self._rebook)
         if isinstance(answer, Duplicate):
-            self._skip(answer)
+            self._skip(answer if answer != Duplicate() else self._plain_duplicate(entry))
             return
+        refuse_if_misread(entry, self._earlier.misread_as(entry, entry_id))
         refuse_private_numbers(entry)
         was_reversed = (by_line or answer).undoes_reversal
         if isinstance(entry, Hand):
@@ -217,6 +219,7 @@ class Intake:
         if isinstance(answer, Duplicate):
             self._skip(answer)
             return
+        refuse_if_misread(count, self._earlier.misread_as(count, entry_id))
         refuse_private_numbers(count)
         was_reversed, history = (by_line or answer).undoes_reversal, facts.history
         subject = Subject(entry_id, "count", count.day, count.table, count.shift)

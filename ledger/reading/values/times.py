@@ -233,8 +233,6 @@ class TimeReader:
     def _proven_order(self, text: str) -> str:
         self._orders_shown.update(map(order_shown, self._for_order))
         orders = [order for order in self._orders_shown if order]
-        if not orders and "." in text:  # as it is written in the countries that use points
-            return "dmy"
         if len(orders) != 1:
             raise refusal(
                 f"'{text}' may have the month or the day first, and the file does not settle it",

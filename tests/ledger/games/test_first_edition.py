@@ -3,6 +3,7 @@
 import pytest
 
 from domain.games import GAMES
+from ledger.audit import reruling
 from tests.support import hand
 
 HOUSE = """
@@ -43,14 +44,23 @@ def book_as_release_2_did(room, monkeypatch):
 
 
 def test_they_are_not_called_wrong(set_up, monkeypatch):
+    monkeypatch.setattr(reruling, "is_by_release_3", lambda booking: False)
     room = set_up(HOUSE)
     book_as_release_2_did(room, monkeypatch)
     assert "wrong-payout" not in {row["kind"] for row in room.findings()}
-    assert room.verify(rerule=True).differences.rows == []
+    verified = room.verify(rerule=True)
+    assert verified.differences.rows == []
+    assert verified.notices[-1].startswith("4 of the hands were held to the rules of the release")
 
 
-def test_a_hand_booked_since_is_held_to_todays_rules(set_up, log_in, monkeypatch):
-    log_in("kim")
+def test_a_hand_booked_since_is_held_to_todays_rules(set_up, monkeypatch):
     room = set_up(HOUSE)
     book_as_release_2_did(room, monkeypatch)
     assert len({row["entry"] for row in room.verify(rerule=True).differences}) == len(HANDS)
+
+
+def test_the_story_says_why_an_a_2_3_with_no_jackpot_bet_wins_no_jackpot(set_up):
+    room = set_up(HOUSE)
+    room.book(hand("DY1", 1, "2026-03-01 20:00", HANDS[1][1]))
+    [ruled] = (row for row in room.events() if "The dealer has" in (row["detail"] or ""))
+    assert "A made no jackpot bet" in ruled["detail"]

@@ -123,6 +123,8 @@ def test_dates_with_points_follow_the_date_order(read):
     text = log("03.01.2026,CD1,900", header="day,table,closer")
     assert places(read, text, date_order="mdy")[0][1] == "2026-03-01"
     assert places(read, text, date_order="dmy")[0][1] == "2026-01-03"
+    assert "the month or the day first" in read.message(text)
+    assert places(read, text + "13.03.2026,CD1,900\n")[0][1] == "2026-01-03"
     assert places(read, text + "03.13.2026,CD1,900\n")[0][1] == "2026-03-01"
 
 

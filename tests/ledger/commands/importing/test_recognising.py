@@ -1,5 +1,6 @@
 """Nothing is booked twice for being saved, read or timed otherwise, and nothing new is lost."""
 
+import shutil
 import zoneinfo
 from importlib.resources import files
 
@@ -59,6 +60,25 @@ def test_a_misread_file_that_was_since_cleaned_or_has_grown(released, saved):
     text = misread.FILES["placeholder"][0]
     twice = saved(text.splitlines()[1], header=text)
     assert [tally(released.import_files(twice)) for _ in range(2)] == [(1, 1), (0, 2)]
+
+
+@pytest.mark.parametrize("name", misread.FILES)
+def test_a_misread_file_that_was_saved_again_books_nothing_twice(released, tmp_path, name):
+    text, _, settling = misread.FILES[name]
+    (tmp_path / f"{name}.csv").write_bytes(text.replace("\n", "\r\n").encode())
+    again = released.import_files(tmp_path / f"{name}.csv", rejects=tmp_path / "r.csv", **settling)
+    assert tally(again)[0] == 0
+
+
+def test_the_ways_out_of_a_doubt_about_a_misread_row(released, tmp_path):
+    (path := tmp_path / "zone.csv").write_text(misread.FILES["zone"][0] + "\n")
+    with refused(released, "an earlier release booked this line of zone.csv as tip/2026-03-11/"):
+        released.import_files(path)
+    renamed = shutil.copy(path, tmp_path / "other.csv")
+    assert tally(released.import_files(renamed, dry_run=True)) == (1, 0)
+    [tip] = released.entries(day="2026-03-11")
+    released.reverse(tip["entry"], **SIGNED)
+    assert tally(released.import_files(path)) == (1, 0)
 
 
 def test_a_player_of_release_1_stays_one_person(released, saved):
