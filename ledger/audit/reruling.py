@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from domain import events as ev
 from domain.accounting.accounts import net_by_account
 from domain.booking import Booking
-from domain.entries.rows import events_of, rows_of
+from domain.entries.rows import rows_of
 from domain.events import transfers_of
 from domain.games import GAMES
 from domain.house.house import House
@@ -14,7 +14,7 @@ from domain.money import dollars
 from domain.problems import Refused, refusal
 from domain.rules.counts import Check
 from domain.rules.house_changes.release_2 import is_by_release_3
-from domain.rules.intake.hands import rule_at_table, settle_hand
+from domain.rules.intake.hands import play_at_table, settle_hand
 from domain.rules.jackpots.fund_steps import known_before
 from projections.books import Books
 from projections.facts.counts.checks import checks_of
@@ -135,11 +135,11 @@ def _rule_again(
     if table.game not in GAMES or not rows:
         raise refusal(f"it is not a hand of {' or '.join(GAMES)}", "Upgrade pitledger.")
     try:
-        ruled = rule_at_table(rows, table, first_edition=first_edition)
+        paid = play_at_table(rows, table, first_edition=first_edition)
     except (LookupError, TypeError, ValueError):  # stored cards and rules are not validated again
         raise refusal("its cards, times or rules cannot be read", "Run verify.") from None
     terms, before = house.fund_terms(table.name, heading.day), known_before(booking)
-    return settle_hand(booking.entry, table.name, events_of(rows), ruled, terms, before)
+    return settle_hand(booking.entry, table.name, paid, terms, before)
 
 
 def _findings(events: Sequence[ev.Event]) -> Counter[str]:

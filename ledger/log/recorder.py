@@ -3,8 +3,10 @@
 The library takes a tenth of a second to load, so a report reads through the plain `Log` instead.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
+from itertools import count, repeat
+from operator import attrgetter, itemgetter
 from typing import Any, NoReturn, overload
 from uuid import UUID
 
@@ -17,6 +19,8 @@ from ledger.log.connection import Connection, Head
 from ledger.log.log import EVENTS_TABLE, PAGE_EVENTS, Log, StoredRow, log_damage
 from projections.store.database import marks
 
+_FIELDS = attrgetter("originator_id", "originator_version", "topic", "state")
+_ENTRY_AND_VERSION = itemgetter(0, 1)
 _REPLACE_GUARD = "events_refuse_replace"
 
 
@@ -67,28 +71,30 @@ class LogRecorder(Log, ApplicationRecorder):
         self._unflushed_versions: dict[str, int] = {}
         self._after_bulk: list[str] | None = None
 
-    def append(self, entry: str, first_version: int, events: Iterable[Event]) -> None:
-        """Add a booking's events to an entry's stream."""
-        self.insert_events(
-            [
-                _Encoded(entry, version, event.topic, encode(event))
-                for version, event in enumerate(events, first_version)
-            ]
-        )
+    def append(
+        self,
+        entry: str,
+        version: int,
+        heading: Event,
+        events: Sequence[Event],
+        encoded: Sequence[bytes] = (),
+    ) -> None:
+        """Add a booking to an entry's stream. `encoded` has the bytes of its first few events."""
+        topics = [heading.topic, *[event.topic for event in events]]
+        states = [encode(heading), *encoded, *map(encode, events[len(encoded) :])]
+        self.insert_events(list(map(_Encoded, repeat(entry), count(version), topics, states)))
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
         """Give each event the next position, and return those positions."""
         positions = range(self.position + 1, self.position + len(stored_events) + 1)
-        rows, versions = self._unflushed, self._unflushed_versions
-        for position, stored in zip(positions, stored_events, strict=True):
-            entry, version = str(stored.originator_id), stored.originator_version
-            topic, state = stored.topic, stored.state
+        fields, keep = list(map(_FIELDS, stored_events)), self._unflushed.append
+        for position, (entry, version, topic, state) in zip(positions, fields, strict=True):
             # This is `leaf_hash(leaf(…))`, written out because it is an import's inner loop.
             digest = sha256(f"\0{position}\t{entry}\t{version}\t{topic}\t".encode() + state)
-            rows.append((position, entry, version, topic, state, digest.digest()))
-            versions[entry] = version
+            keep((position, entry, version, topic, state, digest.digest()))
+        self._unflushed_versions.update(map(_ENTRY_AND_VERSION, fields))
         self.position += len(positions)
-        if len(rows) >= PAGE_EVENTS:
+        if len(self._unflushed) >= PAGE_EVENTS:
             self.flush()
         return positions
 

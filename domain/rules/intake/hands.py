@@ -8,10 +8,11 @@ from domain import events as ev
 from domain.accounting.accounts import places
 from domain.entries.actions import ACTIONS
 from domain.entries.entries import Row
+from domain.entries.rows import events_of
 from domain.findings import Finding, finding_ids
 from domain.games import GAMES
 from domain.games.game import Game
-from domain.games.ruling import Ruling
+from domain.games.ruling import Claim, Ruling
 from domain.games.seats import Seat
 from domain.house.funds import FundTerms
 from domain.house.house import Table
@@ -25,7 +26,7 @@ _EMPTY = Balance()
 
 
 class RuledHand(NamedTuple):
-    """A hand with all settled but the jackpot, whose balance depends on the hands before it."""
+    """What its game's rules say of a hand."""
 
     ended_at: str
     ruling: Ruling | None = None  # None for a void
@@ -33,7 +34,18 @@ class RuledHand(NamedTuple):
     has_jackpot: bool = False
 
 
-def rule_at_table(rows: Sequence[Row], table: Table, *, first_edition: bool = False) -> RuledHand:
+class PaidHand(NamedTuple):
+    """A hand with all settled but the jackpot, whose balance depends on the hands before it."""
+
+    events: Sequence[ev.Event]
+    findings: Sequence[Finding] = ()
+    has_jackpot: bool = False
+    given: int = 0  # to the jackpot, in cents
+    claim: Claim | None = None
+    ended_at: str = ""
+
+
+def play_at_table(rows: Sequence[Row], table: Table, *, first_edition: bool = False) -> PaidHand:
     """`first_edition` rules as releases 1 and 2 did, to check a hand that one of them booked."""
     began, ended = datetime.fromisoformat(rows[0].at), datetime.fromisoformat(rows[-1].at)
     if abs(ended - began) > timedelta(hours=_MOST_HOURS_A_HAND):
@@ -43,7 +55,8 @@ def rule_at_table(rows: Sequence[Row], table: Table, *, first_edition: bool = Fa
         )
         remedy = "If they are two hands with one id, add the first one's end. Else mend the time."
         raise Refused(Problem(cause, remedy, line=rows[-1].line))
-    return rule_hand(rows, table.game, table.rules_at(began), first_edition=first_edition)
+    ruled = rule_hand(rows, table.game, table.rules_at(began), first_edition=first_edition)
+    return pay_hand(table.name, rows, ruled)
 
 
 def rule_hand(
@@ -72,18 +85,11 @@ def rule_hand(
     return RuledHand(last.at, ruling, is_derived, rules.has_jackpot)
 
 
-def settle_hand(
-    entry: str,
-    table: str,
-    played: Sequence[ev.Event],
-    hand: RuledHand,
-    terms: FundTerms | None = None,
-    before: Balance = _EMPTY,
-) -> list[ev.Event]:
-    """All of a hand's events, given those of its rows and what its fund holds without the hand."""
-    events, ruling, ended_at = list(played), hand.ruling, hand.ended_at
+def pay_hand(table: str, rows: Sequence[Row], hand: RuledHand) -> PaidHand:
+    """The rows as events, then the ruling, any derived payouts, and what the pot had left."""
+    events, ruling, ended_at = events_of(rows), hand.ruling, hand.ended_at
     if ruling is None:
-        return events + ev.mirrors(ev.transfers_of(events, table), ev.StakeReturned)
+        return PaidHand(events + ev.mirrors(ev.transfers_of(events, table), ev.StakeReturned))
     events.append(ev.HandRuled(why=ruling.why, verdicts=tuple(ruling.verdicts)))
     if hand.is_derived:
         events += [
@@ -104,13 +110,23 @@ def settle_hand(
             given += move.cents
     if left_in_pot:
         events.append(ev.PotCleared(amount=left_in_pot))
-    findings = ruling.findings
-    if hand.has_jackpot or ruling.claim:
-        held = Balance(before.meter + given)
+    return PaidHand(events, ruling.findings, hand.has_jackpot, given, ruling.claim, ended_at)
+
+
+def settle_hand(
+    entry: str, table: str, hand: PaidHand, terms: FundTerms | None = None, before: Balance = _EMPTY
+) -> list[ev.Event]:
+    """All of a hand's events, given what its fund holds without the hand.
+
+    They start with `hand.events`, as those are.
+    """
+    events, findings = list(hand.events), hand.findings
+    if hand.has_jackpot or hand.claim:
+        held = Balance(before.meter + hand.given)
         if terms and terms.is_shared:
-            events += (fed := feeding(table, played, ended_at, terms))
+            events += (fed := feeding(table, hand.events, hand.ended_at, terms))
             held = before.plus(given_by(fed))
-        settled, wrong = settle_jackpot(ruling.claim, ended_at, terms or FundTerms(table), held)
+        settled, wrong = settle_jackpot(hand.claim, hand.ended_at, terms or FundTerms(table), held)
         events += settled
         findings = [*findings, *wrong]
     if findings:

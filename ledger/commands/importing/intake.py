@@ -10,13 +10,13 @@ from domain import events as ev
 from domain.booking import Booking
 from domain.entries.actions import opening_kinds
 from domain.entries.entries import SIGNERS, Count, Entry, Hand, Slip, Source, first_line, rows_in
-from domain.entries.rows import dealer_of, events_of, slip_event
+from domain.entries.rows import dealer_of, slip_event
 from domain.ids import id_key
 from domain.problems import Problem, Refused
 from domain.rules.intake.answers import Duplicate, ToBook
 from domain.rules.intake.counts import count_events, decide_count
 from domain.rules.intake.files import decide_line, decide_refused_file, decide_refused_line
-from domain.rules.intake.hands import RuledHand, rule_at_table
+from domain.rules.intake.hands import PaidHand, play_at_table
 from domain.rules.intake.misread import refuse_if_misread
 from domain.rules.intake.play import decide_play
 from domain.rules.intake.privacy import refuse_private_numbers
@@ -174,7 +174,7 @@ class Intake:
         )
 
     def _take_play(self, entry: Hand | Slip, prepared: Prepared, by_line: ToBook | None) -> None:
-        _, entry_id, content, ruled = prepared
+        entry_id, content = prepared.id, prepared.fingerprint
         facts = self._earlier.of_play(entry, entry_id)
         answer = decide_play(entry, content, facts, self._writer.house, rebook=self._rebook)
         if isinstance(answer, Duplicate):
@@ -186,8 +186,8 @@ class Intake:
         if isinstance(entry, Hand):
             began = entry.rows[0].at
             subject = Subject(entry_id, "hand", entry.day, entry.table, entry.label, began)
-            events = self._settle(entry, subject, events_of(entry.rows), ruled)
-            self._writer.jackpots.booked(self._book(entry, subject, events, content, was_reversed))
+            events = self._settle(entry, subject, prepared.paid)
+            self._writer.jackpots.booked(self._book(prepared, subject, events, was_reversed))
             self._writer.gaps.touch(subject)
             self._result.hands += 1
         else:
@@ -199,21 +199,19 @@ class Intake:
             )
             written = slip_event(self.roster.with_known_names(entry))
             events = self._writer.jackpots.settle_slip(subject, [written]) + _signers(entry)
-            self._writer.jackpots.booked(self._book(entry, subject, events, content, was_reversed))
+            self._writer.jackpots.booked(self._book(prepared, subject, events, was_reversed))
             self._result.slips += 1
 
-    def _settle(
-        self, hand: Hand, subject: Subject, played: list[ev.Event], ruled: RuledHand | None
-    ) -> list[ev.Event]:
-        ruled = ruled or rule_at_table(hand.rows, self._writer.house.table(hand.table))
-        events = self._writer.jackpots.settle_hand(subject, played, ruled)
+    def _settle(self, hand: Hand, subject: Subject, paid: PaidHand | None) -> list[ev.Event]:
+        paid = paid or play_at_table(hand.rows, self._writer.house.table(hand.table))
+        events = self._writer.jackpots.settle_hand(subject, paid)
         if type(events[-1]) is ev.FindingRaised:  # findings come last
             raised = (event.id for event in events if type(event) is ev.FindingRaised)
             self._journal.new_findings.update(raised)
         return events
 
     def _take_count(self, count: Count, prepared: Prepared, by_line: ToBook | None) -> None:
-        _, entry_id, content, _ = prepared
+        entry_id, content = prepared.id, prepared.fingerprint
         facts = self._earlier.of_count(count, entry_id)
         answer = decide_count(count, content, facts, self._writer.house, rebook=self._rebook)
         if isinstance(answer, Duplicate):
@@ -224,7 +222,7 @@ class Intake:
         was_reversed, history = (by_line or answer).undoes_reversal, facts.history
         subject = Subject(entry_id, "count", count.day, count.table, count.shift)
         events = [*count_events(count, history), *_signers(count)]
-        booking = self._book(count, subject, events, content, was_reversed)
+        booking = self._book(prepared, subject, events, was_reversed)
         self._result.counts += 1
         if booking.is_late:
             table = self._writer.house.tables.get(id_key(count.table))
@@ -240,14 +238,16 @@ class Intake:
                 self._writer.warnings.append(described(check, count[-1].heading.day))
 
     def _book(
-        self, entry: Entry, subject: Subject, events: list[ev.Event], content: str, rebooked: bool
+        self, prepared: Prepared, subject: Subject, events: list[ev.Event], rebooked: bool
     ) -> Booking:
+        entry, content = prepared.entry, prepared.fingerprint
         booking = self._journal.append(
             ev.EntryBooked,
             subject,
             events,
             self._signoff,
             is_new=subject.entry not in self._earlier.known,
+            encoded=prepared.encoded,
             dealer=dealer_of(rows_in(entry)) or None,
             fingerprint=content,
             file=entry.source.name,

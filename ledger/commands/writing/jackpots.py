@@ -12,7 +12,7 @@ from typing import NamedTuple
 from domain import events as ev
 from domain.booking import Booking
 from domain.play_order import AFTER_ALL_PLAY, instant_of, play_order
-from domain.rules.intake.hands import RuledHand, raise_findings, settle_hand
+from domain.rules.intake.hands import PaidHand, raise_findings, settle_hand
 from domain.rules.jackpots import fund_steps, funds
 from domain.rules.jackpots.paying import Balance, BookedClaim, restate, settle_slip
 from ledger.commands.writing.journal import Journal
@@ -52,19 +52,17 @@ class Jackpots:
         self._new_in_shared_funds: set[str] = set()
         self.restated: set[str] = set()
 
-    def settle_hand(
-        self, subject: Subject, played: Sequence[ev.Event], hand: RuledHand
-    ) -> list[ev.Event]:
+    def settle_hand(self, subject: Subject, hand: PaidHand) -> list[ev.Event]:
         """All the events of a hand that is about to be booked."""
         table = subject.table or ""
         if not hand.has_jackpot:
-            return settle_hand(subject.entry, table, played, hand)
+            return settle_hand(subject.entry, table, hand)
         terms, began = self._house.fund_terms(table, subject.day), _order_of(subject)
         ended = fund_steps.claim_order(began, hand.ended_at) if terms.is_shared else began
         # A hand that claims nothing need not wait for awards that its own bets are about to change.
-        self._settle(terms.fund, ended if hand.ruling and hand.ruling.claim else began)
+        self._settle(terms.fund, ended if hand.claim else began)
         before = self._meter(terms.fund).at(ended)
-        return settle_hand(subject.entry, table, played, hand, terms, before)
+        return settle_hand(subject.entry, table, hand, terms, before)
 
     def settle_slip(self, subject: Subject, events: Sequence[ev.Event]) -> list[ev.Event]:
         """All the events of a slip that is about to be booked."""

@@ -66,11 +66,13 @@ class Journal:
         *,
         is_new: bool = False,
         posted_on: str | None = None,
+        encoded: Sequence[bytes] = (),
         **details: Any,
     ) -> Booking:
         """`is_new` promises that the entry's stream is empty, which saves looking.
 
-        With `posted_on`, the events are posted on that day just as they are.
+        With `posted_on`, the events are posted on that day just as they are. `encoded` has the
+        stored bytes of the first events, where a worker has made them already.
         """
         self.clock.check(self.db.notify)
         posting_day = posted_on or max(subject.day, self.first_open_day)
@@ -92,7 +94,7 @@ class Journal:
         )
         version = 1 if is_new else self.log.version(subject.entry) + 1
         booking = Booking.of(self.log.position + 1, subject.entry, version, heading, events)
-        self.log.append(subject.entry, version, (heading, *events))
+        self.log.append(subject.entry, version, heading, events, encoded)
         self._projector.apply(booking)
         self._names.add(self.by)
         self._latest_day = posting_day

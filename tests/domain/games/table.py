@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 from domain.accounting.accounts import net_by_account
 from domain.entries.entries import Row
-from domain.entries.rows import events_of
 from domain.events import FindingRaised, transfers_of
 from domain.games import GAMES
 from domain.money import dollars, parse_cents
-from domain.rules.intake.hands import rule_hand, settle_hand
+from domain.rules.intake.hands import pay_hand, rule_hand, settle_hand
 from domain.rules.jackpots.paying import Balance
 from tests.support import hand
 
@@ -37,7 +36,7 @@ def play(game, script, jackpot=0, **settings):
     ]
     ruled = rule_hand(rows, game, rules(game, **settings))
     events = settle_hand(
-        "hand/t/2026-03-01/1", "T", events_of(rows), ruled, before=Balance(jackpot * 100)
+        "hand/t/2026-03-01/1", "T", pay_hand("T", rows, ruled), before=Balance(jackpot * 100)
     )
     transfers = transfers_of(events, "T")
     won = net_by_account(each for each in transfers if each.flow in ("payout", "jackpot-award"))
