@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from msgspec import Struct
+
 from domain.problems import Refused, refusal
 from domain.steps import parameter, words
 
@@ -92,8 +94,7 @@ class Period:
         return f"from {self.first}" if self.last == FOREVER else f"{self.first} to {self.last}"
 
 
-@dataclass(frozen=True, slots=True)
-class Calendar:
+class Calendar(Struct, frozen=True):
     """The casino's clock."""
 
     zone: ZoneInfo

@@ -8,14 +8,14 @@ sees the method to call:
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any, Self
+
+from msgspec import Struct
 
 _METHODS = {"import": "import_files"}  # where a Ledger's method is not named as its command is
 
 
-@dataclass(frozen=True, slots=True)
-class Blank:
+class Blank(Struct, frozen=True):
     """A value that the person must fill in."""
 
     name: str
@@ -26,8 +26,7 @@ class Blank:
     __repr__ = __str__
 
 
-@dataclass(frozen=True, slots=True)
-class Parameter:
+class Parameter(Struct, frozen=True):
     """One input of a command, by its name in Python, and perhaps the value to give it."""
 
     name: str
@@ -37,8 +36,7 @@ class Parameter:
         return self.name if self.value is None else f"{self.name}={self.value!r}"
 
 
-@dataclass(frozen=True, slots=True)
-class NextStep:
+class NextStep(Struct, frozen=True):
     """A command, such as `close-day` or `report markers`, with its inputs."""
 
     command: str

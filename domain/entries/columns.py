@@ -3,16 +3,17 @@
 Reading, templates, rejects files and [columns] in the house file all follow these lists.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
+
+from msgspec import Struct
 
 CellKind = Literal[
     "time", "day", "table", "id", "ref", "player", "action", "amount", "cards", "text"
 ]
 
 
-@dataclass(frozen=True)
-class SheetColumn:
+class SheetColumn(Struct, frozen=True):
     name: str
     holds: CellKind  # which says how its cells are read
     other_names: str = ""  # other headings that mean the same, separated by commas

@@ -1,10 +1,10 @@
 """An action: one thing that a row of a play log can say, and the events that record it."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Literal, get_args
 
+from msgspec import Struct
 from msgspec.structs import fields
 
 from domain.events.play import Played
@@ -19,8 +19,7 @@ def tenders_of(event: type[Played]) -> tuple[str, ...]:
     return next(named, (event.only_tender,))
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(Struct, frozen=True, dict=True):
     name: str
     event: type[Played]
     wording: str  # in a hand's story, after the player

@@ -1,7 +1,8 @@
 """The cages, as the house file sets them up."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from domain.accounting.accounts import CAGE
 from domain.calendar import BEGINNING
@@ -9,8 +10,7 @@ from domain.ids import id_key
 from domain.problems import refusal, suggestion
 
 
-@dataclass(frozen=True)
-class Cage:
+class Cage(Struct, frozen=True):
     """A bank with a cashier of its own, and what it held as its first day began."""
 
     name: str

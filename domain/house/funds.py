@@ -1,8 +1,10 @@
 """Jackpot funds. A table that has joined no fund has a fund of its own, under its own name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from domain.calendar import BEGINNING
 
@@ -15,8 +17,7 @@ class ReserveRules(NamedTuple):
     reseed: int = 0  # the most that moves to the meter once the meter has been won
 
 
-@dataclass(frozen=True)
-class Fund:
+class Fund(Struct, frozen=True):
     name: str
     opening: int = 0  # on the meter
     opening_reserve: int = 0

@@ -7,6 +7,8 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from domain.accounting.accounts import CAGE
 from domain.calendar import BEGINNING, Period, parse_day
 from domain.house.cages import Cage, cage_named
@@ -19,8 +21,7 @@ from domain.problems import refusal, suggestion
 from domain.settings import Settings
 
 
-@dataclass(frozen=True)
-class RuleChange:
+class RuleChange(Struct, frozen=True):
     applies_from: datetime
     rules: Settings
 
@@ -36,8 +37,7 @@ class ShiftChange(NamedTuple):
     shifts: Mapping[str, str]  # each one's start
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     name: str
     game: str
     first_rules: Settings

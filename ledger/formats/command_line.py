@@ -13,9 +13,9 @@ PROGRAM = "pitledger"
 # PowerShell takes this to mean "read the rest as cmd does". cmd passes it on, and we drop it.
 STOP_PARSING = "--%"
 
-_BARE_ON_WINDOWS = re.compile(r"[\w./:=+\\-]+")
-_CURLY_QUOTES = re.compile("[\u201c-\u201e]")  # PowerShell reads these as straight ones
-_POWERSHELL_WOULD_CHANGE = re.compile(r'[$`"\u201c-\u201e]|\\\Z|\A\Z')
+_BARE_ON_WINDOWS = r"[\w./:=+\\-]+"
+_CURLY_QUOTES = "[\u201c-\u201e]"  # PowerShell reads these as straight ones
+_POWERSHELL_WOULD_CHANGE = r'[$`"\u201c-\u201e]|\\\Z|\A\Z'
 
 # The options that are not named as their Python parameters are.
 _FLAGS = {
@@ -81,13 +81,13 @@ def shell_line(program: str, *words: object, platform: str = sys.platform) -> st
     has_variable = quoted.count("%") > 1
     if has_variable:  # each sign goes outside the quotes, so that no pair of them encloses a name
         quoted = re.sub(r"(\\*)%", r'\1\1"%"', quoted)
-    needs_stop = has_variable or any(map(_POWERSHELL_WOULD_CHANGE.search, texts))
+    needs_stop = has_variable or any(re.search(_POWERSHELL_WOULD_CHANGE, text) for text in texts)
     line = " ".join([program, *[STOP_PARSING] * needs_stop, quoted]).rstrip()
     # No quoting serves both shells here, and a command that fails beats one that runs a pipe.
-    return _CURLY_QUOTES.sub("?", line) if "|" in line or "&" in line else line
+    return re.sub(_CURLY_QUOTES, "?", line) if "|" in line or "&" in line else line
 
 
 def _quoted_for_windows(word: str) -> str:
-    if _BARE_ON_WINDOWS.fullmatch(word):
+    if re.fullmatch(_BARE_ON_WINDOWS, word):
         return word
     return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'

@@ -1,6 +1,6 @@
 """What a terminal, a pipe or a text file can show."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from domain.steps import changed
 from ledger.formats.text import plain
@@ -9,8 +9,7 @@ USUAL_WIDTH = 80
 _LINE = "\N{BOX DRAWINGS LIGHT HORIZONTAL}"
 
 
-@dataclass(frozen=True, slots=True)
-class Screen:
+class Screen(Struct, frozen=True):
     width: int = USUAL_WIDTH
     encoding: str = "utf-8"
     styled: bool = False
