@@ -3,10 +3,10 @@
 Reading, templates, rejects files and [columns] in the house file all follow these lists.
 """
 
-from dataclasses import replace
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 CellKind = Literal[
     "time", "day", "table", "id", "ref", "player", "action", "amount", "cards", "text"
