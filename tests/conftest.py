@@ -6,11 +6,14 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from domain.games.odds import paytable_warning
 from ledger import Ledger
 from tests.cluster import Cluster, find_programs, roomy_memory
 from tests.named_tables import check_every_query
 from tests.projections.reports.casino import HOUSE
 from tests.support import EXAMPLE, examples, run_cli
+
+PAYTABLE_WARNING = "ledger.commands.approvals.house.paytable_warning"
 
 settings.register_profile(
     "seeded",
@@ -43,6 +46,19 @@ def _own_environment(monkeypatch):
     for name in list(os.environ):
         if name.startswith(("PITLEDGER_", "PG")):
             monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_paytable_warnings():
+    """Setting up a table with unusual rules would spend seconds on working out its odds."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(PAYTABLE_WARNING, lambda *_: None)
+        yield
+
+
+@pytest.fixture
+def paytable_warnings(monkeypatch):
+    monkeypatch.setattr(PAYTABLE_WARNING, paytable_warning)
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,7 @@ from ledger import Damaged, Ledger
 from tests.ledger.audit.history import book_everything
 from tests.ledger.histories import histories
 from tests.model.cage import HOUSE, Room
-from tests.support import EXAMPLE, ON_BOTH, SIGNED, as_json, run_sql, slip
+from tests.support import EXAMPLE, ON_BOTH, SIGNED, as_json, run_sql, sign_off, slip
 
 DAY = "2026-03-01"
 
@@ -77,6 +77,16 @@ def test_a_counted_win_leads_to_its_count(set_up):
     assert [(row["amount"], row["file"]) for row in room.trace("Revenue:Win")][1:] == [
         (100, "late")
     ]
+
+
+@ON_BOTH
+def test_the_win_of_a_late_count_leads_to_that_count(set_up):
+    table = '[tables.BJ1]\ngame = "blackjack"\nlog = "none"\nopening_tray = 10000\n'
+    room = set_up(f'[casino]\ntimezone = "UTC"\n{table}')
+    sign_off(room, DAY)
+    room.book([{"day": DAY, "table": "BJ1", "closer": 9000, "drop": 1700}], source="late sheet")
+    [row] = room.trace("Revenue:Win")
+    assert (row["amount"], row["file"], row["line"]) == (-700, "late sheet", 1)
 
 
 def test_a_trace_that_misses_the_stored_figure_is_damage(example, target):

@@ -14,7 +14,7 @@ from ledger.log.log import leaf
 from ledger.log.merkle import leaf_hash
 from tests.ledger.audit import outsider
 from tests.ledger.audit.tampering import leaves_in
-from tests.support import ROOT, run_sql
+from tests.support import ON_BOTH, ROOT, run_sql
 
 PAGE = (ROOT / "docs" / "events.md").read_text(encoding="utf-8")
 ROW = '"at":"2026-03-01T20:00:00-08:00"'
@@ -457,6 +457,7 @@ def test_the_page_shows_a_real_leaf_and_its_hash():
     assert (shown.replace("⇥", "\t").encode(), digest) == (real, leaf_hash(real).hex())
 
 
+@ON_BOTH
 def test_a_verifier_written_from_the_page_agrees(everything, target, keys, tmp_path):
     everything.checkpoint(keys[0], tmp_path / "signed")
     everything.archive(tmp_path / "log.gz")

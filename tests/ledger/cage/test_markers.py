@@ -15,7 +15,7 @@ from tests.ledger.cage.helpers import (
     slip,
     trial,
 )
-from tests.support import SIGNED, refused
+from tests.support import ON_BOTH, SIGNED, refused
 
 
 def owed(ledger, **scope):
@@ -73,6 +73,7 @@ def test_a_payment_keeps_the_marker_that_it_names(lent):
     assert owed(lent, day=day(2)) == {"M1": 1000, "M2": 400}
 
 
+@ON_BOTH
 def test_a_write_off_is_bad_debt_and_can_be_retried_and_reversed(lent, cli):
     ran = cli("write-off", "m2", "--day", day(4), "--reason", "gone", "--approved-by", "Lee")
     assert (ran.code, "Wrote off 300.00" in ran.out) == (0, True)

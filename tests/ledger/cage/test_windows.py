@@ -148,6 +148,7 @@ def test_what_should_not_have_happened_is_booked_and_flagged(set_up):
     assert (trial(ledger)["Expenses:BadDebt"], trial(ledger)["Assets:Receivables"]) == (800, 50)
 
 
+@ON_BOTH
 def test_a_ledger_in_use_adopts_cages_and_old_debts_from_an_open_day(set_up):
     ledger = set_up(NO_CAGE)
     ledger.book([slip(1, "cash-out", 100, "Ana")])

@@ -1,7 +1,5 @@
 """Hands that releases 1 and 2 booked stay as they were ruled, and are checked by those rules."""
 
-import pytest
-
 from domain.games import GAMES
 from ledger.audit import reruling
 from tests.support import hand
@@ -27,12 +25,6 @@ HANDS = [
     ("DY1", f"{STAKES} bet A 10; payout A 5000; end"),
     ("PK1", "blind A 1; blind B 2; fold A; payout A 3; jackpot-payout A 50; end"),
 ]
-
-
-@pytest.fixture(autouse=True)
-def _no_odds(monkeypatch):
-    """Setting up would spend seconds on the odds of these unusual rules."""
-    monkeypatch.setitem(GAMES, "dynamite", GAMES["dynamite"]._replace(odds=None))
 
 
 def book_as_release_2_did(room, monkeypatch):

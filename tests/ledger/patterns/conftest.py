@@ -77,12 +77,6 @@ def cash_outs(days, player="P1"):
 
 
 @pytest.fixture
-def young(tmp_path):
-    with Ledger(tmp_path / "pitledger.db", by="Ana") as ledger:
-        yield YoungRoom(ledger, tmp_path)
-
-
-@pytest.fixture
-def on_each_database(target, tmp_path):
+def young(target, tmp_path):
     with Ledger(target, by="Ana") as ledger:
         yield YoungRoom(ledger, tmp_path)

@@ -5,7 +5,7 @@ import pytest
 from tests.ledger.patterns.conftest import cash_outs
 from tests.ledger.status.month import overpaid_hand
 from tests.projections.reports.casino import walkover
-from tests.support import SIGNED, as_json, hand, sign_off
+from tests.support import ON_BOTH, SIGNED, as_json, hand, sign_off
 
 FIELDS = "pattern subject first last amount"
 BASE = "base_hold = { blackjack = 20 }"
@@ -13,8 +13,8 @@ CAGE = "[cage]\nopening_cash = 1000\nopening_chips = 1000"
 
 
 @pytest.fixture
-def room(on_each_database):
-    return on_each_database
+def room(young):
+    return young
 
 
 def test_seven_cash_outs_of_9900(room):
@@ -74,6 +74,7 @@ def test_eight_jackpots_of_599_in_logged_hands(young):
     assert young.patterns("pattern subject amount") == ["repeat-winner P1 4792.00"]
 
 
+@ON_BOTH
 def test_a_false_fill_with_one_person_signing_counting_and_verifying(room):
     room.set_up(BASE).slips("2026-03-01 20:00,fill,,5000,,F1,BJ1,,Max")
     room.counts("2026-03-01,BJ1,20000,12000,10000,,Max,max")
@@ -107,6 +108,7 @@ def test_cash_in_and_a_check_out(room):
     assert room.patterns("pattern subject amount") == ["minimal-play P1 7000.00"]
 
 
+@ON_BOTH
 def test_chips_that_walk_until_their_cash_out_turns_up(room):
     room.set_up().slips("2026-03-30 20:00,buy-in,P1,7000")
     assert room.patterns("pattern amount day") == ["chip-walking 7000.00 2026-04-01"]
@@ -139,6 +141,7 @@ def test_a_cashier_s_streak_runs_on_through_closed_days(room):
     ]
 
 
+@ON_BOTH
 def test_promotions_too_frequent_for_chance(room):
     room.set_up().slips(*(f"2026-03-0{day} 20:00,promotion,P1,100" for day in range(1, 9)))
     assert room.patterns("pattern subject amount") == ["repeat-winner P1 800.00"]

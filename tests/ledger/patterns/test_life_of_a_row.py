@@ -43,8 +43,8 @@ def test_it_takes_a_second_person(room):
 
 
 @ON_BOTH
-def test_it_comes_back_only_on_new_evidence(on_each_database):
-    room = on_each_database.set_up()
+def test_it_comes_back_only_on_new_evidence(young):
+    room = young.set_up()
     room.slips(*cash_outs(range(2, 8)))
     accept_patterns(room)
     [accepted] = room.patterns("state amount entries")
@@ -98,8 +98,8 @@ def test_a_closed_day_s_patterns_never_change(room):
 
 @pytest.mark.parametrize(("closed", "day"), [(False, "2026-03-03"), (True, "2026-03-05")])
 @ON_BOTH
-def test_merged_players_count_as_one(on_each_database, closed, day):
-    room = on_each_database.set_up()
+def test_merged_players_count_as_one(young, closed, day):
+    room = young.set_up()
     room.slips(*cash_outs([1, 2]), *cash_outs([3, 4], "P2"))
     if closed:
         sign_off(room.ledger, "2026-03-04")
@@ -111,8 +111,8 @@ def test_merged_players_count_as_one(on_each_database, closed, day):
 
 
 @ON_BOTH
-def test_a_past_moment_shows_what_could_be_seen_then(on_each_database):
-    room = on_each_database.set_up()
+def test_a_past_moment_shows_what_could_be_seen_then(young):
+    room = young.set_up()
     room.slips(*cash_outs(range(1, 4)))
     then, before = room.ledger.position, room.patterns("id amount state")
     room.slips(*cash_outs([4]))

@@ -13,7 +13,7 @@ from tests.ledger.nightly.nights import filed, night
 from tests.model.floor import deal_floor
 from tests.projections.reports.casino import HOUSE, columns, paid
 from tests.projections.reports.test_thresholds import NOON, book_payouts, cash
-from tests.support import ON_BOTH, SIGNED, as_json, refused, sign_off, slip
+from tests.support import ON_BOTH, SIGNED, as_json, hand, refused, sign_off, slip
 
 DAY = "2026-03-01"
 LOW = "\n[controls]\ncash_log = 1\njackpot_record = 1\nw2g_minimum = 1\nw2g_multiple = 1\n"
@@ -287,6 +287,7 @@ def test_raising_the_minimum_takes_no_win_off_the_list(set_up):
     assert columns(room.report("w2g"), "amount") == [("2000.00",), ("2100.00",)]
 
 
+@ON_BOTH
 def test_nightly_writes_a_closed_days_worklist_again(room, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     room.book([cash("A", "6000"), cash("B", "5000")])
@@ -302,3 +303,29 @@ def test_nightly_writes_a_closed_days_worklist_again(room, tmp_path, monkeypatch
         "false",
         "true",
     )
+
+
+@ON_BOTH
+def test_a_late_wins_forms_come_back_when_their_filing_is_reversed_days_later(set_up):
+    table = '[tables.DY1]\ngame = "dynamite"\nante = 5\nopening_jackpot = 4999\n'
+    ledger = set_up(f'[casino]\ntimezone = "UTC"\n{table}')
+    sign_off(ledger, "2026-03-01")
+    script = "jackpot-bet P1 1; ante P1 5; payout P1 5; jackpot-payout P1 5000; end"
+    ledger.book(hand("DY1", 1, "2026-03-01 20:00", script))
+
+    def forms():
+        return [(row["id"], row["amount"]) for row in ledger.status() if row["kind"] == "worklist"]
+
+    due = forms()
+    assert [amount for _, amount in due] == [5000, 5000]  # the W-2G and the payout record
+    for form, _ in due:
+        ledger.mark_filed(form, ref="binder 7")
+    sign_off(ledger, "2026-03-04")
+    assert forms() == []
+    for filing in ledger.entries(kind="filing"):
+        ledger.reverse(filing["entry"], **SIGNED)
+    assert forms() == due
+    silence = [row["id"] for row in ledger.status(day="2026-03-05")]
+    ledger.accept(silence, **SIGNED)
+    ledger.close_day("2026-03-05", approved_by="Lee")
+    assert forms() == due

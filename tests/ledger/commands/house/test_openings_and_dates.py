@@ -3,7 +3,7 @@
 import pytest
 
 from ledger import Ledger
-from tests.support import SIGNED, refused, sign_off
+from tests.support import ON_BOTH, SIGNED, refused, sign_off
 
 CASINO = '[casino]\ntimezone = "UTC"\n'
 BLACKJACK = '[tables.BJ1]\ngame = "blackjack"\nlog = "none"\nopening_tray = 1000\n'
@@ -12,8 +12,8 @@ LATER = "2090-01-01"
 
 
 @pytest.fixture
-def set_up(tmp_path):
-    with Ledger(tmp_path / "ledger.db", by="Ana") as ledger:
+def set_up(target, tmp_path):
+    with Ledger(target, by="Ana") as ledger:
 
         def apply(text, **dates):
             (tmp_path / "house.toml").write_text(text)
@@ -63,6 +63,7 @@ def dynamite(opening, *, in_fund, fund_opening=1000):
 
 
 @pytest.mark.parametrize("joins", ["at first", "with the correction", "on a later day"])
+@ON_BOTH
 def test_the_openings_of_a_fund_and_its_table_can_be_corrected(set_up, joins):
     set_up(dynamite(300, in_fund=joins == "at first"))
     if joins == "on a later day":

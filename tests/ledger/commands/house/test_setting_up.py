@@ -123,6 +123,7 @@ def test_every_fault_is_listed_at_once(tmp_path, edited):
 
 
 @pytest.mark.parametrize(("paytable", "warns"), [("other = 1", True), ("dynamite = 6", False)])
+@pytest.mark.usefixtures("paytable_warnings")
 def test_setup_warns_of_a_paytable_that_loses_the_house_money(tmp_path, edited, paytable, warns):
     house = edited("max_ante = 100", f"paytable = {{ {paytable} }}")
     ran = run_cli("--db", tmp_path / "new.db", "setup", house)

@@ -166,6 +166,7 @@ def test_a_reversed_count_takes_its_win_with_it(floor):
     assert bj1(floor, "win", "drop", "tray") == "3200.00 5300.00 7900.00"
 
 
+@ON_BOTH
 def test_bad_sheets_store_nothing(floor):
     with refused(floor, "there is no shift 'swnig'; did you mean swing?"):
         floor.book([{**WORKED, "shift": "swnig"}])
