@@ -133,7 +133,7 @@ def checkpoint(key: Path, output: Path, form: str) -> None:
 @click.argument("hand", required=False)
 @click.option("--day", metavar="DAY", help="The hand's gaming day, such as 2026-03-01.")
 @click.option("--entry", metavar="ID", help="Any entry, in place of TABLE, HAND and --day.")
-@click.option("--player", metavar="ID", help="Show only this patron. It needs --key.")
+@click.option("--player", metavar="ID", help="Leave the other patrons' events out.")
 @click.option("--everyone", is_flag=True, help="Show every patron in the hand.")
 @click.option("--key", type=PATH, metavar="NAME.key", help="Sign for how the entry stands.")
 @click.option("--checkpoint", type=PATH, metavar="FILE", help="Prove it under this checkpoint.")

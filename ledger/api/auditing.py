@@ -181,8 +181,7 @@ class Auditing:
     ) -> "Receipt":
         """Prove that a hand stood, with the private `key`; or only was booked, with a `checkpoint`.
 
-        A hand with several patrons needs `everyone`, or else `player` and `key`. A receipt for one
-        `player` holds nothing about any other patron.
+        A hand with several patrons needs `player`, which leaves the others out, or `everyone`.
         """
         from ledger.audit.receipts import ReceiptOrder, issue_receipt
 

@@ -64,10 +64,13 @@ def issue_receipt(snapshot: Snapshot, entry: str, order: ReceiptOrder) -> Receip
         session.notify(f"{entry} has changed since that checkpoint; only a newer one can show how")
     is_for_a_patron = order.player is not None
     if is_for_a_patron:
-        events = list(_signable_extract(events, own_ids, others))
+        events = list((_signable_extract if key else _provable_extract)(events, own_ids, others))
     receipt = ReceiptFile(note, events, is_extract=is_for_a_patron)
     if key:
         receipt = receipt._replace(signature=key.sign(receipt.statement))
+    elif is_for_a_patron:
+        hint = "the proofs would confirm an exact guess at another patron's event. A receipt made"
+        session.notify(words(hint, " with ", parameter("key"), " needs no proofs"))
     result = _outcome(receipt)
     write_receipt(receipt, order.output)
     return result
@@ -107,13 +110,6 @@ def _audience(
                 words("Add ", one, " to leave the others out, or ", everyone, " to show them all."),
             )
         return patrons, []
-    if order.key is None:
-        # Even where the entry has one patron, its proofs hold hashes of the entries beside it.
-        raise refusal(
-            "a receipt for one patron must be signed: an unsigned one holds hashes that would"
-            " confirm a guess at what other patrons did",
-            words("Add ", parameter("key", Blank("NAME.key")), "."),
-        )
     person = id_key(books.person(order.player))
     own_ids = [name for name in patrons if id_key(books.person(name)) == person]
     if not own_ids:
@@ -166,6 +162,26 @@ def _is_proved(event: ShownEvent, checkpoint: Checkpoint) -> bool:
     return proof is not None and proves_inclusion(
         row[5], row[0] - 1, checkpoint.size, proof, checkpoint.root
     )
+
+
+def _provable_extract(
+    events: Sequence[ShownEvent], own_ids: list[str], others: list[str]
+) -> Iterator[ShownEvent]:
+    """A proof is of an event's exact bytes, so an event is shown whole or not at all."""
+    is_heading_shown = False
+    for proved, event in zip(events, _events_in([each.row for each in events]), strict=True):
+        is_shown = shown_to(event, own_ids, others) == event
+        if isinstance(event, ev.Heading):
+            is_heading_shown = is_shown
+        if is_shown and is_heading_shown:
+            yield proved
+        elif proved is events[0]:
+            remedy = words(
+                "Sign the receipt with ", parameter("key"), ", which can leave that out."
+            )
+            raise refusal(
+                "the hand's first record names another patron, as its file's name may", remedy
+            )
 
 
 def _signable_extract(

@@ -90,9 +90,13 @@ def test_a_hand_with_several_patrons_needs_to_be_told_whom_to_show(shared_hand, 
     assert not Path("r.json").exists()
 
 
-def test_one_patrons_receipt_is_refused_without_the_private_key(shared_hand, cli):
-    ran = cli("receipt", *SHARED, "--checkpoint", "signed", "--player", "Ann")
-    assert (ran.code, "Add --key NAME.key" in ran.err, Path("r.json").exists()) == (2, True, False)
+def test_one_patrons_events_can_be_proved_without_the_private_key(shared_hand, keys, cli):
+    assert cli("receipt", *SHARED, "--checkpoint", "signed", "--player", "Ann").code == 0
+    events, _ = outsider.read_receipt(Path("r.json").read_text(), keys[1].read_text())
+    topics = ["EntryBooked/1", "AntePlaced/1", "CardsDealt/1", "HandEnded/1", "FindingRaised/1"]
+    assert ([event[3] for event in events], "roe" in str(events).lower()) == (topics, False)
+    told = run_cli("check-receipt", "r.json", "--key", keys[1]).out
+    assert ("only that the hand was booked" in told, "This is an extract" in told) == (True, True)
 
 
 def test_a_patrons_own_slip_holds_no_hash_of_its_neighbours(ledger, keys):
