@@ -18,7 +18,7 @@ _MOST_RUNS_CARRIED = 20
 _HARMLESS_KINDS = ("login", "clock", "staff", "request", ev.INBOX, *ev.BANK_KINDS)
 _ANSWERS = ("acceptance", "resolution")
 # These can change how any day is judged.
-_SWEEPING_KINDS = ("merge", "casino", "table")
+_SWEEPING_KINDS = ("casino", "table")
 
 
 class NewBooking(NamedTuple):
@@ -26,7 +26,7 @@ class NewBooking(NamedTuple):
 
     kind: str
     act: str
-    day: str  # the earliest gaming day among them
+    day: str  # the earliest gaming day among them; for a merge, the first day that it changes
 
 
 def days_in_doubt(

@@ -1,12 +1,13 @@
 """Loads the last close and the newer bookings, to find the days that `status` must search."""
 
 from domain import events as ev
-from domain.calendar import BEGINNING, Period
-from domain.ids import entry_id
+from domain.calendar import BEGINNING, FOREVER, Period
+from domain.ids import entry_id, id_key
 from domain.rules.status.closed_days import days_in_doubt
 from projections.books import Books
 from projections.models.days import last_close
-from projections.models.queries.recent import new_bookings
+from projections.models.patrons import MERGE
+from projections.models.queries.recent import days_of_players, labels_booked_after, new_bookings
 
 
 def days_to_search(books: Books, period: Period) -> list[Period]:
@@ -26,5 +27,25 @@ def days_to_search(books: Books, period: Period) -> list[Period]:
         if booking.position == close.position and isinstance(event, ev.StatusAnswered)
         for run in event.carried
     ]
-    runs = days_in_doubt(close.day, carried, new_bookings(books.db, close.position))
+    newer = [
+        one._replace(day=_first_day_merged(books, close.position)) if one.kind == MERGE else one
+        for one in new_bookings(books.db, close.position)
+    ]
+    runs = days_in_doubt(close.day, carried, newer)
     return [Period(run.first, min(run.last, period.last)) for run in runs]
+
+
+def _first_day_merged(books: Books, position: int) -> str:
+    """The first day of any id that a newer merge, or its reversal, gives to another person."""
+    ids = {
+        name
+        for entry in labels_booked_after(books.db, position, MERGE)
+        for booking in books.history(entry)
+        for event in booking.events
+        if isinstance(event, ev.PlayersMerged)
+        for name in (event.player, *books.ids_of(books.person(event.player))[1:])
+    }
+    limited = {id_key(name) for one in books.house.casinos_in(Period()) for name in one.credit}
+    if not limited.isdisjoint(map(id_key, ids)):
+        return BEGINNING  # the lower of two limits applies to all of the person's markers
+    return min(days_of_players(books.as_logged, sorted(ids)), default=FOREVER)

@@ -29,7 +29,7 @@ CLOSED, OLD = "2026-03-10", Period("2019-01-01", "2019-01-04")
         (("acceptance", "reversed", "2018-01-01"), [Period("2018-01-01")]),
         (("filing", "booked", "2026-03-11"), [OLD, Period(CLOSED)]),
         (("filing", "reversed", "2026-03-11"), [Period()]),
-        (("merge", "booked", "2026-03-11"), [Period()]),
+        (("merge", "booked", "2025-06-01"), [OLD, Period("2025-06-01")]),
         (("casino", "booked", "2026-03-11"), [Period()]),
     ],
 )

@@ -146,3 +146,12 @@ def test_verify_leaves_out_no_row_that_a_new_booking_changed(closed):
             for after in starts:
                 assert closed._session.db.rows(missed.format(after=after)) == [], table.name
         assert books.position > starts[-1]
+
+
+def test_a_merged_ids_credit_limit_reaches_the_persons_older_markers(closed):
+    closed.book([slip("marker", "Zed", 9_000, "Z1")])
+    answer(closed, YESTERDAY)
+    closed.close_day(YESTERDAY, approved_by="Lee")
+    closed.merge_players("B1", "Zed", **SIGNED)
+    assert list(closed.status()) == list(closed.status(first=EVER))
+    assert any("over a limit" in row["detail"] for row in closed.status())
