@@ -12,6 +12,7 @@ from domain.rules.worklists import CASH, PAYOUTS, W2G, CashWorklist, Form, LookA
 from domain.steps import step, words
 from projections.books import Books
 from projections.facts.jackpots.awards import player_awards
+from projections.models.days import first_open_day
 from projections.models.house import controls_by_position
 from projections.models.jackpots import entries_with_awards
 from projections.models.patrons import filings_about, filings_in
@@ -30,15 +31,19 @@ def controls_on(books: Books, day: str) -> Controls:
     return books.house.casino_on(day).controls
 
 
-def large_payouts(books: Books, period: Period, posted_in: Sequence[Period] = ()) -> ListedAwards:
+def large_payouts(
+    books: Books, period: Period, posted_in: Sequence[Period] = (), *, as_now: bool = False
+) -> ListedAwards:
     def is_due(award: PlayerAward) -> bool:
         return award.most >= controls_on(books, award.posting_day).jackpot_record
 
     least = min(each.controls.jackpot_record for each in books.house.casinos_in(period))
-    return _listed(books, period, posted_in, PAYOUTS, least, is_due)
+    return _listed(books, period, posted_in, PAYOUTS, least, is_due, as_now)
 
 
-def w2g_wins(books: Books, period: Period, posted_in: Sequence[Period] = ()) -> ListedAwards:
+def w2g_wins(
+    books: Books, period: Period, posted_in: Sequence[Period] = (), *, as_now: bool = False
+) -> ListedAwards:
     versions = controls_by_position(books.db)
 
     def is_due(award: PlayerAward) -> bool:
@@ -52,7 +57,7 @@ def w2g_wins(books: Books, period: Period, posted_in: Sequence[Period] = ()) -> 
         return any(rules.needs_w2g(*win, one) for one in (controls_on(books, award.day), *since))
 
     minimums = (cents for each in versions.values() for cents in each.w2g_minimums.values())
-    return _listed(books, period, posted_in, W2G, min(minimums, default=0), is_due)
+    return _listed(books, period, posted_in, W2G, min(minimums, default=0), is_due, as_now)
 
 
 def _listed(
@@ -62,10 +67,12 @@ def _listed(
     worklist: str,
     least: int,
     is_due: Callable[[PlayerAward], bool],
+    as_now: bool,
 ) -> ListedAwards:
     """A win that was filed stays listed however it has shrunk, since its form must be amended.
 
-    With `posted_in`, only wins that were posted in those parts of the period are looked at.
+    With `posted_in`, only wins that were posted in those parts of the period are looked at. With
+    `as_now`, a win is judged by what it has since come to, so that every period's `status` agrees.
     """
     parts = posted_in or [period]
     entries = {entry for part in parts for entry in entries_with_awards(books.db, part, least)}
@@ -73,7 +80,8 @@ def _listed(
     filed = {(filing.about, filing.player) for filing in filings.values()}
     for award in player_awards(books, entries, period, least, filed):
         name = rules.form_id(worklist, award.day, award.player, award.entry)
-        if name in filings or (award.most and is_due(award)):
+        judged = award._replace(cents=award.now, was=0) if as_now else award
+        if name in filings or (judged.most and is_due(judged)):
             about = award.player, award.entry, award.now, filings.get(name)
             yield award, Form(name, worklist, award.day, award.table, *about)
 
@@ -96,10 +104,16 @@ def unfiled_forms(
             if form.filing or total.needs(controls_on(books, form.day)) == rules.CURRENCY_REPORT
         )
     # A late hand is posted after its own day.
-    later = (day for part in parts[:-1] for day in later_days_posting_to(books.db, part))
+    parts = parts or [period]
+    ended = (part for part in parts if part.last < first_open_day(books.db))
+    later = {day for part in ended for day in later_days_posting_to(books.db, part)}
     posted_in = [*parts, *(Period(day, day) for day in later)]
     for wins in (w2g_wins, large_payouts):
-        forms += (form for _, form in wins(books, period, posted_in))
+        forms += (
+            form
+            for award, form in wins(books, Period(period.first), posted_in, as_now=True)
+            if period.holds(award.day) or period.holds(award.posting_day)
+        )
     unfiled: list[Form | LookAlikes] = [form for form in forms if not form.is_filed]
     return sorted([*unfiled, *look_alikes], key=lambda each: (each.day, each.item))
 

@@ -25,7 +25,7 @@ class RowKind(NamedTuple):
 SILENT_DAY = "silent-day"  # only in summaries: the row for a run of them is a silent-table row
 STATUS_KINDS = Registry(
     RowKind("variance", "variance", "variances", day_checks.variances),
-    RowKind("not-counted", "place not counted", "places not counted", day_checks.missing_counts),
+    RowKind("not-counted", "missing count", "missing counts", day_checks.missing_counts),
     RowKind("finding", "open finding", "open findings"),
     RowKind("silent-table", "silent table", "silent tables"),
     RowKind(SILENT_DAY, "silent day", "silent days"),

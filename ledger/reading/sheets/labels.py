@@ -30,6 +30,7 @@ _LABEL = re.compile(rf"(?i)({_NAME})\s*[:#]?")
 _LABEL_INSIDE = re.compile(rf"(?i)\b((?:{_NAME})\s*:|^(?:\w+ed by|page(?= \d)|gaming da\w+) )")
 # Other labels, such as cage and dealer, could be the first cell of an entry.
 _NEEDS_NO_COLON = re.compile(r"(?i) by$|sign|date$| day$|^shift|^page|witness|supervisor|manager")
+_ANY_LABEL = re.compile(r"[^\W\d_][^:]*:(?!\d)")
 _GAP = re.compile(r"\s{2,}|_{2,}|[-.=]{3,}|\s[-|\u2013\u2014]\s")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
@@ -69,6 +70,12 @@ def starts_with_label(cells: Sequence[str]) -> bool:
         return True
     is_plain = pieces[0].endswith(":") or _NEEDS_NO_COLON.search(pieces[0])
     return bool(is_plain and _LABEL.fullmatch(pieces[0]))
+
+
+def is_to_fill_in(cells: Sequence[str]) -> bool:
+    """Whether the line starts with a label of any wording, or has a rule to write on."""
+    first = next(filter(None, map(str.strip, cells)), "")[:_MOST_CHARACTERS]
+    return bool(_ANY_LABEL.match(first)) or any("___" in cell for cell in cells)
 
 
 def is_signature_line(labels: dict[str, str]) -> bool:

@@ -15,7 +15,13 @@ from domain.spelling import name_key
 from ledger.reading.cells import Broken, LeftOut, RawRows, excerpt
 from ledger.reading.layout import Header
 from ledger.reading.options import Reading
-from ledger.reading.sheets.labels import is_signature_line, labelled, starts_with_label, stated_in
+from ledger.reading.sheets.labels import (
+    is_signature_line,
+    is_to_fill_in,
+    labelled,
+    starts_with_label,
+    stated_in,
+)
 
 TOTAL_WORD = re.compile(r"(?i)total|sum\b")  # a row without it is no totals row
 _TOTAL = r"(?:grand |sub-? ?)?totals?"
@@ -126,7 +132,7 @@ class Margins:
         text, is_one_cell = " ".join(cells), sum(bool(cell.strip()) for cell in cells) == 1
         is_prose = is_one_cell and len(text.split()) > 1 and not re.search("[0-9]", text)
         is_heading = "day" not in header.places and bool(self._stated_in(cells))
-        return self._is_count and (is_prose or is_heading)
+        return self._is_count and (is_prose or is_heading or is_to_fill_in(cells))
 
     def _stated_in(self, cells: list[str]) -> dict[str, str]:
         return stated_in([cells], self._reading.shift_names)

@@ -44,6 +44,27 @@ def test_a_day_is_never_guessed(read, above):
     )
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Count team leader: ________,,Date: ________",
+        "Soft count clerk 2:,J. Diaz,",
+        "Accounting: M. Chen,,Date: 3/3/2026",
+        "Box person ________,Gaming agent ________,",
+    ],
+)
+def test_a_line_to_sign_on_may_name_any_job(read, line):
+    counts = read.entries(f"Gaming Date: 2026-03-01\n{ROWS}Total,3000,3000\n{line}\n")
+    assert [(count.table, count.day) for count in counts] == [
+        ("CD1", "2026-03-01"),
+        ("DY1", "2026-03-01"),
+    ]
+
+
+def test_a_row_with_figures_is_never_taken_for_a_line_to_sign_on(read):
+    assert "unknown table" in read.message(f"Gaming Date: 2026-03-01\n{ROWS}Pit two:,500,400\n")
+
+
 def test_each_page_has_its_own_day_shift_totals_and_signatures(read):
     def page(day, shift, counter):
         return (

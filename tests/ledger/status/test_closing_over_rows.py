@@ -146,7 +146,7 @@ def test_a_night_in_the_middle_of_play_neither_fails_nor_says_that_all_is_well(s
     room.book(plant.walkover(1, at(TODAY)))
     night = room.nightly()
     assert night.exit_code == 0
-    assert night.verdict == "Still to come, on a day that has not ended: 4 places not counted."
+    assert night.verdict == "Still to come, on a day that has not ended: 4 missing counts."
 
 
 def test_closing_five_times_the_days_is_five_times_the_work(new_target, tmp_path):

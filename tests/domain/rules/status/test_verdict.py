@@ -25,9 +25,9 @@ def test_todays_counts_are_not_due_and_are_not_passed_over_in_silence():
     assert not is_due("not-counted", today, today)
     assert is_due("not-counted", "2026-03-01", today)
     assert is_due("finding", today, today)
-    verdict = BooksVerdict("", not_yet_due="4 places not counted")
+    verdict = BooksVerdict("", not_yet_due="4 missing counts")
     assert not verdict.needs_person
-    assert verdict.headline == "Still to come, on a day that has not ended: 4 places not counted."
+    assert verdict.headline == "Still to come, on a day that has not ended: 4 missing counts."
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,17 @@ from decimal import Decimal
 
 import pytest
 
-from tests.support import EXAMPLE, SIGNED, as_json, figures, hand, refused, slip, variances
+from tests.support import (
+    EXAMPLE,
+    SIGNED,
+    as_json,
+    figures,
+    hand,
+    refused,
+    sign_off,
+    slip,
+    variances,
+)
 
 DAY = "2026-03-01"
 FOLDED = "jackpot-bet P9 1; ante P9 5; fold P9; end"
@@ -231,3 +241,18 @@ def test_a_repeat_that_leaves_a_correction_standing_warns(example):
     example.book([slip("2026-03-01 19:51", "buy-in", "150", "CD1", "P2", "B2")])
     repeated = example.reverse("buy-in/b2", **SIGNED)
     assert (repeated.events, "give a new reason" in repeated.warnings[0]) == (0, True)
+
+
+def test_a_win_that_shrank_before_its_form_was_filed_needs_none_in_any_period(ledger):
+    def forms(**period):
+        return [row["detail"] for row in ledger.status(**period) if row["kind"] == "worklist"]
+
+    won = "jackpot-bet {0} 1; ante {0} 5; deal {0} [A 2 3]; deal dealer [2 4 5]; bet {0} 10; end"
+    ledger.adjust("cage", "jackpot:DY1", 1000, ref="seed", day="2026-02-28", **SIGNED)
+    ledger.book(hand("DY1", 2, f"{DAY} 21:00", won.format("P1")))
+    assert len(forms()) == 1
+    sign_off(ledger, DAY)
+    ledger.book(hand("DY1", 1, f"{DAY} 20:00", won.format("P2")))
+    [form] = forms()
+    assert ("P2" in form, forms(day="2026-03-02"), forms(first=DAY)) == (True, [form], [form])
+    assert forms(day=DAY) == [form]

@@ -280,3 +280,35 @@ def test_a_jackpot_that_was_not_due_is_told_apart_from_the_ruling(sqlite_ledger,
     book(sqlite_ledger, tmp_path, dealt(1, "D1", script))
     ruling = page_text(sqlite_ledger).partition("By the rules: ")[2]
     assert "But the log shows a jackpot of 200.00 paid to P1." in ruling
+
+
+def test_the_drop_is_not_set_out_as_a_sum(counted):
+    counted.book([{"day": FIRST, "table": "BJ1", "opener": 0, "closer": 0, "drop": 900}])
+    content = page_bytes(counted.audit_page()).decode()
+    assert '<dt>Counted drop</dt><dd id="drop">900.00</dd>' in content
+    assert '<dt class="sum">In the ledger</dt>' in content
+
+
+def test_excess_rake_costs_the_players_what_was_taken(counted, tmp_path):
+    poker = '[tables.PK1]\ngame = "poker"\nrake_percent = 10\nrake_cap = 5\n'
+    (tmp_path / "house.toml").write_text(COUNTED + poker)
+    counted.setup(tmp_path / "house.toml")
+    rows = dealt(1, "D1", "bet A 100; bet B 100; rake A 10; payout A 190; end", "PK1")
+    counted.book([row | {"player": ""} if row["action"] == "rake" else row for row in rows])
+    assert [row["cost"] for row in counted.findings()] == [-5]
+    assert "−5.00" in page_text(counted).partition("wrong-rake")[2]
+
+
+def test_rulings_and_notes_are_in_plain_words(example, tmp_path):
+    sign_off(example, FIRST)
+    example.reverse(f"hand/dy1/{FIRST}/1", **SIGNED)
+    script = (
+        "ante A 5; ante B 5; deal A [A 2 3]; deal B [A 2 3]; fury dealer [2];"
+        " deal A [A 3]; deal B [A 3]; end"
+    )
+    rows = dealt(1, "D1", script, "CD1", "2026-03-03")
+    example.book([row | {"player": ""} if row["action"] == "fury" else row for row in rows])
+    text = page_text(example) + page_text(example, day=FIRST)
+    for plain in ("10-high", "bet comes back", "every 2 counts nothing. A and B tie with"):
+        assert plain in text
+    assert [riddle for riddle in ("T-high", " 0:1", "kills", "later_") if riddle in text] == []
