@@ -35,7 +35,7 @@ wheel-check: .venv/.lint  ## the built wheel runs the demo outside the checkout
 bench: .venv/.test  ## speed and memory beside the peers; see docs/performance.md
 	$(BIN)/python -m benchmarks $(ARGS)
 
-faults: .venv/.test  ## the long fault run; see docs/testing.md
+faults: .venv/.test  ## the fault run; see docs/testing.md
 	$(BIN)/python -m tests.faults $(ARGS)
 
 spark: .venv/.test .venv/.spark  ## the group's SQL on a local Spark cluster; see docs/testing.md

@@ -23,6 +23,8 @@ _WIDEST_COLUMN = 66
 _FILTER_BUTTON_WIDTH = 3
 _FIRST_EXCEL_YEAR = 1900
 _NOTES_SHEET = "Notes"
+# The same report must give the same bytes, or nightly would supersede a workbook that is unchanged.
+_NO_DATE = datetime(1980, 1, 1)  # noqa: DTZ001 (a workbook's dates have no zone)
 
 _MONEY = "#,##0.00"
 _NUMBER_FORMATS = {"money": _MONEY, "count": "#,##0", "percent": '0.00"%"'}
@@ -55,7 +57,8 @@ def pack_bytes(reports: Mapping[str, Report]) -> bytes:
     content = io.BytesIO()
     mode = "constant_memory" if longest > _MOST_ROWS_IN_MEMORY else "in_memory"
     with Workbook(content, {mode: True}) as book:
-        book.set_properties({"title": plain(next(iter(reports.values())).title)})
+        title = plain(next(iter(reports.values())).title)
+        book.set_properties({"title": title, "created": _NO_DATE})
         for name, report in reports.items():
             _write_sheet(book, name, report, report.shown_totals)
         _write_notes(book, reports.values())

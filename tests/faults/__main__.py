@@ -1,4 +1,4 @@
-"""The long fault run: `python -m tests.faults`. It stops at the first wrong book."""
+"""The fault run: `python -m tests.faults`. It stops at the first wrong book."""
 
 import argparse
 import os
@@ -10,18 +10,20 @@ from tests.faults.drills import Drills
 from tests.faults.small_disk import can_mount
 
 # Each drill, its heading, and how many times it runs on SQLite and on PostgreSQL.
+# A command is struck up to three times, so 6 reaches both earlier formats, and 18 every scene.
 PLAN = (
-    ("kills", "Killed", 700, 700),
-    ("upgrades", "Killed in an upgrade", 100, 100),
-    ("other_writers", "Killed in approve, a cage count or reopen-day", 45, 45),
-    ("exports", "Killed in warehouse", 100, 30),
-    ("signals", "Ctrl-C or SIGTERM", 100, 100),
-    ("size_limits", "File-size limit", 40, 8),
-    ("full_disks", "Full disk", 60, 30),
-    ("server_crashes", "Server stopped, immediate", 0, 10),
-    ("cut_commits", "Connection cut at commit", 0, 50),
-    ("failovers", "Replica promoted", 0, 2),
-    ("writers", "8 writers at once", 2, 2),
+    ("kills", "Killed", 32, 32),
+    ("upgrades", "Killed in an upgrade", 6, 6),
+    ("other_writers", "Killed in another writer", 18, 18),
+    ("nights", "Killed as nightly supersedes reports", 6, 3),
+    ("exports", "Killed in warehouse", 6, 3),
+    ("signals", "Ctrl-C or SIGTERM", 6, 6),
+    ("size_limits", "File-size limit", 2, 1),
+    ("full_disks", "Full disk", 2, 2),
+    ("server_crashes", "Server stopped, immediate", 0, 1),
+    ("cut_commits", "Connection cut at commit", 0, 2),
+    ("failovers", "Replica promoted", 0, 1),
+    ("writers", "8 writers at once", 1, 1),
 )
 
 

@@ -4,6 +4,7 @@ import itertools
 import os
 from collections import Counter
 from contextlib import suppress
+from datetime import datetime
 from typing import NamedTuple
 
 from ledger import Ledger, Refused
@@ -37,6 +38,8 @@ class Step(NamedTuple):
     arguments: tuple
     adds: State
     stdin: str = os.devnull
+    clock: datetime | None = None  # the time at which it runs, if not now
+    code: int = 0  # its exit code, if it meets no fault
 
 
 class Casino:

@@ -5,13 +5,15 @@ import signal
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, nullcontext
+from functools import cache, partial
 from itertools import count, cycle, islice
 from pathlib import Path
 
 from ledger import Ledger
 from tests.faults.casino import COMMANDS, DAYS, Casino, State, Step
-from tests.faults.old_ledger import RELEASE, OldLedger, load_dump
+from tests.faults.old_ledger import EARLIER, OldLedger, load_dump
 from tests.faults.rehearsal import SCENES, Rehearsal
+from tests.faults.reports import Reports
 from tests.faults.small_disk import small_disk
 from tests.faults.victim import AFTER, BEFORE, DURING, Blow, Victim, run_victim
 from tests.faults.warehouse import Warehouse
@@ -38,21 +40,25 @@ class Drills:
         return self._kill(self._repeatedly(self._steps(times), times))
 
     def upgrades(self, times):
-        """Kills in the first write to a ledger of format 1."""
+        """Kills in the first write to a ledger of each earlier format, the latest first."""
         return self._kill(self._repeatedly(self._old_ledgers(), times))
 
     def other_writers(self, times):
-        """Kills in an approval, a count of the cage and the reopening of a day."""
+        """Kills in each of the commands that rehearsal.py sets a scene for."""
         return self._kill(self._repeatedly(self._rehearsals(), times))
+
+    def nights(self, times):
+        """Kills in the night's job, as it writes closed days' reports again."""
+        return self._kill(self._repeatedly(self._reports(), times), aims=[DURING])
 
     def exports(self, times):
         """Kills in an export to a warehouse, whose commit is the making of its files."""
         return self._kill(self._repeatedly(self._warehouses(times), times))
 
-    def _kill(self, steps):
+    def _kill(self, steps, aims=_AIMS):
         tally = Counter()
         for casino, step in steps:
-            ended = self._run(casino, step, blow=self._aim("kill", step, self._rng.choice(_AIMS)))
+            ended = self._run(casino, step, blow=self._aim("kill", step, self._rng.choice(aims)))
             assert ended.code == -signal.SIGALRM, ended
             is_done = casino.settle(
                 step,
@@ -213,20 +219,27 @@ class Drills:
             yield casino, casino.step(command)
 
     def _old_ledgers(self):
-        template = self._cluster and load_dump(self._cluster)
-        while True:
-            if template:
-                stored = Stored(self._new_target(template=template), SCHEMA)
+        template_of = cache(partial(load_dump, self._cluster))
+        for release in cycle(reversed(EARLIER)):
+            if self._cluster:
+                stored = Stored(self._new_target(template=template_of(release)), SCHEMA)
             else:
                 stored = Stored(self._new_target())
-                Path(stored.target).write_bytes(RELEASE.unpacked("ledger.db"))
-            old = OldLedger(stored, Path(self._folder))
+                Path(stored.target).write_bytes(release.unpacked("ledger.db"))
+            old = OldLedger(release, stored, Path(self._folder))
             yield old, old.step
 
     def _rehearsals(self):
         for scene in cycle(SCENES):
             rehearsal = Rehearsal(scene, self._new_target(), self._new_folder())
+            self._note_seconds(rehearsal.step, rehearsal.unhurt, afresh=True)
             yield rehearsal, rehearsal.step
+
+    def _reports(self):
+        while True:
+            reports = Reports(self._new_target(), self._new_folder())
+            self._note_seconds(reports.step, reports.unhurt, afresh=True)
+            yield reports, reports.step
 
     def _warehouses(self, times):
         """Each export follows a command that has changed the ledger."""
@@ -263,7 +276,7 @@ class Drills:
         if writer % 4 == 0:
             steps.insert(3, casino.step("rebuild"))
         if writer % 4 == 1:
-            (_, path), adds, _ = steps[0]
+            (_, path), adds, *_ = steps[0]
             steps[0] = Step(("import", "--follow", "-"), adds, stdin=path)
         return steps
 
@@ -286,7 +299,9 @@ class Drills:
         return victim
 
     def _run(self, casino, step, **faults):
-        return run_victim(*casino.options, *step.arguments, stdin=step.stdin, **faults)
+        return run_victim(
+            *casino.options, *step.arguments, stdin=step.stdin, clock=step.clock, **faults
+        )
 
     def _recover(self, casino, step, ended, *, may_be_done):
         assert ended.code == UNAVAILABLE, ended
@@ -298,9 +313,14 @@ class Drills:
     def _retry(self, casino, step):
         has_work = casino.state | step.adds != casino.state or step.adds == State()
         ended = self._run(casino, step)
-        assert ended.code == 0, ended
+        assert ended.code == step.code, ended
         casino.settle(step, may_be_undone=False, may_be_done=True)
-        for phase, seconds in ended.seconds.items() if has_work else ():
+        if has_work:
+            self._note_seconds(step, ended)
+
+    def _note_seconds(self, step, ended, *, afresh=False):
+        for phase, seconds in ended.seconds.items():
             key = step.arguments[0], phase
             # One slow run on a busy machine must not carry the next blows past their phase.
-            self._seconds[key] = min(seconds, 1.3 * self._seconds.get(key, seconds))
+            most = seconds if afresh else 1.3 * self._seconds.get(key, seconds)
+            self._seconds[key] = min(seconds, most)

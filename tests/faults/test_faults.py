@@ -7,6 +7,7 @@ import pytest
 from tests.cluster import Cluster
 from tests.faults.casino import Casino
 from tests.faults.drills import Drills
+from tests.faults.old_ledger import EARLIER
 from tests.faults.rehearsal import SCENES
 from tests.faults.small_disk import can_mount
 from tests.faults.victim import PHASES, run_victim
@@ -42,15 +43,17 @@ def test_a_killed_command_stores_all_or_nothing_and_a_retry_completes(drills):
     assert sum(tally[f"{phase} the commit"] for phase in PHASES) == 8
 
 
-@pytest.mark.parametrize(("drill", "times"), [("upgrades", 1), ("other_writers", len(SCENES))])
-def test_so_does_a_killed_upgrade_or_any_other_writer(drills, drill, times):
-    tally = getattr(drills, drill)(times)
+def test_so_does_a_killed_upgrade_from_each_earlier_format(drills):
+    tally = drills.upgrades(len(EARLIER))
+    assert sum(tally[f"{phase} the commit"] for phase in PHASES) == len(EARLIER)
+
+
+@pytest.mark.parametrize(
+    ("drill", "times"), [("other_writers", len(SCENES)), ("exports", 2), ("nights", 1)]
+)
+def test_any_other_killed_writer_loses_nothing_and_a_retry_completes(tmp_path, drill, times):
+    tally = getattr(Drills(7, tmp_path, hands=HANDS, strikes=1), drill)(times)
     assert sum(tally[f"{phase} the commit"] for phase in PHASES) == times
-
-
-def test_a_killed_export_shows_a_reader_all_or_nothing(tmp_path):
-    tally = Drills(7, tmp_path, hands=HANDS, strikes=1).exports(2)
-    assert sum(tally[f"{phase} the commit"] for phase in PHASES) == 2
 
 
 def test_a_signal_ends_a_command_cleanly_wherever_it_lands(drills):

@@ -19,7 +19,9 @@ from cli.main import main
 from ledger.log.connection import Connection
 from ledger.log.postgres import PostgresConnection
 from ledger.log.sqlite import SQLiteConnection
+from ledger.nightly.reports_folder import ReportsFolder
 from ledger.warehouse.tracking import PropertyRecorder
+from tests.releases.frozen import clock_running_from
 
 if sys.platform != "win32":  # where no test has a victim
     import resource
@@ -50,12 +52,12 @@ class Ended(NamedTuple):
 
 
 class Victim:
-    def __init__(self, *arguments, blow=None, file_size_limit=None, stdin=os.devnull):
+    def __init__(self, *arguments, blow=None, file_size_limit=None, stdin=os.devnull, clock=None):
         self._folder = tempfile.TemporaryDirectory()
         self._line, far_end = _FORKS.Pipe()
         self._marks = {}
         streams = stdin, self._folder.name
-        details = [str(each) for each in arguments], blow, file_size_limit, far_end, *streams
+        details = [str(each) for each in arguments], blow, file_size_limit, clock, far_end, *streams
         self._process = _FORKS.Process(target=_live, args=details, daemon=True)
         with _ONE_THREAD:
             self._process.start()
@@ -143,7 +145,7 @@ class _Fuse:
             signal.raise_signal(signal.Signals[blow.kind])
 
 
-def _live(arguments, blow, file_size_limit, line, stdin, folder):
+def _live(arguments, blow, file_size_limit, clock, line, stdin, folder):
     sys.stdin = open(stdin)  # noqa: PTH123, SIM115 (for the process's whole life)
     for number, name in ((1, "out"), (2, "err")):
         os.dup2(os.open(Path(folder, name), os.O_WRONLY | os.O_CREAT), number)
@@ -155,6 +157,9 @@ def _live(arguments, blow, file_size_limit, line, stdin, folder):
     fuse = _Fuse(line, blow)
     _mark_transactions(fuse)
     _mark_exports(fuse)
+    _mark_reports(fuse)
+    if clock:
+        clock_running_from(clock).start()
     sys.argv[1:] = arguments
     try:
         main()
@@ -186,7 +191,16 @@ def _mark_transactions(fuse):
 
 def _mark_exports(fuse):
     """An export commits when it makes its last Parquet files and replaces its manifest."""
-    begin, commit = PropertyRecorder.__init__, PropertyRecorder.insert_tracking
+    _mark_methods(fuse, PropertyRecorder, "__init__", "insert_tracking")
+
+
+def _mark_reports(fuse):
+    """The night's job has no one commit. It replaces its reports a file at a time."""
+    _mark_methods(fuse, ReportsFolder, "__init__", "write")
+
+
+def _mark_methods(fuse, owner, begins, commits):
+    begin, commit = getattr(owner, begins), getattr(owner, commits)
 
     def marked_begin(*arguments):
         begin(*arguments)
@@ -194,7 +208,9 @@ def _mark_exports(fuse):
 
     def marked_commit(*arguments):
         fuse.reach(DURING)
-        commit(*arguments)
+        result = commit(*arguments)
         fuse.reach(AFTER)
+        return result
 
-    PropertyRecorder.__init__, PropertyRecorder.insert_tracking = marked_begin, marked_commit
+    setattr(owner, begins, marked_begin)
+    setattr(owner, commits, marked_commit)

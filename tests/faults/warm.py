@@ -12,6 +12,8 @@ for module in (
     "cli.render.screen",
     "ledger.commands.approvals.correcting",
     "ledger.commands.importing.importing",
+    "ledger.formats.page",
+    "ledger.nightly.run",
     "ledger.replay",
 ):
     import_module(module)

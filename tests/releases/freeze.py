@@ -78,6 +78,8 @@ def freeze(folder):
 
 def keep_files(folder):
     """The staff's keys are kept apart, because telling the story again makes new ones."""
+    for inbox in Path().glob("inbox-*"):
+        shutil.copytree(inbox, folder / inbox)
     for path in filter(Path.is_file, Path().iterdir()):
         if path.stem in ("ana", "lee"):
             (folder / STAFF_KEYS).mkdir(exist_ok=True)
@@ -90,7 +92,8 @@ def traces_of_this_machine(folder, work):
     """Each frozen file that has this machine's paths, host name or login, with what it has."""
     paths = (work, ROOT, Path.home(), sys.prefix)
     signs = [rf"{re.escape(str(path))}\b" for path in paths]
-    signs.append(rf"\b{re.escape(socket.gethostname())}\b")
+    # A short host name would also turn up by chance, in the bytes of a hash.
+    signs.append(rf'[ "@/]{re.escape(socket.gethostname())}[ ".:/]')
     signs.append(rf"(by|login)\W+{re.escape(machine_login())}\b")  # alone, it may be any word
     unpackers = {".xz": lzma.decompress, ".gz": gzip.decompress}
     return {
@@ -115,7 +118,6 @@ def logged_in(login):
 
 def tell_story():
     must("keygen audit")
-    Path("empty").mkdir()
     told, moments = [], {}
     for line in story.lines(story.STORY):
         if "simulated.csv" in line:

@@ -272,6 +272,8 @@ def write_inputs(folder):
         "floor.toml": floor,
         "unlogged.toml": recounted.replace("[tables.CD1]", '[tables.CD1]\nlog = "none"'),
         "mistyped.toml": house.replace("opening_tray = 2000", "opening_tray = 200"),
+        "inbox-refused/tips.jsonl": json_lines(slip("2026-03-01 19:00", "tip", "l", "CD1", "P1")),
+        "inbox-mended/tips.jsonl": json_lines(slip("2026-03-01 19:00", "tip", "1", "CD1", "P1")),
         "room.toml": room,
         "staffed.toml": room + STAFF,
         "stricter.toml": room.replace("cash_log = 150", "cash_log = 100") + STAFF,
@@ -303,7 +305,8 @@ def write_inputs(folder):
             *hand("CD1", 1, "2026-03-06 20:00", FOLDED),
         ),
         "before-the-cage.jsonl": json_lines(
-            slip("2026-03-05 20:00", "fill", "50", "CD1", ref="F899")
+            slip("2026-03-05 20:00", "fill", "50", "CD1", ref="F899"),
+            slip("2026-03-05 20:10", "cash-out", "15", player="Bo", ref="C20"),
         ),
         "house.toml": house,
         "later.toml": later,
@@ -329,6 +332,7 @@ def write_inputs(folder):
         ),
     }
     for name, text in texts.items():
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(text.encode())
     (folder / "collusion.jsonl.gz").write_bytes(gzip.compress(json_lines(*collusion()).encode()))
     foreign = (

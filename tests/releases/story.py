@@ -8,6 +8,8 @@ ASKED = "--reason seen --sign-with ana.key"
 STORY = f"""
     setup mistyped.toml
     setup house.toml
+    nightly --inbox inbox-refused --reports nights --settle 0
+    nightly --inbox inbox-mended --reports nights --settle 0
     import play.csv counts.csv --dry-run
     import play.csv counts.csv
     resolve --day 2026-03-01 {SIGNED}
@@ -46,7 +48,7 @@ STORY = f"""
     mark-filed ITEM --ref CTR-1 {SIGNED}
     close-day 2026-03-08 --accept-variances {SIGNED}
     import quiet-day.csv
-    nightly --inbox empty --reports nights --close --approved-by Léa
+    nightly --inbox inbox-mended --reports nights --settle 0 --close --approved-by Léa
     setup room.toml --from 2026-03-10 {SIGNED}
     import cage-slips.csv sheet.csv three-cages.csv cards.jsonl fund.jsonl
     import fund-earlier.jsonl fund-counts.csv

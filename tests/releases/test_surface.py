@@ -92,7 +92,6 @@ def test_the_same_commands_and_house_files_give_the_same_fields(release):
     """The frozen house files use every key of their release."""
     connection = ["--db", "new.db"]
     fill_inbox(Path())
-    Path("empty").mkdir()
     for step in release.record["story"] + release.record["epilogue"]:
         answer = ask(connection, answering_status(connection, step["line"]))
         assert answer["code"] == step["code"], step["line"]

@@ -33,6 +33,11 @@ def test_cells_have_their_real_types_and_totals_their_values():
     ]
 
 
+def test_a_workbook_does_not_say_when_it_was_written_so_an_unchanged_one_is_recognised():
+    properties = read_back(every_kind()).properties
+    assert (properties.created.year, properties.modified.year) == (1980, 1980)
+
+
 def test_a_column_in_which_nothing_is_known_has_no_total():
     report = tabulate(
         "Awards", [Column("player"), money("amount"), money("was")], [["P1", 500, None]]
