@@ -22,4 +22,4 @@ def test_a_journal_too_long_for_a_file_is_cut_into_parts_that_balance():
     files = quickbooks(*[("Assets:Tray", 2)] * 1200, ("Equity:Opening", -2400))
     assert [len(rows) for rows in files] == [999, 203]
     assert [rows[-1]["Credits"] for rows in files] == ["1996", "404"]
-    assert [rows[0]["JournalReport No."] for rows in files] == ["20260301-1-1", "20260301-1-2"]
+    assert [rows[0]["Journal No."] for rows in files] == ["20260301-1-1", "20260301-1-2"]

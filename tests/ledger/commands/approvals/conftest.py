@@ -15,11 +15,11 @@ def _staffed(cli):
 
 @pytest.fixture
 def staffed(cli):
-    """The command line of the example's room, with staff, on each database."""
+    """The command line of the example's room, with staff."""
     return _staffed(cli)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def _first_desk(tmp_path_factory):
     folder = tmp_path_factory.mktemp("desk")
     with chdir(folder):
@@ -29,6 +29,6 @@ def _first_desk(tmp_path_factory):
 
 @pytest.fixture
 def desk(_first_desk, tmp_path, monkeypatch):
-    """The same in pitledger.db alone, for tests whose subject is not the SQL."""
+    """The same room as a copied pitledger.db, which is quicker."""
     monkeypatch.chdir(shutil.copytree(_first_desk, tmp_path / "desk"))
     return run_cli
