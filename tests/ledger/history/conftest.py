@@ -17,6 +17,10 @@ def _room(folder, old_days):
     days = days_to(LONG_AGO, old_days) + days_to(YESTERDAY - timedelta(1), 35)
     with Ledger(folder / "ledger.db", by="Ana") as ledger:
         room = Room(ledger, folder)
+        # Booked first, so that a search from this slip's position on would read all of history.
+        ledger.book(
+            [{"time": "2199-03-01 12:00", "action": "cash-out", "player": "Bo", "amount": 5}]
+        )
         room.trade(days[:-1])
         ledger.merge_players("P19", "P18", **SIGNED)  # so that both rooms have a merge
         room.trade(days[-1:])
