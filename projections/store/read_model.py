@@ -139,7 +139,10 @@ class TotalsTable(StoredTable[_Row]):
             f" OR grain = 'part' AND SUBSTR(span, 1, 10) IN ({days})"
             f" AND span > (SELECT MIN(posting_day || '') FROM ({days}) AS days)"
         )
-        super().__init__(name, row, key, *indexes, touched=touched)
+        # PostgreSQL finds no index for the OR above, so it is given a range too.
+        first = f"SELECT MIN(posting_day || '') FROM ({days}) AS days"
+        near = f"grain IN ('day', 'part') AND span BETWEEN ({first}) AND '9999-99'"
+        super().__init__(name, row, key, *indexes, touched=touched, near=near)
         self.sums = self.columns[len(key) :]
 
     def add(self, db: Writable, part: int, by_day: Mapping[Record, Sequence[int]]) -> None:
