@@ -111,9 +111,12 @@ def test_a_worker_ends_quietly_with_its_parent(tmp_path, method, stop):
 
 @pytest.mark.parametrize("is_piped", [False, True])
 def test_spawned_workers_give_the_models_books(tmp_path, is_piped):
-    floor, log, target = deal_floor(7, 900), tmp_path / "play.csv", str(tmp_path / "books.db")
+    floor, log, target = deal_floor(7, 200), tmp_path / "play.csv", str(tmp_path / "books.db")
     log.write_text(floor.csv_text())
     body = f"""
+        from ledger.commands.importing import importing
+        from ledger.log import ranges
+        importing._BYTES_WORTH_A_WORKER, ranges.RANGE_EVENTS = 1000, 1000  # as if it were large
         with Ledger({target!r}) as ledger:
             ledger.import_files({"-" if is_piped else str(log)!r})
             ledger.rebuild()

@@ -23,7 +23,7 @@ OTHER_ACTIONS = {"bet": "play", "jackpot-bet": "dynamite bet", "fee": "collectio
 SUIT_SIGNS = str.maketrans("cdhs", "♣♦♥♠")
 DAY_FORMS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%m/%d/%Y", "%d/%m/%Y")
 DAY_FORMS += ("%y-%m-%d",)
-DATE_ORDERS = {"%m/%d/%Y": "mdy", "%d/%m/%Y": "dmy", "%y-%m-%d": "ymd"}
+DATE_ORDERS = {"%m/%d/%Y": "mdy", "%d/%m/%Y": "dmy", "%d.%m.%Y": "dmy", "%y-%m-%d": "ymd"}
 
 
 class Saved(NamedTuple):

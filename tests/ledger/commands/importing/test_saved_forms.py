@@ -4,8 +4,7 @@ import csv
 import tomllib
 from random import Random
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import pytest
 
 from ledger import Ledger
 from tests.ledger.commands.floors import import_text, open_floor
@@ -23,8 +22,7 @@ def folded_books(ledger, days):
     return str([as_json(report) for report in reports]).casefold()
 
 
-@settings(max_examples=examples(8))
-@given(seed=st.integers(0, 2**32))
+@pytest.mark.parametrize("seed", range(examples(8)))
 def test_random_forms_give_the_clean_books(tmp_path_factory, seed):
     floor, chance = deal_floor(seed, 40, style="mixed", mistakes=0.2), Random(seed)
     folder, texts = tmp_path_factory.mktemp("forms"), [floor.csv_text(), books(floor).count_sheet()]
@@ -44,8 +42,7 @@ def test_random_forms_give_the_clean_books(tmp_path_factory, seed):
         assert folded_books(saved, floor.days) == folded_books(clean, floor.days)
 
 
-@settings(max_examples=examples(4))
-@given(seed=st.integers(0, 2**32))
+@pytest.mark.parametrize("seed", range(examples(4)))
 def test_so_do_the_sheets_of_shifts_and_the_cage(tmp_path_factory, seed):
     room, chance, folder = Room(seed, 2), Random(seed), tmp_path_factory.mktemp("forms")
     (folder / "house.toml").write_text(room.house())
