@@ -232,8 +232,9 @@ def test_a_tray_below_zero_is_accepted_once_for_before_and_after_its_close(month
 
 
 def late_fill(room, tmp_path):
+    """Small, since a large one would also be an odd count, which the patterns' tests cover."""
     file = tmp_path / "late.csv"
-    file.write_text(f"time,table,action,amount,ref\n{at(DAYS[0], 9)},BJ1,fill,8000,late\n")
+    file.write_text(f"time,table,action,amount,ref\n{at(DAYS[0], 9)},BJ1,fill,80,late\n")
     room.import_files([file])
 
 
@@ -241,7 +242,7 @@ def test_a_late_file_holds_open_the_day_that_it_was_posted_on(month, room, tmp_p
     month.book(room).close_day(DAYS[1], approved_by="Lee", through=True)
     late_fill(room, tmp_path)
     shown = [listed(room, "kind day amount", day=day) for day in DAYS[:4]]
-    row = f"late-entry {DAYS[0]} 8000.00"
+    row = f"late-entry {DAYS[0]} 80.00"
     assert shown == [[row], [], [row], []]
     with refused(room, "1 late file"):
         room.close_day(DAYS[2], accept_variances=True, **SIGNED)
