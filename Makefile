@@ -41,11 +41,13 @@ faults: .venv/.test  ## the fault run; see docs/testing.md
 spark: .venv/.test .venv/.spark  ## the group's SQL on a local Spark cluster; see docs/testing.md
 	$(BIN)/python -m pytest tests/spark/on_cluster.py
 
-# Under Wine 8, Python does not start if its output is a file: hence the pipe.
+# Under Wine 8, Python does not start if its output is a file: hence the pipe. Wine 8 also calls
+# itself Windows 7 while its pipes work as in Windows 10, which hangs Python's process pool.
 windows: SHELL := bash
 windows: $(WINDOWS)/.ready  ## the tests that apply to Windows, under Wine; see docs/testing.md
 	set -o pipefail; export WINEPREFIX=$(abspath $(WINDOWS))/wine WINEDEBUG=-all \
 	    WINEDLLOVERRIDES='mscoree,mshtml=' PYTHONPATH=Z:$(CURDIR); \
+	wine reg add 'HKCU\Software\Wine' /v Version /d win10 /f >/dev/null; \
 	wine $(WINDOWS)/python/python.exe -m pytest -p tests.windows.selection $(ARGS) </dev/null 2>&1 | cat
 
 # pip runs on this side, so it must be told of colorama, which pytest needs on Windows.
