@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from domain.games.seats import Seat, split_pot
 
-_USUAL_BLINDS = 2  # with more blind rows than these, some may be dead
 _MOST_READINGS = 200
 
 
@@ -43,10 +42,9 @@ def readings(seats: Mapping[str, Seat], stayers: Sequence[str]) -> Iterator[Pots
         for player, seat in seats.items()
     }
     sizes = [cents for posted in blinds.values() for cents in posted]
-    choices = [
-        _dead_parts(posted, sizes) if len(sizes) > _USUAL_BLINDS else [0]
-        for posted in blinds.values()
-    ]
+    # A small blind and then a big one are both live. Among any other blinds, some may be dead.
+    are_usual = len(sizes) <= 2 and sizes == sorted(sizes)
+    choices = [[0] if are_usual else _dead_parts(posted, sizes) for posted in blinds.values()]
     staked = {player: seat.total("blind") + seat.total("bet") for player, seat in seats.items()}
     antes = {player: seat.total("ante") for player, seat in seats.items()}
     for dead in islice(product(*choices), _MOST_READINGS):

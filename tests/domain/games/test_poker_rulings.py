@@ -28,6 +28,7 @@ def play(script, **settings):
             [("wrong-payout", "A", "0.00", "4.00")],
         ),
         ("blind A 2; blind B 2; bet A 50; fold A; payout A 50; payout B 4", []),
+        ("blind B 2; blind C 1; bet A 4; bet B 2; bet C 4; payout A 13", []),
         ("blind A 2; blind B 2; fold A; fold B; payout B 4", []),
         ("ante B 6; blind A 1; blind B 2; bet C 9; bet B 7; payout A 9; payout C 16", []),
         ("blind A 1; blind B 2; blind C 3; bet C 7; bet B 7; payout A 4; payout C 16", []),
