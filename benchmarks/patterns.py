@@ -13,7 +13,7 @@ from ledger.simulation.schemes.papers import Files, Papers
 from ledger.simulation.schemes.planting import COLLUSION, SCHEMES, STRENGTHS, plant_schemes
 
 FIRST_DAY = "2026-04-01"
-_FIRST_SEED = 1000  # the rules' thresholds were chosen on seeds below 100
+_FIRST_SEED = 2000  # the rules were tuned on lower seeds; move on again after any more tuning
 _PLANTED_MONTHS = {"faint": 3, "plain": 7, "blatant": 2}
 _HONEST_MONTHS = 12
 _HANDS_A_DAY = 27

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from domain.accounting.holdings import IN_CASH
 from domain.calendar import Period, shift_day
 from domain.rules.patterns.patrons import Patron, PatronSlip, Room
-from domain.rules.patterns.sightings import Sighting, amount, day_by_day, total_of
+from domain.rules.patterns.sightings import Sighting, amount, day_by_day, grouped, total_of
 
 _DAYS_OF_A_STAY = 7
 _MOST_CHANGE_PERCENT = 10
@@ -32,7 +32,7 @@ def minimal_play(patron: Patron, room: Room, days: Period) -> Iterator[Sighting]
             continue
         played_on = Period(paid_in[0].day, paid_out[-1].day)
         if room.best_unlogged_win(played_on) and _may_have_played_unseen(
-            patron, brought, played_on
+            patron, brought, played_on, room
         ):
             continue
         if (wagered := patron.little_play(played_on, turned)) is not None:
@@ -51,12 +51,20 @@ def brings_large_cash(patron: Patron, large: int) -> bool:
     return any(total_of(one for one in brought if stay.holds(one.day)) >= large for stay in stays)
 
 
-def _may_have_played_unseen(patron: Patron, brought: list[PatronSlip], days: Period) -> bool:
-    """Chips from a cage can go to a table with no hand log, but seldom come back unchanged."""
+def _may_have_played_unseen(
+    patron: Patron, brought: list[PatronSlip], days: Period, room: Room
+) -> bool:
+    """Chips from a cage can go to a table with no hand log, but seldom come back unchanged.
+
+    A regular's small purchases do even out over a stay, so they must add up to more.
+    """
     came = total_of(slip.clue for slip in brought)
     went = total_of(slip.clue for slip in patron.slips_in(days) if slip.kind in _TAKEN_BY)
     is_unchanged = abs(went - came) * 100 <= came * _MOST_CHANGE_PERCENT
-    return any(slip.table is None for slip in brought) and not is_unchanged
+    by_day = grouped((slip.clue for slip in brought), lambda clue: clue.day)
+    has_large_day = any(total_of(clues) >= room.large_on(day) for day, clues in by_day.items())
+    is_large = has_large_day or came > room.controls_on(days.last).currency_report
+    return any(slip.table is None for slip in brought) and not (is_unchanged and is_large)
 
 
 def _is_in(slip: PatronSlip) -> bool:

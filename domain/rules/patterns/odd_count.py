@@ -12,6 +12,7 @@ from domain.rules.patterns.sightings import Clue, Sighting, amount
 
 _LEAST_CENTS = 500_00  # a smaller departure is not worth a person's time
 _DAYS_OF_A_HISTORY = 7  # with fewer, a table's usual swing is not known
+_DAYS_OF_A_USUAL_HOLD = 14
 _SWINGS = 4.5  # how many of its usual swings make a day's figure odd
 _SWINGS_AFTER_FILLS = 3.5  # for a loss that its fills could explain
 _SWINGS_FOR_A_LOW_MONTH, _SWINGS_FOR_A_HIGH_MONTH = 2.5, 3.5  # theft can only lower a hold
@@ -43,6 +44,7 @@ class CountedTable(NamedTuple):
     name: str
     base_hold: float | None  # from the house file; 0.2 is 20%
     papers: Callable[[str], Sequence[Clue]]  # a day's counts and fills
+    most_from_a_cage: Callable[[str], int]  # the chips that any one patron got at a cage that day
 
 
 _Odd = tuple[int, str]  # how far a figure is from the usual, in cents, and what was seen
@@ -53,7 +55,7 @@ def odd_day(table: CountedTable, day: CountedDay, history: Sequence[CountedDay])
     odd = (
         _odd_drop(day, history)
         or _odd_box("fees were", day.fees, [past.fees for past in history])
-        or _odd_win(day, history, table.base_hold)
+        or _odd_win(table, day, history)
         or _odd_fills(day, history)
     )
     if not odd or abs(odd[0]) < _LEAST_CENTS:
@@ -91,11 +93,11 @@ def _odd_box(what: str, cents: int, earlier: Sequence[int]) -> _Odd | None:
     )
 
 
-def _odd_win(day: CountedDay, history: Sequence[CountedDay], base: float | None) -> _Odd | None:
+def _odd_win(table: CountedTable, day: CountedDay, history: Sequence[CountedDay]) -> _Odd | None:
     if day.win is None:
         return None
     hold, is_young = day.win / day.drop, len(history) < _DAYS_OF_A_HISTORY
-    usual = base if is_young and base is not None else _usual_hold(history)
+    usual = _usual_hold(history, table.base_hold)
     seen = f"win was {amount(day.win)} on a drop of {amount(day.drop)}, a hold of {hold:.0%}"
     if usual is None:
         if day.drop < _LARGE_DROP or not _HOLD_WITH_A_ZERO_TOO_MANY <= hold < 1:
@@ -111,9 +113,22 @@ def _odd_win(day: CountedDay, history: Sequence[CountedDay], base: float | None)
         return None
     if abs(gap) < (_SWINGS_AFTER_FILLS if is_from_fills and not is_young else _SWINGS) * swing:
         return None
+    if gap > 0 and _may_have_won_cage_chips(table, day, history, gap):
+        return None
     fills = f", after fills of {amount(day.fills)}" if gap < 0 < day.fills else ""
     rare = _how_rare(abs(gap) / swing, len(history))
     return gap, f"{seen} where {usual:.0%} is usual{fills}. {rare}"
+
+
+def _may_have_won_cage_chips(
+    table: CountedTable, day: CountedDay, history: Sequence[CountedDay], gap: int
+) -> bool:
+    """A patron who loses chips from a cage adds to the table's win, and nothing to its drop."""
+    if history:
+        is_from_the_drop = (day.drop - _median([past.drop for past in history])) * 2 >= gap
+    else:
+        is_from_the_drop = (day.win or 0) <= day.drop
+    return not is_from_the_drop and table.most_from_a_cage(day.day) * 2 >= gap
 
 
 def _odd_fills(day: CountedDay, history: Sequence[CountedDay]) -> _Odd | None:
@@ -159,7 +174,10 @@ def hold_adrift(
     return Sighting(table.name, last_day, gap, detail, clues, "month", table.name)
 
 
-def _usual_hold(history: Sequence[CountedDay]) -> float | None:
+def _usual_hold(history: Sequence[CountedDay], base: float | None) -> float | None:
+    """A week or two may all be lucky or unlucky, so the base is the better guide until then."""
+    if base is not None and len(history) < _DAYS_OF_A_USUAL_HOLD:
+        return base
     return _median([(past.win or 0) / past.drop for past in history]) if history else None
 
 

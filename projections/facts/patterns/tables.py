@@ -33,7 +33,10 @@ def odd_counts(search: Search) -> Iterator[Sighting]:
         days = by_table[table.name]
         base = base_hold(search.controls_on(month.last), table.name, table.game, ())
         facts = CountedTable(
-            table.name, None if base is None else float(base), partial(_papers, search, table.name)
+            table.name,
+            None if base is None else float(base),
+            partial(_papers, search, table.name),
+            partial(evidence.most_chips_from_a_cage, search.db),
         )
         found = [
             odd_day(facts, day, [past for past in days if first[day.day] <= past.day < day.day])

@@ -35,6 +35,16 @@ def busy_players(db: Database, days: Sequence[str], kinds: Sequence[str], least:
     return {player for (player,) in rows}
 
 
+def most_chips_from_a_cage(db: Database, day: str) -> int:
+    """The most that one named patron bought or borrowed away from the tables on a gaming day."""
+    statement = """
+        SELECT SUM(cents) FROM entries WHERE day = ? AND kind IN ('buy-in', 'marker')
+        AND status = 'live' AND table_name IS NULL AND player NOT IN (?, ?) GROUP BY player
+    """
+    rows = db.over(ENTRIES).rows(statement, day, ANONYMOUS, DEALER)
+    return max((int(cents or 0) for (cents,) in rows), default=0)
+
+
 def paid_by_bank(db: Database, period: Period) -> set[str]:
     """Those who were paid by check or wire in a posting period."""
     statement = """

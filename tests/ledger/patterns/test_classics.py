@@ -96,6 +96,16 @@ def test_a_drop_keyed_with_a_zero_too_many(young, controls, days_before):
     assert young.patterns("pattern subject day") == [f"odd-count BJ1 2026-03-{days_before + 1:02}"]
 
 
+@ON_BOTH
+def test_a_high_win_is_odd_until_chips_from_the_cage_explain_it(room):
+    room.set_up(BASE).counts("2026-03-01,BJ1,20000,22000,10000")
+    room.slips("2026-03-01 19:00,buy-in,P1,4000", "2026-03-01 19:00,buy-in,P2,1000,,,BJ1")
+    room.slips("2026-03-01 19:30,buy-in,P3,4000")
+    assert room.patterns() == ["odd-count BJ1"]
+    room.slips("2026-03-01 20:00,marker,P1,5000,,M1")
+    assert room.patterns() == []
+
+
 def test_cash_split_across_the_end_of_the_gaming_day(room):
     room.set_up().slips("2026-03-02 05:50,cash-out,P1,6000", "2026-03-02 06:10,cash-out,P1,6000")
     assert room.patterns(FIELDS) == ["structuring P1 2026-03-01 2026-03-02 12000.00"]

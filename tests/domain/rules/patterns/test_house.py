@@ -76,7 +76,7 @@ def counted(drop, win, fills=0, rated=0):
     )
 
 
-TABLE = CountedTable("BJ1", 0.2, lambda day: [])
+TABLE = CountedTable("BJ1", 0.2, lambda day: [], lambda day: 0)
 STEADY = [counted(10_000, win, 8_000) for win in (1000, 3000) * 5]
 WILD = [counted(10_000, win, 8_000) for win in (-2000, 6000) * 5]
 
@@ -98,6 +98,24 @@ WILD = [counted(10_000, win, 8_000) for win in (-2000, 6000) * 5]
 def test_an_odd_day(day, history, what):
     found = odd_day(TABLE, day, history)
     assert what in found.detail if what else found is None
+
+
+def test_chips_from_a_cage_explain_a_high_win_but_not_a_high_drop_or_a_loss():
+    def is_odd(day, from_a_cage, history=STEADY):
+        table = TABLE._replace(most_from_a_cage=lambda _: from_a_cage * 100)
+        return odd_day(table, day, history) is not None
+
+    for history in (STEADY, []):
+        assert is_odd(counted(10_000, 12_000), 4999, history)
+        assert not is_odd(counted(10_000, 12_000), 5000, history)
+        assert is_odd(counted(30_000, 22_000), 50_000, history)
+        assert is_odd(counted(10_000, -3000, 13_000), 50_000, history)
+
+
+def test_one_unlucky_week_does_not_make_the_base_hold_odd():
+    unlucky, ordinary = [counted(10_000, -3000)], counted(10_000, 2000)
+    assert odd_day(TABLE, ordinary, unlucky * 13) is None
+    assert "a hold of 20% where -30% is usual" in odd_day(TABLE, ordinary, unlucky * 14).detail
 
 
 def test_a_month_is_adrift_only_beyond_its_own_luck():

@@ -93,6 +93,18 @@ def test_chips_that_changed_much_may_have_been_played_at_a_counted_table():
     assert not seen(minimal_play, *slips, best_unlogged_win=lambda _: 1)
 
 
+def test_small_purchases_beside_counted_tables_must_pass_the_currency_report():
+    def visits(days):
+        for day in range(1, days + 1):
+            yield slip(f"03-0{day}", "buy-in", 2500)
+            yield slip(f"03-0{day} 22:00", "cash-out", 2500, "check")
+
+    assert seen(minimal_play, *visits(2)) == [("03-02", 5000)]  # where all play is logged
+    assert seen(minimal_play, *visits(5), best_unlogged_win=lambda _: 1) == [("03-05", 12500)]
+    at_once = slip("03-01", "buy-in", 5000), slip("03-02", "cash-out", 5000, "check")
+    assert seen(minimal_play, *at_once, best_unlogged_win=lambda _: 1) == [("03-02", 5000)]
+
+
 def test_chips_walk_unless_they_are_played_cashed_or_still_in_their_days_of_grace():
     bought = slip("03-01", "buy-in", 12000)
     assert seen(chip_walking, bought, slip("03-01 22:00", "cash-out", 2000)) == [("03-03", 10000)]
