@@ -279,7 +279,7 @@ def test_xero_gets_files_of_300_lines_in_which_every_journal_balances(set_up, cl
     Path("x-3.csv").touch()
     ran = cli("export", "--format", "xero", "--output", "x.csv")
     assert "import all 2, x.csv to x-2.csv" in ran.err
-    assert "x-3.csv was there before" in ran.err
+    assert "x-3.csv is left from an earlier export" in ran.err
     files = [rows_of(Path(name).read_text()) for name in ("x.csv", "x-2.csv")]
     for rows in files:
         assert len(rows) < 300

@@ -95,7 +95,8 @@ def test_work_stays_in_a_program_that_has_threads(tmp_path):
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_worker_ends_quietly_with_its_parent(tmp_path, method, stop):
     body = """
-        import contextlib
+        import contextlib, signal
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
         with contextlib.suppress(KeyboardInterrupt), ahead(work.process) as items:
             for item in items:
                 print(item)

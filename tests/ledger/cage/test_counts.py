@@ -186,6 +186,6 @@ def test_nightly_files_the_cage_only_where_there_is_one(set_up, cli, tmp_path, c
     (tmp_path / "in").mkdir()
     write_csv(tmp_path / "in" / "slips.csv", [slip(1, "marker", 5, "Ana", ref="1")])
     ran = cli("nightly", "--inbox", "in", "--reports", "out")
-    assert ("not counted" in ran.out) == caged, ran
+    assert ("missing counts" in ran.out) == caged, ran
     filed = {path.stem for path in (tmp_path / "out" / day(1)).iterdir()}
     assert ("cage" in filed, "markers" in filed) == (caged, True)
