@@ -71,7 +71,7 @@ def desk(bench: Bench) -> None:
 def _everyday_pages(ledger: Ledger, day: str) -> Pages:
     player = max(ledger.balances("players", day=day), key=lambda row: str(row["hands"]).zfill(9))
     name, month, open_days = player["player"], day[:7], ledger.outline().open_days
-    on_day = f"--day {day}"
+    on_day, of_a_table = f"--day {day}", ("report master", "reconcile", "findings", "entries")
     return {
         "Today": ("/", [f"status --to {open_days[-1]}", f"reconcile --day {open_days[0]}"]),
         "A day": (f"/day/{day}", [f"status {on_day}", f"reconcile {on_day}"]),
@@ -86,7 +86,10 @@ def _everyday_pages(ledger: Ledger, day: str) -> Pages:
         "A day's entries": (f"/reports/entries?day={day}", [f"entries {on_day}"]),
         "A table's day": (
             f"/place?name=DY1&day={day}",
-            [f"{command} --table DY1 {on_day}" for command in ("report master", "entries")],
+            [
+                f"report trial-balance {on_day}",
+                *(f"{each} --table DY1 {on_day}" for each in of_a_table),
+            ],
         ),
         "A hand": (f"/entry?id=hand/dy1/{day}/7", [f"hand DY1 7 {on_day}"]),
         "A player's day": (
