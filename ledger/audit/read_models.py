@@ -8,7 +8,7 @@ from domain.problems import Damaged, Problem
 from domain.steps import step, words
 from ledger.log.connection import Connection
 from ledger.log.log import Log
-from ledger.log.schema import FORMAT_VERSION, missing_read_models
+from ledger.log.schema import FORMAT_VERSION, missing_read_models, projected
 from ledger.log.searches import column_names
 from projections.models import stored_tables
 from projections.store import checking
@@ -22,7 +22,7 @@ def compare_read_models(log: Log, scratch: Connection, after: int) -> list[Probl
     """The first difference in each read model: in all of it, or in what is new after a position."""
     db = log.db
     problems: list[Problem] = []
-    if checking.projected_positions(db) != [log.head.position]:
+    if [position for _, position in projected(db)] != [log.head.position]:
         cause = "the read model projected differs from the log in where it ends"
         problems.append(Problem(cause, _REBUILD))
     reshaped = reshaped_read_models(log)

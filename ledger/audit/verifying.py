@@ -19,7 +19,7 @@ from ledger.log.connection import Connection
 from ledger.log.hashes import Since, frontier_at, open_log, rehashed_pages
 from ledger.log.leaves import leaf_hashes
 from ledger.log.log import Log, StoredRow, bookings_in, log_damage
-from ledger.log.schema import FORMAT_VERSION
+from ledger.log.schema import FORMAT_VERSION, stored_layout
 from ledger.log.searches import missing_triggers
 from ledger.log.spans import rows_in_span, spans_of
 from ledger.log.sqlite import scratch_read_models
@@ -27,7 +27,7 @@ from ledger.progress import Progress
 from ledger.session import Session
 from projections.models import layout, stored_tables
 from projections.models.house import load_house
-from projections.store.checking import background_of, projected_layout
+from projections.store.checking import background_of
 
 _RESHAPED = (
     "these stored read models have an earlier release's shape, and were not checked: {}."
@@ -180,7 +180,7 @@ def _check_end(log: Log, recorded_at: str) -> None:
 def _is_of_another_layout(db: Connection, version: int) -> bool:
     if version < FORMAT_VERSION or "projected" not in db.table_names():
         return False
-    return projected_layout(db) not in (None, layout())
+    return stored_layout(db) not in (None, layout())
 
 
 def _trigger_notices(db: Connection) -> tuple[str, ...]:

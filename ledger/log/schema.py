@@ -54,9 +54,13 @@ def projected(db: Database) -> list[tuple[int, int]]:
     return db.rows("SELECT layout, position FROM projected")
 
 
+def stored_layout(db: Database) -> int | None:
+    return next((stored for stored, _ in projected(db)), None)
+
+
 def is_current(db: Database, stored_version: int) -> bool:
     """Whether the stored read models are laid out as this release lays them out."""
-    return stored_version == FORMAT_VERSION and db.value("SELECT layout FROM projected") == layout()
+    return stored_version == FORMAT_VERSION and stored_layout(db) == layout()
 
 
 def missing_read_models(db: Scriptable) -> list[str]:

@@ -43,16 +43,6 @@ def format_1_rows(table: StoredTable[Any], stored_columns: set[str]) -> Comparis
     return whole._replace(condition="grain <> 'part'") if isinstance(table, TotalsTable) else whole
 
 
-def projected_positions(db: Database) -> list[int]:
-    """Where the read models say that they end. A sound ledger has exactly one such position."""
-    return [position for (position,) in db.rows("SELECT position FROM projected")]
-
-
-def projected_layout(db: Database) -> int | None:
-    layout: int | None = db.value("SELECT layout FROM projected")
-    return layout
-
-
 def background_of(db: Database, tables: Iterable[StoredTable[Any]], after: int) -> Iterator[Record]:
     """The older bookings that `verify` must replay before it can check those after `after`.
 
