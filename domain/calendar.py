@@ -4,7 +4,6 @@ A day is `2026-03-01`. A time is `2026-03-01T20:00:00-08:00`: the casino's local
 offset, and with six decimals only when the second has a fraction.
 """
 
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -39,8 +38,7 @@ def utc_text(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="microseconds")[:-6] + "Z"
 
 
-@dataclass(frozen=True, slots=True)
-class Period:
+class Period(Struct, frozen=True):
     """Gaming days, both ends included."""
 
     first: str = BEGINNING

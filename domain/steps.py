@@ -68,8 +68,8 @@ class Words(str):
     voice: Voice
 
     def __new__(cls, parts: Iterable[Part], voice: Voice = str) -> Self:
-        flat = tuple(each for part in parts for each in parts_of(part))
-        text = "".join(part if isinstance(part, str) else voice(part) for part in flat)
+        flat = tuple([each for part in parts for each in parts_of(part)])
+        text = "".join([part if isinstance(part, str) else voice(part) for part in flat])
         made = super().__new__(cls, text)
         made.parts, made.voice = flat, voice
         return made

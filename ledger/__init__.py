@@ -8,7 +8,6 @@ from ledger.late_names import classes_from
 from ledger.ledger import Ledger
 from ledger.log.logged_event import LoggedEvent
 from projections.report import Column, Report
-from projections.reports.days.reconciliation import Reconciliation
 
 if TYPE_CHECKING:
     from ledger.audit.results import LogState, Receipt, Recovery, Verification
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
     from ledger.simulation.result import Simulation
     from ledger.warehouse.exporting import Exported
     from ledger.warehouse.group import Group
+    from projections.reports.days.reconciliation import Reconciliation
     from projections.reports.entries.hand_story import HandStory
 else:
     __getattr__ = classes_from(
@@ -37,6 +37,7 @@ else:
         Export="ledger.reports.export",
         Exported="ledger.warehouse.exporting",
         Group="ledger.warehouse.group",
+        Reconciliation="projections.reports.days.reconciliation",
         page_bytes="ledger.formats.page",
     )
 

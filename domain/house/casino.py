@@ -202,6 +202,8 @@ _Cages = dict[Annotated[str, Read(_read_cage_name)], OtherCageSection]
 
 @dataclass(frozen=True, kw_only=True)
 class Casino:
+    """Everything in the house file but its tables and funds."""
+
     name: Annotated[str, Read(lambda value: read_text(value) or "Casino")] = "Casino"
     timezone: Annotated[str, Read(_read_timezone)]
     day_starts: Annotated[str, Read(read_time_of_day)] = "06:00"

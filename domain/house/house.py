@@ -2,12 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict
 from datetime import date, datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from domain.accounting.accounts import CAGE
 from domain.calendar import BEGINNING, Period, parse_day
@@ -73,8 +74,7 @@ class Table(Struct, frozen=True):
         return self.first_rules
 
 
-@dataclass(frozen=True)
-class House:
+class House(Struct, frozen=True, dict=True):
     casino: Casino  # as the latest house file has it. To judge a day, use `casino_on`.
     tables: Mapping[str, Table]  # by id_key
     shift_changes: tuple[ShiftChange, ...] = ()  # in the order recorded

@@ -66,6 +66,8 @@ def _unrounded(gross: int, brackets: Brackets) -> int:
 
 @dataclass(frozen=True)
 class Tax:
+    """The brackets, and what they run on."""
+
     brackets: Annotated[list[list[int]], Read(_read_brackets), Looser(_takes_less)] = field(
         default_factory=list
     )

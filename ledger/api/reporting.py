@@ -15,18 +15,12 @@ from ledger.session import Day, FilePath, Moment, Scope, Session, period_of, tod
 from projections.books import Books
 from projections.report import Report
 from projections.reports import only_table, report_named
-from projections.reports.accounts.balances import BALANCES
-from projections.reports.days.listing import days_report
-from projections.reports.days.reconciliation import Reconciliation, reconcile
-from projections.reports.days.status import status_report
-from projections.reports.entries.listing import entries_report
-from projections.reports.review.findings import findings_report, list_findings
-from projections.status.survey import Survey
 
 if TYPE_CHECKING:
     from ledger.reports.export import Export
     from ledger.warehouse.exporting import Exported
     from projections.reports.audit_page.page import AuditPage
+    from projections.reports.days.reconciliation import Reconciliation
 
 
 class Reporting:
@@ -36,6 +30,8 @@ class Reporting:
 
     def status(self, *, table: str | None = None, **scope: Unpack[Scope]) -> Report:
         """Everything that needs a person, each with its id and the command to run next."""
+        from projections.reports.days.status import status_report
+        from projections.status.survey import Survey
 
         def draw(books: Books, period: Period) -> Report:
             return status_report(Survey(books, period, today_of(books, scope.get("as_of"))), table)
@@ -59,8 +55,10 @@ class Reporting:
         table: str | None = None,
         shift: str | None = None,
         problems: bool = False,
-    ) -> Reconciliation:
+    ) -> "Reconciliation":
         """One gaming day's books against its counts."""
+        from projections.reports.days.reconciliation import reconcile
+
         with self._session.books(as_of) as books:
             return reconcile(
                 books,
@@ -79,6 +77,8 @@ class Reporting:
         **scope: Unpack[Scope],
     ) -> Report:
         """Flows over the period, and balances at its end."""
+        from projections.reports.accounts.balances import BALANCES
+
         if of == "players" and table is not None:
             remedy = words("Leave ", parameter("table"), " out.")
             raise refusal("players' balances are not kept by table", remedy)
@@ -97,6 +97,8 @@ class Reporting:
         **scope: Unpack[Scope],
     ) -> Report:
         """Broken rules, each with what was expected and what happened."""
+        from projections.reports.review.findings import findings_report, list_findings
+
         filters = finding_filters(
             hand, min_cost, table=table, kind=kind, player=player, dealer=dealer
         )
@@ -110,12 +112,16 @@ class Reporting:
 
     def days(self, *, only_open: bool = False, **scope: Unpack[Scope]) -> Report:
         """Which gaming days are open, and what stands between each and its close."""
+        from projections.reports.days.listing import days_report
+
         return self._session.report(partial(days_report, only_open=only_open), scope)
 
     def entries(
         self, *, table: str | None = None, kind: str | None = None, **scope: Unpack[Scope]
     ) -> Report:
         """Hands, slips, counts and adjustments, with their ids."""
+        from projections.reports.entries.listing import entries_report
+
         return self._session.report(partial(entries_report, table=table, kind=kind), scope)
 
     def requests(self, *, decided_too: bool = False, **scope: Unpack[Scope]) -> Report:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import replace
 
-from domain.steps import NextStep, Parameter, Words
+from domain.steps import NextStep, Parameter, Words, parts_of
 from projections.report import Report, Value
 
 PROGRAM = "pitledger"
@@ -32,7 +32,8 @@ _FLAGS = {
 
 def as_typed(text: str) -> str:
     """The text with its steps worded as commands, and its parameters as options."""
-    return Words(text.parts, _typed) if isinstance(text, Words) else text
+    is_worded_otherwise = isinstance(text, Words) and text.voice is not _typed
+    return Words(parts_of(text), _typed) if is_worded_otherwise else text
 
 
 def typed_report(report: Report) -> Report:

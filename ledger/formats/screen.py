@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from domain.steps import changed
+from domain.steps import changed, steps_in
 from ledger.formats.text import plain
 
 USUAL_WIDTH = 80
@@ -16,6 +16,8 @@ class Screen(Struct, frozen=True):
 
     def showable(self, text: str) -> str:
         """Plain text, with escapes for the characters that the encoding lacks."""
+        if text.isascii() and text.isprintable() and not steps_in(text):  # as most cells are
+            return text
         return changed(plain(text), self._encodable)
 
     def _encodable(self, text: str) -> str:

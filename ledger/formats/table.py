@@ -167,11 +167,17 @@ class _Grid(AsciiTable):  # type: ignore[misc]
             place: "right" for place, (strip, _) in enumerate(panel) if strip.right_aligned
         }
         self.widths = [width for _, width in panel]
+        columns = (f"{{:{'>' if strip.right_aligned else '<'}{width}}}" for strip, width in panel)
+        self._one_line = self.CHAR_INNER_VERTICAL.join(columns)
+        self._line_width = span(self.widths)
 
     def rule(self) -> str:
         return "".join(self.horizontal_border("row", self.widths))
 
     def lines(self, row: Sequence[str], *, at_bottom: bool = False) -> list[str]:
+        line = self._one_line.format(*row)
+        if len(line) == self._line_width and line.isascii():  # nothing to wrap or to measure
+            return [line.rstrip(" ")]
         cells = list(map(wrap, row, self.widths))
         height = max(map(len, cells))
         texts = ["\n" * at_bottom * (height - len(cell)) + "\n".join(cell) for cell in cells]

@@ -5,7 +5,7 @@ import textwrap
 
 from domain.steps import NextStep, Words, changed
 
-_UNSAFE = re.compile(
+_UNSAFE = (
     r"[\x00-\x1f\x7f-\x9f"  # controls, which start every terminal escape
     r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"  # these reorder the text around them
     r"\u2028\u2029"  # line and paragraph separators
@@ -19,7 +19,7 @@ def plain(text: str) -> str:
     """Text for one line. Characters that a terminal would act on become visible escapes."""
     if text.isprintable():
         return text
-    return changed(text, lambda part: _UNSAFE.sub(_escape, part))
+    return changed(text, lambda part: re.sub(_UNSAFE, _escape, part))
 
 
 def _escape(match: re.Match[str]) -> str:

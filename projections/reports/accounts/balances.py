@@ -11,7 +11,6 @@ from projections.models.house import tables_in
 from projections.models.queries.statements import player_changes, player_flows
 from projections.models.totals import Flows, hands_by_table, up_to
 from projections.report import Column, Report, Value, money, tabulate
-from projections.reports.accounts.jackpots import jackpot_balances
 
 _HANDS = Column("hands", "count", totalled=True)
 
@@ -77,4 +76,10 @@ def _flows_and_standing(books: Books, period: Period) -> tuple[Flows, Flows]:
     return flows, flows if period.first == BEGINNING else Flows(books.db, up_to(period.last))
 
 
-BALANCES = {"players": players, "tables": tables, "jackpots": jackpot_balances}
+def jackpots(books: Books, period: Period) -> Report:
+    from projections.reports.accounts.jackpots import jackpot_balances  # with the rules of funds
+
+    return jackpot_balances(books, period)
+
+
+BALANCES = {"players": players, "tables": tables, "jackpots": jackpots}

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 
 import pytest
+from msgspec import structs
 
 from domain import events as ev
 from domain.calendar import BEGINNING
@@ -33,7 +34,9 @@ def house(text=""):
 
 def planned(known, path, day, value, latest):
     earlier = [change for history in known.setting_histories.values() for change in history]
-    return replace(house(latest), setting_changes=(*earlier, SettingChange(path, day, value)))
+    return structs.replace(
+        house(latest), setting_changes=(*earlier, SettingChange(path, day, value))
+    )
 
 
 def decided(known, text, start=None, **facts):

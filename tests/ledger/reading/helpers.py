@@ -26,7 +26,7 @@ AT = "2026-03-01 20:00:00"
 
 
 def house_with(**settings):
-    return replace(HOUSE, casino=replace(HOUSE.casino, **settings))
+    return structs.replace(HOUSE, casino=replace(HOUSE.casino, **settings))
 
 
 def row(action, player="", amount="", cards="", *, time=AT, table="CD1", hand="1", **rest):

@@ -1,9 +1,9 @@
 """Sheets as staff keep them: headings above the header, totals, signatures and denominations."""
 
 import json
-from dataclasses import replace
 
 import pytest
+from msgspec import structs
 
 from domain.entries.entries import Pile
 from domain.house.house import ShiftChange
@@ -11,7 +11,7 @@ from tests.ledger.reading.helpers import HOUSE, house_with, log
 
 ROWS = "Table,Opener,Closer\nCD1,1000,900\nDY1,2000,2100\n"
 STARTS = {"day": "06:00", "swing": "14:00", "grave": "22:00"}
-SHIFTS = replace(HOUSE, shift_changes=(ShiftChange("2026-01-01", STARTS),))
+SHIFTS = structs.replace(HOUSE, shift_changes=(ShiftChange("2026-01-01", STARTS),))
 
 
 def places(read, text, **options):
