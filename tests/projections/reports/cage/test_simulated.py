@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from ledger import Ledger
-from tests.ledger.cage.helpers import CAGE, close, problems
+from tests.projections.reports.cage.helpers import CAGE, close, problems
 from tests.support import EXAMPLE, refused
 
 DAYS = [f"2026-01-0{number}" for number in range(1, 9)]

@@ -8,7 +8,7 @@ from benchmarks.room import SIGNED, answer, newcomer
 from domain.calendar import Period
 from projections.facts.days.closed_days import days_to_search
 from projections.models import stored_tables
-from tests.ledger.history.conftest import LONG_AGO, YESTERDAY
+from tests.history.conftest import LONG_AGO, YESTERDAY
 
 TENTH = LONG_AGO.replace(day=10)  # a newcomer bought 10,500 of chips, and the form was filed
 EVER = "2000-01-01"  # a period with a first day is searched whole

@@ -3,7 +3,7 @@
 import pytest
 
 from ledger.frontend import page_bytes
-from tests.ledger.patterns.conftest import cash_outs
+from tests.projections.facts.patterns.conftest import cash_outs
 from tests.support import ON_BOTH, SIGNED, answer_status, as_json, refused, sign_off
 
 

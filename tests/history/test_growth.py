@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks.room import answer
 from ledger import Ledger
-from tests.ledger.history.conftest import YESTERDAY
-from tests.ledger.history.work import counted_work
+from tests.history.conftest import YESTERDAY
+from tests.history.work import counted_work
 
 RECENT = {"first": YESTERDAY - timedelta(30), "last": YESTERDAY - timedelta(1)}
 # Balances are still summed from each month's totals, and each debtor's from their slips.

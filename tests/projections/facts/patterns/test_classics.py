@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.ledger.patterns.conftest import cash_outs
-from tests.ledger.status.month import overpaid_hand
+from tests.projections.facts.patterns.conftest import cash_outs
 from tests.projections.reports.casino import walkover
+from tests.projections.status.month import overpaid_hand
 from tests.support import ON_BOTH, SIGNED, as_json, hand, sign_off
 
 FIELDS = "pattern subject first last amount"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ledger.cage.helpers import (
+from tests.projections.reports.cage.helpers import (
     CAGE,
     HOUSE,
     NO_CAGE,

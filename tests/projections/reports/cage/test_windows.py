@@ -6,7 +6,7 @@ import pytest
 
 from domain.steps import steps_in
 from tests.cli.test_export import by_beancount, by_hledger
-from tests.ledger.cage.helpers import (
+from tests.projections.reports.cage.helpers import (
     CAGE,
     HOUSE,
     NO_CAGE,

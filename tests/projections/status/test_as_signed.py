@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.ledger.status.month import DAYS, at, house, overpaid_hand
 from tests.projections.reports.casino import columns, count, dynamite, lost, paid, walkover
+from tests.projections.status.month import DAYS, at, house, overpaid_hand
 from tests.support import SIGNED, figures, sign_off
 
 DAY, NEXT = "2026-03-01", "2026-03-02"

@@ -5,8 +5,8 @@ from decimal import Decimal
 import pytest
 
 from ledger import Ledger
-from tests.ledger.cage.helpers import HOUSE, NO_CAGE, cage, day, slip, trial, write_csv
 from tests.ledger.commands.importing import misread
+from tests.projections.reports.cage.helpers import HOUSE, NO_CAGE, cage, day, slip, trial, write_csv
 from tests.support import SIGNED, refused
 
 CASH_OUT = slip(1, "cash-out", 12001, "Ana")

@@ -6,8 +6,8 @@ from domain.calendar import Period, shift_day
 from ledger import Ledger
 from projections.status.patterns import open_cases
 from projections.status.survey import Survey
-from tests.ledger.patterns.conftest import YoungRoom
-from tests.ledger.status.month import overpaid_hand
+from tests.projections.facts.patterns.conftest import YoungRoom
+from tests.projections.status.month import overpaid_hand
 from tests.support import SIGNED
 
 LAST = "2026-06-20"

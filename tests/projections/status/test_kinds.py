@@ -5,9 +5,9 @@ import pytest
 from domain.calendar import shift_day
 from domain.rules.status.kinds import STATUS_KINDS, RowKind
 from ledger import Damaged
-from tests.ledger.status import month as plant
-from tests.ledger.status.month import DAYS, TODAY, Month, at, house, ids_of, listed
 from tests.projections.reports.casino import columns, count, walkover
+from tests.projections.status import month as plant
+from tests.projections.status.month import DAYS, TODAY, Month, at, house, ids_of, listed
 from tests.support import SIGNED, refused, run_sql, slip
 
 

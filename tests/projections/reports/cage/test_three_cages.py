@@ -8,7 +8,6 @@ import pytest
 
 from ledger import Ledger
 from tests.cli.test_export import by_beancount, by_hledger
-from tests.ledger.cage.helpers import problems, trial, write_csv
 from tests.model.windows import (
     BANKED,
     CAGES,
@@ -21,6 +20,7 @@ from tests.model.windows import (
     WINDOW,
     ThreeCages,
 )
+from tests.projections.reports.cage.helpers import problems, trial, write_csv
 from tests.releases.frozen import RELEASES
 from tests.support import ON_BOTH, run_cli, sign_off
 

@@ -9,9 +9,9 @@ import pytest
 from domain.calendar import shift_day
 from ledger import Ledger, Refused
 from tests.ledger.commands.approvals.staff import by
-from tests.ledger.status import month as plant
-from tests.ledger.status.month import DAYS, TODAY, Month, at, house, listed
 from tests.projections.reports.casino import HOUSE, columns, count, dynamite, lost
+from tests.projections.status import month as plant
+from tests.projections.status.month import DAYS, TODAY, Month, at, house, listed
 from tests.support import PITLEDGER, SIGNED, as_json, refused
 
 

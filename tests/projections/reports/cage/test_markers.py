@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.ledger.cage.helpers import (
+from tests.projections.reports.cage.helpers import (
     HOUSE,
     NO_CAGE,
     cage,

@@ -11,8 +11,8 @@ from random import Random
 import pytest
 
 from ledger import Refused, page_bytes
-from tests.ledger.status.month import DAYS, at, house, overpaid_hand
 from tests.projections.reports.casino import count, dynamite, lost, walkover
+from tests.projections.status.month import DAYS, at, house, overpaid_hand
 from tests.support import SIGNED, as_json, sign_off, slip
 
 PLAYED = DAYS[-4:]

@@ -8,8 +8,8 @@ import pytest
 from domain.rules.status.kinds import STATUS_KINDS
 from ledger import Ledger
 from tests.ledger.commands.approvals.staff import both_sign, by, hire, write_house
-from tests.ledger.status.month import DAYS, PLANTS, Month, house, listed, typed
 from tests.projections.reports.casino import count
+from tests.projections.status.month import DAYS, PLANTS, Month, house, listed, typed
 from tests.support import ON_BOTH, SIGNED, sign_off, slip
 
 CLEAR = "Nothing needs a person."

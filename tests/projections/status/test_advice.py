@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.ledger.status import month as plant
-from tests.ledger.status.month import DAYS, Month, at, house, ids_of, listed
 from tests.projections.reports.casino import columns, count
+from tests.projections.status import month as plant
+from tests.projections.status.month import DAYS, Month, at, house, ids_of, listed
 from tests.support import SIGNED, figures, slip
 
 DAY = DAYS[2]

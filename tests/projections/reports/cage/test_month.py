@@ -8,8 +8,15 @@ import pytest
 
 from ledger import Ledger
 from tests.cli.test_export import by_beancount, by_hledger, run
-from tests.ledger.cage.helpers import cage, close, in_trial_balance, problems, trial, write_csv
 from tests.model.cage import HOLDINGS, HOUSE, PLAYERS, TABLES, Room
+from tests.projections.reports.cage.helpers import (
+    cage,
+    close,
+    in_trial_balance,
+    problems,
+    trial,
+    write_csv,
+)
 from tests.support import ON_BOTH, SIGNED, as_json
 
 
