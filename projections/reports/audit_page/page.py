@@ -95,7 +95,6 @@ class AuditPage:
     master: Report
     counted_by: Report
     dealers: Report
-    flagged_pairs: Report
     findings: FindingsSection
     closes: Report
     requests: Report
@@ -142,7 +141,7 @@ def draw_page(books: Books, period: Period, root: str, later_events: int, today:
     """`root` is the log's, at the position of the books."""
     earned, tables = PeriodEarnings(books, period), tables_in(books.house, period)
     days = sorted({*active_days(books.db, period), *(late.posting_day for late in earned.prior)})
-    trial, review = trial_balance(books, period), review_dealers(books, period)
+    trial = trial_balance(books, period)
     histories, jackpots_paid = draw_jackpots(books, period, tables)
     exceptions, master = draw_exceptions(books, period), _master(books, period, days)
     survey, is_open_ended = (
@@ -177,8 +176,7 @@ def draw_page(books: Books, period: Period, root: str, later_events: int, today:
         jackpots_paid=jackpots_paid,
         master=master,
         counted_by=_counted_by(master),
-        dealers=review.by_dealer,
-        flagged_pairs=_only_flagged(review.by_pair),
+        dealers=review_dealers(books, period).for_outsiders,
         findings=draw_findings(books, period),
         closes=_closes(books, period),
         requests=_requests(requests_for_outsiders(requests)),
@@ -238,11 +236,6 @@ def _by_player_if_many(markers: Report) -> Report:
 
 def _requests(report: Report) -> Report:
     return shortened(replace(report, notes=()), step("requests", decided_too=True))
-
-
-def _only_flagged(pairs: Report) -> Report:
-    """The page goes to outsiders, so it casts no doubt on a player whom chance explains."""
-    return replace(pairs, rows=[row for row in pairs if row["flagged"]], notes=())
 
 
 def _closes(books: Books, period: Period) -> Report:

@@ -4,8 +4,8 @@ A closed period keeps the figures that it was signed with, and later changes go 
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Annotated
 
@@ -19,6 +19,7 @@ from projections.facts.review.dealing import hands_dealt, mistakes, seats, shift
 from projections.report import Column, Option, Report, Value, money, tabulate
 
 _SMALLEST_P_VALUE = 1e-99
+_OF_PAIRS = Column("flagged", "flag", minor=2), Column("favours", minor=1)
 _COLUMNS = (
     Column("dealer"),
     Column("hands", "count", totalled=True),
@@ -28,8 +29,7 @@ _COLUMNS = (
     money("overpaid"),
     money("underpaid"),
     money("uncollected"),
-    Column("flagged", "flag", minor=2),
-    Column("favours", minor=1),
+    *_OF_PAIRS,
     money("over_short", totalled=False, label="over/short"),
     Column("shifts_short", "count", minor=2),
     Column("later_hands", "count", totalled=True, minor=1),
@@ -48,29 +48,43 @@ class DealerReview:
 
     @property
     def by_dealer(self) -> Report:
+        notes = [*map(self._accusation, _flagged(self._test)), _method(self._test), *self._notes()]
+        if self._records != self._now:
+            notes += (
+                f"With the later changes, {self._now[pair.dealer].name} and {pair.player} are"
+                " flagged."
+                for pair in _flagged(self._test_now)
+            )
+        return tabulate(f"Dealers, {self._period}", _COLUMNS, self._rows(), notes)
+
+    @property
+    def for_outsiders(self) -> Report:
+        """A favoured player is a pattern about a patron, so this has no trace of the test."""
+        whole = self.by_dealer
+        columns = [column for column in _COLUMNS if column not in _OF_PAIRS]
+        rows = [{column.name: row[column.name] for column in columns} for row in whole]
+        return replace(whole, columns=columns, rows=rows, notes=list(self._notes()))
+
+    def _notes(self) -> Iterator[str]:
+        if any(record.shifts_out for record in self._records.values()):
+            yield (
+                "Over/short is that of each table's shift, or whole day, in which they dealt."
+                " Dealers who shared one each show all of it, so it has no total."
+            )
+        if NOT_LOGGED in self._records:
+            yield "The row with no dealer holds the hands whose log names none."
+        if self._records != self._now:
+            yield (
+                "These figures are as they were signed. Later hands, later mistakes and later cost"
+                " show what was booked or reversed after the close."
+            )
+
+    def _rows(self) -> Iterator[Sequence[Value]]:
         favoured = defaultdict(list)
         for pair in _flagged(self._test):
             favoured[pair.dealer].append(pair.player)
         keys = sorted({*self._records, *self._now}, key=lambda key: (not key, key))
-        rows = (self._row(key, favoured.get(key, ())) for key in keys)
-        notes = [*map(self._accusation, _flagged(self._test)), _method(self._test)]
-        if any(record.shifts_out for record in self._records.values()):
-            notes.append(
-                "Over/short is that of each table's shift, or whole day, in which they dealt."
-                " Dealers who shared one each show all of it, so it has no total."
-            )
-        if self._records != self._now:
-            notes.append(
-                "These figures are as they were signed. Later hands, later mistakes and later cost"
-                " show what was booked or reversed after the close."
-            )
-            notes += (
-                f"With those changes, {self._now[pair.dealer].name} and {pair.player} are flagged."
-                for pair in _flagged(self._test_now)
-            )
-        if NOT_LOGGED in self._records:
-            notes.append("The row with no dealer holds the hands whose log names none.")
-        return tabulate(f"Dealers, {self._period}", _COLUMNS, rows, notes)
+        return (self._row(key, favoured.get(key, ())) for key in keys)
 
     def _row(self, key: str, favoured: Sequence[str]) -> Sequence[Value]:
         now = self._now.get(key, DealerRecord())

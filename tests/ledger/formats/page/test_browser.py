@@ -78,7 +78,6 @@ def test_the_first_screen_has_the_figures_of_the_json_reports(casino, visit):
     assert page.inner_text("#root") == verified["root"]
     tasks = page.inner_text("#tasks").split()
     assert f"{len(casino.json('findings', '--status', 'open'))} open findings" in " ".join(tasks)
-    assert "1 dealer–player pair flagged" in page.inner_text(".front")
     assert page.evaluate("document.querySelector('nav').getBoundingClientRect().bottom") < 720
 
 
@@ -96,7 +95,7 @@ def test_each_table_matches_its_json_report(casino, visit):
             "report master",
             "day table opener closer counted_win over_short counted_hold",
         ),
-        ("by-dealer", "report dealers", "dealer hands mistakes overpaid underpaid favours"),
+        ("by-dealer", "report dealers", "dealer hands mistakes overpaid underpaid"),
     ):
         assert chosen(table(page, name), columns) == chosen(casino.json(*command.split()), columns)
 
@@ -208,8 +207,7 @@ def test_markup_in_any_id_is_shown_as_text(visit, tmp_path):
     page = visit(tmp_path / "audit.html")
     assert page.locator("img, u, s, tt, hr, h1 b, td > i").count() == 0
     assert page.inner_text("h1") == "</title><b>Room"
-    [pair] = table(page, "by-pair")
-    assert (pair["dealer"], pair["player"]) == ("</script><u>D", MARKUP)
+    assert [row["dealer"] for row in table(page, "by-dealer")] == ["</script><u>D"]
     page.select_option("[name=table]", '<i>T"</i>')
     page.get_by_label("Search").fill(MARKUP)
     assert len(findings_shown(page)) == 6

@@ -1,9 +1,12 @@
 """Which day a pattern holds open, what brings it back, and who may see it."""
 
+import re
+
 import pytest
 
 from ledger.frontend import page_bytes
 from tests.projections.facts.patterns.conftest import cash_outs
+from tests.projections.status.month import overpaid_hand
 from tests.support import ON_BOTH, SIGNED, answer_status, as_json, refused, sign_off
 
 
@@ -139,6 +142,17 @@ def test_days_that_an_earlier_release_closed_are_in_the_report_and_not_in_status
 
 def page_of(room):
     return page_bytes(room.ledger.audit_page()).decode()
+
+
+def test_the_page_does_not_say_that_a_dealer_favours_a_player(room):
+    for number in range(1, 10):
+        room.ledger.book(overpaid_hand(number, f"2026-03-01 1{number}:00"))
+    assert room.patterns() == ["favoured-player Dee"]
+    page = page_of(room).lower()
+    [dealers] = re.findall('<section id="dealers">.*?</section>', page, re.DOTALL)
+    assert "dee" in dealers
+    assert "p3" not in dealers
+    assert not re.findall("favour|flagged|worth a look|chance", page)
 
 
 def test_the_page_hides_a_patron_s_pattern_and_does_not_say_that_all_is_well(room):
