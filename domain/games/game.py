@@ -22,7 +22,9 @@ class Game(NamedTuple):
     has_fee_box: bool = False
     whole_settings: tuple[str, ...] = ()  # numbers that are not amounts or percentages
     odds: str | None = None  # module:name of its GameOdds
-    first_edition: str | None = None  # module:class, if releases 1 and 2 ruled otherwise
+    # module:class of the rules of releases 1 and 2. An auditor checks the hands that they booked by
+    # these, and a request that has waited since then books the very words that were signed for.
+    first_edition: str | None = None
 
     @property
     def rules_model(self) -> Any:

@@ -44,7 +44,8 @@ class Reruling:
             return
         self.hands += 1
         differences = list(_differences(booking, heading, house))
-        if differences and self._may_be_first_edition:
+        # A hand may have been brought back by a request that had waited since release 2.
+        if differences and (self._may_be_first_edition or heading.rebooked):
             as_then = list(_differences(booking, heading, house, first_edition=True))
             if len(as_then) < len(differences):
                 differences = as_then

@@ -10,6 +10,7 @@ GAME = Game(
     name="china-dragon",
     title="China Dragon",
     rules=f"{__name__}.rules:ChinaDragonRules",
+    first_edition=f"{__name__}.first_edition:FirstChinaDragonRules",
     actions=frozenset({"ante", "fee", "deal", "bet", "fold", "burn", "fury", "payout"}),
     player_counts=range(2, 8),
     paid_before_seating=("fee",),

@@ -25,7 +25,7 @@ def ask_to_rebook(
         importer = Importer(intake)
         importer.take_files(files, writer.books, options, session.progress)
     found, reversed_entries = intake.result(), list(intake.brought_back.values())
-    arguments = {"entries": carried(reversed_entries)}
+    arguments = {"entries": carried(reversed_entries), "first_edition": False}
     outcome = correct(session, "rebook", signoff.reason, signoff.approved_by, arguments)
     notices = [*importer.notices, *outcome.warnings]
     if others := found.hands + found.slips + found.counts - len(reversed_entries):

@@ -54,11 +54,17 @@ class Intake:
     """Loads what is booked, asks domain/rules/intake about each entry, and books the new ones."""
 
     def __init__(
-        self, writer: Writer, *, rebook: bool = False, signoff: Signoff = UNSIGNED
+        self,
+        writer: Writer,
+        *,
+        rebook: bool = False,
+        signoff: Signoff = UNSIGNED,
+        first_edition: bool = False,
     ) -> None:
         self._writer = writer
         self._journal = writer.journal
         self._rebook = rebook
+        self._first_edition = first_edition
         if signoff.approved_by and not rebook and staff_now(writer.journal.log):
             writer.warnings.append(
                 words(parameter("approved_by"), " was not recorded, since nobody signed")
@@ -203,7 +209,9 @@ class Intake:
             self._result.slips += 1
 
     def _settle(self, hand: Hand, subject: Subject, paid: PaidHand | None) -> list[ev.Event]:
-        paid = paid or play_at_table(hand.rows, self._writer.house.table(hand.table))
+        paid = paid or play_at_table(
+            hand.rows, self._writer.house.table(hand.table), first_edition=self._first_edition
+        )
         events = self._writer.jackpots.settle_hand(subject, paid)
         if type(events[-1]) is ev.FindingRaised:  # findings come last
             raised = (event.id for event in events if type(event) is ev.FindingRaised)

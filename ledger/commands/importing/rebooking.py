@@ -22,9 +22,14 @@ def carried(entries: Sequence[Entry]) -> list[dict[str, Any]]:
 
 
 def rebook(
-    writer: Writer, signoff: Signoff, entries: Sequence[Mapping[str, Any]]
+    writer: Writer,
+    signoff: Signoff,
+    entries: Sequence[Mapping[str, Any]],
+    first_edition: bool = True,
 ) -> tuple[str, None]:
-    intake, problems = Intake(writer, rebook=True, signoff=signoff), ProblemList()
+    """Only release 2's requests lack `first_edition`. They signed for that release's rulings."""
+    intake = Intake(writer, rebook=True, signoff=signoff, first_edition=first_edition)
+    problems = ProblemList()
     for each in entries:
         for _, why in intake.take([convert(each["entry"], _ENTRY_TYPES[each["type"]])]):
             problems.extend(why)
