@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from werkzeug.datastructures import MultiDict
 
 from cli.web.wording import about, title_of
-from ledger import Ledger, Reconciliation, Report
+from ledger import Ledger, Report
 from ledger.frontend import REPORTS, Option, ReportType, parameter, refusal, words
 
 _HAVE_THEIR_OWN_SCREENS = ("changes", "report", "search")
@@ -119,21 +119,26 @@ def _field(each: Parameter, hint: str) -> Field:
     return field._replace(kind="day") if each.name in _DAYS else field
 
 
-def _methods_giving(*results: object) -> dict[str, Callable[..., Any]]:
+def _methods_giving(*results: str) -> dict[str, Callable[..., Any]]:
     """A browser must never name a file on the serving machine, so none that takes a path."""
     return {
         name.replace("_", "-"): method
         for name, method in getmembers(Ledger, isfunction)
-        if method.__annotations__.get("return") in results
+        if _name_of(method.__annotations__.get("return")) in results
         and not name.startswith("_")
         and not any("Path" in str(hint) for hint in method.__annotations__.values())
     }
 
 
+def _name_of(annotation: object) -> object:
+    """A type that the Ledger loads late is written in quotes, and so is a name already."""
+    return getattr(annotation, "__name__", annotation)
+
+
 @cache
 def _ledger_views() -> dict[str, DeskReport]:
     found = {}
-    for name, method in _methods_giving(Report, Reconciliation).items():
+    for name, method in _methods_giving("Report", "Reconciliation").items():
         if name not in _HAVE_THEIR_OWN_SCREENS:
             takes = signature(method).parameters
             fields = [field for field in fields_of(method) if field.name != "day"]
