@@ -1,6 +1,5 @@
 """How ids are matched, and the stable ids that the ledger gives entries."""
 
-import re
 import unicodedata
 from functools import lru_cache
 
@@ -8,7 +7,7 @@ MOST_ID_CHARACTERS = 64
 DEALER = "dealer"
 ANONYMOUS = "anon"
 _MOST_SERIAL_DIGITS = 18  # fits a 64-bit column
-_RESERVED = re.compile(r"[\x00-\x1f\x7f-\x9f%/~]")
+_ESCAPES = {code: f"%{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0), *b"%/~")}
 
 
 def tidy(name: str) -> str:
@@ -32,6 +31,7 @@ def serial_number(label: str) -> int | None:
     return int(label) if is_number else None
 
 
+@lru_cache(maxsize=4096)
 def label_key(label: str) -> str:
     """The key of a hand id or ref. 007 is 7, because a spreadsheet drops the zeros."""
     number = serial_number(label.strip())
@@ -40,8 +40,7 @@ def label_key(label: str) -> str:
 
 def entry_id(kind: str, *keys: str) -> str:
     """An id such as `hand/cd1/2026-03-01/7`. It names the entry's stream in the log."""
-    escaped = (_RESERVED.sub(lambda match: f"%{ord(match[0]):02x}", key) for key in keys)
-    return "/".join((kind, *escaped))
+    return "/".join([kind, *[key.translate(_ESCAPES) for key in keys]])
 
 
 def hand_entry_id(table: str, day: str, hand: str) -> str:

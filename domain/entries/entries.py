@@ -1,7 +1,8 @@
 """Entries as they arrive, normalised and not yet booked: hands, slips and counts."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from msgspec import Struct, field, msgpack
 
@@ -39,19 +40,40 @@ class Hand(Struct, frozen=True):
     table: str  # as the house file spells it
     day: str  # the gaming day of its first row
     label: str  # the hand id
-    rows: list[Row]
+    rows: Sequence[Row]
 
     def __reduce__(self) -> tuple[Callable[..., "Hand"], tuple[object, ...]]:
-        # Rows pass between processes several times faster as MessagePack than pickled.
         fields = (self.source, self.table, self.day, self.label)
-        return _unpickle_hand, (fields, msgpack.encode(self.rows))
+        return _unpickle_hand, (*fields, msgpack.encode(self.rows[0]), msgpack.encode(self.rows))
 
 
-_ROWS = msgpack.Decoder(list[Row])
+def _unpickle_hand(source: Source, table: str, day: str, label: str, *packed: bytes) -> Hand:
+    return Hand(source, table, day, label, _PackedRows(*packed))
 
 
-def _unpickle_hand(fields: tuple[Source, str, str, str], rows: bytes) -> Hand:
-    return Hand(*fields, _ROWS.decode(rows))
+class _PackedRows(Sequence[Row]):
+    """A hand's rows as they came from another process. Booking it seldom needs any but the first.
+
+    They pass several times faster as MessagePack than they would pickled.
+    """
+
+    _ROW, _ROWS = msgpack.Decoder(Row), msgpack.Decoder(list[Row])
+
+    def __init__(self, first: bytes, every: bytes) -> None:
+        self._first, self._packed = self._ROW.decode(first), every
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        return self._ROWS.decode(self._packed)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._first if index == 0 else self._rows[index]
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._rows)
 
 
 class Slip(Struct, frozen=True):

@@ -22,10 +22,14 @@ def events_of(rows: Sequence[Row]) -> list[ev.Event]:
     for row in rows:
         action = ACTIONS[row.action]
         event_type: Any = action.event
-        is_plain = row.dealer == usual_dealer and not (row.cards or row.ref or row.note)
-        if is_plain and row.amount and row.player and row.player != DEALER:  # as most rows are
-            events.append(event_type(at=row.at, player=row.player, amount=row.amount))
-            continue
+        is_plain = row.dealer == usual_dealer and not (row.ref or row.note)
+        if is_plain and row.player and row.player != DEALER:  # as most rows are
+            if row.amount and not row.cards:
+                events.append(event_type(at=row.at, player=row.player, amount=row.amount))
+                continue
+            if row.cards and row.amount is None:
+                events.append(event_type(at=row.at, player=row.player, cards=row.cards))
+                continue
         fields: dict[str, Any] = {"at": row.at}
         if row.player == DEALER and action.dealer_event:
             event_type = action.dealer_event

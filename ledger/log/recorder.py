@@ -6,7 +6,6 @@ The library takes a tenth of a second to load, so a report reads through the pla
 from collections.abc import Sequence
 from hashlib import sha256
 from itertools import count, repeat
-from operator import attrgetter, itemgetter
 from typing import Any, NoReturn, overload
 from uuid import UUID
 
@@ -14,27 +13,34 @@ from eventsourcing.persistence import ApplicationRecorder, Notification, StoredE
 
 from domain.booking import Booking
 from domain.events import Event
-from ledger.log.codec import encode
+from ledger.log.codec import NONE_ENCODED, Encoded, encode
 from ledger.log.connection import Connection, Head
 from ledger.log.log import EVENTS_TABLE, PAGE_EVENTS, Log, StoredRow, log_damage
 from projections.store.database import marks
 
-_FIELDS = attrgetter("originator_id", "originator_version", "topic", "state")
-_ENTRY_AND_VERSION = itemgetter(0, 1)
 _REPLACE_GUARD = "events_refuse_replace"
 
 
-class _Encoded(StoredEvent):
-    """A StoredEvent that is three times quicker to make, since an import makes millions."""
+class _Run(Sequence[StoredEvent]):
+    """Events that follow one another in a stream. An import is too long to make an object of each."""
 
-    __slots__ = ("originator_id", "originator_version", "state", "topic")
-    __setattr__, __delattr__ = object.__setattr__, object.__delattr__
+    def __init__(
+        self, entry: str, version: int, topics: Sequence[str], states: Sequence[bytes]
+    ) -> None:
+        self.entry, self.topics, self.states = entry, topics, states
+        self.versions = range(version, version + len(states))
 
-    def __init__(self: Any, entry: str, version: int, topic: str, state: bytes) -> None:
-        self.originator_id = entry
-        self.originator_version = version
-        self.topic = topic
-        self.state = state
+    @classmethod
+    def of(cls, event: StoredEvent) -> "_Run":
+        return cls(str(event.originator_id), event.originator_version, [event.topic], [event.state])
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    def __getitem__(self, index: Any) -> Any:
+        return [*map(StoredEvent, repeat(self.entry), self.versions, self.topics, self.states)][
+            index
+        ]
 
 
 class Page(Sequence[Notification]):
@@ -77,26 +83,38 @@ class LogRecorder(Log, ApplicationRecorder):
         version: int,
         heading: Event,
         events: Sequence[Event],
-        encoded: Sequence[bytes] = (),
+        encoded: Encoded = NONE_ENCODED,
     ) -> None:
-        """Add a booking to an entry's stream. `encoded` has the bytes of its first few events."""
-        topics = [heading.topic, *[event.topic for event in events]]
-        states = [encode(heading), *encoded, *map(encode, events[len(encoded) :])]
-        self.insert_events(list(map(_Encoded, repeat(entry), count(version), topics, states)))
+        """Add a booking to an entry's stream. `encoded` has its first few events already."""
+        rest = events[len(encoded.states) :]
+        topics = [heading.topic, *encoded.topics, *[event.topic for event in rest]]
+        states = [encode(heading), *encoded.states, *map(encode, rest)]
+        self.insert_events(_Run(entry, version, topics, states))
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
         """Give each event the next position, and return those positions."""
-        positions = range(self.position + 1, self.position + len(stored_events) + 1)
-        fields, keep = list(map(_FIELDS, stored_events)), self._unflushed.append
-        for position, (entry, version, topic, state) in zip(positions, fields, strict=True):
-            # This is `leaf_hash(leaf(…))`, written out because it is an import's inner loop.
-            digest = sha256(f"\0{position}\t{entry}\t{version}\t{topic}\t".encode() + state)
-            keep((position, entry, version, topic, state, digest.digest()))
-        self._unflushed_versions.update(map(_ENTRY_AND_VERSION, fields))
-        self.position += len(positions)
+        first = self.position + 1
+        for run in [stored_events] if type(stored_events) is _Run else map(_Run.of, stored_events):
+            entry, columns = run.entry, (run.versions, run.topics, run.states)
+            self._unflushed += [
+                # This is `leaf_hash(leaf(…))`, written out because it is an import's inner loop.
+                (
+                    position,
+                    entry,
+                    version,
+                    topic,
+                    state,
+                    sha256(
+                        f"\0{position}\t{entry}\t{version}\t{topic}\t".encode() + state
+                    ).digest(),
+                )
+                for position, version, topic, state in zip(count(self.position + 1), *columns)
+            ]
+            self._unflushed_versions[entry] = run.versions[-1]
+            self.position += len(run.versions)
         if len(self._unflushed) >= PAGE_EVENTS:
             self.flush()
-        return positions
+        return range(first, self.position + 1)
 
     def select_notifications(
         self,

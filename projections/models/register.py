@@ -247,6 +247,12 @@ def had_entries_between(db: Database, first: str, last: str, position: int) -> b
     return db.over(ENTRIES).value(statement, first, last, *kinds, position) is not None
 
 
+def had_any_entry_on(db: Database, position: int, day: str) -> bool:
+    """Whether anything was booked for this day up to this position, reversed or not."""
+    statement = "SELECT 1 FROM entries WHERE day = ? AND position <= ? LIMIT 1"
+    return db.over(ENTRIES).value(statement, day, position) is not None
+
+
 def slips_among(
     db: Database,
     days: Collection[str],

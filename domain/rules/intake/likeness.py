@@ -76,10 +76,10 @@ def is_rough_for(rough: str, exact: str) -> bool:
     return bool(lost) and -min(unit, _PRECISIONS[1]) / 2 <= lost < unit
 
 
-def is_near(booked: str, slip: Slip, calendar: Calendar) -> bool:
-    """Whether a slip that was booked with this time could be the given one."""
-    at = slip.row.at
-    is_same = is_same_time(booked, at, calendar, slip.has_offset)
+def is_near(booked: str, entry: Hand | Slip, calendar: Calendar) -> bool:
+    """Whether a hand or a slip that was booked with this time could be the given one."""
+    at, is_instant = rows_in(entry)[0].at, entry.has_offset if isinstance(entry, Slip) else None
+    is_same = is_same_time(booked, at, calendar, is_instant)
     return is_same or is_rough_for(at, booked) or is_rough_for(booked, at)
 
 

@@ -60,7 +60,7 @@ class Lookalike(NamedTuple):
 class PlayFacts(NamedTuple):
     versions: Sequence[Version] = ()  # under the entry's own id, the latest first
     # For a slip: those with its action, table, player and amount, at about its time.
-    # For a hand: those with its table and hand id on the day before or after.
+    # For a hand: those with its table and hand id on the day before or after, at about its time.
     lookalikes: Sequence[Lookalike] = ()
     began_at: int = 0  # the length of the log before this import
 

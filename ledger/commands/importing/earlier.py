@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 
 from msgspec import structs
 
@@ -28,7 +28,13 @@ from projections.models.file_lines import (
     settings_changed_at,
     shifts_adopted_at,
 )
-from projections.models.register import EntryRow, Registered, slips_among, standing_among
+from projections.models.register import (
+    EntryRow,
+    Registered,
+    had_any_entry_on,
+    slips_among,
+    standing_among,
+)
 
 _NOTHING_BOOKED = PlayFacts()
 _MOST_TABLE_DAYS_KEPT = 1000
@@ -44,6 +50,7 @@ class EarlierEntries:
         self._lines_booked: dict[str, int] = {}  # by a file's SHA-256
         self._slips: dict[object, list[EntryRow]] = {}
         self._booked_by_earlier_releases = lru_cache(_MOST_TABLE_DAYS_KEPT)(self._by_line)
+        self._had_entries_on = cache(partial(had_any_entry_on, self._db, self._began_at))
         self.known: dict[str, Registered] = {}  # which of the chunk's ids have been booked
         self._known_in_chunk_before: dict[str, Registered] = {}
 
@@ -63,7 +70,7 @@ class EarlierEntries:
                 booked = other.subject
                 scope = scope_of(slip, booked.table or "", booked.day)
                 if scope == scope_of(slip, slip.table, slip.day):
-                    return prepared._replace(id=booked.entry)
+                    return structs.replace(prepared, id=booked.entry)
         return prepared
 
     def is_known_exactly(self, prepared: Prepared) -> bool:
@@ -99,13 +106,13 @@ class EarlierEntries:
 
     def of_play(self, entry: Hand | Slip, entry_id: str) -> PlayFacts:
         if isinstance(entry, Hand):
-            others = [other for other in self._other_ids(entry) if other in self.known]
+            beside = filter(None, map(self.known.get, self._other_ids(entry)))
+            times = {each.subject.entry: each.subject.at for each in beside}
         else:
             row = entry.row
             like = self._slips.get(_likeness(row.action, entry.table, row.amount, row.player), ())
-            others = [
-                each.entry for each in like if is_near(each.played_at or "", entry, self._calendar)
-            ]
+            times = {each.entry: each.played_at for each in like}
+        others = [other for other, at in times.items() if is_near(at or "", entry, self._calendar)]
         if not others and entry_id not in self.known:
             return _NOTHING_BOOKED
         in_file = self.known.keys() | self._known_in_chunk_before.keys() if others else set()
@@ -158,12 +165,12 @@ class EarlierEntries:
 
     def _look_up_slips(self, slips: Sequence[Slip]) -> None:
         self._slips = defaultdict(list)
-        if not slips:
-            return
         days = {slip.day for slip in slips}
         # Other time-zone data may have put an instant on the day before or after.
         instants = {slip.day for slip in slips if slip.has_offset}
         days |= {shift_day(day, shift) for day in instants for shift in (-1, 1)}
+        if not (days := set(filter(self._had_entries_on, days))):
+            return
         amounts = {slip.row.amount for slip in slips if slip.row.amount is not None}
         actions = {slip.row.action for slip in slips}
         for row in slips_among(self._db, days, actions, amounts, self._began_at):

@@ -20,7 +20,7 @@ from domain.steps import parameter, step, words
 from ledger.commands.house.staffing import refuse_if_staffed, staff_now
 from ledger.commands.importing.intake import BY_CONTENT, Intake, Origin
 from ledger.commands.importing.left_out import note_taken_in
-from ledger.commands.importing.preparing import Prepared, prepare_and_rule
+from ledger.commands.importing.preparing import Prepared, prepare, prepare_and_rule
 from ledger.commands.importing.preview import FileTally, check_total, control_total
 from ledger.commands.writing.writer import open_writer
 from ledger.overwriting import refuse_to_put_rejects_over_input
@@ -237,9 +237,9 @@ def _read_in_order(
     """Also rules on each hand after its table's last booked day. Earlier ones may be duplicates."""
 
     def ready(entry: Read | Prepared) -> Read | Prepared:
-        if isinstance(entry, Hand) and entry.day > booked_to[entry.table]:
-            return prepare_and_rule(entry, house)
-        return entry
+        if not isinstance(entry, Hand):
+            return prepare(entry) if isinstance(entry, Entry) else entry
+        return prepare_and_rule(entry, house) if entry.day > booked_to[entry.table] else entry
 
     done, total = 0, sum(file.size_bytes for file in files)
     for file in files:

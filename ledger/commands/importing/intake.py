@@ -9,8 +9,8 @@ from typing import NamedTuple
 from domain import events as ev
 from domain.booking import Booking
 from domain.entries.actions import opening_kinds
-from domain.entries.entries import SIGNERS, Count, Entry, Hand, Slip, Source, first_line, rows_in
-from domain.entries.rows import dealer_of, slip_event
+from domain.entries.entries import SIGNERS, Count, Entry, Hand, Slip, Source, first_line
+from domain.entries.rows import slip_event
 from domain.ids import id_key
 from domain.problems import Problem, Refused
 from domain.rules.intake.answers import Duplicate, ToBook
@@ -19,7 +19,6 @@ from domain.rules.intake.files import decide_line, decide_refused_file, decide_r
 from domain.rules.intake.hands import PaidHand, play_at_table
 from domain.rules.intake.misread import refuse_if_misread
 from domain.rules.intake.play import decide_play
-from domain.rules.intake.privacy import refuse_private_numbers
 from domain.rules.late_counts import described
 from domain.signoff import UNSIGNED, Signoff
 from domain.steps import parameter, words
@@ -187,7 +186,7 @@ class Intake:
             self._skip(answer if answer != Duplicate() else self._plain_duplicate(entry))
             return
         refuse_if_misread(entry, self._earlier.misread_as(entry, entry_id))
-        refuse_private_numbers(entry)
+        _refuse_private_number(prepared)
         was_reversed = (by_line or answer).undoes_reversal
         if isinstance(entry, Hand):
             began = entry.rows[0].at
@@ -226,7 +225,7 @@ class Intake:
             self._skip(answer)
             return
         refuse_if_misread(count, self._earlier.misread_as(count, entry_id))
-        refuse_private_numbers(count)
+        _refuse_private_number(prepared)
         was_reversed, history = (by_line or answer).undoes_reversal, facts.history
         subject = Subject(entry_id, "count", count.day, count.table, count.shift)
         events = [*count_events(count, history), *_signers(count)]
@@ -256,7 +255,7 @@ class Intake:
             self._signoff,
             is_new=subject.entry not in self._earlier.known,
             encoded=prepared.encoded,
-            dealer=dealer_of(rows_in(entry)) or None,
+            dealer=prepared.dealer or None,
             fingerprint=content,
             file=entry.source.name,
             file_sha256=entry.source.sha256,
@@ -271,6 +270,11 @@ class Intake:
         self._result.late += booking.is_late
         self._latest_day = max(self._latest_day, subject.day)
         return booking
+
+
+def _refuse_private_number(prepared: Prepared) -> None:
+    if prepared.private_number:
+        raise Refused(prepared.private_number)
 
 
 def _signers(entry: Slip | Count) -> list[ev.Event]:

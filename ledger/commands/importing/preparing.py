@@ -2,49 +2,54 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
-from domain.entries.entries import Entry, Hand
+from msgspec import Struct, structs
+
+from domain.entries.entries import Entry, Hand, rows_in
 from domain.entries.identity import identify
+from domain.entries.rows import dealer_of
 from domain.house.house import House
-from domain.problems import Refused
+from domain.problems import Problem, Refused
 from domain.rules.intake.hands import PaidHand, play_at_table
-from ledger.log.codec import DECODERS, encode
+from domain.rules.intake.privacy import private_number_among
+from ledger.log.codec import NONE_ENCODED, Encoded
 
 
-class Prepared(NamedTuple):
+class Prepared(Struct):
     entry: Entry
     id: str
     fingerprint: str
+    players: Sequence[str]  # as its rows spell them, in the order in which they first appear
+    dealer: str
+    private_number: Problem | None
     paid: PaidHand | None = None
-    encoded: Sequence[bytes] = ()  # the stored bytes of each of `paid.events`
+    encoded: Encoded = NONE_ENCODED  # `paid.events`
 
     def __reduce__(self) -> tuple[Callable[..., "Prepared"], tuple[object, ...]]:
         """Events pass between processes as their stored bytes, which is quicker than pickling."""
-        topics = [event.topic for event in self.paid.events] if self.paid else ()
-        return _decoded, (*self[:3], self.paid and self.paid[1:], topics, self.encoded)
+        *fields, paid, encoded = structs.astuple(self)
+        return _decoded, (fields, paid and paid[1:], encoded.topics, encoded.states)
 
 
-def _decoded(
-    entry: Entry,
-    entry_id: str,
-    fingerprint: str,
-    rest_of_hand: tuple[Any, ...] | None,
-    topics: Sequence[str],
-    encoded: Sequence[bytes],
-) -> Prepared:
-    events = [DECODERS[topic](state) for topic, state in zip(topics, encoded, strict=True)]
-    paid = PaidHand(events, *rest_of_hand) if rest_of_hand else None
-    return Prepared(entry, entry_id, fingerprint, paid, encoded)
+def _decoded(fields: Sequence[Any], rest_of_hand: Sequence[Any] | None, *stored: Any) -> Prepared:
+    prepared = Prepared(*fields)
+    if rest_of_hand:
+        prepared.encoded = Encoded(*stored)
+        prepared.paid = PaidHand(prepared.encoded.events(), *rest_of_hand)
+    return prepared
 
 
 def prepare(entry: Entry) -> Prepared:
-    return Prepared(entry, *identify(entry))
+    rows = rows_in(entry)
+    players = list({row.player: None for row in rows})
+    return Prepared(entry, *identify(entry), players, dealer_of(rows), private_number_among(entry))
 
 
 def prepare_and_rule(hand: Hand, house: House) -> Prepared:
+    prepared = prepare(hand)
     with suppress(Refused):  # it may only be that a player is spelled two ways; booking will say
         if (table := house.table(hand.table)).is_logged_on(hand.day):  # else it may have no rules
-            paid = play_at_table(hand.rows, table)
-            return Prepared(hand, *identify(hand), paid, list(map(encode, paid.events)))
-    return prepare(hand)
+            prepared.paid = play_at_table(hand.rows, table)
+            prepared.encoded = Encoded.of(prepared.paid.events)
+    return prepared

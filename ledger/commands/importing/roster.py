@@ -31,7 +31,7 @@ class Roster:
         self.notices: list[str] = []
 
     def respell(self, chunk: Sequence[Prepared]) -> Sequence[Prepared]:
-        names = dict.fromkeys([row.player for prepared in chunk for row in rows_in(prepared.entry)])
+        names = dict.fromkeys([player for prepared in chunk for player in prepared.players])
         self._meet([name for name in names if name not in self._usual])
         return chunk if self._usual.issuperset(names) else list(map(self._respelled, chunk))
 
@@ -106,7 +106,7 @@ class Roster:
 
     def _respelled(self, prepared: Prepared) -> Prepared:
         entry = prepared.entry
-        if isinstance(entry, Count) or all(row.player in self._usual for row in rows_in(entry)):
+        if isinstance(entry, Count) or self._usual.issuperset(prepared.players):
             return prepared
         rows = [
             structs.replace(row, player=self._by_folded[id_key(row.player)])

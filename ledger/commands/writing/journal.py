@@ -15,6 +15,7 @@ from domain.house.house import House
 from domain.rules.review.authorship import login_note
 from domain.signoff import UNSIGNED, Signoff
 from ledger.commands.writing.clock import Clock
+from ledger.log.codec import NONE_ENCODED, Encoded
 from ledger.log.connection import Connection, Head
 from ledger.log.recorder import LogRecorder
 from ledger.login import machine_login
@@ -66,7 +67,7 @@ class Journal:
         *,
         is_new: bool = False,
         posted_on: str | None = None,
-        encoded: Sequence[bytes] = (),
+        encoded: Encoded = NONE_ENCODED,
         **details: Any,
     ) -> Booking:
         """`is_new` promises that the entry's stream is empty, which saves looking.
