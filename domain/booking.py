@@ -5,7 +5,8 @@ to an entry: a heading, which says who and when, and the events under that headi
 imported and later reversed is one entry with two bookings.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
+from itertools import compress, count
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -64,15 +65,29 @@ class Booking(NamedTuple):
     events: Sequence[Event]  # the events after the heading
     transfers: Sequence[Transfer]
     net: dict[str, int]  # the change in each account that it touches
-    types: set[type[Event]]  # the classes of those events
+    classes: Sequence[type[Event]]  # of each of those events
+    types: set[type[Event]]  # the same, for asking whether it has one
 
     @classmethod
     def of(
-        cls, position: int, entry: str, version: int, heading: Heading, events: Sequence[Event]
+        cls,
+        position: int,
+        entry: str,
+        version: int,
+        heading: Heading,
+        events: Sequence[Event],
+        transfers: Sequence[Transfer] | None = None,
+        classes: Sequence[type[Event]] | None = None,
     ) -> "Booking":
-        transfers = transfers_of(events, heading.table)
-        net, types = net_by_account(transfers), set(map(type, events))
-        return cls(position, entry, version, heading, events, transfers, net, types)
+        """The events' `transfers` and `classes` are worked out, unless they are known already."""
+        transfers = transfers_of(events, heading.table) if transfers is None else transfers
+        net, classes = net_by_account(transfers), classes or list(map(type, events))
+        return cls(position, entry, version, heading, events, transfers, net, classes, set(classes))
+
+    def events_among(self, types: Set[type[Event]]) -> list[Event]:
+        """The events of these very types. In an import, the others need then never be decoded."""
+        wanted = compress(count(), map(types.__contains__, self.classes))
+        return list(map(self.events.__getitem__, wanted))
 
     @property
     def last_position(self) -> int:

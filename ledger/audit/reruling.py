@@ -140,7 +140,7 @@ def _rule_again(
     except (LookupError, TypeError, ValueError):  # stored cards and rules are not validated again
         raise refusal("its cards, times or rules cannot be read", "Run verify.") from None
     terms, before = house.fund_terms(table.name, heading.day), known_before(booking)
-    return settle_hand(booking.entry, table.name, paid, terms, before)
+    return [*paid.events, *settle_hand(booking.entry, table.name, paid, terms, before)]
 
 
 def _findings(events: Sequence[ev.Event]) -> Counter[str]:

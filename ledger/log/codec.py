@@ -1,9 +1,7 @@
 """Events as stored bytes, over a closed registry: a stored row can never name code to import."""
 
-from collections.abc import Callable, Sequence
-from operator import call
+from collections.abc import Callable
 
-from msgspec import Struct
 from msgspec.json import Decoder, Encoder
 
 import domain.games  # noqa: F401 (each game registers its own events)
@@ -25,20 +23,3 @@ def _plain(value: object) -> str:
 # By topic. An unknown one raises KeyError, and a decoder raises ValueError for bad bytes.
 DECODERS = _Decoders()
 encode: Callable[[Event], bytes] = Encoder(enc_hook=_plain).encode
-
-
-class Encoded(Struct, frozen=True):
-    """Events in their stored form."""
-
-    topics: Sequence[str] = ()
-    states: Sequence[bytes] = ()
-
-    @classmethod
-    def of(cls, events: Sequence[Event]) -> "Encoded":
-        return cls([event.topic for event in events], list(map(encode, events)))
-
-    def events(self) -> list[Event]:
-        return list(map(call, map(DECODERS.__getitem__, self.topics), self.states))
-
-
-NONE_ENCODED = Encoded()

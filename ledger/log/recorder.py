@@ -13,8 +13,9 @@ from eventsourcing.persistence import ApplicationRecorder, Notification, StoredE
 
 from domain.booking import Booking
 from domain.events import Event
-from ledger.log.codec import NONE_ENCODED, Encoded, encode
+from ledger.log.codec import encode
 from ledger.log.connection import Connection, Head
+from ledger.log.encoded import Encoded
 from ledger.log.log import EVENTS_TABLE, PAGE_EVENTS, Log, StoredRow, log_damage
 from projections.store.database import marks
 
@@ -22,7 +23,7 @@ _REPLACE_GUARD = "events_refuse_replace"
 
 
 class _Run(Sequence[StoredEvent]):
-    """Events that follow one another in a stream. An import is too long to make an object of each."""
+    """Events that follow on in one stream. An import has too many to make an object of each."""
 
     def __init__(
         self, entry: str, version: int, topics: Sequence[str], states: Sequence[bytes]
@@ -77,18 +78,9 @@ class LogRecorder(Log, ApplicationRecorder):
         self._unflushed_versions: dict[str, int] = {}
         self._after_bulk: list[str] | None = None
 
-    def append(
-        self,
-        entry: str,
-        version: int,
-        heading: Event,
-        events: Sequence[Event],
-        encoded: Encoded = NONE_ENCODED,
-    ) -> None:
-        """Add a booking to an entry's stream. `encoded` has its first few events already."""
-        rest = events[len(encoded.states) :]
-        topics = [heading.topic, *encoded.topics, *[event.topic for event in rest]]
-        states = [encode(heading), *encoded.states, *map(encode, rest)]
+    def append(self, entry: str, version: int, heading: Event, events: Encoded) -> None:
+        """Add a booking to an entry's stream."""
+        topics, states = [heading.topic, *events.topics], [encode(heading), *events.states]
         self.insert_events(_Run(entry, version, topics, states))
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:

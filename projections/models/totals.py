@@ -61,7 +61,7 @@ ACCOUNT_TOTALS = TotalsTable(
 # `folded` is not merged, so that either of two merged ids finds the person.
 PLAYERS = StoredTable("players", PlayerRow, ["folded"], touched="1 = 0").naming_players(player=str)
 _Sums = dict[Record, list[int]]
-_COUNTED = {ev.HandRuled, ev.HandReversed, ev.HandRecounted, ev.PlayersMerged}
+_COUNTED: set[type[ev.Event]] = {ev.HandRuled, ev.HandReversed, ev.HandRecounted, ev.PlayersMerged}
 
 
 class _Totals:
@@ -76,7 +76,7 @@ class _Totals:
         for account in booking.net:
             if account not in self._first_seen:
                 self._first_seen[account] = booking.position
-        for event in [event for event in booking.events if type(event) in _COUNTED]:
+        for event in booking.events_among(_COUNTED):
             if type(event) is ev.HandRuled:
                 self._count_hand(booking, [verdict.player for verdict in event.verdicts], 1)
             elif type(event) is ev.HandReversed:

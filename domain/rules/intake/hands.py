@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from domain import events as ev
-from domain.accounting.accounts import places
+from domain.accounting.accounts import Transfers, places
 from domain.entries.actions import ACTIONS
 from domain.entries.entries import Row
 from domain.entries.rows import events_of
@@ -38,6 +38,7 @@ class PaidHand(NamedTuple):
     """A hand with all settled but the jackpot, whose balance depends on the hands before it."""
 
     events: Sequence[ev.Event]
+    transfers: Transfers  # that those events make
     findings: Sequence[Finding] = ()
     has_jackpot: bool = False
     given: int = 0  # to the jackpot, in cents
@@ -89,7 +90,8 @@ def pay_hand(table: str, rows: Sequence[Row], hand: RuledHand) -> PaidHand:
     """The rows as events, then the ruling, any derived payouts, and what the pot had left."""
     events, ruling, ended_at = events_of(rows), hand.ruling, hand.ended_at
     if ruling is None:
-        return PaidHand(events + ev.mirrors(ev.transfers_of(events, table), ev.StakeReturned))
+        events += ev.mirrors(ev.transfers_of(events, table), ev.StakeReturned)
+        return PaidHand(events, ev.transfers_of(events, table))
     events.append(ev.HandRuled(why=ruling.why, verdicts=tuple(ruling.verdicts)))
     if hand.is_derived:
         events += [
@@ -101,7 +103,7 @@ def pay_hand(table: str, rows: Sequence[Row], hand: RuledHand) -> PaidHand:
     if ruling.findings and not hand.has_jackpot:  # chips meant for a jackpot have nowhere to go
         strays = (move for move in ev.transfers_of(events, table) if move.target == at.jackpot)
         events += ev.mirrors(strays, ev.StakeReturned)
-    for move in ev.transfers_of(events, table):
+    for move in (moves := ev.transfers_of(events, table)):
         if move.target == at.pot:
             left_in_pot += move.cents
         elif move.source == at.pot:
@@ -109,18 +111,16 @@ def pay_hand(table: str, rows: Sequence[Row], hand: RuledHand) -> PaidHand:
         if move.target == at.jackpot:  # what leaves it is the claim's to settle
             given += move.cents
     if left_in_pot:
-        events.append(ev.PotCleared(amount=left_in_pot))
-    return PaidHand(events, ruling.findings, hand.has_jackpot, given, ruling.claim, ended_at)
+        events.append(cleared := ev.PotCleared(amount=left_in_pot))
+        moves += cleared.postings(at)
+    return PaidHand(events, moves, ruling.findings, hand.has_jackpot, given, ruling.claim, ended_at)
 
 
 def settle_hand(
     entry: str, table: str, hand: PaidHand, terms: FundTerms | None = None, before: Balance = _EMPTY
 ) -> list[ev.Event]:
-    """All of a hand's events, given what its fund holds without the hand.
-
-    They start with `hand.events`, as those are.
-    """
-    events, findings = list(hand.events), hand.findings
+    """The events that follow `hand.events`, given what its fund holds without the hand."""
+    events, findings = list[ev.Event](), hand.findings
     if hand.has_jackpot or hand.claim:
         held = Balance(before.meter + hand.given)
         if terms and terms.is_shared:

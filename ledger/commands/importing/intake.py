@@ -28,6 +28,7 @@ from ledger.commands.importing.preparing import Prepared, prepare
 from ledger.commands.importing.roster import Roster
 from ledger.commands.importing.stray_days import StrayDays
 from ledger.commands.writing.writer import Writer
+from ledger.log.encoded import Encoded
 from ledger.reading import Read, Rejected
 from ledger.results import ImportResult
 from projections.facts.counts.late_counts import late_variances
@@ -207,15 +208,16 @@ class Intake:
             self._writer.jackpots.booked(self._book(prepared, subject, events, was_reversed))
             self._result.slips += 1
 
-    def _settle(self, hand: Hand, subject: Subject, paid: PaidHand | None) -> list[ev.Event]:
+    def _settle(self, hand: Hand, subject: Subject, paid: PaidHand | None) -> Sequence[ev.Event]:
         paid = paid or play_at_table(
             hand.rows, self._writer.house.table(hand.table), first_edition=self._first_edition
         )
-        events = self._writer.jackpots.settle_hand(subject, paid)
-        if type(events[-1]) is ev.FindingRaised:  # findings come last
-            raised = (event.id for event in events if type(event) is ev.FindingRaised)
-            self._journal.new_findings.update(raised)
-        return events
+        more = self._writer.jackpots.settle_hand(subject, paid)
+        raised = [event.id for event in more if type(event) is ev.FindingRaised]
+        self._journal.new_findings.update(raised)
+        if type(paid.events) is Encoded:
+            return paid.events.followed_by(more, hand.table)
+        return [*paid.events, *more]
 
     def _take_count(self, count: Count, prepared: Prepared, by_line: ToBook | None) -> None:
         entry_id, content = prepared.id, prepared.fingerprint
@@ -245,7 +247,7 @@ class Intake:
                 self._writer.warnings.append(described(check, count[-1].heading.day))
 
     def _book(
-        self, prepared: Prepared, subject: Subject, events: list[ev.Event], rebooked: bool
+        self, prepared: Prepared, subject: Subject, events: Sequence[ev.Event], rebooked: bool
     ) -> Booking:
         entry, content = prepared.entry, prepared.fingerprint
         booking = self._journal.append(
@@ -254,7 +256,6 @@ class Intake:
             events,
             self._signoff,
             is_new=subject.entry not in self._earlier.known,
-            encoded=prepared.encoded,
             dealer=prepared.dealer or None,
             fingerprint=content,
             file=entry.source.name,

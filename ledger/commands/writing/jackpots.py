@@ -53,7 +53,7 @@ class Jackpots:
         self.restated: set[str] = set()
 
     def settle_hand(self, subject: Subject, hand: PaidHand) -> list[ev.Event]:
-        """All the events of a hand that is about to be booked."""
+        """The events that follow `hand.events`, in a hand that is about to be booked."""
         table = subject.table or ""
         if not hand.has_jackpot:
             return settle_hand(subject.entry, table, hand)

@@ -15,8 +15,8 @@ from domain.house.house import House
 from domain.rules.review.authorship import login_note
 from domain.signoff import UNSIGNED, Signoff
 from ledger.commands.writing.clock import Clock
-from ledger.log.codec import NONE_ENCODED, Encoded
 from ledger.log.connection import Connection, Head
+from ledger.log.encoded import Encoded
 from ledger.log.recorder import LogRecorder
 from ledger.login import machine_login
 from projections.models import READ_MODELS
@@ -67,13 +67,11 @@ class Journal:
         *,
         is_new: bool = False,
         posted_on: str | None = None,
-        encoded: Encoded = NONE_ENCODED,
         **details: Any,
     ) -> Booking:
         """`is_new` promises that the entry's stream is empty, which saves looking.
 
-        With `posted_on`, the events are posted on that day just as they are. `encoded` has the
-        stored bytes of the first events, where a worker has made them already.
+        With `posted_on`, the events are posted on that day just as they are.
         """
         self.clock.check(self.db.notify)
         posting_day = posted_on or max(subject.day, self.first_open_day)
@@ -94,8 +92,13 @@ class Journal:
             **details,
         )
         version = 1 if is_new else self.log.version(subject.entry) + 1
-        booking = Booking.of(self.log.position + 1, subject.entry, version, heading, events)
-        self.log.append(subject.entry, version, heading, events, encoded)
+        start = self.log.position + 1, subject.entry, version, heading
+        if type(events) is Encoded:
+            booking, encoded = Booking.of(*start, events, events.transfers, events.classes), events
+        else:
+            booking = Booking.of(*start, events)
+            encoded = Encoded.of(events, booking.transfers)
+        self.log.append(subject.entry, version, heading, encoded)
         self._projector.apply(booking)
         self._names.add(self.by)
         self._latest_day = posting_day

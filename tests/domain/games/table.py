@@ -35,9 +35,8 @@ def play(game, script, jackpot=0, **settings):
         for line, row in enumerate(hand("T", 1, "2026-03-01 20:00", script), start=1)
     ]
     ruled = rule_hand(rows, game, rules(game, **settings))
-    events = settle_hand(
-        "hand/t/2026-03-01/1", "T", pay_hand("T", rows, ruled), before=Balance(jackpot * 100)
-    )
+    paid, before = pay_hand("T", rows, ruled), Balance(jackpot * 100)
+    events = [*paid.events, *settle_hand("hand/t/2026-03-01/1", "T", paid, before=before)]
     transfers = transfers_of(events, "T")
     won = net_by_account(each for each in transfers if each.flow in ("payout", "jackpot-award"))
     return Played(
