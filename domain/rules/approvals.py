@@ -4,14 +4,17 @@ One member of staff asks, and signs a digest of what the correction would book. 
 The correction is then booked afresh, and is kept only if it has the same digest.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
+
+from msgspec import structs
 
 from domain import events as ev
 from domain.booking import Booking
 from domain.house.staff import STAFF, Staff, request_entry, request_id, signers_of
 from domain.ids import id_key, serial_number
 from domain.problems import Problem, Refused, refusal
+from domain.rules.status.rows import StatusRow
 from domain.steps import Blank, NextStep, Words, joined, parameter, step, words
 
 CLOSE = "close-day"  # the one action that must wait for other requests
@@ -37,6 +40,14 @@ class Asked(NamedTuple):
     def in_words(self) -> str:
         reason = f". Reason: {self.request.reason}" if self.request.reason else ""
         return f"{self.id}: {self.request.action}, asked for by {self.by}{reason}"
+
+
+class RowsAround(NamedTuple):
+    """The rows of `status` up to a close's day, by id."""
+
+    follows: Sequence[str]  # the ids of the waiting requests that go before the close
+    now: Mapping[str, StatusRow]
+    then: Mapping[str, StatusRow]  # once those are approved
 
 
 def entry_of_request(name: str) -> str | None:
@@ -138,6 +149,31 @@ def to_go_first(request: ev.RequestMade, waiting: Iterable[tuple[Asked, str]]) -
         for asked, about in waiting
         if day and about <= day and _day_closed(asked.request) != day
     )
+
+
+def without_rows_gone(close: ev.RequestMade, rows: RowsAround) -> tuple[ev.RequestMade, list[str]]:
+    """A close need not accept a row that the requests before it take away. Also says which."""
+    named, gone = close.arguments["accept"], rows.now.keys() - rows.then.keys()
+    kept = [name for name in named if name.strip().upper() not in gone]
+    notes = [
+        f"{name} needs no accepting, since it goes with the approval of {', '.join(rows.follows)}"
+        for name in named
+        if name not in kept
+    ]
+    return structs.replace(close, arguments=close.arguments | {"accept": kept}), notes
+
+
+def with_rows_to_come(error: Refused, rows: RowsAround) -> Refused:
+    """Name the rows that the waiting requests will bring, since `status` does not show them yet."""
+    to_come = (
+        Problem(
+            f"approving {', '.join(rows.follows)} will bring the row {name}, of {row.told}",
+            words("To accept it with the close, give: ", parameter("accept", name)),
+        )
+        for name, row in rows.then.items()
+        if name not in rows.now
+    )
+    return Refused(*error.problems, *to_come, unlisted=error.unlisted)
 
 
 def cannot_be_booked(asked: Asked, error: Refused, first: Sequence[Asked]) -> Refused:

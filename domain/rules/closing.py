@@ -98,7 +98,7 @@ def rows_to_accept(wanted: CloseWanted, rows: Sequence[StatusRow]) -> list[Statu
     remedy = words("Mend or accept each row of: ", step("status", last=wanted.day))
     if not others:
         both = parameter("accept_variances"), " ", parameter("reason", REASON)
-        remedy = words(remedy, "\nOr accept them all with the close, by adding: ", *both)
+        remedy = words("The close can accept them all, if you add ", *both, ". ", remedy)
     summary = summary_of(counted_kinds((row.kind, row.id) for row in in_the_way))
     raise refusal(f"{wanted.day} cannot be closed with {summary}", remedy)
 

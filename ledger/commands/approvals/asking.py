@@ -10,23 +10,22 @@ from domain import events as ev
 from domain.calendar import BEGINNING
 from domain.house.staff import request_entry, request_id
 from domain.problems import Refused
-from domain.rules.approvals import Asked, approval_step, holder_of, signers_for
+from domain.rules.approvals import (
+    Asked,
+    approval_step,
+    holder_of,
+    signers_for,
+    with_rows_to_come,
+    without_rows_gone,
+)
 from domain.steps import with_keys, words
 from ledger.commands.approvals.effects import effects_of
 from ledger.commands.approvals.signatures import figures_of
-from ledger.commands.approvals.steps import (
-    UNKNOWN_APPROVER,
-    Asker,
-    book,
-    look_up,
-    sign,
-    waiting_before,
-)
+from ledger.commands.approvals.steps import UNKNOWN_APPROVER, Asker, book, look_up, sign
+from ledger.commands.approvals.waiting_first import after_earlier_requests, rows_around
 from ledger.commands.house.staffing import staff_now
 from ledger.commands.writing.journal import Journal
 from ledger.commands.writing.writer import open_writer
-from ledger.log.log import Log
-from ledger.log.trial import rolled_back, undone_if_refused
 from ledger.results import Outcome
 from ledger.session import Session
 from projections.models.queries.corrections import undeclined_requests
@@ -52,13 +51,20 @@ def ask(session: Session, action: str, reason: str | None, arguments: dict[str, 
         journal.by = holder_of(key.public.line, signers, str(key.path))
         if action == "accept-clock":
             journal.clock.set_aside()
+        if wanted.arguments.get("accept"):
+            wanted, notes = without_rows_gone(wanted, rows_around(session, wanted))
+            for note in notes:
+                session.notify(note)
         waiting, approver = _same_before(journal, wanted)
         if waiting:
             with suppress(Refused):
                 tried = _try(session, wanted, Asker.of(waiting), approver)
                 if tried.figures == waiting.request.figures:
                     return _waiting(waiting.booking.entry, tried, "was already waiting", 0)
-        tried = _try(session, wanted, Asker(journal.by, journal.recorded_at), approver)
+        try:
+            tried = _try(session, wanted, Asker(journal.by, journal.recorded_at), approver)
+        except Refused as error:
+            raise with_rows_to_come(error, rows_around(session, wanted)) from None
         if not tried.outcome.events:
             return tried.outcome
         entry = request_entry(requests_made(session.db) + 1)
@@ -73,30 +79,18 @@ def ask(session: Session, action: str, reason: str | None, arguments: dict[str, 
 
 def _try(session: Session, request: ev.RequestMade, asker: Asker, approver: str) -> _Tried:
     """Book the request after any that it must follow, and undo all of that."""
-    assert session.inside
-    follows = []
-    with rolled_back(session.db):
-        for earlier in waiting_before(Log(session.db, session.inside), request):
-            with suppress(Refused):
-                session = _as_if_approved(session, earlier, approver)
-                follows.append(earlier.id)
-        with open_writer(session) as writer:
-            summary, entry, bookings = book(writer, request, asker, approver)
-            figures = figures_of(writer.journal.log, bookings)
-            effects = tuple(effects_of(writer.journal, bookings))
-            if session.watch:
-                session.watch(writer, None, summary, bookings)
+    with (
+        after_earlier_requests(session, request, approver) as (later, follows),
+        open_writer(later) as writer,
+    ):
+        summary, entry, bookings = book(writer, request, asker, approver)
+        figures = figures_of(writer.journal.log, bookings)
+        effects = tuple(effects_of(writer.journal, bookings))
+        if session.watch:
+            session.watch(writer, None, summary, bookings)
     days = {booking.heading.posting_day for booking in bookings} - {BEGINNING}
     outcome = replace(writer.outcome(summary, entry), effects=effects)
     return _Tried(outcome, figures, min(days, default=None), follows)
-
-
-def _as_if_approved(session: Session, asked: Asked, approver: str) -> Session:
-    with undone_if_refused(session.db), open_writer(session) as writer:
-        first = writer.journal.log.position + 1
-        book(writer, asked.request, Asker.of(asked), approver)
-        sign(writer.journal, None, asked.booking.entry, ev.RequestApproved(first=first))
-    return session._replace(inside=writer.journal.head)
 
 
 def _same_before(journal: Journal, wanted: ev.RequestMade) -> tuple[Asked | None, str]:
