@@ -13,7 +13,7 @@ from ledger.simulation.schemes.papers import Files, Papers
 from ledger.simulation.schemes.planting import COLLUSION, SCHEMES, STRENGTHS, plant_schemes
 
 FIRST_DAY = "2026-04-01"
-_FIRST_SEED = 2000  # the rules were tuned on lower seeds; move on again after any more tuning
+_FIRST_SEED = 7000  # the rules were tuned on lower seeds; move on again after any more tuning
 _PLANTED_MONTHS = {"faint": 3, "plain": 7, "blatant": 2}
 _HONEST_MONTHS = 12
 _HANDS_A_DAY = 27
@@ -92,9 +92,12 @@ def caught_and_missed(bench: Bench) -> None:
     seeds, started = iter(range(_FIRST_SEED, 2 * _FIRST_SEED)), process_time()
     planted: Counter[tuple[str, str]] = Counter()
     caught: Counter[tuple[str, str]] = Counter()
+    bystanders: Counter[str] = Counter()
     for strength, months in _PLANTED_MONTHS.items():
         for _ in range(bench.scaled(months)):
             cases, rows = month_seen(bench.folder, next(seeds), strength)
+            guilty = {(pattern, subject) for pattern, _, subject in cases}
+            bystanders.update(pattern for pattern, _ in set(rows) - guilty)
             for pattern, what, subject in cases:
                 for key in ((what, strength), ("", strength)):
                     planted[key] += 1
@@ -107,6 +110,7 @@ def caught_and_missed(bench: Bench) -> None:
     lines = [(f"`{pattern}`", what, *scores(what)) for pattern, what in schemes]
     header = ("Pattern", "Scheme", *map(str.capitalize, STRENGTHS))
     print_table("Cases caught", header, *lines, ("All", "", *scores("")))
+    print(f"\nOthers who were named in those months: {dict(bystanders)}")
     honest = (next(seeds) for _ in range(bench.scaled(_HONEST_MONTHS)))
     alarms = [month_seen(bench.folder, seed, None)[1] for seed in honest]
     by_pattern = Counter(pattern for rows in alarms for pattern, _ in rows)

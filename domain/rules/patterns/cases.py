@@ -9,7 +9,8 @@ brings a pattern back. Reversing an entry does not, and nor does the passing of 
 """
 
 from collections.abc import Iterable, Iterator, Sequence, Set
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from domain import events as ev
 from domain.rules.patterns.kinds import PATTERNS
@@ -20,7 +21,7 @@ from domain.steps import step, words
 Accepted = Set[tuple[str, str, int]]  # the (pattern, entry, cents) of each clue that was accepted
 
 
-class Case(NamedTuple):
+class Case(Struct, frozen=True):
     pattern: str
     days: Sequence[str]  # on which it was sighted, in order
     latest: Sighting

@@ -19,9 +19,11 @@ def credit_after_loss(debtor: Debtor, days: Period) -> Iterator[Sighting]:
                 if loss.kind == WRITE_OFF
                 else f"their check {loss.ref} for {amount(loss.cents)} came back, and was unpaid"
             )
-            lent = total_of(clues)
+            lent, after = total_of(clues), "after"
+            if loss.day > move.day:
+                after = f"on a marker dated {move.day}, which was booked only after"
             detail = (
-                f"{debtor.player} was lent {amount(lent)} after {what}."
+                f"{debtor.player} was lent {amount(lent)} {after} {what}."
                 " A house seldom lends again to someone who has not paid"
             )
             yield Sighting(debtor.player, move.posting_day, lent, detail, [_clue(loss), *clues])

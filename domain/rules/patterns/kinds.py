@@ -1,7 +1,8 @@
 """Every pattern, and whether it must be kept from outsiders."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from domain.registry import Registry
 
@@ -10,7 +11,7 @@ _PATRON_LETTER, _HOUSE_LETTER = "P", "H"
 _PATRON_ID = re.compile(rf"\b[0-9]{{8}}-{_PATRON_LETTER}[A-Z2-7]{{7}}\b", re.IGNORECASE)
 
 
-class PatternKind(NamedTuple):
+class PatternKind(Struct, frozen=True):
     name: str
     is_about_patron: bool
     advice: str  # where to look first

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from domain.accounting.holdings import IN_CHIPS
 from domain.calendar import Calendar, Period
@@ -13,7 +14,7 @@ from domain.rules.patterns.sightings import Clue, large_sum
 _MOST_WAGERED_PERCENT = 10  # of the money in question, for play to count as little
 
 
-class PatronSlip(NamedTuple):
+class PatronSlip(Struct, frozen=True):
     clue: Clue
     kind: str  # its action
     tender: str
@@ -30,7 +31,7 @@ class PatronSlip(NamedTuple):
         return self.kind == "cash-out" or self.goes("in", IN_CHIPS)
 
 
-class Patron(NamedTuple):
+class Patron(Struct, frozen=True):
     """One person, under all the ids that were merged into theirs."""
 
     player: str
@@ -48,7 +49,7 @@ class Patron(NamedTuple):
         return wagered if wagered * 100 <= cents * _MOST_WAGERED_PERCENT else None
 
 
-class Room(NamedTuple):
+class Room(Struct, frozen=True):
     """What the rules need to know of the house."""
 
     calendar: Calendar
@@ -56,6 +57,7 @@ class Room(NamedTuple):
     today: str
     logs_play_on: Callable[[str], bool]  # whether any table has a hand log that day
     best_unlogged_win: Callable[[Period], int]  # of one table with no hand log, on one such day
+    best_win_beyond_drop: Callable[[Period], int]  # the same, less what that day's drop explains
 
     def large_on(self, day: str) -> int:
         return large_sum(self.controls_on(day))

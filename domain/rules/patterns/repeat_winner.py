@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from domain.calendar import Period
 from domain.house.casino import Controls
@@ -27,7 +28,7 @@ _MOST_CHANCE_OF_JUST_UNDER = 0.002
 _MOST_CHANCE_OF_SO_MANY = 0.0001
 
 
-class Win(NamedTuple):
+class Win(Struct, frozen=True):
     clue: Clue
     player: str
     kind: str  # jackpot or promotion

@@ -39,8 +39,8 @@ def rolled_markers(debtor: Debtor, paid_in_chips: Set[str], days: Period) -> Ite
             detail = (
                 f"{debtor.player} paid {amount(paid)}{' in chips' * is_chips} on a debt that was"
                 f" {days_between(oldest.day, payment.day)} days old ({oldest.ref}), and was lent"
-                f" {amount(lent)} within a day. The new marker ages from nothing, and a debt so"
-                " slow is seldom lent again at once"
+                f" {amount(lent)} within a day. That makes an old debt look new, and a house"
+                " seldom lends again at once to so slow a payer"
             )
             moves = (*(part.issue for part in old), payment, *new)
             clues = [Clue(one.entry, one.day, one.posting_day, abs(one.cents)) for one in moves]

@@ -1,7 +1,8 @@
 """`same-signer`: one person counted and verified, or a name was signed after its owner left."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from domain.calendar import FOREVER, Period, shift_day
 from domain.ids import id_key
@@ -10,7 +11,7 @@ from domain.rules.patterns.sightings import Clue, Sighting, day_by_day, grouped
 Absences = Mapping[str, Sequence[Period]]  # by id_key: the days on which a former member was gone
 
 
-class Paper(NamedTuple):
+class Paper(Struct, frozen=True):
     """A slip or a count, with the names that were signed on it."""
 
     clue: Clue
@@ -19,7 +20,7 @@ class Paper(NamedTuple):
     verified_by: str | None = None
 
 
-class _Fault(NamedTuple):
+class _Fault(Struct, frozen=True):
     clue: Clue
     name: str
     left_on: str | None = None  # None if the fault is that they verified their own count
@@ -56,10 +57,10 @@ def same_signers(papers: Iterable[Paper], absences: Absences, days: Period) -> I
 
 
 def _faults(paper: Paper, absences: Absences) -> Iterator[_Fault]:
-    clue, signed_by, counted_by, verified_by = paper
+    clue, counted_by, verified_by = paper.clue, paper.counted_by, paper.verified_by
     if counted_by and verified_by and id_key(counted_by) == id_key(verified_by):
         yield _Fault(clue, counted_by)
-    names = {id_key(name): name for name in (signed_by, counted_by, verified_by) if name}
+    names = {id_key(name): name for name in (paper.signed_by, counted_by, verified_by) if name}
     for key in names.keys() & absences.keys():
         for away in absences[key]:
             if away.holds(clue.day):

@@ -4,8 +4,10 @@ An honest slip of the hand is as likely to leave a count over as short. So the s
 does not matter here, and one under the house's threshold counts like any other.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from domain.calendar import Period
 from domain.rules.patterns.sightings import (
@@ -22,9 +24,10 @@ FEWEST_SHORTAGES = 8  # fewer can never be unlikely enough
 _MOST_CHANCE = 0.005
 _MOST_CHANCE_BESIDE_OTHERS = 0.001
 _FEWEST_SHIFTS_TO_COMPARE = 30
+_SHARE_OF_A_WORKMATE = 0.75  # of the short shifts; the counts cannot tell two such people apart
 
 
-class Turn(NamedTuple):
+class Turn(Struct, frozen=True):
     """One table or cage through one counted shift, or through a whole day."""
 
     clue: Clue  # its count, and how far that was over; negative if it was short
@@ -84,9 +87,10 @@ def _least_likely(turns: Sequence[Turn], day: str) -> tuple[str, Sighting] | Non
         f" {amount(-total_of(clues))} in all, and over on {overs or 'none'}."
         f" Chance would be so one-sided {one_time_in(chance)}"
     )
-    beside = frozenset.intersection(*(one.people for one in own[person] if one.clue.cents < 0))
-    if others := sorted(beside - {person}):
-        detail += f". {' and '.join(others)} also worked every one of those shifts"
+    beside = Counter(name for one in own[person] if one.clue.cents < 0 for name in one.people)
+    for name, shifts in sorted(beside.items()):
+        if name != person and shifts >= len(clues) * _SHARE_OF_A_WORKMATE:
+            detail += f". {name} also worked {shifts} of those {len(clues)} shifts"
     return person, Sighting(person, day, total_of(clues), detail, clues)
 
 

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from math import floor, log10
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
+
+from msgspec import Struct
 
 from domain.calendar import Period, shift_day
 from domain.house.casino import Controls
@@ -16,7 +18,7 @@ OLD_DAYS = 30  # a debt that is older has left the first column of the aged mark
 _LONGEST_ODDS = 1_000_000
 
 
-class Clue(NamedTuple):
+class Clue(Struct, frozen=True):
     """One entry that is evidence for a pattern."""
 
     entry: str
@@ -25,7 +27,7 @@ class Clue(NamedTuple):
     cents: int  # the figure that matters; if it changes, the clue is new evidence
 
 
-class Sighting(NamedTuple):
+class Sighting(Struct, frozen=True):
     """A pattern as it could be seen at the end of one posting day."""
 
     subject: str  # a player, a member of staff or a table

@@ -17,8 +17,8 @@ from domain.rules.patterns.sightings import (
 from domain.rules.review.chance import chance_of_at_least
 
 # From what percent of the threshold a day is just under it, and the chance that an honest day of
-# large cash lands there.
-_BANDS = {80: 0.2, 90: 0.1}
+# large cash lands there. The widest band is also where a bold player's usual stake may lie.
+_BANDS = {70: 0.4, 80: 0.2, 90: 0.1}
 _MOST_CHANCE = 0.005
 _HOURS_FROM_THE_CUT = 2
 _MOVED = {"in": "brought in", "out": "took out"}
@@ -46,18 +46,21 @@ def _just_under(
         return {day for day, most in thresholds if most * percent // 100 <= totals[day] <= most}
 
     bands = [(just_under(percent), chance) for percent, chance in _BANDS.items()]
-    near, _ = bands[0]
-    for day, known in day_by_day(cash, days, lambda slip: slip.clue.day in near):
+    widest, _ = bands[0]
+    for day, known in day_by_day(cash, days, lambda slip: slip.clue.day in widest):
         large = {each for each, cents in _totals(known).items() if cents >= room.large_on(each)}
-        hits = len(near & large)
-        chance = min(
-            chance_of_at_least(len(within & large), [(len(large), each)]) for within, each in bands
-        )
-        if chance <= _MOST_CHANCE:
-            clues = [slip.clue for slip in known if slip.clue.day in near]
+        chances = [
+            (chance_of_at_least(len(within & large), [(len(large), each)]), within & large)
+            for within, each in bands
+        ]
+        # Of the bands that are unlikely enough, take the one with the most days, and the narrowest.
+        unlikely = (one for one in chances if one[0] <= _MOST_CHANCE)
+        chance, near = min(unlikely, key=lambda one: (-len(one[1]), one[0]), default=(1, set()))
+        clues = [slip.clue for slip in known if slip.clue.day in near]
+        if any(clue.posting_day == day for clue in clues):
             detail = (
                 f"the cash that {player} {_MOVED[direction]} was just under the currency report's"
-                f" {amount(room.controls_on(day).currency_report)} on {hits} of their"
+                f" {amount(room.controls_on(day).currency_report)} on {len(near)} of their"
                 f" {len(large)} days of large cash, {amount(total_of(clues))} in all."
                 f" Chance would do that {one_time_in(chance)}"
             )

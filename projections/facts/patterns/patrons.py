@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
 
+from msgspec.structs import replace
+
 from domain.accounting.holdings import IN_CASH, IN_CHIPS, TENDERS
 from domain.calendar import Period, shift_day
 from domain.entries.actions import ACTIONS, slip_kinds
@@ -20,7 +22,7 @@ _Rule = Callable[[Patron, Room, Period], Iterator[Sighting]]
 
 
 def structured_cash(search: Search) -> Iterator[Sighting]:
-    kinds = [name for name, action in ACTIONS.items() if action.goes and IN_CASH in action.tenders]
+    kinds = [name for name, action in ACTIONS.items() if action.goes]
     return _sightings(search, structuring, search.once(glances.large_in_cash), kinds, [IN_CASH])
 
 
@@ -51,7 +53,7 @@ def _sightings(
             # The closed days cannot gain a row, so what the merge reveals goes to the next day.
             closed = window_to(shift_day(search.first_open_day, -1))
             revealed = rule(patron, room, closed)
-            yield from (sighting._replace(day=search.first_open_day) for sighting in revealed)
+            yield from (replace(sighting, day=search.first_open_day) for sighting in revealed)
 
 
 def _room(search: Search) -> Room:
@@ -60,8 +62,13 @@ def _room(search: Search) -> Room:
     def logs_play_on(day: str) -> bool:
         return any(table.is_logged_on(day) for table in house.tables.values())
 
-    won = partial(evidence.best_counted_win, search.db)
-    return Room(house.casino.calendar, search.controls_on, search.today, logs_play_on, won)
+    def won_beyond_drop(days: Period) -> int:
+        from projections.facts.patterns.tables import best_win_beyond_drop  # seldom needed
+
+        return best_win_beyond_drop(search, days)
+
+    won = partial(evidence.best_counted_win, search.db), won_beyond_drop
+    return Room(house.casino.calendar, search.controls_on, search.today, logs_play_on, *won)
 
 
 def _patron(search: Search, player: str, kinds: Sequence[str], tenders: Sequence[str]) -> Patron:

@@ -45,6 +45,18 @@ def most_chips_from_a_cage(db: Database, day: str) -> int:
     return max((int(cents or 0) for (cents,) in rows), default=0)
 
 
+def most_won_by_a_patron(db: Database, table: str, day: str) -> int:
+    """The most that a named patron who got chips at a table cashed beyond the day's purchases."""
+    statement = """
+        SELECT SUM(CASE WHEN kind = 'cash-out' THEN cents ELSE -cents END) FROM entries
+        WHERE day = ? AND kind IN ('buy-in', 'marker', 'cash-out') AND status = 'live'
+        AND player NOT IN (?, ?) GROUP BY player
+        HAVING SUM(CASE WHEN table_name = ? AND kind <> 'cash-out' THEN 1 ELSE 0 END) > 0
+    """
+    rows = db.over(ENTRIES).rows(statement, day, ANONYMOUS, DEALER, table)
+    return max((int(cents or 0) for (cents,) in rows), default=0)
+
+
 def paid_by_bank(db: Database, period: Period) -> set[str]:
     """Those who were paid by check or wire in a posting period."""
     statement = """
@@ -242,6 +254,17 @@ def moved_on(
         WHERE day = ? AND account IN ({marks(accounts)}) GROUP BY day, account
     """
     return db.over(MOVES).rows(statement, *chain(*groups), day, *accounts)
+
+
+def moved_by_entry(
+    db: Database, day: str, posted_by: str, account: str, groups: Sequence[Sequence[str]]
+) -> list[Record]:
+    """(second of Unix time, what each group of flows added) for each booking of a gaming day."""
+    statement = f"""
+        SELECT second, {_sums_of(groups)} FROM moves
+        WHERE day = ? AND account = ? AND posting_day <= ? GROUP BY position, second
+    """
+    return db.over(MOVES).rows(statement, *chain(*groups), day, account, posted_by)
 
 
 def _sums_of(groups: Sequence[Sequence[str]]) -> str:

@@ -1,15 +1,19 @@
 """The rules on staff, winners and tables, and how sightings become rows."""
 
 import pytest
+from msgspec.structs import replace
 
 from domain.calendar import Period
 from domain.house.casino import Controls
 from domain.rules.patterns.cases import cases_of
-from domain.rules.patterns.odd_count import CountedDay, CountedTable, hold_adrift, odd_day
+from domain.rules.patterns.counted_tables import CountedDay, CountedTable, won_beyond_its_drop
+from domain.rules.patterns.favoured_player import OverpaidHand, favoured_players
+from domain.rules.patterns.odd_count import hold_adrift, odd_day
 from domain.rules.patterns.repeat_winner import Win, repeat_winners
 from domain.rules.patterns.same_signer import Paper, absences_of, same_signers
 from domain.rules.patterns.short_streak import Turn, short_streaks
 from domain.rules.patterns.sightings import Clue, Sighting, one_time_in
+from domain.rules.review.favouring import Overpayment, SeatCount
 
 
 def clue(number, cents, name="x"):
@@ -37,7 +41,7 @@ def test_nobody_is_named_for_erring_as_everyone_does_or_for_sharing_a_shift():
     assert not streaks(*(turns(name, [-5, 0, 0] * 9) for name in ("Al", "Bo", "Cy")))
     assert streaks(turns("Dee Al", [-5] * 9), turns("Dee", [-5] * 9), turns("Al", [5])) == {"Dee"}
     [first, *_] = short_streaks(turns("Al Dee", [-5] * 9), Period())
-    assert first.detail.endswith("Dee also worked every one of those shifts")
+    assert first.detail.endswith("Dee also worked 8 of those 8 shifts")
 
 
 def winners(seats=0.0, **amounts):
@@ -76,7 +80,9 @@ def counted(drop, win, fills=0, rated=0):
     )
 
 
-TABLE = CountedTable("BJ1", 0.2, lambda day: [], lambda day: 0)
+TABLE = CountedTable(
+    "BJ1", 0.2, lambda day: [], lambda day: 0, lambda day: 0, lambda day: [day], lambda day: []
+)
 STEADY = [counted(10_000, win, 8_000) for win in (1000, 3000) * 5]
 WILD = [counted(10_000, win, 8_000) for win in (-2000, 6000) * 5]
 
@@ -93,6 +99,7 @@ WILD = [counted(10_000, win, 8_000) for win in (-2000, 6000) * 5]
         (counted(100_000, 92_000, rated=90_000), STEADY, None),  # a high roller lost it
         (counted(30_000, 6000), STEADY, None),  # a busy night
         (counted(10_000, 2000, 40_000), STEADY, "fills were 40,000.00"),
+        (counted(30_000, 6000, 40_000), STEADY, None),  # the busy night's chips were replaced
     ],
 )
 def test_an_odd_day(day, history, what):
@@ -102,7 +109,7 @@ def test_an_odd_day(day, history, what):
 
 def test_chips_from_a_cage_explain_a_high_win_but_not_a_high_drop_or_a_loss():
     def is_odd(day, from_a_cage, history=STEADY):
-        table = TABLE._replace(most_from_a_cage=lambda _: from_a_cage * 100)
+        table = replace(TABLE, most_from_a_cage=lambda _: from_a_cage * 100)
         return odd_day(table, day, history) is not None
 
     for history in (STEADY, []):
@@ -110,6 +117,65 @@ def test_chips_from_a_cage_explain_a_high_win_but_not_a_high_drop_or_a_loss():
         assert not is_odd(counted(10_000, 12_000), 5000, history)
         assert is_odd(counted(30_000, 22_000), 50_000, history)
         assert is_odd(counted(10_000, -3000, 13_000), 50_000, history)
+
+
+def in_shifts(*shifts, history=STEADY, sisters=()):
+    """Each shift is its drop, its win, its rated drop and then its fills."""
+    drop, win, rated = (sum(shift[place] for shift in shifts) for place in range(3))
+    day = counted(drop, win, sum(sum(shift[3:]) for shift in shifts), rated)
+    parts = [
+        replace(
+            counted(own_drop, own_win, sum(fills), own_rated),
+            shift=name,
+            share_of_day=own_drop / drop,
+            each_fill=[fill * 100 for fill in fills],
+        )
+        for name, (own_drop, own_win, own_rated, *fills) in zip(
+            ("day", "swing"), shifts, strict=True
+        )
+    ]
+    table = replace(TABLE, shifts=lambda _: parts, sisters=lambda _: sisters)
+    found = odd_day(table, day, history)
+    return found and found.detail
+
+
+def test_a_false_fill_stands_out_in_its_shift_when_a_high_roller_clouds_the_day():
+    high_roller, robbed = (16_000, 3200, 10_000), (4000, -4200, 0, 9000, 5000)
+    assert "Without 5,000.00 of fills, the hold would be 20%" in in_shifts(high_roller, robbed)
+    assert in_shifts(high_roller, robbed, history=[], sisters=STEADY)
+    assert not in_shifts(high_roller, robbed, history=[])  # its luck is not known
+    assert not in_shifts(high_roller, (4000, -4200, 0, 20_000))  # no fill is the size of the loss
+    assert not in_shifts((6000, 6200, 0), robbed)  # the fill was only timed in the wrong shift
+
+
+def test_a_zero_too_many_stands_out_in_its_shift():
+    lucky = (14_000, -2000, 7000)
+    assert "Without the zero, the hold would be 20%" in in_shifts(lucky, (30_000, 27_600, 0))
+    assert not in_shifts(lucky, (30_000, 27_600, 27_000))  # slips vouch for it
+    assert not in_shifts(lucky, (30_000, 6000, 0))
+
+
+def test_only_a_win_that_no_drop_explains_can_be_chips_from_a_cage():
+    assert won_beyond_its_drop(counted(10_000, 11_000), STEADY, 0.2) == 9000_00
+    assert won_beyond_its_drop(counted(19_000, 11_000, rated=9000), STEADY, 0.2) == 0
+
+
+def favoured(overpaid):
+    """Twenty dealers each deal 30 hands to their own four of 80 players."""
+    seats = [SeatCount(f"d{n // 4}", "dynamite", f"P{n}", 4, 30) for n in range(80)]
+    hands = [
+        OverpaidHand(clue(n, 500), dealer, Overpayment(f"x/{n}", dealer, "dynamite", player, 500))
+        for n, number in enumerate(overpaid)
+        for dealer, player in [(f"d{number // 4}", f"P{number}")]
+    ]
+    return {(one.subject, one.topic) for one in favoured_players(hands, Period(), lambda _: seats)}
+
+
+def test_a_few_overpayments_to_one_player_stand_out_only_in_a_careful_room():
+    assert favoured([0, 0, 0, 0, 40]) == {("d0", "P0")}
+    assert not favoured([0, 0, 40])
+    assert not favoured([*range(8, 80, 3), 0, 0, 0, 0])
+    assert not favoured([0, 1, 2, 3] * 6)  # sloppy with everyone
 
 
 def test_one_unlucky_week_does_not_make_the_base_hold_odd():
@@ -120,7 +186,7 @@ def test_one_unlucky_week_does_not_make_the_base_hold_odd():
 
 def test_a_month_is_adrift_only_beyond_its_own_luck():
     def gap(month, base, earlier=None):
-        found = hold_adrift(TABLE._replace(base_hold=base), month, "2026-03-31", earlier)
+        found = hold_adrift(replace(TABLE, base_hold=base), month, "2026-03-31", earlier)
         return found and found.cents // 100
 
     assert gap(STEADY * 3, 0.3) == -30_000

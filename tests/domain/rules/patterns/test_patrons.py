@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, time
 
 import pytest
+from msgspec.structs import replace
 
 from domain.calendar import Calendar, Period
 from domain.house.casino import Controls
@@ -12,7 +13,14 @@ from domain.rules.patterns.patrons import Patron, PatronSlip, Room
 from domain.rules.patterns.sightings import Clue
 from domain.rules.patterns.structuring import structuring
 
-ROOM = Room(Calendar(UTC, time(6)), lambda _: Controls(), "2026-12-01", lambda _: True, lambda _: 0)
+ROOM = Room(
+    Calendar(UTC, time(6)),
+    lambda _: Controls(),
+    "2026-12-01",
+    lambda _: True,
+    lambda _: 0,
+    lambda _: 0,
+)
 
 
 def slip(when, kind, dollars, tender="cash", table=None):
@@ -25,7 +33,7 @@ def slip(when, kind, dollars, tender="cash", table=None):
 
 def seen(rule, *slips, wagered=0, **room):
     patron = Patron("P1", sorted(slips, key=lambda one: one.at), lambda _: wagered * 100)
-    found = rule(patron, ROOM._replace(**room), Period())
+    found = rule(patron, replace(ROOM, **room), Period())
     return [(sighting.day[5:], sighting.cents // 100) for sighting in found]
 
 
@@ -37,6 +45,8 @@ def seen(rule, *slips, wagered=0, **room):
         ([9900, 9900, 10000.01], None),
         ([8000, 8500, 8900], None),
         ([8000, 8500, 8900, 8000], "03-04"),
+        ([7500] * 5, None),
+        ([7500, 7000, 9900, 7200, 8000, 7900], "03-06"),
         ([9900, 50, 9900, 4000, 9900], "03-05"),
         ([15000, 6000, 12000, 9500, 9500, 9500], None),  # a high roller's days are of every size
     ],
@@ -50,7 +60,7 @@ def test_a_day_s_slips_are_added_up_and_the_two_directions_are_not():
     halves = [slip(f"03-0{day} {hour}:00", "cash-out", 4900) for day in "123" for hour in (12, 20)]
     assert seen(structuring, *halves) == [("03-03", 29400)]
     assert not seen(
-        structuring, *(one._replace(kind="buy-in") for one in halves[::2]), *halves[1::2]
+        structuring, *(replace(one, kind="buy-in") for one in halves[::2]), *halves[1::2]
     )
 
 
@@ -111,6 +121,9 @@ def test_chips_walk_unless_they_are_played_cashed_or_still_in_their_days_of_grac
     assert not seen(chip_walking, bought, today="2026-03-03")
     assert not seen(chip_walking, bought, wagered=1300)
     assert not seen(chip_walking, bought, slip("03-15", "marker-payment", 7000, "chips"))
-    assert not seen(chip_walking, bought, best_unlogged_win=lambda _: 9600_00)
+    assert not seen(chip_walking, bought, best_win_beyond_drop=lambda _: 6000_00)
+    assert seen(chip_walking, bought, best_unlogged_win=lambda _: 6000_00)
+    earlier = slip("02-20", "buy-in", 100, table="BJ1")  # so they do play where no hand is logged
+    assert not seen(chip_walking, earlier, bought, best_unlogged_win=lambda _: 6000_00)
     assert not seen(chip_walking, slip("03-01", "buy-in", 12000, table="BJ1"))
     assert not seen(chip_walking, slip("03-01", "buy-in", 4999))

@@ -10,6 +10,7 @@ from tests.support import as_json
 HOUSE = """
 [casino]
 timezone = "UTC"
+{casino}
 
 [controls]
 variance_threshold = 25
@@ -41,9 +42,9 @@ class YoungRoom:
     def __init__(self, ledger, folder):
         self.ledger, self._folder, self._numbers = ledger, folder, count(1)
 
-    def set_up(self, controls="", more=""):
+    def set_up(self, controls="", more="", casino=""):
         (house := self._folder / "house.toml").write_text(
-            HOUSE.format(controls=controls, more=more)
+            HOUSE.format(controls=controls, more=more, casino=casino)
         )
         self.ledger.setup(house)
         return self

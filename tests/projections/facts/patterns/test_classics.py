@@ -46,6 +46,13 @@ def test_a_new_marker_to_a_patron_just_written_off(room, written_off_on):
     assert room.patterns("pattern subject amount") == ["credit-after-loss P1 20000.00"]
 
 
+def test_a_marker_that_is_dated_before_the_write_off_is_not_said_to_follow_it(room):
+    room.set_up().slips("2026-03-01 20:00,marker,P1,3000,,M1")
+    room.ledger.write_off("M1", day="2026-03-09", **SIGNED)
+    room.slips("2026-03-03 20:00,marker,P1,20000,,M2")
+    assert "dated 2026-03-03, which was booked only after" in room.patterns("detail")[0]
+
+
 def test_one_dealer_short_on_ten_shifts_of_ten(room):
     room.set_up()
     for day in range(1, 11):
@@ -84,6 +91,32 @@ def test_a_false_fill_with_one_person_signing_counting_and_verifying(room):
     ]
     assert "a hold of -30% where 20% is usual" in room.patterns("detail")[0]
     assert room.patterns("entries")[0] == "count/bj1/2026-03-01, fill/f1"
+
+
+@ON_BOTH
+def test_a_false_fill_is_found_in_its_shift_while_a_high_roller_plays_in_another(room):
+    def sheet(day, shift, drop):
+        return f"2026-03-0{day},BJ1,{shift},20000,20000,{drop}"
+
+    room.set_up(BASE, casino='shifts = { day = "06:00", night = "18:00" }')
+    room.slips(
+        *(f"2026-03-0{day} {hour}:00,fill,,4000,,,BJ1" for day in range(1, 9) for hour in (12, 20)),
+        "2026-03-08 13:00,buy-in,P1,20000,,,BJ1",
+        "2026-03-08 13:05,fill,,16000,,,BJ1",
+        "2026-03-08 21:00,fill,,5000,,,BJ1",
+    )
+    room.file(
+        "day,table,shift,opener,closer,drop",
+        *(sheet(day, "day", 25000 if day == 8 else 5000) for day in range(1, 9)),
+        *(sheet(day, "night", 5000) for day in range(1, 9)),
+    )
+    assert room.patterns("pattern day amount") == ["odd-count 2026-03-08 -5000.00"]
+    assert "win in the night shift was -4,000.00" in room.patterns("detail")[0]
+    room.slips("2026-03-08 23:00,cash-out,P2,4000")  # P2 bought no chips there
+    room.slips("2026-03-08 23:00,cash-out,P1,22000")
+    assert room.patterns() == ["odd-count BJ1"]
+    room.slips("2026-03-08 23:30,cash-out,P1,500")  # P1 has now won half of the loss
+    assert room.patterns() == []
 
 
 @pytest.mark.parametrize(("controls", "days_before"), [("", 0), (BASE, 0), ("", 1), ("", 9)])
