@@ -13,6 +13,7 @@ from domain.calendar import Period
 from domain.money import dollars, percent
 from domain.rules.review.dealers import NOT_LOGGED, DealerRecord, dealer_records
 from domain.rules.review.favouring import FALSE_ALARM_RATE, Overpayment, Pair, PairTest, weigh_pairs
+from domain.steps import step, words
 from projections.books import Books
 from projections.facts.revenue.signed import as_signed
 from projections.facts.review.dealing import hands_dealt, mistakes, seats, shifts_out
@@ -130,12 +131,16 @@ def _method(test: PairTest) -> str:
     tested = test.tested
     if not tested:
         return "No pair was tested: that takes an overpayment, a named dealer and a rated player."
-    return (
+    elsewhere = words(
+        " No pair is flagged. A few overpayments may still stand out in the whole room. See: ",
+        step("report patterns"),
+    )
+    return words(
         "The test sets each player's share of a dealer's overpayments against their share of"
         " that dealer's seats, game by game: an exact one-sided binomial test, with"
         f" Bonferroni's correction for {tested:,} pair{'s' * (tested != 1)}. False alarms: if"
-        f" overpayments fall at random, at most {FALSE_ALARM_RATE:.0%} of reports flag anyone."
-        f"{'' if _flagged(test) else ' No pair is flagged.'}"
+        f" overpayments fall at random, at most {FALSE_ALARM_RATE:.0%} of reports flag anyone.",
+        "" if _flagged(test) else elsewhere,
     )
 
 
