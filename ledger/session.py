@@ -209,9 +209,8 @@ class Snapshot(NamedTuple):
             return
         with ExitStack() as cleanup:
             models, scratch = self.models, partial(_scratch_books, cleanup)
-            past = Past(
-                models, models.dialect, position, partial(self._totals_of, scratch), scratch
-            )
+            totals_of = partial(self._totals_of, scratch)
+            past = Past(models.readable, models.dialect, position, totals_of, scratch)
             moment: Past | None = past
             if self.session.replays:
                 from ledger.replay import replayed

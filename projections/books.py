@@ -20,8 +20,10 @@ class Merges:
         self.as_logged = as_logged
         self.people = {id_key(alias): person for alias, person in people_by_alias.items()}
         self.aliases: dict[str, list[str]] = {}
+        self.keys: dict[str, list[str]] = {}  # the same, as id_keys
         for alias, person in people_by_alias.items():
             self.aliases.setdefault(person, []).append(alias)
+            self.keys.setdefault(id_key(person), []).append(id_key(alias))
 
 
 class Books(NamedTuple):
@@ -45,6 +47,11 @@ class Books(NamedTuple):
 
     def ids_of(self, person: str) -> list[str]:
         return [person, *(self.merges.aliases.get(person, ()) if self.merges else ())]
+
+    def logged_keys(self, people: Iterable[str]) -> list[str]:
+        """Every id_key under which the people with these id_keys were logged."""
+        merged = self.merges.keys if self.merges else {}
+        return sorted(key for person in people for key in (person, *merged.get(person, ())))
 
 
 def open_books(

@@ -107,6 +107,13 @@ def needs_w2g(won: int, wager: int, year: int, controls: Controls) -> bool:
     return won >= max(controls.w2g_minimum_in(year), controls.w2g_multiple * wager)
 
 
+def asks_more_w2gs(was: Controls, now: Controls) -> bool:
+    """Whether some win needs a form under the new thresholds, and did not under the old."""
+    years = {*was.w2g_minimums, *now.w2g_minimums}
+    is_lower = any(now.w2g_minimum_in(year) < was.w2g_minimum_in(year) for year in years)
+    return is_lower or now.w2g_multiple < was.w2g_multiple
+
+
 def tax_to_withhold(won: int, wager: int, controls: Controls) -> int:
     """Tax is withheld on the whole win less the wager, rounded half up, once that is too large."""
     proceeds = won - wager

@@ -38,7 +38,7 @@ def compare_read_models(log: Log, scratch: Connection, after: int) -> list[Probl
             with db.explaining():
                 fault = _first_difference(stored, scratch, db)
                 if after and not fault and isinstance(table, TotalsTable):
-                    fault = _month_difference(db, table, after)
+                    fault = _span_difference(db, table, after)
         except Damaged as error:
             cause = f"the read model {table.name} cannot be read: {error.problems[0].cause}"
             # PostgreSQL answers nothing more in a transaction that has met an error.
@@ -75,9 +75,9 @@ def _first_difference(part: checking.Comparison, scratch: Connection, db: Connec
     return _difference(part.rows(scratch), part.rows(db), part.columns, part.key)
 
 
-def _month_difference(db: Connection, table: TotalsTable[Any], after: int) -> str | None:
-    """A touched month holds days that were not replayed, so it is held to the sum of its days."""
-    for summed, stored in checking.touched_months(db, table, after):
+def _span_difference(db: Connection, table: TotalsTable[Any], after: int) -> str | None:
+    """A touched month or year holds days that were not replayed, so it is held to their sum."""
+    for summed, stored in checking.touched_spans(db, table, after):
         if fault := _difference(summed, stored, table.columns, table.key):
             return fault
     return None

@@ -10,6 +10,8 @@ from typing import Any, ClassVar, NamedTuple
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, not_text, refusal
 from domain.steps import parameter, step, words
 from ledger.log.schema import FORMAT_VERSION, Scriptable, migrate
+from projections.store.database import Readable
+from projections.store.remembered import Remembered
 
 RESTORE = "Keep this copy as evidence, and restore the ledger from an archive or a backup."
 _TRY_AGAIN = (
@@ -45,6 +47,7 @@ class Connection(Scriptable):
         self._is_busy = False
         self._close_is_due = False
         self._snapshot: Head | None = None
+        self._remembered: Remembered | None = None  # only inside a snapshot
 
     @abstractmethod
     def _disconnect(self) -> None: ...
@@ -70,6 +73,14 @@ class Connection(Scriptable):
         rows = self.rows(statement, *parameters)
         return rows[0][0] if rows else None
 
+    @property
+    def readable(self) -> Readable:
+        """In a snapshot, a question that is asked again is answered from memory."""
+        return self._remembered or self
+
+    def over(self, *tables: Any) -> Readable:
+        return self.readable
+
     def close(self) -> None:
         """Wait for another thread's transaction. Inside this thread's own, close when it ends."""
         with self._one_thread:
@@ -89,9 +100,10 @@ class Connection(Scriptable):
                 return
             with self._transaction(self._begin_reading, commit=False) as self._snapshot:
                 try:
+                    self._remembered = Remembered(self)
                     yield self._snapshot
                 finally:
-                    self._snapshot = None
+                    self._snapshot = self._remembered = None
 
     def writing(self, *, creating: bool = False, keep: bool = True) -> AbstractContextManager[Head]:
         """Take the writers' lock, and hold it until the transaction commits or rolls back."""

@@ -1,7 +1,7 @@
 """The reports folder: a sub-folder for each finished gaming day and each closed month."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -34,8 +34,17 @@ _Drawings = dict[str, Callable[..., Report]]  # how to draw each report, by its 
 
 
 class ReportsFolder:
-    def __init__(self, ledger: Calls, path: Path, formats: Sequence[str], night: Night) -> None:
+    def __init__(
+        self,
+        ledger: Calls,
+        snapshot: Callable[[], AbstractContextManager[object]],
+        path: Path,
+        formats: Sequence[str],
+        night: Night,
+    ) -> None:
+        """Each sub-folder is drawn in one `snapshot`, so its reports agree and share their sums."""
         self._ledger = ledger
+        self._snapshot = snapshot
         self._path = path
         self._format_by_ending = {"txt" if form == "table" else form: form for form in formats}
         self._night = night
@@ -66,12 +75,16 @@ class ReportsFolder:
             # Should this run die, the next must still know that these reports are of closed days.
             replace(memory, open_from=due.first_open_day).save(self._path)
         for day in due.days:
-            if self._write_day(day, was_closed=day < was_open_from):
-                night.reported.append(day)
+            with self._snapshot():
+                if self._write_day(day, was_closed=day < was_open_from):
+                    night.reported.append(day)
         for pack in sorted(self._path.glob(_MONTH_FOLDERS)):
             if pack.name >= due.first_open_day[:7] and pack.is_dir():
                 self._withdraw(pack)
-        night.months += filter(self._write_month, due.months)
+        for month in due.months:
+            with self._snapshot():
+                if self._write_month(month):
+                    night.months.append(month)
         unwritten = tuple(day for day in due.days if day not in night.reported)
         behind = set(due.months).difference(night.months)
         return replace(

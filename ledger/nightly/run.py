@@ -137,7 +137,9 @@ class NightRun:
         if any(day.closed or day.request for day in night.days):
             verified = self._verify(verified)
         self._list_what_is_due(today)
-        folder = ReportsFolder(self._ledger, plan.reports, plan.formats, night)
+        folder = ReportsFolder(
+            self._ledger, self._session.db.reading, plan.reports, plan.formats, night
+        )
         with self._books() as books:
             due = folder.survey(books, memory, today)
         replace(

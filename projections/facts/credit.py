@@ -26,42 +26,62 @@ from projections.models.acceptances import days_accepted
 from projections.models.queries.cages import legs_of, totals_of_place
 from projections.models.queries.recent import activity_after
 from projections.models.totals import account_change, up_to
-from projections.store.database import Database
 
 BREACH_LETTER = "B"  # in the id of its row of `status`
 _DAYS_LOOKED_BACK = 90  # for a time at which a player owed nothing
 
 
-def debtors(db: Database, day: str = FOREVER, *, settled: bool = False) -> list[Debtor]:
+def debtors(books: Books, day: str = FOREVER, *, settled: bool = False) -> list[Debtor]:
     """The players who owe, or have overpaid, at the end of a posting day."""
     if settled or day == FOREVER:
-        return [one for one in debtors_of(markers.all_moves(db, day)) if settled or one.owes]
-    return _debtors(db, None, day, day)
+        return [one for one in debtors_of(markers.all_moves(books.db, day)) if settled or one.owes]
+    owing = {key for key, cents in _owed(books, day).items() if cents}
+    return _debtors(books, owing, day, day)
 
 
-def debtors_making(db: Database, moves: Sequence[DebtMove], known_by: str) -> list[Debtor]:
+def debtors_making(books: Books, moves: Sequence[DebtMove], known_by: str) -> list[Debtor]:
     """The players of these moves, each with as much of their history as bears on the moves."""
     if not moves:
         return []
-    return _debtors(db, {move.folded for move in moves}, min(move.day for move in moves), known_by)
+    first = min(move.day for move in moves)
+    return _debtors(books, {move.folded for move in moves}, first, known_by)
 
 
-def _debtors(db: Database, keys: Set[str] | None, first: str, known_by: str) -> list[Debtor]:
-    """With every move from the `first` gaming day on. With no id_keys, all who are not settled."""
+def whole_histories(books: Books, keys: Iterable[str], day: str = FOREVER) -> list[Debtor]:
+    """The people with these id_keys, each with every move up to a posting day."""
+    moves = markers.moves_of_players(books.as_logged, books.logged_keys(keys), day)
+    return debtors_of(
+        move._replace(player=(person := books.person(move.player)), folded=id_key(person))
+        for move in moves
+    )
+
+
+def _owed(books: Books, day: str, keys: Iterable[str] = ()) -> Counter[str]:
+    """What each person owed as a posting day ended. With `keys`, others may be missing."""
+    owed = Counter(markers.owed_on(books.as_logged, day, books.logged_keys(keys)))
+    people = books.merges.people if books.merges else {}
+    for alias in owed.keys() & people.keys():
+        owed.update({id_key(people[alias]): owed.pop(alias)})
+    return owed
+
+
+def _debtors(books: Books, keys: Set[str], first: str, known_by: str) -> list[Debtor]:
+    """The people with these id_keys, each with every move from the `first` gaming day on."""
     start = shift_day(first, -_DAYS_LOOKED_BACK) if first > BEGINNING else BEGINNING
-    older = markers.moves_before(db, Period(start, known_by))
-    moves = [m for m in markers.moves_posted_in(db, Period(start, known_by)) if m.day >= start]
-    if keys is None:
-        owed = Counter({key: of_player.cents for key, of_player in older.items()})
-        for move in moves:
-            owed[move.folded] += move.cents
-        keys = {key for key, cents in owed.items() if cents}
+    days = Period(start, known_by)
+    moves = [
+        m for m in markers.moves_posted_in(books.db, days) if m.day >= start and m.folded in keys
+    ]
+    owed, tangled = _owed(books, known_by, keys), markers.tangled_before(books.db, days)
     found: dict[str, Debtor] = {}
-    for newer in debtors_of(move for move in moves if move.folded in keys):
+    for newer in debtors_of(moves):
         key = newer.moves[0].folded
-        if (debtor := since_settled(newer, older.get(key, OlderMoves()), first)) is not None:
+        ids = books.logged_keys([key])
+        times = filter(None, (markers.last_time_before(books.as_logged, one, days) for one in ids))
+        older = OlderMoves(owed[key] - newer.owes, max(times, default=None), key in tangled)
+        if (debtor := since_settled(newer, older, first)) is not None:
             found[key] = debtor
-    for debtor in debtors_of(markers.moves_of_players(db, sorted(keys - found.keys()), known_by)):
+    for debtor in whole_histories(books, keys - found.keys(), known_by):
         found[debtor.moves[0].folded] = debtor
     return [found[key] for key in sorted(found) if found[key].moves]
 
@@ -72,7 +92,7 @@ def breaches(books: Books, period: Period, known_by: str | None = None) -> list[
     They are judged by what was known at the period's end, or by a given day.
     """
     day = known_by or period.last
-    players = debtors_making(books.db, markers.moves_posted_in(books.db, period), day)
+    players = debtors_making(books, markers.moves_posted_in(books.db, period), day)
     found = [*_of_credit(books, players, period.first), *_of_front_money(books, period, day)]
     return [breach for breach in found if period.holds(breach.posting_day)]
 
@@ -88,7 +108,7 @@ def breaches_ever(books: Books, period: Period) -> list[Breach]:
 
 def breaches_after(books: Books, position: int) -> list[Breach]:
     """The breaches in the bookings after a position, or that a reversal there has uncovered."""
-    touched = debtors_making(books.db, markers.moves_booked_after(books.db, position), FOREVER)
+    touched = debtors_making(books, markers.moves_booked_after(books.db, position), FOREVER)
     overpaid = {(OVERPAID, debtor.moves[-1].entry) for debtor in touched if debtor.owes < 0}
     days = [activity.posting_day for activity in activity_after(books.db, position)]
     posted = Period(min(days, default=FOREVER))

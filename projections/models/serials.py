@@ -7,9 +7,15 @@ from domain.booking import Booking
 from domain.calendar import Period
 from domain.rules.status.slip_gaps import FURTHEST_IN_ONE_PAD, NUMBERED_KINDS, Serial, serial_of
 from projections.store.database import Database, marks
-from projections.store.read_model import Changes, ReadModel, RevisedTable
+from projections.store.read_model import OF_NEW_ENTRIES, Changes, ReadModel, RevisedTable
 
-SERIALS = RevisedTable("serials", Serial, ["pad", "kind", "number", "position"], ["posting_day"])
+SERIALS = RevisedTable(
+    "serials",
+    Serial,
+    ["pad", "kind", "number", "position"],
+    ["posting_day"],
+    near=f"posting_day IN (SELECT posting_day FROM bookings WHERE {OF_NEW_ENTRIES})",
+)
 
 
 def _serial(booking: Booking) -> Serial | None:

@@ -1,4 +1,4 @@
-"""Totals by day and by month: what flowed in a period, and so what stands at its end."""
+"""Totals by day, month and year: what flowed in a period, and so what stands at its end."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,10 +9,10 @@ from domain import events as ev
 from domain.accounting.accounts import ALL_PLAYERS, PLAYER, Transfer, player_account, split_account
 from domain.accounting.flows import DROP, FEES, FLOWS, PLAYER_SIGNS, WIN, Figure, flows_of
 from domain.booking import Booking
-from domain.calendar import BEGINNING, FOREVER, Period, shift_day
+from domain.calendar import BEGINNING, Period, shift_day
 from domain.ids import DEALER, id_key
 from projections.store.database import Database, Record, Writable, marks
-from projections.store.read_model import ReadModel, StoredTable, TotalsTable
+from projections.store.read_model import GRAINS, ReadModel, StoredTable, TotalsTable
 
 PLAYER_COLUMNS = ("hands", *PLAYER_SIGNS)
 PLAYER_BALANCE = " + ".join(f"{sign} * {column}" for column, sign in PLAYER_SIGNS.items())
@@ -114,7 +114,7 @@ class _Totals:
             stored.clear()
 
 
-MODEL = ReadModel("totals", 2, [PLAYER_TOTALS, HAND_TOTALS, ACCOUNT_TOTALS, PLAYERS], tally=_Totals)
+MODEL = ReadModel("totals", 3, [PLAYER_TOTALS, HAND_TOTALS, ACCOUNT_TOTALS, PLAYERS], tally=_Totals)
 
 
 def by_flow_and_account(transfers: Counter[Transfer]) -> Mapping[tuple[str, str], int]:
@@ -142,7 +142,7 @@ def oddly_spelt_players(db: Database) -> list[str]:
 
 
 def totals_in(table: str, period: Period, where: str = "1 = 1") -> str:
-    """A subquery for a totals table's rows that cover a period once: whole months, then days.
+    """A subquery for a totals table's rows that cover a period once: whole years, months and days.
 
     Days are written into the text, which is safe because a Period holds only parsed dates.
     `where` is repeated for each of the period's `spans`, and so must its parameters be.
@@ -155,21 +155,34 @@ def totals_in(table: str, period: Period, where: str = "1 = 1") -> str:
     return f"({' UNION ALL '.join(selects)}) AS totals"
 
 
-def spans(period: Period) -> list[tuple[str, str, str]]:
+def spans(period: Period, grains: Sequence[str] = ("year", "month")) -> list[tuple[str, str, str]]:
     """(grain, first span, last span) ranges that cover a period once."""
     first, last = period.first, period.last
-    starts_month = first.endswith("-01")
-    ends_month = last == FOREVER or shift_day(last, 1).endswith("-01")
-    first_whole = first if starts_month else shift_day(first[:8] + "01", 31)
-    last_whole = last if ends_month else shift_day(last[:8] + "01", -1)
-    if first_whole[:7] > last_whole[:7]:
+    if not grains or first > last:
         return [("day", first, last)]
-    ranges = [("month", first_whole[:7], last_whole[:7])]
-    if not starts_month:
-        ranges.append(("day", first, first[:8] + "31"))
-    if not ends_month:
-        ranges.append(("day", last[:8] + "01", last))
-    return ranges
+    grain, *finer = grains
+    opening, closing = _span_holding(first, grain), _span_holding(last, grain)
+    if opening == closing != period:
+        return spans(period, finer)
+    ranges = []
+    if first > opening.first:
+        ranges += spans(Period(first, opening.last), finer)
+        first = shift_day(opening.last, 1)
+    if last < closing.last:
+        ranges += spans(Period(closing.first, last), finer)
+        last = shift_day(closing.first, -1)
+    return (
+        [*ranges, (grain, first[: GRAINS[grain]], last[: GRAINS[grain]])]
+        if first < last
+        else ranges
+    )
+
+
+def _span_holding(day: str, grain: str) -> Period:
+    year, month = day[:4], int(day[5:7])
+    first, last = (1, 12) if grain == "year" else (month, month)
+    end = f"{year}-12-31" if last == 12 else shift_day(f"{year}-{last + 1:02}-01", -1)
+    return Period(f"{year}-{first:02}-01", end)
 
 
 def up_to(day: str) -> Period:
@@ -209,18 +222,12 @@ def account_change(
     db: Database, account: str, period: Period, *, without: Iterable[str] = ()
 ) -> int:
     """What a period added to one account, other than a player's, leaving some flows out."""
-    left_out = set(without)
-    return sum(
-        cents
-        for span in spans(period)
-        for flow, cents in db.over(ACCOUNT_TOTALS).rows(
-            "SELECT flow, SUM(cents) FROM account_totals"
-            " WHERE account = ? AND grain = ? AND span BETWEEN ? AND ? GROUP BY flow",
-            account,
-            *span,
-        )
-        if flow not in left_out
+    statement = f"SELECT flow, SUM(cents) FROM {totals_in('account_totals', period, 'account = ?')}"
+    flows = db.over(ACCOUNT_TOTALS).rows(
+        f"{statement} GROUP BY flow", *[account] * len(spans(period))
     )
+    left_out = set(without)
+    return sum(cents for flow, cents in flows if flow not in left_out)
 
 
 def totals_of_day(db: Database, day: str) -> list[tuple[str, str, int, int]]:

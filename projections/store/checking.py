@@ -1,10 +1,11 @@
 """The queries with which `verify` compares the stored read models with a replay of the log."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from projections.store.database import Database, Record
-from projections.store.read_model import RevisedTable, StoredTable, TotalsTable
+from projections.store.read_model import GRAINS, RevisedTable, StoredTable, TotalsTable
 
 
 class Comparison(NamedTuple):
@@ -29,18 +30,21 @@ def stored_rows(table: StoredTable[Any], after: int) -> Comparison:
 
 
 def format_2_rows(table: StoredTable[Any], stored_columns: set[str]) -> Comparison:
-    """Format 2 lacks the tables and columns that were added since."""
+    """Format 2 lacks the tables and columns that were added since, and the totals by year."""
     whole = stored_rows(table, 0)
+    if isinstance(table, TotalsTable):
+        whole = whole._replace(condition="grain <> 'year'")
     return whole._replace(columns=[name for name in whole.columns if name in stored_columns])
 
 
 def format_1_rows(table: StoredTable[Any], stored_columns: set[str]) -> Comparison:
-    """Format 1 had fewer columns, no earlier versions of a row, and no totals by part."""
+    """Format 1 had fewer columns, no earlier versions of a row, and no totals by part or year."""
     columns, key = (
         [name for name in names if name in stored_columns] for names in (table.columns, table.key)
     )
     whole = Comparison(table.name, columns, key)
-    return whole._replace(condition="grain <> 'part'") if isinstance(table, TotalsTable) else whole
+    is_totals = isinstance(table, TotalsTable)
+    return whole._replace(condition="grain IN ('day', 'month')") if is_totals else whole
 
 
 def background_of(db: Database, tables: Iterable[StoredTable[Any]], after: int) -> Iterator[Record]:
@@ -71,21 +75,25 @@ def background_of(db: Database, tables: Iterable[StoredTable[Any]], after: int) 
     return db.stream(f"SELECT position, size {old} entry IN ({entries}) ORDER BY position + 0")
 
 
-def touched_months(
+def touched_spans(
     db: Database, table: TotalsTable[Any], after: int
 ) -> Iterator[tuple[list[Record], list[Record]]]:
-    """For each month with a new booking: its rows as summed from its days, and as stored."""
+    """For each month and year with a new booking: its rows as they should be, and as stored.
+
+    A month should be the sum of its days, and a year the sum of its months.
+    """
     subject = ", ".join(table.key[2:])
     sums = ", ".join(f"SUM({column})" for column in table.sums)
-    stored = f"SELECT * FROM {table.name} WHERE grain = 'month' AND span = ? ORDER BY {subject}"
-    for (month,) in db.rows(_of_new_bookings("DISTINCT SUBSTR(posting_day, 1, 7)", after)):
-        summed = db.rows(
-            f"SELECT {subject}, {sums} FROM {table.name} WHERE grain = 'day'"
-            f" AND span BETWEEN ? AND ? GROUP BY {subject} ORDER BY {subject}",
-            f"{month}-01",
-            f"{month}-31",
-        )
-        yield [("month", month, *row) for row in summed], db.rows(stored, month)
+    stored = f"SELECT * FROM {table.name} WHERE grain = ? AND span = ? ORDER BY {subject}"
+    summed = (
+        f"SELECT {subject}, {sums} FROM {table.name} WHERE grain = ? AND span BETWEEN ? AND ?"
+        f" GROUP BY {subject} ORDER BY {subject}"
+    )
+    for finer, grain in pairwise(GRAINS):
+        touched = _of_new_bookings(f"DISTINCT SUBSTR(posting_day, 1, {GRAINS[grain]})", after)
+        for (span,) in db.rows(touched):
+            due = db.rows(summed, finer, f"{span}-01", f"{span}-31")
+            yield [(grain, span, *row) for row in due], db.rows(stored, grain, span)
 
 
 def _of_new_bookings(columns: str, after: int) -> str:

@@ -5,6 +5,7 @@ A *fold* is a function that takes one event, and says which rows to add or chang
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from operator import add
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
@@ -14,9 +15,13 @@ from projections.store.database import Database, Record, Writable, marks
 
 _Row = TypeVar("_Row", bound=Record)
 PART_EVENTS = 8192  # the most of the log that is read to give the totals at a past moment
+# The grains of a totals table, finest first. So many of a day's characters name its span in each.
+GRAINS = {"day": 10, "month": 7, "year": 4}
 # For `near`, where a booking changes only the rows of its own entry, or of its own gaming day.
 OF_NEW_ENTRIES = "entry IN (SELECT entry FROM bookings WHERE position > {after})"
 OF_NEW_DAYS = "day IN (SELECT day FROM bookings WHERE position > {after})"
+# Without the upper end, SQLite would read a whole table in the order of its key.
+_OF_NEW_POSITIONS = f"position > {{after}} AND position <= {2**63 - 1}"
 _MOST_VALUES_A_QUERY = 1000
 _SQL_TYPES = {
     int: "BIGINT NOT NULL",
@@ -47,7 +52,7 @@ class StoredTable(Generic[_Row]):
         row: type[_Row],
         key: Sequence[str],
         *indexes: Sequence[str],
-        touched: str = "position > {after}",
+        touched: str = _OF_NEW_POSITIONS,
         near: str = "1 = 1",
     ) -> None:
         self.name = self.stored_as = name
@@ -123,10 +128,10 @@ class RevisedTable(StoredTable[_Row]):
 
 
 class TotalsTable(StoredTable[_Row]):
-    """Sums by posting day and by month, so that a long period reads few rows.
+    """Sums by posting day, by month and by year, so that a long period reads few rows.
 
-    Its key starts with `grain`, which is day or month, and `span`: 2026-03-01, or 2026-03. A third
-    grain, part, has what each stretch of the log added to a day, from which a past day is summed.
+    Its key starts with `grain`, and `span`: 2026-03-01, 2026-03 or 2026. A fourth grain, part, has
+    what each stretch of the log added to a day, from which a past day is summed.
     """
 
     def __init__(
@@ -144,18 +149,20 @@ class TotalsTable(StoredTable[_Row]):
         near = f"grain IN ('day', 'part') AND span BETWEEN ({first}) AND '9999-99'"
         super().__init__(name, row, key, *indexes, touched=touched, near=near)
         self.sums = self.columns[len(key) :]
+        self._adding = _adding(self, self.sums)
 
     def add(self, db: Writable, part: int, by_day: Mapping[Record, Sequence[int]]) -> None:
         """`by_day` has the sums to add for each (day, *subject)."""
-        by_part = {}
-        by_month: dict[Record, Sequence[int]] = defaultdict(lambda: [0] * len(self.sums))
-        for (day, *subject), sums in by_day.items():
-            by_part[part_span(day, part), *subject] = sums
-            key = (day[:7], *subject)
-            by_month[key] = [old + new for old, new in zip(by_month[key], sums, strict=True)]
-        grains = (("day", by_day), ("month", by_month), ("part", by_part))
-        rows = [(grain, *key, *sums) for grain, totals in grains for key, sums in totals.items()]
-        db.execute_many(_adding(self, self.sums), rows)
+        rows: list[Record] = []
+        by_month: dict[Record, Sequence[int]] = {}
+        for key, sums in by_day.items():
+            day, subject = key[0], key[1:]
+            rows += ("day", *key, *sums), ("part", part_span(day, part), *subject, *sums)
+            month = (day[:7], *subject)
+            by_month[month] = [*map(add, by_month[month], sums)] if month in by_month else sums
+        for key, sums in by_month.items():
+            rows += ("month", *key, *sums), ("year", key[0][:4], *key[1:], *sums)
+        db.execute_many(self._adding, rows)
 
 
 def part_of(position: int) -> int:

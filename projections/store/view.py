@@ -61,9 +61,8 @@ class View:
                 columns = ", ".join(table.columns)
                 clauses.append(f"{table.name} ({columns}) AS NOT MATERIALIZED ({rows.select})")
                 parameters += rows.parameters
-        return (
-            _Defined(self._db, f"WITH {', '.join(clauses)} ", parameters) if clauses else self._db
-        )
+        stored = self._db.over(*tables)
+        return _Defined(stored, f"WITH {', '.join(clauses)} ", parameters) if clauses else stored
 
     def rows(self, *_: Any, **__: Any) -> NoReturn:
         raise TypeError("these books can only be read, by a query that names its tables")
@@ -101,11 +100,13 @@ class View:
         A WITH clause hides the table of its name, unless that is qualified.
         """
         is_sqlite = self._dialect == "sqlite"
-        return "main" if is_sqlite else self._db.value("SELECT quote_ident(current_schema())")
+        return (
+            "main" if is_sqlite else self._db.over().value("SELECT quote_ident(current_schema())")
+        )
 
 
 class _Defined(NamedTuple):
-    db: Database
+    db: Readable
     definitions: str
     parameters: Sequence[object]
 

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from functools import partial
+from unittest.mock import patch
 
 import pytest
 
@@ -15,7 +16,7 @@ from projections.reports.audit_page.page import draw_page
 from projections.reports.days.listing import days_report
 from projections.reports.days.reconciliation import reconcile
 from projections.reports.entries.listing import entries_report
-from projections.store import read_model
+from projections.store import past, read_model
 from tests.ledger.audit.history import book_everything
 from tests.ledger.histories import histories
 from tests.support import ON_BOTH, SIGNED, WITH_LOGINS, run_sql
@@ -58,9 +59,13 @@ def page_of(day, books, period):
 
 def assert_the_past_is_its_replay(ledger, days, moments, rng):
     session = ledger._session
-    for moment in rng.sample(range(ledger.position // 3, ledger.position), moments):
+    for turn, moment in enumerate(
+        rng.sample(range(ledger.position // 3, ledger.position), moments)
+    ):
         some_days = sorted(rng.sample(days, 2))
-        with session.books(moment) as books:
+        # The days that a moment left unfinished are found in one way if it is recent, or another.
+        as_recent = patch.object(past, "_MOST_BOOKINGS_SEARCHED", ledger.position * (turn % 2))
+        with as_recent, session.books(moment) as books:
             stored = everything_in(books, some_days)
         with session._replace(replays=True).books(moment) as books:
             replayed = everything_in(books, some_days)

@@ -1,4 +1,4 @@
-"""Gaming days, and the month and day totals that cover a period."""
+"""Gaming days, and the year, month and day totals that cover a period."""
 
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from domain.calendar import Calendar, Period
 from projections.models.totals import spans
 
-days = st.dates(date(2023, 11, 20), date(2024, 4, 10))
+days = st.dates(date(2022, 11, 20), date(2025, 2, 10))
 
 
 @given(
@@ -19,8 +19,8 @@ days = st.dates(date(2023, 11, 20), date(2024, 4, 10))
 def test_spans_cover_each_day_of_a_period_once(ends, open_ends):
     first, last = (None if side in open_ends else end for side, end in enumerate(ends))
     ranges = spans(Period.of(first=first, last=last))
-    for day in (date(2023, 10, 1) + timedelta(days=n) for n in range(240)):
-        span = {"day": str(day), "month": f"{day:%Y-%m}"}
+    for day in (date(2022, 10, 1) + timedelta(days=n) for n in range(900)):
+        span = {"day": str(day), "month": str(day)[:7], "year": str(day.year)}
         covered = sum(low <= span[grain] <= high for grain, low, high in ranges)
         assert covered == ((first or day) <= day <= (last or day))
 

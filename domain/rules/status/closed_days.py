@@ -17,8 +17,6 @@ _MOST_RUNS_CARRIED = 20
 # These change no form, debt or count, or else can only take a row away.
 _HARMLESS_KINDS = ("login", "clock", "staff", "request", ev.INBOX, *ev.BANK_KINDS)
 _ANSWERS = ("acceptance", "resolution")
-# These can change how any day is judged.
-_SWEEPING_KINDS = ("casino", "table")
 
 
 class NewBooking(NamedTuple):
@@ -26,7 +24,7 @@ class NewBooking(NamedTuple):
 
     kind: str
     act: str
-    day: str  # the earliest gaming day among them; for a merge, the first day that it changes
+    day: str  # the earliest gaming day among them, or an earlier one that they change
 
 
 def days_in_doubt(
@@ -48,7 +46,7 @@ def _first_day_reached(booking: NewBooking) -> str | None:
         return None
     if is_filing and booking.act != "reversed":
         return None
-    return BEGINNING if is_filing or booking.kind in _SWEEPING_KINDS else booking.day
+    return BEGINNING if is_filing else booking.day
 
 
 def runs_to_carry(days: Iterable[str]) -> list[Period]:

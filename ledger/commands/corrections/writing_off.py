@@ -17,7 +17,7 @@ from projections.models.register import Subject, look_up, was_ever_booked
 
 def write_off(writer: Writer, signoff: Signoff, ref: str, day: str | None) -> tuple[str, str]:
     """All that is outstanding on the debt: now, or as a gaming day ends."""
-    debt = credit.debt_named(debtors(writer.books.db, settled=True), ref)
+    debt = credit.debt_named(debtors(writer.books, settled=True), ref)
     issue, name = debt.issue, credit.named(debt.issue)
     entry, content = credit.write_off_entry(issue.entry), digest(f"{signoff.reason}")
     known = look_up(writer.db, [entry]).get(entry)

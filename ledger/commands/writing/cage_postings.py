@@ -15,13 +15,14 @@ from domain.booking import Booking
 from domain.calendar import FOREVER, Period
 from domain.ids import entry_id, id_key
 from domain.rules.cage import SHORTFALL, Leg, shortfalls
-from domain.rules.credit import debtors_of, paid_on_returned_checks
+from domain.rules.credit import paid_on_returned_checks
 from domain.rules.late_counts import late_over_short
 from ledger.commands.writing.journal import Journal
 from projections.books import Books
 from projections.facts.counts.cages import counted_late
+from projections.facts.credit import whole_histories
 from projections.models.days import first_open_day
-from projections.models.markers import moves_of_those_with_returned_checks
+from projections.models.markers import with_returned_checks
 from projections.models.queries.cages import legs_of
 from projections.models.register import Subject
 from projections.models.totals import account_change
@@ -79,7 +80,7 @@ class CagePostings:
         )
 
     def _apply_payments(self, books: Books) -> None:
-        debtors = debtors_of(moves_of_those_with_returned_checks(books.db, FOREVER))
+        debtors = whole_histories(books, with_returned_checks(books.db))
         due = paid_on_returned_checks(debtors)
         legs = legs_of(self._journal.db, RETURNED_CHECKS, Period())
         self._post_changes(

@@ -1,11 +1,15 @@
 """Loads the last close and the newer bookings, to find the days that `status` must search."""
 
+from itertools import pairwise
+
 from domain import events as ev
 from domain.calendar import BEGINNING, FOREVER, Period
 from domain.ids import entry_id, id_key
-from domain.rules.status.closed_days import days_in_doubt
+from domain.rules.status.closed_days import NewBooking, days_in_doubt
+from domain.rules.worklists import asks_more_w2gs
 from projections.books import Books
 from projections.models.days import last_close
+from projections.models.house import controls_by_position
 from projections.models.patrons import MERGE
 from projections.models.queries.recent import days_of_players, labels_booked_after, new_bookings
 
@@ -28,11 +32,23 @@ def days_to_search(books: Books, period: Period) -> list[Period]:
         for run in event.carried
     ]
     newer = [
-        one._replace(day=_first_day_merged(books, close.position)) if one.kind == MERGE else one
+        one._replace(day=_first_day_changed(books, one, close.position))
         for one in new_bookings(books.db, close.position)
     ]
     runs = days_in_doubt(close.day, carried, newer)
     return [Period(run.first, min(run.last, period.last)) for run in runs]
+
+
+def _first_day_changed(books: Books, booking: NewBooking, position: int) -> str:
+    if booking.kind == MERGE:
+        return _first_day_merged(books, position)
+    # A closed day keeps the settings that it was signed under, with one exception: a win needs a
+    # W-2G under any threshold that has been set since.
+    if booking.kind == "casino":
+        versions = pairwise(sorted(controls_by_position(books.db).items()))
+        if any(at > position and asks_more_w2gs(was, now) for (_, was), (at, now) in versions):
+            return BEGINNING
+    return booking.day
 
 
 def _first_day_merged(books: Books, position: int) -> str:

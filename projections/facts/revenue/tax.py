@@ -16,7 +16,7 @@ def taxable_of(books: Books, month: Period, gross_revenue: int) -> Taxable:
     moves = moves_posted_in(books.db, month)
 
     def debts_on(day: str) -> list[Debt]:
-        return [debt for debtor in debtors_making(books.db, moves, day) for debt in debtor.debts]
+        return [debt for debtor in debtors_making(books, moves, day) for debt in debtor.debts]
 
     fees = -sum(cents for *_, cents in totals_of_place(books.db, TOURNAMENT_FEES, month))
     casinos = books.house.casinos_in(up_to(month.last))

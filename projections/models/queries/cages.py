@@ -70,7 +70,7 @@ def accounts_of(db: Database, place: str) -> list[str]:
     """Every account of one kind that has ever been posted to, such as each prize pool."""
     statement = """
         SELECT DISTINCT account FROM account_totals
-        WHERE grain = 'month' AND SUBSTR(account, 1, ?) = ? ORDER BY 1
+        WHERE grain = 'year' AND SUBSTR(account, 1, ?) = ? ORDER BY 1
     """
     return [one for (one,) in db.over(ACCOUNT_TOTALS).rows(statement, len(place) + 1, f"{place}:")]
 
@@ -140,7 +140,7 @@ def large_slips(db: Database, period: Period, kinds: Sequence[str], least: int) 
 
 
 def has_slips(db: Database, *flows: str) -> bool:
-    statement = f"SELECT 1 FROM account_totals WHERE grain = 'month' AND flow IN ({marks(flows)})"
+    statement = f"SELECT 1 FROM account_totals WHERE grain = 'year' AND flow IN ({marks(flows)})"
     return db.over(ACCOUNT_TOTALS).value(f"{statement} LIMIT 1", *flows) is not None
 
 
@@ -148,6 +148,6 @@ def has_checks(db: Database) -> bool:
     """Whether any check can have come in or gone out."""
     statement = """
         SELECT 1 FROM account_totals
-        WHERE grain = 'month' AND (account = ? OR SUBSTR(account, 1, 7) = 'checks:')
+        WHERE grain = 'year' AND (account = ? OR SUBSTR(account, 1, 7) = 'checks:')
     """
     return db.over(ACCOUNT_TOTALS).value(f"{statement} LIMIT 1", BANK) is not None

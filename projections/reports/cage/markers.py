@@ -50,7 +50,7 @@ def markers_report(
     limits = credit_limits(books, day)
     rows = [
         row
-        for debtor in debtors(books.db, day, settled=settled)
+        for debtor in debtors(books, day, settled=settled)
         if person is None or id_key(books.person(person)) == id_key(debtor.player)
         for row in _rows(debtor, calendar, day, limits.get(id_key(debtor.player)), settled=settled)
     ]

@@ -30,7 +30,7 @@ CLOSED, OLD = "2026-03-10", Period("2019-01-01", "2019-01-04")
         (("filing", "booked", "2026-03-11"), [OLD, Period(CLOSED)]),
         (("filing", "reversed", "2026-03-11"), [Period()]),
         (("merge", "booked", "2025-06-01"), [OLD, Period("2025-06-01")]),
-        (("casino", "booked", "2026-03-11"), [Period()]),
+        (("casino", "booked", "2026-03-11"), [OLD, Period(CLOSED)]),
     ],
 )
 def test_a_new_booking_puts_the_days_that_it_can_reach_in_doubt(booking, searched):

@@ -271,6 +271,7 @@ def test_since_finds_new_damage_and_leaves_other_days_unread(unguarded, target):
     for table, change in (
         ("player_totals", "won = 1 WHERE span = '2026-03-02'"),
         ("player_totals", "won = 1 WHERE span = '2026-03' AND player = 'P4'"),
+        ("player_totals", "won = 1 WHERE span = '2026' AND player = 'P4'"),
         ("postings", "cents = 1 WHERE position = 213"),
         ("entries", "status = 'live'"),
     ):
