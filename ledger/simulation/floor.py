@@ -92,7 +92,8 @@ class _Floor:
         for shift in house.shifts_on(day) or [whole]:
             is_last = day == self._plan.days[-1] and shift.ends == whole.ends
             for fund in self._funds:
-                fund.begin_shift(shift)
+                is_fed_by_counts = self._plan.house.is_fed_by_counts(fund.fund, day)
+                fund.begin_shift(shift, is_fed_by_counts=is_fed_by_counts)
             self._play(self._slots(shift, whole, hands, runs_on=not is_last), hands)
             for place, chips in enumerate(self._chips):
                 if hands.get(place) != 0:
@@ -112,7 +113,7 @@ class _Floor:
     def _count_funds(self, shift: Shift, variance_rate: float) -> None:
         """Only the last count may have a variance, since a shortage would change later awards."""
         for fund in self._funds:
-            is_checked = not self._plan.house.is_fed_by_counts(fund.fund, shift.day)
+            is_checked = not fund.is_fed_by_counts
             if checks := fund.count(shift, self._count_rng, variance_rate * is_checked):
                 self._sheets.count(checks)
 

@@ -30,6 +30,7 @@ class SharedFund:
     def __init__(self, fund: Fund, held: Balance, unposted: Balance) -> None:
         self.fund = fund
         self.paying_until = 0.0
+        self.is_fed_by_counts = False  # whether a table with no hand log plays for it
         self._held = held  # a winner is due what the books say
         self._unposted = unposted  # the variance of the last count, while that day is open
         self._coming: list[tuple[PlayTime, Balance]] = []
@@ -37,7 +38,8 @@ class SharedFund:
         self._shift_ends = 0.0
         self._is_in_use = False
 
-    def begin_shift(self, shift: Shift) -> None:
+    def begin_shift(self, shift: Shift, *, is_fed_by_counts: bool) -> None:
+        self.is_fed_by_counts = is_fed_by_counts
         self._rules, self._is_in_use = self.fund.rules_on(shift.day), False
         self._shift_ends = shift.ends.timestamp()
 

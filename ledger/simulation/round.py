@@ -91,10 +91,11 @@ class Round(ABC):
         )
         del self.steps[first_choice:]
 
-    def logged_steps(self) -> list[Step]:
+    def logged_steps(self, *, is_meter_known: bool) -> list[Step]:
         """The steps that a table of this style records."""
         if not self.shows_payouts:
-            return [step for step in self.steps if step.action not in _PAYOUTS]
+            worked_out = _PAYOUTS if is_meter_known else ("payout",)
+            return [step for step in self.steps if step.action not in worked_out]
         if self.shows_cards:
             return self.steps
         return [

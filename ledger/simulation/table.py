@@ -78,7 +78,8 @@ class SimulatedTable:
         self._supply_chips(slot.opens, hand, takings)
         if not is_void:
             self._hand_over(takings)
-        steps = [*hand.logged_steps(), Step("void" if is_void else "end")]
+        logged = hand.logged_steps(is_meter_known=not (fund and fund.is_fed_by_counts))
+        steps = [*logged, Step("void" if is_void else "end")]
         over = (
             self._share(fund, hand, steps, (begins, ends), won_at) if fund and not is_void else ends
         )

@@ -237,7 +237,8 @@ Date,Description,Check Number,Amount,Balance
 2026-03-25,BRANCH DEPOSIT,,650.00,7565.00
 """
 WINS_THE_FUND = """
-    jackpot-bet P7 1; ante P7 5; deal P7 [A 2 3]; deal dealer [2 4 5]; bet P7 10; end
+    jackpot-bet P7 1; ante P7 5; deal P7 [A 2 3]; deal dealer [2 4 5]; bet P7 10
+    jackpot-payout P7 1000.80; end
 """
 FEEDS_THE_FUND = "jackpot-bet P8 1; ante P8 5; fold P8; end"
 BURNT = """

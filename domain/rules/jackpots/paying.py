@@ -18,6 +18,8 @@ from domain.findings import Finding, wrong_amount
 from domain.games.ruling import Claim
 from domain.house.funds import FundTerms
 from domain.ids import DEALER, id_key
+from domain.money import dollars
+from domain.problems import refusal
 
 WRONG_PAYOUT = "wrong-jackpot-payout"
 _WHOLE = 100_00  # 100%, in hundredths
@@ -74,6 +76,11 @@ class Settlement(NamedTuple):
         return self.house_won - covered
 
 
+def _is_unknowable(claim: Claim, terms: FundTerms) -> bool:
+    """Tables with no hand log feed the meter unseen, so only a logged payout says what it held."""
+    return terms.has_counted_tables and claim.logged is None
+
+
 def settle_claim(claim: Claim, held: Balance, terms: FundTerms) -> Settlement:
     """Pay a claim from a fund that already holds the hand's own contributions.
 
@@ -98,6 +105,12 @@ def settle_claim(claim: Claim, held: Balance, terms: FundTerms) -> Settlement:
         awards[party] = Award(actual, actual - taken)
         if actual != expected:
             findings.append(wrong_amount(WRONG_PAYOUT, party, "the jackpot paid", expected, actual))
+    if _is_unknowable(claim, terms):  # its fund gained such a table after the hand was booked
+        detail = (
+            "the jackpot paid is not logged, and tables with no hand log may have made it more"
+            f" than {dollars(prize)}; reverse the hand, and import it with its jackpot-payout row"
+        )
+        findings.append(Finding(WRONG_PAYOUT, claim.winner, "a logged payout", "none", detail))
     # A winner who is paid too little has still won the whole meter, so the house starts it again.
     is_won_whole = claim.winner in paid or (left <= 0 and any(paid.values()))
     reseeded = min(terms.reseed, max(held.reserve, 0)) if is_won_whole else 0
@@ -113,6 +126,12 @@ def settle_jackpot(
     """
     if claim is None:
         return [ev.JackpotCarriedOver(balance=held.meter)], ()
+    if _is_unknowable(claim, terms):
+        raise refusal(
+            f"{claim.winner} wins the jackpot {terms.fund} in this hand, and the amount is not"
+            " logged. It cannot be worked out, since tables with no hand log also feed that fund",
+            f"Add a jackpot-payout row for {claim.winner}, with the amount that was paid.",
+        )
     settlement = settle_claim(claim, held, terms)
     settled = list(award_events(claim, settlement, ended_at))
     if terms.is_shared:

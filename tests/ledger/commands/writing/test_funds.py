@@ -292,6 +292,29 @@ def test_the_count_shows_what_counted_tables_gave(room, is_counted_first):
     room.require_sound()
 
 
+def test_beside_counted_tables_an_award_must_be_logged(room):
+    room.set_up(SHARED + f'[tables.DY3]\ngame = "dynamite"\nlog = "none"\n{IN_BIG}')
+    with refused(room.ledger, "Add a jackpot-payout row for P2"):
+        room.play(hand("DY1", 1, f"{FIRST} 20:00", WIN))
+    room.play(
+        hand("DY1", 1, f"{FIRST} 20:00", WIN.replace("end", "jackpot-payout P2 1040.80; end"))
+    )
+    room.count(f"{FIRST},Big,200.20,10")
+    assert room.funds("paid", "contributed") == {"Big": "1040.80 51.00"}
+    assert not room.ledger.findings().rows
+
+
+def test_an_award_from_the_cards_is_a_finding_once_a_table_turns_out_to_have_had_no_log(room):
+    room.set_up(SHARED)
+    room.play(hand("DY1", 1, f"{FIRST} 20:00", WIN))
+    room.set_up(SHARED + 'log = "none"', applies_from=FIRST)
+    [finding] = room.ledger.findings()
+    assert "may have made it more than 1000.80" in finding["detail"]
+    assert finding["id"].encode() in page_bytes(room.ledger.audit_page(day=FIRST))
+    room.set_up(SHARED, applies_from=FIRST)
+    assert "open" not in {row["status"] for row in room.ledger.findings()}
+
+
 def test_poker_tables_pay_parts_of_one_fund(room):
     poker = f'game = "poker"\nrake_percent = 5\njackpot_drop = 1\n{IN_BIG}'
     room.set_up(f"{CASINO}{BIG}[tables.PK1]\n{poker}[tables.PK2]\n{poker}")
