@@ -11,7 +11,7 @@ from domain.entries.columns import COUNT_SIGNERS
 from domain.ids import id_key
 from domain.money import dollars
 from domain.problems import Problem, Refused, refusal
-from domain.spelling import name_key
+from domain.spelling import name_key, plain_ref
 from ledger.reading.cells import Broken, LeftOut, RawRows, excerpt
 from ledger.reading.layout import Header
 from ledger.reading.options import Reading
@@ -26,7 +26,10 @@ from ledger.reading.sheets.labels import (
 TOTAL_WORD = re.compile(r"(?i)total|sum\b")  # a row without it is no totals row
 _TOTAL = r"(?:grand |sub-? ?)?totals?"
 _IS_TOTAL = re.compile(rf"(?i)\W*{_TOTAL}\W*")
-_NAMES_A_TOTAL = re.compile(rf"(?i)\W*(?:.+ {_TOTAL}|{_TOTAL}(?: for .+|:.*)?)\W*")
+_NAMES_A_TOTAL = re.compile(
+    rf"(?i)\W*(?:.+ {_TOTAL}|{_TOTAL}(?: for .+|:.*)?|sum(?: (?:for|of) .+|:.*)|grand sum)\W*"
+)
+_IS_SUM = re.compile(r"(?i)\W*sum\W*")  # which is also a surname
 _STARTS_WITH_TOTAL = re.compile(rf"(?i)\W*(?:{_TOTAL}|sum)\b")
 _NAMING_COLUMNS = ("player", "ref", "table", "cage", "day", "shift", "time", "date", "hand")
 _AMOUNT = re.compile(r"[-$( ]*[0-9][0-9,. ]*\)?")
@@ -43,9 +46,14 @@ def may_be_margin(text: str) -> bool:
     return not text[:1].isdigit() or bool(TOTAL_WORD.search(text))
 
 
+def _is_slip_of_sum(named: Mapping[str, str]) -> bool:
+    return bool(_IS_SUM.fullmatch(named.get("player", ""))) and not named.get("hand", "").strip()
+
+
 class _TotalsRows(NamedTuple):
     wrong_totals: dict[int, list[Problem]]  # by the line of the totals row
     rows_in_doubt: dict[int, list[Problem]]  # by the line of each row above a wrong total
+    sums: set[int]  # the lines of the slips of a player "Sum" that add up the rows above them
 
 
 class Margins:
@@ -74,6 +82,10 @@ class Margins:
             named.pop("table")
         if any(_NAMES_A_TOTAL.fullmatch(named.get(column, "")) for column in _NAMING_COLUMNS):
             return True
+        if _IS_SUM.fullmatch(named.get("ref", "")) or (
+            _is_slip_of_sum(named) and not plain_ref(named.get("ref", "").strip())
+        ):
+            return True
         if any(named.get(column, "").strip() for column in ("player", "ref", "hand")) and (
             self._header.is_row(cells)
         ):
@@ -93,6 +105,15 @@ class Margins:
     def problems_of_row(self, line: int) -> list[Problem]:
         """Any row above a wrong total may be the mistyped one."""
         return self._totals.rows_in_doubt.get(line, []) if self._reread else []
+
+    def doubt_about_slip(self, named: Mapping[str, str], line: int) -> Refused | None:
+        """Filling a row down can give a totals row a ref of its own."""
+        if not (self._reread and _is_slip_of_sum(named) and line in self._totals.sums):
+            return None
+        return refusal(
+            "the player is Sum, and the amount is the sum of the rows above",
+            "If this is a totals row, empty its ref. If it is a patron's slip, move it to the top.",
+        )
 
     def stated_at(self, line: int) -> dict[str, str]:
         """What the headings above a row, and the signatures below it, say of the row."""
@@ -165,13 +186,17 @@ class Margins:
     @cached_property
     def _totals(self) -> _TotalsRows:
         """A total may be of the rows since the top, or since any totals row before it."""
-        found, sums = _TotalsRows({}, {}), _Sums()
+        found, sums = _TotalsRows({}, {}, set()), _Sums()
         earlier: deque[_Sums] = deque(maxlen=_MOST_SUBTOTALS_SPANNED)
         block: list[int] = []
         is_checkable = True
         for line, cells, text in self._reread() if self._reread else ():
             if not self.is_totals(cells):
-                if not (self._header.is_repeated_by(cells) or self._is_text(cells)):
+                is_of_sum = sums and _is_slip_of_sum(self._header.cells_by_column(cells))
+                if is_of_sum and not self._wrong_total(cells, sums, [*earlier, _Sums()]):
+                    found.sums.add(line)
+                    earlier.append(sums.copy())
+                elif not (self._header.is_repeated_by(cells) or self._is_text(cells)):
                     is_checkable &= self._add(cells, sums)
                     block += [line] if self._is_count else []
                 continue
@@ -238,5 +263,6 @@ class Margins:
             f" '{excerpt(self._header.names[place].strip())}', but the rows above it add up to"
             f" {dollars(cents):,}",
             "A row may be missing or mistyped. Check them against the paper, and correct the row"
-            " or the total. If this row is an entry and no total, take that word out of it.",
+            " or the total. If this row is an entry and no total, take that word out of it;"
+            " the slip of a patron called Sum needs only a ref.",
         )

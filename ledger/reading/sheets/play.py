@@ -144,6 +144,7 @@ class PlayReader(SheetReader):
             )
         named = sheet.named_cells(cells, line)
         flaw = sheet.flaw(cells) or self._cut_dealer(cells, named)
+        flaw = flaw or sheet.margins.doubt_about_slip(named, line)
         values, errors = sheet.read_cells(named, line)
         row = None
         if "action" in values and not flaw:

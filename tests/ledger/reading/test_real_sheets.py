@@ -94,6 +94,10 @@ def test_a_total_that_does_not_add_up_takes_its_rows_with_it(read):
     [
         "{at},,buy-in,Subtotal,{},,",
         "{at},,buy-in,Ana Total,{},,",
+        "{at},,buy-in,Sum,{},,",
+        "{at},,buy-in,SUM:,{},B3,",
+        "{at},,buy-in,Sum of buy-ins,{},B3,",
+        "{at},CD1,fill,,{},Sum,",
         "Total,,,,{},,",
         "{at},CD1,fill,,{},TOTAL,",
         "{at},CD1,fill,,{},,Grand total",
@@ -111,6 +115,13 @@ def test_a_subtotal_is_never_a_slip(read, total):
 
     assert [slip.row.amount for slip in read.entries(slips(110))] == [6000, 5000]
     assert "line 4: this totals row has 111.00" in read.message(slips(111))
+
+
+def test_a_sum_that_was_filled_down_with_a_ref_is_refused(read):
+    slips = [("Ana", 60), ("Bo", 50), ("Sum", 110), ("Cy", 5), ("Di", 7), ("Sum", 12)]
+    rows = (f"2026-03-01 12:00,buy-in,{name},{paid},B{n}" for n, (name, paid) in enumerate(slips))
+    problems = read.problems(log(*rows, header="time,action,player,amount,ref"))
+    assert [each.line for each in problems if "the player is Sum" in each.cause] == [4, 7]
 
 
 def test_slips_take_their_date_from_above_the_header(read):
