@@ -42,7 +42,7 @@ class Layout:
 _TIME_OF_DAY = re.compile(r"[0-9]:[0-9]{2}")
 _DATES = {"day", "date", "gaming_date"}
 CHOICES_SHEET = "Choices of action"  # a hidden sheet of our own template, which holds no rows
-REJECTS_ONLY = ("repeat", "problem")
+REJECTS_ONLY = ("repeat", "denominations", "problem")
 
 
 class Part(NamedTuple):

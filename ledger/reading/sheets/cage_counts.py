@@ -19,6 +19,7 @@ from domain.rules.intake.slips import counted_cage, counted_holdings
 from ledger.reading.cells import excerpt
 from ledger.reading.layout import Layout
 from ledger.reading.sheets.count_rows import CountSheetReader, signers_in
+from ledger.reading.sheets.denominations import DENOMINATIONS
 from ledger.reading.sheets.sheet import Values
 
 # Read only so that a sheet of tables cannot pass for the cage's.
@@ -38,6 +39,7 @@ class CageCountReader(CountSheetReader):
             *CAGE_CELLS,
             *COUNT_SIGNERS,
             _TABLE,
+            DENOMINATIONS,
             *LAST_COLUMNS,
         ),
         required=["day"],

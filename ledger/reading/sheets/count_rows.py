@@ -16,6 +16,7 @@ from domain.problems import Problem, Refused, refusal
 from domain.rules.intake.count_days import gaming_day_of_count
 from domain.rules.intake.denominations import denomination_name, itemise
 from ledger.reading.cells import RawRows
+from ledger.reading.sheets.denominations import figures_in_cell, figures_in_piles, in_one_cell
 from ledger.reading.sheets.sheet import Read, Rejected, Sheet, SheetReader, Values
 from ledger.reading.values.times import split_time_of_day
 
@@ -28,6 +29,7 @@ class CountSheetReader(SheetReader):
     def __init__(self, sheet: Sheet) -> None:
         super().__init__(sheet)
         self._unread_beside: dict[object, list[str]] = {}  # each count, when it first came
+        self._counted = [column.name for column in self.layout.columns if column.holds == "amount"]
 
     @abstractmethod
     def entry(self, values: Values, line: int) -> Count | None:
@@ -37,7 +39,8 @@ class CountSheetReader(SheetReader):
     def values_of(count: Count) -> list[Values]:
         cells = {"opened": "no"} if NOT_OPENED in count.cells else count.cells
         table = {"cage" if isinstance(count, CageCount) else "table": count.table}
-        return [{"day": count.day, **table, "shift": count.shift or "", **cells, **count.details}]
+        more = {**count.details, "denominations": in_one_cell(figures_in_piles(count.piles))}
+        return [{"day": count.day, **table, "shift": count.shift or "", **cells, **more}]
 
     def read(self, rows: RawRows) -> Iterator[Read]:
         sheet = self.sheet
@@ -66,7 +69,7 @@ class CountSheetReader(SheetReader):
         named |= sheet.kept(named, values)
         if errors:
             raise Refused(*(problem for error in errors for problem in error.problems))
-        values["piles"] = self._add_up_denominations(values, cells)
+        values["piles"] = self._add_up_denominations(values, named, cells)
         values["day"] = self._gaming_day(values, named, line)
         named["day"] = values["day"]
         return values
@@ -83,22 +86,28 @@ class CountSheetReader(SheetReader):
             if count:
                 self._check_not_told_apart(count, cells, values["count_time"])
         except Refused as error:
-            is_whole = not (sheet.header.parts_of(cells) or named.get("count_time"))
-            return self._rejected(
-                sheet.problems(error, line, text), named if is_whole else in_doubt, line
-            )
-        if count and (problems := sheet.margins.problems_of_row(line)):
+            if parts := sheet.header.parts_of(cells):
+                named["denominations"] = in_one_cell(parts)
+            kept = in_doubt if named.get("count_time") else named
+            return self._rejected(sheet.problems(error, line, text), kept, line)
+        if not count:
+            return None
+        if piles := tuple(pile for pile in values["piles"] if pile.cell in count.cells):
+            count = structs.replace(count, piles=piles)
+        if problems := sheet.margins.problems_of_row(line):
             return self._rejected(problems, sheet.kept(named, self.values_of(count)[0]), line)
-        piles = tuple(pile for pile in values["piles"] if count and pile.cell in count.cells)
-        return structs.replace(count, piles=piles) if count and piles else count
+        return count
 
     def _rejected(self, problems: list[Problem], cells: dict[str, str], line: int) -> Rejected:
         return Rejected(problems, [cells], self.layout.name, [line], self.sheet.source)
 
-    def _add_up_denominations(self, values: Values, cells: list[str]) -> list[Pile]:
+    def _add_up_denominations(
+        self, values: Values, named: dict[str, str], cells: list[str]
+    ) -> list[Pile]:
         """Gives each cell that comes by denomination its total."""
         figures: dict[str, dict[int, int]] = {}
-        for part, text in self.sheet.header.parts_of(cells):
+        set_aside = figures_in_cell(named.get("denominations", ""), self._counted)
+        for part, text in (*self.sheet.header.parts_of(cells), *set_aside):
             try:
                 figure = self.sheet.read_amount(text)
             except Refused as error:
@@ -125,8 +134,7 @@ class CountSheetReader(SheetReader):
         _, at = split_time_of_day(values["count_time"])
         if at is None:
             raise refusal(f"'{values['count_time']}' is not a time of day", "Write it as 05:45.")
-        amounts = (column.name for column in self.layout.columns if column.holds == "amount")
-        counted = [name for name in amounts if values[name] is not None]
+        counted = [name for name in self._counted if values[name] is not None]
         if not counted and not values.get("opened"):
             return day
         return gaming_day_of_count(day, at, counted, values["shift"], sheet.dates, sheet.house)

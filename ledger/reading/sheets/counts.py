@@ -24,6 +24,7 @@ from domain.rules.jackpots.funds import cells_to_keep
 from ledger.reading.cells import excerpt
 from ledger.reading.layout import Layout
 from ledger.reading.sheets.count_rows import CountSheetReader, signers_in
+from ledger.reading.sheets.denominations import DENOMINATIONS
 from ledger.reading.sheets.sheet import Values
 
 _COUNTED = (*TABLE_CELLS, *FURTHER_TABLE_CELLS)
@@ -44,6 +45,7 @@ class CountReader(CountSheetReader):
             SHIFT,
             *COUNT_SIGNERS,
             OPENED,
+            DENOMINATIONS,
             *LAST_COLUMNS,
         ),
         required=["day", "table"],

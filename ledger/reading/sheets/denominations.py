@@ -1,12 +1,17 @@
 """Finds the columns of a count sheet that each hold one denomination of a cell."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import zip_longest
 
+from msgspec.structs import astuple
+
+from domain.entries.columns import SheetColumn
+from domain.entries.entries import Pile
+from domain.money import dollars
 from domain.problems import Refused, refusal
-from domain.rules.intake.denominations import LOOSE_COIN
+from domain.rules.intake.denominations import LOOSE_COIN, denomination_name
 from domain.spelling import name_key
 from ledger.reading.cells import excerpt
 from ledger.reading.layout import Part
@@ -21,6 +26,10 @@ _CENTS_A_UNIT = {"": 100, "k": 100_000, "c": 1, "¢": 1}
 _COIN = ("coin", "coins", "change", "loose coin")
 _USUAL_COLOURS = ("white", "blue", "red", "green", "black", "purple", "pink", "orange", "yellow")
 _TOTALS = ("total", "totals", "sum")
+
+# A rejects file has fixed columns, so it keeps a row's denominations in one cell, such as
+# "closer $25 = 32; closer $100 = 10".
+DENOMINATIONS = SheetColumn("denominations", "text", is_written=False)
 
 CellNamed = Callable[[str], str | None]  # gives the count's cell that a heading names, if any
 
@@ -82,6 +91,35 @@ def check_parts(
                 f"Give its value under [chips], such as {name_key(found['word'])} = 100, and run"
                 " setup.",
             )
+
+
+def figures_in_piles(piles: Iterable[Pile]) -> Iterator[tuple[Part, str]]:
+    """The number of pieces, as a sheet would give it. Loose coin is in dollars."""
+    for cell, cents, pieces in map(astuple, piles):
+        is_coin = cents == 1
+        yield (
+            Part(0, cell, LOOSE_COIN if is_coin else cents),
+            str(dollars(pieces) if is_coin else pieces),
+        )
+
+
+def in_one_cell(figures: Iterable[tuple[Part, str]]) -> str:
+    return "; ".join(
+        f"{part.cell} {denomination_name(part.denomination)} = {text.strip()}"
+        for part, text in figures
+        if text.strip()
+    )
+
+
+def figures_in_cell(text: str, cells: Collection[str]) -> Iterator[tuple[Part, str]]:
+    """`cells` are those that this kind of sheet counts."""
+    for item in filter(str.strip, text.split(";")):
+        heading, equals, figure = item.partition("=")
+        cell, denomination = _split(heading, {})
+        if not equals or denomination is None or cell not in cells:
+            cause = f"under denominations, '{excerpt(item.strip())}' cannot be read"
+            raise refusal(cause, "Write them as: closer $25 = 32; closer $100 = 10")
+        yield Part(0, cell, denomination), figure.strip()
 
 
 def _split(heading: str, chips: Mapping[str, int]) -> tuple[str, int | None]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from domain.problems import Refused, refusal
 from domain.spelling import name_key
 from ledger.reading.cells import RawRow, RawRows, excerpt
-from ledger.reading.layout import Header, Layout, Part
+from ledger.reading.layout import REJECTS_ONLY, Header, Layout, Part
 from ledger.reading.limits import MOST_COLUMNS
 from ledger.reading.options import Reading
 from ledger.reading.sheets.denominations import check_parts, parts_in, totals_of, under_groups
@@ -237,7 +237,7 @@ def match_names(names: Sequence[str], layout: Layout, words: HouseWords) -> Head
             )
         places[column] = place
     if "problem" not in places:
-        places.pop("repeat", None)  # ours only in a file of rejects
+        places = {column: at for column, at in places.items() if column not in REJECTS_ONLY}
     parts = _parts(names, places, layout, words)
     places |= {
         c: at

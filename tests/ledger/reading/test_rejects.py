@@ -2,6 +2,7 @@ import csv
 
 import pytest
 
+from domain.entries.entries import Pile
 from domain.problems import Problem, Refused
 from ledger.reading import Rejects
 from tests.ledger.reading.helpers import COUNT_HEADER, buy_in, content, hand, log, row
@@ -109,3 +110,19 @@ def test_a_live_file_of_an_earlier_release_is_carried_on(read, path):
     entries = read.entries(log(buy_in(), buy_in(ref="7")))
     set_aside(path, entries, live=True)
     assert read.contents(path.read_bytes()) == [content(entry) for entry in entries]
+
+
+@pytest.mark.parametrize("live", [False, True])
+@pytest.mark.parametrize(("table", "fives"), [("CD1", "20"), ("CD9", "20"), ("CD1", "2O")])
+def test_a_count_keeps_its_denominations(read, path, live, table, fives):
+    header = 'day,table,$5,"$1,000",closer,drop coin,drop 20,drop'
+    line = f"2026-03-01,{table},{fives},2,2100,3.45,1200,24003.45"
+    set_aside(path, read.entries(log(line, header=header)), live=live)
+    [count] = read.entries(path.read_text("utf-8").replace("CD9", "CD1").replace("2O", "20"))
+    assert count.cells == {"closer": 2100_00, "drop": 24003_45}
+    assert count.piles == (
+        *(Pile("closer", 5_00, 20), Pile("closer", 1000_00, 2)),
+        *(Pile("drop", 1, 345), Pile("drop", 20_00, 1200)),
+    )
+    mangled = path.read_text("utf-8").replace("CD9", "CD1").replace("closer $5 =", "closer $5")
+    assert "under denominations, 'closer $5 2" in read.message(mangled)
