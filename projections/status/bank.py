@@ -10,8 +10,8 @@ from domain.accounting.holdings import BANK
 from domain.calendar import FOREVER, Period, shift_day
 from domain.rules.bank.bridge import breaks
 from domain.rules.bank.matching import DAYS_BY_AMOUNT, DAYS_BY_REF
-from domain.rules.bank.records import days_covered
-from domain.rules.status.bank_items import balance_breaks, bank_items
+from domain.rules.bank.records import Statement, days_covered
+from domain.rules.status.bank_items import balance_breaks, bank_items, missing_statements
 from domain.rules.status.rows import StatusRow
 from projections.facts.bank import bank_facts, standing_statements
 from projections.models.bank import all_statements, days_of_lines_after, last_close_position
@@ -21,8 +21,16 @@ from projections.status.survey import Survey
 
 def unmatched(survey: Survey) -> Iterator[StatusRow]:
     statements = standing_statements(survey.db)
-    if not (covered := days_covered(statements)):
-        return
+    if covered := days_covered(statements):
+        missing = missing_statements(statements, survey.today)
+        for row in (*missing, *_disagreements(survey, statements, covered)):
+            if survey.covers(row.day, max(row.day, survey.first_open_day)):
+                yield row
+
+
+def _disagreements(
+    survey: Survey, statements: list[Statement], covered: Period
+) -> Iterator[StatusRow]:
     changed_from = max(_first_day_changed(survey), covered.first)
     if changed_from > shift_day(covered.last, DAYS_BY_AMOUNT):
         return
@@ -32,7 +40,7 @@ def unmatched(survey: Survey) -> Iterator[StatusRow]:
     facts = bank_facts(survey.db, loaded_from)
     recent = [statement for statement in statements if statement.first >= loaded_from]
     for row in (*bank_items(facts.matching, covered), *balance_breaks(breaks(facts.lines, recent))):
-        if row.day >= judged_from and survey.covers(row.day, max(row.day, survey.first_open_day)):
+        if row.day >= judged_from:
             yield row
 
 

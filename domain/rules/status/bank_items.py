@@ -1,20 +1,22 @@
 """What the bank statement and the books disagree about.
 
 A slip or a line has seven days of statement in which to find its match. A tie is listed at once.
+Once a house has imported a statement, every later month needs one.
 A statement usually comes after its days have closed, so the row for a closed day holds the first
 open day instead, as a late entry's does. No figure of a closed day changes.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from domain.calendar import Period, shift_day
 from domain.ids import label_key
 from domain.money import dollars
 from domain.rules.bank.bridge import Break
 from domain.rules.bank.matching import DAYS_BY_AMOUNT, Matching, days_between, refs_of
-from domain.rules.bank.records import BankLine, BankSlip
+from domain.rules.bank.records import BankLine, BankSlip, Statement
 from domain.rules.status.rows import StatusRow, row_id
 
+_DAYS_TO_SEND_A_STATEMENT = 15
 _MOST_SLIPS_NAMED = 4
 _CORRECT_THE_SLIP = "if the slip is wrong, reverse it and import the right one"
 
@@ -56,6 +58,26 @@ def balance_breaks(breaks: Iterable[Break]) -> Iterator[StatusRow]:
             "import any statement that is missing between them. If this one is of another"
             f" account, reverse {later.entry}",
         )
+
+
+def missing_statements(statements: Sequence[Statement], today: str) -> Iterator[StatusRow]:
+    """A row on the last day of each month that no statement reaches, once one is overdue."""
+    reached = {month for each in statements for month in _months_in(each.first, each.last)}
+    overdue = _months_in(
+        min(each.first for each in statements), shift_day(today, -_DAYS_TO_SEND_A_STATEMENT)
+    )
+    for month in [*overdue][:-1]:  # the last had not ended
+        if month not in reached:
+            detail = f"no bank statement has been imported for {month.first[:7]}"
+            advice = "import it, or accept this row if there is none"
+            name = row_id("Q", month.last, "no statement")
+            yield StatusRow(name, month.last, None, None, detail, advice)
+
+
+def _months_in(first: str, last: str) -> Iterator[Period]:
+    while first <= last:
+        yield (month := Period.of(month=first[:7]))
+        first = shift_day(month.last, 1)
 
 
 def _told(line: BankLine) -> str:

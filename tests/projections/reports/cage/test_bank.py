@@ -29,7 +29,9 @@ def closed(tmp_path):
 
 
 def items(ledger, **period):
-    return [row for row in ledger.status(**period) if row["kind"] == "bank-item"]
+    """By default, up to the day before April would want a statement."""
+    rows = ledger.status(**period or {"last": "2026-04-29"})
+    return [row for row in rows if row["kind"] == "bank-item"]
 
 
 def states(ledger, month="2026-03"):
@@ -144,3 +146,14 @@ def test_a_statement_renews_its_months_pack_and_no_closed_day(closed, tmp_path):
     night = closed.nightly(inbox=inbox, reports=reports)
     assert (night.months, night.reported) == (["2026-03"], [])
     assert "Unexplained,0.00" in (reports / "2026-03" / "bank-bridge.csv").read_text("utf-8-sig")
+
+
+def test_a_month_with_no_statement_holds_the_first_open_day(closed, tmp_path):
+    sign_off(closed, "2026-05-10")
+    assert items(closed) == []  # this house may not import statements at all
+    closed.import_statement(BANK / "march.csv")
+    [_fee, april] = items(closed, day="2026-05-11")
+    assert "no bank statement has been imported for 2026-04" in april["detail"]
+    closed.accept(items(closed, day="2026-05-31")[0]["id"], **SIGNED)
+    closed.import_statement(written(tmp_path, APRIL))
+    assert [row["day"] for row in items(closed, last="2026-06-30")] == ["2026-03-16", "2026-06-30"]
