@@ -20,7 +20,7 @@ _DERIVED_AMENDMENTS = (*DERIVED_FINDINGS, "takings", "joining")
 _DERIVED_AT_A_CAGE: Mapping[str, tuple[type[ev.Event], ...]] = {
     "shortfall": (ev.ShortfallCovered, ev.LegAbsorbed),
     "payment-applied": (ev.PaymentApplied, ev.LegAbsorbed),
-    "late-count": (ev.LegAbsorbed,),
+    "late-count": (ev.LegAbsorbed, ev.BoxEmptied),
 }
 
 Staff = Mapping[str, ev.Member]  # by name

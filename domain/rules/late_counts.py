@@ -4,6 +4,7 @@ A closed day's reconciliation never changes. So the day is checked again with al
 known, and whatever the close did not sign for is a *late variance*.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from domain.steps import step
 
 # The cells that a check depends on, where that is more than its own.
 _CELLS_OF_CHECK = {"tray": {"opener", "closer"}, "win": {"opener", "closer", "drop", "win"}}
+_BOXES = ("drop", "fees")
 
 
 class ReachedDay(NamedTuple):
@@ -30,17 +32,14 @@ class ReachedDay(NamedTuple):
     late_cells: Mapping[tuple[str, str | None], Set[str]]  # by table and shift
     changed: Set[str]  # the accounts whose signed counts a late entry has reached
     threshold: int  # a variance of up to this many cents needs no review
+    is_from_earlier_release: bool = False  # whether release 1 or 2 closed it
 
 
 class LateVariance(NamedTuple):
     day: str
     check: Check
     is_late_count: bool  # if not, the count was signed, and a late entry has put it out
-
-    @property
-    def needs_adjustment(self) -> bool:
-        """A box has gone to the cage, so only a person can say where its difference went."""
-        return self.is_late_count and self.check.name in ("drop", "fees")
+    needs_adjustment: bool = False  # if so, its difference has not been posted
 
     @property
     def row(self) -> StatusRow:
@@ -70,7 +69,8 @@ def late_variances_of(closed: ReachedDay) -> Iterator[LateVariance]:
         if was == check.variance:
             continue  # the close signed for just this
         if depends_on(check, closed.late_cells.get((check.table, check.shift), set())):
-            yield LateVariance(closed.day, check, True)
+            is_left = closed.is_from_earlier_release and check.name in _BOXES
+            yield LateVariance(closed.day, check, True, needs_adjustment=is_left)
         elif was is not None and account in closed.changed:
             yield LateVariance(closed.day, check, False)
 
@@ -104,3 +104,30 @@ def late_over_short(
         ends = utc_text(shift.ends)
         return ev.LegAbsorbedInShift(account=account, amount=short, counted_on=shift.day, ends=ends)
     return ev.LegAbsorbed(account=account, amount=short, counted_on=shift.day)
+
+
+def late_boxes(closed: ReachedDay, table: str, posted: Sequence[ev.Event]) -> list[ev.Event]:
+    """Bring a table's boxes to their late counts. `posted` is what this has given before.
+
+    The close sent each uncounted box to the cage at what the books expected. The cage really got
+    what was counted, and the difference is the table's over/short.
+    """
+    if closed.is_from_earlier_release:  # whose users may have adjusted for it by hand
+        return []
+    over: Counter[str] = Counter()
+    for check in closed.restated:
+        is_late = check.name in closed.late_cells.get((table, check.shift), ())
+        if check.table == table and check.name in _BOXES and is_late:
+            over[check.account] += check.over_short
+    for event in posted:
+        if isinstance(event, ev.LegAbsorbed) and event.account in over:
+            over[event.account] += event.amount
+    return [
+        event
+        for box, cents in over.items()
+        if cents
+        for event in (
+            ev.LegAbsorbed(account=box, amount=-cents, counted_on=closed.day),
+            ev.BoxEmptied(account=box, amount=cents),
+        )
+    ]

@@ -1,17 +1,25 @@
-"""Posts the over/short of a tray or a jackpot whose last count came after its day had closed."""
+"""Posts the over/short of a tray, a jackpot or a box whose count came after its day had closed."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from typing import NamedTuple
 
+from domain import events as ev
 from domain.accounting.accounts import meter_of, places, reserve_of, split_account
 from domain.booking import Booking
+from domain.calendar import Period
 from domain.house.house import House
-from domain.rules.late_counts import late_over_short
+from domain.ids import entry_id, id_key
+from domain.rules.late_counts import late_boxes, late_over_short
+from ledger.commands.writing.cage_postings import LATE_COUNT
 from ledger.commands.writing.journal import Journal
 from ledger.commands.writing.takings import CountedTables
 from projections.books import Books
 from projections.facts.counts.day_book import DayBook, restated
+from projections.facts.counts.late_counts import closed_days_reached
 from projections.models.days import first_open_day
+from projections.models.queries.counts import has_late_count
+from projections.models.register import Subject
 
 
 class _KeptPlace(NamedTuple):
@@ -32,10 +40,12 @@ class LateCounts:
     def __init__(self, journal: Journal, takings: CountedTables) -> None:
         self._journal, self._takings = journal, takings
         self._reached: set[str | None] = set()  # the names of tables, and of other places
+        self._days: set[str] = set()
         journal.watchers.append(self._watch)
 
     def _watch(self, booking: Booking) -> None:
         if booking.is_late:
+            self._days.add(booking.heading.day)
             self._reached.add(booking.heading.table)
             self._reached.update(split_account(account)[1] for account in booking.net)
 
@@ -52,7 +62,29 @@ class LateCounts:
             for place in kept:
                 self._bring_to_count(place)
             self._takings.finish()
+            for day in sorted(self._days):
+                self._bring_boxes_to_count(day)
         self._reached.clear()
+        self._days.clear()
+
+    def _bring_boxes_to_count(self, day: str) -> None:
+        journal = self._journal
+        journal.bring_totals_up()
+        tables = (table.name for table in journal.house.tables.values())
+        names = [name for name in tables if name in self._reached]
+        if not (names := [name for name in names if has_late_count(journal.db, name, day)]):
+            return
+        books = Books(journal.db, journal.house, journal.log.position, journal.log.history)
+        *_, closed = closed_days_reached(books, Period(day, day))
+        # The boxes reach the cage as the day ends.
+        ends = journal.house.whole_day(day).ends - timedelta(microseconds=1)
+        at = journal.house.casino.calendar.local_text(ends)
+        for name in names:
+            entry = entry_id(LATE_COUNT, id_key(name), day)
+            posted = [event for past in journal.log.history(entry) for event in past.events]
+            if events := late_boxes(closed, name, posted):
+                subject = Subject(entry, LATE_COUNT, day, name, at=at)
+                journal.append(ev.EntryAmended, subject, events, purpose=LATE_COUNT)
 
     def _bring_to_count(self, place: _KeptPlace) -> None:
         journal, day = self._journal, self._journal.first_open_day

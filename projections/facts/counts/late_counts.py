@@ -11,7 +11,7 @@ from domain.rules.late_counts import ReachedDay, depends_on
 from projections.books import Books
 from projections.facts.counts.checks import checks_of, day_checks
 from projections.facts.counts.day_book import DayBook, restated
-from projections.models.days import first_open_day
+from projections.models.days import first_open_day, last_unanswered_close
 from projections.models.queries.counts import counts_changed_by_late_entries, late_counts_in
 
 
@@ -27,7 +27,10 @@ def closed_days_reached(books: Books, period: Period) -> Iterator[ReachedDay]:
     for day in sorted(day for day in {*late_cells, *changed} if day < first_open):
         signed, now = day_checks(books, day), checks_of(restated(books, day))
         threshold = books.house.casino_on(day).controls.variance_threshold
-        yield ReachedDay(day, signed, now, late_cells[day], changed[day], threshold)
+        is_from_earlier_release = day <= (last_unanswered_close(books.db) or "")
+        yield ReachedDay(
+            day, signed, now, late_cells[day], changed[day], threshold, is_from_earlier_release
+        )
 
 
 def late_variances(books: Books, count: Sequence[Booking]) -> Iterator[Check]:

@@ -15,8 +15,7 @@ def recount(ledger):
     ledger.book([count(DAY, "CD1", 2000, 2000, 0, 1)])
 
 
-def adjust_and_accept(ledger):
-    ledger.adjust("cage", "over-short:CD1", "0.60", ref="A1", day=DAYS[3], **SIGNED)
+def accept(ledger):
     ledger.accept(ids_of(ledger, "late-variance"), **SIGNED)
 
 
@@ -47,7 +46,7 @@ def reversing(kind):
             "0.00",
         ),
         ("slip-gap", "void-slip", booking(slip(at(DAY), "void-slip", "", ref="F3")), "0.00"),
-        ("late-variance", "adjust for it and then accept it", adjust_and_accept, "-0.60"),
+        ("late-variance", "do not adjust for it", accept, "-0.60"),
         ("late-entry", "reverse what is wrong", reversing("fill"), "0.00"),
         ("stray-date", "reverse what is wrongly dated", reversing("cash-out"), "0.00"),
         ("impossible-balance", "reverse its retirement", unretire, "0.00"),

@@ -171,6 +171,38 @@ def test_a_late_count_that_is_short_is_posted_once(set_up, is_next_day_closed_fi
     assert (problems(ledger, day(1), day(2)), in_trial_balance(ledger)["cash"]) == ([], 19880)
 
 
+@pytest.mark.parametrize("days_closed", [1, 2])
+def test_a_late_drop_that_is_short_is_the_tables_shortage_and_not_the_cages(set_up, days_closed):
+    def shortages():
+        return {name: cents for name, cents in trial(ledger).items() if "OverShort" in name}
+
+    ledger = set_up(HOUSE)
+    ledger.book([slip(1, "buy-in", 100, table="CD1", player="Al")])
+    ledger.book([slip(1, "buy-in", 30, table="CD1", player="Bo", ref="B2")])
+    ledger.book([cage_count(2, 20100, 50000)])
+    close(ledger, *[day(1), day(2)][:days_closed])
+    ledger.book([{"day": day(1), "table": "CD1", "drop": 100}])
+    close(ledger, day(2))
+    assert (shortages(), in_trial_balance(ledger)["cash"]) == (
+        {"Expenses:OverShort:CD1": 30},
+        20100,
+    )
+
+    ledger.reopen_day(day(2), **SIGNED)
+    assert (shortages(), in_trial_balance(ledger)["cash"]) == (
+        {"Expenses:OverShort:CD1": 30},
+        20100,
+    )
+    ledger.reverse("buy-in/B2", **SIGNED)  # which explains it
+    assert (shortages(), in_trial_balance(ledger)["cash"]) == ({}, 20100)
+    ledger.book([slip(1, "buy-in", 5, table="CD1", player="Cy")])
+    ledger.reopen_day(day(1), **SIGNED)
+    assert shortages() == {}
+    close(ledger, day(1), day(2))
+    assert (shortages(), in_trial_balance(ledger)["cash"]) == ({"Expenses:OverShort:CD1": 5}, 20100)
+    assert ledger.verify().notices == ()
+
+
 def test_cash_that_turns_up_clears_the_shortage(set_up):
     ledger = set_up(HOUSE)
     ledger.book([cage_count(1, 19900, 50000), cage_count(2, 20000, 50000)])
