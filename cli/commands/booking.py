@@ -104,6 +104,11 @@ def setup(house_file: Path, form: str, **details: Any) -> None:
     help="What a Date column beside Time holds.",
 )
 @_reading_options
+@click.option(
+    "--misread-rows",
+    type=click.Choice(["skip", "book"]),
+    help="What to do with rows that an earlier release may have booked. Default: refuse them.",
+)
 @signoff_options(required=False)
 @summary_option
 @click.pass_context

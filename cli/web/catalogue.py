@@ -72,10 +72,15 @@ def corrections() -> dict[str, Correction]:
 
 
 def fields_of(method: Callable[..., Any]) -> list[Field]:
-    fields = []
+    fields: list[Field] = []
     for each in list(signature(method).parameters.values())[1:]:
         hint = str(each.annotation)
-        if each.kind is Parameter.VAR_KEYWORD:
+        if each.name == "reading":
+            [options] = get_args(each.annotation)
+            fields += (
+                Field(name, choices=_choices(h)) for name, h in options.__annotations__.items()
+            )
+        elif each.kind is Parameter.VAR_KEYWORD:
             fields += [Field("first", "day"), Field("last", "day")] * ("Days" in hint)
         elif each.name != "as_of" and "Callable" not in hint and "Path" not in hint:
             fields.append(_field(each, hint))
@@ -117,6 +122,11 @@ def _field(each: Parameter, hint: str) -> Field:
     if "Iterable" in hint or "Sequence" in hint:
         return field._replace(kind="list")
     return field._replace(kind="day") if each.name in _DAYS else field
+
+
+def _choices(optional: object) -> tuple[str, ...]:
+    """Those of a hint such as `Literal["skip", "book"] | None`."""
+    return get_args(get_args(optional)[0])
 
 
 def _methods_giving(*results: str) -> dict[str, Callable[..., Any]]:

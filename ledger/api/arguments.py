@@ -1,18 +1,52 @@
 """A caller's arguments, in the one form that the commands take."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from domain.money import parse_cents
 from ledger.session import FilePath
 
 if TYPE_CHECKING:
-    pass
+    from ledger.reading import ReadOptions
 
 Ids = str | int | Iterable[str | int]
+_SkipOrBook = Literal["skip", "book"] | None
+
+
+class _OfText(TypedDict, total=False):
+    decimal_mark: Literal[".", ","] | None
+    date_order: Literal["mdy", "dmy", "ymd"] | None
+    encoding: str | None
+
+
+class RowOptions(_OfText, total=False):
+    """How to read hands, slips and counts. docs/files.md explains each option."""
+
+    dates: Literal["gaming", "calendar"] | None
+    misread_rows: _SkipOrBook
+
+
+class SheetOptions(_OfText, total=False):
+    """How to read a file that may be a workbook."""
+
+    sheet: str | None
+    hidden_rows: _SkipOrBook
+    struck_out_rows: _SkipOrBook
+
+
+class FileOptions(RowOptions, SheetOptions):
+    pass
+
+
+def read_options(given: Mapping[str, Any], allowed: type) -> "ReadOptions":
+    from ledger.reading import ReadOptions
+
+    if unknown := given.keys() - allowed.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    return ReadOptions(**given)
 
 
 def optional_path(path: FilePath | None) -> Path | None:

@@ -6,13 +6,21 @@ from datetime import datetime
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Unpack
 
 from domain.calendar import parse_day
 from domain.problems import Problem, refusal
 from domain.signoff import sign_off, storable
 from domain.steps import parameter, words
-from ledger.api.arguments import optional_path, optional_text, paths_of
+from ledger.api.arguments import (
+    FileOptions,
+    RowOptions,
+    SheetOptions,
+    optional_path,
+    optional_text,
+    paths_of,
+    read_options,
+)
 from ledger.session import Day, FilePath, Session
 
 if TYPE_CHECKING:
@@ -65,25 +73,16 @@ class Importing:
         rebook: bool = False,
         reason: str | None = None,
         approved_by: str | None = None,
-        decimal_mark: str | None = None,
-        date_order: str | None = None,
-        encoding: str | None = None,
-        sheet: str | None = None,
-        dates: str | None = None,
         expect_total: str | int | Decimal | None = None,
-        hidden_rows: str | None = None,
-        struck_out_rows: str | None = None,
+        **reading: Unpack[FileOptions],
     ) -> "ImportResult":
         """Book play logs and count sheets, all or nothing.
 
         Given `rejects`, the entries that cannot be booked go to that file and the rest are booked.
         """
         from ledger.commands.importing.importing import import_files
-        from ledger.reading import ReadOptions
 
-        options = ReadOptions(
-            decimal_mark, date_order, encoding, sheet, dates, hidden_rows, struck_out_rows
-        )
+        options = read_options(reading, FileOptions)
         signoff = sign_off(self._session.by, reason, approved_by)
         if rebook and self._session.sign_with and not dry_run:
             from ledger.commands.approvals.rebooking import ask_to_rebook
@@ -118,21 +117,13 @@ class Importing:
         rebook: bool = False,
         reason: str | None = None,
         approved_by: str | None = None,
-        decimal_mark: str | None = None,
-        date_order: str | None = None,
-        encoding: str | None = None,
-        sheet: str | None = None,
-        hidden_rows: str | None = None,
-        struck_out_rows: str | None = None,
+        **reading: Unpack[SheetOptions],
     ) -> "StatementResult":
         """Book the lines of a bank statement that are not yet booked, all or nothing."""
         from ledger.commands.approvals.rebooking import bring_back_lines
         from ledger.commands.importing.statement import import_statement
-        from ledger.reading import ReadOptions
 
-        options = ReadOptions(
-            decimal_mark, date_order, encoding, sheet, None, hidden_rows, struck_out_rows
-        )
+        options = read_options(reading, SheetOptions)
         signoff = sign_off(self._session.by, reason, None)
         return import_statement(
             self._session,
@@ -149,13 +140,13 @@ class Importing:
         rows: Iterable[Mapping[str, object]],
         *,
         source: str = "api",
-        decimal_mark: str | None = None,
+        **reading: Unpack[RowOptions],
     ) -> "ImportResult":
         """Book whole hands and slips, or counts, from dicts keyed like a file's columns."""
         from ledger.commands.importing.importing import book_rows
-        from ledger.reading import ReadOptions
 
-        return book_rows(self._session, rows, storable(source, "source"), ReadOptions(decimal_mark))
+        options = read_options(reading, RowOptions)
+        return book_rows(self._session, rows, storable(source, "source"), options)
 
     def follow(
         self,
@@ -166,10 +157,7 @@ class Importing:
         set_aside: Callable[[Sequence[Problem]], None] | None = None,
         reason: str | None = None,
         approved_by: str | None = None,
-        decimal_mark: str | None = None,
-        date_order: str | None = None,
-        encoding: str | None = None,
-        dates: str | None = None,
+        **reading: Unpack[RowOptions],
     ) -> "ImportResult":
         """Commit each entry of a growing file or a pipe (`-` is stdin) as it ends.
 
@@ -179,9 +167,9 @@ class Importing:
         """
         from ledger.commands.importing.following import Follower, Listener
         from ledger.commands.importing.importing import check_rejects_path
-        from ledger.reading import ReadOptions, Rejects
+        from ledger.reading import Rejects
 
-        options = ReadOptions(decimal_mark, date_order, encoding, dates=dates)
+        options = read_options(reading, RowOptions)
         signoff = sign_off(self._session.by, reason, approved_by)
         listener = Listener(stop, self._session.notify, set_aside or self._tell_set_aside)
         file = None
@@ -189,7 +177,7 @@ class Importing:
             check_rejects_path(Path(rejects), [Path(path)])
             file = Rejects(Path(rejects), live=True)
         with file or nullcontext():
-            return Follower(self._session, signoff, file, listener).run(Path(path), options)
+            return Follower(self._session, options, signoff, file, listener).run(Path(path))
 
     def _tell_set_aside(self, problems: Sequence[Problem]) -> None:
         for problem in problems:

@@ -24,8 +24,9 @@ class ReadOptions:
     dates: str | None = None  # "gaming" or "calendar": what a date column beside the time holds
     hidden_rows: str | None = None  # "skip" or "book"; without it, a workbook's are refused
     struck_out_rows: str | None = None  # likewise
-    # Whether to leave out a last row that may be cut off. It says nothing of how rows are read.
-    last_row_waits: bool = field(default=False, compare=False)
+    # These two say nothing of how rows are read, so they are left out of comparisons.
+    misread_rows: str | None = field(default=None, compare=False)  # "skip" or "book"
+    last_row_waits: bool = field(default=False, compare=False)  # if it may be cut off
 
     def __post_init__(self) -> None:
         if self.decimal_mark not in (None, ".", ","):
@@ -34,7 +35,7 @@ class ReadOptions:
             raise refusal(f"'{self.date_order}' is not a date order", "Give mdy, dmy or ymd.")
         if self.dates not in (None, "gaming", "calendar"):
             raise refusal(f"'{self.dates}' is not a kind of date", "Give gaming or calendar.")
-        for choice in filter(None, (self.hidden_rows, self.struck_out_rows)):
+        for choice in filter(None, (self.hidden_rows, self.struck_out_rows, self.misread_rows)):
             one_of(choice, ("skip", "book"))
         if self.encoding is not None:
             try:

@@ -22,13 +22,6 @@ _MOST_NAME_BYTES = 150
 _NOT_IN_A_NAME = re.compile(
     r'[<>:"|?*\x00-\x1f]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)\b)', re.IGNORECASE
 )
-_CHOICES = {
-    "decimal_mark": (".", ","),
-    "date_order": ("mdy", "dmy", "ymd"),
-    "dates": ("gaming", "calendar"),
-    "hidden_rows": ("skip", "book"),
-    "struck_out_rows": ("skip", "book"),
-}
 
 
 @screen.route("/files", methods=["GET", "POST"])
@@ -110,7 +103,7 @@ def preview(upload: str) -> ResponseReturnValue:
 
 def _options_of(method: Callable[..., Any]) -> list[Field]:
     return [
-        field._replace(choices=_CHOICES.get(field.name, ()))
+        field
         for field in fields_of(method)
         if field.name not in ("dry_run", "reason", "approved_by")
     ]

@@ -21,7 +21,7 @@ def ask_to_rebook(
 ) -> ImportResult:
     """Nothing is booked. The request holds only what had been reversed."""
     with open_writer(session, keep=False) as writer:
-        intake = Intake(writer, rebook=True)
+        intake = Intake(writer, rebook=True, misread_rows=options.misread_rows)
         importer = Importer(intake)
         importer.take_files(files, writer.books, options, session.progress)
     found, reversed_entries = intake.result(), list(intake.brought_back.values())

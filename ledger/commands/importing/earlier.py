@@ -8,7 +8,7 @@ from msgspec import structs
 
 from domain.booking import Booking, as_posted
 from domain.calendar import shift_day
-from domain.entries.entries import Count, Entry, Hand, Slip, Source, first_line
+from domain.entries.entries import Count, Entry, Hand, Slip, Source, rows_in
 from domain.entries.identity import identify, scope_of
 from domain.ids import label_key
 from domain.rules.house_changes.release_2 import is_by_release_3
@@ -16,7 +16,12 @@ from domain.rules.intake.answers import heading_of
 from domain.rules.intake.counts import CountFacts, ids_the_other_way
 from domain.rules.intake.files import BookedLine
 from domain.rules.intake.likeness import is_near, is_same_content
-from domain.rules.intake.misread import days_taken_for
+from domain.rules.intake.misread import (
+    days_taken_for,
+    may_be_misread_as,
+    may_be_same_id,
+    minutes_of,
+)
 from domain.rules.intake.play import Lookalike, PlayFacts, Version, ids_on_days_beside, versions_in
 from domain.spelling import plain_id
 from ledger.commands.importing.preparing import Prepared
@@ -49,7 +54,8 @@ class EarlierEntries:
         self._calendar = writer.house.casino.calendar
         self._lines_booked: dict[str, int] = {}  # by a file's SHA-256
         self._slips: dict[object, list[EntryRow]] = {}
-        self._booked_by_earlier_releases = lru_cache(_MOST_TABLE_DAYS_KEPT)(self._by_line)
+        self._booked_by_earlier_releases = lru_cache(_MOST_TABLE_DAYS_KEPT)(self._by_minute)
+        self._taken_as_misread: set[str] = set()
         self._had_entries_on = cache(partial(had_any_entry_on, self._db, self._began_at))
         self.known: dict[str, Registered] = {}  # which of the chunk's ids have been booked
         self._known_in_chunk_before: dict[str, Registered] = {}
@@ -132,14 +138,24 @@ class EarlierEntries:
             began_at=self._began_at,
         )
 
-    def misread_as(self, entry: Entry, entry_id: str) -> Sequence[Booking]:
-        """What an earlier release booked from this entry's line, on a day that it could mistake."""
+    def misread_as(self, entry: Entry, entry_id: str) -> Booking | None:
+        """What an earlier release may have made of this entry. Each booking is given only once."""
         if not self._earlier_releases_until:
-            return ()
+            return None
         kind = entry_id.partition("/")[0]
-        at_line = self._booked_by_earlier_releases(entry.table, kind, entry.day)
-        found = at_line.get((entry.source.name, first_line(entry)), ())
-        return [booking for booking in found if booking.entry not in self.known]
+        by_minute = self._booked_by_earlier_releases(entry.table, kind, entry.day)
+        at = None if isinstance(entry, Count) else rows_in(entry)[0].at
+        for row in by_minute.get(at and minutes_of(at), ()):
+            met = self.known, self._known_in_chunk_before, self._taken_as_misread
+            if any(row.entry in ids for ids in met):
+                continue  # another row of the file is that entry
+            if isinstance(entry, Hand) and not may_be_same_id(row.label or "", entry.label):
+                continue
+            booking = self._log.booking_at(row.position)
+            if booking and may_be_misread_as(entry, booking):
+                self._taken_as_misread.add(row.entry)
+                return booking
+        return None
 
     @cached_property
     def _earlier_releases_until(self) -> int:
@@ -148,13 +164,12 @@ class EarlierEntries:
             return 0
         return first_answered_close_at(self._db) or self._began_at
 
-    def _by_line(self, table: str, kind: str, day: str) -> dict[object, list[Booking]]:
-        by_line: dict[object, list[Booking]] = defaultdict(list)
+    def _by_minute(self, table: str, kind: str, day: str) -> dict[object, list[EntryRow]]:
+        by_minute: dict[object, list[EntryRow]] = defaultdict(list)
         until = self._earlier_releases_until
         for row in standing_among(self._db, table, kind, days_taken_for(day), until):
-            if booking := self._log.booking_at(row.position):
-                by_line[heading_of(booking).file, heading_of(booking).line].append(booking)
-        return by_line
+            by_minute[row.played_at and minutes_of(row.played_at)].append(row)
+        return by_minute
 
     def _other_ids(self, entry: Entry) -> list[str]:
         if isinstance(entry, Hand):

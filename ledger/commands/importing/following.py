@@ -42,9 +42,15 @@ class Follower:
     """Keeps no place in the feed. It starts from the top, and the ledger skips what it has."""
 
     def __init__(
-        self, session: Session, signoff: Signoff, rejects: Rejects | None, to: Listener
+        self,
+        session: Session,
+        options: ReadOptions,
+        signoff: Signoff,
+        rejects: Rejects | None,
+        to: Listener,
     ) -> None:
         self._session = session
+        self._options = options
         self._signoff = signoff
         self._rejects = rejects
         self._listener = to
@@ -59,9 +65,11 @@ class Follower:
         self._notices_told = 0
         self._result = ImportResult()
 
-    def run(self, path: Path, options: ReadOptions) -> ImportResult:
+    def run(self, path: Path) -> ImportResult:
         try:
-            for entry in follow(path, self._house, options, self._between_reads, self._notices):
+            for entry in follow(
+                path, self._house, self._options, self._between_reads, self._notices
+            ):
                 self._arrived.append(entry)
                 self._has_just_read = True
         except LedgerError:
@@ -111,7 +119,7 @@ class Follower:
     def _book(self, entries: Sequence[Entry]) -> None:
         with open_writer(self._session) as writer:
             self._require_same_clock(writer.house)
-            intake = Intake(writer, signoff=self._signoff)
+            intake = Intake(writer, signoff=self._signoff, misread_rows=self._options.misread_rows)
             self._set_aside(list(intake.take(entries)))  # before the commit, to lose no row
         booked = intake.result()
         for name in _TALLIES:

@@ -86,7 +86,7 @@ def import_files(
     with open_writer(session, keep=not dry_run) as writer, set_aside or nullcontext():
         if rebook and not dry_run:
             refuse_if_staffed(staff_now(writer.journal.log))
-        intake = Intake(writer, rebook=rebook, signoff=signoff)
+        intake = Intake(writer, rebook=rebook, signoff=signoff, misread_rows=options.misread_rows)
         importer = Importer(intake, set_aside, surveys=dry_run or expected_cents is not None)
         preview = Preview(importer.previews, intake.roster.newcomers)  # filled as files are read
         try:
@@ -129,7 +129,7 @@ def book_rows(
 ) -> ImportResult:
     notices = Notices()
     with open_writer(session) as writer:
-        intake = Intake(writer)
+        intake = Intake(writer, misread_rows=options.misread_rows)
         house = writer.house.as_on(writer.today)
         entries = read_records(rows, house, Source(source, None), options, notices)
         Importer(intake).take_entries(entries)

@@ -17,7 +17,7 @@ from domain.rules.intake.answers import Duplicate, ToBook
 from domain.rules.intake.counts import count_events, decide_count
 from domain.rules.intake.files import decide_line, decide_refused_file, decide_refused_line
 from domain.rules.intake.hands import PaidHand, play_at_table
-from domain.rules.intake.misread import refuse_if_misread
+from domain.rules.intake.misread import decide_misread
 from domain.rules.intake.play import decide_play
 from domain.rules.late_counts import described
 from domain.signoff import UNSIGNED, Signoff
@@ -60,11 +60,13 @@ class Intake:
         rebook: bool = False,
         signoff: Signoff = UNSIGNED,
         first_edition: bool = False,
+        misread_rows: str | None = None,
     ) -> None:
         self._writer = writer
         self._journal = writer.journal
         self._rebook = rebook
         self._first_edition = first_edition
+        self._misread_rows = misread_rows
         if signoff.approved_by and not rebook and staff_now(writer.journal.log):
             writer.warnings.append(
                 words(parameter("approved_by"), " was not recorded, since nobody signed")
@@ -137,6 +139,13 @@ class Intake:
         else:
             self._take_play(entry, prepared, by_line)
 
+    def _skips_as_misread(self, prepared: Prepared) -> bool:
+        booked = self._earlier.misread_as(prepared.entry, prepared.id)
+        if booked and isinstance(answer := decide_misread(booked, self._misread_rows), Duplicate):
+            self._skip(answer)
+            return True
+        return False
+
     def _plain_duplicate(self, entry: Entry) -> Duplicate:
         is_by_content = isinstance(entry, Slip) and not entry.row.ref and entry.source.sha256
         is_elsewhere = is_by_content and not self._earlier.lines_booked(entry.source)
@@ -168,7 +177,7 @@ class Intake:
         if self._late_counts:
             notices.append(
                 f"{self._late_counts} of the counts came after their day had closed;"
-                " any difference in a tray or a jackpot goes to over/short on the first open day"
+                " status lists any that is out"
             )
         notices += self._writer.warnings
         return replace(
@@ -186,7 +195,8 @@ class Intake:
         if isinstance(answer, Duplicate):
             self._skip(answer if answer != Duplicate() else self._plain_duplicate(entry))
             return
-        refuse_if_misread(entry, self._earlier.misread_as(entry, entry_id))
+        if not (by_line or answer).undoes_reversal and self._skips_as_misread(prepared):
+            return
         _refuse_private_number(prepared)
         was_reversed = (by_line or answer).undoes_reversal
         if isinstance(entry, Hand):
@@ -226,7 +236,8 @@ class Intake:
         if isinstance(answer, Duplicate):
             self._skip(answer)
             return
-        refuse_if_misread(count, self._earlier.misread_as(count, entry_id))
+        if not (by_line or answer).undoes_reversal and self._skips_as_misread(prepared):
+            return
         _refuse_private_number(prepared)
         was_reversed, history = (by_line or answer).undoes_reversal, facts.history
         subject = Subject(entry_id, "count", count.day, count.table, count.shift)

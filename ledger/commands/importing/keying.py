@@ -30,7 +30,8 @@ def book_counts(
     notices = Notices()
     problems: list[Problem] = []
     with open_writer(session) as writer:
-        house, intake = writer.house, Intake(writer)
+        # What a person keys in was never in a file, and so was never misread.
+        house, intake = writer.house, Intake(writer, misread_rows="book")
         house.shift(heading["day"], heading["shift"] or None)
         for place, cells in counts.items():
             try:

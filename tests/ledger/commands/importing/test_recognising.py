@@ -1,6 +1,5 @@
 """Nothing is booked twice for being saved, read or timed otherwise, and nothing new is lost."""
 
-import shutil
 import zoneinfo
 from importlib.resources import files
 
@@ -63,22 +62,37 @@ def test_a_misread_file_that_was_since_cleaned_or_has_grown(released, saved):
 
 
 @pytest.mark.parametrize("name", misread.FILES)
-def test_a_misread_file_that_was_saved_again_books_nothing_twice(released, tmp_path, name):
+def test_a_misread_file_that_returns_changed_and_renamed_books_nothing_twice(
+    released, saved, tmp_path, name
+):
     text, _, settling = misread.FILES[name]
-    (tmp_path / f"{name}.csv").write_bytes(text.replace("\n", "\r\n").encode())
-    again = released.import_files(tmp_path / f"{name}.csv", rejects=tmp_path / "r.csv", **settling)
+    header, *lines = text.replace("#N/A", "Bob").replace("Ã©", "é").splitlines()
+    path = saved("", *(line.replace("#REF!", "R7") for line in lines), header=header)
+    again = released.import_files(path, rejects=tmp_path / "r.csv", **settling)
     assert tally(again)[0] == 0
 
 
-def test_the_ways_out_of_a_doubt_about_a_misread_row(released, tmp_path):
-    (path := tmp_path / "zone.csv").write_text(misread.FILES["zone"][0] + "\n")
-    with refused(released, "an earlier release booked this line of zone.csv as tip/2026-03-11/"):
+def test_the_ways_out_of_a_doubt_about_a_misread_row(released, saved):
+    header, line = misread.FILES["zone"][0].splitlines()
+    path = saved(line, line, header=header)
+    with refused(released, "which an earlier release booked from zone.csv, line 2"):
         released.import_files(path)
-    renamed = shutil.copy(path, tmp_path / "other.csv")
-    assert tally(released.import_files(renamed, dry_run=True)) == (1, 0)
+    assert tally(released.import_files(path, misread_rows="book", dry_run=True)) == (2, 0)
+    assert tally(released.import_files(path, misread_rows="skip", dry_run=True)) == (1, 1)
     [tip] = released.entries(day="2026-03-11")
     released.reverse(tip["entry"], **SIGNED)
-    assert tally(released.import_files(path)) == (1, 0)
+    assert tally(released.import_files(path)) == (2, 0)
+
+
+def test_rows_that_differ_in_what_no_reading_changes_are_new(released, saved):
+    path = saved(
+        "2026-03-12 08:00:01,CD1,,tip,Flo,2,",
+        "2026-03-12 08:00:01,CD1,,tip,Gus,3,",
+        "2026-03-12 08:00:02,CD1,,tip,Gus,2,",
+        "2026-03-12 08:05:01,CD1,,tip,Gus,2,",
+        "2026-03-12 08:00:01,DY1,,tip,Gus,2,",
+    )
+    assert tally(released.import_files(path)) == (5, 0)
 
 
 def test_a_player_of_release_1_stays_one_person(released, saved):
