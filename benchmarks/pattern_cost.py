@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.floor import DAYS, booked
 from benchmarks.measure import Bench, Jobs, medians, print_table, run
 from benchmarks.patterns import book_month, new_room
-from domain.calendar import shift_day
+from domain.calendar import add_days
 from ledger import Ledger
 
 _MONTHS_OF_HISTORY = (2, 5)
@@ -56,6 +56,6 @@ def _ledgers(bench: Bench) -> Iterator[tuple[str, Path]]:
 
 def _close_all_but_the_last_day(db: Path) -> None:
     with Ledger(db, by="bench") as ledger:
-        day = shift_day(str(ledger.days().rows[-1]["day"]), -1)
+        day = add_days(str(ledger.days().rows[-1]["day"]), -1)
         ids = [str(row["id"]) for row in ledger.status(last=day)]
         ledger.close_day(day, accept=ids, through=True, reason="simulated", approved_by="Lee")

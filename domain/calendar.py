@@ -18,7 +18,7 @@ YEARS = range(1970, 2200)
 _FIRST_AND_LAST = words(parameter("first"), " and ", parameter("last"))
 
 
-def shift_day(day: str, days: int) -> str:
+def add_days(day: str, days: int) -> str:
     return (date.fromisoformat(day) + timedelta(days=days)).isoformat()
 
 
@@ -79,7 +79,7 @@ class Period(Struct, frozen=True):
             first = parse_day(f"{month.strip()}-01")
         except Refused:
             raise refusal(f"'{month}' is not a month", "Write it as 2026-03.") from None
-        return cls(first, shift_day(shift_day(first, 31)[:8] + "01", -1))
+        return cls(first, add_days(add_days(first, 31)[:8] + "01", -1))
 
     def holds(self, day: str) -> bool:
         return self.first <= day <= self.last
@@ -112,7 +112,7 @@ class Calendar(Struct, frozen=True):
 
     def end_of(self, day: str) -> datetime:
         """The first instant that is no longer in the day."""
-        return self.start_of(shift_day(day, 1))
+        return self.start_of(add_days(day, 1))
 
     def parse_time(self, moment: str | datetime) -> datetime:
         """An ISO time typed as an argument. A bare day means the start of that gaming day."""

@@ -6,7 +6,7 @@ The command line uses only this and `ledger`. These names may change between rel
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from domain.calendar import BEGINNING, FOREVER, Period, shift_day
+from domain.calendar import BEGINNING, FOREVER, Period, add_days
 from domain.cards import JOKER
 from domain.entries.actions import ACTIONS, slip_kinds
 from domain.findings import FINDING_KINDS

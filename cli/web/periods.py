@@ -5,7 +5,7 @@ from typing import NamedTuple
 from flask import request
 
 from cli.web.here import here
-from ledger.frontend import BEGINNING, FOREVER, Period, shift_day
+from ledger.frontend import BEGINNING, FOREVER, Period, add_days
 
 PERIOD_NAMES = ("day", "month", "first", "last", "days")
 ALL_DAYS = {"days": "all"}  # with no period at all, a page takes a short one that is quick to draw
@@ -60,9 +60,9 @@ class Span(NamedTuple):
         if self.day or self.month:
             unit, size = ("day", len(day)) if self.day else ("month", len("2026-03"))
             named = {
-                "← Earlier": {unit: shift_day(first, -1)[:size]},
+                "← Earlier": {unit: add_days(first, -1)[:size]},
                 **named,
-                "Later →": {unit: shift_day(last, 1)[:size]},
+                "Later →": {unit: add_days(last, 1)[:size]},
             }
         cleared = dict.fromkeys((*PERIOD_NAMES, "page"))
         return [(name, cleared | given, given == self.address) for name, given in named.items()]

@@ -9,7 +9,7 @@ from hashlib import sha256
 from itertools import groupby
 from typing import NamedTuple
 
-from domain.calendar import shift_day
+from domain.calendar import add_days
 from domain.events.action import Action
 from domain.house.casino import Controls
 from domain.ids import id_key, is_anonymous
@@ -99,7 +99,7 @@ def filings_by_form(worklist: str, filings: Iterable[Filing]) -> dict[str, Filin
 
 def due_day(day: str, controls: Controls) -> str:
     """The last day for filing a form about a gaming day."""
-    return shift_day(day, controls.filing_days)
+    return add_days(day, controls.filing_days)
 
 
 def needs_w2g(won: int, wager: int, year: int, controls: Controls) -> bool:

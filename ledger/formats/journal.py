@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from domain.calendar import shift_day
+from domain.calendar import add_days
 from ledger.formats.text import plain
 from projections.report import Value
 
@@ -77,7 +77,7 @@ def _beancount(journal: "JournalReport") -> Iterator[str]:
         yield ""
         for name in sorted(closing.keys() - parents) if journal.has_opening else ():
             amount = f"{closing[name]!s:>14} ~ 0.00 {_CURRENCY}"
-            yield f"{shift_day(day, 1)} balance {name:{width}} {amount}"  # as that day starts
+            yield f"{add_days(day, 1)} balance {name:{width}} {amount}"  # as that day starts
 
 
 def _transaction(row: _Row) -> tuple[Value, Value, Value]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Set
 from itertools import pairwise
 from typing import NamedTuple
 
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from ledger.nightly.memory import Memory
 from projections.books import Books
 from projections.facts.days.touched_days import booked_days, touched_after
@@ -31,7 +31,7 @@ def reports_due(
     is_complete: Callable[[str], bool],
 ) -> Due:
     """The two functions say what the reports folder holds for a day or a month."""
-    yesterday, first_open = shift_day(today, -1), first_open_day(books.db)
+    yesterday, first_open = add_days(today, -1), first_open_day(books.db)
     touched = touched_after(books, memory.position)
     showing_merged = _days_showing(books, touched.merged, yesterday)
 
@@ -59,7 +59,7 @@ def _months(first_day: str, first_open: str) -> Iterator[str]:
     month = first_day[:7]
     while month < first_open[:7]:
         yield month
-        month = shift_day(Period.of(month=month).last, 1)[:7]
+        month = add_days(Period.of(month=month).last, 1)[:7]
 
 
 def _days_showing(books: Books, players: Set[str], last: str) -> set[str]:
@@ -68,13 +68,13 @@ def _days_showing(books: Books, players: Set[str], last: str) -> set[str]:
         return set()
     visits = sorted(day for day in days_of_players(books.as_logged, [*players]) if day <= last)
     days = set(visits)
-    for visit, next_visit in pairwise([*visits, shift_day(last, 1)]):
-        day = shift_day(visit, 1)
+    for visit, next_visit in pairwise([*visits, add_days(last, 1)]):
+        day = add_days(visit, 1)
         # Nothing of theirs changes while they are away, so the first day speaks for the rest.
         if day < next_visit and _is_named_on(books, players, day):
             while day < next_visit:
                 days.add(day)
-                day = shift_day(day, 1)
+                day = add_days(day, 1)
     return days
 
 

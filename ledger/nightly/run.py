@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
 from domain.rules.status.kinds import counted_kinds, summary_of
 from domain.rules.status.verdict import BooksVerdict, is_due
@@ -210,7 +210,7 @@ class NightRun:
                 self._night.notices.append(f"{day} stays open: no table's log or count has come")
                 return None
         if not self._night.days:
-            self._verify_again(Period(day, shift_day(today, -1)))
+            self._verify_again(Period(day, add_days(today, -1)))
         try:
             if self._session.sign_with:  # this only asks: an approver will look, and sign
                 done = self._ledger.close_day(day, through=True)

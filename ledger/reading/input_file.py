@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from domain.calendar import BEGINNING, shift_day
+from domain.calendar import BEGINNING, add_days
 from domain.entries.entries import Source
 from domain.house.house import House
 from domain.problems import Refused, refusal
@@ -99,7 +99,7 @@ def _earliest_day(sheet: Sheet, named: dict[str, str], line: int) -> str:
     with suppress(Refused):
         if "day" in named:
             day = sheet.times.read_day(named["day"])
-            return shift_day(day, -1) if "count_time" in named else day
+            return add_days(day, -1) if "count_time" in named else day
         if "time" in named:
             at = datetime.fromisoformat(sheet.stored_time(named, line))
             began = at - _LONGEST_HAND if named.get("hand") or not named["action"] else at

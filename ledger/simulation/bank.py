@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from domain.calendar import shift_day
+from domain.calendar import add_days
 from ledger.simulation.plan import BankOpening
 
 STATEMENT_COLUMNS = ("date", "description", "ref", "amount", "balance")
@@ -30,7 +30,7 @@ class SimulatedBank:
     def take(self, day: str, cents: int, ref: str, action: str, tender: str) -> None:
         description = _description(action, tender)
         days = self._rng.randint(0, _MOST_DAYS_TO_CLEAR.get(description, 0))
-        self._lines.append(_Line(shift_day(day, days), description, ref, cents))
+        self._lines.append(_Line(add_days(day, days), description, ref, cents))
 
     def statement(self, last_day: str) -> Iterator[dict[str, str | int | None]]:
         """What clears after the last day is left for the next statement."""

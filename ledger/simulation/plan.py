@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from domain.accounting.accounts import meter_of, places, reserve_of
-from domain.calendar import YEARS, parse_day, shift_day
+from domain.calendar import YEARS, add_days, parse_day
 from domain.house.cages import Cage
 from domain.house.funds import Fund
 from domain.house.house import House, Table
@@ -167,7 +167,7 @@ def _bank(books: Books, first_day: str) -> BankOpening:
         return BankOpening(first_day, _FIRST_BANK_BALANCE)
     balance = max(statements, key=lambda statement: statement.last).closing
     unmatched = bank_facts(books.db, covered.first).matching.slips
-    day = min(shift_day(covered.last, 1), first_day)
+    day = min(add_days(covered.last, 1), first_day)
     return BankOpening(day, _FIRST_BANK_BALANCE if balance is None else balance, unmatched)
 
 
@@ -179,18 +179,18 @@ def _days(request: Request, tables: Sequence[Table], first_day: str) -> list[str
             f"{days:,} days from {first_day} would pass the year {YEARS[-1]}",
             words("Give fewer ", parameter("days"), "."),
         )
-    return [shift_day(first_day, index) for index in range(days)]
+    return [add_days(first_day, index) for index in range(days)]
 
 
 def _first_day(books: Books, start: str | date | None) -> str:
     last_entry = last_day_played(books.db)
-    earliest = max(first_open_day(books.db), shift_day(last_entry, 1) if last_entry else "")
+    earliest = max(first_open_day(books.db), add_days(last_entry, 1) if last_entry else "")
     if start is None:
         return earliest if int(earliest[:4]) in YEARS else FIRST_DAY_OF_AN_EMPTY_LEDGER
     day = parse_day(start)
     if day < earliest:
         raise refusal(
-            f"play cannot start on {day}: the ledger already reaches {shift_day(earliest, -1)}",
+            f"play cannot start on {day}: the ledger already reaches {add_days(earliest, -1)}",
             words(f"Start on {earliest} or later, or leave ", parameter("start"), " out."),
         )
     return day

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from domain.accounting.general_ledger import Account, chart_account, chart_order
-from domain.calendar import BEGINNING, Period, shift_day
+from domain.calendar import BEGINNING, Period, add_days
 from domain.money import percent
 from domain.rules.revenue.gross_revenue import Earnings
 from domain.rules.status.kinds import counted_kinds
@@ -150,7 +150,7 @@ def _freshness(properties: Properties) -> Iterator[str]:
         first_open = manifest.first_open_day
         closed = "no day closed"
         if first_open != BEGINNING:
-            closed = f"closed to {shift_day(first_open, -1)}"
+            closed = f"closed to {add_days(first_open, -1)}"
         exported_at = _in_words(manifest.exported_at)
         yield f"{name}: exported {exported_at}, at position {manifest.position:,}; {closed}."
 

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from domain.accounting.accounts import split_account
 from domain.accounting.holdings import FRONT_MONEY
-from domain.calendar import BEGINNING, FOREVER, Period, shift_day
+from domain.calendar import BEGINNING, FOREVER, Period, add_days
 from domain.ids import id_key
 from domain.rules.cage import overdrafts
 from domain.rules.credit import (
@@ -67,7 +67,7 @@ def _owed(books: Books, day: str, keys: Iterable[str] = ()) -> Counter[str]:
 
 def _debtors(books: Books, keys: Set[str], first: str, known_by: str) -> list[Debtor]:
     """The people with these id_keys, each with every move from the `first` gaming day on."""
-    start = shift_day(first, -_DAYS_LOOKED_BACK) if first > BEGINNING else BEGINNING
+    start = add_days(first, -_DAYS_LOOKED_BACK) if first > BEGINNING else BEGINNING
     days = Period(start, known_by)
     moves = [
         m for m in markers.moves_posted_in(books.db, days) if m.day >= start and m.folded in keys
@@ -142,7 +142,7 @@ def _of_front_money(books: Books, period: Period, known_by: str) -> Iterator[Bre
         legs = [leg for one in accounts for leg in legs_of(books.db, one, Period(first, known_by))]
         older = sum(leg.cents for leg in legs if leg.day < first)
         if first > BEGINNING:
-            before = up_to(shift_day(first, -1))
+            before = up_to(add_days(first, -1))
             older += sum(account_change(books.db, one, before) for one in accounts)
         # The account falls as the house comes to owe more, so its sign is turned round.
         newer = (leg._replace(cents=-leg.cents) for leg in legs if leg.day >= first)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from domain.accounting.accounts import split_account
 from domain.accounting.holdings import BOXES, into_holdings
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.counts import count_id
 from domain.entries.actions import ACTIONS, slip_actions
 from domain.events import transfers_of
@@ -137,11 +137,11 @@ class Scene:
 
     @cached_property
     def _follows_a_late_count(self) -> bool:
-        return has_late_count_since(self.books.db, shift_day(self.day, -_SLIP_DAYS))
+        return has_late_count_since(self.books.db, add_days(self.day, -_SLIP_DAYS))
 
     def _days_around(self) -> list[str]:
         """The day and its neighbours, and the days of the last and next count of what is out."""
-        days = {shift_day(self.day, step) for step in (-1, 0, 1)}
+        days = {add_days(self.day, step) for step in (-1, 0, 1)}
         for table, cell in {(check.table, check.cell) for check in self.checks if check.variance}:
             kept = "closer" if cell == "opener" else cell
             days.update(counted_days_around(self.books.db, table, kept, self.day))
@@ -153,13 +153,13 @@ class Scene:
     @cached_property
     def parts(self) -> list[Shift]:
         """The shortest spans that counts can tell apart, on the day and its neighbours."""
-        days = (shift_day(self.day, step) for step in (-1, 0, 1))
+        days = (add_days(self.day, step) for step in (-1, 0, 1))
         house = self.house
         return [part for day in days for part in house.shifts_on(day) or [house.whole_day(day)]]
 
     @cached_property
     def papers(self) -> list[BookedSlip]:
-        days = Period(shift_day(self.day, -_SLIP_DAYS), shift_day(self.day, _SLIP_DAYS))
+        days = Period(add_days(self.day, -_SLIP_DAYS), add_days(self.day, _SLIP_DAYS))
         papers = []
         for row in slips_in(self.books.db, days, slip_actions()):
             what = row.kind, row.table_name or "", row.tender or ACTIONS[row.kind].tenders[0]

@@ -8,7 +8,7 @@ from domain import events as ev
 from domain.accounting.accounts import split_account
 from domain.accounting.holdings import HOLDINGS
 from domain.booking import Booking
-from domain.calendar import BEGINNING, FOREVER, Period, shift_day
+from domain.calendar import BEGINNING, FOREVER, Period, add_days
 from domain.counts import cells_of
 from domain.house.house import House
 from domain.house.shifts import Shift
@@ -163,10 +163,10 @@ def last_close(db: Database) -> Close | None:
 def first_open_day(db: Database) -> str:
     """Every day before this one is closed, whether it was signed off or merely had no play."""
     last_closed = db.over(CLOSES).value("SELECT MAX(day) FROM closes")
-    return shift_day(last_closed, 1) if last_closed else BEGINNING
+    return add_days(last_closed, 1) if last_closed else BEGINNING
 
 
-_FIRST_REAL_DAY = shift_day(BEGINNING, 1)  # debts from before the ledger are posted before it
+_FIRST_REAL_DAY = add_days(BEGINNING, 1)  # debts from before the ledger are posted before it
 
 
 def days_with_entries(db: Database, period: Period) -> Iterator[str]:
@@ -178,7 +178,7 @@ def days_with_entries(db: Database, period: Period) -> Iterator[str]:
     first = max(period.first, _FIRST_REAL_DAY)
     while day := db.over(ENTRIES).value(statement, first, period.last, *PAPERWORK):
         yield day
-        first = shift_day(day, 1)
+        first = add_days(day, 1)
 
 
 def days_with_open_findings(db: Database, period: Period) -> set[str]:
@@ -219,7 +219,7 @@ def closed_days(db: Database, period: Period) -> list[str]:
 
 def days_to_sign_before(db: Database, day: str) -> list[str]:
     """A day with no play need not be signed, unless a late hand posted an open finding to it."""
-    before = Period(first_open_day(db), shift_day(day, -1))
+    before = Period(first_open_day(db), add_days(day, -1))
     return sorted(days_with_open_findings(db, before).union(days_with_entries(db, before)))
 
 

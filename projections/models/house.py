@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 
 from domain import events as ev
 from domain.booking import Booking
-from domain.calendar import BEGINNING, FOREVER, Period, shift_day
+from domain.calendar import BEGINNING, FOREVER, Period, add_days
 from domain.games import GAMES
 from domain.house.casino import Casino, Controls, dated_sections
 from domain.house.dating import (
@@ -104,7 +104,7 @@ def _loosened(event: ev.ControlLoosened, booking: Booking, changes: Changes) -> 
 
 
 def _closed(_: ev.DayClosed, booking: Booking, changes: Changes) -> None:
-    changes.insert(OPEN_FROM, OpenFromRow(booking.position, shift_day(booking.heading.day, 1)))
+    changes.insert(OPEN_FROM, OpenFromRow(booking.position, add_days(booking.heading.day, 1)))
 
 
 def _reopened(_: ev.DayReopened, booking: Booking, changes: Changes) -> None:

@@ -9,7 +9,7 @@ from domain import events as ev
 from domain.accounting.accounts import ALL_PLAYERS, PLAYER, Transfer, player_account, split_account
 from domain.accounting.flows import DROP, FEES, FLOWS, PLAYER_SIGNS, WIN, Figure, flows_of
 from domain.booking import Booking
-from domain.calendar import BEGINNING, Period, shift_day
+from domain.calendar import BEGINNING, Period, add_days
 from domain.ids import DEALER, id_key
 from projections.store.database import Database, Record, Writable, marks
 from projections.store.read_model import GRAINS, ReadModel, StoredTable, TotalsTable
@@ -167,10 +167,10 @@ def spans(period: Period, grains: Sequence[str] = ("year", "month")) -> list[tup
     ranges = []
     if first > opening.first:
         ranges += spans(Period(first, opening.last), finer)
-        first = shift_day(opening.last, 1)
+        first = add_days(opening.last, 1)
     if last < closing.last:
         ranges += spans(Period(closing.first, last), finer)
-        last = shift_day(closing.first, -1)
+        last = add_days(closing.first, -1)
     return (
         [*ranges, (grain, first[: GRAINS[grain]], last[: GRAINS[grain]])]
         if first < last
@@ -181,7 +181,7 @@ def spans(period: Period, grains: Sequence[str] = ("year", "month")) -> list[tup
 def _span_holding(day: str, grain: str) -> Period:
     year, month = day[:4], int(day[5:7])
     first, last = (1, 12) if grain == "year" else (month, month)
-    end = f"{year}-12-31" if last == 12 else shift_day(f"{year}-{last + 1:02}-01", -1)
+    end = f"{year}-12-31" if last == 12 else add_days(f"{year}-{last + 1:02}-01", -1)
     return Period(f"{year}-{first:02}-01", end)
 
 

@@ -7,7 +7,7 @@ raised one, and a ledger with years of statements is no slower than a new one.
 from collections.abc import Iterator
 
 from domain.accounting.holdings import BANK
-from domain.calendar import FOREVER, Period, shift_day
+from domain.calendar import FOREVER, Period, add_days
 from domain.rules.bank.bridge import breaks
 from domain.rules.bank.matching import DAYS_BY_AMOUNT, DAYS_BY_REF
 from domain.rules.bank.records import Statement, days_covered
@@ -32,11 +32,11 @@ def _disagreements(
     survey: Survey, statements: list[Statement], covered: Period
 ) -> Iterator[StatusRow]:
     changed_from = max(_first_day_changed(survey), covered.first)
-    if changed_from > shift_day(covered.last, DAYS_BY_AMOUNT):
+    if changed_from > add_days(covered.last, DAYS_BY_AMOUNT):
         return
     # A new line can take an old slip by its ref, and that slip's old line is then unmatched.
-    judged_from = shift_day(changed_from, -DAYS_BY_REF - DAYS_BY_AMOUNT)
-    loaded_from = shift_day(judged_from, -DAYS_BY_REF)
+    judged_from = add_days(changed_from, -DAYS_BY_REF - DAYS_BY_AMOUNT)
+    loaded_from = add_days(judged_from, -DAYS_BY_REF)
     facts = bank_facts(survey.db, loaded_from)
     recent = [statement for statement in statements if statement.first >= loaded_from]
     for row in (*bank_items(facts.matching, covered), *balance_breaks(breaks(facts.lines, recent))):

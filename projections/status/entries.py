@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from domain.calendar import FOREVER, Period, shift_day
+from domain.calendar import FOREVER, Period, add_days
 from domain.rules.status.late_entries import late_entries
 from domain.rules.status.rows import REASON, StatusRow
 from domain.rules.status.stray_dates import DatedEntry, stray_date
@@ -51,7 +51,7 @@ def missing_slips(survey: Survey) -> Iterator[StatusRow]:
 def stray_dates(survey: Survey) -> Iterator[StatusRow]:
     db, (_, strays) = survey.db, survey.runs
     far = [day for run in strays for day in days_with_entries(db, run)]
-    for day in {*far, *days_with_entries(db, Period(shift_day(survey.today, 1)))}:
+    for day in {*far, *days_with_entries(db, Period(add_days(survey.today, 1)))}:
         rows = standing_entries_on(db, day)
         if rows and survey.covers(day, posting_day_at(db, rows[0].position)):
             entries = [DatedEntry(row.entry, row.table_name, row.cents) for row in rows]

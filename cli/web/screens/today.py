@@ -16,8 +16,8 @@ from ledger.frontend import (
     STATUS_KINDS,
     Period,
     Value,
+    add_days,
     counted_kinds,
-    shift_day,
     summary_of,
 )
 
@@ -90,8 +90,8 @@ def _of_day(day: str) -> dict[str, Any]:
         "status": status,
         "tasks": [_task(row, causes) for row in status.rows[:_MOST_TASKS]],
         "acceptable": [row["id"] for row in status if row["kind"] != "request"],
-        "earlier_day": shift_day(day, -1),
-        "later_day": shift_day(day, 1),
+        "earlier_day": add_days(day, -1),
+        "later_day": add_days(day, 1),
     }
 
 

@@ -20,7 +20,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from domain.calendar import shift_day
+from domain.calendar import add_days
 from domain.ids import label_key
 from domain.rules.bank.records import BankLine, BankSlip
 
@@ -134,8 +134,8 @@ def _choices(lines: Iterable[BankLine], offered: Sequence[Slips]) -> dict[BankLi
     choices = {}
     for line in lines:
         if same := by_amount.get(line.cents):
-            start = bisect_left(same, shift_day(line.day, -DAYS_BY_AMOUNT), key=_day_of)
-            end = bisect_right(same, shift_day(line.day, DAYS_BY_AMOUNT), key=_day_of)
+            start = bisect_left(same, add_days(line.day, -DAYS_BY_AMOUNT), key=_day_of)
+            end = bisect_right(same, add_days(line.day, DAYS_BY_AMOUNT), key=_day_of)
             if start < end:
                 choices[line] = same[start:end]
     return choices

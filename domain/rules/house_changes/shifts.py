@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from domain import events as ev
 from domain.booking import Draft, Subject
-from domain.calendar import BEGINNING, shift_day
+from domain.calendar import BEGINNING, add_days
 from domain.rules.house_changes.setup import GIVE_A_LATER_DAY, Change, Setup, still_planned
 from domain.settings import Fault
 
@@ -19,7 +19,7 @@ def shift_changes(setup: Setup) -> Iterator[Change | Fault]:
         days = [day, *(change.day for change in history if change.day >= day)]
         replaced = [known.shift_times_on(each) for each in days]
     else:
-        day = shift_day(counted, 1) if counted else setup.first_open_day
+        day = add_days(counted, 1) if counted else setup.first_open_day
         replaced = [history[-1].shifts if history else {}]
 
     if all(old == shifts for old in replaced):

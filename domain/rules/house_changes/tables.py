@@ -7,7 +7,7 @@ from msgspec import structs
 
 from domain import events as ev
 from domain.booking import Draft, Subject
-from domain.calendar import BEGINNING, FOREVER, shift_day
+from domain.calendar import BEGINNING, FOREVER, add_days
 from domain.games import GAMES
 from domain.house.house import Table
 from domain.ids import entry_id, id_key
@@ -132,7 +132,7 @@ def _log_change(setup: Setup, known: Table, table: Table) -> Change | Fault:
         return Fault(path, f"{cannot}: it is closed", GIVE_A_LATER_DAY)
     if day:
         shorter = words(
-            "If it is only for some days, add ", parameter("until", shift_day(day, -1)), "."
+            "If it is only for some days, add ", parameter("until", add_days(day, -1)), "."
         )
         remedy = shorter if day > first else GIVE_A_LATER_DAY
         return Fault(path, f"{cannot}: it has a {kind} on {day}", remedy)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import date, datetime, time, timedelta
 
-from domain.calendar import shift_day
+from domain.calendar import add_days
 from domain.house.house import House
 from domain.ids import id_key
 from domain.problems import refusal
@@ -33,7 +33,7 @@ def gaming_day_of_count(
     is_just_after = ends_the_day and (is_early or after_start < _AT_THE_CHANGE)
     if after_start >= timedelta() and not is_just_after:
         return written
-    before = shift_day(written, -1)
+    before = add_days(written, -1)
     cause = f"a count at {at:%H:%M} on {written} may be of gaming day {before} or {written}"
     if dates is None:
         remedy = words(

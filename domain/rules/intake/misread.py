@@ -12,7 +12,7 @@ from datetime import date, datetime, timedelta
 from math import gcd
 
 from domain.booking import Booking
-from domain.calendar import shift_day
+from domain.calendar import add_days
 from domain.counts import cells_of
 from domain.entries.entries import Count, Entry, Hand, Row, rows_in
 from domain.ids import label_key
@@ -31,12 +31,12 @@ _SKIPPED = "were booked by an earlier release, which read them differently, and 
 def days_taken_for(day: str) -> set[str]:
     """Another time zone or another order of the date's parts would have given one of these."""
     days: set[str] = set()
-    for near in (shift_day(day, by) for by in (-1, 0, 1)):
+    for near in (add_days(day, by) for by in (-1, 0, 1)):
         year, month, of_month = map(int, near.split("-"))
         days.add(near)
         for parts in ((year, of_month, month), (2000 + of_month, month, year % 100)):
             with suppress(ValueError):
-                days.update(shift_day(date(*parts).isoformat(), by) for by in (-1, 0, 1))
+                days.update(add_days(date(*parts).isoformat(), by) for by in (-1, 0, 1))
     return days
 
 

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from domain import events as ev
 from domain.booking import Booking
-from domain.calendar import Calendar, shift_day
+from domain.calendar import Calendar, add_days
 from domain.entries.actions import ACTIONS
 from domain.entries.entries import Hand, Slip, rows_in
 from domain.entries.identity import changed, first_difference
@@ -96,7 +96,7 @@ def ids_on_days_beside(hand: Hand, calendar: Calendar) -> list[str]:
     """Where other time-zone data would have put a hand that began as the gaming day changed."""
     if (int(hand.rows[0].at[11:13]) - calendar.day_starts.hour + 1) % 24 > 2:
         return []
-    return [hand_entry_id(hand.table, shift_day(hand.day, by), hand.label) for by in (-1, 1)]
+    return [hand_entry_id(hand.table, add_days(hand.day, by), hand.label) for by in (-1, 1)]
 
 
 def _booked_before(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.rules.patterns.patrons import Patron, Room
 from domain.rules.patterns.sightings import (
     DAYS_OF_GRACE,
@@ -19,13 +19,13 @@ DAYS_WATCHED = 14  # chips that come back within this time take an unanswered ro
 def chip_walking(patron: Patron, room: Room, days: Period) -> Iterator[Sighting]:
     purchases = (slip for slip in patron.slips if slip.kind == "buy-in")
     for bought_on, slips in grouped(purchases, lambda slip: slip.clue.day).items():
-        clues, last_of_grace = [slip.clue for slip in slips], shift_day(bought_on, DAYS_OF_GRACE)
+        clues, last_of_grace = [slip.clue for slip in slips], add_days(bought_on, DAYS_OF_GRACE)
         if total_of(clues) < room.large_on(bought_on):
             continue
         day = max(last_of_grace, *(clue.posting_day for clue in clues))
         if not days.holds(day) or last_of_grace >= room.today or not room.logs_play_on(bought_on):
             continue
-        watched, bought = Period(bought_on, shift_day(bought_on, DAYS_WATCHED)), total_of(clues)
+        watched, bought = Period(bought_on, add_days(bought_on, DAYS_WATCHED)), total_of(clues)
         back = total_of(slip.clue for slip in patron.slips_in(watched) if slip.gives_chips_back)
         kept = bought - back
         if kept < room.large_on(bought_on) or kept < back:
@@ -48,7 +48,7 @@ def _may_have_lost(patron: Patron, cents: int, bought_on: str, room: Room) -> bo
     Someone who is known at those tables needs only a large win there. For a stranger, the win
     must be one that the table's own drop cannot explain.
     """
-    days = Period(bought_on, shift_day(bought_on, DAYS_OF_GRACE))
+    days = Period(bought_on, add_days(bought_on, DAYS_OF_GRACE))
     is_known = any(slip.is_at_counted_table for slip in patron.slips_in(window_to(bought_on)))
     if is_known and room.best_unlogged_win(days) * 2 >= cents:
         return True

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from domain.accounting.holdings import IN_CASH
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.rules.patterns.patrons import Patron, PatronSlip, Room
 from domain.rules.patterns.sightings import Sighting, amount, day_by_day, grouped, total_of
 
@@ -18,7 +18,7 @@ def minimal_play(patron: Patron, room: Room, days: Period) -> Iterator[Sighting]
     for day, known in day_by_day(in_and_out, days, lambda slip: True):
         # A late slip is judged with the slips around its own day.
         last = max(slip.clue.day for slip in known if slip.clue.posting_day == day)
-        stay = Period(shift_day(last, 1 - _DAYS_OF_A_STAY), day)
+        stay = Period(add_days(last, 1 - _DAYS_OF_A_STAY), day)
         slips = [slip for slip in known if stay.holds(slip.clue.day)]
         brought = [slip for slip in slips if _is_in(slip)]
         taken = [slip for slip in slips if brought and _is_out(slip) and slip.at >= brought[0].at]
@@ -47,7 +47,7 @@ def minimal_play(patron: Patron, room: Room, days: Period) -> Iterator[Sighting]
 def brings_large_cash(patron: Patron, large: int) -> bool:
     """Within one stay. Nobody else can show this pattern."""
     brought = [slip.clue for slip in patron.slips if _is_in(slip)]
-    stays = (Period(clue.day, shift_day(clue.day, _DAYS_OF_A_STAY - 1)) for clue in brought)
+    stays = (Period(clue.day, add_days(clue.day, _DAYS_OF_A_STAY - 1)) for clue in brought)
     return any(total_of(one for one in brought if stay.holds(one.day)) >= large for stay in stays)
 
 

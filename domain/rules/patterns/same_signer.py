@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from msgspec import Struct
 
-from domain.calendar import FOREVER, Period, shift_day
+from domain.calendar import FOREVER, Period, add_days
 from domain.ids import id_key
 from domain.rules.patterns.sightings import Clue, Sighting, day_by_day, grouped
 
@@ -33,9 +33,9 @@ def absences_of(staffs: Iterable[tuple[str, Set[str]]]) -> Absences:
     for day, names in staffs:
         now = {id_key(name) for name in names}
         for key in before - now:  # they may still sign on their last day
-            absences.setdefault(key, []).append(Period(shift_day(day, 1), FOREVER))
+            absences.setdefault(key, []).append(Period(add_days(day, 1), FOREVER))
         for key in (now - before) & absences.keys():
-            absences[key][-1] = Period(absences[key][-1].first, shift_day(day, -1))
+            absences[key][-1] = Period(absences[key][-1].first, add_days(day, -1))
         before = now
     return absences
 
@@ -64,4 +64,4 @@ def _faults(paper: Paper, absences: Absences) -> Iterator[_Fault]:
     for key in names.keys() & absences.keys():
         for away in absences[key]:
             if away.holds(clue.day):
-                yield _Fault(clue, names[key], shift_day(away.first, -1))
+                yield _Fault(clue, names[key], add_days(away.first, -1))

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.house.casino import Controls
 from domain.money import dollars
 
@@ -57,7 +57,7 @@ def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, 
 
 
 def window_to(day: str) -> Period:
-    return Period(shift_day(day, 1 - WINDOW_DAYS), day)
+    return Period(add_days(day, 1 - WINDOW_DAYS), day)
 
 
 def day_by_day(

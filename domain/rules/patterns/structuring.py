@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from domain.accounting.holdings import IN_CASH
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.rules.patterns.patrons import Patron, PatronSlip, Room
 from domain.rules.patterns.sightings import (
     Sighting,
@@ -72,7 +72,7 @@ def _split(
 ) -> Iterator[Sighting]:
     totals, reach = _totals(cash), timedelta(hours=_HOURS_FROM_THE_CUT)
     for first in totals:
-        second, threshold = shift_day(first, 1), room.controls_on(first).currency_report
+        second, threshold = add_days(first, 1), room.controls_on(first).currency_report
         if second not in totals or max(totals[first], totals[second]) > threshold:
             continue  # a currency report is due anyway
         cut = room.calendar.end_of(first)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.house.casino import Controls
 from domain.ids import id_key
 
@@ -34,7 +34,7 @@ def base_periods(month: Period) -> tuple[Period, Period]:
     year = int(month.first[:4])
     first = f"{year - 1:04}-01-01"
     # The second period is used only when the previous year is empty, so it may include that year.
-    return Period(first, f"{year - 1:04}-12-31"), Period(first, shift_day(month.first, -1))
+    return Period(first, f"{year - 1:04}-12-31"), Period(first, add_days(month.first, -1))
 
 
 def base_hold(controls: Controls, name: str, game: str, past: Sequence[Took]) -> Fraction | None:

@@ -8,7 +8,7 @@ open day instead, as a late entry's does. No figure of a closed day changes.
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.ids import label_key
 from domain.money import dollars
 from domain.rules.bank.bridge import Break
@@ -30,7 +30,7 @@ def unmatched_id(item: BankLine | BankSlip) -> str:
 
 
 def bank_items(matching: Matching, covered: Period) -> Iterator[StatusRow]:
-    due_by = shift_day(covered.last, -DAYS_BY_AMOUNT)
+    due_by = add_days(covered.last, -DAYS_BY_AMOUNT)
     tied = {slip for slips in matching.ties.values() for slip in slips}
     lines = [line for line in matching.lines if line not in matching.ties]
     slips = [slip for slip in matching.slips if slip not in tied and slip.day >= covered.first]
@@ -64,7 +64,7 @@ def missing_statements(statements: Sequence[Statement], today: str) -> Iterator[
     """A row on the last day of each month that no statement reaches, once one is overdue."""
     reached = {month for each in statements for month in _months_in(each.first, each.last)}
     overdue = _months_in(
-        min(each.first for each in statements), shift_day(today, -_DAYS_TO_SEND_A_STATEMENT)
+        min(each.first for each in statements), add_days(today, -_DAYS_TO_SEND_A_STATEMENT)
     )
     for month in [*overdue][:-1]:  # the last had not ended
         if month not in reached:
@@ -77,7 +77,7 @@ def missing_statements(statements: Sequence[Statement], today: str) -> Iterator[
 def _months_in(first: str, last: str) -> Iterator[Period]:
     while first <= last:
         yield (month := Period.of(month=first[:7]))
-        first = shift_day(month.last, 1)
+        first = add_days(month.last, 1)
 
 
 def _told(line: BankLine) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.booking import Draft, Subject
-from domain.calendar import BEGINNING, shift_day
+from domain.calendar import BEGINNING, add_days
 from domain.rules.status.rows import StatusRow, row_id
 
 _ADVICE = (
@@ -41,7 +41,7 @@ def leave_out(
         return []
     day = max(needed_from, first_open)
     day = today if day == BEGINNING else min(day, today)
-    event = ev.FileLeftOut(begins_by=file.begins or shift_day(today, -1))
+    event = ev.FileLeftOut(begins_by=file.begins or add_days(today, -1))
     # The new row stands for any earlier version of the same file.
     return [*take_in(file, waiting, first_open), _draft(file, day, event)]
 

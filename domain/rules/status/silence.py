@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from domain.calendar import FOREVER, Period, shift_day
+from domain.calendar import FOREVER, Period, add_days
 from domain.house.house import Table
 from domain.ids import id_key
 from domain.rules.status.rows import StatusRow, row_id, run_id
@@ -29,7 +29,7 @@ def days_due(
     """
     all_retired = max((table.retired_on or FOREVER for table in tables), default=FOREVER)
     first = max(open_days.first, first_played or FOREVER)
-    last = min(open_days.last, shift_day(min(today, all_retired), -1))
+    last = min(open_days.last, add_days(min(today, all_retired), -1))
     return Period(first, last) if first <= last else None
 
 
@@ -57,8 +57,8 @@ def _left_of(whole: Period, parts: Iterable[Period]) -> Iterator[Period]:
     first = whole.first
     for part in sorted(parts, key=lambda part: part.first):
         if first < part.first <= whole.last:
-            yield Period(first, shift_day(part.first, -1))
+            yield Period(first, add_days(part.first, -1))
         if part.first <= whole.last:
-            first = max(first, shift_day(part.last, 1))
+            first = max(first, add_days(part.last, 1))
     if first <= whole.last:
         yield Period(first, whole.last)

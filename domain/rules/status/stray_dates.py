@@ -7,7 +7,7 @@ stray, unless the ledger has nothing else. Where every run is short, the busiest
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.rules.status.rows import REASON, StatusRow, row_id
 from domain.steps import step
 
@@ -24,7 +24,7 @@ class DatedEntry(NamedTuple):
 def real_and_stray(
     runs: Sequence[Period], entries_in: Callable[[Period], int]
 ) -> tuple[list[Period], list[Period]]:
-    short = [run for run in runs if run.last < shift_day(run.first, _LONGEST_STRAY_RUN_DAYS)]
+    short = [run for run in runs if run.last < add_days(run.first, _LONGEST_STRAY_RUN_DAYS)]
     if short and len(short) == len(runs):
         short.remove(max(reversed(runs), key=entries_in) if runs[1:] else runs[0])
     return [run for run in runs if run not in short], short

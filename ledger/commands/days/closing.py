@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from domain import events as ev
 from domain.accounting.accounts import FUND_PLACES
-from domain.calendar import BEGINNING, Period, shift_day, utc_text
+from domain.calendar import BEGINNING, Period, add_days, utc_text
 from domain.ids import entry_id
 from domain.money import dollars
 from domain.rules.accepting import acceptance_told
@@ -100,7 +100,7 @@ def _sign_in_turn(writer: Writer, wanted: CloseWanted, today: str, signoff: Sign
     of_day.settle()
     journal.watchers[:] = watchers  # else each day's would go on watching every later day
     journal.bring_totals_up()
-    journal.first_open_day = shift_day(wanted.day, 1)
+    journal.first_open_day = add_days(wanted.day, 1)
     writer.warnings += of_day.warnings
     writer.closed += of_day.closed
     writer.jackpots.restated |= of_day.jackpots.restated
@@ -114,7 +114,7 @@ def _sign(writer: Writer, wanted: CloseWanted, survey: Survey, signoff: Signoff)
     require_counts_as_logged(writer, day, checks)
     carried = carried_by_close(survey.books, day, survey.today)
     if BEGINNING < journal.first_open_day < day:
-        skipped = Period(journal.first_open_day, shift_day(day, -1))
+        skipped = Period(journal.first_open_day, add_days(day, -1))
         writer.warnings.append(f"closing {day} also closes {skipped}, for which nothing was booked")
     for row in () if wanted.is_from_release_2 else accepted:
         book_acceptance(writer, row, signoff, with_close=day)

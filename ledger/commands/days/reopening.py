@@ -2,7 +2,7 @@
 
 from domain import events as ev
 from domain.booking import REPOSTING, UNPOSTING, since_last_reversal
-from domain.calendar import BEGINNING, FOREVER, Period, shift_day
+from domain.calendar import BEGINNING, FOREVER, Period, add_days
 from domain.house.funds import Fund
 from domain.house.house import Table
 from domain.ids import entry_id, id_key
@@ -26,7 +26,7 @@ def reopen_day(writer: Writer, signoff: Signoff, *, day: str) -> tuple[str, str]
         writer.warnings.append("it has been closed again since. To reopen that, give a new reason")
         return f"{day} was already reopened for this reason.", entry
     still_closed = last_close_before(writer.db, day)
-    journal.first_open_day = shift_day(still_closed, 1) if still_closed else BEGINNING
+    journal.first_open_day = add_days(still_closed, 1) if still_closed else BEGINNING
     _warn_of_side_effects(writer, day, closed)
     _undo_closes(journal, closed, signoff)
 
@@ -48,7 +48,7 @@ def reopen_day(writer: Writer, signoff: Signoff, *, day: str) -> tuple[str, str]
 
 def _warn_of_side_effects(writer: Writer, day: str, closed: list[str]) -> None:
     if BEGINNING < writer.journal.first_open_day < day:
-        skipped = Period(writer.journal.first_open_day, shift_day(day, -1))
+        skipped = Period(writer.journal.first_open_day, add_days(day, -1))
         writer.warnings.append(
             f"this also opens {skipped}, which only the close of {closed[0]} had shut"
         )

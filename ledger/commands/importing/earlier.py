@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache, partial
 from msgspec import structs
 
 from domain.booking import Booking, as_posted
-from domain.calendar import shift_day
+from domain.calendar import add_days
 from domain.entries.entries import Count, Entry, Hand, Slip, Source, rows_in
 from domain.entries.identity import identify, scope_of
 from domain.ids import label_key
@@ -183,7 +183,7 @@ class EarlierEntries:
         days = {slip.day for slip in slips}
         # Other time-zone data may have put an instant on the day before or after.
         instants = {slip.day for slip in slips if slip.has_offset}
-        days |= {shift_day(day, shift) for day in instants for shift in (-1, 1)}
+        days |= {add_days(day, by) for day in instants for by in (-1, 1)}
         if not (days := set(filter(self._had_entries_on, days))):
             return
         amounts = {slip.row.amount for slip in slips if slip.row.amount is not None}

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from domain.calendar import shift_day
+from domain.calendar import add_days
 from domain.entries.entries import Entry, first_line
 from domain.rules.status.stray_dates import FAR_DAYS
 from domain.steps import step, words
@@ -27,7 +27,7 @@ class StrayDays:
         day, db, position = entry.day, self._writer.db, self._writer.journal.log.head.position
         if day in self._seen:
             return
-        first, last = shift_day(day, -FAR_DAYS), shift_day(day, FAR_DAYS)
+        first, last = add_days(day, -FAR_DAYS), add_days(day, FAR_DAYS)
         may_start_a_run = not any(first <= other < day for other in self._seen)
         self._seen.add(day)
         if may_start_a_run and not had_entries_between(db, first, last, position):

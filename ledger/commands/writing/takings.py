@@ -10,7 +10,7 @@ from datetime import timedelta
 from domain import events as ev
 from domain.accounting.accounts import meter_of, places, reserve_of, split_account
 from domain.booking import Booking
-from domain.calendar import BEGINNING, shift_day
+from domain.calendar import BEGINNING, add_days
 from domain.house.funds import Fund
 from domain.house.house import House, Table
 from domain.house.shifts import Shift
@@ -67,7 +67,7 @@ class CountedTables:
             names = touched | next_counted.pop(day, set())
             partly_counted = self._post_day(day, sorted(names), closing)
             # Recompute the next counted day, whose expected balance depends on this one.
-            for name in (touched | partly_counted) - self._touched.get(shift_day(day, 1), set()):
+            for name in (touched | partly_counted) - self._touched.get(add_days(day, 1), set()):
                 if later := next_counted_day(self._journal.db, name, day):
                     next_counted[later].add(name)
             self._touched = defaultdict(

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from domain import events as ev
-from domain.calendar import shift_day
+from domain.calendar import add_days
 from domain.entries.entries import Source
 from domain.house.house import House
 from domain.private_numbers import private_number_in
@@ -146,7 +146,7 @@ class _Statement:
     def _period(self, days: Sequence[str], today: str) -> tuple[str, str, bool]:
         named = sorted(set(self._period_named or self._balance_days))
         if named and not (self._period_named or named[0] in days or named[0].endswith("-01")):
-            named[0] = shift_day(named[0], 1)  # it may be the day that the last statement ended on
+            named[0] = add_days(named[0], 1)  # it may be the day that the last statement ended on
         if len(named) > 1 and all(named[0] <= day <= named[-1] for day in days):
             return named[0], max(min(named[-1], today), named[0], *days), True
         if not days:

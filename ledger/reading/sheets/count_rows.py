@@ -8,7 +8,7 @@ from datetime import time
 
 from msgspec import structs
 
-from domain.calendar import shift_day
+from domain.calendar import add_days
 from domain.counts import NOT_OPENED
 from domain.entries.columns import COUNT_SIGNERS
 from domain.entries.entries import CageCount, Count, Pile
@@ -145,7 +145,7 @@ class CountSheetReader(SheetReader):
             gaming_day = self.sheet.times.read_day(stated)
         except Refused:
             return  # such as a range of days
-        if day == shift_day(gaming_day, 1) and self.sheet.dates != "calendar":
+        if day == add_days(gaming_day, 1) and self.sheet.dates != "calendar":
             raise refusal(
                 f"the row is dated {day}, under a heading that gives the gaming date {gaming_day}",
                 "If the heading is right, delete the column of dates. If the rows are, name that"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from domain.accounting.accounts import places
 from domain.accounting.holdings import OPENED_BY_COUNT, SORTED_WHEN_READ, holdings_of
-from domain.calendar import BEGINNING, FOREVER, Period, shift_day
+from domain.calendar import BEGINNING, FOREVER, Period, add_days
 from domain.house.cages import Cage
 from domain.house.shifts import Shift
 from domain.rules.cage import (
@@ -69,8 +69,8 @@ def holdings_in_brief(
     if run is None:
         holdings = list(holdings_in(books, cage, period, held))
         return holdings, _not_counted(holdings)
-    head = list(holdings_in(books, cage, Period(period.first, shift_day(run.first, -1)), held))
-    after = Period(shift_day(run.last, 1), period.last)
+    head = list(holdings_in(books, cage, Period(period.first, add_days(run.first, -1)), held))
+    after = Period(add_days(run.last, 1), period.last)
     opening = {**held, **{holding.name: holding.closing for holding in head}}
     closing = held_before(books, cage, after.first)
     counted = {
@@ -88,12 +88,12 @@ def holdings_in_brief(
 
 def _long_closed_run(books: Books, cage: Cage, period: Period) -> Period | None:
     """It leaves out the cage's opening day, and its last signed day, whose count is reported."""
-    end = min(period.last, shift_day(FOREVER, -1))
-    signed = last_signed_checks(books.db, cage.name, period.first, shift_day(end, 1))
-    first = max(period.first, shift_day(cage.first_day, 1))
-    if not signed or signed[0].day < shift_day(first, _MOST_DAYS_ROLLED):
+    end = min(period.last, add_days(FOREVER, -1))
+    signed = last_signed_checks(books.db, cage.name, period.first, add_days(end, 1))
+    first = max(period.first, add_days(cage.first_day, 1))
+    if not signed or signed[0].day < add_days(first, _MOST_DAYS_ROLLED):
         return None
-    return Period(first, shift_day(signed[0].day, -1))
+    return Period(first, add_days(signed[0].day, -1))
 
 
 def _not_counted(holdings: Iterable[Holding]) -> list[Shift]:
@@ -110,7 +110,7 @@ def held_before(books: Books, cage: Cage, day: str, posted_by: str | None = None
     first, held = _last_full_count(books, cage, first, day) or (first, held)
     if first >= day:
         return held
-    since = holdings_in(books, cage, Period(first, shift_day(day, -1)), held, posted_by)
+    since = holdings_in(books, cage, Period(first, add_days(day, -1)), held, posted_by)
     return {**held, **{holding.name: holding.closing for holding in since}}
 
 
@@ -133,7 +133,7 @@ def counted_late(books: Books, cage: Cage, day: str) -> Iterator[tuple[str, Shif
 
 
 def _opening(books: Books, cage: Cage) -> Held:
-    earlier = up_to(shift_day(cage.opens_on, -1)) if cage.opens_on else _FIRST_OPENINGS
+    earlier = up_to(add_days(cage.opens_on, -1)) if cage.opens_on else _FIRST_OPENINGS
     carried = {
         name: account_change(books.db, account, earlier)
         for name, account in holdings_of(cage.name).items()
@@ -147,7 +147,7 @@ def _last_signed(books: Books, cage: Cage, day: str) -> tuple[str, Held] | None:
     if not (rows := last_signed_checks(books.db, cage.name, cage.first_day, day)):
         return None
     held = {row.check_name: row.expected if row.counted is None else row.counted for row in rows}
-    return shift_day(rows[0].day, 1), held
+    return add_days(rows[0].day, 1), held
 
 
 def _last_full_count(books: Books, cage: Cage, first: str, day: str) -> tuple[str, Held] | None:
@@ -156,7 +156,7 @@ def _last_full_count(books: Books, cage: Cage, first: str, day: str) -> tuple[st
     for counted_on, shift, cells in latest_counts(books.db, cage.name, first, day):
         ends_day = house.shift(counted_on, shift).ends == house.whole_day(counted_on).ends
         if ends_day and cells.keys() >= holdings_of(cage.name).keys():
-            return shift_day(counted_on, 1), cells
+            return add_days(counted_on, 1), cells
     return None
 
 

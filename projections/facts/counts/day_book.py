@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from domain.accounting.flows import FLOWS, Figure, flows_of
-from domain.calendar import BEGINNING, FOREVER, Period, shift_day
+from domain.calendar import BEGINNING, FOREVER, Period, add_days
 from domain.house.shifts import Shift
 from domain.rules.jackpots.paying import Pending
 from projections.books import Books
@@ -81,7 +81,7 @@ class DayBook:
             cents += moved_after(
                 self.books.db, account, shift.day, moment, self.posted_by or shift.day
             )
-        cents += self._since(account, shift_day(shift.day, 1))
+        cents += self._since(account, add_days(shift.day, 1))
         return OpeningBalance(cents, order, shift if is_late else None)
 
     def _last_counts(
@@ -103,7 +103,7 @@ class DayBook:
         # What late entries left in the place is there before the day's own play begins.
         cents = self._late.get(account, 0)
         if first < self.day:
-            earlier = Period(first, shift_day(self.day, -1))
+            earlier = Period(first, add_days(self.day, -1))
             cents += account_change(db, account, earlier, without=_not_movements())
         return cents
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from domain.calendar import BEGINNING, FOREVER, Period, shift_day
+from domain.calendar import BEGINNING, FOREVER, Period, add_days
 from domain.rules.status.stray_dates import FAR_DAYS, real_and_stray
 from projections.models.queries.floor_entries import count_standing_entries, day_played_in
 from projections.store.database import Database
@@ -16,11 +16,11 @@ def runs_of_days(db: Database, until: str = FOREVER) -> tuple[list[Period], list
 
 def _runs(db: Database, until: str) -> Iterator[Period]:
     def days_after(day: str, last: str) -> Period:
-        return Period(shift_day(day, 1), min(last, until))
+        return Period(add_days(day, 1), min(last, until))
 
     last = BEGINNING
     while first := day_played_in(db, days_after(last, FOREVER)):
         last = first
-        while later := day_played_in(db, days_after(last, shift_day(last, FAR_DAYS)), latest=True):
+        while later := day_played_in(db, days_after(last, add_days(last, FAR_DAYS)), latest=True):
             last = later
         yield Period(first, last)

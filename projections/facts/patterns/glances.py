@@ -3,7 +3,7 @@
 A glance may say yes needlessly. It must never say no where its rule would see something.
 """
 
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.entries.actions import ACTIONS
 from domain.house.staff import STAFF
 from domain.ids import id_key, is_anonymous
@@ -15,8 +15,8 @@ from projections.models.queries import evidence
 def large_in_cash(search: Search) -> set[str]:
     """The day before counts too, since cash may be split across its end."""
     kinds = [action.name for action in ACTIONS.values() if action.goes]
-    days = {near for day in search.fresh_days for near in (shift_day(day, -1), day)}
-    days.update(shift_day(day, 1) for day in search.late_days)
+    days = {near for day in search.fresh_days for near in (add_days(day, -1), day)}
+    days.update(add_days(day, 1) for day in search.late_days)
     return _named(search, _moved_large_sums(search, sorted(days), kinds))
 
 
@@ -27,7 +27,7 @@ def paid_by_bank(search: Search) -> set[str]:
 
 
 def large_buyers(search: Search) -> set[str]:
-    bought = Period(shift_day(search.asked.first, -DAYS_OF_GRACE), search.asked.last)
+    bought = Period(add_days(search.asked.first, -DAYS_OF_GRACE), search.asked.last)
     days = sorted({*each_day(bought), *search.late_days})
     return _named(search, _moved_large_sums(search, days, ["buy-in"]))
 
@@ -53,14 +53,14 @@ def may_have_rolled(search: Search) -> set[str]:
     """The id_key of each player who both paid and borrowed, and may have cleared an old debt."""
     if not search.fresh_days:
         return set()
-    near = Period(shift_day(search.fresh_days[0], -1), search.asked.last)
+    near = Period(add_days(search.fresh_days[0], -1), search.asked.last)
     moves = evidence.debt_moves_posted_in(search.db, near)
     borrowed = {key for kind, key, _, _ in moves if kind == "marker"}
 
     def may_clear_old_debt(key: str, day: str, paid: int) -> bool:
         """Known without reading the player's whole history."""
-        old = Period(shift_day(day, -2 * OLD_DAYS), shift_day(day, -OLD_DAYS - 1))
-        is_old_debtor = evidence.owed_before(search.db, key, shift_day(day, -OLD_DAYS))
+        old = Period(add_days(day, -2 * OLD_DAYS), add_days(day, -OLD_DAYS - 1))
+        is_old_debtor = evidence.owed_before(search.db, key, add_days(day, -OLD_DAYS))
         return is_old_debtor and evidence.lent_less_paid_since(search.db, key, old) <= paid
 
     return {

@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from domain.accounting.holdings import IN_CASH, IN_CHIPS, TENDERS
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.entries.actions import ACTIONS, slip_kinds
 from domain.rules.patterns.chip_walking import DAYS_WATCHED, chip_walking
 from domain.rules.patterns.minimal_play import BROUGHT_BY, brings_large_cash, minimal_play
@@ -51,7 +51,7 @@ def _sightings(
         yield from rule(patron, room, search.days)
         if player in search.once(glances.newly_merged):
             # The closed days cannot gain a row, so what the merge reveals goes to the next day.
-            closed = window_to(shift_day(search.first_open_day, -1))
+            closed = window_to(add_days(search.first_open_day, -1))
             revealed = rule(patron, room, closed)
             yield from (replace(sighting, day=search.first_open_day) for sighting in revealed)
 
@@ -73,7 +73,7 @@ def _room(search: Search) -> Room:
 
 def _patron(search: Search, player: str, kinds: Sequence[str], tenders: Sequence[str]) -> Patron:
     books, ids = search.books, search.books.ids_of(player)
-    period = Period(search.window.first, shift_day(search.window.last, DAYS_WATCHED))
+    period = Period(search.window.first, add_days(search.window.last, DAYS_WATCHED))
     slips = [
         PatronSlip(
             Clue(entry, day, posted, cents),

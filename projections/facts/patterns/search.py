@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.house.casino import Controls
 from domain.rules.counts import Check
 from domain.rules.patterns.sightings import days_between, window_to
@@ -59,4 +59,4 @@ class Search:
 
 
 def each_day(period: Period) -> list[str]:
-    return [shift_day(period.first, n) for n in range(days_between(period.first, period.last) + 1)]
+    return [add_days(period.first, n) for n in range(days_between(period.first, period.last) + 1)]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from domain.accounting.accounts import places
 from domain.accounting.flows import DROP, FILLS, MARKERS, WIN, flows_of
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.house.house import Table
 from domain.rules.patterns.counted_tables import CountedDay, CountedTable, won_beyond_its_drop
 from domain.rules.patterns.odd_count import hold_adrift, odd_day
@@ -31,7 +31,7 @@ def odd_counts(search: Search) -> Iterator[Sighting]:
     if not (search.fresh_days or has_ended):
         return
     tables = _counted_tables(search)
-    first = {day: window_to(shift_day(day, -1)).first for day in search.fresh_days}
+    first = {day: window_to(add_days(day, -1)).first for day in search.fresh_days}
     spans = [*(Period(first[day], day) for day in first), *[month] * has_ended]
     by_table = _counted_days(search, tables, _days_of(spans))
     flows_in = cache(partial(Flows, search.db))
@@ -94,7 +94,7 @@ def _base(search: Search, table: Table, day: str) -> float | None:
 
 def _has_ended(search: Search, month: Period) -> bool:
     """Its last day is over, and the files have got that far."""
-    is_whole = shift_day(month.last, 1).endswith("-01") and month.last < search.today
+    is_whole = add_days(month.last, 1).endswith("-01") and month.last < search.today
     return is_whole and any(days_with_entries(search.db, Period(month.last)))
 
 
@@ -102,7 +102,7 @@ def _days_of(spans: Sequence[Period]) -> list[str]:
     days: list[str] = []
     for span in sorted(spans, key=lambda span: span.first):
         days += each_day(
-            Period(max(span.first, shift_day(days[-1], 1)) if days else span.first, span.last)
+            Period(max(span.first, add_days(days[-1], 1)) if days else span.first, span.last)
         )
     return days
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from domain.accounting.accounts import split_account
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.house.house import Table
 from domain.house.shifts import Shift
 from domain.rules.revenue.gross_revenue import (
@@ -98,7 +98,7 @@ class PeriodEarnings:
     def _changes(self, late: Iterable[tuple[str, str]]) -> Iterator[LateChange]:
         for posting_day, day in sorted(late):
             known = [
-                DayBook(self.books, day, by) for by in (shift_day(posting_day, -1), posting_day)
+                DayBook(self.books, day, by) for by in (add_days(posting_day, -1), posting_day)
             ]
             for table in self.tables:
                 change = late_change(*(list(table_days(book, [table])) for book in known))

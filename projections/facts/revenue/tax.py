@@ -1,7 +1,7 @@
 """Loads what a month is taxed on."""
 
 from domain.accounting.holdings import TOURNAMENT_FEES
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.rules.credit import Debt
 from domain.rules.revenue.tax import Taxable, taxable_in
 from projections.books import Books
@@ -21,6 +21,6 @@ def taxable_of(books: Books, month: Period, gross_revenue: int) -> Taxable:
     fees = -sum(cents for *_, cents in totals_of_place(books.db, TOURNAMENT_FEES, month))
     casinos = books.house.casinos_in(up_to(month.last))
     is_ever_put_off = any(casino.tax.markers == "collected" for casino in casinos)
-    at_start = debts_on(shift_day(month.first, -1)) if is_ever_put_off else []
+    at_start = debts_on(add_days(month.first, -1)) if is_ever_put_off else []
     at_end = debts_on(month.last)
     return taxable_in(books.house, month.first[:7], gross_revenue, fees, at_start, at_end)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from domain.calendar import BEGINNING, FOREVER, Period, shift_day
+from domain.calendar import BEGINNING, FOREVER, Period, add_days
 from projections.models.totals import ACCOUNT_TOTALS, totals_in, up_to
 from projections.store.database import Database
 
-_FIRST_REAL_DAY = shift_day(BEGINNING, 1)
+_FIRST_REAL_DAY = add_days(BEGINNING, 1)
 
 
 class Total(NamedTuple):
@@ -47,7 +47,7 @@ def before(period: Period) -> Period:
     """The days before a period. They always include the opening balances."""
     if period.first == BEGINNING:
         return up_to(BEGINNING[:8] + "31")  # a whole month, which the totals hold as one span
-    return up_to(shift_day(period.first, -1))
+    return up_to(add_days(period.first, -1))
 
 
 def last_day_of(db: Database, period: Period) -> str | None:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from domain.accounting.accounts import Transfers, net_by_account
 from domain.accounting.holdings import as_kept, replaced_by_opening
-from domain.calendar import BEGINNING, Period, shift_day
+from domain.calendar import BEGINNING, Period, add_days
 from projections.books import Books
 from projections.models.queries.daily_totals import Total, totals_by_day, totals_over
 from projections.models.totals import up_to
@@ -24,9 +24,9 @@ def ledger_totals(books: Books, period: Period) -> list[Total]:
         return _by_holding(totals_over(books.db, period))
     totals = _opening_day(books, day, totals_over(books.db, Period(day, day)))
     if period.first < day:
-        totals += _uncounted(totals_over(books.db, Period(period.first, shift_day(day, -1))))
+        totals += _uncounted(totals_over(books.db, Period(period.first, add_days(day, -1))))
     if day < period.last:
-        totals += _by_holding(totals_over(books.db, Period(shift_day(day, 1), period.last)))
+        totals += _by_holding(totals_over(books.db, Period(add_days(day, 1), period.last)))
     return totals
 
 
@@ -45,7 +45,7 @@ def ledger_totals_by_day(books: Books, period: Period) -> Iterator[tuple[str, li
 
 def replaced_on(books: Books, opens_on: str) -> Transfers:
     """What the books held for the main cage until its opening count, going to opening equity."""
-    earlier = totals_over(books.db, up_to(shift_day(opens_on, -1)))
+    earlier = totals_over(books.db, up_to(add_days(opens_on, -1)))
     late = (total for total in totals_over(books.db, Period(opens_on, opens_on)) if total.late)
     carried = Counter[str]()
     for total in _uncounted([*earlier, *late]):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
-from domain.calendar import shift_day
+from domain.calendar import add_days
 from domain.steps import NextStep, words
 from projections.report import Report
 
@@ -19,7 +19,7 @@ def with_idle_days(days: Sequence[str]) -> list[str]:
     for before, day in pairwise(days):
         gap = (date.fromisoformat(day) - date.fromisoformat(before)).days
         if gap <= _MOST_IDLE_DAYS:
-            filled += (shift_day(before, offset) for offset in range(1, gap))
+            filled += (add_days(before, offset) for offset in range(1, gap))
         filled.append(day)
     return filled
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import NamedTuple
 
-from domain.calendar import BEGINNING, Period, shift_day
+from domain.calendar import BEGINNING, Period, add_days
 from domain.house.house import Table
 from domain.money import dollars
 from domain.rules.revenue.gross_revenue import Earnings, added
@@ -103,7 +103,7 @@ def _last_month(earned: PeriodEarnings) -> LastMonth | None:
     period, month = earned.period, earned.period.first[:7]
     if period.first == BEGINNING or period != Period.of(month=month):
         return None
-    earlier = shift_day(period.first, -1)[:7]
+    earlier = add_days(period.first, -1)[:7]
     before = PeriodEarnings(earned.books, Period.of(month=earlier))
     if not before.parts:
         return None

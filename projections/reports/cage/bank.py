@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from domain.accounting.holdings import BANK
-from domain.calendar import FOREVER, Period, shift_day
+from domain.calendar import FOREVER, Period, add_days
 from domain.money import dollars
 from domain.rules.bank import bridge as rules
 from domain.rules.bank.bridge import MATCHED, Bridge, Standing
@@ -48,7 +48,7 @@ def bank_report(
     db, last = books.db, period.last
     statements = standing_statements(db)
     covered = days_covered(statements)
-    first = min(period.first, shift_day(covered.first, -DAYS_BY_REF)) if covered else period.first
+    first = min(period.first, add_days(covered.first, -DAYS_BY_REF)) if covered else period.first
     facts = bank_facts(db, first)
     items = list(rules.standings(facts.matching, facts.slips, statements, last))
     lines: list[tuple[str, int | None]] = []

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import cache, partial
 from operator import itemgetter
 
-from domain.calendar import FOREVER, Period, shift_day
+from domain.calendar import FOREVER, Period, add_days
 from domain.rules.patterns.cases import Case
 from projections.books import Books
 from projections.facts.counts.checks import day_checks
@@ -87,5 +87,5 @@ def _closed_unseen(books: Books, period: Period, today: str) -> list[Case]:
     asked, searched = Period(period.first, min(last, period.last)), Period(last=last)
     with as_signed(books, searched) as signed:
         days, checks = active_days(signed.db, asked), cache(partial(day_checks, signed))
-        then = min(today, shift_day(last, 1))
+        then = min(today, add_days(last, 1))
         return list(unanswered_cases(signed, asked, searched, days, then, checks))

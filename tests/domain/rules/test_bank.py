@@ -4,7 +4,7 @@ import pytest
 
 from domain import events as ev
 from domain.booking import Booking
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.entries.entries import Source
 from domain.house.staff import needs_approval
 from domain.problems import Refused
@@ -17,7 +17,7 @@ from domain.rules.status.bank_items import bank_items
 
 
 def day(number):
-    return shift_day("2026-02-28", number)
+    return add_days("2026-02-28", number)
 
 
 def line(name, number, cents, ref=None, words=""):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.rules.credit import (
     DEBT_KINDS,
     DebtMove,
@@ -39,7 +39,7 @@ def test_a_new_booking_puts_the_days_that_it_can_reach_in_doubt(booking, searche
 
 @given(st.sets(st.integers(0, 200)))
 def test_a_few_runs_hold_every_carried_day(numbers):
-    days = [shift_day(CLOSED, number) for number in numbers]
+    days = [add_days(CLOSED, number) for number in numbers]
     runs = runs_to_carry(days)
     assert len(runs) <= 20
     assert all(sum(run.holds(day) for run in runs) == 1 for day in days)
@@ -51,7 +51,7 @@ SLIPS = st.tuples(st.sampled_from((*KINDS, "write-off")), st.none() | st.integer
 
 
 def move_of(number, kind, names):
-    day, ref = shift_day(CLOSED, number), f"M{number}"
+    day, ref = add_days(CLOSED, number), f"M{number}"
     entry = f"write-off/M{names}" if kind == "write-off" else f"{kind}/{ref}"
     pays = f"M{names}" if kind == "marker-payment" and names is not None else None
     cents = 100 if kind in DEBT_KINDS else -100
@@ -61,7 +61,7 @@ def move_of(number, kind, names):
 @given(st.lists(SLIPS, min_size=3, max_size=10), st.integers(1, 2), st.integers(2, 9))
 def test_settled_history_has_no_bearing_on_later_debts(slips, unread, asked_from):
     moves = [move_of(number, *slip) for number, slip in enumerate(slips)]
-    old, newer, day = moves[:unread], moves[unread:], shift_day(CLOSED, asked_from)
+    old, newer, day = moves[:unread], moves[unread:], add_days(CLOSED, asked_from)
     refs = {move.ref for move in newer if move.kind in DEBT_KINDS}
     is_tangled = any(move.kind == "write-off" or move.pays in refs for move in old)
     older = OlderMoves(sum(move.cents for move in old), old[-1].played_at, is_tangled)

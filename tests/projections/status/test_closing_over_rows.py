@@ -6,7 +6,7 @@ from cProfile import Profile
 
 import pytest
 
-from domain.calendar import shift_day
+from domain.calendar import add_days
 from ledger import Ledger, Refused
 from tests.ledger.commands.approvals.staff import by
 from tests.projections.reports.casino import HOUSE, columns, count, dynamite, lost
@@ -153,7 +153,7 @@ def test_closing_five_times_the_days_is_five_times_the_work(new_target, tmp_path
     """Work is counted in calls, so that the speed of the machine does not come into it."""
 
     def calls_to_close(number):
-        days = [shift_day(TODAY, back - number) for back in range(number)]
+        days = [add_days(TODAY, back - number) for back in range(number)]
         with Ledger(new_target(), by="Ana") as ledger:
             ledger.setup(tmp_path / "house.toml")
             Month(days).book(ledger)

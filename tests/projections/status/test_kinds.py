@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.calendar import shift_day
+from domain.calendar import add_days
 from domain.rules.status.kinds import STATUS_KINDS, RowKind
 from ledger import Damaged
 from tests.projections.reports.casino import columns, count, walkover
@@ -142,7 +142,7 @@ def test_status_at_a_past_moment_and_for_one_table(month, room):
     room.accept(listed(room, "id"), **SIGNED)
     assert listed(room, as_of=before) == listed(room, as_of=before, table="cd1") == ["variance"]
     assert listed(room, as_of=before, table="BJ1") == []
-    assert listed(room, last=shift_day(DAYS[0], -1), as_of=before) == []
+    assert listed(room, last=add_days(DAYS[0], -1), as_of=before) == []
 
 
 def test_a_table_that_retired_with_only_its_opening(set_up):
@@ -193,7 +193,7 @@ def test_a_late_entry_shows_in_the_next_count_if_its_own_day_had_none(month, roo
 
 
 def test_an_entry_for_a_day_that_has_not_begun_is_stray(month, room, tmp_path):
-    month.book(room).book([slip(at(shift_day(TODAY, 30)), "cash-out", "5", player="P3")])
+    month.book(room).book([slip(at(add_days(TODAY, 30)), "cash-out", "5", player="P3")])
     assert listed(room) == ["stray-date"]
     assert room.nightly(reports=tmp_path / "reports").exit_code == 1
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from domain.rules.credit import DebtMove, debtors_of
 from domain.rules.patterns.credit_after_loss import credit_after_loss
 from domain.rules.patterns.rolled_marker import rolled_markers
@@ -12,7 +12,7 @@ def debtor(*moves):
     """Each move is (days after the first, entry, dollars added to the debt)."""
     rows = []
     for position, (days, entry, dollars) in enumerate(moves):
-        day, (kind, ref) = shift_day("2026-01-01", days), entry.split("/")
+        day, (kind, ref) = add_days("2026-01-01", days), entry.split("/")
         when = day, day, f"{day}T20:{position:02}:00+00:00"
         rows.append(DebtMove(position, entry, kind, "P1", "p1", ref, *when, dollars * 100))
     [found] = debtors_of(rows)

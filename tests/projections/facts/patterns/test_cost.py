@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from domain.calendar import Period, shift_day
+from domain.calendar import Period, add_days
 from ledger import Ledger
 from projections.status.patterns import open_cases
 from projections.status.survey import Survey
@@ -20,7 +20,7 @@ def work_after(days_closed, folder, monkeypatch):
         sqlite3, "connect", lambda *a, **k: connections.append(connect(*a, **k)) or connections[-1]
     )
     folder.mkdir()
-    days = [shift_day(LAST, -back) for back in range(days_closed, -1, -1)]
+    days = [add_days(LAST, -back) for back in range(days_closed, -1, -1)]
     slips = ("cash-out,P1,9900", "buy-in,P2,6000", "cash-out,P2,6000,check", "promotion,P3,599")
     with Ledger(folder / "pitledger.db", by="Ana") as ledger:
         room = YoungRoom(ledger, folder).set_up()
