@@ -12,6 +12,7 @@ import pytest
 
 import ledger
 from docs import command_reference
+from domain.rules.status.kinds import SILENT_DAY, STATUS_KINDS
 from tests.support import EXAMPLE, ROOT, run_cli
 
 DOCS = ROOT / "docs"
@@ -162,6 +163,11 @@ def test_the_manual_names_all_of_the_api():
     api = text_of(DOCS / "python-api.md")
     public = [*ledger.__all__, *(name for name in dir(ledger.Ledger) if name[0] != "_")]
     assert [name for name in public if not re.search(rf"`{name}\b|`{name}`", api)] == []
+
+
+def test_the_clerks_guide_explains_every_kind_of_row():
+    explained = re.findall(r"^\| `([a-z-]+)` \|", text_of(DOCS / "clerk.md"), re.MULTILINE)
+    assert STATUS_KINDS.keys() - {*explained} == {SILENT_DAY}  # which only summaries use
 
 
 def test_the_readme_leads_to_every_page():

@@ -52,7 +52,7 @@ class Check(NamedTuple):
 
     @property
     def own_over_short(self) -> int:
-        """What the shift's own staff answer for. An opener was out before any of them dealt."""
+        """What the shift's own staff answer for. A wrong opener arose before the shift began."""
         return 0 if self.name == "opener" else self.over_short
 
     @property

@@ -24,7 +24,7 @@ _BOXES = ("drop", "fees")
 
 
 class ReachedDay(NamedTuple):
-    """A closed day that something has reached since."""
+    """A closed day that later entries have affected."""
 
     day: str
     signed: Sequence[Check]  # its checks as the close signed them

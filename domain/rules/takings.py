@@ -14,8 +14,8 @@ A tray that opens at 10,000, takes a fill of 5,000 and closes at 13,000, with 3,
 box, has won 13,000 + 3,000 - 10,000 - 5,000 = 1,000.
 
 Where hands are logged, the books already hold a win, and the count is a check on it. A *counted
-table* has no hand log, so its count is the only record of play: `unrated_play` works out what the
-books must post for it.
+table* has no hand log, so its count is the only record of play, and its counted win is its win.
+`unrated_play` works out what the books must post for it.
 """
 
 from collections import Counter

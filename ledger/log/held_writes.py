@@ -7,9 +7,9 @@ from msgspec import msgpack
 
 from projections.store.database import Record, Writable
 
-# Whether it is `insert`, the table or else the statement, and the records. Those are MessagePack,
-# which passes between processes several times faster than a pickle.
-Write = tuple[bool, str, bytes]
+# The table or else the statement, the records, and an insert's ON CONFLICT clause or else None. The
+# records are MessagePack, which passes between processes several times faster than a pickle.
+Write = tuple[str, bytes, str | None]
 _RECORDS = msgpack.Decoder(list[Record])
 
 
@@ -21,10 +21,10 @@ class HeldWrites:
         self.execute_many(statement, [parameters])
 
     def execute_many(self, statement: str, records: Sequence[Record]) -> None:
-        self._writes.append((False, statement, msgpack.encode(records)))
+        self._writes.append((statement, msgpack.encode(records), None))
 
-    def insert(self, table: str, records: Sequence[Record]) -> None:
-        self._writes.append((True, table, msgpack.encode(records)))
+    def insert(self, table: str, records: Sequence[Record], on_conflict: str = "") -> None:
+        self._writes.append((table, msgpack.encode(records), on_conflict))
 
     def explaining(self) -> AbstractContextManager[None]:
         return nullcontext()
@@ -35,5 +35,8 @@ class HeldWrites:
 
 
 def make_writes(writes: Iterable[Write], db: Writable) -> None:
-    for is_insert, where, records in writes:
-        (db.insert if is_insert else db.execute_many)(where, _RECORDS.decode(records))
+    for where, packed, on_conflict in writes:
+        if on_conflict is None:
+            db.execute_many(where, _RECORDS.decode(packed))
+        else:
+            db.insert(where, _RECORDS.decode(packed), on_conflict)

@@ -4,6 +4,7 @@ A pooler may give each transaction a session that others have used. So nothing i
 for longer than a transaction, and each transaction sets all that it depends on.
 """
 
+import json
 import logging
 import os
 import re
@@ -100,7 +101,18 @@ class PostgresConnection(Connection):
         elif records:
             self.driver.cursor().executemany(_native(statement), records)
 
-    def insert(self, table: str, records: Sequence[Record]) -> None:
+    def insert(self, table: str, records: Sequence[Record], on_conflict: str = "") -> None:
+        if on_conflict:
+            # COPY has no such clause, and the server would plan a statement for each row afresh.
+            columns = ", ".join(
+                f"(r ->> {place})::{'bigint' if isinstance(value, int) else 'text'}"
+                for place, value in enumerate(records[0])
+            )
+            rows = f"SELECT {columns} FROM jsonb_array_elements(?::jsonb) AS r"
+            self.execute(
+                f"INSERT INTO {table} {rows} {on_conflict}", json.dumps(records, ensure_ascii=False)
+            )
+            return
         with self.driver.cursor().copy(f"COPY {table} FROM STDIN") as copy:
             for record in records:
                 copy.write_row(record)

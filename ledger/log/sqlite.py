@@ -61,7 +61,7 @@ class SQLiteConnection(Connection):
     def execute_many(self, statement: str, records: Sequence[Record]) -> None:
         self.driver.executemany(statement, records)
 
-    def insert(self, table: str, records: Sequence[Record]) -> None:
+    def insert(self, table: str, records: Sequence[Record], on_conflict: str = "") -> None:
         # Many rows to a statement is about twice as quick as executemany.
         width, row = len(records[0]), f"({marks(records[0])})"
         blobs = [column for column, value in enumerate(records[0]) if type(value) is bytes]
@@ -71,7 +71,7 @@ class SQLiteConnection(Connection):
                 values = list(chain.from_iterable(records[start : start + size]))
                 for column in blobs:  # sqlite3 binds bytes only after a slow search for an adapter
                     values[column::width] = map(bytearray, values[column::width])
-                self.driver.execute(_insertion(table, row, size), values)
+                self.driver.execute(_insertion(table, row, size, on_conflict), values)
                 start += size
 
     def run_script(self, script: str) -> None:
@@ -310,8 +310,8 @@ def _no_temporary_room(error: sqlite3.Error) -> Unavailable:
 
 
 @cache
-def _insertion(table: str, row: str, rows: int) -> str:
-    return f"INSERT OR FAIL INTO {table} VALUES {','.join([row] * rows)}"
+def _insertion(table: str, row: str, rows: int, on_conflict: str) -> str:
+    return f"INSERT OR FAIL INTO {table} VALUES {','.join([row] * rows)} {on_conflict}"
 
 
 class _Scratch(SQLiteConnection):

@@ -106,7 +106,8 @@ class _Totals:
                 accounts[day, ALL_PLAYERS if is_player else account, flow, int(is_late)][0] += cents
         seen = ((*split_account(account), at) for account, at in self._first_seen.items())
         names = [PlayerRow(id_key(name), name, at) for place, name, at in seen if place == "player"]
-        db.execute_many("INSERT INTO players VALUES (?, ?, ?) ON CONFLICT DO NOTHING", names)
+        if names:
+            db.insert(PLAYERS.name, names, "ON CONFLICT DO NOTHING")
         PLAYER_TOTALS.add(db, part, self._players)
         HAND_TOTALS.add(db, part, self._tables)
         ACCOUNT_TOTALS.add(db, part, accounts)

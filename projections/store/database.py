@@ -13,8 +13,11 @@ class Writable(Protocol):
 
     def execute_many(self, statement: str, records: Sequence[Record]) -> None: ...
 
-    def insert(self, table: str, records: Sequence[Record]) -> None:
-        """Whole rows, by the database's fastest route."""
+    def insert(self, table: str, records: Sequence[Record], on_conflict: str = "") -> None:
+        """Whole rows, by the database's fastest route.
+
+        With an ON CONFLICT clause, they hold only text and integers. No row is updated twice.
+        """
 
 
 class Readable(Protocol):

@@ -153,16 +153,15 @@ class TotalsTable(StoredTable[_Row]):
 
     def add(self, db: Writable, part: int, by_day: Mapping[Record, Sequence[int]]) -> None:
         """`by_day` has the sums to add for each (day, *subject)."""
-        rows: list[Record] = []
-        by_month: dict[Record, Sequence[int]] = {}
+        totals: dict[Record, Sequence[int]] = {}
         for key, sums in by_day.items():
             day, subject = key[0], key[1:]
-            rows += ("day", *key, *sums), ("part", part_span(day, part), *subject, *sums)
-            month = (day[:7], *subject)
-            by_month[month] = [*map(add, by_month[month], sums)] if month in by_month else sums
-        for key, sums in by_month.items():
-            rows += ("month", *key, *sums), ("year", key[0][:4], *key[1:], *sums)
-        db.execute_many(self._adding, rows)
+            totals["part", part_span(day, part), *subject] = sums
+            for grain, length in GRAINS.items():
+                earlier = totals.get(whole := (grain, day[:length], *subject))
+                totals[whole] = [*map(add, earlier, sums)] if earlier else sums
+        if totals:
+            db.insert(self.name, [(*key, *sums) for key, sums in totals.items()], self._adding)
 
 
 def part_of(position: int) -> int:
@@ -175,13 +174,10 @@ def part_span(day: str, part: int) -> str:
 
 
 def _adding(table: StoredTable[Any], columns: Sequence[str]) -> str:
-    """A statement that inserts a row, or else adds these of its columns to the one there."""
+    """The clause that adds these columns of a new row to the row that already has its key."""
     changes = [f"{name} = {table.stored_as}.{name} + excluded.{name}" for name in columns]
     changes += (f"{name} = excluded.{name}" for name in table.bookkeeping)
-    return (
-        f"INSERT INTO {table.stored_as} VALUES ({marks(table.columns + table.bookkeeping)})"
-        f" ON CONFLICT ({', '.join(table.primary_key)}) DO UPDATE SET {', '.join(changes)}"
-    )
+    return f"ON CONFLICT ({', '.join(table.primary_key)}) DO UPDATE SET {', '.join(changes)}"
 
 
 class Changes:
@@ -210,7 +206,9 @@ class Changes:
     def add(self, table: RevisedTable[_Row], row: _Row, *columns: str) -> None:
         """Insert the row, or else add these of its columns to the row that has its key."""
         self._keep_old_versions(table, {name: getattr(row, name) for name in table.key})
-        self._batch(table, _adding(table, columns)).append((*row, self.position, 0))
+        version = *row, self.position, 0
+        insertion = f"INSERT INTO {table.stored_as} VALUES ({marks(version)})"
+        self._batch(table, f"{insertion} {_adding(table, columns)}").append(version)
 
     def flush(self, db: Writable, only: StoredTable[Any] | None = None) -> None:
         for table in [only.stored_as] if only else list(self._batches):

@@ -1,8 +1,8 @@
 """Which closed days can have a row of `status`, so that the other closed days need no search.
 
-No day closes while it has a row. A closed day gains a row only through a later booking, such as a
-late slip or a merge. So each close records the closed days that have rows at that moment, and
-`status` searches those days and the days that newer bookings can have reached.
+A closed day gains a row only through a later booking, such as a late slip or a merge. So each close
+records the closed days that have rows at that moment, and `status` searches those days and the days
+that newer bookings can have affected.
 """
 
 from collections.abc import Iterable, Sequence
@@ -50,7 +50,7 @@ def _first_day_reached(booking: NewBooking) -> str | None:
 
 
 def runs_to_carry(days: Iterable[str]) -> list[Period]:
-    """A few runs that hold all these days. Keeping only the longest gaps bounds a close."""
+    """Ranges that hold all these days. The nearest are joined, so that a close stores few."""
     if not (ordered := sorted(set(days))):
         return []
     gaps = sorted(pairwise(ordered), key=_days_apart, reverse=True)[: _MOST_RUNS_CARRIED - 1]

@@ -4,6 +4,10 @@ To add a check, write such a function here and give it a line in kinds.py. Its r
 `status`, and hold the day open until they are mended or accepted. The tests in
 tests/domain/rules/status/test_day_checks.py show how to try one with no database. One of them adds
 a whole new check, on a table's fills: start from that.
+
+Then give the new kind a row in the last table of docs/clerk.md. The check also runs on every other
+test's casino, so a test whose data it flags will need new figures. To let a house choose its
+threshold, add a field with a default to `Controls`, and read it from `facts.controls`.
 """
 
 from collections.abc import Iterator, Sequence

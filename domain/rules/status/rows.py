@@ -42,6 +42,7 @@ class StatusRow(NamedTuple):
 def row_id(letter: str, day: str, *figures: object) -> str:
     """An id such as 20260301-VK7QX2MA. `letter` is any capital but W (forms) or P (patrons).
 
+    Kinds may share a letter, but each should have its own, so that no two rows get one id.
     Give every figure that a person would be accepting. If one changes, so does the id, and the
     row has to be accepted afresh.
     """

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from domain.house.casino import Controls
+from domain.ids import id_key
 from domain.rules.counts import Check
 from domain.rules.status.day_checks import OpenDay
 from domain.rules.status.kinds import STATUS_KINDS, RowKind, rows_of_day
@@ -23,7 +24,7 @@ def heavy_fills(facts):
         fills[part.table.name] += part.booked["fills"]
     for table, cents in fills.items():
         if cents > 50_000_00:
-            name = row_id("H", facts.day, table, cents)
+            name = row_id("H", facts.day, id_key(table), cents)
             yield StatusRow(name, facts.day, table, cents, "it took over 50,000.00 in fills")
 
 
