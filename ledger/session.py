@@ -208,15 +208,17 @@ class Snapshot(NamedTuple):
             yield self.today._replace(at=self.books_at)
             return
         with ExitStack() as cleanup:
-            models, scratch = self.models, partial(_scratch_books, cleanup)
-            totals_of = partial(self._totals_of, scratch)
-            past = Past(models.readable, models.dialect, position, totals_of, scratch)
-            moment: Past | None = past
             if self.session.replays:
                 from ledger.replay import replayed
+                from projections.models.days import last_posting_day
 
                 models = cleanup.enter_context(replayed(self.log, position, self.session.progress))
-                moment = None
+                moment, last_day = None, last_posting_day(models)
+            else:
+                models, scratch = self.models, partial(_scratch_books, cleanup)
+                totals_of = partial(self._totals_of, scratch)
+                moment = Past(models.readable, models.dialect, position, totals_of, scratch)
+                last_day = moment.last_day
             house = load_house(View(models, models.dialect, moment))
             history = partial(self.log.history, until=position)
             books = open_books(
@@ -227,7 +229,7 @@ class Snapshot(NamedTuple):
                 history,
                 moment,
             )
-            yield books._replace(at=self.books_at, last_day=past.last_day)
+            yield books._replace(at=self.books_at, last_day=last_day)
 
     def _totals_of(
         self, scratch: Callable[[], Database], chosen: Iterable[Record]

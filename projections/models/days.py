@@ -250,6 +250,10 @@ def posted_in(db: Database, period: Period) -> list[tuple[str, str, int]]:
     )
 
 
+def last_posting_day(db: Database) -> str:
+    return str(db.over(BOOKINGS).value("SELECT MAX(posting_day) FROM bookings") or BEGINNING)
+
+
 def last_day_moved(db: Database, account: str) -> str:
     """The last day on which anything was posted to an account."""
     statement = "SELECT MAX(span) FROM account_totals WHERE account = ? AND grain = 'day'"
