@@ -49,13 +49,13 @@ def labels_booked_after(db: Database, position: int, kind: str) -> dict[str, str
 
 def days_of_entries_after(db: Database, position: int, but_kinds: Sequence[str]) -> set[str]:
     """For each entry with a newer booking: its own day, and every day that it was posted on."""
-    rows = db.over(BOOKINGS).rows(
-        "SELECT DISTINCT day, posting_day FROM bookings WHERE entry IN"
-        f" (SELECT entry FROM bookings WHERE position > ? AND kind NOT IN ({marks(but_kinds)}))",
-        position,
-        *but_kinds,
-    )
-    return {day for days in rows for day in days}
+    newer = f"SELECT entry FROM bookings WHERE position > ? AND kind NOT IN ({marks(but_kinds)})"
+    return _days_of_bookings(db, f"entry IN ({newer})", position, *but_kinds)
+
+
+def _days_of_bookings(db: Database, condition: str, *values: str | int) -> set[str]:
+    statement = f"SELECT DISTINCT day, posting_day FROM bookings WHERE {condition}"
+    return {day for days in db.over(BOOKINGS).rows(statement, *values) for day in days}
 
 
 def days_of_requests_after(db: Database, position: int) -> set[str]:
@@ -76,13 +76,8 @@ def first_day_accepted_after(db: Database, position: int) -> str | None:
 
 def days_booked_from(db: Database, first: str, but_kinds: Sequence[str]) -> set[str]:
     """The own day and posting day of all that was posted from a day on, reversed or not."""
-    rows = db.over(BOOKINGS).rows(
-        "SELECT DISTINCT day, posting_day FROM bookings"
-        f" WHERE posting_day >= ? AND kind NOT IN ({marks(but_kinds)})",
-        first,
-        *but_kinds,
-    )
-    return {day for days in rows for day in days}
+    posted = f"posting_day >= ? AND kind NOT IN ({marks(but_kinds)})"
+    return _days_of_bookings(db, posted, first, *but_kinds)
 
 
 def days_of_players(db: Database, players: Sequence[str]) -> set[str]:
