@@ -14,7 +14,7 @@ from ledger.api.auditing import Auditing
 from ledger.api.correcting import Correcting
 from ledger.api.importing import Importing
 from ledger.api.reporting import Reporting
-from ledger.log.targets import connect
+from ledger.log.databases.targets import connect
 from ledger.progress import Progress
 from ledger.session import FilePath, Session
 

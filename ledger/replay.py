@@ -5,13 +5,19 @@ from contextlib import closing, contextmanager
 
 from domain.problems import Problem, Refused
 from domain.steps import step, words
-from ledger.log.connection import Connection, Head
-from ledger.log.hashes import open_log
-from ledger.log.held_writes import HeldWrites, Write, make_writes
+from ledger.log.databases.connection import Connection, Head
+from ledger.log.databases.schema import (
+    FORMAT_VERSION,
+    is_current,
+    may_migrate,
+    migrate,
+    missing_read_models,
+)
+from ledger.log.databases.sqlite import scratch_read_models
 from ledger.log.log import Log, StoredRow, whole_bookings_in
-from ledger.log.ranges import over_ranges
-from ledger.log.schema import FORMAT_VERSION, is_current, may_migrate, migrate, missing_read_models
-from ledger.log.sqlite import scratch_read_models
+from ledger.log.rehashing.hashes import open_log
+from ledger.log.rehashing.held_writes import HeldWrites, Write, make_writes
+from ledger.log.rehashing.ranges import over_ranges
 from ledger.progress import Progress
 from projections.models import READ_MODELS
 from projections.store.database import Database

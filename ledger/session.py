@@ -17,9 +17,9 @@ from domain.house.staff import STAFF, staff_before
 from domain.problems import Damaged, LedgerError, Problem, refusal
 from domain.steps import parameter, with_keys, words
 from ledger.formats.command_line import with_commands
-from ledger.log.connection import Connection, Head
+from ledger.log.databases.connection import Connection, Head
+from ledger.log.databases.schema import FORMAT_VERSION, projected
 from ledger.log.log import Log, bookings_in
-from ledger.log.schema import FORMAT_VERSION, projected
 from ledger.log.spans import rows_in_span, spans_of
 from ledger.progress import Progress
 from projections.books import Books, open_books
@@ -250,7 +250,7 @@ class Snapshot(NamedTuple):
 
 
 def _scratch_books(cleanup: ExitStack) -> Database:
-    from ledger.log.sqlite import scratch_read_models
+    from ledger.log.databases.sqlite import scratch_read_models
 
     return cleanup.enter_context(scratch_read_models())
 

@@ -7,7 +7,7 @@ import re
 import sys
 from functools import cache
 
-from ledger.log.connection import Connection
+from ledger.log.databases.connection import Connection
 from projections.models import stored_tables
 from projections.store.view import View
 

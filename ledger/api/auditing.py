@@ -202,7 +202,7 @@ class Auditing:
     def archive(self, output: FilePath) -> "LogState":
         """Write the whole log to one compressed file, for its owner only."""
         from ledger.audit.archives import write_archive
-        from ledger.log.hashes import open_log
+        from ledger.log.rehashing.hashes import open_log
 
         with self._session.db.reading() as head:
             return write_archive(

@@ -11,10 +11,10 @@ from domain.problems import Damaged, Problem, Refused, refusal
 from ledger.audit.replacing import refuse_to_lose_evidence
 from ledger.audit.results import LogState
 from ledger.files.writing import file_error, whole_file
+from ledger.log.databases.schema import FORMAT_VERSION
 from ledger.log.log import PAGE_EVENTS, Log, StoredRow, leaf
 from ledger.log.merkle import Frontier, leaf_hash
-from ledger.log.ranges import over_ranges
-from ledger.log.schema import FORMAT_VERSION
+from ledger.log.rehashing.ranges import over_ranges
 from ledger.progress import Progress
 
 MOST_LINE_BYTES = 16 * 1024 * 1024  # with its line feed

@@ -20,9 +20,9 @@ from ledger.audit.results import LogState
 from ledger.audit.signatures import check_signatures
 from ledger.files.keys import PrivateKey
 from ledger.files.writing import STANDARD_OUTPUT, refuse_to_replace_the_irreplaceable, write_whole
-from ledger.log.connection import RESTORE
-from ledger.log.hashes import Since, open_log, range_damage, rehash
+from ledger.log.databases.connection import RESTORE
 from ledger.log.log import Log
+from ledger.log.rehashing.hashes import Since, open_log, range_damage, rehash
 from ledger.log.tree import origin_of, stored_root
 from ledger.progress import Progress
 from ledger.session import Session

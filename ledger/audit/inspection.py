@@ -13,10 +13,10 @@ from domain import events as ev
 from domain.booking import Booking
 from domain.money import dollars
 from domain.problems import Damaged, LedgerError, Problem
-from ledger.log.connection import RESTORE, Connection, RowRefused
-from ledger.log.held_writes import HeldWrites, Write, make_writes
+from ledger.log.databases.connection import RESTORE, Connection, RowRefused
 from ledger.log.log import NOT_WHOLE, Log, StoredRow, log_damage, whole_bookings_in
-from ledger.log.ranges import over_ranges
+from ledger.log.rehashing.held_writes import HeldWrites, Write, make_writes
+from ledger.log.rehashing.ranges import over_ranges
 from ledger.log.searches import StreamEnds, drop_indexes
 from ledger.log.tree import positions
 from ledger.progress import Progress

@@ -11,7 +11,7 @@ from domain.ids import ANONYMOUS, id_key, is_anonymous
 from domain.problems import refusal, suggestion
 from domain.rules.review.disclosure import players_in
 from domain.steps import parameter, words
-from ledger.log.connection import Connection
+from ledger.log.databases.connection import Connection
 from ledger.log.log import PAGE_EVENTS, Log, StoredRow, bookings_in
 from ledger.log.spans import Span, rows_in_span, spans_of
 from projections.books import Books

@@ -6,9 +6,9 @@ from typing import Any
 
 from domain.problems import Damaged, Problem
 from domain.steps import step, words
-from ledger.log.connection import Connection
+from ledger.log.databases.connection import Connection
+from ledger.log.databases.schema import FORMAT_VERSION, missing_read_models, projected
 from ledger.log.log import Log
-from ledger.log.schema import FORMAT_VERSION, missing_read_models, projected
 from ledger.log.searches import column_names
 from projections.models import stored_tables
 from projections.store import checking

@@ -32,10 +32,10 @@ from ledger.audit.replacing import refuse_to_lose_evidence
 from ledger.audit.results import Proved, Receipt
 from ledger.files.keys import PrivateKey, read_public_key
 from ledger.log.codec import DECODERS, encode
-from ledger.log.hashes import open_log, range_damage
-from ledger.log.leaves import leaf_hashes
 from ledger.log.log import Log, StoredRow, bookings_in, leaf
 from ledger.log.merkle import inclusion_proof, proves_inclusion
+from ledger.log.rehashing.hashes import open_log, range_damage
+from ledger.log.rehashing.leaves import leaf_hashes
 from ledger.log.tree import stored_nodes
 from ledger.session import Snapshot
 from projections.books import Books

@@ -10,11 +10,11 @@ from ledger.audit.archives import ANOTHER_COPY, ArchiveReader
 from ledger.audit.inspection import Inspection
 from ledger.audit.results import LogState
 from ledger.audit.signatures import check_signatures
-from ledger.log.connection import Connection, Head
-from ledger.log.hashes import open_log, rehash
+from ledger.log.databases.connection import Connection, Head
+from ledger.log.databases.sqlite import scratch_read_models
 from ledger.log.log import PAGE_EVENTS, StoredRow
 from ledger.log.recorder import LogRecorder
-from ledger.log.sqlite import scratch_read_models
+from ledger.log.rehashing.hashes import open_log, rehash
 from ledger.progress import Progress
 
 

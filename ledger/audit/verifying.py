@@ -15,14 +15,14 @@ from ledger.audit.read_models import compare_read_models, require_read_models, r
 from ledger.audit.reruling import Reruling
 from ledger.audit.results import Verification
 from ledger.audit.signatures import check_signatures
-from ledger.log.connection import Connection
-from ledger.log.hashes import Since, frontier_at, open_log, rehashed_pages
-from ledger.log.leaves import leaf_hashes
+from ledger.log.databases.connection import Connection
+from ledger.log.databases.schema import FORMAT_VERSION, stored_layout
+from ledger.log.databases.sqlite import scratch_read_models
 from ledger.log.log import Log, StoredRow, bookings_in, log_damage
-from ledger.log.schema import FORMAT_VERSION, stored_layout
+from ledger.log.rehashing.hashes import Since, frontier_at, open_log, rehashed_pages
+from ledger.log.rehashing.leaves import leaf_hashes
 from ledger.log.searches import missing_triggers
 from ledger.log.spans import rows_in_span, spans_of
-from ledger.log.sqlite import scratch_read_models
 from ledger.progress import Progress
 from ledger.session import Session
 from projections.models import layout, stored_tables

@@ -13,7 +13,7 @@ from eventsourcing.utils import Environment, EnvType, register_topic
 
 from domain.events import EVENT_TYPES
 from domain.problems import refusal
-from ledger.log.connection import Connection
+from ledger.log.databases.connection import Connection
 from ledger.log.log import PAGE_EVENTS, StoredRow, leaf, log_damage
 from ledger.log.logged_event import LoggedEvent
 from ledger.log.merkle import leaf_hash

@@ -7,7 +7,7 @@ from domain.booking import Booking
 from domain.events import Event, Heading
 from domain.problems import Damaged, Problem, Refused
 from ledger.log.codec import DECODERS
-from ledger.log.connection import RESTORE, Connection, Head
+from ledger.log.databases.connection import RESTORE, Connection, Head
 from ledger.log.merkle import Frontier
 
 EVENTS_TABLE = "pitledger_events"

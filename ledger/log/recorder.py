@@ -14,7 +14,7 @@ from eventsourcing.persistence import ApplicationRecorder, Notification, StoredE
 from domain.booking import Booking
 from domain.events import Event
 from ledger.log.codec import encode
-from ledger.log.connection import Connection, Head
+from ledger.log.databases.connection import Connection, Head
 from ledger.log.encoded import Encoded
 from ledger.log.log import EVENTS_TABLE, PAGE_EVENTS, Log, StoredRow, log_damage
 from projections.store.database import marks

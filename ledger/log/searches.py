@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from domain.booking import Booking
-from ledger.log.connection import Connection
+from ledger.log.databases.connection import Connection
+from ledger.log.databases.schema import scripts
 from ledger.log.log import EVENTS_TABLE, Log
-from ledger.log.schema import scripts
 from projections.store.database import marks
 
 _POSITIONS_A_QUERY = 200_000

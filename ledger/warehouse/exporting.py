@@ -17,7 +17,7 @@ from domain.signoff import storable
 from domain.steps import parameter, words
 from ledger.files.lock import only_run
 from ledger.files.writing import make_folder, sync_folder
-from ledger.log.hashes import open_log, rehashed_pages
+from ledger.log.rehashing.hashes import open_log, rehashed_pages
 from ledger.log.tree import origin_of, stored_root
 from ledger.session import FilePath, Session, Snapshot, today_of
 from ledger.warehouse.engines import require_duckdb

@@ -1,6 +1,6 @@
 """A copy of an earlier release's ledger, and the first write to it, which upgrades it."""
 
-from ledger.log.schema import FORMAT_VERSION
+from ledger.log.databases.schema import FORMAT_VERSION
 from tests.faults.casino import State, Step
 from tests.faults.contents import contents
 from tests.releases.compare import differences

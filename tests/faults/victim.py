@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cli.main import main
-from ledger.log.connection import Connection
-from ledger.log.postgres import PostgresConnection
-from ledger.log.sqlite import SQLiteConnection
+from ledger.log.databases.connection import Connection
+from ledger.log.databases.postgres import PostgresConnection
+from ledger.log.databases.sqlite import SQLiteConnection
 from ledger.nightly.reports_folder import ReportsFolder
 from ledger.warehouse.tracking import PropertyRecorder
 from tests.releases.frozen import clock_running_from

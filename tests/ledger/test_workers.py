@@ -116,7 +116,7 @@ def test_spawned_workers_give_the_models_books(tmp_path, is_piped):
     log.write_text(floor.csv_text())
     body = f"""
         from ledger.commands.importing import importing
-        from ledger.log import ranges
+        from ledger.log.rehashing import ranges
         importing._BYTES_WORTH_A_WORKER, ranges.RANGE_EVENTS = 1000, 1000  # as if it were large
         with Ledger({target!r}) as ledger:
             ledger.import_files({"-" if is_piped else str(log)!r})

@@ -8,7 +8,7 @@ import pytest
 
 from domain.events import EVENT_TYPES
 from ledger.log.codec import DECODERS, encode
-from ledger.log.schema import FORMAT_VERSION
+from ledger.log.databases.schema import FORMAT_VERSION
 from tests.ledger.audit import outsider
 from tests.releases.compare import changed_answers
 from tests.releases.frozen import RELEASES, ask

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ledger.log.schema import FORMAT_VERSION
+from ledger.log.databases.schema import FORMAT_VERSION
 from tests.releases.compare import changed_answers, changed_views, differences
 from tests.releases.frozen import RELEASES, Stored, ask
 from tests.support import run_cli, run_sql

@@ -9,7 +9,7 @@ FILES = (
     "tests/ledger/formats/page/test_firefox.py",
     "tests/ledger/formats/page/test_telling.py",
     "tests/faults",  # kills forked processes
-    "tests/ledger/log/test_moved.py",  # Windows lets nobody move or delete an open ledger
+    "tests/ledger/log/databases/test_moved.py",  # Windows lets nobody move or delete an open ledger
 )
 POSTGRESQL = "postgres_programs"  # the fixture behind every throwaway cluster
 CASES = ("postgresql", "fork")

@@ -14,8 +14,8 @@ from domain.rules.status.rows import StatusRow
 from ledger.commands.approvals.steps import UNKNOWN_APPROVER, Asker, book, sign, waiting_before
 from ledger.commands.writing.journal import Journal
 from ledger.commands.writing.writer import Writer, open_writer
+from ledger.log.databases.trial import rolled_back, undone_if_refused
 from ledger.log.log import Log
-from ledger.log.trial import rolled_back, undone_if_refused
 from ledger.session import Session
 from projections.status import status_rows
 from projections.status.survey import Survey

@@ -15,7 +15,7 @@ from domain.house.house import House
 from domain.rules.review.authorship import login_note
 from domain.signoff import UNSIGNED, Signoff
 from ledger.commands.writing.clock import Clock
-from ledger.log.connection import Connection, Head
+from ledger.log.databases.connection import Connection, Head
 from ledger.log.encoded import Encoded
 from ledger.log.recorder import LogRecorder
 from ledger.login import machine_login

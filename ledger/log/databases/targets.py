@@ -7,8 +7,8 @@ from pathlib import Path
 
 from domain.problems import refusal
 from domain.steps import parameter, words
-from ledger.log.connection import Connection
-from ledger.log.sqlite import SQLiteConnection
+from ledger.log.databases.connection import Connection
+from ledger.log.databases.sqlite import SQLiteConnection
 
 _LIBPQ_TARGET = r"postgres(ql)?://|(\w+\s*=.*\s)?(host|hostaddr|dbname|service|user|password)\s*="
 _OTHER_ADDRESS = r"(?i)^[\w+]{2,}:/|://|:[^\\].*@|password\s*="
@@ -18,7 +18,7 @@ def connect(target: str | PathLike[str], schema: str | None = None) -> Connectio
     """A connection for a SQLite path, or for a libpq URL or connection string."""
     text = fspath(target)
     if re.match(_LIBPQ_TARGET, text) or _is_settings(text):
-        from ledger.log.postgres import PostgresConnection
+        from ledger.log.databases.postgres import PostgresConnection
 
         return PostgresConnection(text, schema)
     if not Path(text).is_absolute() and re.search(_OTHER_ADDRESS, text):
@@ -38,6 +38,6 @@ def _is_settings(text: str) -> bool:
     """
     if not re.match(r"\s*\w+\s*=", text) or lexists(text):
         return False
-    from ledger.log.postgres import is_keyword
+    from ledger.log.databases.postgres import is_keyword
 
     return any(map(is_keyword, re.findall(r"(?:^|[\s;])(\w+)\s*=", text)))

@@ -3,11 +3,11 @@
 from collections.abc import Generator, Iterator, Sequence
 
 from domain.problems import Damaged, Problem
-from ledger.log.connection import RESTORE, Connection, Head
-from ledger.log.leaves import leaf_hashes
+from ledger.log.databases.connection import RESTORE, Connection, Head
 from ledger.log.log import EVENTS_TABLE, Log, StoredRow, log_damage
 from ledger.log.merkle import HASH_BYTES, STORED_HEIGHT, Frontier, Node
 from ledger.log.recorder import LogRecorder
+from ledger.log.rehashing.leaves import leaf_hashes
 from ledger.log.tree import peaks_of, positions, stored_frontier
 from ledger.progress import Progress
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from domain.problems import Refused
-from ledger.log.connection import Connection
+from ledger.log.databases.connection import Connection
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from tests.support import ROOT
 
 LIMIT_BYTES = 20_000  # room for the example's archive, and not for SQLite's shared memory
 SPILLING = """
-from ledger.log import sqlite
+from ledger.log.databases import sqlite
 sqlite._CACHE_KIB = 1  # so that even the example's scratch copy goes to a temporary file
 """
 

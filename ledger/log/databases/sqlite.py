@@ -12,8 +12,8 @@ from typing import Any
 
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, refusal
 from domain.steps import parameter, words
-from ledger.log.connection import RESTORE, Connection, Head
-from ledger.log.sqlite_file import LedgerFile, file_uri, is_on_share
+from ledger.log.databases.connection import RESTORE, Connection, Head
+from ledger.log.databases.sqlite_file import LedgerFile, file_uri, is_on_share
 from projections.models import definitions
 from projections.store.database import Record, marks
 

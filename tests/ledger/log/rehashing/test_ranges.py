@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from ledger import Damaged
-from ledger.log import ranges
+from ledger.log.rehashing import ranges
 from tests.ledger.audit.tampering import drop_triggers, edit_state, edited, leaves_in, rewrite
 from tests.ledger.commands.floors import assert_books_match, open_floor
 from tests.ledger.test_workers import METHODS, run_alone
@@ -15,7 +15,7 @@ from tests.support import ON_BOTH
 
 FLOOR = deal_floor(7, 40, mistakes=0.1)
 SHORT_RANGES = """
-        from ledger.log import ranges
+        from ledger.log.rehashing import ranges
         ranges.RANGE_EVENTS = 100
 """
 
@@ -62,7 +62,7 @@ def test_a_read_model_that_a_spawned_worker_would_not_know_is_still_filled(
         SEEN = StoredTable("seen", Seen, ["position"])
         folds = {{HandRuled: lambda _, hand, changes: changes.insert(SEEN, Seen(hand.position))}}
         READ_MODELS.register(ReadModel("seen", 1, [SEEN], folds))
-        from ledger.log.targets import connect
+        from ledger.log.databases.targets import connect
         with Ledger({str(target)!r}) as ledger:
             ledger.rebuild()
         db = connect({str(target)!r})
@@ -106,6 +106,6 @@ def test_a_range_that_does_not_start_where_the_last_ended_is_damage(booked, monk
     stored_frontier = ranges.stored_frontier
     monkeypatch.setattr(ranges, "cores", lambda: 0)  # a spawned worker would not see the swap
     monkeypatch.setattr(ranges, "stored_frontier", after_a_swap)
-    monkeypatch.setattr("ledger.log.hashes._compare_nodes", lambda *_: None)
+    monkeypatch.setattr("ledger.log.rehashing.hashes._compare_nodes", lambda *_: None)
     with pytest.raises(Damaged, match="changed while it was being read"):
         booked.verify()

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, not_text, refusal
 from domain.steps import parameter, step, words
-from ledger.log.schema import FORMAT_VERSION, Scriptable, migrate
+from ledger.log.databases.schema import FORMAT_VERSION, Scriptable, migrate
 from projections.store.database import Readable
 from projections.store.remembered import Remembered
 

@@ -10,8 +10,8 @@ from pathlib import Path, PureWindowsPath
 import pytest
 
 from ledger import Ledger, Unavailable
-from ledger.log import sqlite
-from ledger.log.sqlite_file import file_uri
+from ledger.log.databases import sqlite
+from ledger.log.databases.sqlite_file import file_uri
 from tests.faults.victim import Blow, run_victim
 from tests.ledger.log.processes import HOUSE, PLAY, UNPRIVILEGED, hands_booked, run_process
 from tests.support import EXAMPLE, run_cli, run_sql, slip

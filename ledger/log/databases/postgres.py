@@ -23,7 +23,7 @@ from psycopg.types.numeric import IntLoader
 
 from domain.problems import LedgerError, Problem, Refused, Unavailable, not_text, refusal
 from domain.steps import parameter, words
-from ledger.log.connection import Connection
+from ledger.log.databases.connection import Connection
 from projections.store.database import Record
 
 _CONNECT_SECONDS = "10"

@@ -12,11 +12,11 @@ from multiprocessing.util import Finalize
 from typing import Generic, NamedTuple, TypeVar
 
 from domain.problems import LedgerError
-from ledger.log.connection import Connection, Head
-from ledger.log.hashes import check_end, check_start, range_damage, rehashed_range
+from ledger.log.databases.connection import Connection, Head
 from ledger.log.log import EVENTS_TABLE, Log, StoredRow
 from ledger.log.merkle import Frontier
 from ledger.log.recorder import LogRecorder
+from ledger.log.rehashing.hashes import check_end, check_start, range_damage, rehashed_range
 from ledger.log.tree import stored_frontier
 from ledger.progress import Progress
 from ledger.workers import cores, in_workers
