@@ -19,7 +19,7 @@ from domain.rules.jackpots.roll_forward import PlayPosting
 from projections.models.days import COUNTS, CountRow
 from projections.models.findings import StoredFinding, findings_where
 from projections.models.register import BOOKINGS, ENTRIES, POSTINGS
-from projections.models.totals import ACCOUNT_TOTALS, account_change
+from projections.models.totals import ACCOUNT_TOTALS, account_change, spans, totals_in
 from projections.store.database import Database, Record, marks
 from projections.store.read_model import Changes, ReadModel, RevisedTable, StoredTable
 
@@ -204,17 +204,20 @@ def change_between(db: Database, fund: str, after: str, until: str) -> Balance:
     return Balance(meter or 0, reserve or 0)
 
 
-def flow_by_day(db: Database, accounts: Sequence[str], flow: str) -> list[tuple[str, int]]:
-    """What one flow added to some accounts together on each posting day, in order."""
-    totals = db.over(ACCOUNT_TOTALS)
+def flow_in(db: Database, accounts: Sequence[str], flow: str, period: Period) -> int:
+    """What one flow added to some accounts together."""
+    totals = totals_in("account_totals", period, f"account IN ({marks(accounts)}) AND flow = ?")
+    parameters = [*accounts, flow] * len(spans(period))
+    return int(db.over(ACCOUNT_TOTALS).value(f"SELECT SUM(cents) FROM {totals}", *parameters) or 0)
+
+
+def flow_after(db: Database, accounts: Sequence[str], flow: str, day: str) -> dict[str, int]:
+    """The same for each posting day after this one."""
     statement = f"""
         SELECT span, SUM(cents) FROM account_totals WHERE account IN ({marks(accounts)})
-        AND flow = ? AND grain = ? AND span BETWEEN ? AND ? GROUP BY 1 ORDER BY 1
+        AND flow = ? AND grain = 'day' AND span > ? GROUP BY 1
     """
-    # The flow is a rare one, so only the days of the months that have it are read.
-    months = totals.rows(statement, *accounts, flow, "month", "0", "9999-12")
-    ends = ((f"{month}-01", f"{month}-31") for month, _ in months)
-    return [row for days in ends for row in totals.rows(statement, *accounts, flow, "day", *days)]
+    return dict(db.over(ACCOUNT_TOTALS).rows(statement, *accounts, flow, day))
 
 
 def last_step(db: Database, fund: str) -> str:

@@ -243,7 +243,7 @@ def had_entries_between(db: Database, first: str, last: str, position: int) -> b
     kinds = floor_kinds()
     statement = (
         f"SELECT 1 FROM entries WHERE day BETWEEN ? AND ? AND kind IN ({marks(kinds)})"
-        " AND position <= ? AND status <> 'reversed' LIMIT 1"
+        " AND position <= ? AND status <> 'reversed' ORDER BY day LIMIT 1"
     )
     return db.over(ENTRIES).value(statement, first, last, *kinds, position) is not None
 
@@ -278,14 +278,13 @@ def standing_among(
 
 def last_day_at(db: Database, table: str, kinds: Sequence[str]) -> str | None:
     """The latest gaming day on which a table has an entry of these kinds that still stands."""
+    # With `kind = ?`, PostgreSQL would walk back through every day at a table that has none.
     statement = (
-        "SELECT day FROM entries WHERE table_name = ? AND kind = ? AND status <> 'reversed'"
-        " ORDER BY day DESC LIMIT 1"
+        "SELECT day FROM entries WHERE table_name = ? AND kind BETWEEN ? AND ?"
+        " AND status <> 'reversed' ORDER BY kind DESC, day DESC LIMIT 1"
     )
-    return max(
-        filter(None, (db.over(ENTRIES).value(statement, table, kind) for kind in kinds)),
-        default=None,
-    )
+    days = (db.over(ENTRIES).value(statement, table, kind, kind) for kind in kinds)
+    return max(filter(None, days), default=None)
 
 
 def latest_hand_at(db: Database, table: str) -> datetime | None:
