@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import Bench, Cost, Jobs, compare, pitledger
-from benchmarks.room import Room, answer, days_to, newcomer, pretend_reported
+from benchmarks.room import Room, answer, change_house, days_to, newcomer, pretend_reported
 from ledger import Ledger
 
 _DAYS_A_YEAR = 365
@@ -70,10 +70,14 @@ def _everyday_jobs(waiting: Path, folder: Path, day: date) -> Jobs:
     last_month = day.replace(day=1) - timedelta(1)
     merged = shutil.copytree(closed, folder / "merged")
     _merge_newcomer(merged, last_month)
+    changed = shutil.copytree(booked, folder / "changed")
+    with Ledger(changed / _DB, by="Ana") as ledger:
+        change_house(ledger, changed, "[credit]", "[credit]\nZed = 70")
     month = "--month", f"{last_month:%Y-%m}"
     page = "report", "html", *month, "--output", folder / "page.html"
     return {
         "`status`": partial(_run, "status", folder=booked),
+        "`status` after a new credit limit": partial(_run, "status", folder=changed),
         "`reconcile`": partial(_run, "reconcile", "--day", day, folder=booked),
         "`close-day`": partial(_on_copy, partial(_run, "close-day", day, *_SIGNED), booked),
         "`nightly`, one new day": partial(_on_copy, _night, waiting),
@@ -83,6 +87,7 @@ def _everyday_jobs(waiting: Path, folder: Path, day: date) -> Jobs:
         "`report cage --month`": partial(_run, "report", "cage", *month, folder=booked),
         "`report cage`": partial(_run, "report", "cage", folder=booked),
         "`report markers`": partial(_run, "report", "markers", folder=booked),
+        "`report bank --month`": partial(_run, "report", "bank", *month, folder=booked),
     }
 
 

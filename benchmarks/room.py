@@ -217,6 +217,13 @@ def answer(ledger: Ledger, last: date, first: date | None = None) -> None:
         ledger.accept(others, **SIGNED)
 
 
+def change_house(ledger: Ledger, folder: Path, old: str, new: str) -> None:
+    """Replace some text in the room's house file, and run setup."""
+    house = folder / "house.toml"
+    house.write_text(house.read_text().replace(old, new))
+    ledger.setup(house, **SIGNED)
+
+
 def newcomer(day: date) -> str:
     """The patron whose only visit is on the tenth of this day's month."""
     return f"New {day:%Y-%m}"
@@ -228,9 +235,8 @@ def days_to(last: date, count: int) -> list[date]:
 
 def pretend_reported(ledger: Ledger, reports: Path, days: Sequence[date]) -> None:
     """Leave the folder as if every night had been run, which would take an hour for ten years."""
-    months = sorted(
-        {f"{day:%Y-%m}" for day in days if day < (days[-1] + timedelta(1)).replace(day=1)}
-    )
+    every_day = days_to(days[-1] + timedelta(1), (days[-1] - days[0]).days + 2)
+    *months, _ = sorted({f"{day:%Y-%m}" for day in every_day})  # the last is still open
     for name in (*map(str, days), *months):
         (reports / name).mkdir(parents=True)
     with ledger._session.books() as books:

@@ -1,7 +1,7 @@
 """Two rooms with the same last two months. One has three times the other's older history."""
 
 import shutil
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
@@ -10,7 +10,8 @@ from ledger import Ledger
 
 YESTERDAY = datetime.now(UTC).date() - timedelta(1)
 # Longer ago than any rule looks back, so that only a search of all history reads these days.
-LONG_AGO = (YESTERDAY - timedelta(500)).replace(day=28)
+# They are all in one year, whatever today is, so both rooms have as many years' totals.
+LONG_AGO = date(YESTERDAY.year - 2, 8, 28)
 
 
 def _room(folder, old_days):

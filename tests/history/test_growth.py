@@ -5,15 +5,15 @@ from datetime import timedelta
 
 import pytest
 
-from benchmarks.room import answer
+from benchmarks.room import SIGNED, answer, change_house
 from ledger import Ledger
 from tests.history.conftest import YESTERDAY
 from tests.history.work import counted_work
 
 RECENT = {"first": YESTERDAY - timedelta(30), "last": YESTERDAY - timedelta(1)}
-# Balances are still summed from each month's totals, and each debtor's from their slips.
-MOST_STEPS_A_DAY = {"import": 80, "status": 120, "reconcile": 120, "close": 250, "idle": 300}
-MOST_STEPS_A_DAY |= {"cage": 450, "markers": 120, "page": 1800, "night": 3600}
+# Some slack is needed: the numbers near a slip's are read, and each month adds a statement.
+MOST_STEPS_A_DAY = {"import": 20, "status": 50, "reconcile": 50, "close": 50, "idle": 60}
+MOST_STEPS_A_DAY |= {"cage": 40, "markers": 20, "page": 120, "night": 200, "changed": 50}
 OLD_DAYS_MORE = 66
 
 
@@ -32,14 +32,20 @@ def work_of(room, folder):
         "close": close_yesterday,
         "night": lambda ledger: ledger.nightly(inbox, reports, settle=0),
         "idle": lambda ledger: ledger.nightly(inbox, reports, settle=0),
+        "changed": lambda ledger: ledger.status(),  # after a new setting and a merge
     }
     work = {}
     for name, job in jobs.items():
+        with Ledger(folder / "ledger.db", by="Ana") as ledger:
+            if name == "close":
+                answer(ledger, YESTERDAY)
+            elif name == "changed":
+                change_house(ledger, folder, "[credit]", "[credit]\nZed = 70")
+                slip = {"action": "cash-out", "player": "Ozzy", "amount": 5}
+                ledger.book([{"time": f"{YESTERDAY} 15:00", **slip}])
+                ledger.merge_players("Ozzy", "Nia", is_new=True, **SIGNED)
         with counted_work() as work[name], Ledger(folder / "ledger.db", by="Ana") as ledger:
             job(ledger)
-        if name == "page":
-            with Ledger(folder / "ledger.db", by="Ana") as ledger:
-                answer(ledger, YESTERDAY)
     return work
 
 

@@ -1,10 +1,11 @@
 """What skips closed history gives the same answers as a search of all of it."""
 
+import shutil
 from datetime import timedelta
 
 import pytest
 
-from benchmarks.room import SIGNED, answer, newcomer
+from benchmarks.room import SIGNED, answer, change_house, newcomer
 from domain.calendar import Period
 from projections.facts.days.closed_days import days_to_search
 from projections.models import stored_tables
@@ -155,3 +156,43 @@ def test_a_merged_ids_credit_limit_reaches_the_persons_older_markers(closed):
     closed.merge_players("B1", "Zed", **SIGNED)
     assert list(closed.status()) == list(closed.status(first=EVER))
     assert any("over a limit" in row["detail"] for row in closed.status())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "has_form"),
+    [
+        ("jackpot_record = 25", "jackpot_record = 0\ncurrency_report = 100", False),
+        ("B1 = ", "B1 = 1 #", False),
+        ("[credit]", "[tables.BJ2]\ngame = 'blackjack'\nlog = 'none'\n[credit]", False),
+        ("[controls]", "[controls]\nw2g_minimum = 5000\nw2g_minimum_before_2026 = 5000", False),
+        ("[controls]", "[controls]\nw2g_minimum = 1\nw2g_multiple = 1", True),
+    ],
+)
+def test_only_a_lower_w2g_threshold_reaches_closed_days(
+    closed, young_room, tmp_path, old, new, has_form
+):
+    shutil.copy(young_room / "house.toml", tmp_path)
+    change_house(closed, tmp_path, old, new)
+    assert list(closed.status()) == list(closed.status(first=EVER))
+    assert any("W-2G" in row["detail"] for row in closed.status()) == has_form
+
+
+def test_merged_debtors_owe_what_their_whole_histories_come_to(closed):
+    closed.book([slip("marker", "B1", 300, "Z1"), slip("marker", "Zed", 700, "Z2")])
+    closed.book([slip("marker-payment", "B2", 300, "Z3", YESTERDAY)])
+    for player, into in (("B1", "B2"), ("Zed", "B3"), ("B3", "B4")):
+        closed.merge_players(player, into, **SIGNED)
+    for day in (LONG_AGO, YESTERDAY - timedelta(9), YESTERDAY):
+        whole = closed.report("markers", settled=True, day=day)
+        assert list(closed.report("markers", day=day)) == [r for r in whole if r["outstanding"]]
+    assert "B4" in {row["player"] for row in closed.report("markers")}
+
+
+def test_past_totals_are_those_of_a_replay_across_the_years(closed):
+    session, tables = closed._session, [t for t in stored_tables() if "grain" in t.columns]
+    for moment in (closed.position // 4, closed.position * 3 // 4):
+        found = []
+        for source in (session, session._replace(replays=True)):
+            with source.books(moment) as books:
+                found.append([sorted(t.select(books.as_logged, "grain <> 'part'")) for t in tables])
+        assert found[0] == found[1]

@@ -85,3 +85,17 @@ def test_tax_is_withheld_from_a_win_of_more_than_5000_at_300_times_the_wager(won
 )
 def test_which_slips_go_in_the_log_of_checks(action, tender, way):
     assert worklists.check_direction(ACTIONS[action], tender) == way
+
+
+@pytest.mark.parametrize(
+    ("change", "asks_more"),
+    [
+        ({"w2g_minimum": 1_999_99}, True),
+        ({"w2g_minimum_before_2026": 599_99}, True),
+        ({"w2g_minimum_from": {"2020": 599_99}}, True),
+        ({"w2g_multiple": 299}, True),
+        ({"w2g_minimum_from": {"2027": 2_100_00}, "w2g_multiple": 301, "cash_log": 0}, False),
+    ],
+)
+def test_only_a_lower_threshold_asks_for_more_w2gs(change, asks_more):
+    assert worklists.asks_more_w2gs(USUAL, Controls(**change)) == asks_more
