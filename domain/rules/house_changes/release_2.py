@@ -27,6 +27,14 @@ def as_release_2_stored(casino: Casino, *, is_strict: bool) -> dict[str, Any]:
     return {key: today[key] for key in _KEYS.split()}
 
 
+def is_after_release_1(booking: Booking) -> bool:
+    """Whether these are settings that release 1 could not have stored."""
+    return any(
+        isinstance(event, ev.CasinoConfigured) and "shifts" in event.settings
+        for event in booking.events
+    )
+
+
 def is_by_release_3(booking: Booking) -> bool:
     """Whether no earlier release could have made this booking, and so none made any after it.
 

@@ -4,6 +4,9 @@ The very same file is known by its SHA-256 (see files.py). Once the file has bee
 row itself is left to go by. No reading changes a row's action, its amount or its minutes past the
 hour. So a row that seems new is in doubt if an earlier release booked all of those, on a day that
 the row's date could have been taken for. A person then says whether it is the same entry.
+
+Release 1 could miss a time zone, a gaming date or an id. Release 2 read those as we do. It could
+only swap the day and the month of 03.01.2026, date a count by the morning after, or garble accents.
 """
 
 import re
@@ -14,7 +17,7 @@ from math import gcd
 from domain.booking import Booking
 from domain.calendar import add_days
 from domain.counts import cells_of
-from domain.entries.entries import Count, Entry, Hand, Row, rows_in
+from domain.entries.entries import Count, Entry, Hand, Row, Slip, rows_in
 from domain.ids import label_key
 from domain.problems import refusal
 from domain.rules.corrections.reversing import reversal_step
@@ -24,7 +27,8 @@ from domain.spelling import plain_id, plain_ref
 from domain.steps import parameter, words
 
 _CLOCKS_MAY_DIFFER = timedelta(minutes=30)
-_GARBLED = re.compile(r"^#|[^ -~]")  # a spreadsheet's error, or letters in the wrong encoding
+_NOT_ASCII = re.compile(r"[^!-~]+")  # and spaces, since a garbled à ends in one
+_MOST_DAYS_BESIDE = 2  # of those that `days_taken_for` gives, any further off has its parts swapped
 _SKIPPED = "were booked by an earlier release, which read them differently, and stay as booked"
 
 
@@ -48,11 +52,17 @@ def minutes_of(at: str) -> int:
 def may_be_same_id(booked: str, given: str) -> bool:
     """An id that is missing or garbled may have been put right since."""
     was, now = (label_key(plain_ref(name)) for name in (booked, given))
-    return was == now or not (was and now) or bool(_GARBLED.search(plain_id(booked)))
+    is_spreadsheet_error = was.startswith("#")
+    return was == now or not (was and now) or is_spreadsheet_error or _is_garbled(booked, given)
 
 
-def may_be_misread_as(entry: Entry, booking: Booking) -> bool:
-    """`booking` is an earlier release's, of that kind and table, on one of `days_taken_for`."""
+def may_be_misread_as(entry: Entry, booking: Booking, *, by_release_1: bool) -> bool:
+    """`booking` is of that kind and table, on one of `days_taken_for`.
+
+    Release 2 may have made it, and with `by_release_1` so may release 1.
+    """
+    if not (by_release_1 or _is_as_release_2_misread(entry, booking)):
+        return False
     recorded_at = datetime.fromisoformat(booking.heading.recorded_at)
     if isinstance(entry, Count):
         had_begun = entry.day <= recorded_at.date().isoformat()
@@ -62,6 +72,8 @@ def may_be_misread_as(entry: Entry, booking: Booking) -> bool:
         return False  # it had not yet happened
     if not isinstance(entry, Hand) and _time_and_player(booked[0]) == _time_and_player(given[0]):
         return False  # play.py has told these two apart
+    if _is_same_time_a_day_apart(entry, booked[0]):
+        return False
     return len(booked) == len(given) and all(map(_may_be_same_row, booked, given))
 
 
@@ -77,6 +89,37 @@ def decide_misread(booking: Booking, choice: str | None) -> Answer:
         + words(" are two, add ", parameter("misread_rows", "book"), ". To put the books right,")
         + words(" import it again after: ", reversal_step(booking.entry)),
     )
+
+
+def _is_as_release_2_misread(entry: Entry, booking: Booking) -> bool:
+    days_later = _days_between(entry.day, booking.heading.day)
+    if abs(days_later) > _MOST_DAYS_BESIDE:
+        return True
+    if isinstance(entry, Count):
+        return days_later == 1
+    rows = zip(booked_rows(booking), rows_in(entry), strict=False)
+    return any(
+        old.at[:16] == new.at[:16]
+        and _is_garbled(f"{old.player} {old.ref}", f"{new.player} {new.ref}")
+        for old, new in rows
+    )
+
+
+def _is_same_time_a_day_apart(entry: Hand | Slip, booked: Row) -> bool:
+    """Only between midnight and the gaming day's start can a date be out by just one day."""
+    at = rows_in(entry)[0].at
+    is_same_clock = at[11:16] == booked.at[11:16]
+    return is_same_clock and at[:10] == entry.day and abs(_days_between(at, booked.at)) == 1
+
+
+def _days_between(first: str, last: str) -> int:
+    return (date.fromisoformat(last[:10]) - date.fromisoformat(first[:10])).days
+
+
+def _is_garbled(booked: str, given: str) -> bool:
+    """The wrong encoding spoils an id's accented letters, and leaves the others."""
+    was, now = (_NOT_ASCII.sub("?", name).lower() for name in (booked, given))
+    return booked != given and not booked.isascii() and was == now
 
 
 def _has_same_play(count: Count, booking: Booking) -> bool:

@@ -11,7 +11,7 @@ from domain.calendar import add_days
 from domain.entries.entries import Count, Entry, Hand, Slip, Source, rows_in
 from domain.entries.identity import identify, scope_of
 from domain.ids import label_key
-from domain.rules.house_changes.release_2 import is_by_release_3
+from domain.rules.house_changes.release_2 import is_after_release_1, is_by_release_3
 from domain.rules.intake.answers import heading_of
 from domain.rules.intake.counts import CountFacts, ids_the_other_way
 from domain.rules.intake.files import BookedLine
@@ -26,6 +26,7 @@ from domain.rules.intake.play import Lookalike, PlayFacts, Version, ids_on_days_
 from domain.spelling import plain_id
 from ledger.commands.importing.preparing import Prepared
 from ledger.commands.writing.writer import Writer
+from projections.models.authors import all_logins
 from projections.models.days import first_answered_close_at
 from projections.models.file_lines import (
     last_booking_from,
@@ -152,17 +153,29 @@ class EarlierEntries:
             if isinstance(entry, Hand) and not may_be_same_id(row.label or "", entry.label):
                 continue
             booking = self._log.booking_at(row.position)
-            if booking and may_be_misread_as(entry, booking):
+            by_release_1 = row.position <= self._release_1_until
+            if booking and may_be_misread_as(entry, booking, by_release_1=by_release_1):
                 self._taken_as_misread.add(row.entry)
                 return booking
         return None
 
     @cached_property
     def _earlier_releases_until(self) -> int:
-        """No booking after this position is by release 1 or 2."""
-        if is_by_release_3(self._log.history("casino")[0]):
+        """No booking after this position is by release 1 or 2.
+
+        The log does not say where it was upgraded, so this is the first sign of a later release.
+        """
+        settings = self._log.history("casino")
+        if is_by_release_3(settings[0]):
             return 0
-        return first_answered_close_at(self._db) or self._began_at
+        signs = [booking.position for booking in filter(is_by_release_3, settings)]
+        signs += (login.first_position - 1 for login in all_logins(self._db))
+        return min([*signs, first_answered_close_at(self._db) or self._began_at])
+
+    @cached_property
+    def _release_1_until(self) -> int:
+        later = filter(is_after_release_1, self._log.history("casino"))
+        return next((booking.position for booking in later), self._earlier_releases_until)
 
     def _by_minute(self, table: str, kind: str, day: str) -> dict[object, list[EntryRow]]:
         by_minute: dict[object, list[EntryRow]] = defaultdict(list)

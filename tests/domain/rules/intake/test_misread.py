@@ -30,10 +30,32 @@ def fill(at):
         ("2026-03-01T20:00:00-03:30", "2026-03-01T16:30:00-03:30", True),
         ("2026-03-01T20:00:00-08:00", "2026-03-01T16:30:00-08:00", False),
         ("2026-03-01T20:00:00-08:00", "2026-03-02T20:00:00-08:00", False),  # after it was recorded
+        ("2026-03-01T06:30:00-08:00", "2026-03-02T06:30:00-08:00", False),  # the next day's
     ],
 )
 def test_a_slip_in_another_hour(was, now, is_in_doubt):
-    assert may_be_misread_as(fill(now), booked("fill", slip_event(fill(was)))) == is_in_doubt
+    booking = booked("fill", slip_event(fill(was)))
+    assert may_be_misread_as(fill(now), booking, by_release_1=True) == is_in_doubt
+    assert not may_be_misread_as(fill(now), booking, by_release_1=False)
+
+
+def test_release_2_could_swap_the_day_and_the_month():
+    booking = booked("fill", slip_event(fill("2026-03-01T20:00:00-08:00")))
+    assert may_be_misread_as(fill("2026-01-03T20:00:00-08:00"), booking, by_release_1=False)
+
+
+@pytest.mark.parametrize("by_release_1", [True, False])
+@pytest.mark.parametrize(
+    ("was", "now", "is_in_doubt"), [("JosÃ©", "José", True), ("José", "Bob", False)]
+)
+def test_a_garbled_player(was, now, is_in_doubt, by_release_1):
+    def tip(player):
+        return Slip(
+            SOURCE, "BJ1", "2026-03-01", Row("2026-03-01T20:00:00-08:00", "tip", player, 500)
+        )
+
+    booking = booked("tip", slip_event(tip(was)))
+    assert may_be_misread_as(tip(now), booking, by_release_1=by_release_1) == is_in_doubt
 
 
 @pytest.mark.parametrize(
@@ -46,4 +68,11 @@ def test_a_slip_in_another_hour(was, now, is_in_doubt):
 )
 def test_the_same_count_on_the_day_before(cells, is_in_doubt):
     count = Count(SOURCE, "BJ1", "2026-02-28", cells)
-    assert may_be_misread_as(count, booked("count", counted_event(cells))) == is_in_doubt
+    booking = booked("count", counted_event(cells))
+    assert may_be_misread_as(count, booking, by_release_1=False) == is_in_doubt
+
+
+def test_release_2_never_dated_a_count_a_day_early():
+    count = Count(SOURCE, "BJ1", "2026-03-02", {"drop": 900})
+    booking = booked("count", counted_event(count.cells))
+    assert not may_be_misread_as(count, booking, by_release_1=False)
