@@ -45,7 +45,7 @@ def acceptance_told(row: StatusRow) -> str:
 def _not_listed(name: str) -> Problem:
     if period := days_of_id(name):
         return Problem(
-            f"{name} is not listed: it has been answered, or its figures have changed",
+            f"{name} is not listed: the row has gone, or its figures have changed",
             words("See what stands now: ", step("status", first=period.first)),
         )
     if name.startswith("R") and name[1:].isdigit():

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from domain import events as ev
 from domain.accounting.accounts import places
+from domain.booking import Booking
 from domain.calendar import utc_text
 from domain.house.shifts import Shift
 from domain.ids import id_key
@@ -51,7 +52,7 @@ class LateVariance(NamedTuple):
         if self.needs_adjustment:
             advice = "mend it; or, as no close will post it, adjust for it and then accept it"
         elif self.is_late_count and check.is_of_place:
-            advice += "; it is already in over/short, so do not adjust for it"
+            advice += "; it goes to over/short by itself, so do not adjust for it"
         detail = f"{described(check, day)}, {why}"
         investigate = step("investigate", day=day, table=check.table)
         return StatusRow(name, day, check.table, check.variance, detail, advice, investigate)
@@ -86,6 +87,15 @@ def described(check: Check, day: str) -> str:
         f"{what} of {check.table} for {when} is {dollars(check.counted or 0):,},"
         f" against {dollars(check.expected):,} in the books"
     )
+
+
+def may_change_late_counts(booking: Booking) -> bool:
+    """Whether late counts must be held to the books again, now that this has been booked.
+
+    An earlier release left a late count's difference to the next close, and requests may have been
+    signed on those figures. Accepting a row or resolving a finding must not move it.
+    """
+    return booking.is_late and (bool(booking.transfers) or booking.heading.kind == "count")
 
 
 def late_over_short(

@@ -1,17 +1,23 @@
 """A ledger that release 2 kept without strict controls, with a close that waits for approval."""
 
-from tests.fixtures.make_waiting_close import make_key
-from tests.support import ROOT, run_cli
+import pytest
+
+from tests.releases.archives import restored_for_lee
+from tests.support import run_cli
 
 
-def test_its_closed_day_stays_closed_and_its_request_can_be_approved(tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def _ledger(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with restored_for_lee("waiting_close"):
+        yield
+
+
+def test_its_closed_day_stays_closed_and_its_request_can_be_approved():
     def listed(command, name):
         rows = run_cli(command, "--to", "2026-03-02", "--format", "json").json
         return [row[name] for row in rows]
 
-    monkeypatch.chdir(tmp_path)
-    make_key("lee")
-    assert run_cli("restore", ROOT / "tests/fixtures/waiting_close/archive.gz").code == 0
     assert listed("days", "status") == ["closed", "open"]
     left_by_the_close = ["finding", "slip-gap"]
     assert listed("status", "kind") == [

@@ -2,18 +2,14 @@
 
 import pytest
 
-from ledger import Ledger
-from tests.fixtures.make_waiting_close import make_key
-from tests.support import ROOT, hand, refused
+from tests.releases.archives import restored_for_lee
+from tests.support import hand, refused
 
 
 @pytest.fixture
 def lee(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    make_key("lee")
-    with Ledger("pitledger.db", by="Lee") as ledger:
-        ledger.restore(ROOT / "tests/fixtures/waiting_requests/archive.gz")
-    with Ledger("pitledger.db", sign_with="lee.key") as ledger:
+    with restored_for_lee("waiting_requests") as ledger:
         yield ledger
 
 

@@ -61,7 +61,9 @@ def load_house_file(path: Path) -> tuple[HouseFile, House]:
     return parse_house_file(path.name, _text(path))
 
 
-def parse_house_file(name: str, text: str) -> tuple[HouseFile, House]:
+def parse_house_file(
+    name: str, text: str, *, is_from_release_2: bool = False
+) -> tuple[HouseFile, House]:
     lines = text.split("\n")
     try:
         document = tomllib.loads(text, parse_float=Decimal)
@@ -75,6 +77,8 @@ def parse_house_file(name: str, text: str) -> tuple[HouseFile, House]:
         problem = Problem(f"this is not TOML: {cause.lower()}", remedy, name, line, shown)
         raise Refused(problem) from None
     staff = document.pop("staff", {})
+    if is_from_release_2:  # a waiting request's file, which nobody can mend any more
+        document.get("controls", {}).pop("strict", None)
     house, faults = read_house(document)
     if not isinstance(staff, dict):
         faults.append(Fault(("staff",), "staff is not a section", "Start each with [staff.NAME]."))

@@ -37,7 +37,7 @@ def record_house(
     dates_settings: bool = False,  # left out only by a request that release 2 made
 ) -> str:
     """Takes the file's text and its staff's keys, because an approver may not have the files."""
-    file, house = parse_house_file(file_name, text)
+    file, house = parse_house_file(file_name, text, is_from_release_2=not dates_settings)
     moment = None if applies_from is None else house.casino.calendar.parse_time(applies_from)
     setup = replace(
         setup_facts(journal.db, house, journal.now, moment, until),

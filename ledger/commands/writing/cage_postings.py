@@ -16,7 +16,7 @@ from domain.calendar import FOREVER, Period
 from domain.ids import entry_id, id_key
 from domain.rules.cage import SHORTFALL, Leg, shortfalls
 from domain.rules.credit import paid_on_returned_checks
-from domain.rules.late_counts import late_over_short
+from domain.rules.late_counts import late_over_short, may_change_late_counts
 from ledger.commands.writing.journal import Journal
 from projections.books import Books
 from projections.facts.counts.cages import counted_late
@@ -42,7 +42,7 @@ class CagePostings:
 
     def _watch(self, booking: Booking) -> None:
         heading = booking.heading
-        self._is_any_late |= booking.is_late
+        self._is_any_late |= may_change_late_counts(booking)
         if heading.kind == "hand" or heading.kind in KINDS:
             return
         self._have_debts_moved |= heading.kind == "merge"

@@ -10,7 +10,7 @@ from domain.booking import Booking
 from domain.calendar import Period
 from domain.house.house import House
 from domain.ids import entry_id, id_key
-from domain.rules.late_counts import late_boxes, late_over_short
+from domain.rules.late_counts import late_boxes, late_over_short, may_change_late_counts
 from ledger.commands.writing.cage_postings import LATE_COUNT
 from ledger.commands.writing.journal import Journal
 from ledger.commands.writing.takings import CountedTables
@@ -44,7 +44,7 @@ class LateCounts:
         journal.watchers.append(self._watch)
 
     def _watch(self, booking: Booking) -> None:
-        if booking.is_late:
+        if may_change_late_counts(booking):
             self._days.add(booking.heading.day)
             self._reached.add(booking.heading.table)
             self._reached.update(split_account(account)[1] for account in booking.net)

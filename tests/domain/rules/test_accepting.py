@@ -23,7 +23,7 @@ def test_ids_may_be_typed_in_any_case_and_twice():
         ("NONSENSE", "there is no row"),
         ("20261399-VAAAAAAA", "there is no row"),
         ("20260305-20260301", "there is no row"),
-        ("20260301-VAAAAAAA", "it has been answered, or its figures have changed"),
+        ("20260301-VAAAAAAA", "the row has gone, or its figures have changed"),
         ("R4", "only an approver's key"),
     ],
 )

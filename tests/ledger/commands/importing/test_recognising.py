@@ -10,6 +10,7 @@ from ledger import Ledger, Refused
 from tests.ledger.commands.importing import misread
 from tests.ledger.commands.importing.misread import HEADER, HOUSE
 from tests.ledger.reading.forms import workbook
+from tests.releases.archives import restored
 from tests.support import ON_BOTH, SIGNED, figures, refused
 
 
@@ -25,8 +26,7 @@ def saved(tmp_path):
 
 @pytest.fixture
 def released(tmp_path):
-    with Ledger(tmp_path / "released.db", by="Ana") as ledger:
-        ledger.restore(misread.ARCHIVE)
+    with restored("misread", tmp_path / "released.db") as ledger:
         yield ledger
 
 
@@ -42,8 +42,7 @@ def tally(result):
 
 @ON_BOTH
 def test_what_release_1_misread_is_still_a_duplicate(target, tmp_path):
-    with Ledger(target, by="Ana") as released:
-        released.restore(misread.ARCHIVE)
+    with restored("misread", target) as released:
         for name, (_, entries, settling) in misread.FILES.items():
             for options in ({}, settling):
                 result = released.import_files(as_booked(tmp_path, name), **options)
@@ -93,6 +92,15 @@ def test_rows_that_differ_in_what_no_reading_changes_are_new(released, saved):
         "2026-03-12 08:00:01,DY1,,tip,Gus,2,",
     )
     assert tally(released.import_files(path)) == (5, 0)
+
+
+def test_a_row_that_this_release_booked_puts_none_in_doubt(released, saved, log_in):
+    log_in("kim")  # which the first write notes, as no earlier release did
+    for hour in ("20", "14"):
+        assert tally(released.import_files(saved(f"2026-03-20 {hour}:00,CD1,,fill,,500,"))) == (
+            1,
+            0,
+        )
 
 
 def test_a_player_of_release_1_stays_one_person(released, saved):

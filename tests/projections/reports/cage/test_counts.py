@@ -159,7 +159,7 @@ def test_a_late_count_that_is_short_is_posted_once(set_up, is_next_day_closed_fi
 
     [row] = (row for row in ledger.status(last=day(2)) if row["amount"] == -20)
     assert (row["kind"], row["day"]) == ("late-variance", day(1))
-    assert "accept it; it is already in over/short" in row["detail"]
+    assert "accept it; it goes to over/short by itself" in row["detail"]
     close(ledger, day(2))  # which accepts the row, as it advises
     assert trial(ledger)["Expenses:OverShort:Cage"] == 20
     assert in_trial_balance(ledger)["cash"] == 19880
