@@ -3,11 +3,11 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict as dataclass_as_dict
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from msgspec import to_builtins
 from msgspec.structs import asdict
 
 from domain import events as ev
@@ -237,7 +237,7 @@ def _setting_changes(versions: Sequence[Record]) -> Iterator[SettingChange]:
     old: dict[Path, Any] = {}
     histories: defaultdict[Path, list[SettingChange]] = defaultdict(list)
     for settings, dates, open_from in versions:
-        new = flattened(dataclass_as_dict(Casino.from_settings(json.loads(settings))))
+        new = flattened(to_builtins(Casino.from_settings(json.loads(settings))))
         days = {tuple(path): day for path, day in json.loads(dates)}
         first_open = open_from or BEGINNING
         for path in dict.fromkeys((*days, *differing(old, new))):

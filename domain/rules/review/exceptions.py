@@ -103,16 +103,17 @@ def reposting(booking: Booking) -> Iterator[Departure]:
 
 def setting_differences(bookings: Sequence[Booking]) -> list[SettingDifference]:
     """How the last booking of the casino, or of a table, changed its settings or its rules."""
-    versions = [settings for booking in bookings if (settings := _settings_in(booking)) is not None]
-    if len(versions) < 2 or _settings_in(bookings[-1]) is None:
+    earlier = (_settings_in(booking) for booking in reversed(bookings[:-1]))
+    was, now = next((one for one in earlier if one is not None), None), _settings_in(bookings[-1])
+    if was is None or now is None:
         return []
-    old, new = map(flattened, versions[-2:])
+    old, new = flattened(was), flattened(now)
     starts = _starting_days(bookings[-1])
     differences = []
     stored = (
         each.settings for each in bookings[-1].events if isinstance(each, ev.CasinoConfigured)
     )
-    given = flattened(next(stored, versions[-1]))
+    given = flattened(next(stored, now))
     for path in dict.fromkeys((*differing(old, new), *starts)):
         if path not in old and path not in given and new.get(path) == 0:
             continue  # a later release added this setting, and nobody chose its default
