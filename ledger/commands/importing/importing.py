@@ -46,6 +46,7 @@ from projections.models.register import last_day_at
 _MOST_ENTRIES_A_CHUNK = 500
 _MOST_ROWS_A_CHUNK = 4_000
 _BYTES_WORTH_A_WORKER = 500_000
+_A_STATEMENT = "this is a bank statement"
 
 _Chunk = list[Read | Prepared]
 
@@ -166,7 +167,9 @@ class Importer:
             for read in stretches:
                 self._take_chunk(read.chunk, read.origin)
                 whole = read.refused_whole
-                if whole and self._intake.skips_whole_file(whole, read.problems[0]):
+                if whole and self._intake.skips_whole_file(
+                    whole, read.problems[0], is_statement=read.problems[0].cause == _A_STATEMENT
+                ):
                     continue
                 self.problems.extend(read.problems, read.unlisted)
                 self.notices += read.notices
@@ -223,7 +226,7 @@ def _read(
 
 def _as_a_statement(path: Path, house: House) -> list[Problem]:
     remedy = words("Book it with: ", step("import-statement", str(path)))
-    problem = Problem("this is a bank statement", remedy, source_name(path))
+    problem = Problem(_A_STATEMENT, remedy, source_name(path))
     return [problem] if is_statement(path, house) else []
 
 

@@ -107,12 +107,13 @@ class Intake:
                 file, line = entry.source.name, first_line(entry)
                 yield entry, [replace(p, file=file, line=p.line or line) for p in error.problems]
 
-    def skips_whole_file(self, source: Source, why: Problem) -> bool:
+    def skips_whole_file(self, source: Source, why: Problem, *, is_statement: bool) -> bool:
         """Whether a file that can no longer be read at all has been booked already."""
         lines = self._earlier.lines_booked(source)
         skip = decide_refused_file(why.told, rebook=self._rebook) if lines else None
         if skip:
-            self._skip(skip, lines)
+            # A statement was booked by its own command, so there is nothing to warn of.
+            self._skip(Duplicate() if is_statement else skip, lines)
         return skip is not None
 
     def _skips(self, rejected: Rejected) -> bool:

@@ -74,7 +74,9 @@ def _import(
         decision = decide_statement(file, before, rebook=rebook)
         for draft in decision.drafts:
             journal.book(draft, signoff)
-        note_taken_in(writer, [InputSeen(file.source.name, file.source.sha256 or "", None)])
+        # Its last day is given, so that next month's statement, under the same name, is not taken
+        # for a mended copy of this month's.
+        note_taken_in(writer, [InputSeen(file.source.name, file.source.sha256 or "", summary.last)])
     told: list[str] = [words(f"{file.source.name}: ", notice) for notice in notices]
     if count := decision.stay_reversed:
         remark = f"{count} of the duplicates had been reversed; only "

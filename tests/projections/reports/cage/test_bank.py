@@ -1,5 +1,7 @@
 """A statement among the closes, corrections and reports of a ledger."""
 
+from functools import partial
+
 import pytest
 
 from ledger import Ledger
@@ -146,6 +148,21 @@ def test_a_statement_renews_its_months_pack_and_no_closed_day(closed, tmp_path):
     night = closed.nightly(inbox=inbox, reports=reports)
     assert (night.months, night.reported) == (["2026-03"], [])
     assert "Unexplained,0.00" in (reports / "2026-03" / "bank-bridge.csv").read_text("utf-8-sig")
+
+
+@pytest.mark.parametrize("mended", [APRIL, APRIL.replace("DEPOSIT", "BRANCH DEPOSIT")])
+def test_a_statement_in_the_inbox_is_answered_by_importing_it(tmp_path, mended):
+    inbox = tmp_path / "inbox"
+    inbox.mkdir()
+    with Ledger(tmp_path / "pitledger.db", by="Ana") as ledger:
+        ledger.setup(BANK / "house.toml")
+        night = partial(ledger.nightly, inbox=inbox, reports=tmp_path / "reports", settle=0)
+        written(inbox, APRIL)
+        assert [row["kind"] for row in night().status].count("unbooked-file") == 1
+        ledger.import_statement(written(inbox, mended))
+        again = night()
+    assert "unbooked-file" not in [row["kind"] for row in again.status]
+    assert [(file.status, file.booked.notices) for file in again.files] == [("imported", [])]
 
 
 def test_a_month_with_no_statement_holds_the_first_open_day(closed, tmp_path):
