@@ -79,6 +79,18 @@ def test_a_counted_win_leads_to_its_count(set_up):
     ]
 
 
+def test_a_win_that_was_worked_out_twice_says_which_row_is_the_change(set_up):
+    table = '[tables.BJ1]\ngame = "blackjack"\nlog = "none"\nopening_tray = 10000\n'
+    room = set_up(f'[casino]\ntimezone = "UTC"\n{table}')
+    room.book([{"day": DAY, "table": "BJ1", "opener": 10000, "closer": 9000, "drop": 1700}])
+    room.book([{"time": f"{DAY} 12:00", "table": "BJ1", "action": "fill", "amount": 100}])
+    first, change = room.trace("Revenue:Win")
+    assert (first["amount"], change["amount"]) == (-700, 100)
+    assert first["detail"].startswith("A later row")
+    assert change["detail"].startswith("This row is only the change")
+    assert "= win 600.00" in change["detail"]
+
+
 @ON_BOTH
 def test_the_win_of_a_late_count_leads_to_that_count(set_up):
     table = '[tables.BJ1]\ngame = "blackjack"\nlog = "none"\nopening_tray = 10000\n'

@@ -80,7 +80,7 @@ def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
     )
     rows: list[_Row] = []
     authors = Authors(books.db)
-    counted_wins: dict[object, tuple[Booking, _Row]] = {}  # the last one of each shift
+    counted_wins: dict[object, list[tuple[Booking, _Row]]] = {}  # of each shift, oldest first
     for booking in read(_candidates(books, period, sign)):
         heading = booking.heading
         # A late entry on the cage's first day was played before its opening count.
@@ -99,11 +99,16 @@ def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
         if by_table[heading.table] and any(
             move.flow == "counted-win" for move in booking.transfers
         ):
-            counted_wins[booking.entry, heading.label, heading.posting_day] = booking, rows[-1]
+            shift = booking.entry, heading.label, heading.posting_day
+            counted_wins.setdefault(shift, []).append((booking, rows[-1]))
     day_book = cache(partial(DayBook, books))
-    for booking, row in counted_wins.values():
+    for *earlier, (booking, row) in counted_wins.values():
         book = day_book(booking.heading.day, booking.heading.posting_day)
-        row["detail"] = _win_explained(book, booking)
+        row["detail"] = explained = _win_explained(book, booking)
+        if earlier and explained:
+            row["detail"] = f"This row is only the change in the win. {explained}"
+            for _, changed in earlier:
+                changed["detail"] = "A later row of this count changes the win, and shows the sum."
     if cage and cage.opens_on and period.first <= cage.opens_on <= period.last:
         replaced = net_by_account(replaced_on(books, cage.opens_on))
         if cents := sum(debit(place, "cage-opening", net) for place, net in replaced.items()):
@@ -122,10 +127,14 @@ def trace(books: Books, period: Period, account: str, read: Reader) -> Report:
 
 
 def _table_in(books: Books, move: Transfer) -> str | None:
-    """A close is of no one table, but each of its postings may be."""
-    owners = (split_account(end) for end in (move.source, move.target))
-    tables = (owner for place, owner in owners if place != "player")
-    return next((name for name in tables if id_key(name) in books.house.tables), None)
+    """A close is of no one table, but each of its postings may be.
+
+    The over/short of a cage or a fund stands where a table's would.
+    """
+    for place, owner in map(split_account, (move.source, move.target)):
+        if place == "over-short" or (place != "player" and id_key(owner) in books.house.tables):
+            return owner or None
+    return None
 
 
 def _win_explained(book: DayBook, takings: Booking) -> str | None:

@@ -113,6 +113,8 @@ def test_a_day_at_three_cages(set_up, cli):
     close(ledger, day(1))
     books = trial(ledger)
     assert (books["Expenses:OverShort:W2"], books["Assets:CageCash:W2"]) == (20, 15380)
+    short = ledger.trace("Expenses:OverShort:", day=day(1))
+    assert [(row["table"], row["amount"]) for row in short] == [("w2", 20)]
     assert not any(row["unposted"] for row in ledger.report("cage"))
     for row in ledger.report("trial-balance", day=day(1)):
         assert ledger.trace(row["account"], day=day(1)).totals["amount"] == row["change"], row
