@@ -69,7 +69,12 @@ def template(folder: Path, form: Literal["csv", "xlsx"], by_denomination: bool) 
 
 @command("setup", "house.toml --from '2026-04-01 06:00'")
 @click.argument("house_file", type=PATH)
-@click.option("--from", "applies_from", metavar="TIME", help="When new rules start. Default: now.")
+@click.option(
+    "--from",
+    "applies_from",
+    metavar="TIME",
+    help="When the change starts. Default: now for rules, and the first open day for controls.",
+)
 @click.option("--until", metavar="DAY", help="The last day of a change in a table's log.")
 @signoff_options(required=False)
 @summary_option

@@ -97,8 +97,8 @@ class ReportsFolder:
     def _write_day(self, day: str, *, was_closed: bool) -> bool:
         drawn = {name: draw(day=day) for name, draw in self._of_a_day.items()}
         listed = (name for name in drawn if name in REPORTS and REPORTS[name].nightly == "worklist")
-        if worklists := [name for name in listed if drawn[name].rows]:
-            self._night.notices.append(f"{day} has items on: {', '.join(worklists)}")
+        if worklists := ", ".join(name for name in listed if drawn[name].rows):
+            self._night.notices.append(f"{day} has rows to review in these reports: {worklists}")
         files = self._files(Period(day, day), drawn)
         return self._file(day, files, keep_earlier=was_closed)
 

@@ -80,8 +80,8 @@ def _flagged(
         how = (
             f"in {pair.overpayments:,} of their {pair.hands:,} hands together, by"
             f" {amount(pair.cents)} in all. That is {test.overpayments:,} of {whose}"
-            f" {test.of_overpayments:,} overpayments. Chance would give some dealer and player so"
-            f" many {one_time_in(test.p_value)}"
+            f" {test.of_overpayments:,} overpayments. Among all the dealers and players, chance"
+            f" would do that {one_time_in(test.p_value)}"
         )
         yield (pair.dealer, pair.player), (pair.cents, how)
 

@@ -129,7 +129,7 @@ def test_reports_follow_reversals_and_late_entries(ledger, three_days):
 
     closed = filed("2026-03-01", "master")
     (three_days / "late.csv").write_text(PLAY + buy_in("2026-03-01", 2900, "B8"))
-    assert "2026-03-01 has items on: cash" in night(ledger).notices
+    assert "2026-03-01 has rows to review in these reports: cash" in night(ledger).notices
     assert filed("2026-03-01", "cash")[0]["amount"] == "3000.00"
     assert filed("2026-03-01", "master") == closed
     assert filed("2026-03-02", "exceptions")[0]["kind"] == "late-entry"

@@ -161,6 +161,7 @@ def test_the_page_hides_a_patron_s_pattern_and_does_not_say_that_all_is_well(roo
     [house, patron] = room.rows()
     assert "1 pattern." in room.ledger.audit_page().verdict.headline
     assert "Max both counted and verified" in page_of(room)
+    assert "--day 2026-03-01</code> <code>pitledger accept" in page_of(room)  # and no stray stop
     accept_the_rest(room)
     room.ledger.accept(house["id"], **SIGNED)
     waiting = page_of(room)
