@@ -6,7 +6,17 @@ import pytest
 
 from ledger import Ledger
 from ledger.frontend import page_bytes
-from tests.support import SIGNED, as_json, figures, hand, refused, sign_off, slip, variances
+from tests.support import (
+    ON_BOTH,
+    SIGNED,
+    as_json,
+    figures,
+    hand,
+    refused,
+    sign_off,
+    slip,
+    variances,
+)
 
 CASINO = '[casino]\ntimezone = "UTC"\n'
 SHIFTS = 'shifts = { day = "06:00", night = "18:00" }\n'
@@ -101,6 +111,7 @@ def test_every_report_shows_the_fund_and_each_tables_part(won):
     won.require_sound()
 
 
+@ON_BOTH
 def test_the_house_takes_back_its_seed_and_no_more(won):
     won.adjust("cage", "jackpot:Big", 100, "S1", SECOND)
     won.adjust("jackpot:Big", "reserve:Big", 250, "M1", SECOND)
