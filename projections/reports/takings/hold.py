@@ -39,12 +39,16 @@ class ToDate:
         )
 
     def alerts(self) -> list[HoldAlert]:
-        """Those raised, for any table or game."""
+        """Those raised, for any table or game. A game of one table does not repeat its alert."""
         tables = self._earned.tables if self.last else []
         groups = [(table.name, [table]) for table in tables]
         games = sorted({table.game for table in tables})
         groups += ((game, [table for table in tables if table.game == game]) for game in games)
-        return [alert for group in groups if (alert := self.alert(*group)).is_out]
+        raised: dict[object, HoldAlert] = {}
+        for name, members in groups:
+            if (alert := self.alert(name, members)).is_out:
+                raised.setdefault((alert.base, *(table.name for table in members)), alert)
+        return list(raised.values())
 
     def alert(self, name: str, tables: Sequence[Table]) -> HoldAlert:
         past = [self._took(period, tables) for period in base_periods(self.month)]

@@ -102,6 +102,8 @@ def test_hold_alert_against_the_year_before(room):
         month_of(room, month, fees)
     assert alert(room, "2025-02-28") == (None, None)
     assert alert(room, "2026-03-31") == ("47.50", True)  # 9,500 of 20,000 in 2025
+    alerts = [note for note in room.report("revenue", day="2026-03-31").notes if "alert" in note]
+    assert alerts == ["Hold alert: CD1 holds 13.01% this month, against a base of 47.50%."]
     names = "revenue month_revenue month_hold year_revenue year_hold"
     assert columns(room.report("revenue", day="2026-03-06"), names)[0] == (
         *("0.00", "1301.00", "13.01", "2801.00", "14.00"),
