@@ -74,8 +74,8 @@ class Room:
 
 
 @pytest.fixture
-def room(tmp_path):
-    with Ledger(tmp_path / "pitledger.db", by="Ana") as ledger:
+def room(target, tmp_path):
+    with Ledger(target, by="Ana") as ledger:
         yield Room(ledger, tmp_path)
 
 
