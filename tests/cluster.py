@@ -28,6 +28,7 @@ INSTALL_FOLDERS = (
     "usr/local/opt/postgresql*/bin",
 )
 NOT_DURABLE = {"fsync": "off", "synchronous_commit": "off", "full_page_writes": "off"}
+NOT_DURABLE |= {"autovacuum": "off"}  # it would wake for each of the tests' many databases
 # After a crash, one flush of the file system in place of thousands, a file at a time.
 QUICK_RECOVERY = {"recovery_init_sync_method": "syncfs"} if sys.platform == "linux" else {}
 PATIENCE_SECONDS = 60

@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from domain.games.odds import paytable_warning
 from ledger import Ledger
 from tests.cluster import Cluster, find_programs, roomy_memory
+from tests.copies import booked
 from tests.named_tables import check_every_query
 from tests.projections.reports.casino import HOUSE
 from tests.support import EXAMPLE, examples, run_cli
@@ -92,18 +93,26 @@ def target(new_target):
     return new_target()
 
 
+def _set_up_the_example(ledger):
+    ledger.setup(EXAMPLE / "house.toml")
+
+
+def _book_the_example(ledger):
+    _set_up_the_example(ledger)
+    ledger.import_files([EXAMPLE / "play.csv", EXAMPLE / "counts.csv"])
+
+
 @pytest.fixture
-def ledger(target):
-    """The example's house, with nothing booked."""
-    with Ledger(target, by="Ana") as opened:
-        opened.setup(EXAMPLE / "house.toml")
+def ledger(request, target):
+    """The example's house, with nothing booked unless the test also asks for `example`."""
+    story = _book_the_example if "example" in request.fixturenames else _set_up_the_example
+    with booked(target, story) as opened:
         yield opened
 
 
 @pytest.fixture
 def example(ledger):
     """The example's house, with its play and counts booked."""
-    ledger.import_files([EXAMPLE / "play.csv", EXAMPLE / "counts.csv"])
     return ledger
 
 
@@ -136,6 +145,19 @@ def room(set_up):
 @pytest.fixture
 def sqlite_ledger(tmp_path):
     """As `ledger`, but always in the test's own folder, as pitledger.db."""
-    with Ledger(tmp_path / "pitledger.db", by="Ana") as ledger:
-        ledger.setup(EXAMPLE / "house.toml")
+    with booked(tmp_path / "pitledger.db", _set_up_the_example) as ledger:
         yield ledger
+
+
+@pytest.fixture
+def no_pages(monkeypatch):
+    """For tests of other things that the night's job does. The page is its slowest file to draw."""
+    monkeypatch.setattr("ledger.nightly.reports_folder.ReportsFolder._page", lambda *_: b"")
+
+
+@pytest.fixture
+def no_daily_reports(monkeypatch):
+    """For tests that run the night's job, and look neither at its reports nor for them."""
+    monkeypatch.setattr(
+        "ledger.nightly.reports_folder.ReportsFolder._write_day", lambda *_, **__: True
+    )

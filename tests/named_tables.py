@@ -14,22 +14,29 @@ from projections.store.view import View
 RUN_ON_POSTGRESQL = set()  # the file and line of each such query, for every_query.py
 
 
-@cache
 def _tables_in(statement):
     named = set(re.findall(r"\b(?:FROM|JOIN)\s+(\w+)", statement))
     return named & {table.name for table in stored_tables()}
 
 
+@cache
+def _check(statement, tables):
+    assert _tables_in(statement) <= {table.name for table in tables}, statement
+
+
+def _checked(method):
+    def run(self, statement, *parameters):
+        _check(statement, self._tables)
+        return getattr(self._readable, method)(statement, *parameters)
+
+    return run
+
+
 class _Checked:
     def __init__(self, readable, tables):
-        self._readable, self._named = readable, {table.name for table in tables}
+        self._readable, self._tables = readable, tables
 
-    def __getattr__(self, method):
-        def run(statement, *parameters):
-            assert _tables_in(statement) <= self._named, statement
-            return getattr(self._readable, method)(statement, *parameters)
-
-        return run
+    rows, value, stream = map(_checked, ("rows", "value", "stream"))
 
 
 def _checking(over, dialect):

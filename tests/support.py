@@ -58,8 +58,13 @@ def as_json(report):
     return json.loads(rows_json(report))
 
 
-def run_sql(target, statement):
-    """Run a statement behind the ledger's back, on either database, and return any rows."""
+def run_sql(target, *statements):
+    """Run statements behind the ledger's back, on either database. Gives the last one's rows."""
+    return rows_of_each(target, statements)[-1]
+
+
+def rows_of_each(target, statements):
+    """They share a connection, which costs far more than a statement does."""
     if target.startswith("postgresql://"):
         import psycopg
 
@@ -67,8 +72,8 @@ def run_sql(target, statement):
     else:
         connection = sqlite3.connect(target, isolation_level=None)
     with closing(connection):
-        cursor = connection.execute(statement)
-        return cursor.fetchall() if cursor.description else []
+        cursors = map(connection.execute, statements)
+        return [cursor.fetchall() if cursor.description else [] for cursor in cursors]
 
 
 def hand(table, number, began, script):

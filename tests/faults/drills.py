@@ -82,12 +82,12 @@ class Drills:
             tally[f"exit {ended.code}"] += 1
         return tally
 
-    def writers(self, times):
+    def writers(self, times, at_once=WRITERS):
         tally = Counter()
         for _ in range(times):
             casino = self._casino()
-            shifts = [self._shift(casino, writer) for writer in range(WRITERS)]
-            with ThreadPoolExecutor(WRITERS) as pool, Ledger(casino.target) as reader:
+            shifts = [self._shift(casino, writer, at_once) for writer in range(at_once)]
+            with ThreadPoolExecutor(at_once) as pool, Ledger(casino.target) as reader:
                 jobs = [pool.submit(self._work, casino, shift) for shift in shifts]
                 while wait(jobs, timeout=0.5).not_done:
                     reader.verify()  # one snapshot, whatever is half done meanwhile
@@ -263,10 +263,10 @@ class Drills:
                     break
             self._retry(casino, step)
 
-    def _shift(self, casino, writer):
+    def _shift(self, casino, writer, at_once):
         """One writer's commands. Each entry is in two writers' files, or more."""
         entries, steps, own = casino.floor.entries, [], State()
-        mine = [each for place, each in enumerate(entries) if (place - writer) % WRITERS < 2]
+        mine = [each for place, each in enumerate(entries) if (place - writer) % at_once < 2]
         self._rng.shuffle(mine)
         for part in (mine[::2], mine[1::2]):
             steps.append(casino.importing({*part, *self._rng.sample(entries, 10)}))

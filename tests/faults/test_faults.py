@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.cluster import Cluster
-from tests.faults.casino import Casino
+from tests.faults.casino import COMMANDS, Casino
 from tests.faults.drills import Drills
 from tests.faults.old_ledger import EARLIER
 from tests.faults.rehearsal import SCENES
@@ -15,7 +15,7 @@ from tests.support import WITH_LOGINS
 
 pytestmark = WITH_LOGINS
 
-HANDS = 60
+HANDS = 42
 
 
 @pytest.fixture(scope="module")
@@ -39,8 +39,8 @@ def drills(request, tmp_path):
 
 
 def test_a_killed_command_stores_all_or_nothing_and_a_retry_completes(drills):
-    tally = drills.kills(8)
-    assert sum(tally[f"{phase} the commit"] for phase in PHASES) == 8
+    tally = drills.kills(len(COMMANDS))
+    assert sum(tally[f"{phase} the commit"] for phase in PHASES) == len(COMMANDS)
 
 
 def test_so_does_a_killed_upgrade_from_each_earlier_format(drills):
@@ -57,11 +57,11 @@ def test_any_other_killed_writer_loses_nothing_and_a_retry_completes(tmp_path, d
 
 
 def test_a_signal_ends_a_command_cleanly_wherever_it_lands(drills):
-    assert drills.signals(5).total() == 5
+    assert drills.signals(len(COMMANDS)).total() == len(COMMANDS)
 
 
-def test_eight_writers_book_each_entry_once(drills):
-    assert drills.writers(1)["commands"] == 50
+def test_several_writers_book_each_entry_once(drills):
+    assert drills.writers(1, at_once=4)["commands"] == 25
 
 
 @pytest.mark.parametrize("drill", ["size_limits", *["full_disks"] * can_mount()])

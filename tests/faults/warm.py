@@ -2,19 +2,11 @@
 
 import gc
 from importlib import import_module
+from pkgutil import walk_packages
 
-for module in (
-    "tests.faults.victim",
-    "cli.commands.booking",
-    "cli.commands.corrections",
-    "cli.commands.feed",
-    "cli.render.problems",
-    "cli.render.screen",
-    "ledger.commands.approvals.correcting",
-    "ledger.commands.importing.importing",
-    "ledger.formats.page",
-    "ledger.nightly.run",
-    "ledger.replay",
-):
-    import_module(module)
+import_module("tests.faults.victim")
+for package in ("cli.commands", "cli.render", "domain", "ledger", "projections"):
+    for module in walk_packages(import_module(package).__path__, f"{package}."):
+        if "warehouse" not in module.name and "windows_" not in module.name:  # DuckDB has threads
+            import_module(module.name)
 gc.freeze()

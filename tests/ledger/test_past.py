@@ -113,8 +113,7 @@ def test_verify_covers_what_the_past_reads_and_a_replay_reads_none_of_it(example
     assert cli(*asked).json != true
     with pytest.raises(Damaged, match="account_totals differs from the log"):
         example.verify()
-    for table in stored_tables():
-        run_sql(target, f"DELETE FROM {table.stored_as}")
+    run_sql(target, *(f"DELETE FROM {table.stored_as}" for table in stored_tables()))
     assert cli(*asked, "--replay").json == true
     with Ledger(target, replay=True) as replaying:
         assert len(replaying.changes(212))

@@ -3,12 +3,21 @@
 import json
 
 from tests.releases.frozen import ask
+from tests.support import examples
 
 
-def changed_answers(release, connection):
+def changed_answers(release, connection, *, of_each_command=False):
+    """With `of_each_command`, each command is asked once of the present and once of the past.
+
+    That serves where another test asks every question, and only the way into the ledger differs.
+    """
+    questions = release.record["questions"]
+    if of_each_command and examples(1) == 1:
+        first = {(line.split()[0], "--as-of" in line): line for line in reversed(questions)}
+        questions = {line: questions[line] for line in first.values()}
     return [
         f"{line}: {difference}"
-        for line, answer in release.record["questions"].items()
+        for line, answer in questions.items()
         for difference in differences(
             release, answer, _uncorrected(release, line, ask(connection, line))
         )

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
-from tests.support import LEFT_TO_THE_CLOSE, ROOT, run_cli, run_sql
+from tests.support import LEFT_TO_THE_CLOSE, ROOT, rows_of_each, run_cli, run_sql
 
 SCHEMA = "frozen"
 STAFF_KEYS = "staff"  # from format 3 on, this folder of the files has the made-up staff's keys
@@ -77,7 +77,8 @@ class Stored(NamedTuple):
         listing = f"pg_class WHERE relnamespace = '{self.schema}'::regnamespace ORDER BY 1"
         relations = run_sql(self.target, f"SELECT relname, relkind, xmin::text FROM {listing}")
         tables = [name for name, kind, _ in relations if kind == "r"]
-        return relations, [sorted(self.select("xmin::text, ctid::text", name)) for name in tables]
+        versions = "SELECT xmin::text, ctid::text FROM {}.{} ORDER BY 1, 2".format
+        return relations, rows_of_each(self.target, [versions(self.schema, one) for one in tables])
 
 
 def _holds_data(path):

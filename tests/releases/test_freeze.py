@@ -13,7 +13,7 @@ from tests.releases import freeze, inputs, story, surface
 from tests.support import ROOT, run_sql
 
 
-def test_the_story_books_every_kind_of_event(tmp_path, monkeypatch):
+def test_the_story_books_every_kind_of_event(tmp_path, monkeypatch, no_daily_reports):
     monkeypatch.chdir(tmp_path)
     inputs.write_inputs(Path())
     freeze.tell_story()

@@ -24,7 +24,9 @@ def leaves():
 
 def test_reading_gives_the_released_answers_and_changes_nothing(release, stored):
     before = stored.content()
-    assert changed_answers(release, stored.connection("auditor")) == []
+    # Each question replays an earlier format's log, so test_upgrade.py asks them all afterwards.
+    is_earlier = release.version < FORMAT_VERSION
+    assert changed_answers(release, stored.connection("auditor"), of_each_command=is_earlier) == []
     assert run_cli(*stored.connection("auditor"), "archive", "again.gz").code == 0
     assert outsider.read_archive(Path("again.gz").read_bytes()) == leaves()
     assert stored.content() == before
@@ -32,7 +34,7 @@ def test_reading_gives_the_released_answers_and_changes_nothing(release, stored)
 
 def test_the_archive_restores_to_the_same_answers(release):
     assert run_cli("--db", "restored.db", "restore", "archive.gz").code == 0
-    assert changed_answers(release, ["--db", "restored.db"]) == []
+    assert changed_answers(release, ["--db", "restored.db"], of_each_command=True) == []
 
 
 def test_old_files_are_still_duplicates(release, stored):

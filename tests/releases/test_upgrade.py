@@ -48,7 +48,9 @@ def stored_format(stored):
 def test_it_has_the_same_root_reports_and_views_afterwards(release, stored):
     assert run(stored, "owner", "rebuild").code == 0
     assert stored_format(stored) == FORMAT_VERSION
-    assert changed_answers(release, stored.connection("auditor")) == []
+    auditor, is_postgresql = stored.connection("auditor"), stored.schema is not None
+    # The latest format has every kind of event, and PostgreSQL is asked every question of that.
+    assert changed_answers(release, auditor, of_each_command=is_postgresql) == []
     assert list(changed_views(release, stored)) == []
 
 

@@ -9,9 +9,15 @@ import pytest
 
 from cli.web.server import Listening, running
 from ledger import Ledger
+from tests.browser import chromium
 from tests.cli.web.helpers import DAY, PASSPHRASE
-from tests.ledger.formats.page.conftest import browser as browser
 from tests.support import EXAMPLE
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
 
 
 @pytest.fixture

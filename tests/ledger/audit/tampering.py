@@ -4,7 +4,7 @@ import gzip
 from hashlib import sha256
 
 from tests.ledger.audit import outsider
-from tests.support import run_sql
+from tests.support import rows_of_each, run_sql
 
 EVENTS = "pitledger_events"
 
@@ -17,8 +17,8 @@ def drop_triggers(target):
     if is_postgres(target):
         run_sql(target, "DROP FUNCTION refuse_change CASCADE")
     else:
-        for (name,) in run_sql(target, "SELECT name FROM sqlite_master WHERE type = 'trigger'"):
-            run_sql(target, f"DROP TRIGGER {name}")
+        names = run_sql(target, "SELECT name FROM sqlite_master WHERE type = 'trigger'")
+        rows_of_each(target, [f"DROP TRIGGER {name}" for (name,) in names])
 
 
 def drop_table(target, table):
@@ -66,10 +66,14 @@ def rewrite(target, leaves):
     ]
     heights = [height for height in reversed(range(size.bit_length())) if size >> height & 1]
     frontier = b"".join(node(height, (size >> height) - 1) for height in heights)
-    for table, values in ((EVENTS, rows), ("tree_nodes", nodes)):
-        run_sql(target, f"DELETE FROM {table}")
-        run_sql(target, f"INSERT INTO {table} VALUES {', '.join(values)}")
-    run_sql(target, f"UPDATE log_head SET position = {size}, frontier = {blob(target, frontier)}")
+    run_sql(
+        target,
+        f"DELETE FROM {EVENTS}",
+        f"INSERT INTO {EVENTS} VALUES {', '.join(rows)}",
+        "DELETE FROM tree_nodes",
+        f"INSERT INTO tree_nodes VALUES {', '.join(nodes)}",
+        f"UPDATE log_head SET position = {size}, frontier = {blob(target, frontier)}",
+    )
 
 
 def archive_of(leaves, path):

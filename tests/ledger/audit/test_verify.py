@@ -1,6 +1,7 @@
 """verify finds each kind of damage, and says where. In the example, 15 to 38 are CD1's hand 1."""
 
 import sqlite3
+from itertools import compress
 from pathlib import Path
 
 import psycopg
@@ -21,7 +22,7 @@ from tests.ledger.audit.tampering import (
     rewrite,
 )
 from tests.model.floor import deal_floor
-from tests.support import EXAMPLE, ON_BOTH, SIGNED, run_sql
+from tests.support import EXAMPLE, ON_BOTH, SIGNED, rows_of_each, run_sql
 
 HAND = "(entry hand/cd1/2026-03-01/1)"
 AT_15 = "WHERE notification_id = 15"
@@ -80,28 +81,26 @@ def test_each_tampered_row_exits_3_and_is_located(unguarded, target, cli):
         ("position 212", "UPDATE log_head SET recorded_at = 'never'"),
     ]
     for where, *statements in cases:
-        for statement in statements:
-            run_sql(target, statement)
+        run_sql(target, *statements)
         ran = cli("verify")
         assert (ran.code, ran.out) == (3, ""), statements
         assert where in ran.err
         rewrite(target, sound)
 
 
-@pytest.mark.parametrize(
-    ("position", "rehash", "where"),
-    [
+@ON_BOTH
+def test_a_changed_byte_is_located(unguarded, target, cli):
+    sound = leaves_in(target)
+    for position, rehash, where in (
         (16, False, f"position 16 {HAND}"),
         (16, True, "positions 1 to 64 (entries casino to hand/cd1/2026-03-01/2)"),
         (196, True, "positions 193 to 208"),
-    ],
-)
-@ON_BOTH
-def test_a_changed_byte_is_located(unguarded, target, cli, position, rehash, where):
-    edit_state(target, position, b'"player":"P', b'"player":"Q', rehash=rehash)
-    ran = cli("verify", "--format", "json")
-    assert (ran.code, ran.json["verified"]) == (3, False)
-    assert where in ran.json["problems"][0]["cause"]
+    ):
+        edit_state(target, position, b'"player":"P', b'"player":"Q', rehash=rehash)
+        ran = cli("verify", "--format", "json")
+        assert (ran.code, ran.json["verified"]) == (3, False)
+        assert where in ran.json["problems"][0]["cause"]
+        rewrite(target, sound)
 
 
 def test_a_value_of_any_type_is_located(unguarded, target):
@@ -141,10 +140,9 @@ def test_a_stream_cannot_skip_versions(unguarded, target):
 @ON_BOTH
 def test_every_edited_read_model_is_found_and_rebuild_mends_it(everything, target):
     tables = {"projected": "projected"} | STORED_AS
-    filled = [name for name in tables if run_sql(target, f"SELECT * FROM {name}")]
+    filled = [*compress(tables, rows_of_each(target, [f"SELECT * FROM {name}" for name in tables]))]
     assert len(filled) >= 18
-    for name in filled:
-        run_sql(target, f"DELETE FROM {tables[name]}")
+    run_sql(target, *(f"DELETE FROM {tables[name]}" for name in filled))
     told = damage(everything)
     assert [table for table in filled if f"read model {table} differs" not in told] == []
     everything.rebuild()

@@ -5,7 +5,7 @@ from decimal import Decimal
 from ledger import Ledger
 from projections.models import stored_tables
 from tests.model.books import comparable
-from tests.support import as_json, run_sql
+from tests.support import as_json, rows_of_each, run_sql
 
 
 def open_floor(target, floor, folder):
@@ -48,14 +48,10 @@ def assert_money_is_conserved(ledger, target):
 
 
 def assert_rebuild_changes_nothing(ledger, target):
-    def contents():
-        return {
-            table.name: run_sql(
-                target, f"SELECT * FROM {table.stored_as} ORDER BY {', '.join(table.primary_key)}"
-            )
-            for table in stored_tables()
-        }
-
-    live = contents()
+    queries = [
+        f"SELECT * FROM {table.stored_as} ORDER BY {', '.join(table.primary_key)}"
+        for table in stored_tables()
+    ]
+    live = rows_of_each(target, queries)
     ledger.rebuild()
-    assert contents() == live
+    assert rows_of_each(target, queries) == live

@@ -1,13 +1,6 @@
 import pytest
 
-from ledger.nightly.reports_folder import ReportsFolder
 from tests.ledger.nightly.nights import COUNTS, PLAY, buy_in
-
-
-@pytest.fixture
-def no_pages(monkeypatch):
-    """The page is the slowest file to draw, and differs at every position of the log."""
-    monkeypatch.setattr(ReportsFolder, "_page", lambda *_: b"")
 
 
 @pytest.fixture

@@ -1,23 +1,19 @@
 """A Chromium that fails any test whose page logs an error or asks for anything."""
 
-import shutil
 from contextlib import ExitStack
 from itertools import count
 
 import pytest
 
+from tests.browser import chromium
+
 _VISITS = count()
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
 @pytest.fixture(scope="package")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        pytest.skip("Chromium is not on PATH (on Debian: apt-get install chromium)")
-    playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=_QUIET)
+    with chromium() as running:
+        yield running
 
 
 def _listening_tab(browser, complaints, **settings):
