@@ -21,6 +21,7 @@ _LEAST_VERSION = (3, 35)
 _CACHE_KIB = 32_000
 _WORKER_CACHE_KIB = 500  # it reads each page once
 _MOST_WAL_BYTES = 16_000_000  # a hand changes some 40 pages
+_STATEMENTS_KEPT = 1024  # prepared; a night's reports use more than the usual 128
 _ROWS_A_STATEMENT = (64, 16, 4, 1)  # few sizes, so that each stays prepared
 _BUSY = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_PROTOCOL")
 _ALTERED_TABLE = r"no such (table|column)|table \w+ has (\d+ columns|no column)"
@@ -297,7 +298,13 @@ def _open_driver(uri: str) -> sqlite3.Connection:
             f"this Python has SQLite {sqlite3.sqlite_version}, and pitledger needs {least} or later"
         )
         raise refusal(cause, "Install pitledger under a newer Python, such as python.org's.")
-    return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(
+        uri,
+        uri=True,
+        isolation_level=None,
+        check_same_thread=False,
+        cached_statements=_STATEMENTS_KEPT,
+    )
 
 
 def _is_about_a_row(error: sqlite3.Error) -> bool:
@@ -314,12 +321,21 @@ def _insertion(table: str, row: str, rows: int, on_conflict: str) -> str:
     return f"INSERT OR FAIL INTO {table} VALUES {','.join([row] * rows)} {on_conflict}"
 
 
+@cache
+def _holding(script: str) -> sqlite3.Connection:
+    """A database with these empty tables. Copying it is far quicker than creating them again."""
+    empty = _open_driver(":memory:")
+    empty.executescript(script)
+    return empty
+
+
 class _Scratch(SQLiteConnection):
     def __init__(self) -> None:
         super().__init__(Path("temporary storage"))
         self._driver = _open_driver("")  # spills to a nameless temporary file
         self._driver.execute("PRAGMA journal_mode = OFF")
         self._driver.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        _holding(definitions()).backup(self._driver)  # it fits in the cache, so needs no room
         self._driver.execute("BEGIN")
 
     def _explain(self, error: sqlite3.Error) -> LedgerError:
@@ -332,5 +348,4 @@ class _Scratch(SQLiteConnection):
 def scratch_read_models() -> Iterator[Connection]:
     """Empty read models that vanish afterwards, for replaying into without touching the ledger."""
     with closing(_Scratch()) as scratch, scratch.explaining():
-        scratch.run_script(definitions())
         yield scratch
