@@ -49,6 +49,18 @@ def _own_environment(monkeypatch):
             monkeypatch.delenv(name)
 
 
+def pytest_collection_finish():
+    gc.freeze()  # so that no later collection of garbage walks through all that was imported
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_workers():
+    """Other tests are using the other cores. Workers are tested in processes of their own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ledger.workers.cores", lambda: 1)
+        yield
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_paytable_warnings():
     """Setting up a table with unusual rules would spend seconds on working out its odds."""

@@ -2,20 +2,18 @@
 
 import json
 
-import pytest
-
 from tests.support import EXAMPLE, ON_BOTH, WITH_LOGINS
 
 pytestmark = WITH_LOGINS
 
 
-@pytest.mark.parametrize("name", ["players", "tables", "jackpots", "findings"])
 @ON_BOTH
-def test_reports_match_the_worked_answers(example, cli, name):
-    expected = json.loads((EXAMPLE / "expected" / f"{name}.json").read_text())
-    command = [name] if name == "findings" else ["balances", name]
-    rows = cli(*command, "--format", "json").json
-    assert [{column: row[column] for column in expected[0]} for row in rows] == expected
+def test_reports_match_the_worked_answers(example, cli):
+    for name in ("players", "tables", "jackpots", "findings"):
+        expected = json.loads((EXAMPLE / "expected" / f"{name}.json").read_text())
+        command = [name] if name == "findings" else ["balances", name]
+        rows = cli(*command, "--format", "json").json
+        assert [{column: row[column] for column in expected[0]} for row in rows] == expected, name
 
 
 def test_reconcile_finds_a_short_count_on_the_first_day_and_a_silent_table_on_the_second(

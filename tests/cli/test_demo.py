@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pytest
 
+from cli.commands.demo import _new_folder
 from tests.ledger.simulation.helpers import read_csv
 from tests.support import WITH_LOGINS, run_cli
 
@@ -68,9 +69,10 @@ def test_it_shows_what_was_planted_and_its_suggestions_work(tmp_path, monkeypatc
 
 def test_a_second_run_in_one_folder_overwrites_nothing(tmp_path):
     folder = tmp_path / "new" / "my casino"
-    assert run_cli("demo", folder).code == 0
-    (folder / "house.toml").write_text("edited")
-    before = {name: (folder / name).read_bytes() for name in FILES}
+    assert _new_folder(folder) == folder  # the first run is given the folder that it names
+    before = {name: name.encode() for name in FILES}
+    for name, content in before.items():
+        (folder / name).write_bytes(content)
     again = run_cli("demo", folder)
     assert again.code == 0
     assert f"cd '{folder}/pitledger-demo'" in again.out

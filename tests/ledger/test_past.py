@@ -18,7 +18,7 @@ from projections.reports.days.reconciliation import reconcile
 from projections.reports.entries.listing import entries_report
 from projections.store import past, read_model
 from tests.ledger.audit.history import book_everything
-from tests.ledger.histories import histories
+from tests.ledger.histories import OfHands, histories
 from tests.support import ON_BOTH, SIGNED, WITH_LOGINS, run_sql
 
 pytestmark = WITH_LOGINS
@@ -73,8 +73,12 @@ def assert_the_past_is_its_replay(ledger, days, moments, rng):
             assert stored[name] == expected, (moment, name)
 
 
-@pytest.mark.parametrize(("kind", "seed"), histories(0))
-@ON_BOTH
+# tests/releases/test_past.py reads the past of counted tables and cages on PostgreSQL.
+@pytest.mark.parametrize(
+    ("new_target", "kind", "seed"),
+    [*(("sqlite", *history) for history in histories(0)), ("postgresql", OfHands, 0)],
+    indirect=["new_target"],
+)
 def test_any_moment_of_a_random_history(target, tmp_path, kind, seed):
     history = kind(target, tmp_path, seed)
     with history.run() as ledger:

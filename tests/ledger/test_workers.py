@@ -1,5 +1,6 @@
 """Work done ahead in another process arrives as it would have in this one."""
 
+import json
 import os
 import signal
 import subprocess
@@ -112,7 +113,7 @@ def test_a_worker_ends_quietly_with_its_parent(tmp_path, method, stop):
 
 @pytest.mark.parametrize("is_piped", [False, True])
 def test_spawned_workers_give_the_models_books(tmp_path, is_piped):
-    floor, log, target = deal_floor(7, 200), tmp_path / "play.csv", str(tmp_path / "books.db")
+    floor, log, target = deal_floor(7, 120), tmp_path / "play.csv", str(tmp_path / "books.db")
     log.write_text(floor.csv_text())
     body = f"""
         from ledger.commands.importing import importing
@@ -120,11 +121,12 @@ def test_spawned_workers_give_the_models_books(tmp_path, is_piped):
         importing._BYTES_WORTH_A_WORKER, ranges.RANGE_EVENTS = 1000, 1000  # as if it were large
         with Ledger({target!r}) as ledger:
             ledger.import_files({"-" if is_piped else str(log)!r})
-            ledger.rebuild()
-            print(ledger.verify().notices)
+            if not {is_piped}:  # where the rows came from makes no difference to these
+                ledger.rebuild()
+                assert ledger.verify().notices == ()
     """
     with open_floor(target, floor, tmp_path) as ledger:
-        assert run_alone(tmp_path, "spawn", body, input=log.read_text()) == ["()"]
+        assert run_alone(tmp_path, "spawn", body, input=log.read_text()) == []
         assert_books_match(ledger, books(floor))
 
 
@@ -133,10 +135,12 @@ def test_a_large_import_gives_the_models_books(target, tmp_path):
     floor, log = deal_floor(7, 900, mistakes=0.05), tmp_path / "play.csv"
     log.write_text(floor.csv_text())
     with open_floor(target, floor, tmp_path) as ledger:
-        for command in (["import", log], ["rebuild"], ["verify"]):
-            subprocess.run([*PITLEDGER, "--db", target, *command], check=True, capture_output=True)
+        for command in (["import", log], ["rebuild"], ["verify", "--format", "json"]):
+            ran = subprocess.run(
+                [*PITLEDGER, "--db", target, *command], check=True, capture_output=True
+            )
+        assert json.loads(ran.stdout)["notices"] == []  # each trigger is back after a bulk insert
         assert_books_match(ledger, books(floor))
-        assert ledger.verify().notices == ()  # every trigger is in place after a bulk insert
 
 
 def test_the_first_damage_in_a_long_log_is_the_one_reported(target, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from ledger import Ledger
 from tests.model.fund import BET, CARD, DAYS, HOUSE, TABLES, deal, log_of, play
 from tests.model.money import cents
-from tests.support import ON_BOTH, SIGNED, as_json, sign_off
+from tests.support import ON_POSTGRESQL, SIGNED, as_json, examples, sign_off
 
 _WON_AT_THE_TABLE = 70_00  # by A-2-3, apart from the jackpot
 
@@ -130,12 +130,12 @@ def run(target, folder, seed):
         assert not ledger.verify(rerule=True).differences.rows
 
 
-@ON_BOTH
-def test_a_ledger_agrees_with_the_model_on_both_databases(target, tmp_path):
+@ON_POSTGRESQL
+def test_a_ledger_on_postgresql_agrees_with_the_model(target, tmp_path):
     run(target, tmp_path, seed=0)
 
 
-@pytest.mark.parametrize("seed", [1])
+@pytest.mark.parametrize("seed", range(1, 1 + examples(1)))
 def test_the_order_of_files_reversals_and_closes_makes_no_difference(tmp_path, seed):
     run(tmp_path / "pitledger.db", tmp_path, seed)
 

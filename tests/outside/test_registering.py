@@ -8,11 +8,14 @@ import pytest
 from domain.entries.actions import Action
 from domain.events import PlayerMoney
 from ledger import Ledger
-from tests.support import EXAMPLE, ON_BOTH, ROOT
+from tests.support import EXAMPLE, ROOT
 
 
-@pytest.mark.parametrize("age", ["new", "old"])
-@ON_BOTH
+@pytest.mark.parametrize(
+    ("new_target", "age"),
+    [("sqlite", "new"), ("sqlite", "old"), ("postgresql", "old")],
+    indirect=["new_target"],
+)
 def test_a_toy_game_slip_read_model_and_report(target, tmp_path, age):
     if age == "old":
         with Ledger(target) as ledger:

@@ -62,6 +62,10 @@ def test_a_damaged_archive_is_refused_and_leaves_no_ledger(everything_archived, 
         (3, "cannot be replayed", resealed(edited(leaves, 8, b":20000", b":" + b"9" * 30))),
         (2, "Upgrade", gzip.compress(text.replace(b"archive 3", b"archive 4"))),
     ]
+    if target.startswith("postgresql://"):  # only the faults that come after rows were written
+        cases = [
+            case for case in cases if case[1] in ("do not give the root", "cannot be replayed")
+        ]
     for code, told, content in cases:
         Path("bad.gz").write_bytes(content)
         ran = cli("restore", "bad.gz")

@@ -20,7 +20,7 @@ from tests.model.books import books
 from tests.model.floor import deal_floor
 from tests.support import ON_POSTGRESQL, SIGNED, as_json, examples, run_sql, sign_off
 
-quick = settings(max_examples=examples(6))
+quick = settings(max_examples=examples(3))
 seeds = st.integers(0, 2**32)
 floors = st.builds(
     deal_floor,

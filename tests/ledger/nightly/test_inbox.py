@@ -29,7 +29,7 @@ def test_a_file_copied_over_with_the_same_size_and_date_is_read_again(ledger, in
     assert filed("2026-03-01", "tables")[0]["drop"] == "30.00"
 
 
-@pytest.mark.usefixtures("no_pages")
+@pytest.mark.usefixtures("no_daily_reports")
 def test_a_last_row_that_may_be_cut_waits_and_holds_its_day(sqlite_ledger, three_days):
     path = three_days / "0-counts.csv"
     whole = path.read_text()
@@ -42,7 +42,7 @@ def test_a_last_row_that_may_be_cut_waits_and_holds_its_day(sqlite_ledger, three
     assert (second.files[0].booked.counts, second.days[0].closed) == (1, True)
 
 
-@pytest.mark.usefixtures("no_pages")
+@pytest.mark.usefixtures("no_daily_reports")
 @pytest.mark.parametrize("way_out", ["by hand", "setting"])
 def test_a_last_row_that_is_whole(sqlite_ledger, inbox, way_out):
     (path := inbox / "play.csv").write_text(PLAY + buy_in("2026-03-01", 10, "B1").strip())
@@ -59,7 +59,7 @@ def test_a_last_row_that_is_whole(sqlite_ledger, inbox, way_out):
     assert len(sqlite_ledger.entries(kind="buy-in")) == 1
 
 
-@pytest.mark.usefixtures("no_pages")
+@pytest.mark.usefixtures("no_daily_reports")
 def test_unbooked_rows_in_a_sub_folder_hold_their_day(sqlite_ledger, three_days):
     (three_days / "done").mkdir()
     (three_days / "done/old.csv").write_text((three_days / "a.csv").read_text())

@@ -6,7 +6,7 @@ from ledger import Ledger
 from tests.ledger.nightly.nights import CLOSING, PLAY, buy_in, night
 from tests.support import ON_BOTH, SIGNED, refused
 
-pytestmark = pytest.mark.usefixtures("no_pages")
+pytestmark = pytest.mark.usefixtures("no_daily_reports")
 WINDOW = "time,action,player,amount,ref,signed_by\n2026-03-01 12:00,cash-out,Ann,6000,{},{}\n"
 
 

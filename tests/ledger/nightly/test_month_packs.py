@@ -24,6 +24,9 @@ REPORTS = "master revenue tax jackpots trial-balance journal exceptions cash w2g
 MARCH = Path("reports/2026-03")
 
 
+pytestmark = pytest.mark.usefixtures("no_daily_reports")
+
+
 def count(inbox, day, drop):
     """The tray ends as it began, so the table wins its drop."""
     (inbox / f"{day}.csv").write_text(f"{COUNTS}{day},BJ1,10000,10000,{drop},,\n")

@@ -9,6 +9,7 @@ import pytest
 
 from tests.ledger.reading.forms import save_in_random_form
 from tests.ledger.reading.helpers import EXAMPLE
+from tests.support import examples
 
 
 def example_rows(name):
@@ -41,7 +42,7 @@ def clean(rows):
     return text.getvalue()
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(examples(40)))
 def test_any_form_reads_as_the_clean_file(read, seed):
     chance = Random(seed)
     rows = random_floor(chance) if seed % 4 else example_rows("counts.csv")
@@ -51,7 +52,7 @@ def test_any_form_reads_as_the_clean_file(read, seed):
     assert read.contents(saved.data, **saved.options) == expected
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(examples(25)))
 def test_damage_gets_only_clear_refusals(read, seed):
     chance = Random(seed)
     saved = save_in_random_form(random_floor(chance), chance)

@@ -128,8 +128,9 @@ def strike_part(sheet):
 )
 def test_a_hidden_or_struck_out_row_is_refused_until_a_person_decides(read, change, option):
     data = edited(lambda sheet: (sheet.append(fill(7)), change(sheet)))
-    assert "line 3: this row is" in read.message(data)
-    assert f"--{option.replace('_', '-')}-rows skip" in read.message(data)
+    message = read.message(data)
+    assert "line 3: this row is" in message
+    assert f"--{option.replace('_', '-')}-rows skip" in message
     for choice, amounts in (("skip", [500]), ("book", [500, 700])):
         slips = read.entries(data, **{f"{option}_rows": choice})
         assert [slip.row.amount for slip in slips] == amounts

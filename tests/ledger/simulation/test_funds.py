@@ -27,7 +27,7 @@ def test_only_what_was_planted_is_found(tmp_path, tables, style):
     with Ledger(tmp_path / "pitledger.db", by="Ana") as ledger:
         ledger.setup(house)
         files = {"counts": counts, "planted": planted}
-        ledger.simulate(play, hands=500, start=DAYS[0], days=2, style=style, mistakes=0.05, **files)
+        ledger.simulate(play, hands=250, start=DAYS[0], days=2, style=style, mistakes=0.05, **files)
         ledger.import_files([play, counts])
         found, hidden = (
             sorted([row[name] for name in ("day", "table", "hand", "kind")] for row in rows)

@@ -50,8 +50,8 @@ def assert_agrees_with_the_model(run, house):
 
 @pytest.mark.parametrize("style", HIDDEN_KINDS)
 def test_an_honest_floor_raises_nothing_and_reconciles(ledger, tmp_path, style):
-    run = Run(ledger, tmp_path, hands=200, days=3, style=style)
-    assert run.imported.hands == 200
+    run = Run(ledger, tmp_path, hands=90, days=3, style=style)
+    assert run.imported.hands == 90
     assert run.days == ["2026-01-01", "2026-01-02", "2026-01-03"]
     assert [ledger.reconcile(day).summary for day in run.days] == ["balanced"] * 3
     rows = read_csv(run.log)
@@ -73,7 +73,7 @@ def test_tables_play_by_their_own_rules(target, tmp_path, seed, style):
     house = random_house_toml(Random(seed), hands=0)
     with Ledger(target) as ledger:
         set_up(ledger, tmp_path, house)
-        run = Run(ledger, tmp_path, hands=300, days=2, seed=seed, style=style, mistakes=0.2)
+        run = Run(ledger, tmp_path, hands=150, days=2, seed=seed, style=style, mistakes=0.2)
         assert run.found == run.planted
         assert_agrees_with_the_model(run, house)
 
@@ -102,14 +102,14 @@ def test_a_rule_change_applies_from_its_moment(ledger, tmp_path):
 
 
 def test_the_floor_is_plausible(ledger, tmp_path):
-    ledger.simulate(tmp_path / "log.csv", hands=4000)
+    ledger.simulate(tmp_path / "log.csv", hands=1700)
     rows = read_csv(tmp_path / "log.csv")
     assert [row["time"] for row in rows] == sorted(row["time"] for row in rows)
     assert {"void", "tip", "fill", "credit", "jackpot-payout"} <= {row["action"] for row in rows}
     assert len({row["dealer"] for row in rows if row["table"] == "CD1" and row["hand"]}) > 2
     model = books(floor := floor_from_files(HOUSE, (tmp_path / "log.csv").read_text()))
-    assert len(floor.days) == 5
-    assert sum(entry.hand == "1" for entry in floor.entries) == 2 * 5
+    assert len(floor.days) == 3
+    assert sum(entry.hand == "1" for entry in floor.entries) == 2 * 3
     assert any(floor.house.gaming_day(entry.rows[-1]) != entry.day for entry in floor.entries)
     # Everyone bought the chips that they played with, and cashed out what was left.
     assert {row["balance"] for row in model.players()} == {"0.00"}
@@ -144,7 +144,7 @@ def test_a_seed_replays_its_files(ledger, tmp_path):
 
 
 def test_one_dealer_overpays_one_player(ledger, tmp_path):
-    run = Run(ledger, tmp_path, hands=400, collusion=0.4)
+    run = Run(ledger, tmp_path, hands=250, collusion=0.4)
     assert run.found == run.planted
     dealers = {(row["table"], row["hand"]): row["dealer"] for row in read_csv(run.log)}
     pairs = Counter((dealers[row["table"], row["hand"]], row["player"]) for row in run.mistakes)

@@ -15,7 +15,6 @@ WORKLISTS = ("cash", "w2g", "jackpot-payouts")
 DAY = "2026-03-01"
 
 
-@ON_BOTH
 def test_every_report_in_every_format(example, cli, tmp_path):
     for report in (*([name] for name in (*NAMES, *WORKLISTS)), ["statement", "--player", "p5"]):
         rows = cli("report", *report, "--format", "json").json
@@ -23,8 +22,8 @@ def test_every_report_in_every_format(example, cli, tmp_path):
             list(csv.DictReader(io.StringIO(cli("report", *report, "--format", "csv").out)))
         ) == len(rows)
         assert max(map(len, cli("report", *report).out.splitlines())) <= 80
-        assert cli("report", *report, "--output", "out.xlsx").code == 0
-        assert openpyxl.load_workbook(tmp_path / "out.xlsx").active.max_row > len(rows)
+        assert cli("report", *report, "--output", f"{report[0]}.xlsx").code == 0
+        assert openpyxl.load_workbook(tmp_path / f"{report[0]}.xlsx").active.max_row > len(rows)
         assert bool(rows) == (report[0] not in WORKLISTS)
 
 

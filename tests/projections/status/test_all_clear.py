@@ -21,7 +21,7 @@ def page_of(cli):
 
 
 @ON_BOTH
-def test_each_database_finds_every_kind_at_once(set_up):
+def test_each_database_finds_every_kind_at_once(set_up, target):
     month = Month()
     planted = ("not-counted", "slip-gap", "variance", "finding", "silent-table")
     for kind, day in zip(planted, DAYS, strict=False):
@@ -33,12 +33,15 @@ def test_each_database_finds_every_kind_at_once(set_up):
     ledger.book([count(DAYS[0], "CD1", fees="0.40")])
     ledger.book([slip("1970-01-02 12:00", "cash-out", "5", player="P3")])
     assert set(listed(ledger)) == PLANTS.keys() - {"not-counted"}
+    if not target.startswith("postgresql"):  # the tests below leave out the days' reports
+        night = ledger.nightly()
+        assert (night.problems, night.reported[-len(DAYS) :]) == ([], DAYS)
     ledger.close_day(DAYS[-1], through=True, accept=listed(ledger, "id"), **SIGNED)
     assert listed(ledger) == []
 
 
 @pytest.mark.parametrize("kind", PLANTS)
-def test_all_three_name_it_until_it_is_answered(kind, set_up, cli):
+def test_all_three_name_it_until_it_is_answered(kind, set_up, cli, no_daily_reports):
     month = Month()
     amount = PLANTS[kind](month, random.Random(kind).choice(DAYS[1:]))
     ledger = month.book(set_up(house()))
@@ -70,7 +73,7 @@ def test_all_three_name_it_until_it_is_answered(kind, set_up, cli):
     ledger.verify()
 
 
-def test_requests_are_listed_and_a_close_does_not_wait_for_itself(set_up, cli):
+def test_requests_are_listed_and_a_close_does_not_wait_for_itself(set_up, cli, no_daily_reports):
     month = Month()
     PLANTS["variance"](month, DAYS[0])
     month.book(set_up(house()))

@@ -78,7 +78,7 @@ def assert_no_false_comfort(ledger, day):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_signed_rows_never_move_and_nothing_says_all_is_well_falsely(set_up, seed):
+def test_signed_rows_never_move_and_nothing_says_all_is_well_falsely(set_up, seed, no_pages):
     ledger, chance = set_up(house() + MORE_HOUSE), Random(seed)
     files = [file for number, day in enumerate(PLAYED) for file in files_of(day, number, chance)]
     chance.shuffle(files)

@@ -269,7 +269,7 @@ def test_rebooking_takes_two_and_the_approver_needs_no_file(desk):
 
 
 @ON_BOTH
-def test_nightly_asks_for_each_close_and_names_no_approver(cli, target):
+def test_nightly_asks_for_each_close_and_names_no_approver(cli, target, no_daily_reports):
     hire(cli)
     Path("inbox").mkdir()
     days = ("2026-03-01", "2026-03-02")

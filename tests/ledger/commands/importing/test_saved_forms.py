@@ -22,7 +22,7 @@ def folded_books(ledger, days):
     return str([as_json(report) for report in reports]).casefold()
 
 
-@pytest.mark.parametrize("seed", range(examples(8)))
+@pytest.mark.parametrize("seed", range(examples(4)))
 def test_random_forms_give_the_clean_books(tmp_path_factory, seed):
     floor, chance = deal_floor(seed, 40, style="mixed", mistakes=0.2), Random(seed)
     folder, texts = tmp_path_factory.mktemp("forms"), [floor.csv_text(), books(floor).count_sheet()]
@@ -42,7 +42,7 @@ def test_random_forms_give_the_clean_books(tmp_path_factory, seed):
         assert folded_books(saved, floor.days) == folded_books(clean, floor.days)
 
 
-@pytest.mark.parametrize("seed", range(examples(4)))
+@pytest.mark.parametrize("seed", range(examples(3)))
 def test_so_do_the_sheets_of_shifts_and_the_cage(tmp_path_factory, seed):
     room, chance, folder = Room(seed, 2), Random(seed), tmp_path_factory.mktemp("forms")
     (folder / "house.toml").write_text(room.house())

@@ -158,6 +158,7 @@ def test_going_back_finds_the_list_as_its_filters_say(mistakes, shown):
     page.select_option("[name=table]", "DY1")
     page.get_by_role("button", name="Cost").click()
     page.get_by_role("link", name="Sign-off").click()
+    page.wait_for_function("() => history.state")  # it is saved a moment after the jump
     page.goto("about:blank")
     page.go_back()
     assert page.get_by_label("Search").input_value() == "P1"

@@ -8,7 +8,7 @@ from ledger import Damaged
 from ledger.log.rehashing import ranges
 from tests.ledger.audit.tampering import drop_triggers, edit_state, edited, leaves_in, rewrite
 from tests.ledger.commands.floors import assert_books_match, open_floor
-from tests.ledger.test_workers import METHODS, run_alone
+from tests.ledger.test_workers import run_alone
 from tests.model.books import books
 from tests.model.floor import deal_floor
 from tests.support import ON_BOTH
@@ -29,8 +29,10 @@ def booked(target, tmp_path, monkeypatch):
         yield ledger
 
 
-@METHODS
-@ON_BOTH
+# test_workers.py has the other two: spawned workers on SQLite, and forked ones on PostgreSQL.
+@pytest.mark.parametrize(
+    ("new_target", "method"), [("sqlite", "fork"), ("postgresql", "spawn")], indirect=["new_target"]
+)
 def test_workers_read_their_own_ranges(booked, target, tmp_path, method):
     body = f"""
         from ledger.log.log import Log

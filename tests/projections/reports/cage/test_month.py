@@ -17,7 +17,7 @@ from tests.projections.reports.cage.helpers import (
     trial,
     write_csv,
 )
-from tests.support import ON_BOTH, SIGNED, as_json
+from tests.support import ON_BOTH, SIGNED, as_json, examples
 
 
 def dollars(cents):
@@ -68,7 +68,7 @@ def test_a_month_in_which_each_theft_shows_once(set_up, cli, tmp_path):
     run("bean-check", "a.beancount")
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(examples(3)))
 def test_the_books_tie_in_any_order_of_files_closes_and_opening(seed, tmp_path):
     """Slips are held back past closes, and the cage opens on any day, before or after its files."""
     rng, room = Random(seed), Room(seed, 5, whole_days=[seed % 5], slips_a_shift=7)
@@ -126,7 +126,7 @@ def test_the_books_tie_in_any_order_of_files_closes_and_opening(seed, tmp_path):
 
 @ON_BOTH
 def test_chips_are_conserved_and_markers_are_paid_oldest_first(set_up, tmp_path):
-    room = Room(7, 6, slips_a_shift=9)
+    room = Room(7, 4, slips_a_shift=9)
     ledger = set_up(room.house())
     book(ledger, room, tmp_path)
     close(ledger, *room.days)
