@@ -3,9 +3,9 @@
 import random
 
 import pytest
-from ledger.log.databases.schema import FORMAT_VERSION
 
 from ledger import Ledger
+from ledger.log.databases.schema import FORMAT_VERSION
 from tests.ledger.test_past import assert_the_past_is_its_replay
 from tests.releases.frozen import RELEASES
 
