@@ -115,10 +115,10 @@ def _book_the_example(ledger):
 
 
 @pytest.fixture
-def ledger(request, target):
+def ledger(request, target, monkeypatch):
     """The example's house, with nothing booked unless the test also asks for `example`."""
     story = _book_the_example if "example" in request.fixturenames else _set_up_the_example
-    with booked(target, story) as opened:
+    with booked(target, story, monkeypatch) as opened:
         yield opened
 
 
@@ -155,9 +155,9 @@ def room(set_up):
 
 
 @pytest.fixture
-def sqlite_ledger(tmp_path):
+def sqlite_ledger(tmp_path, monkeypatch):
     """As `ledger`, but always in the test's own folder, as pitledger.db."""
-    with booked(tmp_path / "pitledger.db", _set_up_the_example) as ledger:
+    with booked(tmp_path / "pitledger.db", _set_up_the_example, monkeypatch) as ledger:
         yield ledger
 
 

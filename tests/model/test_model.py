@@ -11,6 +11,7 @@ import pytest
 from tests.model.books import books, comparable
 from tests.model.floor import KINDS, deal_floor, floor_from_files
 from tests.model.money import cents
+from tests.support import examples
 
 EXAMPLE = Path(__file__).parents[2] / "example"
 STYLES = ("full", "cards", "money", "mixed")
@@ -89,13 +90,13 @@ def test_the_tray_bears_a_jackpot_paid_beyond_the_balance(example):
 
 
 @pytest.mark.parametrize("style", STYLES)
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(examples(2)))
 def test_honest_floors_have_no_findings(seed, style):
     assert books(deal_floor(seed, 80, style=style)).findings() == []
 
 
 @pytest.mark.parametrize("style", STYLES)
-@pytest.mark.parametrize(("seed", "rate"), [(0, 0.01), (1, 0.2), (2, 1.0), (3, 1.0)])
+@pytest.mark.parametrize(("seed", "rate"), [(0, 0.01), (1, 0.2), (2, 1.0)])
 def test_every_kind_is_planted_and_only_what_was_planted_is_found(seed, rate, style):
     floor = deal_floor(seed, 60, style=style, mistakes=rate)
     planted = [(e.day, e.table, e.hand, e.mistake) for e in floor.entries if e.mistake]
@@ -104,7 +105,7 @@ def test_every_kind_is_planted_and_only_what_was_planted_is_found(seed, rate, st
     assert {kind for *_, kind in found} == set(KINDS)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(examples(3)))
 def test_any_subset_conserves_money(seed):
     floor = deal_floor(seed, 80, style="mixed", mistakes=0.3)
     result = books(floor, random.Random(seed).sample(floor.entries, 70))

@@ -37,13 +37,13 @@ def test_the_archive_restores_to_the_same_answers(release):
     assert changed_answers(release, ["--db", "restored.db"], of_each_command=True) == []
 
 
-def test_old_files_are_still_duplicates(release, stored):
+def test_old_files_are_still_duplicates(release, stored_in_sqlite):
     commands = [shlex.split(step["line"]) for step in release.record["story"]]
     imports = [words for words in commands if words[0] in ("import", "import-statement")]
     files = {(words[0], word) for words in imports for word in words if "." in word}
     assert len(files) > 5
     for command, file in sorted(files):
-        answer = ask(stored.connection("owner"), f"{command} {file} --format json")["out"]
+        answer = ask(stored_in_sqlite.connection(), f"{command} {file} --format json")["out"]
         assert (answer["events"], answer["duplicates"] > 0) == (0, True), file
 
 

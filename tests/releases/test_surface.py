@@ -88,7 +88,7 @@ def test_every_python_name_is_still_there(release):
     assert [each for each in broken if not each.startswith(CHANGED_IN_3)] == []
 
 
-def test_the_same_commands_and_house_files_give_the_same_fields(release, no_daily_reports):
+def test_the_same_commands_and_house_files_give_the_same_fields(release, no_pages):
     """The frozen house files use every key of their release."""
     connection = ["--db", "new.db"]
     fill_inbox(Path())

@@ -37,9 +37,15 @@ def rank_sets(size):
     return [("".join(picked), list(Counter(picked).items())) for picked in every]
 
 
+@cache
+def order_of(ranks):
+    return low_of(ranks).order
+
+
 def picks(deck, size):
+    choices = {(rank, count): comb(deck[rank], count) for rank in RANKS for count in (1, 2, 3)}
     for picked, copies in rank_sets(size):
-        if ways := prod([comb(deck[rank], count) for rank, count in copies]):
+        if ways := prod(map(choices.__getitem__, copies)):
             yield picked, ways
 
 
@@ -50,11 +56,10 @@ def dealers_hands(deck, dealer_keeps):
         thrown = dealer_throws(dealt, dealer_keeps)
         kept = "".join((Counter(dealt) - Counter(thrown)).elements())
         for drawn, draws in picks(deck - Counter(dealt), len(thrown)):
-            ways[kept, drawn] += deals * draws
+            ways[order_of(kept + drawn), len(drawn)] += deals * draws
     ends, cards = Counter(), deck.total()
-    for (kept, drawn), count in ways.items():
-        out_of = comb(cards, 3) * comb(cards - 3, len(drawn))
-        ends[low_of(kept + drawn).order] += Fraction(count, out_of)
+    for (order, bought), count in ways.items():
+        ends[order] += Fraction(count, comb(cards, 3) * comb(cards - 3, bought))
     return ends
 
 

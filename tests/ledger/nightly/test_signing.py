@@ -7,8 +7,6 @@ from ledger import Damaged, Ledger, Refused
 from tests.ledger.nightly.nights import CLOSING, is_clear, night
 from tests.support import EXAMPLE, slip
 
-pytestmark = pytest.mark.usefixtures("no_pages")
-
 
 def everything_in(folder):
     paths = [Path(folder), *Path(folder).rglob("*")]

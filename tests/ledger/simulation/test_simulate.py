@@ -102,7 +102,7 @@ def test_a_rule_change_applies_from_its_moment(ledger, tmp_path):
 
 
 def test_the_floor_is_plausible(ledger, tmp_path):
-    ledger.simulate(tmp_path / "log.csv", hands=1700)
+    ledger.simulate(tmp_path / "log.csv", hands=2400)
     rows = read_csv(tmp_path / "log.csv")
     assert [row["time"] for row in rows] == sorted(row["time"] for row in rows)
     assert {"void", "tip", "fill", "credit", "jackpot-payout"} <= {row["action"] for row in rows}
