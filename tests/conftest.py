@@ -9,10 +9,10 @@ from hypothesis import HealthCheck, settings
 from domain.games.odds import paytable_warning
 from ledger import Ledger
 from tests.cluster import Cluster, find_programs, roomy_memory
-from tests.copies import booked
+from tests.copies import book_the_example, booked, set_up_the_example
 from tests.named_tables import check_every_query
 from tests.projections.reports.casino import HOUSE
-from tests.support import EXAMPLE, examples, run_cli
+from tests.support import examples, run_cli
 
 PAYTABLE_WARNING = "ledger.commands.approvals.house.paytable_warning"
 
@@ -105,19 +105,10 @@ def target(new_target):
     return new_target()
 
 
-def _set_up_the_example(ledger):
-    ledger.setup(EXAMPLE / "house.toml")
-
-
-def _book_the_example(ledger):
-    _set_up_the_example(ledger)
-    ledger.import_files([EXAMPLE / "play.csv", EXAMPLE / "counts.csv"])
-
-
 @pytest.fixture
 def ledger(request, target, monkeypatch):
     """The example's house, with nothing booked unless the test also asks for `example`."""
-    story = _book_the_example if "example" in request.fixturenames else _set_up_the_example
+    story = book_the_example if "example" in request.fixturenames else set_up_the_example
     with booked(target, story, monkeypatch) as opened:
         yield opened
 
@@ -157,8 +148,14 @@ def room(set_up):
 @pytest.fixture
 def sqlite_ledger(tmp_path, monkeypatch):
     """As `ledger`, but always in the test's own folder, as pitledger.db."""
-    with booked(tmp_path / "pitledger.db", _set_up_the_example, monkeypatch) as ledger:
+    with booked(tmp_path / "pitledger.db", set_up_the_example, monkeypatch) as ledger:
         yield ledger
+
+
+@pytest.fixture
+def quick_polls(monkeypatch):
+    """For tests that count a feed's idle polls, and would otherwise sleep through them."""
+    monkeypatch.setattr("ledger.reading.feed._POLL_SECONDS", 0.002)
 
 
 @pytest.fixture

@@ -4,8 +4,18 @@ from pathlib import Path
 
 from ledger import Ledger
 from ledger.commands.writing import clock, journal
+from tests.support import EXAMPLE
 
 _FILES = {}
+
+
+def set_up_the_example(ledger):
+    ledger.setup(EXAMPLE / "house.toml")
+
+
+def book_the_example(ledger):
+    set_up_the_example(ledger)
+    ledger.import_files([EXAMPLE / "play.csv", EXAMPLE / "counts.csv"])
 
 
 def booked(target, story, monkeypatch):

@@ -9,6 +9,7 @@ import pytest
 
 from ledger import Ledger, Refused
 from ledger.frontend import REPORTS
+from tests.copies import book_the_example, booked
 from tests.support import run_cli
 
 EXAMPLE = Path(__file__).parents[2] / "example"
@@ -19,8 +20,7 @@ DAY = "2026-03-01"
 def _the_example(tmp_path, monkeypatch):
     shutil.copytree(EXAMPLE, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    run_cli("setup", "house.toml")
-    assert run_cli("import", "play.csv", "counts.csv").code == 0
+    booked("pitledger.db", book_the_example, monkeypatch).close()
 
 
 @pytest.mark.parametrize(

@@ -43,8 +43,9 @@ def test_a_killed_command_stores_all_or_nothing_and_a_retry_completes(drills):
     assert sum(tally[f"{phase} the commit"] for phase in PHASES) == len(COMMANDS)
 
 
-def test_so_does_a_killed_upgrade_from_each_earlier_format(drills):
-    tally = drills.upgrades(len(EARLIER))
+def test_so_does_a_killed_upgrade_from_each_earlier_format(tmp_path):
+    """tests/releases/test_upgrade.py kills one on PostgreSQL."""
+    tally = Drills(7, tmp_path, strikes=1).upgrades(len(EARLIER))
     assert sum(tally[f"{phase} the commit"] for phase in PHASES) == len(EARLIER)
 
 

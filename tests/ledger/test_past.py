@@ -10,6 +10,7 @@ import pytest
 from domain.calendar import Period
 from ledger import Damaged, Ledger, Refused
 from projections.models import stored_tables
+from projections.models.days import last_posting_day
 from projections.reports import REPORTS
 from projections.reports.accounts.balances import BALANCES
 from projections.reports.audit_page.page import draw_page
@@ -121,6 +122,12 @@ def test_verify_covers_what_the_past_reads_and_a_replay_reads_none_of_it(example
     assert cli(*asked, "--replay").json == true
     with Ledger(target, replay=True) as replaying:
         assert len(replaying.changes(212))
+
+
+@ON_BOTH
+def test_the_last_posting_day_is_that_of_the_latest_booking(example):
+    with example._session.books() as books:
+        assert last_posting_day(books.db) == "2026-03-02"
 
 
 def test_every_column_that_names_a_player_is_merged():

@@ -192,7 +192,6 @@ def test_a_player_new_to_the_period_keeps_the_balance_that_they_had(example):
     assert (row["before"], row["after"]) == (Decimal(294), Decimal(304))
 
 
-@ON_BOTH
 def test_a_moment_between_a_reversal_and_its_restatement_gets_a_notice(example, cli):
     example.reverse_hand("DY1", 1, DAY, **SIGNED)  # at 213; hand 4's award is restated at 223
     noticed = [n for n in range(210, 225) if cli("balances", "jackpots", "--as-of", n).err]

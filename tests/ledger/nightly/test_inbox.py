@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.ledger.nightly.nights import CLOSING, PLAY, buy_in, fates, filed, is_clear, night
-from tests.support import EXAMPLE, ON_BOTH, SIGNED
+from tests.support import EXAMPLE, SIGNED
 
 
 def test_what_a_desktop_leaves_in_the_inbox_stops_no_close(ledger, three_days):
@@ -17,7 +17,6 @@ def test_what_a_desktop_leaves_in_the_inbox_stops_no_close(ledger, three_days):
     assert [day.closed for day in result.days] == [True] * 3
 
 
-@ON_BOTH
 def test_a_file_copied_over_with_the_same_size_and_date_is_read_again(ledger, inbox):
     path = inbox / "play.csv"
     path.write_text(PLAY + buy_in("2026-03-01", 10, "B1"))

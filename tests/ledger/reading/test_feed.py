@@ -6,6 +6,8 @@ from domain.problems import Refused
 from ledger.reading import ReadOptions, follow
 from tests.ledger.reading.helpers import HOUSE, buy_in, hand, log
 
+pytestmark = pytest.mark.usefixtures("quick_polls")
+
 
 class Writer:
     """A stop() that does the next piece of writing every few polls, and stops after the last."""

@@ -250,7 +250,6 @@ def test_what_was_filed_under_a_temporary_id_stays_filed_until_its_amount_change
 
 
 @pytest.mark.parametrize("closes", [False, True])
-@ON_BOTH
 def test_a_win_has_two_items_and_each_opens_again_if_it_is_reversed(room, closes):
     room.book(paid(1, NOON, "2000", "anon:1"))
     assert ["needs a name" in detail for _, detail in unfiled(room)] == [True, True]

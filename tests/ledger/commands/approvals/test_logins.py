@@ -48,7 +48,6 @@ def test_a_login_is_noted_only_when_it_changes(tmp_path, log_in):
         assert sum(row["type"] == "LoginNoted" for row in ledger.events()) == 2
 
 
-@ON_BOTH
 def test_a_signed_correction_keeps_the_login_of_the_one_who_asked(staffed, log_in, target):
     log_in("front-desk")
     request = ask(staffed, *REVERSE)

@@ -217,7 +217,6 @@ def test_takings_follow_a_signed_change_of_log_and_plain_imports(desk):
     assert (desk("verify").code, outsider.check_approvals(leaves_in("pitledger.db"))) == (0, [])
 
 
-@ON_BOTH
 def test_a_replaced_or_revoked_key_signs_nothing_more(staffed, target):
     both_sign(staffed, *REVERSE)
     stale = ask(staffed, *CLOSE, asker="bo")

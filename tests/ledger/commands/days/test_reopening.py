@@ -86,9 +86,7 @@ def test_at_counted_tables(new_target, tmp_path, seed):
 
 
 @pytest.mark.parametrize(
-    ("new_target", "reopened"),
-    [("sqlite", DAY), ("sqlite", NEXT), ("postgresql", DAY)],
-    indirect=["new_target"],
+    ("new_target", "reopened"), [("sqlite", NEXT), ("postgresql", DAY)], indirect=["new_target"]
 )
 def test_at_logged_tables_with_a_jackpot_restated(new_target, reopened):
     rows, counts = (

@@ -21,6 +21,8 @@ from tests.model.books import books
 from tests.model.floor import deal_floor
 from tests.support import ON_BOTH, SIGNED, run_cli, run_sql
 
+pytestmark = pytest.mark.usefixtures("quick_polls")
+
 HEADER = "time,table,hand,action,player,amount\n"
 
 

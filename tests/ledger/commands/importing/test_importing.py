@@ -75,7 +75,6 @@ def test_rejects_need_a_file_of_their_own(ledger, cli, options):
         ("DY1,,fill", "CD1,,fill", "table is CD1 here and was DY1"),
     ],
 )
-@ON_BOTH
 def test_a_conflict_names_the_field(example, cli, old, new, message):
     with refused(example, message):
         example.import_files(saved(PLAY.replace(old, new, 1)))

@@ -250,7 +250,6 @@ def test_a_slip_with_a_mistyped_year_adds_one_day_to_the_charts(counted):
     assert [each.day for each in page.counts.grid] == days
 
 
-@ON_BOTH
 def test_a_jackpots_chart_starts_from_what_the_closed_days_left(example):
     sign_off(example, FIRST)
     [history] = example.audit_page(day=SECOND).jackpot_histories

@@ -159,6 +159,16 @@ def test_chips_that_walk_until_their_cash_out_turns_up(room):
     assert room.patterns() == []
 
 
+@ON_BOTH
+def test_a_counted_tables_win_explains_the_chips_only_of_a_patron_who_is_known_there(room):
+    bought = (f"2026-03-30 20:00,buy-in,{player},7000" for player in ("P1", "P2"))
+    room.set_up().slips("2026-03-25 20:00,buy-in,P1,100,,,BJ1", *bought)
+    assert sorted(room.patterns()) == ["chip-walking P1", "chip-walking P2"]
+    # The table wins 4,000 every day, so its win on the 30th is no more than its drop explains.
+    room.counts(*(f"2026-03-{day},BJ1,20000,20000,4000" for day in range(20, 31)))
+    assert room.patterns() == ["chip-walking P2"]
+
+
 def test_credit_while_a_returned_check_is_unpaid_is_one_row(young):
     young.set_up().slips(
         "2026-03-01 20:00,returned-check,P1,900,,C1", "2026-03-02 20:00,marker,P1,400,,M1"

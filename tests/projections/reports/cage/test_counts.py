@@ -217,7 +217,7 @@ def test_nightly_files_the_cage_only_where_there_is_one(set_up, cli, tmp_path, c
     set_up(HOUSE if caged else NO_CAGE)
     (tmp_path / "in").mkdir()
     write_csv(tmp_path / "in" / "slips.csv", [slip(1, "marker", 5, "Ana", ref="1")])
-    ran = cli("nightly", "--inbox", "in", "--reports", "out")
+    ran = cli("nightly", "--inbox", "in", "--reports", "out", "--settle", "0")
     assert ("missing counts" in ran.out) == caged, ran
     filed = {path.stem for path in (tmp_path / "out" / day(1)).iterdir()}
     assert ("cage" in filed, "markers" in filed) == (caged, True)

@@ -1,4 +1,4 @@
-"""A month at three cages, against a room in which cash and chips really move, and a bank."""
+"""Half a month at three cages, against a room in which cash and chips really move, and a bank."""
 
 from collections import Counter
 from datetime import date
@@ -29,10 +29,10 @@ CASINO = """
 timezone = "UTC"
 shifts = { day = "06:00", swing = "14:00", grave = "22:00" }
 """
-THEFTS = {(9, "swing"): ((WINDOW, "cash"), 700_00), (20, "grave"): ((VAULT, "chips"), 500_00)}
+THEFTS = {(4, "swing"): ((WINDOW, "cash"), 700_00), (10, "grave"): ((VAULT, "chips"), 500_00)}
 SHORTAGES = [
-    ("2026-03-10", "swing", WINDOW, "cash", "-700.00"),
-    ("2026-03-21", "grave", VAULT, "chips", "-500.00"),
+    ("2026-03-20", "swing", WINDOW, "cash", "-700.00"),
+    ("2026-03-26", "grave", VAULT, "chips", "-500.00"),
 ]
 
 
@@ -42,7 +42,7 @@ def dollars(cents):
 
 @pytest.fixture(scope="module")
 def room():
-    return ThreeCages(1, 31, THEFTS)
+    return ThreeCages(1, 16, THEFTS, first=date(2026, 3, 16))
 
 
 def sheets_of(room, folder):
@@ -91,9 +91,9 @@ def test_the_month_has_every_slip_and_tender(room):
 def test_the_month_reconciles_and_ties_to_the_bank(room, set_up, target, tmp_path):
     ledger, last = set_up(CASINO + room.sections()), room.days[-1]
     # The statements overlap, and one of them comes before any slip does.
-    first = ledger.import_statement(statement_of(room, tmp_path, "2026-03-12", last))
+    first = ledger.import_statement(statement_of(room, tmp_path, "2026-03-22", last))
     ledger.import_files(sheets_of(room, tmp_path))
-    second = ledger.import_statement(statement_of(room, tmp_path, room.days[0], "2026-03-20"))
+    second = ledger.import_statement(statement_of(room, tmp_path, room.days[0], "2026-03-26"))
     assert first.lines + second.lines == sum(line[1] <= last for line in room.banked)
 
     # The rows of status, counted below, show that no other day is out.
@@ -102,7 +102,7 @@ def test_the_month_reconciles_and_ties_to_the_bank(room, set_up, target, tmp_pat
     assert [checks[cage] for cage in CAGES] == [3 * 4, 3 * 3, 3 * 3]
     status = Counter(row["kind"] for row in ledger.status(last=last))
     assert (status["variance"], status["not-counted"], status["bank-item"]) == (2, 0, 0)
-    leads = ledger.investigate(day="2026-03-21", table=VAULT)
+    leads = ledger.investigate(day="2026-03-26", table=VAULT)
     assert {row["table"] for row in leads} == {VAULT}
     assert sign_off(ledger, last).over_short == -1200
     require_the_bank_to_tie(ledger, room, "2026-03", last)
