@@ -108,7 +108,7 @@ ENTRIES = RevisedTable(
     ["entry"],
     ["table_name", "kind", "day", "number"],
     ["day", "kind"],
-    ["player"],
+    ["player", "day"],
     near=OF_NEW_ENTRIES,
 ).naming_players(player=str)
 # Accounts are not merged. For one person, ask for the account of each of `books.ids_of`.

@@ -75,6 +75,8 @@ def _split(
         second, threshold = add_days(first, 1), room.controls_on(first).currency_report
         if second not in totals or max(totals[first], totals[second]) > threshold:
             continue  # a currency report is due anyway
+        if totals[first] + totals[second] <= threshold:
+            continue  # nothing was avoided
         cut = room.calendar.end_of(first)
         clues = [slip.clue for slip in cash if abs(slip.at - cut) <= reach]
         if total_of(clues) > threshold and days.holds(day := max(c.posting_day for c in clues)):

@@ -17,6 +17,7 @@ from domain.rules.patterns.structuring import structuring
 from projections.facts.patterns import glances
 from projections.facts.patterns.search import Search
 from projections.models.queries import evidence
+from projections.models.queries.counts import late_days
 
 _Rule = Callable[[Patron, Room, Period], Iterator[Sighting]]
 
@@ -74,6 +75,7 @@ def _room(search: Search) -> Room:
 def _patron(search: Search, player: str, kinds: Sequence[str], tenders: Sequence[str]) -> Patron:
     books, ids = search.books, search.books.ids_of(player)
     period = Period(search.window.first, add_days(search.window.last, DAYS_WATCHED))
+    first_day = min([period.first, *(day for _, day in late_days(books.db, period))])
     slips = [
         PatronSlip(
             Clue(entry, day, posted, cents),
@@ -81,7 +83,7 @@ def _patron(search: Search, player: str, kinds: Sequence[str], tenders: Sequence
             is_at_counted_table=bool(table) and not books.house.table(table).is_logged_on(day),
         )
         for entry, day, posted, cents, kind, tender, at, table in evidence.slips_of(
-            books.as_logged, ids, kinds, period
+            books.as_logged, ids, kinds, period, first_day
         )
         if (tender or IN_CHIPS) in tenders
     ]

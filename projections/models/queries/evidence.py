@@ -71,21 +71,26 @@ def paid_by_bank(db: Database, period: Period) -> set[str]:
 
 
 def slips_of(
-    as_logged: Database, ids: Sequence[str], kinds: Sequence[str], period: Period
+    as_logged: Database, ids: Sequence[str], kinds: Sequence[str], posted: Period, first_day: str
 ) -> list[Record]:
-    """(entry, day, posting day, cents, kind, tender, time, table) of one person's slips."""
+    """(entry, day, posting day, cents, kind, tender, time, table) of one person's slips.
+
+    `first_day` is the earliest gaming day of anything that was posted in the period.
+    """
     accounts = [player_account(name) for name in ids]
     statement = f"""
         SELECT entries.entry, entries.day, postings.posting_day, entries.cents, entries.kind,
             tender, entries.played_at, entries.table_name
-        FROM postings CROSS JOIN bookings CROSS JOIN entries
-        WHERE account IN ({marks(accounts)}) AND postings.posting_day BETWEEN ? AND ?
-        AND bookings.position = postings.position AND bookings.kind IN ({marks(kinds)})
-        AND entries.entry = bookings.entry AND entries.position = bookings.position
-        AND status = 'live' AND entries.cents IS NOT NULL
+        FROM entries CROSS JOIN bookings CROSS JOIN postings
+        WHERE player IN ({marks(ids)}) AND entries.day BETWEEN ? AND ?
+        AND entries.kind || '' IN ({marks(kinds)}) AND status = 'live'
+        AND entries.cents IS NOT NULL AND bookings.position = entries.position
+        AND bookings.posting_day || '' BETWEEN ? AND ? AND account IN ({marks(accounts)})
+        AND postings.posting_day = bookings.posting_day AND postings.position = bookings.position
     """
+    days = first_day, posted.last
     tables = as_logged.over(POSTINGS, BOOKINGS, ENTRIES)
-    return tables.rows(statement, *accounts, period.first, period.last, *kinds)
+    return tables.rows(statement, *ids, *days, *kinds, posted.first, posted.last, *accounts)
 
 
 def play_of(as_logged: Database, ids: Sequence[str], period: Period) -> tuple[int, int]:
