@@ -46,10 +46,10 @@ class Encoded(Sequence[Event]):
         )
 
     def __reduce__(self) -> tuple[Callable[..., "Encoded"], tuple[object, ...]]:
-        # Plain columns pass between processes several times faster than pickled structs.
+        # Few and plain objects pass between processes fastest. No state holds a line break.
         columns = zip(*map(astuple, self.transfers), strict=True)
-        return _unpickled, (self.topics, self.states, *columns)
+        return _unpickled, (self.topics, b"\n".join(self.states), *columns)
 
 
-def _unpickled(topics: list[str], states: list[bytes], *columns: Sequence[Any]) -> Encoded:
-    return Encoded(topics, states, list(map(Transfer, *columns)) if columns else [])
+def _unpickled(topics: list[str], states: bytes, *columns: Sequence[Any]) -> Encoded:
+    return Encoded(topics, states.splitlines(), list(map(Transfer, *columns)) if columns else [])
