@@ -44,7 +44,7 @@ from projections.books import Books
 from projections.models.register import last_day_at
 
 _MOST_ENTRIES_A_CHUNK = 500
-_MOST_ROWS_A_CHUNK = 4_000
+_MOST_ROWS_A_CHUNK = 10_000  # with smaller chunks, handing them over slows an import by a tenth
 _BYTES_WORTH_A_WORKER = 500_000
 _A_STATEMENT = "this is a bank statement"
 
