@@ -1,5 +1,7 @@
 """python -m benchmarks [PART]..."""
 
+import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -44,11 +46,17 @@ def main(parts: tuple[str, ...], rounds: int, scale: float, keep: Path | None) -
     """Generate play, measure, and print the tables. The default is every part."""
     if keep:
         keep.mkdir(exist_ok=True)
-    for part in parts or _PARTS:
-        started = perf_counter()
-        with TemporaryDirectory(prefix="pitledger-bench-") as name:
-            _PARTS[part](Bench(Path(name), keep or Path(name), rounds, scale))
-        click.echo(f"\n({part} took {perf_counter() - started:.0f} s)")
+    if len(parts) != 1:
+        # A command's peak memory counts that of its parent, which would grow with each part.
+        options = [f"--rounds={rounds}", f"--scale={scale}", *([f"--keep={keep}"] if keep else [])]
+        for part in parts or _PARTS:
+            if code := subprocess.call([sys.executable, "-m", "benchmarks", part, *options]):
+                sys.exit(code)
+        return
+    started = perf_counter()
+    with TemporaryDirectory(prefix="pitledger-bench-") as name:
+        _PARTS[parts[0]](Bench(Path(name), keep or Path(name), rounds, scale))
+    click.echo(f"\n({parts[0]} took {perf_counter() - started:.0f} s)")
 
 
 main()

@@ -251,7 +251,8 @@ def _tell_state(state: LogState, form: str, summary: str) -> None:
 
 
 def _tell_verification(result: Verification, *, rerule: bool) -> None:
-    say(f"Verified {counted(result.events, 'event')}, and every stored figure against them.")
+    how_far = "and every" if result.every_figure_checked else "but not every"
+    say(f"Verified {counted(result.events, 'event')}, {how_far} stored figure against them.")
     say(f"Root {result.root}")
     if result.signatures:
         say(f"Checked {counted(result.signatures, 'staff signature')}, and what each approved.")

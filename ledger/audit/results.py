@@ -50,6 +50,7 @@ class Verification:
     notices: tuple[str, ...]
     signatures: int = 0  # of staff, on requests and their approvals
     recoveries: tuple[Recovery, ...] = ()  # which no signature can vouch for
+    every_figure_checked: bool = True  # not so if another release stored some in another shape
 
     @property
     def needs_person(self) -> bool:

@@ -88,7 +88,7 @@ def _verify(
     rerule: bool,
     since: Since | None,
 ) -> Verification:
-    reruling = Reruling()
+    reruling, reshaped = Reruling(), list[str]()
     with db.reading() as head, scratch_read_models() as scratch:
         log = open_log(db, head)
         notices = _trigger_notices(db)
@@ -125,6 +125,7 @@ def _verify(
         notices=notices + reruling.notices,
         signatures=signatures.checked,
         recoveries=tuple(signatures.recoveries),
+        every_figure_checked=not (is_other_layout or reshaped),
     )
 
 

@@ -341,3 +341,10 @@ def test_rebuild_keeps_an_altered_event_out_of_the_balances(example, target, cli
     rebuilt = cli("rebuild")
     assert (rebuilt.code, "position 8" in rebuilt.err) == (3, True)
     assert cli("balances", "players").out == before
+
+
+def test_it_does_not_vouch_for_figures_that_another_release_stored(example, target, cli):
+    assert ", and every stored figure" in cli("verify").out
+    run_sql(target, "UPDATE projected SET layout = 1")
+    assert not example.verify().every_figure_checked
+    assert ", but not every stored figure" in cli("verify").out
