@@ -167,8 +167,10 @@ def payments_in_chips(db: Database, days: Sequence[str]) -> set[str]:
 
 def jackpots_won(db: Database, period: Period) -> list[Record]:
     """(entry, day, posting day, cents, player) of each award that stands."""
+    # Most hands' own bookings are among the payings, which are far fewer to search.
+    paying = "(SELECT posting_day FROM jackpot_payings WHERE position = entries.position)"
     statement = f"""
-        SELECT entries.entry, day, {_POSTED.format("entries")}, paid, party
+        SELECT entries.entry, day, COALESCE({paying}, {_POSTED.format("entries")}), paid, party
         FROM jackpot_awards CROSS JOIN entries
         WHERE jackpot_awards.entry IN (
             SELECT entry FROM jackpot_payings WHERE posting_day BETWEEN ? AND ?
