@@ -176,7 +176,7 @@ def draw_page(books: Books, period: Period, root: str, later_events: int, today:
         jackpots_paid=jackpots_paid,
         master=master,
         counted_by=_counted_by(master),
-        dealers=review_dealers(books, period).for_outsiders,
+        dealers=review_dealers(books, period, tests_pairs=False).for_outsiders,
         findings=draw_findings(books, period),
         closes=_closes(books, period),
         requests=_requests(requests_for_outsiders(requests)),

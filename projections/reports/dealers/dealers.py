@@ -165,16 +165,19 @@ def dealers_report(
     return review.by_pair if pairs else review.by_dealer
 
 
-def review_dealers(books: Books, period: Period) -> DealerReview:
+def review_dealers(books: Books, period: Period, *, tests_pairs: bool = True) -> DealerReview:
+    def weighed(overpayments: Sequence[Overpayment], view: Books) -> PairTest:
+        return weigh_pairs(overpayments, seats(view, period)) if tests_pairs else PairTest(0, [])
+
     def records_in(view: Books) -> tuple[dict[str, DealerRecord], list[Overpayment]]:
         return dealer_records(hands_dealt(view, period), mistakes(view, period))
 
     now, overpayments = records_in(books)
-    test_now = weigh_pairs(overpayments, seats(books, period))
+    test_now = weighed(overpayments, books)
     with as_signed(books, period) as signed:
         records, overpaid_then = (now, overpayments) if signed is books else records_in(signed)
         # If no hand has changed, today's test is used, for it knows of players merged since.
-        test = test_now if records == now else weigh_pairs(overpaid_then, seats(signed, period))
+        test = test_now if records == now else weighed(overpaid_then, signed)
         for key, variances in shifts_out(signed, period).items():
             records[key].shifts_out = variances
     return DealerReview(period, records, test, now, test_now)
