@@ -4,6 +4,7 @@ A day is `2026-03-01`. A time is `2026-03-01T20:00:00-08:00`: the casino's local
 offset, and with six decimals only when the second has a fraction.
 """
 
+from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -20,6 +21,19 @@ _FIRST_AND_LAST = words(parameter("first"), " and ", parameter("last"))
 
 def add_days(day: str, days: int) -> str:
     return (date.fromisoformat(day) + timedelta(days=days)).isoformat()
+
+
+def days_between(first: str, last: str) -> int:
+    """Negative if `last` is the earlier day."""
+    return (date.fromisoformat(last) - date.fromisoformat(first)).days
+
+
+def months_before(first: str, last: str) -> Iterator[str]:
+    """Each month, such as 2026-03, from that of the `first` day to the one before the `last`'s."""
+    month = first[:7]
+    while month < last[:7]:
+        yield month
+        month = add_days(Period.of(month=month).last, 1)[:7]
 
 
 def parse_day(day: str | date) -> str:

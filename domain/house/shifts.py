@@ -21,6 +21,10 @@ class Shift(NamedTuple):
         return self.starts <= moment < self.ends
 
     @property
+    def last_moment(self) -> datetime:
+        return self.ends - timedelta(microseconds=1)
+
+    @property
     def start_order(self) -> str:
         """Where it begins in play order."""
         return f"{self.day} {utc_text(self.starts)}" if self.name else self.day

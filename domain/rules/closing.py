@@ -16,13 +16,12 @@ late is posted on the first open day.
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 from domain import events as ev
 from domain.accounting.accounts import split_account
-from domain.calendar import BEGINNING, Period
+from domain.calendar import BEGINNING, Period, days_between
 from domain.ids import id_key
 from domain.problems import refusal
 from domain.rules.counts import Check
@@ -187,5 +186,5 @@ def doubt_about(wanted: CloseWanted, ledger: OpenDays) -> str | None:
         first = min([*ledger.earlier, wanted.day])
     if not (wanted.through and first < wanted.day < ledger.today):
         return None
-    days = (date.fromisoformat(wanted.day) - date.fromisoformat(first)).days + 1
+    days = days_between(first, wanted.day) + 1
     return f"This closes {days:,} days, {Period(first, wanted.day)}."

@@ -3,11 +3,11 @@
 Only what has changed since the last run is looked at, so a long history makes no night longer.
 """
 
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Set
 from itertools import pairwise
 from typing import NamedTuple
 
-from domain.calendar import Period, add_days
+from domain.calendar import Period, add_days, months_before
 from ledger.nightly.memory import Memory
 from projections.books import Books
 from projections.facts.days.touched_days import booked_days, touched_after
@@ -43,7 +43,8 @@ def reports_due(
     still_open = active_days(books.db, Period(first_open, yesterday))
     days.update(day for day in still_open if not is_complete(day))
 
-    closed = list(_months(first_closed_day(books.db) or first_open, first_open))
+    # A closed month with no play still has a tax return.
+    closed = list(months_before(first_closed_day(books.db) or first_open, first_open))
     up_to_date = set(memory.months) - {day[:7] for day in (*touched.days, *showing_merged)}
     # A statement changes its months' bank reconciliation, and every later month's bridge.
     up_to_date = {month for month in up_to_date if month < touched.bank_from[:7]}
@@ -52,14 +53,6 @@ def reports_due(
     moved_from = touched.moved_from[:7]
     months = [month for month in closed if month not in up_to_date or month >= moved_from]
     return Due(sorted(days), months, closed, first_open)
-
-
-def _months(first_day: str, first_open: str) -> Iterator[str]:
-    """Every wholly closed month. One with no play still has a tax return."""
-    month = first_day[:7]
-    while month < first_open[:7]:
-        yield month
-        month = add_days(Period.of(month=month).last, 1)[:7]
 
 
 def _days_showing(books: Books, players: Set[str], last: str) -> set[str]:

@@ -94,9 +94,10 @@ def unfiled_forms(
     Cash that needs only the log is left out, unless it was filed and has changed. With `parts`,
     only the forms of those parts of the period are looked for.
     """
+    parts = parts or [period]
     forms: list[Form] = []
     look_alikes: list[LookAlikes] = []
-    for cash in (cash_worklist(books, part) for part in parts or [period]):
+    for cash in (cash_worklist(books, part) for part in parts):
         look_alikes += cash.look_alikes
         forms += (
             form
@@ -104,7 +105,6 @@ def unfiled_forms(
             if form.filing or total.needs(controls_on(books, form.day)) == rules.CURRENCY_REPORT
         )
     # A late hand is posted after its own day.
-    parts = parts or [period]
     ended = (part for part in parts if part.last < first_open_day(books.db))
     later = {day for part in ended for day in later_days_posting_to(books.db, part)}
     posted_in = [*parts, *(Period(day, day) for day in later)]

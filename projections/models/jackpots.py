@@ -19,7 +19,7 @@ from domain.rules.jackpots.roll_forward import PlayPosting
 from projections.models.days import COUNTS, CountRow
 from projections.models.findings import StoredFinding, findings_where
 from projections.models.register import BOOKINGS, ENTRIES, POSTINGS
-from projections.models.totals import ACCOUNT_TOTALS, account_change, spans, totals_in
+from projections.models.totals import ACCOUNT_TOTALS, account_change, totals_where
 from projections.store.database import Database, Record, marks
 from projections.store.read_model import Changes, ReadModel, RevisedTable, StoredTable
 
@@ -206,8 +206,8 @@ def change_between(db: Database, fund: str, after: str, until: str) -> Balance:
 
 def flow_in(db: Database, accounts: Sequence[str], flow: str, period: Period) -> int:
     """What one flow added to some accounts together."""
-    totals = totals_in("account_totals", period, f"account IN ({marks(accounts)}) AND flow = ?")
-    parameters = [*accounts, flow] * len(spans(period))
+    condition = f"account IN ({marks(accounts)}) AND flow = ?"
+    totals, parameters = totals_where("account_totals", period, condition, *accounts, flow)
     return int(db.over(ACCOUNT_TOTALS).value(f"SELECT SUM(cents) FROM {totals}", *parameters) or 0)
 
 

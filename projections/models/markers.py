@@ -12,7 +12,7 @@ from domain.calendar import Period
 from domain.ids import id_key, label_key
 from domain.rules.credit import DEBT_KINDS, RETURNED_CHECK, WRITE_OFF, DebtMove
 from projections.models.register import ENTRIES
-from projections.models.totals import spans, totals_in, up_to
+from projections.models.totals import totals_where, up_to
 from projections.store.database import Database, Record, Writable, marks
 from projections.store.read_model import Changes, ReadModel, StoredTable, TotalsTable
 
@@ -43,6 +43,8 @@ _MOST_KEYS_NAMED = 100  # for more, it is quicker to add up every player's
 
 
 def _move_in(booking: Booking) -> DebtMove | None:
+    if MARKERS_HELD not in booking.net and RETURNED_CHECKS not in booking.net:
+        return None
     net = net_by_account(move for move in booking.transfers if move.flow in _DEBT_FLOWS)
     if not (cents := net.get(MARKERS_HELD, 0) + net.get(RETURNED_CHECKS, 0)):
         return None
@@ -56,8 +58,7 @@ def _move_in(booking: Booking) -> DebtMove | None:
 
 
 def _recorded(_: ev.Heading, booking: Booking, changes: Changes) -> None:
-    net = booking.net
-    if (MARKERS_HELD in net or RETURNED_CHECKS in net) and (move := _move_in(booking)):
+    if move := _move_in(booking):
         changes.insert(DEBT_MOVES, move)
 
 
@@ -66,8 +67,7 @@ class _Debts:
         self._by_day: dict[Record, list[int]] = defaultdict(lambda: [0])
 
     def add(self, booking: Booking) -> None:
-        net = booking.net
-        if (MARKERS_HELD in net or RETURNED_CHECKS in net) and (move := _move_in(booking)):
+        if move := _move_in(booking):
             self._by_day[move.posting_day, move.folded][0] += move.cents
 
     def flush(self, db: Writable, part: int) -> None:
@@ -105,11 +105,10 @@ def moves_of_players(as_logged: Database, keys: Sequence[str], day: str) -> list
 def owed_on(db: Database, day: str, keys: Sequence[str]) -> dict[str, int]:
     """What each logged id_key owed as a posting day ended. With `keys`, others may be missing."""
     named = keys if len(keys) <= _MOST_KEYS_NAMED else ()
-    totals = totals_in(
-        "debt_totals", up_to(day), f"folded IN ({marks(named)})" if named else "1 = 1"
-    )
+    condition = f"folded IN ({marks(named)})" if named else "1 = 1"
+    totals, values = totals_where("debt_totals", up_to(day), condition, *named)
     statement = f"SELECT folded, SUM(cents) FROM {totals} GROUP BY 1 HAVING SUM(cents) <> 0"
-    return dict(db.over(DEBT_TOTALS).rows(statement, *[*named] * len(spans(up_to(day)))))
+    return dict(db.over(DEBT_TOTALS).rows(statement, *values))
 
 
 def last_time_before(as_logged: Database, key: str, days: Period) -> str | None:

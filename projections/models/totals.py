@@ -142,18 +142,24 @@ def oddly_spelt_players(db: Database) -> list[str]:
     ]
 
 
-def totals_in(table: str, period: Period, where: str = "1 = 1") -> str:
-    """A subquery for a totals table's rows that cover a period once: whole years, months and days.
+def totals_in(table: str, period: Period) -> str:
+    """A subquery for a totals table's rows that cover a period once: years, months and days."""
+    return totals_where(table, period, "1 = 1")[0]
+
+
+def totals_where(
+    table: str, period: Period, condition: str, *values: object
+) -> tuple[str, Sequence[object]]:
+    """The same for only the rows that meet a condition, and the subquery's parameters.
 
     Days are written into the text, which is safe because a Period holds only parsed dates.
-    `where` is repeated for each of the period's `spans`, and so must its parameters be.
     """
-    selects = (
+    selects = [
         f"SELECT * FROM {table}"
-        f" WHERE grain = '{grain}' AND span BETWEEN '{first}' AND '{last}' AND {where}"
+        f" WHERE grain = '{grain}' AND span BETWEEN '{first}' AND '{last}' AND {condition}"
         for grain, first, last in spans(period)
-    )
-    return f"({' UNION ALL '.join(selects)}) AS totals"
+    ]
+    return f"({' UNION ALL '.join(selects)}) AS totals", values * len(selects)
 
 
 def spans(period: Period, grains: Sequence[str] = ("year", "month")) -> list[tuple[str, str, str]]:
@@ -223,10 +229,9 @@ def account_change(
     db: Database, account: str, period: Period, *, without: Iterable[str] = ()
 ) -> int:
     """What a period added to one account, other than a player's, leaving some flows out."""
-    statement = f"SELECT flow, SUM(cents) FROM {totals_in('account_totals', period, 'account = ?')}"
-    flows = db.over(ACCOUNT_TOTALS).rows(
-        f"{statement} GROUP BY flow", *[account] * len(spans(period))
-    )
+    totals, values = totals_where("account_totals", period, "account = ?", account)
+    statement = f"SELECT flow, SUM(cents) FROM {totals} GROUP BY flow"
+    flows = db.over(ACCOUNT_TOTALS).rows(statement, *values)
     left_out = set(without)
     return sum(cents for flow, cents in flows if flow not in left_out)
 

@@ -17,10 +17,9 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date
 from typing import NamedTuple
 
-from domain.calendar import add_days
+from domain.calendar import add_days, days_between
 from domain.ids import label_key
 from domain.rules.bank.records import BankLine, BankSlip
 
@@ -66,10 +65,6 @@ def match(
 def refs_of(line: BankLine) -> set[str]:
     words = _BETWEEN_WORDS.split(f"{line.ref or ''} {line.description}")
     return {label_key(word) for word in (line.ref, *words) if word}
-
-
-def days_between(first: str, last: str) -> int:
-    return (date.fromisoformat(last) - date.fromisoformat(first)).days
 
 
 class _Unmatched:

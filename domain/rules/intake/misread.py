@@ -15,7 +15,7 @@ from datetime import date, datetime, timedelta
 from math import gcd
 
 from domain.booking import Booking
-from domain.calendar import add_days
+from domain.calendar import add_days, days_between
 from domain.counts import cells_of
 from domain.entries.entries import Count, Entry, Hand, Row, Slip, rows_in
 from domain.ids import label_key
@@ -92,7 +92,7 @@ def decide_misread(booking: Booking, choice: str | None) -> Answer:
 
 
 def _is_as_release_2_misread(entry: Entry, booking: Booking) -> bool:
-    days_later = _days_between(entry.day, booking.heading.day)
+    days_later = days_between(entry.day, booking.heading.day)
     if abs(days_later) > _MOST_DAYS_BESIDE:
         return True
     if isinstance(entry, Count):
@@ -109,11 +109,9 @@ def _is_same_time_a_day_apart(entry: Hand | Slip, booked: Row) -> bool:
     """Only between midnight and the gaming day's start can a date be out by just one day."""
     at = rows_in(entry)[0].at
     is_same_clock = at[11:16] == booked.at[11:16]
-    return is_same_clock and at[:10] == entry.day and abs(_days_between(at, booked.at)) == 1
-
-
-def _days_between(first: str, last: str) -> int:
-    return (date.fromisoformat(last[:10]) - date.fromisoformat(first[:10])).days
+    return (
+        is_same_clock and at[:10] == entry.day and abs(days_between(at[:10], booked.at[:10])) == 1
+    )
 
 
 def _is_garbled(booked: str, given: str) -> bool:

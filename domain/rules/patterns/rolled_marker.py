@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Set
 
-from domain.calendar import Period
+from domain.calendar import Period, days_between
 from domain.rules.credit import DebtMove, Debtor, Share
-from domain.rules.patterns.sightings import OLD_DAYS, Clue, Sighting, amount, days_between, grouped
+from domain.rules.patterns.sightings import OLD_DAYS, Clue, Sighting, amount, grouped
 
 _AT_ONCE_DAYS = 1  # between the payment and the new marker, whichever came first
 # A regular often brings money for the last trip's marker and then draws another, so a payment in

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from datetime import date
 from math import floor, log10
 from typing import Protocol, TypeVar
 
@@ -81,10 +80,6 @@ def large_sum(controls: Controls) -> int:
 
 def total_of(clues: Iterable[Clue]) -> int:
     return sum(clue.cents for clue in clues)
-
-
-def days_between(first: str, last: str) -> int:
-    return (date.fromisoformat(last) - date.fromisoformat(first)).days
 
 
 def amount(cents: int) -> str:

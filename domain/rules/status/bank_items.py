@@ -8,11 +8,11 @@ open day instead, as a late entry's does. No figure of a closed day changes.
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from domain.calendar import Period, add_days
+from domain.calendar import Period, add_days, days_between, months_before
 from domain.ids import label_key
 from domain.money import dollars
 from domain.rules.bank.bridge import Break
-from domain.rules.bank.matching import DAYS_BY_AMOUNT, Matching, days_between, refs_of
+from domain.rules.bank.matching import DAYS_BY_AMOUNT, Matching, refs_of
 from domain.rules.bank.records import BankLine, BankSlip, Statement
 from domain.rules.status.rows import StatusRow, row_id
 
@@ -62,22 +62,15 @@ def balance_breaks(breaks: Iterable[Break]) -> Iterator[StatusRow]:
 
 def missing_statements(statements: Sequence[Statement], today: str) -> Iterator[StatusRow]:
     """A row on the last day of each month that no statement reaches, once one is overdue."""
-    reached = {month for each in statements for month in _months_in(each.first, each.last)}
-    overdue = _months_in(
-        min(each.first for each in statements), add_days(today, -_DAYS_TO_SEND_A_STATEMENT)
-    )
-    for month in [*overdue][:-1]:  # the last had not ended
+    reached = {month for each in statements for month in months_before(each.first, each.last)}
+    reached.update(each.last[:7] for each in statements)
+    first = min(each.first for each in statements)
+    for month in months_before(first, add_days(today, -_DAYS_TO_SEND_A_STATEMENT)):
         if month not in reached:
-            detail = f"no bank statement has been imported for {month.first[:7]}"
+            day = Period.of(month=month).last
+            detail = f"no bank statement has been imported for {month}"
             advice = "import it, or accept this row if there is none"
-            name = row_id("Q", month.last, "no statement")
-            yield StatusRow(name, month.last, None, None, detail, advice)
-
-
-def _months_in(first: str, last: str) -> Iterator[Period]:
-    while first <= last:
-        yield (month := Period.of(month=first[:7]))
-        first = add_days(month.last, 1)
+            yield StatusRow(row_id("Q", day, "no statement"), day, None, None, detail, advice)
 
 
 def _told(line: BankLine) -> str:

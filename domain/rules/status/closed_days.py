@@ -6,12 +6,11 @@ that newer bookings can have affected.
 """
 
 from collections.abc import Iterable, Sequence
-from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
 from domain import events as ev
-from domain.calendar import BEGINNING, Period
+from domain.calendar import BEGINNING, Period, days_between
 
 _MOST_RUNS_CARRIED = 20
 # These change no form, debt or count, or else can only take a row away.
@@ -60,4 +59,4 @@ def runs_to_carry(days: Iterable[str]) -> list[Period]:
 
 
 def _days_apart(days: tuple[str, str]) -> int:
-    return (date.fromisoformat(days[1]) - date.fromisoformat(days[0])).days
+    return days_between(*days)

@@ -140,12 +140,15 @@ class Intake:
         else:
             self._take_play(entry, prepared, by_line)
 
-    def _skips_as_misread(self, prepared: Prepared) -> bool:
-        booked = self._earlier.misread_as(prepared.entry, prepared.id)
+    def _may_book(self, prepared: Prepared, *, was_reversed: bool) -> bool:
+        """The last checks on an entry that seems new. It may yet be skipped, or be refused."""
+        booked = None if was_reversed else self._earlier.misread_as(prepared.entry, prepared.id)
         if booked and isinstance(answer := decide_misread(booked, self._misread_rows), Duplicate):
             self._skip(answer)
-            return True
-        return False
+            return False
+        if prepared.private_number:
+            raise Refused(prepared.private_number)
+        return True
 
     def _plain_duplicate(self, entry: Entry) -> Duplicate:
         is_by_content = isinstance(entry, Slip) and not entry.row.ref and entry.source.sha256
@@ -196,10 +199,9 @@ class Intake:
         if isinstance(answer, Duplicate):
             self._skip(answer if answer != Duplicate() else self._plain_duplicate(entry))
             return
-        if not (by_line or answer).undoes_reversal and self._skips_as_misread(prepared):
-            return
-        _refuse_private_number(prepared)
         was_reversed = (by_line or answer).undoes_reversal
+        if not self._may_book(prepared, was_reversed=was_reversed):
+            return
         if isinstance(entry, Hand):
             began = entry.rows[0].at
             subject = Subject(entry_id, "hand", entry.day, entry.table, entry.label, began)
@@ -237,10 +239,9 @@ class Intake:
         if isinstance(answer, Duplicate):
             self._skip(answer)
             return
-        if not (by_line or answer).undoes_reversal and self._skips_as_misread(prepared):
-            return
-        _refuse_private_number(prepared)
         was_reversed, history = (by_line or answer).undoes_reversal, facts.history
+        if not self._may_book(prepared, was_reversed=was_reversed):
+            return
         subject = Subject(entry_id, "count", count.day, count.table, count.shift)
         events = [*count_events(count, history), *_signers(count)]
         booking = self._book(prepared, subject, events, was_reversed)
@@ -283,11 +284,6 @@ class Intake:
         self._result.late += booking.is_late
         self._latest_day = max(self._latest_day, subject.day)
         return booking
-
-
-def _refuse_private_number(prepared: Prepared) -> None:
-    if prepared.private_number:
-        raise Refused(prepared.private_number)
 
 
 def _signers(entry: Slip | Count) -> list[ev.Event]:

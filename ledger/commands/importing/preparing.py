@@ -36,5 +36,5 @@ def prepare_and_rule(hand: Hand, house: House) -> Prepared:
         if (table := house.table(hand.table)).is_logged_on(hand.day):  # else it may have no rules
             paid = play_at_table(hand.rows, table)
             events = Encoded.of(paid.events, paid.transfers)
-            return Prepared(*prepared[:-1], PaidHand(events, (), *paid[2:]))
+            return prepared._replace(paid=paid._replace(events=events, transfers=()))
     return prepared

@@ -5,7 +5,6 @@ Each write works out what is due, and posts the difference from what was posted 
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from datetime import timedelta
 from functools import partial
 
 from domain import events as ev
@@ -117,9 +116,7 @@ class CagePostings:
                 books, cage, journal.first_open_day
             ):
                 if event := late_over_short(account, shift, by_count=by_count, by_books=by_books):
-                    at = journal.house.casino.calendar.local_text(
-                        shift.ends - timedelta(microseconds=1)
-                    )
+                    at = journal.house.casino.calendar.local_text(shift.last_moment)
                     entry = entry_id(LATE_COUNT, id_key(cage.name), shift.day)
                     self._post(
                         Subject(entry, LATE_COUNT, shift.day, cage.name, shift.name, at), event

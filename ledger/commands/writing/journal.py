@@ -1,7 +1,7 @@
 """Appending bookings: each gets its heading, joins the log and reaches the read models."""
 
 from collections.abc import Callable, Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -179,7 +179,7 @@ class Journal:
                 absorbed.append(ev.BoxEmptied(account=account, amount=cents))
         if cage := self.house.main_cage:
             boxes = ev.transfers_of(absorbed, subject.table)
-            day_ends = self.house.whole_day(day).ends - timedelta(microseconds=1)
+            day_ends = self.house.whole_day(day).last_moment
             absorbed += self._absorbed_by_cage(cage, transfers, day, moment)
             absorbed += self._absorbed_by_cage(cage, boxes, day, day_ends)
         return absorbed

@@ -1,7 +1,6 @@
 """Posts the over/short of a tray, a jackpot or a box whose count came after its day had closed."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 from typing import NamedTuple
 
 from domain import events as ev
@@ -77,7 +76,7 @@ class LateCounts:
         books = Books(journal.db, journal.house, journal.log.position, journal.log.history)
         *_, closed = closed_days_reached(books, Period(day, day))
         # The boxes reach the cage as the day ends.
-        ends = journal.house.whole_day(day).ends - timedelta(microseconds=1)
+        ends = journal.house.whole_day(day).last_moment
         at = journal.house.casino.calendar.local_text(ends)
         for name in names:
             entry = entry_id(LATE_COUNT, id_key(name), day)

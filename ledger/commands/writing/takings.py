@@ -5,7 +5,6 @@ domain/rules/takings.py decides what to post. This finds the days that a write m
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import timedelta
 
 from domain import events as ev
 from domain.accounting.accounts import meter_of, places, reserve_of, split_account
@@ -109,7 +108,7 @@ class CountedTables:
 
     def post(self, table: str, shift: Shift, event: ev.Event) -> None:
         """Book what follows from a table's count, at the last moment of its shift."""
-        at = self._house.casino.calendar.local_text(shift.ends - timedelta(microseconds=1))
+        at = self._house.casino.calendar.local_text(shift.last_moment)
         subject = Subject(
             entry_id("takings", id_key(table), shift.day),
             "takings",

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
-from domain.calendar import Period, add_days
+from domain.calendar import Period, add_days, days_between
 from domain.house.casino import Controls
 from domain.rules.counts import Check
-from domain.rules.patterns.sightings import days_between, window_to
+from domain.rules.patterns.sightings import window_to
 from projections.books import Books
 from projections.models.days import days_with_entries
 from projections.models.queries.counts import late_days

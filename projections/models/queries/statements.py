@@ -9,8 +9,8 @@ from projections.models.totals import (
     PLAYER_BALANCE,
     PLAYER_COLUMNS,
     PLAYER_TOTALS,
-    spans,
     totals_in,
+    totals_where,
 )
 from projections.store.database import Database, Record, marks
 
@@ -47,9 +47,9 @@ def player_changes(db: Database, ids: Sequence[str], period: Period) -> Iterator
     """
     for start in range(0, len(ids), _PLAYERS_AT_ONCE):
         some = ids[start : start + _PLAYERS_AT_ONCE]
-        totals = totals_in("player_totals", period, f"player IN ({marks(some)})")
+        totals, values = totals_where("player_totals", period, f"player IN ({marks(some)})", *some)
         statement = f"SELECT player, SUM({PLAYER_BALANCE}) FROM {totals} GROUP BY player"
-        yield from db.over(PLAYER_TOTALS).rows(statement, *[*some] * len(spans(period)))
+        yield from db.over(PLAYER_TOTALS).rows(statement, *values)
 
 
 def postings_to(db: Database, accounts: Sequence[str], period: Period) -> list[Posting]:

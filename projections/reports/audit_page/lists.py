@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 from itertools import pairwise
 
-from domain.calendar import add_days
+from domain.calendar import add_days, days_between
 from domain.steps import NextStep, words
 from projections.report import Report
 
@@ -17,7 +16,7 @@ def with_idle_days(days: Sequence[str]) -> list[str]:
     """These days, with the days between them."""
     filled = list(days[:1])
     for before, day in pairwise(days):
-        gap = (date.fromisoformat(day) - date.fromisoformat(before)).days
+        gap = days_between(before, day)
         if gap <= _MOST_IDLE_DAYS:
             filled += (add_days(before, offset) for offset in range(1, gap))
         filled.append(day)

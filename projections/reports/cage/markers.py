@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from typing import Annotated
 
-from domain.calendar import Calendar, Period
+from domain.calendar import Calendar, Period, days_between
 from domain.ids import id_key
 from domain.rules.credit import AGES, OVER_LIMIT, OVERPAID, Debtor, age_of
 from projections.books import Books
@@ -70,7 +70,7 @@ def _rows(
                 if issue.kind == "opening-marker"
                 else issue.day
             )
-            days = (date.fromisoformat(day) - date.fromisoformat(issued)).days
+            days = days_between(issued, day)
             yield (
                 debtor.player,
                 issue.ref,
