@@ -23,6 +23,7 @@ from ledger.progress import Progress
 from projections.models import READ_MODELS
 from projections.models.queries.moments import CLOCK
 from projections.models.register import floor_kinds
+from projections.store.database import Writable
 from projections.store.projector import Projector
 
 _BOOKINGS_A_BATCH = 200
@@ -106,7 +107,7 @@ class _Stretch(NamedTuple):
     writes: Sequence[Write] = ()
 
 
-def inspect_whole_log(log: Log, scratch: Connection, progress: Progress) -> str:
+def inspect_whole_log(log: Log, scratch: Connection, into: Writable, progress: Progress) -> str:
     """As an Inspection from the start, but with workers. Returns the last recording time."""
     succession = Succession(scratch)
     Projector(scratch, READ_MODELS).start_over()
@@ -116,7 +117,7 @@ def inspect_whole_log(log: Log, scratch: Connection, progress: Progress) -> str:
             with scratch.explaining():
                 succession.follow(stretch.links)
             with _located(scratch, stretch.after, stretch.until):
-                make_writes(stretch.writes, scratch)
+                make_writes(stretch.writes, into)
     return succession.recorded_at
 
 

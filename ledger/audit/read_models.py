@@ -9,7 +9,7 @@ from domain.steps import step, words
 from ledger.log.databases.connection import Connection
 from ledger.log.databases.schema import FORMAT_VERSION, missing_read_models, projected
 from ledger.log.log import Log
-from ledger.log.searches import column_names
+from ledger.log.searches import column_names, is_same_view
 from projections.models import stored_tables
 from projections.store import checking
 from projections.store.database import Record
@@ -18,15 +18,20 @@ from projections.store.read_model import TotalsTable
 _REBUILD = words("The log itself is whole, so this mends it: ", step("rebuild"))
 
 
-def compare_read_models(log: Log, scratch: Connection, after: int) -> list[Problem]:
-    """The first difference in each read model: in all of it, or in what is new after a position."""
+def compare_read_models(
+    log: Log, scratch: Connection, after: int, matched: Sequence[str]
+) -> list[Problem]:
+    """The first difference in each read model: in all of it, or in what is new after a position.
+
+    Those that were `matched` during the replay are not in `scratch`.
+    """
     db = log.db
     problems: list[Problem] = []
     if [position for _, position in projected(db)] != [log.head.position]:
         cause = "the read model projected differs from the log in where it ends"
         problems.append(Problem(cause, _REBUILD))
-    reshaped = reshaped_read_models(log)
-    for table in (table for table in stored_tables() if table.name not in reshaped):
+    left_out = {*matched, *reshaped_read_models(log)}
+    for table in (table for table in stored_tables() if table.name not in left_out):
         stored = checking.stored_rows(table, after)
         if log.head.format_version == 1:
             stored = checking.format_1_rows(table, column_names(db, table.name))
@@ -46,7 +51,7 @@ def compare_read_models(log: Log, scratch: Connection, after: int) -> list[Probl
         if fault:
             cause = f"the read model {table.name} differs from the log {fault}"
             problems.append(Problem(cause, _REBUILD))
-        elif stored.name != table.name and not after:
+        elif stored.name != table.name and not (after or is_same_view(table.name, db, scratch)):
             # Reports read the view, so a redefined one would show what its table does not hold.
             shown = [name for name in table.columns if name in stored.columns]
             view = checking.Comparison(table.name, shown, table.key)

@@ -11,6 +11,7 @@ from domain.problems import Damaged, refusal
 from domain.steps import Blank, parameter, words
 from ledger.audit.checkpoints import Signed, read_checkpoint, require_extension
 from ledger.audit.inspection import Inspection, inspect_whole_log
+from ledger.audit.matching import Mismatch, matched_tables, matching
 from ledger.audit.read_models import compare_read_models, require_read_models, reshaped_read_models
 from ledger.audit.reruling import Reruling
 from ledger.audit.results import Verification
@@ -63,7 +64,11 @@ def verify(
         except Damaged:
             with session.db.reading() as head:
                 frontier_at(open_log(session.db, head), since)
-    return _with_accepted(result or check(since=None), accepted_recoveries)
+    try:
+        result = result or check(since=None, may_match=True)
+    except Mismatch:
+        result = check(since=None)
+    return _with_accepted(result, accepted_recoveries)
 
 
 def _with_accepted(result: Verification, requests: Iterable[str]) -> Verification:
@@ -87,13 +92,15 @@ def _verify(
     *,
     rerule: bool,
     since: Since | None,
+    may_match: bool = False,
 ) -> Verification:
-    reruling, reshaped = Reruling(), list[str]()
+    reruling, reshaped, matched = Reruling(), list[str](), list[str]()
     with db.reading() as head, scratch_read_models() as scratch:
         log = open_log(db, head)
         notices = _trigger_notices(db)
         is_other_layout = _is_of_another_layout(db, head.format_version)
-        if since and (is_other_layout or head.format_version < FORMAT_VERSION):
+        is_current = head.format_version == FORMAT_VERSION and not is_other_layout
+        if since and not is_current:
             frontier_at(log, since)
             since = None  # the read models that would say what is new are not this release's
         after = since[0] if since else 0
@@ -101,8 +108,12 @@ def _verify(
         with db.explaining(), closing(_pages(log, progress, since)) as pages:
             if after or rerule:
                 recorded_at = _inspect(log, pages, after, scratch, reruling if rerule else None)
+            elif may_match and is_current:
+                with matching(db, scratch) as into:
+                    recorded_at = inspect_whole_log(log, scratch, into, progress)
+                matched = matched_tables()
             else:
-                recorded_at = inspect_whole_log(log, scratch, progress)
+                recorded_at = inspect_whole_log(log, scratch, scratch, progress)
             _check_end(log, recorded_at)
             require_extension(log, checkpoints)
             signatures = check_signatures(log, after)
@@ -113,7 +124,7 @@ def _verify(
                     require_read_models(db)
                 if reshaped := reshaped_read_models(log):
                     notices += (_RESHAPED.format(", ".join(reshaped)),)
-                if problems := compare_read_models(log, scratch, after):
+                if problems := compare_read_models(log, scratch, after, matched):
                     raise Damaged(*problems)
     return Verification(
         position=head.position,

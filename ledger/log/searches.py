@@ -77,6 +77,12 @@ def column_names(db: Connection, table: str) -> set[str]:
     return {name for (name,) in db.rows(_COLUMNS[db.dialect], table)}
 
 
+def is_same_view(view: str, db: Connection, scratch: Connection) -> bool:
+    """Whether both define it in the very same words. Only SQLite keeps the words."""
+    query = "SELECT sql FROM sqlite_master WHERE name = ?"
+    return db.dialect == "sqlite" and db.rows(query, view) == scratch.rows(query, view)
+
+
 def drop_indexes(scratch: Connection) -> None:
     """For a scratch copy that is only read in key order. Indexes would double its cost."""
     for (index,) in scratch.rows("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE INDEX%'"):

@@ -29,6 +29,13 @@ def stored_rows(table: StoredTable[Any], after: int) -> Comparison:
     return whole._replace(condition=table.touched.format(after=after)) if after else whole
 
 
+def in_log_order(table: StoredTable[Any]) -> str | None:
+    """A query for a table's rows in the order of a replay, if no two bookings can share a row."""
+    if type(table) is not StoredTable or "position" not in table.key:
+        return None
+    return f"SELECT {', '.join(table.columns)} FROM {table.name} ORDER BY position"
+
+
 def format_2_rows(table: StoredTable[Any], stored_columns: set[str]) -> Comparison:
     """Format 2 lacks the tables and columns that were added since, and the totals by year."""
     whole = stored_rows(table, 0)
