@@ -22,13 +22,16 @@ from ledger.progress import Progress
 from projections.models import READ_MODELS
 from projections.store.database import Database
 from projections.store.projector import Projector
+from projections.store.summing import Summing
 
 
 def _replay(log: Log, into: Database, position: int, progress: Progress) -> None:
     """Empty the read models and fill them again. Each event's hash is checked first."""
     Projector(into, READ_MODELS).start_over()
+    summing = Summing(into, READ_MODELS)
     with closing(over_ranges(open_log(log.db, log.head), _folded, progress, position)) as writes:
-        make_writes(writes, into)
+        make_writes(writes, summing)
+    summing.flush()
 
 
 def _folded(pages: Iterator[list[StoredRow]], after: int) -> Iterator[Write]:

@@ -25,6 +25,7 @@ from projections.models.queries.moments import CLOCK
 from projections.models.register import floor_kinds
 from projections.store.database import Writable
 from projections.store.projector import Projector
+from projections.store.summing import Summing
 
 _BOOKINGS_A_BATCH = 200
 _RECORDING_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z", re.ASCII)
@@ -109,7 +110,7 @@ class _Stretch(NamedTuple):
 
 def inspect_whole_log(log: Log, scratch: Connection, into: Writable, progress: Progress) -> str:
     """As an Inspection from the start, but with workers. Returns the last recording time."""
-    succession = Succession(scratch)
+    succession, summing = Succession(scratch), Summing(into, READ_MODELS)
     Projector(scratch, READ_MODELS).start_over()
     drop_indexes(scratch)
     with closing(over_ranges(log, _stretches, progress)) as stretches:
@@ -117,7 +118,9 @@ def inspect_whole_log(log: Log, scratch: Connection, into: Writable, progress: P
             with scratch.explaining():
                 succession.follow(stretch.links)
             with _located(scratch, stretch.after, stretch.until):
-                make_writes(stretch.writes, into)
+                make_writes(stretch.writes, summing)
+    with _located(scratch, 0, log.head.position):
+        summing.flush()
     return succession.recorded_at
 
 

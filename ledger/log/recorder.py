@@ -3,9 +3,9 @@
 The library takes a tenth of a second to load, so a report reads through the plain `Log` instead.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
-from itertools import count, repeat
+from itertools import chain, count, repeat, starmap, tee
 from typing import Any, NoReturn, overload
 from uuid import UUID
 
@@ -44,6 +44,22 @@ class _Run(Sequence[StoredEvent]):
         ]
 
 
+def _hashed(first: int, run: _Run) -> list[StoredRow]:
+    entry, columns = run.entry, (run.versions, run.topics, run.states)
+    return [
+        # This is `leaf_hash(leaf(…))`, written out because it is an import's inner loop.
+        (
+            position,
+            entry,
+            version,
+            topic,
+            state,
+            sha256(f"\0{position}\t{entry}\t{version}\t{topic}\t".encode() + state).digest(),
+        )
+        for position, version, topic, state in zip(count(first), *columns)
+    ]
+
+
 class Page(Sequence[Notification]):
     """Notifications in order. A replay takes their stored `rows`, which also have the hashes."""
 
@@ -74,7 +90,8 @@ class LogRecorder(Log, ApplicationRecorder):
 
     def __init__(self, db: Connection, head: Head) -> None:
         super().__init__(db, head)
-        self._unflushed: list[StoredRow] = []
+        self._stored_to = head.position
+        self._unflushed: list[tuple[int, _Run]] = []  # each with its first position
         self._unflushed_versions: dict[str, int] = {}
         self._after_bulk: list[str] | None = None
 
@@ -87,24 +104,10 @@ class LogRecorder(Log, ApplicationRecorder):
         """Give each event the next position, and return those positions."""
         first = self.position + 1
         for run in [stored_events] if type(stored_events) is _Run else map(_Run.of, stored_events):
-            entry, columns = run.entry, (run.versions, run.topics, run.states)
-            self._unflushed += [
-                # This is `leaf_hash(leaf(…))`, written out because it is an import's inner loop.
-                (
-                    position,
-                    entry,
-                    version,
-                    topic,
-                    state,
-                    sha256(
-                        f"\0{position}\t{entry}\t{version}\t{topic}\t".encode() + state
-                    ).digest(),
-                )
-                for position, version, topic, state in zip(count(self.position + 1), *columns)
-            ]
-            self._unflushed_versions[entry] = run.versions[-1]
+            self._unflushed.append((self.position + 1, run))
+            self._unflushed_versions[run.entry] = run.versions[-1]
             self.position += len(run.versions)
-        if len(self._unflushed) >= PAGE_EVENTS:
+        if self.position - self._stored_to >= PAGE_EVENTS:
             self.flush()
         return range(first, self.position + 1)
 
@@ -155,20 +158,26 @@ class LogRecorder(Log, ApplicationRecorder):
 
     def append_rows(self, rows: Sequence[StoredRow]) -> None:
         """Add rows that already have their positions and hashes, as a restore does."""
-        self._unflushed += rows
-        self.position += len(rows)
         self.flush()
+        self.position += len(rows)
+        self._store(rows)
 
     def flush(self) -> None:
         """Store the events that were held back, so that queries see them."""
-        if len(self._unflushed) >= PAGE_EVENTS and self._after_bulk is None:
-            self._after_bulk = self._make_way_for_bulk()
         if self._unflushed:
-            self.db.insert(EVENTS_TABLE, self._unflushed)
-            if nodes := self.frontier.extend([row[5] for row in self._unflushed]):
-                self.db.insert("tree_nodes", nodes)
+            self._store(chain.from_iterable(starmap(_hashed, self._unflushed)))
             self._unflushed.clear()
             self._unflushed_versions.clear()
+
+    def _store(self, rows: Iterable[StoredRow]) -> None:
+        """Store the rows up to `position`, and the nodes of the tree that they complete."""
+        if self.position - self._stored_to >= PAGE_EVENTS and self._after_bulk is None:
+            self._after_bulk = self._make_way_for_bulk()
+        sent, kept = tee(rows)
+        self.db.load(EVENTS_TABLE, sent)
+        if nodes := self.frontier.extend([row[5] for row in kept]):
+            self.db.insert("tree_nodes", nodes)
+        self._stored_to = self.position
 
     def finish(self, recorded_at: str) -> None:
         """Store what is left, and move the log's head to the new end."""

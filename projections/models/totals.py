@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import filterfalse
 from string import ascii_lowercase, digits
 from typing import Any, NamedTuple
 
@@ -65,17 +66,17 @@ _COUNTED: set[type[ev.Event]] = {ev.HandRuled, ev.HandReversed, ev.HandRecounted
 
 
 class _Totals:
+    """Gathers a part's transfers and hands. Many are alike, so they are counted before adding."""
+
     def __init__(self) -> None:
-        self._transfers: dict[tuple[str, bool], Counter[Transfer]] = defaultdict(Counter)
-        self._players: _Sums = defaultdict(lambda: [0] * len(PLAYER_COLUMNS))
+        self._transfers: dict[tuple[str, bool], list[Transfer]] = defaultdict(list)
+        self._seated: dict[tuple[str, int], list[str]] = defaultdict(list)  # by day and change
         self._tables: _Sums = defaultdict(lambda: [0])
         self._first_seen: dict[str, int] = {}  # by account
 
     def add(self, booking: Booking) -> None:
-        self._transfers[booking.heading.posting_day, booking.is_late].update(booking.transfers)
-        for account in booking.net:
-            if account not in self._first_seen:
-                self._first_seen[account] = booking.position
+        self._transfers[booking.heading.posting_day, booking.is_late] += booking.transfers
+        self._see(booking.net, booking)
         for event in booking.events_among(_COUNTED):
             if type(event) is ev.HandRuled:
                 self._count_hand(booking, [verdict.player for verdict in event.verdicts], 1)
@@ -84,43 +85,49 @@ class _Totals:
             elif type(event) is ev.HandRecounted:
                 self._count_hand(booking, event.players, event.change)
             elif type(event) is ev.PlayersMerged:  # it may bring a name that has not played
-                self._first_seen.setdefault(player_account(event.into), booking.position)
+                self._see([player_account(event.into)], booking)
+
+    def _see(self, accounts: Iterable[str], booking: Booking) -> None:
+        for account in filterfalse(self._first_seen.__contains__, accounts):
+            self._first_seen[account] = booking.position
 
     def _count_hand(self, booking: Booking, players: Sequence[str], change: int) -> None:
         day = booking.heading.posting_day
         self._tables[day, booking.heading.table][0] += change
-        for player in players:
-            if player != DEALER:
-                account = player_account(player)
-                self._players[day, account.removeprefix(PLAYER)][0] += change
-                self._first_seen.setdefault(account, booking.position)
+        accounts = [player_account(player) for player in players if player != DEALER]
+        self._seated[day, change] += accounts
+        self._see(accounts, booking)
 
     def flush(self, db: Writable, part: int) -> None:
         accounts: _Sums = defaultdict(lambda: [0])
+        players: _Sums = defaultdict(lambda: [0] * len(PLAYER_COLUMNS))
+        for (day, change), seated in self._seated.items():
+            for account, hands in Counter(seated).items():
+                players[day, account.removeprefix(PLAYER)][0] += change * hands
         for (day, is_late), transfers in self._transfers.items():
-            for (flow, account), cents in by_flow_and_account(transfers).items():
+            for (flow, account), cents in _by_flow_and_account(transfers).items():
                 if is_player := account.startswith(PLAYER):
                     column = FLOWS[flow].player_column or ""
-                    sums = self._players[day, account.removeprefix(PLAYER)]
+                    sums = players[day, account.removeprefix(PLAYER)]
                     sums[PLAYER_COLUMNS.index(column)] += PLAYER_SIGNS[column] * cents
                 accounts[day, ALL_PLAYERS if is_player else account, flow, int(is_late)][0] += cents
         seen = ((*split_account(account), at) for account, at in self._first_seen.items())
         names = [PlayerRow(id_key(name), name, at) for place, name, at in seen if place == "player"]
         if names:
             db.insert(PLAYERS.name, names, "ON CONFLICT DO NOTHING")
-        PLAYER_TOTALS.add(db, part, self._players)
+        PLAYER_TOTALS.add(db, part, players)
         HAND_TOTALS.add(db, part, self._tables)
         ACCOUNT_TOTALS.add(db, part, accounts)
-        for stored in (self._transfers, self._players, self._tables, self._first_seen):
+        for stored in (self._transfers, self._seated, self._tables, self._first_seen):
             stored.clear()
 
 
 MODEL = ReadModel("totals", 3, [PLAYER_TOTALS, HAND_TOTALS, ACCOUNT_TOTALS, PLAYERS], tally=_Totals)
 
 
-def by_flow_and_account(transfers: Counter[Transfer]) -> Mapping[tuple[str, str], int]:
+def _by_flow_and_account(transfers: Iterable[Transfer]) -> Mapping[tuple[str, str], int]:
     sums: dict[tuple[str, str], int] = defaultdict(int)
-    for move, times in transfers.items():
+    for move, times in Counter(transfers).items():
         sums[move.flow, move.source] -= move.cents * times
         sums[move.flow, move.target] += move.cents * times
     return sums

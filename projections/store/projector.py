@@ -5,28 +5,33 @@ from typing import Any
 
 from domain.booking import Booking
 from projections.store.database import Database, Record, Writable
-from projections.store.read_model import Changes, StoredTable, TotalsTable, part_of
+from projections.store.read_model import Changes, StoredTable, part_of
 from projections.store.read_models import ReadModels
+from projections.store.summing import Summing
 
 _MOST_PENDING_EVENTS = 20_000
 
 
 class Tallies:
-    """Every read model's totals, stored a part of the log at a time."""
+    """Every read model's totals, added up a part of the log at a time."""
 
     def __init__(self, db: Writable, models: ReadModels) -> None:
-        self._db = db
+        self._db = Summing(db, models)
         self._tallies = [model.tally() for model in models.values() if model.tally]
         self._part: int | None = None  # of the bookings that are not yet stored
 
     def add(self, booking: Booking) -> None:
         if (part := part_of(booking.position)) != self._part:
-            self.flush()
+            self._end_part()
             self._part = part
         for tally in self._tallies:
             tally.add(booking)
 
     def flush(self) -> None:
+        self._end_part()
+        self._db.flush()
+
+    def _end_part(self) -> None:
         if self._part is not None:
             for tally in self._tallies:
                 tally.flush(self._db, self._part)
@@ -85,5 +90,5 @@ def totals_by_day_of(
     for booking in bookings:
         tallies.add(booking)
     tallies.flush()
-    totals = (table for table in models.tables() if isinstance(table, TotalsTable))
-    return {table.name: table.select(scratch, "grain = 'day'") for table in totals}
+    totals = models.totals_tables().items()
+    return {name: table.select(scratch, "grain = 'day'") for name, table in totals}

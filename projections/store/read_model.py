@@ -149,7 +149,7 @@ class TotalsTable(StoredTable[_Row]):
         near = f"grain IN ('day', 'part') AND span BETWEEN ({first}) AND '9999-99'"
         super().__init__(name, row, key, *indexes, touched=touched, near=near)
         self.sums = self.columns[len(key) :]
-        self._adding = _adding(self, self.sums)
+        self.adding = _adding(self, self.sums)
 
     def add(self, db: Writable, part: int, by_day: Mapping[Record, Sequence[int]]) -> None:
         """`by_day` has the sums to add for each (day, *subject)."""
@@ -161,7 +161,7 @@ class TotalsTable(StoredTable[_Row]):
                 earlier = totals.get(whole := (grain, day[:length], *subject))
                 totals[whole] = [*map(add, earlier, sums)] if earlier else sums
         if totals:
-            db.insert(self.name, [(*key, *sums) for key, sums in totals.items()], self._adding)
+            db.insert(self.name, [(*key, *sums) for key, sums in totals.items()], self.adding)
 
 
 def part_of(position: int) -> int:

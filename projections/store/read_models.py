@@ -6,7 +6,7 @@ from zlib import crc32
 
 from domain.events import Event
 from domain.registry import Registry
-from projections.store.read_model import Fold, ReadModel, StoredTable
+from projections.store.read_model import Fold, ReadModel, StoredTable, TotalsTable
 
 
 class FoldsByType(dict[type[Event], Sequence[Fold]]):
@@ -23,6 +23,7 @@ class ReadModels(Registry[ReadModel]):
     def __init__(self, *models: ReadModel) -> None:
         super().__init__(*models)
         self.folds = self.derived(lambda: FoldsByType(self.values()))
+        self.totals_tables = self.derived(self._totals_tables)
         self.layout = self.derived(self._layout)
 
     def tables(self) -> list[StoredTable[Any]]:
@@ -33,6 +34,9 @@ class ReadModels(Registry[ReadModel]):
         reach = "CREATE TABLE projected (layout BIGINT PRIMARY KEY, position BIGINT NOT NULL);"
         statements = (statement for table in self.tables() for statement in table.definition())
         return "\n".join([reach, *statements, ""])
+
+    def _totals_tables(self) -> dict[str, TotalsTable[Any]]:
+        return {table.name: table for table in self.tables() if isinstance(table, TotalsTable)}
 
     def _layout(self) -> int:
         """A number that changes with any read model's version or tables."""

@@ -1,7 +1,7 @@
 """What the two databases have in common: transactions and the writers' queue."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from threading import RLock
 from time import monotonic
@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 from domain.problems import Damaged, LedgerError, Problem, Refused, Unavailable, not_text, refusal
 from domain.steps import parameter, step, words
 from ledger.log.databases.schema import FORMAT_VERSION, Scriptable, migrate
-from projections.store.database import Readable
+from projections.store.database import Readable, Record
 from projections.store.remembered import Remembered
 
 RESTORE = "Keep this copy as evidence, and restore the ledger from an archive or a backup."
@@ -68,6 +68,11 @@ class Connection(Scriptable):
 
     @abstractmethod
     def _explain(self, error: Any) -> LedgerError: ...
+
+    def load(self, table: str, records: Iterable[Record]) -> None:
+        """Insert rows that take time to make. A server stores the first while we make the next."""
+        if made := list(records):
+            self.insert(table, made)
 
     def value(self, statement: str, *parameters: object) -> Any:
         rows = self.rows(statement, *parameters)

@@ -8,7 +8,7 @@ import json
 import logging
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import count
 from typing import Any
@@ -112,7 +112,10 @@ class PostgresConnection(Connection):
             self.execute(
                 f"INSERT INTO {table} {rows} {on_conflict}", json.dumps(records, ensure_ascii=False)
             )
-            return
+        else:
+            self.load(table, records)
+
+    def load(self, table: str, records: Iterable[Record]) -> None:
         with self.driver.cursor().copy(f"COPY {table} FROM STDIN") as copy:
             for record in records:
                 copy.write_row(record)
