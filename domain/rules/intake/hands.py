@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from domain import events as ev
 from domain.accounting.accounts import Transfers, places
 from domain.entries.actions import ACTIONS
@@ -34,7 +36,7 @@ class RuledHand(NamedTuple):
     has_jackpot: bool = False
 
 
-class PaidHand(NamedTuple):
+class PaidHand(Struct, frozen=True):
     """A hand with all settled but the jackpot, whose balance depends on the hands before it."""
 
     events: Sequence[ev.Event]

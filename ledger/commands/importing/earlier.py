@@ -77,7 +77,7 @@ class EarlierEntries:
                 booked = other.subject
                 scope = scope_of(slip, booked.table or "", booked.day)
                 if scope == scope_of(slip, slip.table, slip.day):
-                    return prepared._replace(id=booked.entry)
+                    return structs.replace(prepared, id=booked.entry)
         return prepared
 
     def is_known_exactly(self, prepared: Prepared) -> bool:

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from domain.entries.entries import Entry, Hand, rows_in
 from domain.entries.identity import identify
@@ -14,7 +16,7 @@ from domain.rules.intake.privacy import private_number_among
 from ledger.log.encoded import Encoded
 
 
-class Prepared(NamedTuple):
+class Prepared(Struct, frozen=True):
     entry: Entry
     id: str
     fingerprint: str
@@ -36,5 +38,5 @@ def prepare_and_rule(hand: Hand, house: House) -> Prepared:
         if (table := house.table(hand.table)).is_logged_on(hand.day):  # else it may have no rules
             paid = play_at_table(hand.rows, table)
             events = Encoded.of(paid.events, paid.transfers)
-            return prepared._replace(paid=paid._replace(events=events, transfers=()))
+            return replace(prepared, paid=replace(paid, events=events, transfers=()))
     return prepared
