@@ -15,7 +15,7 @@ from projections.store import checking
 from projections.store.database import Record
 from projections.store.read_model import TotalsTable
 
-_REBUILD = words("The log itself is whole, so this mends it: ", step("rebuild"))
+REBUILD = words("The log itself is whole, so this mends it: ", step("rebuild"))
 
 
 def compare_read_models(
@@ -29,7 +29,7 @@ def compare_read_models(
     problems: list[Problem] = []
     if [position for _, position in projected(db)] != [log.head.position]:
         cause = "the read model projected differs from the log in where it ends"
-        problems.append(Problem(cause, _REBUILD))
+        problems.append(Problem(cause, REBUILD))
     left_out = {*matched, *reshaped_read_models(log)}
     for table in (table for table in stored_tables() if table.name not in left_out):
         stored = checking.stored_rows(table, after)
@@ -50,7 +50,7 @@ def compare_read_models(
             return [*problems, Problem(cause, _drop_and_rebuild(f"the table {stored.name}"))]
         if fault:
             cause = f"the read model {table.name} differs from the log {fault}"
-            problems.append(Problem(cause, _REBUILD))
+            problems.append(Problem(cause, REBUILD))
         elif stored.name != table.name and not (after or is_same_view(table.name, db, scratch)):
             # Reports read the view, so a redefined one would show what its table does not hold.
             shown = [name for name in table.columns if name in stored.columns]
@@ -69,7 +69,7 @@ def reshaped_read_models(log: Log) -> list[str]:
 
 def require_read_models(db: Connection) -> None:
     if missing := missing_read_models(db):
-        raise Damaged(*(Problem(f"the read model {name} is gone", _REBUILD) for name in missing))
+        raise Damaged(*(Problem(f"the read model {name} is gone", REBUILD) for name in missing))
 
 
 def _drop_and_rebuild(what: str) -> str:

@@ -10,6 +10,7 @@ from domain.booking import Booking
 from domain.problems import Damaged, refusal
 from domain.steps import Blank, parameter, words
 from ledger.audit.checkpoints import Signed, read_checkpoint, require_extension
+from ledger.audit.indexes import index_problems
 from ledger.audit.inspection import Inspection, inspect_whole_log
 from ledger.audit.matching import Mismatch, matched_tables, matching
 from ledger.audit.read_models import compare_read_models, require_read_models, reshaped_read_models
@@ -126,6 +127,8 @@ def _verify(
                     notices += (_RESHAPED.format(", ".join(reshaped)),)
                 if problems := compare_read_models(log, scratch, after, matched):
                     raise Damaged(*problems)
+            if not after and (problems := index_problems(db, with_read_models=is_current)):
+                raise Damaged(*problems)
     return Verification(
         position=head.position,
         root=log.frontier.root.hex(),

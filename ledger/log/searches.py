@@ -1,7 +1,7 @@
 """Searches of the log and its database that verification needs."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from domain.booking import Booking
 from ledger.log.databases.connection import Connection
@@ -81,6 +81,17 @@ def is_same_view(view: str, db: Connection, scratch: Connection) -> bool:
     """Whether both define it in the very same words. Only SQLite keeps the words."""
     query = "SELECT sql FROM sqlite_master WHERE name = ?"
     return db.dialect == "sqlite" and db.rows(query, view) == scratch.rows(query, view)
+
+
+def index_faults(db: Connection, tables: Container[str]) -> Iterator[tuple[str, str]]:
+    """Those of these tables that SQLite finds at odds with an index, each with its first complaint.
+
+    PostgreSQL has no such check without an extension.
+    """
+    indexed = "SELECT DISTINCT LOWER(tbl_name) FROM sqlite_master WHERE type = 'index' ORDER BY 1"
+    for (table,) in db.rows(indexed) if db.dialect == "sqlite" else ():
+        if table in tables and (answer := db.value(f"PRAGMA integrity_check({table})")) != "ok":
+            yield table, " ".join(answer.split())
 
 
 def drop_indexes(scratch: Connection) -> None:
