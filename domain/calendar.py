@@ -28,12 +28,18 @@ def days_between(first: str, last: str) -> int:
     return (date.fromisoformat(last) - date.fromisoformat(first)).days
 
 
+def month_end(day: str) -> str:
+    """The last day of this day's month. A month such as 2026-03 will do as well."""
+    year, month = day[:4], int(day[5:7])
+    return f"{year}-12-31" if month == 12 else add_days(f"{year}-{month + 1:02}-01", -1)
+
+
 def months_before(first: str, last: str) -> Iterator[str]:
     """Each month, such as 2026-03, from that of the `first` day to the one before the `last`'s."""
     month = first[:7]
     while month < last[:7]:
         yield month
-        month = add_days(Period.of(month=month).last, 1)[:7]
+        month = add_days(month_end(month), 1)[:7]
 
 
 def parse_day(day: str | date) -> str:
@@ -93,7 +99,7 @@ class Period(Struct, frozen=True):
             first = parse_day(f"{month.strip()}-01")
         except Refused:
             raise refusal(f"'{month}' is not a month", "Write it as 2026-03.") from None
-        return cls(first, add_days(add_days(first, 31)[:8] + "01", -1))
+        return cls(first, month_end(first))
 
     def holds(self, day: str) -> bool:
         return self.first <= day <= self.last

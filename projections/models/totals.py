@@ -10,7 +10,7 @@ from domain import events as ev
 from domain.accounting.accounts import ALL_PLAYERS, PLAYER, Transfer, player_account, split_account
 from domain.accounting.flows import DROP, FEES, FLOWS, PLAYER_SIGNS, WIN, Figure, flows_of
 from domain.booking import Booking
-from domain.calendar import BEGINNING, Period, add_days
+from domain.calendar import BEGINNING, Period, add_days, month_end
 from domain.ids import DEALER, id_key
 from projections.store.database import Database, Record, Writable, marks
 from projections.store.read_model import GRAINS, ReadModel, StoredTable, TotalsTable
@@ -193,10 +193,9 @@ def spans(period: Period, grains: Sequence[str] = ("year", "month")) -> list[tup
 
 
 def _span_holding(day: str, grain: str) -> Period:
-    year, month = day[:4], int(day[5:7])
-    first, last = (1, 12) if grain == "year" else (month, month)
-    end = f"{year}-12-31" if last == 12 else add_days(f"{year}-{last + 1:02}-01", -1)
-    return Period(f"{year}-{first:02}-01", end)
+    if grain == "year":
+        return Period(f"{day[:4]}-01-01", f"{day[:4]}-12-31")
+    return Period(f"{day[:7]}-01", month_end(day))
 
 
 def up_to(day: str) -> Period:

@@ -4,9 +4,11 @@ The ledger's bank account starts at nothing, and holds only what the cages' slip
 bridge starts from that balance and adds what the bank held when the first statement began.
 """
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from domain.calendar import FOREVER, Period
@@ -16,6 +18,7 @@ from domain.rules.bank.records import BankLine, BankSlip, Statement, days_covere
 MATCHED, IN_TRANSIT, OUTSTANDING = "matched", "in-transit", "outstanding"
 NOT_IN_BOOKS = "not-in-books"
 UNCHECKED = "unchecked"  # a slip from before the first statement, which no line matches
+_DAY = attrgetter("day")
 
 
 class Standing(NamedTuple):
@@ -119,8 +122,10 @@ def breaks(lines: Sequence[BankLine], statements: Sequence[Statement]) -> Iterat
     """Such as where a statement was skipped, or is of another account."""
     by_first_day = {one.first: one for one in statements if one.opening is not None}
     in_order = [by_first_day[day] for day in sorted(by_first_day)]
+    by_day = sorted(lines, key=_DAY)  # so that daily statements do not each add up every line
     for earlier, later in pairwise(in_order):
-        if cents := _opening_before_all(later, lines) - _opening_before_all(earlier, lines):
+        start, end = (bisect_left(by_day, one.first, key=_DAY) for one in (earlier, later))
+        if cents := (later.opening or 0) - (earlier.opening or 0) - _sum_to(by_day[start:end]):
             yield Break(earlier, later, cents)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 
 from domain import events as ev
 from domain.booking import Draft, Subject
-from domain.calendar import BEGINNING, Period, add_days
+from domain.calendar import BEGINNING, add_days, month_end
 from domain.games import is_whole_number
 from domain.house.casino import SECTION, Casino, dated_sections, looser_way
 from domain.house.dating import (
@@ -114,7 +114,7 @@ def _first_day(setup: Setup, starts: Starts, history: Sequence[SettingChange]) -
         new_month = first_of_month(setup.first_day_never_closed)
         return default_start(starts, history, setup.first_open_day, new_month)
     if starts is Starts.OPEN_MONTH and setup.day != first_of_month(setup.day):
-        return add_days(Period.of(month=setup.day[:7]).last, 1)
+        return add_days(month_end(setup.day), 1)
     return setup.day
 
 

@@ -8,7 +8,7 @@ open day instead, as a late entry's does. No figure of a closed day changes.
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from domain.calendar import Period, add_days, days_between, months_before
+from domain.calendar import Period, add_days, days_between, month_end, months_before
 from domain.ids import label_key
 from domain.money import dollars
 from domain.rules.bank.bridge import Break
@@ -67,7 +67,7 @@ def missing_statements(statements: Sequence[Statement], today: str) -> Iterator[
     first = min(each.first for each in statements)
     for month in months_before(first, add_days(today, -_DAYS_TO_SEND_A_STATEMENT)):
         if month not in reached:
-            day = Period.of(month=month).last
+            day = month_end(month)
             detail = f"no bank statement has been imported for {month}"
             advice = "import it, or accept this row if there is none"
             yield StatusRow(row_id("Q", day, "no statement"), day, None, None, detail, advice)

@@ -46,7 +46,6 @@ from projections.models.register import last_day_at
 _MOST_ENTRIES_A_CHUNK = 500
 _MOST_ROWS_A_CHUNK = 10_000  # with smaller chunks, handing them over slows an import by a tenth
 _BYTES_WORTH_A_WORKER = 500_000
-_A_STATEMENT = "this is a bank statement"
 
 _Chunk = list[Read | Prepared]
 
@@ -63,6 +62,7 @@ class _Read(NamedTuple):
     preview: FilePreview | None = None
     origin: Origin = BY_CONTENT
     refused_whole: Source | None = None  # the file that those problems keep from being read at all
+    is_statement: bool = False  # whether that file is a bank statement
     read_whole: InputSeen | None = None  # the file, if every row of it has now been handed over
 
 
@@ -168,7 +168,7 @@ class Importer:
                 self._take_chunk(read.chunk, read.origin)
                 whole = read.refused_whole
                 if whole and self._intake.skips_whole_file(
-                    whole, read.problems[0], is_statement=read.problems[0].cause == _A_STATEMENT
+                    whole, read.problems[0], is_statement=read.is_statement
                 ):
                     continue
                 self.problems.extend(read.problems, read.unlisted)
@@ -217,17 +217,19 @@ def _read(
             try:
                 files.append(cleanup.enter_context(InputFile(path, house, options)))
             except Refused as error:
-                source = error.source if isinstance(error, RefusedFile) else None
-                problems = _as_a_statement(Path(path), house) or error.problems
-                yield _Read(0, 0, [], (), problems, error.unlisted, refused_whole=source)
+                yield _refused(Path(path), error, house)
         files.sort(key=lambda file: file.first_time.timestamp() if file.first_time else inf)
         yield from _read_in_order(files, house, booked_to, surveys, options != ReadOptions())
 
 
-def _as_a_statement(path: Path, house: House) -> list[Problem]:
+def _refused(path: Path, error: Refused, house: House) -> _Read:
+    source = error.source if isinstance(error, RefusedFile) else None
+    read = _Read(0, 0, [], (), error.problems, error.unlisted, refused_whole=source)
+    if not is_statement(path, house):
+        return read
     remedy = words("Book it with: ", step("import-statement", str(path)))
-    problem = Problem(_A_STATEMENT, remedy, source_name(path))
-    return [problem] if is_statement(path, house) else []
+    problem = Problem("this is a bank statement", remedy, source_name(path))
+    return read._replace(problems=[problem], is_statement=True)
 
 
 def _read_in_order(

@@ -7,7 +7,7 @@ read only if a glance at the days that were asked about finds something.
 from collections.abc import Callable, Iterable, Iterator
 from pkgutil import resolve_name
 
-from domain.calendar import BEGINNING, Period, add_days
+from domain.calendar import BEGINNING, Period, add_days, month_end
 from domain.rules.counts import Check
 from domain.rules.patterns.cases import Case, cases_of
 from domain.rules.patterns.kinds import PATTERNS
@@ -70,11 +70,7 @@ def _months(asked: Period, busy_days: Iterable[str]) -> list[Period]:
     days = {*busy_days, asked.first} - {BEGINNING}
     days.update([add_days(day, DAYS_OF_GRACE) for day in days])
     months = {day[:7] for day in days if asked.holds(day)}
-    return [Period(f"{month}-01", _last_of(month)) for month in sorted(months)]
-
-
-def _last_of(month: str) -> str:
-    return add_days(add_days(f"{month}-01", 31)[:8] + "01", -1)
+    return [Period(f"{month}-01", month_end(month)) for month in sorted(months)]
 
 
 def _overlap(one: Period, other: Period) -> Period:
