@@ -5,11 +5,12 @@ The gaps are found by the rule that `status` uses, but among slips of every kind
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from domain.house.shifts import Shift
-from domain.rules.status.slip_gaps import Serial, gaps_in_pad, serial_of
+from domain.rules.status.slip_gaps import FURTHEST_IN_ONE_PAD, Serial, gaps_in_pad, serial_of
 from projections.investigation.scene import BookedSlip
 
 _WIDEST_GAP = 5  # a longer jump is probably a new pad, and no clue to a missing slip
@@ -56,7 +57,7 @@ class Numbering:
                 papers[gap.above.position],
             )
             for pad in pads.values()
-            for gap in gaps_in_pad(pad)
+            for gap in gaps_in_pad(_without_strays(pad))
             if gap.last - gap.first < _WIDEST_GAP
         ]
 
@@ -64,3 +65,18 @@ class Numbering:
         """Whether a slip of this kind, left out during `part`, would have left a gap."""
         first, last = self._spans.get(kind, (0, 0))
         return first < part.starts.timestamp() and last >= part.ends.timestamp()
+
+
+def _without_strays(pad: Sequence[Serial]) -> Iterator[Serial]:
+    """Where most slips of a kind run on unbroken, leave out those that are far from that run.
+
+    They may have been booked as the wrong kind, and would hide the gaps in the right one.
+    """
+    for _, group in groupby(sorted(pad), lambda slip: slip.kind):
+        slips = list(group)
+        runs = groupby(enumerate(slips), lambda placed: placed[1].number - placed[0])
+        run = max(([slip.number for _, slip in each] for _, each in runs), key=len)
+        if len(run) > max(1, len(slips) / 2):
+            lowest, highest = run[0] - FURTHEST_IN_ONE_PAD, run[-1] + FURTHEST_IN_ONE_PAD
+            slips = [slip for slip in slips if lowest <= slip.number <= highest]
+        yield from slips

@@ -172,6 +172,15 @@ def test_a_missing_number_does_not_excuse_a_shortage(floor):
     assert "skip from C1 to C3" in second["detail"]
 
 
+def test_a_fill_booked_as_a_credit_leaves_a_gap_though_both_pads_have_like_refs(floor):
+    far_off = "".join(f"{DAY} 1{n}:30,B,,credit,,50,F50{n},\n" for n in (1, 2, 3))
+    counts = ("10700", "10550"), ("10800", "10650")
+    floor.book((F2, F2.replace("fill", "credit") + far_off), *counts)
+    first = floor.causes()[0]
+    assert (first["cause"], first["entry"]) == ("wrong-direction", "credit/f2")
+    assert "the fills skip from F1 to F3" in first["detail"]
+
+
 def test_two_mistakes_that_share_the_cages_count(floor):
     floor.book(("2600", "6200"), ("fill,,700", "credit,,700"), cage=True)
     at_cage = floor.causes("cage", "chips")
