@@ -29,7 +29,11 @@ def beside_ledger(bench: Bench) -> None:
         "`status`": "status",
     }
     jobs: Jobs = {"`import` on SQLite": partial(floor.import_afresh, db)}
-    _print_beside_ledger(floor, bench.folder, bench.rounds, jobs | asking(db, commands))
+    with ExitStack() as cleanup:
+        if find_programs():
+            cluster = cleanup.enter_context(Cluster(durable=True))
+            jobs["`import` on PostgreSQL"] = lambda: floor.import_afresh(cluster.new_database())
+        _print_beside_ledger(floor, bench.folder, bench.rounds, jobs | asking(db, commands))
     with Ledger(db) as ledger:
         events = ledger.position
     print(f"\n{events:,} events, {db.stat().st_size / events:.0f} bytes each on disk in SQLite")
@@ -48,11 +52,7 @@ def beside_other_peers(bench: Bench) -> None:
     }
     if shutil.which("hledger"):
         jobs["hledger `balance`"] = partial(run, "hledger", "-f", folder / "floor.journal", "bal")
-    with ExitStack() as cleanup:
-        if find_programs():
-            cluster = cleanup.enter_context(Cluster(durable=True))
-            jobs["`import` on PostgreSQL"] = partial(floor.import_afresh, cluster.new_database())
-        _print_beside_ledger(floor, folder, 1, jobs)
+    _print_beside_ledger(floor, folder, 1, jobs)
 
 
 def _print_beside_ledger(floor: Floor, folder: Path, rounds: int, jobs: Jobs) -> None:
