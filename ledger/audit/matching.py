@@ -3,7 +3,7 @@
 This only says whether all is the same. To say what differs, `verify` replays again and stores all.
 """
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from itertools import islice
 
@@ -34,18 +34,18 @@ class _Matcher:
             raise Mismatch
 
 
-def matched_tables() -> list[str]:
-    return [table.name for table in stored_tables() if in_log_order(table)]
+def matchable_tables() -> dict[str, str]:
+    """For each table that can be matched, the query for its stored rows."""
+    return {table.name: query for table in stored_tables() if (query := in_log_order(table))}
 
 
 @contextmanager
-def matching(db: Connection, scratch: Writable) -> Iterator[Writable]:
+def matching(db: Connection, queries: Mapping[str, str], scratch: Writable) -> Iterator[Writable]:
     """Where to send the writes of a replay of the whole log. Raises Mismatch."""
     with ExitStack() as cleanup:
         stored: dict[str, Iterator[Record]] = {
-            table.name: cleanup.enter_context(closing(_rows(db, query)))
-            for table in stored_tables()
-            if (query := in_log_order(table))
+            table: cleanup.enter_context(closing(_rows(db, query)))
+            for table, query in queries.items()
         }
         yield _Matcher(stored, scratch)
         if any(next(rows, None) for rows in stored.values()):

@@ -19,7 +19,7 @@ REBUILD = words("The log itself is whole, so this mends it: ", step("rebuild"))
 
 
 def compare_read_models(
-    log: Log, scratch: Connection, after: int, matched: Sequence[str]
+    log: Log, scratch: Connection, after: int, matched: Iterable[str]
 ) -> list[Problem]:
     """The first difference in each read model: in all of it, or in what is new after a position.
 

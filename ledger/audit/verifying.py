@@ -12,7 +12,7 @@ from domain.steps import Blank, parameter, words
 from ledger.audit.checkpoints import Signed, read_checkpoint, require_extension
 from ledger.audit.indexes import index_problems
 from ledger.audit.inspection import Inspection, inspect_whole_log
-from ledger.audit.matching import Mismatch, matched_tables, matching
+from ledger.audit.matching import Mismatch, matchable_tables, matching
 from ledger.audit.read_models import compare_read_models, require_read_models, reshaped_read_models
 from ledger.audit.reruling import Reruling
 from ledger.audit.results import Verification
@@ -95,7 +95,7 @@ def _verify(
     since: Since | None,
     may_match: bool = False,
 ) -> Verification:
-    reruling, reshaped, matched = Reruling(), list[str](), list[str]()
+    reruling, reshaped, matched = Reruling(), list[str](), dict[str, str]()
     with db.reading() as head, scratch_read_models() as scratch:
         log = open_log(db, head)
         notices = _trigger_notices(db)
@@ -109,12 +109,10 @@ def _verify(
         with db.explaining(), closing(_pages(log, progress, since)) as pages:
             if after or rerule:
                 recorded_at = _inspect(log, pages, after, scratch, reruling if rerule else None)
-            elif may_match and is_current:
-                with matching(db, scratch) as into:
-                    recorded_at = inspect_whole_log(log, scratch, into, progress)
-                matched = matched_tables()
             else:
-                recorded_at = inspect_whole_log(log, scratch, scratch, progress)
+                matched = matchable_tables() if may_match and is_current else {}
+                with matching(db, matched, scratch) as into:
+                    recorded_at = inspect_whole_log(log, scratch, into, progress)
             _check_end(log, recorded_at)
             require_extension(log, checkpoints)
             signatures = check_signatures(log, after)

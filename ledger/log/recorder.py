@@ -90,7 +90,6 @@ class LogRecorder(Log, ApplicationRecorder):
 
     def __init__(self, db: Connection, head: Head) -> None:
         super().__init__(db, head)
-        self._stored_to = head.position
         self._unflushed: list[tuple[int, _Run]] = []  # each with its first position
         self._unflushed_versions: dict[str, int] = {}
         self._after_bulk: list[str] | None = None
@@ -107,7 +106,7 @@ class LogRecorder(Log, ApplicationRecorder):
             self._unflushed.append((self.position + 1, run))
             self._unflushed_versions[run.entry] = run.versions[-1]
             self.position += len(run.versions)
-        if self.position - self._stored_to >= PAGE_EVENTS:
+        if self._unstored >= PAGE_EVENTS:
             self.flush()
         return range(first, self.position + 1)
 
@@ -169,15 +168,19 @@ class LogRecorder(Log, ApplicationRecorder):
             self._unflushed.clear()
             self._unflushed_versions.clear()
 
+    @property
+    def _unstored(self) -> int:
+        """How many events have a position and no row yet. The tree grows as rows are stored."""
+        return self.position - self.frontier.size
+
     def _store(self, rows: Iterable[StoredRow]) -> None:
         """Store the rows up to `position`, and the nodes of the tree that they complete."""
-        if self.position - self._stored_to >= PAGE_EVENTS and self._after_bulk is None:
+        if self._unstored >= PAGE_EVENTS and self._after_bulk is None:
             self._after_bulk = self._make_way_for_bulk()
         sent, kept = tee(rows)
         self.db.load(EVENTS_TABLE, sent)
         if nodes := self.frontier.extend([row[5] for row in kept]):
             self.db.insert("tree_nodes", nodes)
-        self._stored_to = self.position
 
     def finish(self, recorded_at: str) -> None:
         """Store what is left, and move the log's head to the new end."""

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from domain.accounting.accounts import places
 from domain.accounting.flows import DROP, FILLS, MARKERS, WIN, flows_of
-from domain.calendar import Period, add_days
+from domain.calendar import Period, add_days, month_end
 from domain.house.house import Table
 from domain.rules.patterns.counted_tables import CountedDay, CountedTable, won_beyond_its_drop
 from domain.rules.patterns.odd_count import hold_adrift, odd_day
@@ -94,7 +94,7 @@ def _base(search: Search, table: Table, day: str) -> float | None:
 
 def _has_ended(search: Search, month: Period) -> bool:
     """Its last day is over, and the files have got that far."""
-    is_whole = add_days(month.last, 1).endswith("-01") and month.last < search.today
+    is_whole = month.last == month_end(month.last) and month.last < search.today
     return is_whole and any(days_with_entries(search.db, Period(month.last)))
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
-from domain.calendar import BEGINNING, FOREVER, Period, add_days
+from domain.calendar import BEGINNING, FOREVER, Period, add_days, days_between
 from domain.problems import Refused, refusal, suggestion
 from domain.rules.revenue.gross_revenue import Earnings, added
 from domain.steps import parameter, words
@@ -60,7 +60,7 @@ def earnings_per(
 
 def _value(part: TableEarnings, name: str, own: Period, shown: Period) -> str | None:
     if name == "day":
-        day = add_days(part.day, (_date(shown.first) - _date(own.first)).days)
+        day = add_days(part.day, days_between(own.first, shown.first))
         return day if shown.holds(day) else None
     if name == "month":
         year, index = divmod(_months(part.day) + _months(shown.first) - _months(own.first), 12)
@@ -71,12 +71,9 @@ def _value(part: TableEarnings, name: str, own: Period, shown: Period) -> str | 
     return part.table.name if name == "table" else part.table.game
 
 
-def _date(day: str) -> date:
-    return date.fromisoformat(day)
-
-
 def _months(day: str) -> int:
-    return _date(day).year * 12 + _date(day).month - 1
+    parsed = date.fromisoformat(day)
+    return parsed.year * 12 + parsed.month - 1
 
 
 def in_order(

@@ -3,10 +3,20 @@
 import gzip
 from hashlib import sha256
 
+import pytest
+
+from ledger import Damaged
 from tests.ledger.audit import outsider
 from tests.support import rows_of_each, run_sql
 
 EVENTS = "pitledger_events"
+
+
+def damage(ledger, **options):
+    """What verify says of a ledger that it must find damaged."""
+    with pytest.raises(Damaged) as caught:
+        ledger.verify(**options)
+    return str(caught.value)
 
 
 def is_postgres(target):

@@ -1,16 +1,7 @@
 """What verify's quick ways could pass over: rows that it does not store, views and indexes."""
 
-import pytest
-
-from ledger import Damaged, Ledger
-from tests.ledger.audit.tampering import EVENTS, drop_table, drop_triggers
+from tests.ledger.audit.tampering import EVENTS, damage, drop_table, drop_triggers
 from tests.support import ON_BOTH, run_sql
-
-
-def damage(target):
-    with Ledger(target) as ledger, pytest.raises(Damaged) as caught:
-        ledger.verify()
-    return str(caught.value)
 
 
 def behind_index(target, index, statement):
@@ -38,7 +29,7 @@ def test_any_change_to_a_table_that_is_matched_on_the_way_is_located(example, ta
         ("UPDATE file_lines SET line = line + 900 WHERE position = 15", "file_lines differs"),
     ):
         run_sql(target, statement)
-        assert told in damage(target), statement
+        assert told in damage(example), statement
         example.rebuild()
     assert example.verify().every_figure_checked
 
@@ -46,9 +37,9 @@ def test_any_change_to_a_table_that_is_matched_on_the_way_is_located(example, ta
 @ON_BOTH
 def test_such_a_table_that_cannot_be_read_is_named(example, target):
     run_sql(target, "ALTER TABLE moves RENAME COLUMN cents TO dimes")
-    assert "the read model moves cannot be read" in damage(target)
+    assert "the read model moves cannot be read" in damage(example)
     drop_table(target, "moves")
-    assert "the read model moves is gone" in damage(target)
+    assert "the read model moves is gone" in damage(example)
 
 
 def test_a_view_in_other_words_is_held_to_its_rows(example, target):
@@ -56,7 +47,7 @@ def test_a_view_in_other_words_is_held_to_its_rows(example, target):
     run_sql(target, "DROP VIEW entries", f"{words} AND 1 = 1")
     assert example.verify().every_figure_checked
     run_sql(target, "DROP VIEW entries", f"{words} AND kind <> 'fill'")
-    assert "the view entries differs" in damage(target)
+    assert "the view entries differs" in damage(example)
 
 
 def test_a_false_figure_that_only_an_index_holds_is_found(example, target, cli):
@@ -81,6 +72,6 @@ def test_a_booking_that_the_logs_index_hides_is_found(example, target):
     rename = f"UPDATE {EVENTS} SET originator_id = '{{}}' WHERE notification_id = 15".format
     run_sql(target, rename("hand/cd1/2026-03-01/99"))
     behind_index(target, f"{EVENTS}_headings", rename("hand/cd1/2026-03-01/1"))
-    told = damage(target)
+    told = damage(example)
     assert f"an index of {EVENTS} does not agree" in told
     assert "restore" in told

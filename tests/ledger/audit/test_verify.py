@@ -7,12 +7,13 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from ledger import Damaged, Ledger, Refused
+from ledger import Ledger, Refused
 from projections.models import stored_tables
 from tests.ledger.audit import outsider
 from tests.ledger.audit.history import later_steps
 from tests.ledger.audit.tampering import (
     EVENTS,
+    damage,
     drop_table,
     drop_triggers,
     edit_state,
@@ -34,12 +35,6 @@ STORED_AS = {table.name: table.stored_as for table in stored_tables()}
 def unguarded(example, target):
     drop_triggers(target)
     return example
-
-
-def damage(ledger, **options):
-    with pytest.raises(Damaged) as caught:
-        ledger.verify(**options)
-    return str(caught.value)
 
 
 def copy_of(position, changes):
